@@ -32,6 +32,8 @@ test_packages=(
     python3-pytest-xdist:python:xdist
     python3-numpy:python:numpy
     python3-pil:python:PIL
+    nodejs:command:node
+    npm:command:npm
 )
 
 # CPack works out the package's dependencies with these.
@@ -118,6 +120,11 @@ need_packages() {
     "${as_root[@]}" apt-get update -qq >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq \
         -o DPkg::Lock::Timeout=300 --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Installs what package-lock.json pins, unless it is there already.
+need_npm_packages() {
+    npm ls >/dev/null 2>&1 || npm ci --ignore-scripts --no-audit --no-fund >&2
 }
 
 # Configures and builds in the folder given; the rest goes to CMake. Quiet unless it fails.

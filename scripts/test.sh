@@ -25,6 +25,7 @@ for argument in "$@"; do
 done
 
 need_packages build test package
+need_npm_packages
 build_in "$build" -DRIGPROOF_TESTS=ON -DRIGPROOF_WERROR=$strict -DRIGPROOF_SANITIZE=$sanitize \
     -DRIGPROOF_COVERAGE=$coverage
 # Criterion does not fail a test for a leak, so the sanitiser's own words are looked for.

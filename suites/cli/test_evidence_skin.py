@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from glb_edit import Glb
 from PIL import Image
-from validator import VALIDATOR, gltf_errors
+from validator import gltf_errors
 
 NAMED = ("--suite", "skin.named_poses")
 RANDOM = ("--suite", "skin.random_poses", "--cases", 300)
@@ -88,7 +88,6 @@ def test_replay_saves_pictures_of_the_pose_that_fails(rigproof, tmp_path):
     assert green[triangles[sides_m.argmax(), :2]].max() < 0.05 and np.median(green) > 0.5
 
 
-@pytest.mark.skipif(not VALIDATOR, reason="no validator; set RIGPROOF_GLTF_VALIDATOR")
 @pytest.mark.parametrize("variant, suite", [("cross-hand", "skin.clips"), ("bad-sums", "skin.lint"),
                                             ("fused", "skin.named_patches")])
 def test_posed_models_are_valid_gltf(rigproof, tmp_path, variant, suite):
