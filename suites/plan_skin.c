@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 #include "gltf/container.h"
+#include "project/model_folder.h"
+#include "project/unskinned.h"
 #include "skin/character.h"
 #include "skin/sample.h"
 #include "suites/plan_parts.h"
@@ -15,14 +17,15 @@ static bool is_planned(const Plan *plan, const char *path)
     return false;
 }
 
-/* A folder of characters may also hold props and clips. They are listed as skipped, so that a body
- * that has lost its skin still shows, and fails a gate. */
-static bool skip_if_unskinned(const char *path, BodyOptions options, Plan *plan)
+/* A folder of characters may also hold props and clips, which are listed as skipped. A body that
+ * has lost its skin cannot be judged, and must not stop the others from being. */
+static bool list_if_unskinned(const char *path, CharacterOptions options, Plan *plan)
 {
     Error ignored;
-    options.allow_no_skin = true;
-    Body *body = body_load(path, &options, &ignored);
+    options.body.allow_no_skin = true;
+    Body *body = body_load(path, &options.body, &ignored);
     bool unskinned = body && body->triangle_count == 0;
+    bool is_body = unskinned && body_has_lost_its_skin(body, options.hand_map);
     body_free(body);
     if (!unskinned)
         return false;
@@ -30,8 +33,10 @@ static bool skip_if_unskinned(const char *path, BodyOptions options, Plan *plan)
     size_t first = plan->checks.count;
     skin_add_checks(NULL, &plan->checks);
     for (size_t i = first; i < plan->checks.count; i++) {
-        plan->checks.checks[i].body = plan->unskinned.paths[plan->unskinned.count - 1];
-        plan->checks.checks[i].skip = "the file has no skinned mesh";
+        Check *check = &plan->checks.checks[i];
+        check->body = plan->unskinned.paths[plan->unskinned.count - 1];
+        check->skip = is_body ? NULL : "the file has no skinned mesh";
+        check->cannot_tell = is_body ? "the file " LOST_SKIN_REASON : NULL;
     }
     return true;
 }
@@ -50,7 +55,7 @@ static bool open_body(const Config *config, const char *path, bool in_folder, Pl
         settings.layer, settings.staged_poses};
     SkinFixture *skin = skin_fixture_open(&setup, error);
     if (!skin)
-        return in_folder && skip_if_unskinned(path, settings.character.body, plan);
+        return in_folder && list_if_unskinned(path, settings.character, plan);
     *APPEND(plan->skins, plan->skin_count) = skin;
     const SkinInput *input;
     for (size_t i = 0; (input = skin_fixture_input(skin, i)); i++)
@@ -66,7 +71,7 @@ static bool has_export(const char *source, const PathList *models)
 {
     size_t stem = (size_t)(strrchr(source, '.') - source) + 1;
     for (size_t i = 0; i < models->count; i++)
-        if (strncmp(source, models->paths[i], stem) == 0 && !strchr(models->paths[i] + stem, '.'))
+        if (strncmp(source, models->paths[i], stem) == 0 && !strpbrk(models->paths[i] + stem, "./"))
             return true;
     return false;
 }
@@ -75,7 +80,8 @@ static bool has_export(const char *source, const PathList *models)
 static bool mention_sources(const char *folder, const PathList *models, Plan *plan, Error *error)
 {
     PathList sources = {0};
-    bool ok = folder_list(folder, (const char *const[]){".fbx", ".blend", NULL}, &sources, error);
+    bool ok =
+        model_folder_list(folder, (const char *const[]){".fbx", ".blend", NULL}, &sources, error);
     for (size_t i = 0; ok && i < sources.count; i++) {
         const char *source = sources.paths[i];
         if (models->count == 0)
@@ -90,14 +96,13 @@ static bool mention_sources(const char *folder, const PathList *models, Plan *pl
 
 static bool open_path(const Config *config, const char *path, Plan *plan, Run *run, Error *error)
 {
-    static const char *const suffixes[] = {".glb", ".gltf", ".vrm", NULL};
     /* A body's path is its name across runs, so "./a.glb" must be "a.glb". */
     while (text_starts_with(path, "./") && path[2] && path[2] != '/' && !sample_is_name(path + 2))
         path += 2;
     if (sample_is_name(path) || !folder_exists(path))
         return open_body(config, path, false, plan, run, error);
     PathList files = {0};
-    bool ok = folder_list(path, suffixes, &files, error) &&
+    bool ok = model_folder_list(path, model_suffixes, &files, error) &&
               mention_sources(path, &files, plan, error) &&
               (files.count > 0 ||
                error_set(error, "%s: the folder holds no .glb, .gltf or .vrm file", path));

@@ -178,21 +178,35 @@ const char *config_body_path(const cJSON *entry)
     return cJSON_IsString(entry) ? entry->valuestring : json_string_or(entry, "path", NULL);
 }
 
-const cJSON *config_body_entry(const cJSON *json, const char *path)
+/* The last entry with settings that names just this file or folder. */
+static const cJSON *entry_naming(const cJSON *json, const char *path)
 {
-    char *folder = path_folder(path);
-    const cJSON *entry, *of_file = NULL, *of_folder = NULL;
+    const cJSON *entry, *found = NULL;
     cJSON_ArrayForEach (entry, json_get(json, "bodies")) {
         const char *listed = config_body_path(entry);
-        if (!cJSON_IsObject(entry) || !listed)
-            continue;
-        if (text_equal(listed, path) || file_same(listed, path))
-            of_file = entry;
-        else if (!sample_is_name(path) && file_same(listed, folder))
-            of_folder = entry;
+        if (cJSON_IsObject(entry) && listed &&
+            (text_equal(listed, path) || file_same(listed, path)))
+            found = entry;
+    }
+    return found;
+}
+
+const cJSON *config_body_entry(const cJSON *json, const char *path)
+{
+    const cJSON *entry = entry_naming(json, path);
+    if (entry || sample_is_name(path))
+        return entry;
+    char *folder = path_folder(path);
+    while (folder_exists(folder) && !(entry = entry_naming(json, folder)) &&
+           !file_same(folder, "/")) {
+        /* By name while there is one, since ".." would leave a link by its other end. */
+        bool has_name = !text_equal(path_name(folder), ".") && !text_equal(path_name(folder), "..");
+        char *above = has_name ? path_folder(folder) : path_join(folder, "..");
+        free(folder);
+        folder = above;
     }
     free(folder);
-    return of_file ? of_file : of_folder;
+    return entry;
 }
 
 void config_json_choose_bodies(cJSON *json, const char *const *paths, int count)

@@ -5,6 +5,7 @@
 #include "project/body_settings.h"
 
 #define DEFAULT_CONFIG "rigproof.json"
+#define DEFAULT_DATABASE "reports/rigproof.db"
 #define DEFAULT_TIMEOUT_S 5.0
 #define CONFIG_MAX_SEED 9007199254740991LL
 #define CONFIG_MAX_CASES 1000000000000LL
@@ -37,7 +38,7 @@ const cJSON *config_limit_for(const cJSON *limits, const char *name);
 
 /* An entry of `bodies` names a model, a folder or a sample, alone or with settings of its own. */
 const char *config_body_path(const cJSON *entry);
-/* The entry with settings for that body, or else for its folder; or NULL. */
+/* The entry with settings for that body, or else for the nearest folder above it; or NULL. */
 const cJSON *config_body_entry(const cJSON *json, const char *path);
 /* The project's settings with the body's own laid over them. They point into the config and into
  * themselves, so do not copy them. */

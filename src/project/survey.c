@@ -7,6 +7,8 @@
 
 #include "arm/rig.h"
 #include "base/memory.h"
+#include "project/model_folder.h"
+#include "project/unskinned.h"
 #include "skin/pose_file.h"
 
 /* What build tools, Unity and Unreal fill, and our own reports. */
@@ -117,8 +119,7 @@ static void walk(Survey *survey, const char *folder)
 {
     PathList json_files = {0};
     Error error;
-    if (!folder_list(folder, (const char *const[]){".glb", ".gltf", ".vrm", NULL}, &survey->models,
-                     &error) ||
+    if (!folder_list(folder, model_suffixes, &survey->models, &error) ||
         !folder_list(folder, (const char *const[]){".json", NULL}, &json_files, &error))
         leave_out(survey, folder, error.message);
     note_json_files(survey, folder, &json_files);
@@ -190,8 +191,10 @@ static void add_body(Survey *survey, const char *path, cJSON *bodies)
     Body *body = body_load(path, &options, &error);
     if (body && body->triangle_count == 0) {
         leave_out(survey, path,
-                  body->gltf->animations.count ? "has clips but no skinned mesh; see \"clip_from\""
-                                               : "has no skinned mesh");
+                  body_has_lost_its_skin(body, NULL) ? LOST_SKIN_REASON
+                  : body->gltf->animations.count
+                      ? "has clips but no skinned mesh; see \"clip_from\""
+                      : "has no skinned mesh");
         body_free(body);
         return;
     }

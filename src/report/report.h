@@ -4,11 +4,10 @@
 
 #include "gate/comparison.h"
 #include "gate/trend.h"
+#include "project/config.h"
 #include "store/benchmarks.h"
 #include "store/results.h"
 #include "store/runs.h"
-
-#define DEFAULT_DATABASE "reports/rigproof.db"
 
 typedef struct Report {
     Run run;
