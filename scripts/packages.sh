@@ -14,7 +14,7 @@ build_packages=(
     libxxhash-dev:module:libxxhash
     libstb-dev:module:stb
     libmeshoptimizer-dev:header:meshoptimizer.h
-    libdraco-dev:module:draco
+    libdraco-dev:header:draco/draco_features.h
     gnuplot-nox:command:gnuplot
 )
 

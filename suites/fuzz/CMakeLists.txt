@@ -2,7 +2,7 @@
 file(GLOB fuzz_sources CONFIGURE_DEPENDS *.c)
 add_library(fuzz_targets STATIC ${fuzz_sources})
 target_link_libraries(fuzz_targets PUBLIC rigproof_core)
-if(RIGPROOF_DRACO AND DRACO_FOUND AND CMAKE_CXX_COMPILER)
+if(has_draco)
     target_sources(fuzz_targets PRIVATE draco_seed.cpp)
     target_compile_definitions(fuzz_targets PRIVATE RIGPROOF_HAS_DRACO)
     set_target_properties(fuzz_targets PROPERTIES CXX_STANDARD 17)
