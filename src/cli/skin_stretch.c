@@ -21,6 +21,9 @@ static void add_edges(cJSON *json, const Body *body, const Stretch *stretch)
 {
     cJSON_AddNumberToObject(json, "torn_edges", (double)stretch->torn_count);
     cJSON_AddNumberToObject(json, "torn_hand_edges", (double)stretch->torn_in_hand_count);
+    cJSON_AddNumberToObject(json, "overstretched_edges", (double)stretch->overstretched_count);
+    cJSON_AddNumberToObject(json, "overstretched_hand_edges",
+                            (double)stretch->overstretched_in_hand_count);
     cJSON_AddNumberToObject(json, "max_growth_cm", stretch->max_growth_cm);
     cJSON_AddNumberToObject(json, "max_ratio", stretch->max_ratio);
     cJSON *worst = cJSON_AddArrayToObject(json, "worst");
@@ -114,6 +117,9 @@ static void print_text(const Posing *posing, const Faults *faults, Exit exit)
     say("%zu of %zu edges torn; the most that one grows is %.3f cm, and the largest ratio %.2f\n",
         faults->stretch.torn_count, character->body->edge_count, faults->stretch.max_growth_cm,
         faults->stretch.max_ratio);
+    say("overstretched: %zu past %g times their rest length, %zu of them in a hand\n",
+        faults->stretch.overstretched_count, character->thresholds.tear_ratio,
+        faults->stretch.overstretched_in_hand_count);
     say("seams: %zu open; the widest gap is %.3f cm, against a limit of %.3f\n",
         faults->seams.open_count, faults->seams.max_gap_cm, character->thresholds.seam_cm);
     say("patches: %zu shredded; the most that one gains is %.1f cm², against a limit of %.1f\n",

@@ -38,11 +38,14 @@ Stretch stretch_measure(const Character *character, const Vec3 *posed_cm)
         if (!stretch_of_edge(character, posed_cm, character->body->edges[i], &edge) ||
             (edge.posed_cm - edge.rest_cm <= least_cm && !edge_is_torn(&edge)))
             continue;
+        bool overstretched = !(edge.posed_cm <= character->thresholds.tear_ratio * edge.rest_cm);
+        stretch.overstretched_count += overstretched;
         stretch.torn_count += edge_is_torn(&edge);
         stretch.max_growth_cm = worse(stretch.max_growth_cm, edge.posed_cm - edge.rest_cm);
         if (edge.rest_cm > least_cm)
             stretch.max_ratio = worse(stretch.max_ratio, edge.posed_cm / edge.rest_cm);
         if (edge.in_hand) {
+            stretch.overstretched_in_hand_count += overstretched;
             stretch.torn_in_hand_count += edge_is_torn(&edge);
             if (edge_is_torn(&edge))
                 focus_note_fault(character->focus, edge.a, edge.b, edge.b);

@@ -18,6 +18,7 @@ enum { STRETCH_WORST_KEPT = 20 };
 
 typedef struct Stretch {
     size_t torn_count, torn_in_hand_count;
+    size_t overstretched_count, overstretched_in_hand_count; /* past the tear ratio, torn or not */
     double max_growth_cm, max_ratio;
     double max_hand_strain;
     /* Edges that grew: torn ones in hands first, then by strain. */

@@ -28,9 +28,25 @@ def test_a_seam_opens_where_no_edge_tears(rigproof, corpus):
     assert planted in (found["seams"][0]["a"], found["seams"][0]["b"])
 
 
+@pytest.mark.parametrize("variant, code", [("wrong-finger", 0), ("cross-hand", 1)])
+def test_overstretched_edges_are_those_that_numpy_counts(rigproof, tmp_path, variant, code):
+    rigproof("skin", "sample", variant, "-o", "body.glb")
+    body = Body(tmp_path / "body.glb")
+    rigproof("skin", "obj", "body.glb", "--pose", "fist", "-o", "fist.obj")
+    posed = np.array([line.split()[1:] for line in (tmp_path / "fist.obj").read_text().splitlines()
+                      if line.startswith("v ")], float)
+    ends = np.stack([body.triangles, np.roll(body.triangles, 1, axis=1)], axis=2)
+    count = len(np.unique(np.sort(ends[body.sides(100 * posed) > 5 * body.rest_sides]), axis=0))
+    words = "skin", "stretch", "body.glb", "--pose", "fist"
+    found = rigproof.json(*words, code=code)
+    assert found["overstretched_edges"] == found["overstretched_hand_edges"] == count > 0
+    assert f"{count} past 5 times their rest length" in rigproof(*words, code=code).stdout
+
+
 def test_slivers_pass(rigproof, corpus):
     found = fist(rigproof, corpus, "planted/slivers.glb", 0)
     assert (round(found["max_ratio"]), round(found["max_patch_gain_cm2"], 1)) == (293, 3.5)
+    assert found["overstretched_edges"] > found["torn_edges"] == 0
     assert 1.47 in [round(edge["posed_cm"], 2) for edge in found["worst"]]
 
 
