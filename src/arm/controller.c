@@ -63,6 +63,14 @@ void arm_controller_settle(ArmController *arm)
         arm_controller_tick(arm, INFINITY);
 }
 
+void arm_controller_retime(ArmController *arm, double duration_s)
+{
+    if (!arm_blend_is_active(&arm->blend))
+        return;
+    arm_blend_retarget(&arm->blend, &arm->blend.to, duration_s);
+    arm->pose = arm_blend_pose(&arm->blend);
+}
+
 void arm_controller_set_mount(ArmController *arm, const ArmMount *mount)
 {
     arm->mount = *mount;

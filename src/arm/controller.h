@@ -41,6 +41,8 @@ ArmController arm_controller(const ArmRig *rig, const ArmMount *mount);
 unsigned arm_controller_tick(ArmController *arm, double step_s);
 /* Ends the blend at once. */
 void arm_controller_settle(ArmController *arm);
+/* The blend under way, if any, takes this long from where the arm is. Zero snaps. */
+void arm_controller_retime(ArmController *arm, double duration_s);
 /* A jack-in follows at once, so this may come before or after a frame's tick. */
 void arm_controller_set_mount(ArmController *arm, const ArmMount *mount);
 /* Sitting down ends a jack-in and hides the arm, and getting up shows idle. Between walking and

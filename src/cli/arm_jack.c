@@ -3,6 +3,11 @@
 
 #define FURTHEST_M 1e6
 
+static const Option options[] = {
+    {"--abort-at", "S", "Abort this long after the start, and blend back to the pose of --from"},
+    {0},
+};
+
 static bool read_scene(const Args *args, ArmScene *scene, Error *error)
 {
     double xyz[3];
@@ -27,11 +32,13 @@ static bool move(const Args *args, ArmState *state, Error *error)
 {
     ArmController *arm = &state->arm;
     ArmScene scene = arm_reference_scene(&arm->rig);
-    if (!read_scene(args, &scene, error))
+    if (!read_scene(args, &scene, error) ||
+        !args_number(args, "--abort-at", 0, jack_phase_start_s(JACK_DONE), &state->abort_s, error))
         return false;
     arm_controller_set_mount(arm, &scene.mount);
     JackSocket socket = jack_socket(&scene.mount, &scene.port);
-    state->has_port = state->has_reach = true;
+    state->has_port = true;
+    state->reach_source = "jack";
     state->request = (ReachRequest){ARM_FINGERTIP, socket.position_cm, true, socket.orientation};
     state->reach = arm_reach(&arm->rig, &state->request);
     return arm_controller_jack_start(arm, &scene.port);
@@ -50,8 +57,9 @@ const Command arm_jack_command = {
     .details =
         "X Y Z is the socket in the world, in metres, and DX DY DZ points into the wall; the\n"
         "default is 0.55 0 1.45 1 0 0. The eye is at 0 0 1.65, and looks at the socket.\n"
-        "The jack-in lasts 4.8 s, and is shown at 2.5 s unless --time says otherwise.",
+        "The jack-in lasts 4.8 s, and is shown at 2.5 s unless --time says otherwise.\n"
+        "With --abort-at the arm is shown back at rest, or on its way at a --time soon after.",
     .example = "rigproof arm jack --time 0.85 --png plug.png",
-    .options = {arm_state_options, arm_rig_options, json_options},
+    .options = {options, arm_state_options, arm_rig_options, json_options},
     .run = run,
 };

@@ -35,7 +35,7 @@ static bool move(const Args *args, ArmState *state, Error *error)
 {
     if (!read_request(args, &state->arm.mount, &state->request, error))
         return false;
-    state->has_reach = true;
+    state->reach_source = "reach";
     state->reach = arm_reach(&state->arm.rig, &state->request);
     if (!isfinite(state->reach.error_cm))
         return error_set(error, "the target is too far away to measure; give smaller numbers");

@@ -29,7 +29,7 @@ static bool move(const Args *args, ArmState *state, Error *error)
     ArmPose pose = arm_pose_from_recipe(rig, &recipe);
 
     /* The solver gives the distances; the miss is the recipe's own. */
-    state->has_reach = true;
+    state->reach_source = "recipe";
     state->request = (ReachRequest){ARM_PIVOT, arm_mirror_point(rig->side, recipe.pivot_cm)};
     ReachResult *reach = &state->reach;
     *reach = arm_reach(rig, &state->request);

@@ -10,6 +10,7 @@ enum { VIEW_PX = 560 };
 
 /* In the middle of the feed. */
 #define JACK_SHOWN_S 2.5
+#define LONGEST_S 1e9
 
 const Option arm_rig_options[] = {
     {"--rig", "FILE", "The arm's rig (default: the config's, or the built-in one)"},
@@ -63,6 +64,20 @@ bool arm_write_png(const Args *args, const char *path, const Text *png, Error *e
     return file_write(path, png->data, png->length, error);
 }
 
+bool arm_blend_operand(const Args *args, int index, ArmController *arm, Error *error)
+{
+    double duration_s;
+    if (index >= args->operand_count)
+        return true;
+    if (!args_operand_numbers(args, index, 1, &duration_s, error))
+        return error_at(error, "the blend time");
+    if (duration_s < 0 || duration_s > LONGEST_S)
+        return error_set(error, "the blend time %s is not from 0 (a snap) to %g seconds",
+                         args->operands[index], LONGEST_S);
+    arm_controller_retime(arm, duration_s);
+    return true;
+}
+
 bool arm_direction_operands(const Args *args, int first, Vec3 *direction, Error *error)
 {
     double xyz[3];
@@ -81,7 +96,7 @@ static bool draw(const Args *args, const ArmState *state, const char *path, Erro
     Staging staging;
     stage_arm(&staging, &state->arm, state->has_port ? &state->arm.jack.port : NULL);
     /* A socket is its own marker, until it is missed. */
-    if (state->has_reach && !(state->has_port && state->reach.reachable))
+    if (state->reach_source && !(state->has_port && state->reach.reachable))
         staging.scene.target = &state->request;
     Text caption = {0}, png = {0};
     arm_state_caption(state, &caption);
@@ -104,10 +119,20 @@ static bool start(const Args *args, ArmState *state, Error *error)
                        ARM_POSE_NAME_COUNT, &from, error))
         return error_at(error, "--from");
     ArmMount mount = arm_mount_default(&rig);
-    *state = (ArmState){arm_controller(&rig, &mount)};
+    *state = (ArmState){arm_controller(&rig, &mount), .abort_s = NAN};
     arm_controller_set_pose(&state->arm, (ArmPoseName)from);
     arm_controller_settle(&state->arm);
     return true;
+}
+
+static void play(ArmState *state, double time_s)
+{
+    if (time_s >= state->abort_s) {
+        arm_controller_tick(&state->arm, state->abort_s);
+        state->aborted = arm_controller_jack_abort(&state->arm);
+        time_s -= state->abort_s;
+    }
+    arm_controller_tick(&state->arm, time_s);
 }
 
 Exit arm_state_run(const Args *args, ArmMove *move, Error *error)
@@ -115,10 +140,10 @@ Exit arm_state_run(const Args *args, ArmMove *move, Error *error)
     ArmState state;
     if (!start(args, &state, error) || !move(args, &state, error))
         return EXIT_BAD_INPUT;
-    double time_s = state.has_port ? JACK_SHOWN_S : INFINITY;
-    if (!args_number(args, "--time", 0, 1e9, &time_s, error))
+    double time_s = state.has_port && isnan(state.abort_s) ? JACK_SHOWN_S : INFINITY;
+    if (!args_number(args, "--time", 0, LONGEST_S, &time_s, error))
         return EXIT_BAD_INPUT;
-    arm_controller_tick(&state.arm, time_s);
+    play(&state, time_s);
 
     const char *picture = args_string(args, "--png", NULL);
     if (picture && !draw(args, &state, picture, error))

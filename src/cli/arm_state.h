@@ -13,10 +13,12 @@ bool arm_write_png(const Args *args, const char *path, const Text *png, Error *e
 
 typedef struct ArmState {
     ArmController arm;
-    bool has_reach;
-    ReachRequest request; /* in arm space */
+    const char *reach_source; /* the command that set a target, or NULL without one */
+    ReachRequest request;     /* in arm space */
     ReachResult reach;
     bool has_port;
+    double abort_s; /* when the jack-in is to be aborted; NaN for never */
+    bool aborted;
 } ArmState;
 
 /* Gives the arm, which rests in the pose of --from, the command's one request. */
@@ -25,6 +27,8 @@ typedef bool ArmMove(const Args *args, ArmState *state, Error *error);
 /* Runs a command: makes the arm, moves it, lets --time pass, then draws and prints it. */
 Exit arm_state_run(const Args *args, ArmMove *move, Error *error);
 
+/* If there is an operand number `index`, the arm's blend takes that many seconds. */
+bool arm_blend_operand(const Args *args, int index, ArmController *arm, Error *error);
 /* Reads operands as the direction DX DY DZ, at length 1. */
 bool arm_direction_operands(const Args *args, int first, Vec3 *direction, Error *error);
 

@@ -1,6 +1,7 @@
 #include "arm/json_vector.h"
 #include "cli/arm_state.h"
 #include "cli/output.h"
+#include "suites/arm/judge.h"
 
 static const char *pose_name(const ArmController *arm)
 {
@@ -13,11 +14,28 @@ static Vec3 shoulder_world_m(const ArmController *arm)
     return arm_point_to_world_m(&arm->mount, root.origin_cm);
 }
 
+static double target_pose_distance_deg(const ArmController *arm)
+{
+    return arm_blend_is_active(&arm->blend)
+               ? judge_pose_gap_deg(&arm->rig, &arm->pose, &arm->blend.to)
+               : 0;
+}
+
+static Vec3 target_arm_m(const ArmState *state)
+{
+    return vec3_scale(state->request.target_cm, 0.01);
+}
+
 /* Without a target the keys are still there, as null. */
 static void add_reach(cJSON *json, const ArmState *state)
 {
     const ReachResult *reach = &state->reach;
     cJSON *object = cJSON_AddObjectToObject(json, "reach");
+    json_add_string(object, "source", state->reach_source);
+    if (state->reach_source)
+        arm_add_vector(object, "target_arm_m", target_arm_m(state));
+    else
+        cJSON_AddNullToObject(object, "target_arm_m");
     const struct {
         const char *key;
         double value;
@@ -31,9 +49,9 @@ static void add_reach(cJSON *json, const ArmState *state)
                   {"twist_error_deg", reach->twist_error_deg}};
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
         cJSON_AddItemToObject(object, fields[i].key,
-                              !state->has_reach   ? cJSON_CreateNull()
-                              : fields[i].is_flag ? cJSON_CreateBool(fields[i].value != 0)
-                                                  : cJSON_CreateNumber(fields[i].value));
+                              !state->reach_source ? cJSON_CreateNull()
+                              : fields[i].is_flag  ? cJSON_CreateBool(fields[i].value != 0)
+                                                   : cJSON_CreateNumber(fields[i].value));
     cJSON_AddNumberToObject(object, "tolerance_cm", REACH_TOLERANCE_CM);
 }
 
@@ -54,6 +72,7 @@ cJSON *arm_state_to_json(const ArmState *state)
     cJSON_AddBoolToObject(blend, "blending", arm_blend_is_active(&arm->blend));
     cJSON_AddNumberToObject(blend, "progress", arm_blend_progress(&arm->blend));
     cJSON_AddNumberToObject(blend, "weight", arm_blend_weight(&arm->blend));
+    cJSON_AddNumberToObject(json, "target_pose_distance", target_pose_distance_deg(arm));
     cJSON_AddItemToObject(json, "joints", arm_pose_to_json(&arm->rig, &arm->pose));
     add_reach(json, state);
 
@@ -63,7 +82,8 @@ cJSON *arm_state_to_json(const ArmState *state)
     json_add_string(jack, "phase", state->has_port ? jack_phase_names[now->phase] : "none");
     cJSON_AddNumberToObject(jack, "time_s", arm->jack.time_s);
     cJSON_AddBoolToObject(jack, "feeding", arm->jack.active && now->phase == JACK_FEED);
-    cJSON_AddNumberToObject(jack, "reach_error_cm", now->reach_error_cm);
+    cJSON_AddBoolToObject(jack, "aborted", state->aborted);
+    cJSON_AddNumberToObject(jack, "reach_error_cm", arm->jack.active ? now->reach_error_cm : 0);
     return json;
 }
 
@@ -93,13 +113,14 @@ void arm_state_caption(const ArmState *state, Text *caption)
     const ArmController *arm = &state->arm;
     text_addf(caption, "%s arm, ", arm_side_names[arm->rig.side]);
     if (state->has_port)
-        text_addf(caption, "jack-in at %.2f s (%s)", arm->jack.time_s,
-                  jack_phase_names[arm->jack.state.phase]);
+        text_addf(caption, "jack-in %sat %.2f s (%s)", state->aborted ? "aborted " : "",
+                  arm->jack.time_s, jack_phase_names[arm->jack.state.phase]);
     else
         text_addf(caption, "%s pose", pose_name(arm));
     if (arm_blend_is_active(&arm->blend))
-        text_addf(caption, ", %.0f%% of the way there", 100 * arm_blend_weight(&arm->blend));
-    if (state->has_reach) {
+        text_addf(caption, ", %.0f%% of the way %s", 100 * arm_blend_weight(&arm->blend),
+                  state->aborted ? "back" : "there");
+    if (state->reach_source && !state->aborted) {
         text_add(caption, state->has_port ? ": socket " : ": target ");
         add_outcome(state, caption);
     }
@@ -130,8 +151,12 @@ void arm_state_say(const ArmState *state)
             arm_effector_names[i], shown(cm.x), shown(cm.y), shown(cm.z), shown(100 * m.x) / 100,
             shown(100 * m.y) / 100, shown(100 * m.z) / 100);
     }
-    if (state->has_reach)
-        say("target     %.5g cm from the shoulder; the %s gets to %.5g cm\n",
-            state->reach.distance_cm, arm_effector_names[state->request.effector],
-            state->reach.max_reach_cm);
+    say("blend      %.2f° from the target pose\n", target_pose_distance_deg(arm));
+    if (!state->reach_source)
+        return;
+    Vec3 m = target_arm_m(state);
+    say("target     %.5g cm from the shoulder; the %s gets to %.5g cm\n", state->reach.distance_cm,
+        arm_effector_names[state->request.effector], state->reach.max_reach_cm);
+    say("source     %s, for (%.4f, %.4f, %.4f) m in arm space\n", state->reach_source,
+        shown(100 * m.x) / 100, shown(100 * m.y) / 100, shown(100 * m.z) / 100);
 }

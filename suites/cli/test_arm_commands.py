@@ -14,8 +14,8 @@ STATE_KEYS = {
     "joints": "shoulder_yaw_deg shoulder_pitch_deg shoulder_roll_deg elbow_flex_deg "
               "wrist_roll_deg wrist_flex_deg rod_slide_cm finger_curl",
     "reach": "error_cm reachable limited distance_cm max_reach_cm hand_dir_error_deg "
-             "twist_error_deg tolerance_cm",
-    "jack": "active phase time_s feeding reach_error_cm",
+             "twist_error_deg tolerance_cm source target_arm_m",
+    "jack": "active phase time_s feeding aborted reach_error_cm",
 }
 
 
@@ -60,6 +60,7 @@ def test_the_zero_pose_in_the_world(rigproof):
     assert state["shoulder_world_m"] == approx([-0.05, 0.19, 1.41])
     assert state["fingertip_world_m"] == approx([0.7364, 0.19, 1.41])
     assert state["blend"] == {"blending": False, "progress": 1, "weight": 1}
+    assert state["reach"]["source"] is None and state["reach"]["target_arm_m"] is None
     assert state["reach"]["reachable"] is None and state["jack"]["phase"] == "none"
 
 
@@ -75,6 +76,44 @@ def test_a_curl_moves_one_finger(rigproof):
     expected["finger_curl"][3] = 0.9
     state = rigproof.json("arm", "curl", "ring", 0.9)
     assert state["joints"] == expected and state["pose"] == "custom"
+
+
+def test_pinky_is_the_little_finger_and_all_is_the_five(rigproof):
+    assert rigproof.json("arm", "curl", "pinky", 0.9) == rigproof.json("arm", "curl", "little", 0.9)
+    idle = rigproof.json("arm", "pose", "idle")["joints"]
+    assert rigproof.json("arm", "curl", "all", 0.9)["joints"] == idle | {"finger_curl": [0.9] * 5}
+
+
+@pytest.mark.parametrize("words", ["pose grip", "pose hidden", "curl all 1"])
+def test_a_blend_takes_the_time_that_it_is_given(rigproof, words):
+    def state(*more):
+        return rigproof.json("arm", *words.split(), *more, "--from", "zero")
+
+    end, early = state(), state(2, "--time", 0.5)
+    assert early["blend"] == approx({"blending": True, "progress": 0.25, "weight": 0.15625})
+    assert early["joints"]["finger_curl"] == approx(
+        [0.15625 * curl for curl in end["joints"]["finger_curl"]])
+    assert state(2) == state(2, "--time", 2) == state(0, "--time", 0) == end
+
+
+def test_the_distance_to_the_target_pose_runs_down(rigproof):
+    words = "arm", "curl", "index", 0.4, 2, "--from", "zero", "--time"
+    whole_deg = 0.4 * (85 + 100 + 60)
+    assert [rigproof.json(*words, time_s)["target_pose_distance"] for time_s in (0, 1, 2)] == [
+        approx(whole_deg), approx(whole_deg / 2), 0]
+    assert "49.00° from the target pose" in rigproof(*words, 1).stdout
+    assert rigproof.json("arm", "jack")["target_pose_distance"] == 0
+
+
+@pytest.mark.parametrize("words, target_m", [
+    ("reach 60 -10 15", [0.6, -0.1, 0.15]), ("reach 0.5 -0.1 1.5 --world", [0.55, -0.29, 0.09]),
+    ("recipe 45 -5 10 25 40 15 --side left", [0.45, 0.05, 0.1]), ("jack", [0.6352, -0.19, 0.24])])
+def test_the_state_names_the_target_and_who_set_it(rigproof, words, target_m):
+    reach = rigproof.json("arm", *words.split())["reach"]
+    assert reach["source"] == words.split()[0]
+    assert reach["target_arm_m"] == approx(target_m, abs=5e-5)
+    assert "{}, for ({:.4f}, {:.4f}, {:.4f}) m".format(reach["source"], *target_m) in \
+        rigproof("arm", *words.split()).stdout
 
 
 def test_a_recipe_lands_or_says_why_not(rigproof):
@@ -125,6 +164,24 @@ def test_the_jack_in_at_a_time(rigproof, time_s, phase):
     assert (jack["active"], jack["feeding"]) == (phase != "done", phase == "feed")
 
 
+@pytest.mark.parametrize("abort_s, phase", [(0.5, "reach"), (3, "feed")])
+def test_an_abort_blends_back_from_where_the_arm_was(rigproof, abort_s, phase):
+    jack = "arm", "jack", "--from", "grip"
+    abort = *jack, "--abort-at", abort_s
+    assert rigproof.json(*abort, "--time", 0.4) == rigproof.json(*jack, "--time", 0.4)
+    was = rigproof.json(*jack, "--time", abort_s)["joints"]
+    home = rigproof.json("arm", "pose", "grip")["joints"]
+    assert rigproof.json(*abort, "--time", abort_s)["joints"] == was
+    half = rigproof.json(*abort, "--time", abort_s + 0.175, "--png", "abort.png")
+    assert half["joints"]["elbow_flex_deg"] == approx(
+        (was["elbow_flex_deg"] + home["elbow_flex_deg"]) / 2)
+    end = rigproof.json(*abort)
+    assert (end["joints"], end["pose"]) == (home, "grip")
+    assert half["jack"] == end["jack"] == {"active": False, "phase": phase, "time_s": abort_s,
+                                           "feeding": False, "aborted": True, "reach_error_cm": 0}
+    assert f"aborted at {abort_s:.2f} s" in rigproof(*abort).stdout
+
+
 def test_the_jack_in_holds_the_socket(rigproof):
     state = rigproof.json("arm", "jack")
     assert on_hand(state["joints"], [19.44, 0, 0]) == approx([63.52, -19, 24], abs=0.005)
@@ -157,6 +214,10 @@ def test_the_rig_comes_from_the_flag_or_the_config(rigproof, tmp_path):
     ("pose idle --time -1", "--time"),
     ("curl indx 1", "did you mean 'index'"),
     ("curl index -0.1", "from 0 (straight) to 1"),
+    ("curl al 1", "did you mean 'all'"),
+    ("curl index 1 -1", "blend time"),
+    ("pose grip inf", "blend time"),
+    ("jack --abort-at 5", "from 0 to 4.8"),
     ("recipe 1e300 0 0 0 0 0", "1e300 is not from"),
     ("reach 1 2 nan", "'nan' is not a number"),
     ("reach 1 2 3 4", "three numbers"),
