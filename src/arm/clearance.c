@@ -1,5 +1,7 @@
 #include "arm/clearance.h"
 
+#include "arm/capsule.h"
+#include "arm/mount.h"
 #include "base/inline.h"
 
 /* Edges nearer to parallel than this add no direction that the faces do not give. */
@@ -72,6 +74,24 @@ ArmOverlap arm_thumb_overlap(const ArmRig *rig, const Affine boxes[ARM_PART_COUN
                         (ArmOverlap){box_overlap_cm(&palm, &boxes[part]), ARM_HAND, part});
         }
     }
+    return deepest;
+}
+
+static double rounded_overlap_cm(const Affine *a, const Affine *b)
+{
+    Capsule in_a = capsule_in_box(a), in_b = capsule_in_box(b);
+    return is_solid(a) && is_solid(b) ? capsule_overlap_cm(&in_a, &in_b) : NAN;
+}
+
+ArmOverlap arm_thumb_finger_overlap(const ArmRig *rig, const Affine boxes[ARM_PART_COUNT])
+{
+    ArmPartId first = arm_phalanx(ARM_INDEX, 0), end = arm_phalanx(ARM_FINGER_COUNT, 0);
+    ArmOverlap deepest = {0};
+    for (ArmPartId thumb = arm_phalanx(ARM_THUMB, 0); thumb < first; thumb++)
+        for (ArmPartId part = first; part < end; part++)
+            keep_deeper(&deepest,
+                        (ArmOverlap){rounded_overlap_cm(&boxes[part], &boxes[thumb]), part, thumb});
+    deepest.depth_cm /= fmax(arm_hand_scale(rig), 1);
     return deepest;
 }
 

@@ -5,6 +5,8 @@
 
 /* The overlap that passes for contact. */
 #define ARM_CLEARANCE_CM 0.2
+/* How far the thumb must be able to curl beside closed fingers. */
+#define ARM_THUMB_FREE_CURL 0.48
 /* Why clearance is not judged on a rig that is marked `soft`. */
 #define ARM_SOFT_REASON                                                                            \
     "the rig is marked \"soft\": its boxes bound skin, which gives way; skin.* judges the model"
@@ -26,6 +28,11 @@ ArmOverlap arm_overlap(const ArmRig *rig, const Affine boxes[ARM_PART_COUNT]);
  * first phalanx counts too, though it is joined to the hand. A rig with no shape has the hand's
  * box in its place, against the other two. */
 ArmOverlap arm_thumb_overlap(const ArmRig *rig, const Affine boxes[ARM_PART_COUNT]);
+
+/* The thumb against the four fingers. It comes to rest on them at a slant, corner first, so each
+ * phalanx counts as the capsule in its box. The depth is scaled down from a hand that is larger
+ * than the default, or size alone would turn that contact into an overlap. */
+ArmOverlap arm_thumb_finger_overlap(const ArmRig *rig, const Affine boxes[ARM_PART_COUNT]);
 
 /* One piece of the palm shape, given the hand's box. */
 Affine arm_palm_piece(const ArmRig *rig, const Affine *hand_box, int piece);

@@ -30,6 +30,11 @@ double arm_fold_scale(const ArmRig *rig)
     return fmin(arm_upper_cm(rig) / SCENE_UPPER_CM, arm_lower_cm(rig) / SCENE_LOWER_CM);
 }
 
+double arm_hand_scale(const ArmRig *rig)
+{
+    return vec3_length(rig->effector_cm[ARM_FINGERTIP]) / SCENE_HAND_CM;
+}
+
 ArmMount arm_mount_default(const ArmRig *rig)
 {
     return (ArmMount){vec3(0, 0, 1.65 * arm_scene_scale(rig)), quat_identity(),

@@ -31,6 +31,8 @@ ArmMount arm_mount_default(const ArmRig *rig);
 double arm_bones_scale(const ArmRig *rig);
 /* The lesser ratio of the two bones to that arm's, which sets how far a fold draws the hand in. */
 double arm_fold_scale(const ArmRig *rig);
+/* The hand's length, over the default's. */
+double arm_hand_scale(const ArmRig *rig);
 /* That camera, looking at a port 145 cm up on a wall 55 cm ahead. On another arm the port moves
  * to where the same joint angles put the fingertip. */
 ArmScene arm_reference_scene(const ArmRig *rig);

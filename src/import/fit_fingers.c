@@ -1,4 +1,5 @@
 /* The rig's fifteen phalanges, from as many as the model has. */
+#include "arm/clearance.h"
 #include "import/fit.h"
 
 /* How far a node's own axis may be from the hinge that the hand's shape suggests, and still be
@@ -7,6 +8,9 @@
 #define THUMB_SNAP_DEG 30.0
 /* Room between the strips of a mitten, as a share of their width. */
 #define STRIP_GAP 0.05
+
+/* Of the built-in curl angles, the least that easing leaves. */
+enum { LEAST_PERCENT = 60 };
 
 static Affine knuckle_frame(const Fit *fit, int finger)
 {
@@ -150,19 +154,44 @@ static double tip_drop_cm(const ArmRig *rig, int finger, double share)
     return drop_cm;
 }
 
+static void scale_curl(ArmRig *rig, int finger, int percent)
+{
+    ArmPart *parts = &rig->parts[arm_phalanx(finger, 0)];
+    for (int k = 0; k < ARM_PHALANX_COUNT; k++)
+        parts[k].curl_deg = parts[k].curl_deg * percent / 100;
+}
+
 /* The built-in angles would drive a long last phalanx through the hand, so they are eased until the
  * tip stops at the palm, or as deep as it can if the palm is very thick. */
 static void ease_curl(ArmRig *rig, int finger)
 {
-    enum { LEAST_PERCENT = 60 };
     ArmPart *parts = &rig->parts[arm_phalanx(finger, 0)];
     double palm_cm = fmin(parts->offset_cm.z - rig->effector_cm[ARM_PALM].z,
                           tip_drop_cm(rig, finger, LEAST_PERCENT / 100.0));
     int percent = 100;
     while (percent > LEAST_PERCENT && tip_drop_cm(rig, finger, percent / 100.0) < palm_cm)
         percent--;
-    for (int k = 0; k < ARM_PHALANX_COUNT; k++)
-        parts[k].curl_deg = parts[k].curl_deg * percent / 100;
+    scale_curl(rig, finger, percent);
+}
+
+static bool thumb_is_in_fist(const ArmRig *rig, double thumb_curl)
+{
+    /* Room for the rounding of the rig's numbers. */
+    const double most_cm = 0.9 * ARM_CLEARANCE_CM;
+    ArmPlacement placement;
+    Affine boxes[ARM_PART_COUNT];
+    arm_place(rig, &(ArmPose){.finger_curl = {thumb_curl, 1, 1, 1, 1}}, &placement);
+    arm_boxes(&placement, boxes);
+    return arm_thumb_finger_overlap(rig, boxes).depth_cm > most_cm;
+}
+
+/* The same for a rigid thumb that the built-in angles would drive into the closed fingers. */
+static void ease_thumb(ArmRig *rig)
+{
+    int percent = LEAST_PERCENT;
+    while (percent < 100 && !thumb_is_in_fist(rig, ARM_THUMB_FREE_CURL * (percent + 1) / 100))
+        percent++;
+    scale_curl(rig, ARM_THUMB, percent);
 }
 
 void fit_fingers(Fit *fit, int donor[ARM_FINGER_COUNT])
@@ -192,4 +221,6 @@ void fit_fingers(Fit *fit, int donor[ARM_FINGER_COUNT])
     const ArmPart *middle = &rig->parts[arm_phalanx(ARM_MIDDLE, 0)];
     double length_cm = middle[1].offset_cm.x + middle[2].offset_cm.x + rig->tip_cm[ARM_MIDDLE];
     rig->effector_cm[ARM_FINGERTIP] = vec3_add(middle->offset_cm, vec3(length_cm, 0, 0));
+    if (!arm->is_skinned)
+        ease_thumb(rig);
 }

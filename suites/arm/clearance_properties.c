@@ -95,6 +95,16 @@ static void thumb_clears_palm(Trial *trial, const ArmFixture *arm)
     measure_shown(trial, arm, &shown, explained_depth_cm(trial, overlap));
 }
 
+static void thumb_clears_closed_fingers(Trial *trial, const ArmFixture *arm)
+{
+    ArmPose pose = hand_pose(&arm->rig, trial_draw(trial, "curl", 0, ARM_THUMB_FREE_CURL), 1);
+    Shown shown;
+    if (!show_pose(trial, arm, &pose, &shown))
+        return;
+    ArmOverlap overlap = arm_thumb_finger_overlap(&arm->rig, shown.placed.boxes);
+    measure_shown(trial, arm, &shown, explained_depth_cm(trial, overlap));
+}
+
 static void measure_bent(Trial *trial, const ArmFixture *arm, bool fist, double roll_deg,
                          double flex_deg)
 {
@@ -192,6 +202,12 @@ const ArmProperty arm_clearance_properties[] = {
      SUBJECT_FORWARD,
      0,
      thumb_clears_palm},
+    {{"arm.clearance.thumb_fingers",
+      "The thumb stays clear of the closed fingers up to a curl of 0.48, both taken as rounded.",
+      "cm", ARM_CLEARANCE_CM, ARM_CASES},
+     SUBJECT_FORWARD,
+     0,
+     thumb_clears_closed_fingers},
     {{"arm.clearance.bent_elbow",
       "Parts are clear with the elbow fully bent and the wrist at its limits.", "cm",
       ARM_CLEARANCE_CM},

@@ -101,6 +101,10 @@ FAULTS = {
     "eager_thumb": Fault(
         "The thumb's base turns twice as far", "arm.clearance.fist", r"deep in thumb_\d",
         curls("thumb", 110, 70, 50)),
+    "quick_thumb": Fault(
+        "The thumb curls a quarter too far", "arm.clearance.thumb_fingers",
+        r"thumb_3 is .* deep in index_\d", curls("thumb", 62.5, 62.5, 62.5),
+        ("arm.clearance.fist",)),
     "no_socket": Fault(
         "The palm's shape has no socket for the thumb", "arm.clearance.thumb",
         "thumb_1 is .* deep in hand", {"palm_shape": [{"from": [0, 0, 0], "to": [1, 1, 1]}]}),

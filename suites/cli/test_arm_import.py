@@ -108,6 +108,13 @@ def test_rigid_import_keeps_its_clearance_checks(rigproof):
     assert set(verdicts(rigproof, "arm.clearance.fist", code=1).values()) == {"fail"}
 
 
+@pytest.mark.parametrize("without, unit_cm", [([], 25), (["thumb"], 1)])
+def test_neither_size_nor_our_angles_put_the_thumb_in_the_fist(rigproof, without, unit_cm):
+    model = named_right(rigid_arm(edited(without), unit_cm=unit_cm))
+    imported(rigproof, model, "--units", "cm" if without else "m")
+    assert set(verdicts(rigproof, "arm.clearance.thumb_fingers").values()) == {"pass"}
+
+
 @pytest.mark.parametrize("without, note", [
     (["ring", "little"], "'middle_1' stands for the fingers from middle to little, as 3 strips"),
     (["thumb"], "it has no thumb"),

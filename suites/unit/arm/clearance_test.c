@@ -1,5 +1,6 @@
 #include <criterion/criterion.h>
 
+#include "arm/capsule.h"
 #include "arm/clearance.h"
 #include "suites/unit/arm/random_box.h"
 
@@ -150,4 +151,35 @@ Test(arm_clearance, default_thumb_needs_its_socket_and_no_more)
             rig.palm_piece_count = 0;
             cr_expect_eq(arm_thumb_overlap(&rig, boxes).depth_cm, 0);
         }
+}
+
+Test(arm_clearance, capsules_overlap_as_deep_as_their_deepest_spheres)
+{
+    enum { STEPS = 100 };
+    Random random = random_stream(1, 0);
+    for (int i = 0; i < 300; i++) {
+        Affine box = random_box(&random, 1, 2), other = random_box(&random, 1, 2);
+        if (i % 10 == 0) /* parallel */
+            other = (Affine){box.x, box.y, box.z, other.origin};
+        Capsule a = capsule_in_box(&box), b = capsule_in_box(&other);
+        double depth_cm = 0;
+        for (int s = 0; s <= STEPS; s++)
+            for (int t = 0; t <= STEPS; t++) {
+                double apart_cm = vec3_distance(vec3_lerp(a.from_cm, a.to_cm, 1.0 * s / STEPS),
+                                                vec3_lerp(b.from_cm, b.to_cm, 1.0 * t / STEPS));
+                depth_cm = fmax(depth_cm, a.radius_cm + b.radius_cm - apart_cm);
+            }
+        cr_expect_geq(capsule_overlap_cm(&a, &b), depth_cm - 1e-12);
+        cr_expect_leq(capsule_overlap_cm(&a, &b), depth_cm + 4.0 / STEPS);
+        cr_expect_leq(capsule_overlap_cm(&a, &b), box_overlap_cm(&box, &other) + 1e-12);
+    }
+}
+
+Test(arm_clearance, a_capsule_fills_its_box)
+{
+    Affine box = upright_box(vec3(1, 0, 0), vec3(1, 3, 0.75));
+    Capsule capsule = capsule_in_box(&box);
+    cr_expect_eq(capsule.radius_cm, 0.75);
+    cr_expect_eq(vec3_distance(capsule.from_cm, vec3(1, -2.25, 0)), 0);
+    cr_expect_eq(vec3_distance(capsule.to_cm, vec3(1, 2.25, 0)), 0);
 }
