@@ -28,14 +28,19 @@ static void add_provenance(Page *page, const Run *run)
     page_add(page, "</dl></details>\n");
 }
 
+static void add_head(Page *page, const char *run_name, const char *verdict)
+{
+    page_add(page, embedded_text("src/report/head.html"), run_name, verdict);
+    text_addf(&page->html, "<style>\n%s</style>\n", embedded_text("src/report/style.css"));
+}
+
 static void add_header(Page *page, const Report *report)
 {
     const Run *run = &report->run;
     const Comparison *comparison = report->comparison;
     const char *verdict = comparison ? verdict_name(comparison->verdict) : run_verdict_name(run);
     NumberText id = number_exact((double)run->id);
-    page_add(page, embedded_text("src/report/head.html"), id.text, verdict);
-    text_addf(&page->html, "<style>\n%s</style>\n", embedded_text("src/report/style.css"));
+    add_head(page, id.text, verdict);
     page_add(page, "<header class=\"{}\"><p>rigproof · run {}{}{}</p><h1>{}</h1>\n", verdict,
              id.text, run->label ? " · " : "", run->label, verdict);
     if (comparison)
@@ -57,6 +62,16 @@ void report_html(const Report *report, Text *html, Error *plot_problem)
 {
     const Run *run = &report->run;
     Page page = {0};
+    *plot_problem = (Error){0};
+    if (report->why_no_run) {
+        add_head(&page, "to come", "unfinished");
+        page_add(&page,
+                 "<header class=\"unfinished\"><p>rigproof</p><h1>unfinished</h1>\n"
+                 "<p>No verdict: {}.</p></header>\n",
+                 report->why_no_run);
+        page_finish(&page, page.html.length, html, plot_problem);
+        return;
+    }
     add_header(&page, report);
     size_t notice_at = page.html.length;
     if (report->comparison)
@@ -72,6 +87,5 @@ void report_html(const Report *report, Text *html, Error *plot_problem)
     if (run->kind == RUN_SWEEP)
         html_add_properties(&page, report);
     add_provenance(&page, run);
-    *plot_problem = (Error){0};
     page_finish(&page, notice_at, html, plot_problem);
 }

@@ -27,8 +27,10 @@ static void add_test(Suite *suite, Test *test)
     const char *element = elements[test->outcome];
     suite->counts[test->outcome]++;
     page_add(&suite->tests, "<testcase classname=\"{}\" name=\"{}\">", test->group, test->name);
+    /* Some readers show the attribute. GitLab shows only the text. */
+    const char *message = text_string(&test->message);
     if (element)
-        page_add(&suite->tests, "<{} message=\"{}\">{}</{}>", element, text_string(&test->message),
+        page_add(&suite->tests, "<{} message=\"{}\">{}\n{}</{}>", element, message, message,
                  text_string(&test->detail), element);
     page_add(&suite->tests, "</testcase>\n");
     text_free(&test->message);
@@ -121,10 +123,13 @@ static void add_other_changes(Suite *suite, const Comparison *comparison)
 }
 
 /* A file of tests that all pass must never stand for a run that did not. */
-static void add_run_itself(Suite *suite, const Run *run)
+static void add_run_itself(Suite *suite, const Report *report)
 {
+    const Run *run = &report->run;
     Test test = {"run", "finished, and measured something", UNDECIDED};
-    if (run->shard_done) {
+    if (report->why_no_run) {
+        text_add(&test.message, report->why_no_run);
+    } else if (run->shard_done) {
         test.outcome = SKIPPED;
         text_addf(&test.message, "this is only shard %d of %d", run->shard, run->shards);
     } else if (run->verdict != VERDICT_PASS && !suite->counts[FAILED] &&
@@ -147,7 +152,7 @@ void report_junit(const Report *report, Text *xml)
     if (comparison)
         add_other_changes(&suite, comparison);
     else
-        add_run_itself(&suite, &report->run);
+        add_run_itself(&suite, report);
     const size_t *counts = suite.counts;
     double duration_s = report->run.duration_s;
     char *totals =

@@ -197,8 +197,13 @@ static void add_run(Text *text, const Report *report)
 
 void report_markdown(const Report *report, Text *markdown)
 {
-    if (report->comparison)
+    if (report->why_no_run) {
+        text_add(markdown, "## rigproof run: unfinished\n\nIn short: ");
+        add_plain(markdown, report->why_no_run);
+        text_add(markdown, ".\n");
+    } else if (report->comparison) {
         add_comparison(markdown, report);
-    else
+    } else {
         add_run(markdown, report);
+    }
 }

@@ -16,6 +16,7 @@ typedef struct Report {
     BenchList benchmarks;         /* in place of results, in a bench run */
     TrendList trends;             /* up to this run */
     const Comparison *comparison; /* with its baseline, or NULL; the caller owns it */
+    const char *why_no_run;       /* or NULL; when set, it is all that the report tells */
 } Report;
 
 /* `run_name` as for store_find_run. Free the report whether or not this succeeds. */

@@ -36,6 +36,25 @@ static int64_t run_with_uid(Store *store, const char *uid)
     return sql_value(store, "SELECT id FROM runs WHERE uid = ?", "s", uid);
 }
 
+/* So that a passing run never speaks for another input's failure. */
+static void weigh_newest_runs(Store *store, Store *input, Merge *merge)
+{
+    Query query = sql_query(
+        input, "SELECT uid, verdict IS NULL, max(recency) FROM runs WHERE shards = 0 GROUP BY kind",
+        "");
+    while (sql_next(&query)) {
+        int64_t id = run_with_uid(store, sql_text(&query));
+        if (sql_integer(&query))
+            merge->newest_is_unfinished = true;
+        else
+            merge->gravest_id =
+                sql_value(store,
+                          "SELECT id FROM runs WHERE id IN (?, ?) ORDER BY verdict = 'fail' DESC, "
+                          "verdict = 'inconclusive' DESC, kind = 'sweep' DESC, recency DESC",
+                          "ii", merge->gravest_id, id);
+    }
+}
+
 static void copy_whole_runs(Store *store, Store *input, Merge *merge)
 {
     int64_t last = 0;
@@ -56,6 +75,7 @@ static void copy_whole_runs(Store *store, Store *input, Merge *merge)
     }
     if (last)
         store_copy_remembered(store, input, last);
+    weigh_newest_runs(store, input, merge);
 }
 
 /* Gives the shard the id that it has in `store`. */

@@ -14,6 +14,9 @@ typedef struct Merge {
     int *missing;   /* their numbers; the caller frees it */
     size_t missing_count;
     int64_t copied, present, unfinished; /* whole runs: new, there already, and left behind */
+    /* Of each input's newest whole sweep and bench, the one with the gravest verdict, or 0. */
+    int64_t gravest_id;
+    bool newest_is_unfinished; /* one of those, which is graver than any but a failure */
 } Merge;
 
 /* Reads every input, so that a merge that is refused does not make a new database. */

@@ -91,6 +91,28 @@ def test_the_example_in_the_manual(rigproof):
         [("pass", 600)]
 
 
+def test_the_gitlab_jobs_in_the_manual(rigproof):
+    """Each job has a fresh checkout, and the merge gets every shard's artefact at its own path."""
+    jobs = (ROOT / "docs/shards.md").read_text().split("```yaml\n")[2].split("```")[0]
+    scripts = re.findall(r"script:\n +- (.*)", jobs)
+    artefact = re.search(r"paths: \[(.*)\]", jobs)[1]
+
+    def job(name, script):
+        folder = rigproof.folder / name
+        folder.mkdir(exist_ok=True)
+        (folder / "rigproof.json").write_text(json.dumps({"suites": [SMALL[1]], "cases": 600}))
+        subprocess.run(["sh", "-ec", script], cwd=folder, check=True,
+                       env=dict(rigproof.env, CI_NODE_INDEX=name, CI_NODE_TOTAL="4"))
+
+    (rigproof.folder / "merge").mkdir()
+    for index in "1234":
+        job(index, f"{scripts[0]}; cp --parents {artefact} ../merge")
+    job("merge", scripts[1])
+    reports = rigproof.folder / "merge/reports"
+    assert rows(reports / "rigproof.db", "SELECT verdict, cases FROM v_runs") == [("pass", 600)]
+    assert SMALL[1] in (reports / "junit.xml").read_text()
+
+
 def test_failures_merge_and_replay(rigproof):
     rigproof.env["FAULTY_SUBJECT"] = "never_straight"
     merged_like_whole(rigproof, "--subject", FAULTY, "--suite", "arm.reach.far*", "--cases", 3000,

@@ -1,5 +1,6 @@
 """JUnit and Markdown, read back by other programs' parsers."""
 import os
+import re
 import subprocess
 from xml.etree import ElementTree
 
@@ -18,6 +19,9 @@ def junit(project):
     suite, = root
     tests = {(test.get("classname"), test.get("name")):
              (test[0].tag, test[0].get("message")) if len(test) else ("pass", "") for test in suite}
+    for problem in suite.findall("testcase/*"):
+        # GitLab shows only the text. In an attribute, a line break reads as a space.
+        assert problem.text.replace("\n", " ").startswith(problem.get("message"))
     tags = [tag for tag, _ in tests.values()]
     assert [int(suite.get(key)) for key in ("tests", "failures", "errors", "skipped")] == [
         len(tests), tags.count("failure"), tags.count("error"), tags.count("skipped")]
@@ -139,3 +143,50 @@ def test_summary_never_replaces_an_input(project):
         assert (project.folder / path).read_bytes() == before
     assert "is a folder" in project.rigproof.refuses("run", "--markdown", "reports")
     assert "different files" in project.rigproof.refuses("gate", "--junit", "x", "--markdown", "x")
+
+
+def merged(project, *inputs, code):
+    """What each file says after a merge over the files of a run that passed."""
+    project.rigproof("report", "--db", "pass.db", *FILES, "--out", "out")
+    project.rigproof("merge", "all.db", *inputs, *FILES, "--out", "out", code=code)
+    page = (project.folder / "out/index.html").read_text()
+    return ({problem for problem in junit(project).values() if problem[0] != "pass"},
+            text(markdown(project).find("h2")).split(": ")[1], re.search("<h1>(.*?)<", page)[1])
+
+
+def test_merge_of_shards_leaves_no_earlier_summary(project):
+    project.run("--db", "pass.db")
+    project.configure(cases=1024)
+    project.solver(miss_cm=1)
+    for shard in 1, 2:
+        project.run("--shard", f"{shard}/2", "--db", f"{shard}.db", code=1)
+    assert merged(project, "1.db", code=3) == (
+        {("error", "1 of 2 shards is missing: 2")}, "unfinished", "unfinished")
+    ((tag, message),), verdict, _ = merged(project, "absent.db", code=2)
+    assert (tag, verdict) == ("error", "unfinished") and "absent.db" in message
+    for inputs in ["2.db"], ["1.db", "2.db"], ["all.db"]:
+        ((tag, _),), *verdicts = merged(project, *inputs, code=1)
+        assert (tag, verdicts) == ("failure", ["fail", "fail"])
+
+
+def test_merge_of_whole_runs_tells_the_worst_of_the_newest(project):
+    project.solver(miss_cm=1)
+    for name in "fail.db", "mended.db":
+        project.run("--db", name, code=1)
+    project.solver()
+    for name in "mended.db", "pass.db", "reports/rigproof.db", "reports/rigproof.db":
+        project.run("--db", name)
+    project.sql("UPDATE runs SET verdict = NULL WHERE id = 2")
+    killed = "reports/rigproof.db"
+    for inputs, verdict, tags in [(["fail.db", "pass.db"], "fail", ["failure"]),
+                                  (["pass.db", "fail.db", killed], "fail", ["failure"]),
+                                  (["pass.db", killed], "unfinished", ["error"]),
+                                  (["mended.db"], "pass", [])]:
+        problems, *verdicts = merged(project, *inputs, code=0)
+        assert ([tag for tag, _ in problems], verdicts) == (tags, [verdict] * 2)
+    assert merged(project, "all.db", code=3)[1:] == ("unfinished", "unfinished")
+    before = (project.folder / "all.db").read_bytes()
+    project.rigproof.refuses("merge", "all.db", "absent.db", "--junit", "all.db")
+    assert (project.folder / "all.db").read_bytes() == before
+    project.rigproof("merge", "copy/all.db", "fail.db")
+    assert os.listdir(project.folder / "copy") == ["all.db"]
