@@ -90,7 +90,8 @@ static void apply_config(const Config *config, Check *check)
         property->limit = fmax(property->limit, config->tolerance_cm);
     if (!property->is_rate && text_equal(property->unit, "deg") && config->tolerance_deg > 0)
         property->limit = fmax(property->limit, config->tolerance_deg);
-    check->timeout_s = config->timeout_s;
+    check->timeout_s = config->subject || config->subject_cmd ? config->timeout_s : 0;
+    check->crash_fails = config->subject != NULL;
     if (config->answers)
         answer_file_bind(check);
 }

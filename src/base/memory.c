@@ -1,13 +1,12 @@
 #include "base/memory.h"
 
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
+
+#include "base/trouble.h"
 
 void memory_exhausted(void)
 {
-    fputs("rigproof: out of memory; free some, or use a smaller input\n", stderr);
-    _exit(2);
+    trouble_end("out of memory; free some, or use a smaller input");
 }
 
 void *memory_new(size_t count, size_t size)

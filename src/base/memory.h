@@ -1,4 +1,4 @@
-/* Allocation that cannot return NULL: out of memory ends the program with a message and exit 2.
+/* Allocation that cannot return NULL: out of memory ends the process in trouble_end.
  * Counts read from a file must be checked against the data before they come here. */
 #pragma once
 

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,6 +14,15 @@
 #endif
 
 #include "base/clock.h"
+#include "base/memory.h"
+#include "base/trouble.h"
+
+static Error *trouble_for_parent;
+
+static void tell_parent(const char *cause)
+{
+    error_write(trouble_for_parent, "%s", cause);
+}
 
 static void end_own_group(int signal_number)
 {
@@ -38,6 +48,10 @@ bool child_fork(Child *child, Error *error)
         return error_set(error, "cannot start a process: %s", strerror(errno));
     fcntl(ends[0], F_SETFD, FD_CLOEXEC);
     fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    Error *trouble =
+        mmap(NULL, sizeof *trouble, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (trouble == MAP_FAILED)
+        memory_exhausted();
     fflush(NULL);
     /* An inherited SIG_IGN would make children vanish without a status. */
     signal(SIGCHLD, SIG_DFL);
@@ -46,13 +60,18 @@ bool child_fork(Child *child, Error *error)
         error_write(error, "cannot start a process: %s", strerror(errno));
         close(ends[0]);
         close(ends[1]);
+        munmap(trouble, sizeof *trouble);
         return false;
     }
     /* Both sides set the group, since either may run first. */
     setpgid(pid, pid);
     close(ends[pid ? 1 : 0]);
-    *child = (Child){pid, ends[pid ? 0 : 1]};
+    *child = (Child){pid, ends[pid ? 0 : 1], trouble};
     if (pid == 0) {
+        trouble_for_parent = trouble;
+        trouble_tell_by(tell_parent);
+        /* The parent learns of a crash from the status, and knows whose it is. */
+        trouble_catch_crashes(false);
         follow_parent(parent);
         /* Outside the terminal's group, printing could otherwise stop the process. */
         signal(SIGTTOU, SIG_IGN);
@@ -83,6 +102,19 @@ static bool has_exited(pid_t pid)
     return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
+void child_end_weigh_signal(ChildEnd *end, int signal_number)
+{
+    static const int outside[] = {SIGKILL, SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGXCPU};
+    for (size_t i = 0; i < COUNT_OF(outside); i++) {
+        if (signal_number != outside[i])
+            continue;
+        end->is_trouble = true;
+        text_put(end->text, sizeof end->text, "was killed from outside by signal %d (%s)%s",
+                 signal_number, strsignal(signal_number),
+                 signal_number == SIGKILL ? ", as when the machine runs out of memory" : "");
+    }
+}
+
 ChildEnd child_stop(Child *child, double grace_s)
 {
     ChildEnd end = {0};
@@ -92,17 +124,27 @@ ChildEnd child_stop(Child *child, double grace_s)
     double deadline_s = clock_now_s() + grace_s;
     while (!has_exited(child->pid) && clock_now_s() < deadline_s)
         nanosleep(&(struct timespec){0, 100000}, NULL);
+    bool had_exited = has_exited(child->pid);
     kill(-child->pid, SIGKILL);
     int status = 0;
     while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
         continue;
-    *child = (Child){0};
+    end.signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    end.status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
     end.succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0;
     if (WIFSIGNALED(status))
         text_put(end.text, sizeof end.text, "was killed by signal %d (%s)", WTERMSIG(status),
                  strsignal(WTERMSIG(status)));
     else
         text_put(end.text, sizeof end.text, "exited with status %d", WEXITSTATUS(status));
+    if (had_exited)
+        child_end_weigh_signal(&end, end.signal_number);
+    if (child->trouble->message[0]) {
+        end.is_trouble = true;
+        text_put(end.text, sizeof end.text, "gave up: %.200s", child->trouble->message);
+    }
+    munmap(child->trouble, sizeof *child->trouble);
+    *child = (Child){0};
     return end;
 }
 

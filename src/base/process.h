@@ -8,13 +8,16 @@
 #include "base/text.h"
 
 typedef struct Child {
-    pid_t pid;   /* 0 when there is none */
-    int channel; /* a socket to it */
+    pid_t pid;      /* 0 when there is none */
+    int channel;    /* a socket to it */
+    Error *trouble; /* shared with it, for the cause that it gives to trouble_end */
 } Child;
 
 typedef struct ChildEnd {
     bool succeeded;
-    char text[96]; /* "exited with status 3", "was killed by signal 11 (Segmentation fault)" */
+    bool is_trouble;           /* it ended in trouble_end, or was killed from outside */
+    int signal_number, status; /* 0 unless it was killed, or exited, with one */
+    char text[256]; /* "exited with status 3", "was killed by signal 11 (Segmentation fault)" */
 } ChildEnd;
 
 /* Returns in both processes; in the child, `pid` is 0 and stdout goes to stderr. */
@@ -24,6 +27,9 @@ bool child_fork(Child *child, Error *error);
 bool child_spawn(Child *child, const char *const *arguments, bool quiet, Error *error);
 /* Closes the channel, allows `grace_s` to exit, then kills the group. Safe without a child. */
 ChildEnd child_stop(Child *child, double grace_s);
+
+/* Marks the end as trouble if that signal is one that no program brings on itself by a fault. */
+void child_end_weigh_signal(ChildEnd *end, int signal_number);
 
 /* All of the bytes, or false. Neither raises SIGPIPE. */
 bool channel_read(int channel, void *bytes, size_t count);

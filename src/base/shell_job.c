@@ -15,7 +15,11 @@
 #include <sys/prctl.h>
 #endif
 
+#include "base/trouble.h"
+
 static const double KEEPER_GRACE_S = 2;
+/* A shell exits with this plus the signal that killed its command. */
+enum { SHELL_SIGNAL_BASE = 128 };
 
 /* Gives whether /proc listed any. */
 static bool kill_children(void)
@@ -83,7 +87,7 @@ static _Noreturn void keep(const char *command, const int input[2], const int ou
 #endif
     pid_t shell = fork();
     if (shell < 0)
-        _exit(126);
+        trouble_end("cannot start a process: %s", strerror(errno));
     setpgid(shell, shell);
     if (shell == 0) {
         dup2(input[0], STDIN_FILENO);
@@ -148,9 +152,12 @@ ChildEnd shell_job_stop(ShellJob *job, double grace_s)
     close(job->input);
     close(job->input_reader);
     /* The keeper's channel closes as it exits. */
-    poll(&(struct pollfd){job->keeper.channel, POLLIN}, 1, (int)ceil(1000 * grace_s));
+    bool had_ended =
+        poll(&(struct pollfd){job->keeper.channel, POLLIN}, 1, (int)ceil(1000 * grace_s)) > 0;
     kill(job->keeper.pid, SIGHUP);
     ChildEnd end = child_stop(&job->keeper, KEEPER_GRACE_S);
+    child_end_weigh_signal(&end, end.status - SHELL_SIGNAL_BASE);
+    end.is_trouble &= had_ended;
     close(job->output);
     return end;
 }

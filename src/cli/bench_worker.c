@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/trouble.h"
 #include "cli/commands.h"
 #include "harness/timer_worker.h"
 #include "suites/bench/suite.h"
@@ -28,8 +29,11 @@ static bool open_subject(Served *served, const cJSON *setup, Error *error)
         if (json_get(setup, keys[i]))
             cJSON_AddItemToObject(json, keys[i], cJSON_Duplicate(json_get(setup, keys[i]), true));
     Run unused = {0};
+    trouble_catch_crashes(!json_get(json, "subject"));
     bool ok = config_take(json, &served->config, error) &&
               plan_open_subject(&served->config, &served->plan, &unused, error);
+    if (!ok && trouble_is_told_in(error->message))
+        trouble_end("%s", error->message);
     run_free(&unused);
     return ok && (!served->plan.subject->start_failure[0] ||
                   error_set(error, "%s", served->plan.subject->start_failure));
@@ -104,8 +108,19 @@ static bool respond(Served *served, const cJSON *request, cJSON *answer, Error *
     return error_set(error, "unknown op '%s'; they are hello, time and check", op);
 }
 
+static int answers_descriptor;
+
+static void answer_with_trouble(const char *cause)
+{
+    Error told;
+    error_write(&told, TROUBLE_LEAD "%s", cause);
+    trouble_write_json(answers_descriptor, "{\"fail\":", told.message);
+}
+
 static void serve(Served *served, FILE *requests, FILE *answers)
 {
+    answers_descriptor = fileno(answers);
+    trouble_tell_by(answer_with_trouble);
     char *line = NULL;
     size_t capacity = 0;
     for (ssize_t length; (length = getline(&line, &capacity, requests)) > 0;) {

@@ -2,11 +2,15 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/memory.h"
+#include "base/trouble.h"
 #include "cli/commands.h"
 #include "cli/hand_map_error.h"
 #include "cli/output.h"
+
+static const char JSON_OF_TROUBLE[] = "{\"verdict\": \"inconclusive\", \"reason\": ";
 
 static bool asks_for_help(int count, char **words)
 {
@@ -14,6 +18,32 @@ static bool asks_for_help(int count, char **words)
         if (text_equal(words[i], "--help") || text_equal(words[i], "-h"))
             return true;
     return false;
+}
+
+_Static_assert((int)TROUBLE_EXIT_CODE == (int)EXIT_INCONCLUSIVE, "trouble decides nothing");
+
+static void tell_trouble_in_json(const char *cause)
+{
+    fprintf(stderr, "rigproof: " TROUBLE_LEAD "%s\n", cause);
+    trouble_write_json(STDOUT_FILENO, JSON_OF_TROUBLE, cause);
+}
+
+static Exit run_command_line(const Command *command, const Args *args, Error *error)
+{
+    bool wants_json = args_has(args, "--json");
+    if (wants_json)
+        trouble_tell_by(tell_trouble_in_json);
+    Exit status = command->run(args, error);
+    if (status != EXIT_BAD_INPUT)
+        return status;
+    if (!trouble_is_told_in(error->message)) {
+        hand_map_error_locate(command, args, error);
+        return status;
+    }
+    complain("%s", error->message);
+    if (wants_json)
+        trouble_write_json(STDOUT_FILENO, JSON_OF_TROUBLE, error->message);
+    return EXIT_INCONCLUSIVE;
 }
 
 static Exit dispatch(int count, char **words, Error *error)
@@ -38,9 +68,7 @@ static Exit dispatch(int count, char **words, Error *error)
     }
     Args args;
     bool parsed = args_parse(command, count - used, words + used, &args, error);
-    Exit status = parsed ? command->run(&args, error) : EXIT_BAD_INPUT;
-    if (parsed && status == EXIT_BAD_INPUT)
-        hand_map_error_locate(command, &args, error);
+    Exit status = parsed ? run_command_line(command, &args, error) : EXIT_BAD_INPUT;
     args_free(&args);
     return status;
 }
@@ -56,6 +84,7 @@ int main(int argc, char **argv)
     cJSON_InitHooks(&(cJSON_Hooks){allocate_for_json, free});
     /* A limit on file sizes is then an error like a full disk, and not sudden death. */
     signal(SIGXFSZ, SIG_IGN);
+    trouble_catch_crashes(true);
     Error error = {0};
     Exit status = dispatch(argc - 1, argv + 1, &error);
     if (status == EXIT_BAD_INPUT)

@@ -17,8 +17,6 @@ typedef struct Search {
     const Check *check;
     CaseStatus status; /* of the failure, which a simpler one must share */
     double deadline_s;
-    bool ok;
-    Error *error;
 } Search;
 
 static const Case *still_fails(void *context, const Case *candidate, bool *stop)
@@ -28,10 +26,10 @@ static const Case *still_fails(void *context, const Case *candidate, bool *stop)
     task_set_case(task, candidate, NULL);
     if (search->status == CASE_HUNG)
         task->timeout_s = fmax(task->timeout_s * HANG_TRY_SHARE, SHORTEST_HANG_TRY_S);
-    search->ok = pool_start(search->pool, task, false, search->error) &&
-                 pool_wait(search->pool, NULL, search->error);
-    *stop = !search->ok || clock_now_s() > search->deadline_s;
-    return search->ok && task_case(task)->status == search->status ? task_case(task) : NULL;
+    pool_start(search->pool, task, false);
+    pool_wait(search->pool, NULL);
+    *stop = task->is_lost || clock_now_s() > search->deadline_s;
+    return !task->is_lost && task_case(task)->status == search->status ? task_case(task) : NULL;
 }
 
 static const Case *worst_failure(const Tally *tally)
@@ -41,14 +39,14 @@ static const Case *worst_failure(const Tally *tally)
     return tally->result->counts.remembered_failures ? &tally->remembered : NULL;
 }
 
-static bool shrink_failures(Pool *pool, Tally *tallies, size_t count,
-                            void (*progress)(const char *label, double done), Error *error)
+static void shrink_failures(Pool *pool, Tally *tallies, size_t count,
+                            void (*progress)(const char *label, double done))
 {
     Case *simplest = NEW(Case, 1);
-    Search search = {.pool = pool, .ok = true, .error = error};
+    Search search = {.pool = pool};
     double last_deadline_s = clock_now_s() + MAX_SHRINK_TOTAL_S;
     int hangs = 0;
-    for (size_t i = 0; search.ok && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const Case *failure = worst_failure(&tallies[i]);
         search.check = tallies[i].check;
         if (!failure || search.check->fixed_cases || search.check->never_aims ||
@@ -67,13 +65,11 @@ static bool shrink_failures(Pool *pool, Tally *tallies, size_t count,
             example_from_case(simplest, ROLE_SIMPLEST);
     }
     free(simplest);
-    return search.ok;
 }
 
 typedef struct Explainer {
     Pool *pool;
     Tally *tallies;
-    Error *error;
 } Explainer;
 
 /* A subject whose answers vary may pass a case once and fail it the next time. */
@@ -91,12 +87,12 @@ static void count_late_failure(Tally *tally, Example *example, const Case *recor
     tally->awaits_confirming = record->status != CASE_HUNG;
 }
 
-static bool collect_explanation(const Explainer *explainer)
+static void collect_explanation(const Explainer *explainer)
 {
     Explanation explanation = {0};
-    const Task *task = pool_wait(explainer->pool, &explanation, explainer->error);
-    if (!task)
-        return false;
+    const Task *task = pool_wait(explainer->pool, &explanation);
+    if (task->is_lost)
+        return;
     Tally *tally = explainer->tallies;
     while (tally->check != task->check)
         tally++;
@@ -106,45 +102,40 @@ static bool collect_explanation(const Explainer *explainer)
     if (tally->awaits_confirming) {
         /* The explanation in hand is the one that shows the failure. */
         explanation_free(&explanation);
-        return true;
+        return;
     }
     example->explanation = explanation;
     if (!example->failed && case_failed(record))
         count_late_failure(tally, example, record);
-    return true;
 }
 
-static bool collect_explanations(const Explainer *explainer)
+static void collect_explanations(const Explainer *explainer)
 {
     while (pool_is_busy(explainer->pool))
-        if (!collect_explanation(explainer))
-            return false;
-    return true;
+        collect_explanation(explainer);
 }
 
 /* A failure runs from its stored form in a new process, exactly as `replay` will run it. */
-static bool start_explanation(const Explainer *explainer, const Tally *tally, Example *example)
+static void start_explanation(const Explainer *explainer, const Tally *tally, Example *example)
 {
     const Check *check = tally->check;
     const Result *result = tally->result;
     Task *task;
     while (!(task = pool_take(explainer->pool, check, TASK_CASE)))
-        if (!collect_explanation(explainer))
-            return false;
+        collect_explanation(explainer);
     task_set_case(task, NULL, example->input);
     task->owner = example;
     task->explain = true;
     if (illustrates_at_once(result, example))
         task_illustrate(task);
-    return pool_start(explainer->pool, task, example->failed, explainer->error);
+    pool_start(explainer->pool, task, example->failed);
 }
 
-bool examine_cases(Pool *pool, Tally *tallies, size_t count,
-                   void (*progress)(const char *label, double done), Error *error)
+void examine_cases(Pool *pool, Tally *tallies, size_t count,
+                   void (*progress)(const char *label, double done))
 {
-    if (!shrink_failures(pool, tallies, count, progress, error))
-        return false;
-    const Explainer explainer = {pool, tallies, error};
+    shrink_failures(pool, tallies, count, progress);
+    const Explainer explainer = {pool, tallies};
     for (size_t i = 0; i < count; i++) {
         const Case *failure = worst_failure(&tallies[i]);
         /* A case that hangs says nothing more the second time. */
@@ -155,14 +146,12 @@ bool examine_cases(Pool *pool, Tally *tallies, size_t count,
         Example *examples[] = {result_worst_example(tallies[i].result),
                                result_second_example(tallies[i].result)};
         for (size_t j = 0; j < COUNT_OF(examples); j++)
-            if (examples[j] && !start_explanation(&explainer, &tallies[i], examples[j]))
-                return false;
+            if (examples[j])
+                start_explanation(&explainer, &tallies[i], examples[j]);
     }
-    if (!collect_explanations(&explainer))
-        return false;
+    collect_explanations(&explainer);
     for (size_t i = 0; i < count; i++)
-        if (tallies[i].awaits_confirming &&
-            !start_explanation(&explainer, &tallies[i], result_worst_example(tallies[i].result)))
-            return false;
-    return collect_explanations(&explainer);
+        if (tallies[i].awaits_confirming)
+            start_explanation(&explainer, &tallies[i], result_worst_example(tallies[i].result));
+    collect_explanations(&explainer);
 }

@@ -5,5 +5,5 @@
 #include "harness/tally.h"
 
 /* `progress` may be NULL. */
-bool examine_cases(Pool *pool, Tally *tallies, size_t count,
-                   void (*progress)(const char *label, double done), Error *error);
+void examine_cases(Pool *pool, Tally *tallies, size_t count,
+                   void (*progress)(const char *label, double done));

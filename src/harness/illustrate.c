@@ -11,11 +11,11 @@ bool illustrates_at_once(const Result *result, const Example *example)
 }
 
 /* The lines are the same as before, so only the attachments are taken. */
-static bool collect_pictures(Pool *pool, Error *error)
+static void collect_pictures(Pool *pool)
 {
     Explanation again = {0};
-    const Task *task = pool_wait(pool, &again, error);
-    if (task && again.attachment_count) {
+    const Task *task = pool_wait(pool, &again);
+    if (again.attachment_count) {
         Explanation *kept = task->owner, before = *kept;
         kept->attachments = again.attachments;
         kept->attachment_count = again.attachment_count;
@@ -23,22 +23,20 @@ static bool collect_pictures(Pool *pool, Error *error)
         again.attachment_count = before.attachment_count;
     }
     explanation_free(&again);
-    return task != NULL;
 }
 
-static bool start_pictures(Pool *pool, const Check *check, Example *example, Error *error)
+static void start_pictures(Pool *pool, const Check *check, Example *example)
 {
     Task *task;
     while (!(task = pool_take(pool, check, TASK_CASE)))
-        if (!collect_pictures(pool, error))
-            return false;
+        collect_pictures(pool);
     task_set_case(task, NULL, example->input);
     task->owner = &example->explanation;
     task_illustrate(task);
-    return pool_start(pool, task, false, error);
+    pool_start(pool, task, false);
 }
 
-bool illustrate_places(Pool *pool, Tally *tallies, size_t count, Error *error)
+void illustrate_places(Pool *pool, Tally *tallies, size_t count)
 {
     const Result *shown[PLACES_OF_A_BODY];
     int shown_count = 0;
@@ -57,11 +55,8 @@ bool illustrate_places(Pool *pool, Tally *tallies, size_t count, Error *error)
         if (same < shown_count || shown_count == PLACES_OF_A_BODY)
             continue;
         shown[shown_count++] = result;
-        if (!start_pictures(pool, tallies[i].check, example, error))
-            return false;
+        start_pictures(pool, tallies[i].check, example);
     }
     while (pool_is_busy(pool))
-        if (!collect_pictures(pool, error))
-            return false;
-    return true;
+        collect_pictures(pool);
 }

@@ -8,4 +8,4 @@
 bool illustrates_at_once(const Result *result, const Example *example);
 /* For each place that a body's failures name, runs the first of them again for its pictures. It
  * adds no line, since a failure must read the same in whichever shard it ran. */
-bool illustrate_places(Pool *pool, Tally *tallies, size_t count, Error *error);
+void illustrate_places(Pool *pool, Tally *tallies, size_t count);

@@ -7,12 +7,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/memory.h"
+#include "base/patience.h"
 #include "base/process.h"
 #include "harness/worker.h"
 
-static const double DEFAULT_TIMEOUT_S = 600;
 static const double PREPARE_TIMEOUT_S = 600;
 /* Drawing pictures for an explanation may take longer than the case itself. */
 static const double EXPLAIN_EXTRA_S = 5;
@@ -23,13 +22,20 @@ typedef struct Worker {
     Child child;
     bool busy;
     uint64_t heartbeat;
-    double silent_s;
+    Patience patience; /* since its last heartbeat */
 } Worker;
+
+typedef struct Trouble {
+    const Check *check;
+    char *cause;
+} Trouble;
 
 struct Pool {
     Worker *workers;
     struct pollfd *watched;
     int count;
+    Trouble *troubles; /* the first of each check */
+    size_t trouble_count;
 };
 
 Pool *pool_new(int workers)
@@ -57,6 +63,9 @@ void pool_free(Pool *pool)
         retire(&pool->workers[i]);
         munmap(pool->workers[i].shared, sizeof(Shared));
     }
+    for (size_t i = 0; i < pool->trouble_count; i++)
+        free(pool->troubles[i].cause);
+    free(pool->troubles);
     free(pool->workers);
     free(pool->watched);
     free(pool);
@@ -70,8 +79,8 @@ Task *pool_take(Pool *pool, const Check *check, TaskKind kind)
         Task *task = &pool->workers[i].shared->task;
         task->kind = kind;
         task->check = check;
-        task->timeout_s = check->timeout_s > 0 ? check->timeout_s : DEFAULT_TIMEOUT_S;
-        task->explain = task->illustrate = false;
+        task->timeout_s = check->timeout_s;
+        task->is_lost = task->explain = task->illustrate = false;
         return task;
     }
     return NULL;
@@ -89,26 +98,44 @@ static bool fork_worker(Pool *pool, Worker *worker, Error *error)
     worker_serve(worker->shared, worker->child.channel);
 }
 
-static bool dispatch(Pool *pool, Worker *worker, Error *error)
+const char *pool_trouble(const Pool *pool, const Check *check)
 {
-    if (!worker->child.pid && !fork_worker(pool, worker, error))
-        return false;
+    for (size_t i = 0; i < pool->trouble_count; i++)
+        if (pool->troubles[i].check == check)
+            return pool->troubles[i].cause;
+    return NULL;
+}
+
+static void lose_task(Pool *pool, Task *task, const char *what, const char *cause)
+{
+    task->is_lost = true;
+    if (!pool_trouble(pool, task->check))
+        *APPEND(pool->troubles, pool->trouble_count) =
+            (Trouble){task->check, text_format("%s%s", what, cause)};
+}
+
+static void dispatch(Pool *pool, Worker *worker)
+{
+    Error error;
     worker->busy = true;
-    worker->silent_s = 0;
+    if (!worker->child.pid && !fork_worker(pool, worker, &error)) {
+        lose_task(pool, &worker->shared->task, "", error.message);
+        return;
+    }
+    worker->patience = patience_begin(worker->child.pid);
     worker->shared->preparing = false;
     /* If the worker has died, the closed channel shows in pool_wait. */
     channel_write(worker->child.channel, "", 1);
-    return true;
 }
 
-bool pool_start(Pool *pool, Task *task, bool fresh, Error *error)
+void pool_start(Pool *pool, Task *task, bool fresh)
 {
     Worker *worker = pool->workers;
     while (&worker->shared->task != task)
         worker++;
     if (fresh)
         retire(worker);
-    return dispatch(pool, worker, error);
+    dispatch(pool, worker);
 }
 
 bool pool_is_busy(const Pool *pool)
@@ -133,11 +160,9 @@ static bool read_reply(Worker *worker, Explanation *explanation)
 }
 
 /* Blames the case that was under way. Gives whether the task has more to do. */
-static bool record_loss(Worker *worker, CaseStatus status)
+static bool blame_case(Task *task, CaseStatus status, const ChildEnd *end)
 {
-    Task *task = &worker->shared->task;
     Block *block = &task->block;
-    ChildEnd end = child_stop(&worker->child, status == CASE_HUNG ? 0 : 1);
     if (task->kind == TASK_BLOCK) {
         if (block->running > 1 && status == CASE_BROKE) {
             block->one_by_one = true;
@@ -156,7 +181,7 @@ static bool record_loss(Worker *worker, CaseStatus status)
         text_put(record->message, sizeof record->message,
                  "hung: no answer within %g s (--timeout sets it)", task->timeout_s);
     else
-        text_put(record->message, sizeof record->message, "crashed: the process %s", end.text);
+        text_put(record->message, sizeof record->message, "crashed: the process %s", end->text);
     if (task->kind == TASK_CASE)
         return false;
     block->running = 0;
@@ -164,43 +189,75 @@ static bool record_loss(Worker *worker, CaseStatus status)
     return !block_is_over(block);
 }
 
-static bool has_timed_out(Worker *worker, double waited_s)
+static bool has_timed_out(const Worker *worker)
 {
     const Task *task = &worker->shared->task;
-    uint64_t heartbeat = worker->shared->heartbeat;
-    bool preparing = worker->shared->preparing;
-    worker->silent_s = heartbeat == worker->heartbeat ? worker->silent_s + waited_s : 0;
-    worker->heartbeat = heartbeat;
-    if (preparing)
-        return worker->silent_s > PREPARE_TIMEOUT_S;
-    return worker->silent_s > task->timeout_s + (task->explain ? EXPLAIN_EXTRA_S : 0) &&
-           worker->shared->heartbeat == heartbeat;
+    double allowed_s = worker->shared->preparing
+                           ? PREPARE_TIMEOUT_S
+                           : task->timeout_s + (task->explain ? EXPLAIN_EXTRA_S : 0);
+    return task->timeout_s > 0 && worker->patience.spent_s > allowed_s &&
+           worker->shared->heartbeat == worker->heartbeat;
 }
 
-Task *pool_wait(Pool *pool, Explanation *explanation, Error *error)
+/* Each gives whether the worker's task has ended. */
+static bool hear_worker(Pool *pool, Worker *worker, Explanation *explanation)
+{
+    Task *task = &worker->shared->task;
+    if (read_reply(worker, explanation))
+        return true;
+    ChildEnd end = child_stop(&worker->child, 1);
+    if (end.is_trouble || !task->check->crash_fails) {
+        lose_task(pool, task, end.is_trouble ? "its worker " : "rigproof crashed: its worker ",
+                  end.text);
+        return true;
+    }
+    if (!blame_case(task, CASE_BROKE, &end))
+        return true;
+    dispatch(pool, worker);
+    return task->is_lost;
+}
+
+static bool watch_worker(Pool *pool, Worker *worker)
+{
+    uint64_t heartbeat = worker->shared->heartbeat;
+    if (heartbeat != worker->heartbeat)
+        worker->patience = patience_begin(worker->child.pid);
+    worker->heartbeat = heartbeat;
+    patience_update(&worker->patience);
+    bool is_halted = patience_is_halted(&worker->patience);
+    if (!is_halted && !has_timed_out(worker))
+        return false;
+    ChildEnd end = child_stop(&worker->child, 0);
+    Task *task = &worker->shared->task;
+    if (is_halted)
+        lose_task(pool, task, "its worker ", PATIENCE_HALTED_CAUSE);
+    else
+        blame_case(task, CASE_HUNG, &end);
+    return true;
+}
+
+Task *pool_wait(Pool *pool, Explanation *explanation)
 {
     for (;;) {
-        for (int i = 0; i < pool->count; i++) {
-            const Worker *worker = &pool->workers[i];
-            pool->watched[i] = (struct pollfd){worker->busy ? worker->child.channel : -1, POLLIN};
+        /* A worker that could not be started has nothing to wait for. */
+        int wait_ms = WATCH_INTERVAL_MS;
+        nfds_t watched_count = 0;
+        for (const Worker *worker = pool->workers; worker < pool->workers + pool->count; worker++) {
+            if (worker->busy && worker->child.pid)
+                pool->watched[watched_count++] = (struct pollfd){worker->child.channel, POLLIN};
+            else if (worker->busy)
+                wait_ms = 0;
         }
-        double before_s = clock_now_s();
-        poll(pool->watched, (nfds_t)pool->count, WATCH_INTERVAL_MS);
-        /* A longer gap means that the whole machine stood still, which is no case's fault. */
-        double waited_s = fmin(clock_now_s() - before_s, 2e-3 * WATCH_INTERVAL_MS);
-        for (int i = 0; i < pool->count; i++) {
-            Worker *worker = &pool->workers[i];
-            bool ready = pool->watched[i].revents != 0;
-            if (!worker->busy || (!ready && !has_timed_out(worker, waited_s)))
+        poll(pool->watched, watched_count, wait_ms);
+        const struct pollfd *watched = pool->watched;
+        for (Worker *worker = pool->workers; worker < pool->workers + pool->count; worker++) {
+            if (!worker->busy)
                 continue;
-            bool answered = ready && read_reply(worker, explanation);
-            if (!answered && record_loss(worker, ready ? CASE_BROKE : CASE_HUNG)) {
-                if (!dispatch(pool, worker, error))
-                    return NULL;
-                continue;
+            if (!worker->child.pid || (watched++->revents ? hear_worker(pool, worker, explanation)
+                                                          : watch_worker(pool, worker))) {
+                worker->busy = false;
+                return &worker->shared->task;
             }
-            worker->busy = false;
-            return &worker->shared->task;
         }
     }
 }
@@ -223,7 +280,8 @@ void task_illustrate(Task *task)
 {
     static const double drawing_s = 5;
     task->explain = task->illustrate = true;
-    task->timeout_s += drawing_s;
+    if (task->timeout_s > 0)
+        task->timeout_s += drawing_s;
 }
 
 const Case *task_case(const Task *task)

@@ -11,9 +11,10 @@ typedef enum TaskKind { TASK_BLOCK, TASK_CASE } TaskKind;
 typedef struct Task {
     TaskKind kind;
     const Check *check;
-    void *owner; /* for the caller */
-    double timeout_s;
-    Block block; /* a TASK_CASE runs block.trials[0] alone */
+    void *owner;      /* for the caller */
+    double timeout_s; /* 0 for none */
+    bool is_lost;     /* to trouble; it then holds no case, and pool_trouble says why */
+    Block block;      /* a TASK_CASE runs block.trials[0] alone */
     bool explain, illustrate;
     char stored[1 << 17]; /* the JSON input of a trial whose source is SOURCE_STORED */
 } Task;
@@ -27,11 +28,13 @@ void pool_free(Pool *pool);
 /* An idle worker's task, to fill and start; NULL when all are busy. */
 Task *pool_take(Pool *pool, const Check *check, TaskKind kind);
 /* With `fresh`, in a process that has run nothing before. */
-bool pool_start(Pool *pool, Task *task, bool fresh, Error *error);
+void pool_start(Pool *pool, Task *task, bool fresh);
 bool pool_is_busy(const Pool *pool);
-/* Waits for a task to end, and gives it; NULL if a worker could not be replaced. A case that took
- * its worker down is recorded as broken or hung. `explanation` may be NULL. */
-Task *pool_wait(Pool *pool, Explanation *explanation, Error *error);
+/* Waits for a task to end, and gives it. A case in which a solver took its worker down is
+ * recorded as broken or hung. `explanation` may be NULL. */
+Task *pool_wait(Pool *pool, Explanation *explanation);
+/* Why a task of that check was lost, or NULL if none was. */
+const char *pool_trouble(const Pool *pool, const Check *check);
 
 /* Sets a TASK_CASE to repeat the draws of `values`, or else the `stored` input. */
 void task_set_case(Task *task, const Case *values, const cJSON *stored);

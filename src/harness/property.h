@@ -29,7 +29,8 @@ typedef struct Check {
     const char *cannot_tell; /* why it applies but cannot be decided, or NULL */
     /* Above 0: exactly these cases run, whatever the budget; see trial_fixed_case. */
     int fixed_cases;
-    double timeout_s; /* for one case; 0 for ten minutes */
+    double timeout_s; /* for one case of a user's solver; 0 for our own code, which is waited for */
+    bool crash_fails; /* a user's code runs in the worker; otherwise a crash is our own trouble */
     bool never_aims;  /* the cases are settled before any answer is known, so none is shrunk */
     bool is_costly;   /* a case takes so long that a larger budget adds few; see docs/sweeps.md */
     /* Optional: slow set-up in a worker, such as starting a process, before the cases' timeout

@@ -2,8 +2,10 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
+#include "base/trouble.h"
 
 static const char *const verdict_names[] = {"pass", "fail", "inconclusive", "skip", "waived"};
 
@@ -69,6 +71,23 @@ void result_set_reason(Result *result, Verdict verdict, const char *format, ...)
     free(result->reason);
     result->reason = text_take(&reason);
     result->verdict = verdict;
+}
+
+void result_note_trouble(Result *result, const char *cause)
+{
+    if (!result->counts.failures && !result->counts.remembered_failures) {
+        result_set_reason(result, VERDICT_INCONCLUSIVE, TROUBLE_LEAD "%s", cause);
+        return;
+    }
+    free(result->warning);
+    result->warning = text_format("some of its work was lost: %s", cause);
+}
+
+const char *result_trouble(const Result *result)
+{
+    bool had_trouble = result->verdict == VERDICT_INCONCLUSIVE && result->reason &&
+                       text_starts_with(result->reason, TROUBLE_LEAD);
+    return had_trouble ? result->reason + strlen(TROUBLE_LEAD) : NULL;
 }
 
 Example *result_example(const Result *result, ExampleRole role)

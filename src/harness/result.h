@@ -97,6 +97,10 @@ void result_list_free(ResultList *list);
 void result_set_reason(Result *result, Verdict verdict, const char *format, ...) PRINTF_LIKE(3);
 /* Sets the verdict, its reason and the worst value from the counts and the examples. */
 void result_judge(Result *result);
+/* Some of its work was lost to trouble. It is inconclusive, unless a case did fail. */
+void result_note_trouble(Result *result, const char *cause);
+/* The cause, if that made it inconclusive; or NULL. */
+const char *result_trouble(const Result *result);
 /* The first example in that role, or NULL. */
 Example *result_example(const Result *result, ExampleRole role);
 /* The example that `worst` comes from: a remembered one when only that failed. Or NULL. */

@@ -182,6 +182,9 @@ int64_t result_merge(ResultList *parts, Result *merged)
     Stop stop = find_stop(parts);
     merge_measures(parts, stop.end, merged);
     judge(parts, merge_examples(parts, stop.end, merged), stop, merged);
+    for (size_t i = 0; i < parts->count; i++)
+        if (result_trouble(&parts->results[i]))
+            result_note_trouble(merged, result_trouble(&parts->results[i]));
     take_ruling(parts, merged);
     return stop.end;
 }

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/trouble.h"
 #include "harness/examine.h"
 #include "harness/illustrate.h"
 #include "harness/survey.h"
@@ -45,7 +46,7 @@ static bool subject_is_dead(const Sweep *sweep, const Tally *tally)
     return tally->check->prepare && sweep->silent_checks >= SILENT_CHECKS_BEFORE_GIVING_UP;
 }
 
-static bool try_remembered(Sweep *sweep, Error *error)
+static void try_remembered(Sweep *sweep)
 {
     int hangs = 0;
     for (size_t i = 0; sweep->options->remembered && i < sweep->count; i++) {
@@ -57,21 +58,20 @@ static bool try_remembered(Sweep *sweep, Error *error)
                 break;
             Task *task = pool_take(sweep->pool, tally->check, TASK_CASE);
             task_set_case(task, NULL, input);
-            if (!pool_start(sweep->pool, task, false, error) ||
-                !pool_wait(sweep->pool, NULL, error))
-                return false;
+            pool_start(sweep->pool, task, false);
+            if (pool_wait(sweep->pool, NULL)->is_lost)
+                break;
             tally_add_remembered(tally, task_case(task));
             hangs += task_case(task)->status == CASE_HUNG;
         }
     }
-    return true;
 }
 
 static bool collect_block(Sweep *sweep, Error *error)
 {
-    const Task *task = pool_wait(sweep->pool, NULL, error);
-    if (!task)
-        return false;
+    const Task *task = pool_wait(sweep->pool, NULL);
+    if (task->is_lost)
+        return true;
     const Block *block = &task->block;
     tally_add_block(task->owner, block);
     sweep->silent_checks += block->hung && block->first == 0 && block->done == 1;
@@ -89,6 +89,8 @@ static bool start_block(Sweep *sweep, Tally *tally, int64_t number, Error *error
     while (!(task = pool_take(sweep->pool, tally->check, TASK_BLOCK)))
         if (!collect_block(sweep, error))
             return false;
+    if (pool_trouble(sweep->pool, tally->check))
+        return true;
     if (subject_is_dead(sweep, tally)) {
         tally->given_up = true;
         return true;
@@ -97,7 +99,8 @@ static bool start_block(Sweep *sweep, Tally *tally, int64_t number, Error *error
     task->owner = tally;
     block_begin(&task->block, tally->check, sweep->options->seed, number,
                 left < BLOCK_CASES ? (int)left : BLOCK_CASES);
-    return pool_start(sweep->pool, task, false, error);
+    pool_start(sweep->pool, task, false);
+    return true;
 }
 
 /* Blocks run in waves of doubling size, and a check whose subject breaks down stops only between
@@ -156,19 +159,26 @@ bool sweep_run(const CheckList *checks, const SweepOptions *options, ResultList 
         sweep.planned += (double)tally->budget / (options->shards ? options->shards : 1);
         most_blocks = block_count(tally) > most_blocks ? block_count(tally) : most_blocks;
     }
-    bool ok = options->shard > 1 || try_remembered(&sweep, error);
+    if (options->shard <= 1)
+        try_remembered(&sweep);
+    bool ok = true;
     for (int64_t first = 0, end = 2; ok && first < most_blocks; first = end, end *= 2)
         ok = run_wave(&sweep, first, end, error);
     for (size_t i = 0; ok && i < sweep.count; i++)
         finish_tally(&sweep.tallies[i]);
-    ok = ok && examine_cases(sweep.pool, sweep.tallies, sweep.count, options->progress, error);
-    ok = ok && illustrate_places(sweep.pool, sweep.tallies, sweep.count, error);
-    pool_free(sweep.pool);
+    if (ok) {
+        examine_cases(sweep.pool, sweep.tallies, sweep.count, options->progress);
+        illustrate_places(sweep.pool, sweep.tallies, sweep.count);
+    }
     for (size_t i = 0; i < sweep.count; i++) {
+        const char *trouble = pool_trouble(sweep.pool, &checks->checks[i]);
+        if (trouble)
+            result_note_trouble(&results->results[i], trouble);
         if (ok)
             survey_cases(&sweep.tallies[i]);
         free(sweep.tallies[i].misses);
     }
+    pool_free(sweep.pool);
     free(sweep.tallies);
     return ok;
 }
@@ -183,7 +193,10 @@ static bool replay_case(const Check *check, const cJSON *input, bool illustrated
     if (illustrated)
         task_illustrate(task);
     Explanation explanation = {0};
-    bool ok = pool_start(pool, task, false, error) && pool_wait(pool, &explanation, error);
+    pool_start(pool, task, false);
+    bool ok =
+        !pool_wait(pool, &explanation)->is_lost ||
+        error_set(error, "%s: " TROUBLE_LEAD "%s", check->property.name, pool_trouble(pool, check));
     if (ok) {
         const Case *record = task_case(task);
         *replay = (Replay){example_from_case(record, ROLE_REMEMBERED),

@@ -18,7 +18,7 @@ typedef struct SweepOptions {
     void *keeper;
 } SweepOptions;
 
-/* One result for each check, in order. It fails only as keep_block or a fork does. */
+/* One result for each check, in order. It fails only as keep_block does. */
 bool sweep_run(const CheckList *checks, const SweepOptions *options, ResultList *results,
                Error *error);
 
@@ -28,7 +28,7 @@ typedef struct Replay {
     bool adjusted; /* the input names other draws or ranges than the property has now */
 } Replay;
 
-/* Runs and explains one stored input in a new process. */
+/* Runs and explains one stored input in a new process. It fails only for trouble. */
 bool sweep_replay(const Check *check, const cJSON *input, Replay *replay, Error *error);
 /* The same, with the case's pictures. */
 bool sweep_replay_illustrated(const Check *check, const cJSON *input, Replay *replay, Error *error);

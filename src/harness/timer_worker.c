@@ -6,7 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "base/patience.h"
+#include "base/trouble.h"
 
 enum { MOST_ANSWER_BYTES = 1 << 16, WAIT_SLICE_MS = 100, STARTS_IN_PATIENCES = 4 };
 static const double EXIT_GRACE_S = 1;
@@ -14,17 +15,22 @@ static const double EXIT_GRACE_S = 1;
 static bool read_line(TimerWorker *worker, double patience_s, Text *line, Error *error)
 {
     int channel = worker->child.channel;
-    for (double waited_s = 0; waited_s < patience_s && line->length < MOST_ANSWER_BYTES;) {
-        double before_s = clock_now_s();
+    Patience patience = patience_begin(worker->child.pid);
+    while (patience.spent_s < patience_s && line->length < MOST_ANSWER_BYTES) {
         int ready = poll(&(struct pollfd){channel, POLLIN}, 1, WAIT_SLICE_MS);
-        /* A longer gap means that the whole machine stood still. */
-        waited_s += fmin(clock_now_s() - before_s, 2e-3 * WAIT_SLICE_MS);
+        patience_update(&patience);
+        if (patience_is_halted(&patience)) {
+            child_stop(&worker->child, 0);
+            return error_set(error, TROUBLE_LEAD "its process " PATIENCE_HALTED_CAUSE);
+        }
         if (ready <= 0)
             continue;
         char chunk[4096];
         ssize_t got = read(channel, chunk, sizeof chunk);
         if (got <= 0) {
             ChildEnd end = child_stop(&worker->child, EXIT_GRACE_S);
+            if (end.is_trouble)
+                return error_set(error, TROUBLE_LEAD "its process %s", end.text);
             return error_set(error, "its process %s without answering", end.text);
         }
         text_add_bytes(line, chunk, (size_t)got);
@@ -68,7 +74,7 @@ bool timer_worker_start(TimerWorker *worker, const char *program, const char *be
 {
     *worker = (TimerWorker){.patience_s = patience_s};
     if (!child_spawn(&worker->child, (const char *[]){program, "bench-worker", NULL}, false, error))
-        return false;
+        return error_set(error, TROUBLE_LEAD "%s", error->message);
     cJSON *hello = cJSON_CreateObject();
     json_add_string(hello, "op", "hello");
     cJSON_AddNumberToObject(hello, "version", TIMER_PROTOCOL);

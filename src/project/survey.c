@@ -7,6 +7,7 @@
 
 #include "arm/rig.h"
 #include "base/memory.h"
+#include "base/trouble.h"
 #include "project/model_folder.h"
 #include "project/unskinned.h"
 #include "skin/pose_file.h"
@@ -34,6 +35,8 @@ typedef struct Survey {
 
 static void leave_out(Survey *survey, const char *path, const char *why)
 {
+    if (trouble_is_told_in(why))
+        trouble_end("%s", why);
     /* Errors start with the path. */
     char *line = text_starts_with(why, path) ? text_copy(why) : text_format("%s: %s", path, why);
     path_list_add(survey->left_out, line);

@@ -59,8 +59,36 @@ static bool has_arm(const Body *body)
     return found;
 }
 
+/* Chains of bare nodes fan out from a wrist or a chest under any names, and from no prop. */
+static bool has_limbs(const Body *body)
+{
+    enum { FEWEST_LIMBS = 3 };
+    typedef struct Branch {
+        int length, limbs;
+        bool has_mesh;
+    } Branch;
+    Branch *branches = NEW(Branch, body->node_count);
+    bool found = false;
+    for (size_t i = body->node_count; i-- > 0;) {
+        int node = body->order[i], parent = body->nodes[node].parent;
+        Branch *branch = &branches[node];
+        branch->length++;
+        branch->has_mesh |= json_get(body->gltf->node_objects.items[node], "mesh") != NULL;
+        found |= branch->limbs >= FEWEST_LIMBS;
+        if (parent == NO_NODE)
+            continue;
+        Branch *above = &branches[parent];
+        above->length = branch->length > above->length ? branch->length : above->length;
+        above->limbs += !branch->has_mesh && branch->length >= BONES_OF_AN_ARM;
+        above->has_mesh |= branch->has_mesh;
+    }
+    free(branches);
+    return found;
+}
+
 bool body_has_lost_its_skin(const Body *body, const cJSON *hand_map)
 {
     return body->gltf->meshes.count > 0 &&
-           (has_arm(body) || has_hand(body, NULL) || (hand_map && has_hand(body, hand_map)));
+           (has_arm(body) || has_limbs(body) || has_hand(body, NULL) ||
+            (hand_map && has_hand(body, hand_map)));
 }

@@ -8,10 +8,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/patience.h"
 #include "base/process.h"
+#include "base/trouble.h"
 #include "subject/declare.h"
 #include "subject/library_calls.h"
 
@@ -88,11 +89,14 @@ static bool load(Library *library, Declaration *declaration, Error *error)
     /* What it prints should survive its crash, and a child's _exit. */
     setvbuf(stdout, NULL, _IONBF, 0);
     void *handle = dlopen(library->path, RTLD_NOW | RTLD_LOCAL);
+    const char *refusal = handle ? "" : dlerror();
+    if (trouble_is_told_in(refusal))
+        trouble_end("%s", refusal);
     if (!handle)
         return error_set(error,
                          "cannot be loaded (%s); build it with -shared -fPIC, and link all "
                          "that it needs",
-                         dlerror());
+                         refusal);
     __typeof__(rigproof_subject) *entry = NULL;
     *(void **)&entry = dlsym(handle, "rigproof_subject");
     if (!entry)
@@ -161,14 +165,17 @@ static const SubjectOperations operations = {
     .close = library_close,
 };
 
-static bool wait_readable(int channel, double timeout_s)
+static bool wait_for_reply(const Child *child, double timeout_s)
 {
-    double deadline_s = clock_now_s() + timeout_s;
-    do {
-        if (poll(&(struct pollfd){channel, POLLIN}, 1, 20) > 0)
-            return true;
-    } while (clock_now_s() < deadline_s);
-    return false;
+    Patience patience = patience_begin(child->pid);
+    while (poll(&(struct pollfd){child->channel, POLLIN}, 1, 20) <= 0) {
+        patience_update(&patience);
+        if (patience_is_halted(&patience))
+            trouble_end("the library's process " PATIENCE_HALTED_CAUSE);
+        if (patience.spent_s > timeout_s)
+            return false;
+    }
+    return true;
 }
 
 /* Loads the library in a child. If that gives no reply, the subject gets a start failure. */
@@ -182,9 +189,11 @@ static bool run_probe(Subject *subject, double timeout_s, Probe *probe, Error *e
         probe->loaded = load(library, &probe->declaration, &probe->error);
         _exit(!channel_write(child.channel, probe, sizeof *probe));
     }
-    bool in_time = wait_readable(child.channel, timeout_s);
+    bool in_time = wait_for_reply(&child, timeout_s);
     bool replied = in_time && channel_read(child.channel, probe, sizeof *probe);
     ChildEnd end = child_stop(&child, in_time && !replied ? 1 : 0);
+    if (end.is_trouble)
+        trouble_end("the library's process %s", end.text);
     if (!in_time)
         text_put(subject->start_failure, sizeof subject->start_failure,
                  "the library hung while starting: no declaration within %g s", timeout_s);

@@ -7,9 +7,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/memory.h"
+#include "base/patience.h"
 #include "base/shell_job.h"
+#include "base/trouble.h"
 #include "subject/last_words.h"
 #include "subject/protocol.h"
 #include "subject/protocol_json.h"
@@ -86,6 +87,8 @@ static bool expect_no_more(const Process *process, size_t from, Line answer, Err
 static bool explain_end(Process *process, Error *error)
 {
     ChildEnd end = stop_job(process, 4 * EXIT_GRACE_S);
+    if (end.is_trouble)
+        trouble_end("the solver's process %s", end.text);
     last_words_keep(&process->words);
     const char *fix = "it must answer each line until its input ends";
     const char *gist = last_words_gist(&process->words);
@@ -139,13 +142,16 @@ static bool converse(Process *process, Line *answer, Error *error)
     if (!expect_no_more(process, 0, (Line){0}, error))
         return false;
     size_t sent = 0;
-    for (double waited_s = 0, held_s = 0; sent < request->length || !find_line(received, answer);) {
+    Patience patience = patience_begin(process->job.keeper.pid);
+    for (double held_s = 0; sent < request->length || !find_line(received, answer);) {
         if (received->length > MAX_ANSWER_BYTES)
             return error_set(error,
                              "it flooded its output with over 1 MiB and no answer, starting '%s'; "
                              "write one JSON line for each request, and logs on stderr",
                              wire_excerpt(received->data, received->length).text);
-        if (waited_s > process->patience_s)
+        if (patience_is_halted(&patience))
+            trouble_end("the solver's process " PATIENCE_HALTED_CAUSE);
+        if (patience.spent_s > process->patience_s)
             return explain_silence(process, sent == request->length, error);
         ssize_t wrote = sent < request->length ? write(process->job.input, request->data + sent,
                                                        request->length - sent)
@@ -154,12 +160,10 @@ static bool converse(Process *process, Line *answer, Error *error)
         struct pollfd ends[] = {{process->job.output, POLLIN},
                                 {process->log_ended ? -1 : process->job.log, POLLIN},
                                 {process->job.input, POLLOUT}};
-        double before_s = clock_now_s();
+        double before_s = patience.spent_s;
         poll(ends, sent < request->length ? 3 : 2, WAIT_SLICE_MS);
-        /* A longer gap means that the whole machine stood still. */
-        double slice_s = fmin(clock_now_s() - before_s, 2e-3 * WAIT_SLICE_MS);
-        waited_s += slice_s;
-        held_s = process->words.held.length ? held_s + slice_s : 0;
+        patience_update(&patience);
+        held_s = process->words.held.length ? held_s + patience.spent_s - before_s : 0;
         if (held_s > fmin(LONGEST_HOLD_S, process->timeout_s / 2))
             last_words_pass_on(&process->words);
         if (ends[1].revents)
@@ -233,8 +237,9 @@ static void prepare(Subject *subject)
     Subject again = {.rig = process->rig};
     Hello hello;
     Error error;
-    if (!shell_job_start(&process->job, process->command, &error) ||
-        !greet(process, &again, &hello, &error)) {
+    if (!shell_job_start(&process->job, process->command, &error))
+        trouble_end("%s", error.message);
+    if (!greet(process, &again, &hello, &error)) {
         stop(&process->remote);
         if (!atomic_exchange(&restarts->claimed, true)) {
             restarts->cause = error;

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "base/trouble.h"
 #include "harness/timer_worker.h"
 
 enum {
@@ -22,8 +23,8 @@ enum {
 static const double SAMPLE_NS = 4e5;
 /* What the rounds of a slow benchmark aim for, in each pair of processes. */
 static const double ROUNDS_NS = 1e8;
-/* The skin tools are ours, and slow under a sanitizer. */
-static const double TOOL_PATIENCE_S = 120;
+/* For our own code, which is slow under a sanitizer. */
+static const double OWN_PATIENCE_S = 120;
 
 typedef struct Match {
     const Session *session;
@@ -49,11 +50,14 @@ static bool blame(Match *match, int side)
 static bool start_workers(Match *match)
 {
     const Session *session = match->session;
-    double patience_s = match->benchmark->needs ? session->timeout_s : TOOL_PATIENCE_S;
     int first = (int)random_below(&match->random, (uint32_t)match->side_count);
     for (int i = 0; i < match->side_count; i++) {
         int side = first ^ i, padding = (int)random_below(&match->random, MOST_PADDING_BYTES);
         const Contender *contender = &session->sides[side];
+        bool has_solver =
+            json_get(contender->setup, "subject") || json_get(contender->setup, "subject_cmd");
+        double patience_s =
+            match->benchmark->needs && has_solver ? session->timeout_s : OWN_PATIENCE_S;
         if (!timer_worker_start(&match->workers[side], contender->program, match->benchmark->name,
                                 contender->setup, padding, patience_s, &match->error))
             return blame(match, side);
@@ -159,6 +163,8 @@ static bool sides_fit(Match *match)
 
 static bool broke_down(Match *match)
 {
+    if (text_starts_with(match->error.message, TROUBLE_LEAD))
+        return conclude(match, BENCH_UNSURE, "", match->error.message);
     if (match->culprit == SIDE_THIS)
         return conclude(match, BENCH_FAIL, "", match->error.message);
     return conclude(match, BENCH_UNSURE,

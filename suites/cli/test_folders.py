@@ -76,7 +76,7 @@ def strip(glb, *parts):
 
 @pytest.mark.parametrize("parts", ["skin", "skin skins", "weights", "skin weights",
                                    "skin skins weights", "skin skins names",
-                                   "skin skins weights fingers"])
+                                   "skin skins weights fingers", "skin skins weights names"])
 def test_a_body_that_has_lost_its_skin_does_not_pass(rigproof, hero, parts):
     strip(Glb(hero), *parts.split()).save(hero.with_name("bare.glb"))
     assert verdicts(rigproof, "cast", code=3) == {

@@ -164,11 +164,12 @@ def test_a_model_at_a_limit_loads(rigproof, tmp_path):
     assert rigproof.json("skin", "info", "a.gltf", **capped(rigproof))["vertices"] == 30000
 
 
-def test_running_out_of_memory_within_the_limits_is_bad_input(rigproof, tmp_path):
+def test_running_out_of_memory_within_the_limits_decides_nothing(rigproof, tmp_path):
     if SANITISED:
         pytest.skip("ASan reports a failed allocation itself")
     write(tmp_path, '{"a":[' + "0," * 7000000 + "0]}")
-    assert "out of memory" in rigproof.refuses("skin", "info", "a.gltf", **capped(rigproof))
+    told = rigproof.json("skin", "info", "a.gltf", code=3, **capped(rigproof))
+    assert told["verdict"] == "inconclusive" and "out of memory" in told["reason"]
 
 
 def test_a_file_that_is_too_large_is_not_read(rigproof, tmp_path):

@@ -39,6 +39,7 @@ static const Check checks[] = {
      .timeout_s = 0.5,
      .run = hangs},
     {{"selftest.crash", "Fails on purpose: a length over 75 cm crashes.", "cm", 0, 200},
+     .crash_fails = true,
      .run = crashes},
 };
 

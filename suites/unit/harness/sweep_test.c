@@ -1,15 +1,18 @@
 #include <criterion/criterion.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "base/vec.h"
+#include "harness/result_merge.h"
 #include "harness/sweep.h"
 
 typedef void CheckFunction(const Check *check, Trial *trial);
 
 static Check check_of(CheckFunction *run, double limit, int64_t cases)
 {
-    return (Check){{"test.claim", "A claim.", "cm", limit, cases}, .run = run};
+    return (Check){{"test.claim", "A claim.", "cm", limit, cases}, .crash_fails = true, .run = run};
 }
 
 static ResultList swept(Check check, SweepOptions options)
@@ -177,6 +180,59 @@ Test(sweep, a_crash_costs_its_own_case_only)
         cr_expect(strstr(worst->message, "exited with status 0"), "%s", worst->message);
         result_list_free(&list);
     }
+}
+
+static void dies_when_explained(const Check *check, Trial *trial)
+{
+    if (trial_explaining(trial))
+        raise(SIGKILL);
+    sums(check, trial);
+}
+
+static void runs_out_of_memory(const Check *check, Trial *trial)
+{
+    (void)check, (void)trial;
+    memory_exhausted();
+}
+
+static void expect_trouble(Check check, const char *cause)
+{
+    ResultList list = swept(check, (SweepOptions){0});
+    cr_expect_eq(list.results->verdict, VERDICT_INCONCLUSIVE);
+    cr_expect_eq(list.results->counts.failures, 0);
+    cr_expect(strstr(list.results->reason, cause), "%s", list.results->reason);
+    result_list_free(&list);
+}
+
+Test(sweep, our_own_trouble_neither_fails_nor_passes)
+{
+    expect_trouble(check_of(runs_out_of_memory, 0, 10), "out of memory");
+    expect_trouble(check_of(dies_when_explained, 1000, 10), "killed from outside");
+    Check ours = check_of(exits_once, 0, 0);
+    ours.fixed_cases = 1500;
+    ours.crash_fails = false;
+    expect_trouble(ours, "rigproof crashed");
+}
+
+Test(sweep, trouble_hides_no_failure)
+{
+    ResultList list = swept(check_of(dies_when_explained, 0, 100), (SweepOptions){0});
+    cr_expect_eq(list.results->verdict, VERDICT_FAIL);
+    cr_expect(!result_worst_example(list.results)->flaky);
+    cr_expect(strstr(list.results->warning, "killed from outside"));
+    result_list_free(&list);
+}
+
+Test(sweep, merging_keeps_a_shards_trouble)
+{
+    ResultList part =
+        swept(check_of(dies_when_explained, 1000, 10), (SweepOptions){.shard = 1, .shards = 1});
+    Result merged;
+    result_merge(&part, &merged);
+    cr_expect_eq(merged.verdict, VERDICT_INCONCLUSIVE);
+    cr_expect_str_eq(merged.reason, part.results->reason);
+    result_free(&merged);
+    result_list_free(&part);
 }
 
 static void fails_in_one_spot(const Check *check, Trial *trial)
