@@ -2,11 +2,15 @@
 
 #include <math.h>
 
+#include "store/lock.h"
+
 void sql_fail(Store *store)
 {
     if (store->failed)
         return;
     store->failed = true;
+    if (store_explain_lock(store, &store->error))
+        return;
     const char *fix = "";
     switch (sqlite3_errcode(store->db) & 0xff) {
     case SQLITE_FULL:
@@ -15,9 +19,6 @@ void sql_fail(Store *store)
         break;
     case SQLITE_NOTADB:
         fix = "; give --db another path";
-        break;
-    case SQLITE_BUSY:
-        fix = "; another program is holding it";
         break;
     default:
         break;

@@ -8,11 +8,14 @@
 #include "base/json.h"
 #include "store/store.h"
 
+typedef enum LockWait { WAIT_UNTOLD, WAIT_TOLD, WAIT_TOO_LONG, WAIT_NO_LOCKS } LockWait;
+
 struct Store {
     sqlite3 *db;
     char *path;
-    int claims; /* a descriptor for claim.c, or -1 */
-    double busy_since_s;
+    int claims;          /* a descriptor for claim.c, or -1 */
+    double busy_since_s; /* this and `wait` are lock.c's */
+    LockWait wait;
     bool failed;
     Error error;
 };

@@ -3,15 +3,14 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/embedded.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "store/lock.h"
 #include "store/schema.h"
 #include "store/sql.h"
 
 enum { APPLICATION_ID = 0x52696750 /* "RigP" */ };
-static const double BUSY_TIMEOUT_S = 600;
 
 /* A released step never changes. */
 static const char *const STEP_FILES[] = {"src/store/schema_1.sql"};
@@ -64,16 +63,6 @@ static bool migrate(Store *store, Schema schema, Error *error)
     return sql_commit(store, error);
 }
 
-/* SQLite's own handler backs off to 100 ms, and would miss the gaps that a busy writer leaves. */
-static int wait_for_lock(void *context, int tries)
-{
-    Store *store = context;
-    if (tries == 0)
-        store->busy_since_s = clock_now_s();
-    sqlite3_sleep(tries < 1000 ? 2 : 10);
-    return clock_now_s() - store->busy_since_s < BUSY_TIMEOUT_S;
-}
-
 static bool connect_store(Store *store, StoreMode mode, Schema schema, Error *error)
 {
     /* The prefix keeps SQLite from reading ":memory:" or "file:" as anything but a name. */
@@ -82,7 +71,7 @@ static bool connect_store(Store *store, StoreMode mode, Schema schema, Error *er
     if (sqlite3_open_v2(name, &store->db, flags, NULL) != SQLITE_OK)
         sql_fail(store);
     free(name);
-    sqlite3_busy_handler(store->db, wait_for_lock, store);
+    sqlite3_busy_handler(store->db, store_wait_for_lock, store);
     int64_t version = read_version(store, schema);
     if (!sql_check(store, error)) {
         /* Closing would fold the owner's write-ahead log into the file. */

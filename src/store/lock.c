@@ -1,0 +1,78 @@
+#include "store/lock.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "base/trouble.h"
+#include "base/unicode.h"
+#include "store/sql.h"
+
+enum { WAIT_MINUTES = 10 };
+/* Runs that write side by side wait for less than this. */
+static const double QUIET_S = 0.5;
+
+static void tell_of_wait(const char *path)
+{
+    Text name = {0};
+    text_add_printable(&name, path);
+    fprintf(stderr, "rigproof: %s: is locked by another program; waiting up to %d minutes\n",
+            text_string(&name), WAIT_MINUTES);
+    text_free(&name);
+}
+
+int store_wait_for_lock(void *context, int tries)
+{
+    Store *store = context;
+    /* SQLite calls a file system without locks busy too, and keeps no record of why. */
+    bool has_no_locks = errno == ENOLCK;
+    if (tries == 0)
+        store->busy_since_s = clock_now_s();
+    double waited_s = clock_now_s() - store->busy_since_s;
+    if (waited_s >= QUIET_S && has_no_locks)
+        store->wait = WAIT_NO_LOCKS;
+    else if (waited_s >= 60 * WAIT_MINUTES)
+        store->wait = WAIT_TOO_LONG;
+    /* For good: SQLite carries on when it cannot spill its cache, and would wait anew each row. */
+    if (store->wait > WAIT_TOLD)
+        return false;
+    if (waited_s >= QUIET_S && store->wait == WAIT_UNTOLD) {
+        tell_of_wait(store->path);
+        store->wait = WAIT_TOLD;
+    }
+    /* SQLite's own handler backs off to 100 ms, and would miss the gaps that a busy writer leaves.
+     */
+    sqlite3_sleep(tries < 1000 ? 2 : 10);
+    return true;
+}
+
+bool store_explain_lock(const Store *store, Error *error)
+{
+    switch (sqlite3_extended_errcode(store->db)) {
+    case SQLITE_BUSY:
+    case SQLITE_BUSY_RECOVERY:
+    case SQLITE_BUSY_SNAPSHOT:
+    case SQLITE_PROTOCOL:
+        if (store->wait == WAIT_NO_LOCKS)
+            break;
+        error_write(error,
+                    TROUBLE_LEAD "%s: is still locked by another program; end that program's "
+                                 "transaction, or close it, and try again",
+                    store->path);
+        return true;
+    case SQLITE_IOERR_LOCK:
+    case SQLITE_IOERR_RDLOCK:
+    case SQLITE_IOERR_UNLOCK:
+    case SQLITE_IOERR_CHECKRESERVEDLOCK:
+    case SQLITE_IOERR_SHMLOCK:
+    case SQLITE_PERM: /* on Unix, only a lock gives this */
+        break;
+    default:
+        return false;
+    }
+    error_write(error,
+                TROUBLE_LEAD "%s: its file system refuses locks, as a network share may; keep the "
+                             "database on a local disk",
+                store->path);
+    return true;
+}
