@@ -3,13 +3,14 @@
 #include "cli/output.h"
 #include "skin/lint.h"
 
-static void add_finding(cJSON *json, const Body *body, const LintRule *rule,
-                        const LintFinding *finding)
+static void add_finding(cJSON *json, const Body *body, const Lint *lint, LintCode code)
 {
+    const LintRule *rule = &lint_rules[code];
+    const LintFinding *finding = &lint->findings[code];
     json_add_string(json, "code", rule->code);
     json_add_string(json, "severity", severity_name(rule->severity));
     cJSON_AddNumberToObject(json, "count", (double)finding->count);
-    json_add_string(json, "message", rule->meaning);
+    json_add_string(json, "message", lint_meaning(lint, code));
     if (rule->measure)
         cJSON_AddNumberToObject(json, "worst", finding->worst);
     if (rule->subject == LINT_OF_BODY)
@@ -38,8 +39,7 @@ static void print_json(AuditVerdict verdict, const Lint *lint)
     cJSON *json = audit_json(verdict), *findings = cJSON_AddArrayToObject(json, "findings");
     for (LintCode code = 0; code < LINT_CODE_COUNT; code++)
         if (lint->findings[code].count > 0)
-            add_finding(json_append_object(findings), verdict.character->body, &lint_rules[code],
-                        &lint->findings[code]);
+            add_finding(json_append_object(findings), verdict.character->body, lint, code);
     cJSON *places = cJSON_AddArrayToObject(json, "places");
     for (size_t i = 0; i < lint->place_count; i++)
         add_place(json_append_object(places), verdict.character->body, &lint->places[i]);

@@ -58,6 +58,11 @@ static bool locate(const Gltf *gltf, const cJSON *object, size_t count, size_t e
         !gltf_read_size(object, "byteOffset", JSON_OPTIONAL, &offset, error))
         return false;
     const GltfView *view = &gltf->views[index];
+    if (view->has_colour_filter)
+        return error_set(error,
+                         "bufferViews[%zu] has meshopt's COLOR filter, which is only for colours; "
+                         "pack it again without that filter",
+                         index);
     size_t step = stride && view->stride ? view->stride : element_bytes;
     if (step < element_bytes)
         return error_set(error, "its elements have %zu bytes, but bufferViews[%zu] steps by %zu",
@@ -112,6 +117,11 @@ static bool open_object(const Gltf *gltf, const cJSON *object, GltfAccessor *acc
         !locate(gltf, object, accessor->count, element_bytes(accessor), &accessor->data,
                 &accessor->stride, error))
         return false;
+    if (accessor->data) {
+        const GltfView *view = &gltf->views[(size_t)json_number_or(object, "bufferView", 0)];
+        accessor->is_packed = view->is_packed;
+        accessor->float_step = view->float_step;
+    }
     const cJSON *sparse = json_get(object, "sparse");
     return !sparse || open_sparse(gltf, sparse, accessor, error) || error_at(error, "sparse");
 }

@@ -27,16 +27,10 @@ static bool read_uri(Gltf *gltf, const char *uri, UriScope scope, GltfBytes *buf
     return true;
 }
 
-static bool read_buffer(Gltf *gltf, const cJSON *object, GltfBytes without_uri, UriScope scope,
-                        GltfBytes *buffer, Error *error)
+static bool read_data(Gltf *gltf, const char *uri, GltfBytes without_uri, UriScope scope,
+                      GltfBytes *buffer, Error *error)
 {
-    size_t length;
-    const char *uri = NULL;
-    if (!gltf_read_size(object, "byteLength", JSON_REQUIRED, &length, error) ||
-        !json_read_string(object, "uri", JSON_OPTIONAL, &uri, error))
-        return false;
-    if (cJSON_IsTrue(json_get(meshopt_extension(object), "fallback")))
-        return true;
+    size_t length = buffer->length;
     if (!uri)
         *buffer = without_uri;
     else if (!read_uri(gltf, uri, scope, buffer, error))
@@ -46,6 +40,20 @@ static bool read_buffer(Gltf *gltf, const cJSON *object, GltfBytes without_uri, 
                          buffer->length, length);
     buffer->length = length;
     return true;
+}
+
+static bool read_buffer(Gltf *gltf, const cJSON *object, GltfBytes without_uri, UriScope scope,
+                        GltfBytes *buffer, Error *error)
+{
+    const char *uri = NULL;
+    if (!gltf_read_size(object, "byteLength", JSON_REQUIRED, &buffer->length, error) ||
+        !json_read_string(object, "uri", JSON_OPTIONAL, &uri, error))
+        return false;
+    if (read_data(gltf, uri, without_uri, scope, buffer, error))
+        return true;
+    /* A fallback need not be shipped to those who can unpack the data. */
+    buffer->data = NULL;
+    return cJSON_IsTrue(json_get(meshopt_extension(object), "fallback"));
 }
 
 /* The bytes that an object's buffer, byteOffset and byteLength pick out. */
@@ -72,11 +80,16 @@ static bool read_view(Gltf *gltf, const cJSON *object, GltfView *view, Error *er
     if (!gltf_read_size(object, "byteStride", JSON_OPTIONAL, &view->stride, error))
         return false;
     const cJSON *packing = meshopt_extension(object);
+    view->is_plain = read_slice(gltf, object, &view->bytes, error);
+    view->is_packed = packing != NULL;
     if (!packing)
-        return read_slice(gltf, object, &view->bytes, error);
+        return view->is_plain;
     GltfBytes packed;
-    if (!read_slice(gltf, packing, &packed, error) ||
-        !meshopt_unpack(gltf, packing, packed, &view->bytes, error))
+    if (!read_slice(gltf, packing, &packed, error))
+        return error_at(error, "%s", packing->string);
+    if (view->is_plain && meshopt_is_too_new(packed))
+        return true;
+    if (!meshopt_unpack(gltf, packing, packed, view, error))
         return error_at(error, "%s", packing->string);
     gltf->byte_count += view->bytes.length;
     return true;

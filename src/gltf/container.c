@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/unicode.h"
-#include "gltf/limits.h"
+#include "gltf/tree.h"
 
 #define EXPORT_STEPS "choose File > Export > glTF 2.0, with skinning on"
 
@@ -52,15 +52,11 @@ static bool explain_other_format(const Gltf *gltf, Error *error)
                             "give a .glb, .gltf or .vrm file");
 }
 
-/* Two bytes of text can become a tree node of 80, so the values are counted before parsing. */
-static cJSON *parse_within_limit(const char *text, size_t length, Error *error)
+static bool parse(Gltf *gltf, GltfBytes text, Error *error)
 {
-    size_t values = 0;
-    for (size_t i = 0; i < length; i++)
-        values += text[i] == ',' || text[i] == '[' || text[i] == '{';
-    if (!gltf_within_limit(values, GLTF_MAX_JSON_VALUES, "JSON values", error))
-        return NULL;
-    return json_parse(text, length, error);
+    gltf->json_text = text;
+    gltf->json = gltf_tree_parse((const char *)text.data, text.length, error);
+    return gltf->json != NULL;
 }
 
 static bool fail_cut_short(size_t has, size_t needs, Error *error)
@@ -104,8 +100,7 @@ static bool open_glb(Gltf *gltf, GltfBytes *binary, Error *error)
     /* Some exporters pad with zeros where spaces belong. */
     while (json.length > 0 && json.data[json.length - 1] == 0)
         json.length--;
-    gltf->json = parse_within_limit((const char *)json.data, json.length, error);
-    return gltf->json || error_at(error, "JSON chunk");
+    return parse(gltf, json, error) || error_at(error, "JSON chunk");
 }
 
 bool gltf_open_container(Gltf *gltf, GltfBytes *binary, Error *error)
@@ -119,6 +114,5 @@ bool gltf_open_container(Gltf *gltf, GltfBytes *binary, Error *error)
     const char *text = text_string(file);
     if (text[strspn(text, " \t\r\n")] != '{')
         return explain_other_format(gltf, error);
-    gltf->json = parse_within_limit(text, file->length, error);
-    return gltf->json != NULL;
+    return parse(gltf, (GltfBytes){(const uint8_t *)text, file->length}, error);
 }

@@ -6,7 +6,7 @@
 enum { GLB_HEADER_BYTES = 12, GLB_CHUNK_HEADER_BYTES = 8 };
 enum { GLB_MAGIC = 0x46546c67, GLB_CHUNK_JSON = 0x4e4f534a, GLB_CHUNK_BIN = 0x004e4942 };
 
-/* Sets gltf->json and is_binary from gltf->file. `binary` gets a GLB's BIN chunk, if it has one. */
+/* Sets json, json_text and is_binary from gltf->file. `binary` gets a GLB's BIN chunk, if any. */
 bool gltf_open_container(Gltf *gltf, GltfBytes *binary, Error *error);
 
 /* How to convert a file whose name ends in .fbx or .blend, to follow that name; else NULL. */

@@ -31,6 +31,7 @@ typedef struct Reply {
     Error error;
     DracoCounts counts;
     GltfComponent component;
+    double float_step;
 } Reply;
 
 #ifdef RIGPROOF_HAS_DRACO
@@ -79,6 +80,9 @@ static void serve(int channel, GltfBytes packed, DracoCounts most)
         data.length = 0;
         reply.ok = draco_decode_attribute(request.id, request.shape, &reply.component, &data,
                                           &reply.error);
+        /* Only the step of weights matters, and finding it is slow. */
+        bool has_step = reply.ok && request.shape == GLTF_VEC4 && reply.component == GLTF_F32;
+        reply.float_step = has_step ? draco_decode_step(packed, request.id) : 0;
     }
 }
 
@@ -174,6 +178,8 @@ bool draco_attribute(DracoMesh *mesh, uint32_t id, GltfAccessor *accessor, Error
     if (!read_array(mesh, mesh->counts.vertices * stride, error))
         return false;
     accessor->component = reply.component;
+    accessor->is_packed = true;
+    accessor->float_step = reply.float_step;
     point_at(accessor, mesh->arrays[mesh->array_count - 1], mesh->counts.vertices);
     return true;
 }

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <memory>
 
+#include <draco/attributes/attribute_quantization_transform.h>
 #include <draco/compression/decode.h>
 #include <draco/compression/point_cloud/point_cloud_decoder.h>
 #include <draco/core/varint_decoding.h>
@@ -13,7 +14,7 @@ extern "C" {
 namespace
 {
 
-std::unique_ptr<draco::Mesh> mesh;
+std::unique_ptr<draco::Mesh> mesh, quantised_mesh;
 
 const struct {
     draco::DataType type;
@@ -74,6 +75,15 @@ std::unique_ptr<draco::Mesh> decode(GltfBytes packed, DracoCounts most, Error *e
     return nullptr;
 }
 
+std::unique_ptr<draco::Mesh> decode_quantised(GltfBytes packed)
+{
+    draco::Decoder decoder;
+    for (int type = 0; type < draco::GeometryAttribute::NAMED_ATTRIBUTES_COUNT; type++)
+        decoder.SetSkipAttributeTransform(static_cast<draco::GeometryAttribute::Type>(type));
+    draco::DecoderBuffer reader = reader_of(packed);
+    return decoder.DecodeMeshFromBuffer(&reader).value();
+}
+
 } // namespace
 
 bool draco_decode(GltfBytes packed, DracoCounts most, DracoCounts *counts, Text *corners,
@@ -119,4 +129,16 @@ bool draco_decode_attribute(uint32_t id, GltfShape shape, GltfComponent *compone
         text_add_bytes(values, attribute->GetAddressOfMappedIndex(draco::PointIndex(i)), stride);
     }
     return true;
+}
+
+double draco_decode_step(GltfBytes packed, uint32_t id)
+{
+    if (!quantised_mesh)
+        quantised_mesh = decode_quantised(packed);
+    /* By its place, since an attribute that is left quantised may lose its id. */
+    int32_t place = mesh->GetAttributeIdByUniqueId(id);
+    draco::AttributeQuantizationTransform transform;
+    if (!quantised_mesh || !transform.InitFromAttribute(*quantised_mesh->attribute(place)))
+        return 0;
+    return transform.range() / (std::ldexp(1.0, transform.quantization_bits()) - 1);
 }

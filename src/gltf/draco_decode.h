@@ -12,3 +12,6 @@ bool draco_decode(GltfBytes packed, DracoCounts most, DracoCounts *counts, Text 
 /* Appends an attribute's value for each vertex of that mesh. */
 bool draco_decode_attribute(uint32_t id, GltfShape shape, GltfComponent *component, Text *values,
                             Error *error);
+/* The step to which an attribute that was appended is quantised, or 0. The first call unpacks the
+ * mesh again, since the library forgets the step once it has applied it. */
+double draco_decode_step(GltfBytes packed, uint32_t id);

@@ -4,39 +4,11 @@
 #include "base/memory.h"
 #include "gltf/buffers.h"
 #include "gltf/container.h"
+#include "gltf/extensions.h"
 #include "gltf/fields.h"
 #include "gltf/limits.h"
 #include "gltf/nodes.h"
-
-/* Starts of names. */
-static const char *const usable_extensions[] = {
-    /* Read. */
-    "KHR_mesh_quantization", "EXT_meshopt_compression", "KHR_meshopt_compression",
-    "KHR_draco_mesh_compression", "KHR_animation_pointer",
-    /* No bearing on where a skinned vertex is. */
-    "KHR_materials_", "EXT_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_",
-    "KHR_lights_", "EXT_lights_", "KHR_techniques_webgl", "KHR_xmp", "KHR_node_visibility",
-    "EXT_mesh_gpu_instancing", "VRM"};
-
-static bool check_extensions(const cJSON *json, Error *error)
-{
-    const cJSON *required = NULL, *item;
-    if (!json_read_array(json, "extensionsRequired", JSON_OPTIONAL, &required, error))
-        return false;
-    cJSON_ArrayForEach (item, required) {
-        if (!cJSON_IsString(item))
-            return error_set(error, "extensionsRequired: must hold strings");
-        bool usable = false;
-        for (size_t i = 0; i < COUNT_OF(usable_extensions); i++)
-            usable = usable || text_starts_with(item->valuestring, usable_extensions[i]);
-        if (!usable)
-            return error_set(error,
-                             "extensionsRequired: '%.80s' is not supported; export the model "
-                             "without it",
-                             item->valuestring);
-    }
-    return true;
-}
+#include "gltf/tree.h"
 
 static bool check_version(const cJSON *json, Error *error)
 {
@@ -68,8 +40,11 @@ static bool read_document(Gltf *gltf, UriScope scope, Error *error)
     GltfBytes binary_chunk = {0};
     gltf->hash = content_hash(gltf->file.data, gltf->file.length);
     gltf->byte_count = gltf->stored_count = gltf->file.length;
-    return gltf_open_container(gltf, &binary_chunk, error) && check_version(gltf->json, error) &&
-           check_extensions(gltf->json, error) && check_object_sizes(gltf->json, error) &&
+    if (!gltf_open_container(gltf, &binary_chunk, error) || !check_version(gltf->json, error) ||
+        !check_object_sizes(gltf->json, error))
+        return false;
+    gltf_tree_drop_overridden(gltf->json);
+    return gltf_check_extensions(gltf->json, error) &&
            gltf_read_list(gltf->json, "accessors", &gltf->accessors, error) &&
            gltf_read_list(gltf->json, "meshes", &gltf->meshes, error) &&
            gltf_read_list(gltf->json, "skins", &gltf->skins, error) &&

@@ -33,8 +33,13 @@ typedef struct GltfBytes {
 } GltfBytes;
 
 typedef struct GltfView {
-    GltfBytes bytes; /* decompressed */
-    size_t stride;   /* 0 when tightly packed */
+    GltfBytes bytes;        /* decompressed */
+    size_t stride;          /* 0 when tightly packed */
+    bool is_packed;         /* it has meshopt data */
+    bool is_plain;          /* its own buffer has data, which for a packed view is the fallback */
+    bool has_colour_filter; /* which is left undone, so the bytes mean nothing */
+    /* The step to which a filter has rounded floats of up to 1, or 0. */
+    double float_step;
 } GltfView;
 
 typedef struct Gltf {
@@ -44,6 +49,7 @@ typedef struct Gltf {
     uint64_t hash;       /* of the file and of every buffer file that it names */
     size_t byte_count;   /* read and unpacked */
     size_t stored_count; /* bytes of those files */
+    GltfBytes json_text; /* in `file` */
     cJSON *json;
     GltfList accessors, meshes, skins, animations, node_objects;
     GltfBytes *buffers;

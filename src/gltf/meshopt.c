@@ -48,7 +48,29 @@ static bool is_legal_layout(int mode, int filter, size_t count, size_t stride)
     return stride > 0 && stride <= 256 && stride % 4 == 0;
 }
 
-bool meshopt_unpack(const Gltf *gltf, const cJSON *extension, GltfBytes packed, GltfBytes *plain,
+/* KHR_meshopt_compression adds version 1 of the attribute stream, which came with release 0.23. */
+bool meshopt_is_too_new(GltfBytes packed)
+{
+    enum { ATTRIBUTES_V1_HEADER = 0xa1 };
+    return MESHOPTIMIZER_VERSION < 230 && packed.length > 0 &&
+           packed.data[0] == ATTRIBUTES_V1_HEADER;
+}
+
+/* Before the exponential filter, each word is a signed exponent over a signed mantissa of 24 bits.
+ * This gives the coarsest step of any fraction. */
+static double exponential_step(const uint32_t *words, size_t count)
+{
+    double coarsest = 0;
+    for (size_t i = 0; i < count; i++) {
+        int32_t mantissa = (int32_t)(words[i] & 0x7fffff) - (int32_t)(words[i] & 0x800000);
+        double step = ldexp(1, (int8_t)(words[i] >> 24));
+        if (mantissa != 0 && abs(mantissa) * step < 1)
+            coarsest = fmax(coarsest, step);
+    }
+    return coarsest;
+}
+
+bool meshopt_unpack(const Gltf *gltf, const cJSON *extension, GltfBytes packed, GltfView *view,
                     Error *error)
 {
     size_t count, stride;
@@ -61,6 +83,12 @@ bool meshopt_unpack(const Gltf *gltf, const cJSON *extension, GltfBytes packed, 
     if (!is_legal_layout(mode, filter, count, stride))
         return error_set(error, "mode %s with filter %s cannot hold %zu items of %zu bytes",
                          mode_names[mode], filter_names[filter], count, stride);
+    if (meshopt_is_too_new(packed))
+        return error_set(error,
+                         "the data needs meshoptimizer 0.23, this build has 0.%d, and no fallback "
+                         "buffer can be read; pack it with EXT_meshopt_compression (gltfpack -ce "
+                         "ext) or with a fallback (gltfpack -cf)",
+                         MESHOPTIMIZER_VERSION / 10);
     uint64_t length = (uint64_t)count * stride;
     if (length / MAX_PACKING_RATIO > packed.length)
         return error_set(error, "count: %zu items cannot come from %zu bytes", count,
@@ -72,11 +100,13 @@ bool meshopt_unpack(const Gltf *gltf, const cJSON *extension, GltfBytes packed, 
     void *bytes = memory_new(count, stride);
     if (decoders[mode](bytes, count, stride, packed.data, packed.length) != 0) {
         free(bytes);
-        return error_set(error, "the data is damaged, or in a newer format than this build's "
-                                "meshoptimizer reads; export it again without compression");
+        return error_set(error, "the data is damaged; export the model again");
     }
+    view->has_colour_filter = filter == COLOR;
+    if (filter == EXPONENTIAL)
+        view->float_step = exponential_step(bytes, length / sizeof(uint32_t));
     if (filters[filter])
         filters[filter](bytes, count, stride);
-    *plain = (GltfBytes){bytes, length, bytes};
+    view->bytes = (GltfBytes){bytes, length, bytes};
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "gltf/draco.h"
+#include "gltf/extensions.h"
 #include "gltf/fields.h"
 
 enum { MODE_TRIANGLES = 4, MODE_STRIP = 5, MODE_FAN = 6 };
@@ -77,13 +78,31 @@ bool gltf_primitive_measure(const Gltf *gltf, GltfPrimitiveSource source, GltfPr
     return true;
 }
 
+static bool has_own_data(const Gltf *gltf, const cJSON *object, const char *key)
+{
+    size_t index;
+    Error ignored; /* opening the accessor reports it */
+    return gltf_read_index(object, key, JSON_REQUIRED, gltf->accessors.count, "accessors", &index,
+                           &ignored) &&
+           json_get(gltf->accessors.items[index], "bufferView");
+}
+
+/* A file may carry a plain copy for readers that lack Draco. That copy is the one to read, since
+ * it can be rewritten whole, and its vertices need not be in Draco's order. */
+static bool has_plain_copy(const Reader *reader, const cJSON *packing)
+{
+    const cJSON *id;
+    cJSON_ArrayForEach (id, json_get(packing, "attributes"))
+        if (!id->string || !has_own_data(reader->gltf, reader->attributes, id->string))
+            return false;
+    return reader->indices.data && !gltf_requires_extension(reader->gltf->json, DRACO_EXTENSION);
+}
+
 static bool unpack_draco(Reader *reader, Error *error)
 {
-    const cJSON *packing = gltf_extension(reader->source.object, "KHR_draco_mesh_compression");
-    if (!packing)
-        return true;
-    /* A file may carry a plain copy for readers that lack Draco. */
-    if (!draco_is_available() && reader->indices.data)
+    const cJSON *packing = gltf_extension(reader->source.object, DRACO_EXTENSION);
+    bool has_copy = packing && has_plain_copy(reader, packing);
+    if (!packing || (has_copy && !draco_is_available()))
         return true;
     size_t view;
     if (!gltf_read_index(packing, "bufferView", JSON_REQUIRED, reader->gltf->view_count,
@@ -94,6 +113,12 @@ static bool unpack_draco(Reader *reader, Error *error)
     reader->draco = draco_unpack(reader->gltf->views[view].bytes, most, &counts, error);
     if (!reader->draco)
         return error_at(error, "%s", packing->string);
+    if (has_copy) { /* unpacked only to find damage, which other readers would meet */
+        draco_free(reader->draco);
+        reader->draco = NULL;
+        reader->draco_ids = NULL;
+        return true;
+    }
     /* Draco merges and splits vertices, and not every exporter updates its accessors. */
     reader->vertex_count = counts.vertices;
     reader->mode = MODE_TRIANGLES;
@@ -239,6 +264,10 @@ static bool read_weights(const Reader *reader, GltfPrimitive *primitive, Error *
         /* Sets of different types meet as fractions. */
         double unit = ok ? gltf_component_unit(sets[i].weights.component) : 1;
         primitive->weight_unit = i == 0 || unit == primitive->weight_unit ? unit : 1;
+        primitive->packing.has_packed_weights |= sets[i].weights.is_packed;
+        /* A weight of 0 may have been rounded too. Integers must sum exactly, packed or not. */
+        if (sets[i].weights.component == GLTF_F32)
+            primitive->packing.sum_rounding += SLOTS_PER_SET * sets[i].weights.float_step / 2;
     }
     if (ok) {
         primitive->slots_per_vertex = reader->set_count * SLOTS_PER_SET;
@@ -258,6 +287,7 @@ bool gltf_primitive_read(const Gltf *gltf, GltfPrimitiveSource source, GltfPrimi
     if (!open_reader(gltf, source, &reader, error) || !unpack_draco(&reader, error))
         return false;
     primitive->vertex_count = reader.vertex_count;
+    primitive->packing.needs_draco = reader.draco != NULL;
     primitive->positions_m = read_positions(&reader, reader.attributes, error);
     bool ok = primitive->positions_m && apply_morphs(&reader, primitive->positions_m, error) &&
               read_triangles(&reader, primitive, error) && read_weights(&reader, primitive, error);

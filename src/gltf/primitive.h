@@ -22,6 +22,13 @@ typedef struct GltfPrimitiveSize {
     size_t vertices, triangles, weights, morph_offsets;
 } GltfPrimitiveSize;
 
+/* What compression has done to a primitive. */
+typedef struct GltfPacking {
+    bool needs_draco;
+    bool has_packed_weights;
+    double sum_rounding; /* how far it can have moved a vertex's sum of weights, as a fraction */
+} GltfPacking;
+
 typedef struct GltfPrimitive {
     size_t vertex_count, triangle_count;
     double *positions_m; /* finite x, y, z, with the morph targets applied */
@@ -29,6 +36,7 @@ typedef struct GltfPrimitive {
     double weight_unit;
     size_t slots_per_vertex; /* 0 when it has no weights */
     WeightSlot *slots;       /* unchecked */
+    GltfPacking packing;
 } GltfPrimitive;
 
 /* What the primitive says that it holds, without reading it. Points, lines and a primitive with no

@@ -2,17 +2,18 @@
  * not, understood or not, and nothing is renumbered, so unknown extensions still hold. */
 #pragma once
 
-#include "gltf/gltf.h"
+#include "gltf/primitive.h"
 #include "gltf/write.h"
 
-/* Copies the tree, and gathers the buffers into one. Release it with gltf_writer_free. */
+/* Copies the tree, and gathers the buffers into one. Values in it may be raw items; see tree.h.
+ * Release it with gltf_writer_free. */
 GltfWriter gltf_rewrite_begin(const Gltf *source);
 
 /* Sets or adds an attribute of a primitive that exists; other primitives keep theirs even if they
  * shared it. `array` has an element for each vertex, in the order in which they are read, and the
- * target WRITE_VERTICES. Linear in the tree. */
-void gltf_rewrite_attribute(GltfWriter *writer, size_t mesh, size_t primitive, const char *name,
-                            const WriteArray *array);
+ * target WRITE_VERTICES; `packing` is as it was read. Linear in the tree. */
+void gltf_rewrite_attribute(GltfWriter *writer, size_t mesh, size_t primitive, GltfPacking packing,
+                            const char *name, const WriteArray *array);
 /* Sets the transform, in metres, of a node that exists. Linear in the nodes. */
 void gltf_rewrite_transform(GltfWriter *writer, size_t node, const Transform *local);
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "skin/body_edges.h"
 #include "skin/body_parts.h"
+#include "skin/godot.h"
 #include "skin/skinning.h"
 
 static bool explain_no_skin(const Body *body, Error *error)
@@ -44,6 +45,8 @@ static bool read_body(Body *body, const BodyOptions *options, Error *error)
         return false;
     if (body->triangle_count == 0 && !options->allow_no_skin)
         return explain_no_skin(body, error);
+    if (body->engine == ENGINE_GODOT)
+        body->engine_refusal = godot_refusal(body);
     body->edges = distinct_edges(body->triangles, body->triangle_count, body->vertex_count,
                                  &body->edge_count);
     return body_derive_influences(body, options->allow_broken_weights, error) &&
@@ -97,6 +100,7 @@ void body_free(Body *body)
     free(body->weight_faults);
     free(body->triangles);
     free(body->edges);
+    free(body->engine_refusal);
     gltf_free(body->gltf);
     free(body);
 }

@@ -58,6 +58,7 @@ typedef struct BodyPrimitive {
     double weight_unit;                  /* what weights should sum to: 1, 255 or 65535 */
     size_t slots_per_vertex;             /* 4 for each JOINTS_n, of which there may be none */
     WeightSlot *slots;
+    GltfPacking packing;
 } BodyPrimitive;
 
 typedef struct Edge {
@@ -69,6 +70,7 @@ typedef struct Body {
     const char *path; /* or the name given to bytes in memory */
     uint64_t hash;    /* of every file read */
     Engine engine;
+    char *engine_refusal; /* why that engine will not import the file, and what to do; or NULL */
 
     size_t node_count; /* numbered as in the file */
     BodyNode *nodes;

@@ -90,6 +90,7 @@ static void place_primitive(Body *body, BodyPrimitive *primitive, GltfPrimitive 
     primitive->weight_unit = data->weight_unit;
     primitive->slots_per_vertex = data->slots_per_vertex;
     primitive->slots = data->slots;
+    primitive->packing = data->packing;
     data->slots = NULL;
 }
 

@@ -255,6 +255,8 @@ static bool has_unrecognised_hand(const Character *character)
 const char *character_cannot_tell(const Character *character)
 {
     const Body *body = character->body;
+    if (body->engine_refusal)
+        return body->engine_refusal;
     if (body->broken_count > 0)
         return "some weights are not finite, or are on joints that the skin lacks; 'rigproof skin "
                "lint' lists them, and 'rigproof skin repair' mends them";

@@ -8,6 +8,9 @@
 enum { SHOWN = 10 };
 
 const LintRule lint_rules[LINT_CODE_COUNT] = {
+    [LINT_ENGINE_REFUSES] =
+        {"engine-refuses", SEVERITY_ERROR, LINT_OF_BODY, "the engine will not import the file",
+         .fix = "if a plugin gives the engine that extension, judge the file with '--engine gltf'"},
     [LINT_NON_FINITE_WEIGHT] = {"non-finite-weight", SEVERITY_ERROR, LINT_OF_VERTICES,
                                 "a weight is NaN or infinite"},
     [LINT_JOINT_OUT_OF_RANGE] = {"joint-out-of-range", SEVERITY_ERROR, LINT_OF_VERTICES,
@@ -58,9 +61,10 @@ const LintRule lint_rules[LINT_CODE_COUNT] = {
     [LINT_IMPLAUSIBLE_SIZE] = {"implausible-size", SEVERITY_WARNING, LINT_OF_BODY,
                                "the body is far from human size", "times human size",
                                "glTF is in metres; check the export's unit and scale"},
-    [LINT_ROUNDED_SUM] = {"rounded-sum", SEVERITY_NOTE, LINT_OF_VERTICES,
-                          "the weights miss 1 by more than float rounding, but too little to see",
-                          "off", "normalise them if a validator objects"},
+    [LINT_ROUNDED_SUM] =
+        {"rounded-sum", SEVERITY_NOTE, LINT_OF_VERTICES,
+         "the weights miss 1 by too little to see, or as their compression rounds them", "off",
+         "normalise them if a validator objects"},
     [LINT_BIND_DIFFERS] = {"bind-differs", SEVERITY_NOTE, LINT_OF_BONES,
                            "the rest pose is not the bind pose, which is legal", "cm apart",
                            "if that is not meant, export in the bind pose"},
@@ -79,6 +83,10 @@ void lint_note(Lint *lint, LintCode code, size_t item, double measure)
 Lint lint_character(const Character *character)
 {
     Lint lint = {0};
+    if (character->body->engine_refusal) {
+        lint_note(&lint, LINT_ENGINE_REFUSES, 0, 0);
+        lint.findings[LINT_ENGINE_REFUSES].detail = character->body->engine_refusal;
+    }
     lint_weights(character, &lint);
     lint_parked(character, &lint);
     if (character->hands.count > 0) {
@@ -98,6 +106,11 @@ void lint_free(Lint *lint)
         free(lint->findings[code].items);
     free(lint->places);
     *lint = (Lint){0};
+}
+
+const char *lint_meaning(const Lint *lint, LintCode code)
+{
+    return lint->findings[code].detail ? lint->findings[code].detail : lint_rules[code].meaning;
 }
 
 size_t lint_count(const Lint *lint, Severity severity)
@@ -122,7 +135,7 @@ void lint_add_summary(const Lint *lint, LintCode code, Text *text)
     text_add(text, rule->code);
     if (rule->subject != LINT_OF_BODY)
         text_addf(text, ", %zu %s", finding->count, nouns[rule->subject][finding->count != 1]);
-    text_addf(text, ": %s", rule->meaning);
+    text_addf(text, ": %s", lint_meaning(lint, code));
     if (rule->measure)
         text_addf(text, " (%s%.3g %s)", finding->count > 1 ? "up to " : "", finding->worst,
                   rule->measure);

@@ -8,6 +8,7 @@ typedef enum Severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE, SEVERIT
 
 /* In the order of the report. */
 typedef enum LintCode {
+    LINT_ENGINE_REFUSES,
     LINT_NON_FINITE_WEIGHT,
     LINT_JOINT_OUT_OF_RANGE,
     LINT_NEGATIVE_WEIGHT,
@@ -50,6 +51,7 @@ typedef struct LintFinding {
     size_t count;
     double worst;
     uint32_t worst_item;
+    const char *detail; /* says more than the rule's meaning, or NULL; lasts as long as the body */
 } LintFinding;
 
 /* One piece, or the skin of one bone, among a finding's vertices. */
@@ -69,6 +71,11 @@ typedef struct Lint {
 Lint lint_character(const Character *character);
 void lint_free(Lint *lint);
 
+/* How far a vertex's weights may sum from 1, given how they are stored. */
+double lint_sum_tolerance(const BodyPrimitive *primitive);
+
+/* The finding's detail, or else its rule's meaning. */
+const char *lint_meaning(const Lint *lint, LintCode code);
 /* How many codes of that severity were found. */
 size_t lint_count(const Lint *lint, Severity severity);
 /* "error", "warning" or "note". */

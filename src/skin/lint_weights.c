@@ -6,6 +6,8 @@
 static const double visible_sum_error = 1e-3;
 /* What the glTF specification allows for each weight that is not 0. */
 static const double rounding_per_weight = 2e-7;
+/* Compression that is coarser than this, about 5 bits, has itself spoilt the weights. */
+static const double most_packing_error = 0.05;
 
 static const struct {
     WeightFault fault;
@@ -38,10 +40,17 @@ static StoredWeights stored_weights(const BodyPrimitive *primitive, size_t index
     return stored;
 }
 
+double lint_sum_tolerance(const BodyPrimitive *primitive)
+{
+    if (primitive->weight_unit > 1)
+        return 0;
+    return visible_sum_error + fmin(primitive->packing.sum_rounding, most_packing_error);
+}
+
 static void check_sum(const StoredWeights *stored, Lint *lint)
 {
     double unit = stored->primitive->weight_unit, off = fabs(stored->sum - unit) / unit;
-    if (off > (unit == 1 ? visible_sum_error : 0))
+    if (off > lint_sum_tolerance(stored->primitive))
         lint_note(lint, LINT_BAD_SUM, stored->vertex, off);
     else if (off > rounding_per_weight * (double)stored->used_count)
         lint_note(lint, LINT_ROUNDED_SUM, stored->vertex, off);

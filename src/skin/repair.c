@@ -170,7 +170,14 @@ static bool slots_differ(const Body *before, const Body *after, size_t vertex)
     const WeightSlot *new_slots = body_slots_of(after, vertex, &new_count);
     if (count == 0)
         return body_is_weighted(after, vertex);
-    return memcmp((const char *)slots, (const char *)new_slots, count * sizeof *slots) != 0;
+    size_t bytes = count * sizeof *slots;
+    if (memcmp((const char *)slots, (const char *)new_slots, bytes) == 0)
+        return false;
+    WeightSlot *unpacked = memory_copy(slots, count, sizeof *slots);
+    repair_undo_rounding(body_primitive_of(before, vertex), unpacked);
+    bool differ = memcmp((const char *)unpacked, (const char *)new_slots, bytes) != 0;
+    free(unpacked);
+    return differ;
 }
 
 /* Another instance of a mended mesh changes with it, though it had no blame of its own. */
@@ -186,7 +193,9 @@ static void sum_up(const Mender *mender, const Body *original, Repair *repair)
         repair->mended_count += repair->mended[vertex] != 0;
         repair->remaining_count += repair->remaining[vertex] != 0;
     }
-    repair->cannot_tell = character_cannot_tell(&now->character);
+    repair->cannot_tell = original->engine_refusal;
+    if (!repair->cannot_tell)
+        repair->cannot_tell = character_cannot_tell(&now->character);
     if (!repair->cannot_tell)
         repair->cannot_tell = now->undecided;
 }

@@ -40,6 +40,9 @@ size_t repair_near_influences(const Character *character, size_t vertex, Influen
  * number in the skin. Reorders `weights`. False, with the slots untouched, if none is positive. */
 bool repair_quantise(Influence *weights, size_t count, double unit, WeightSlot *slots,
                      size_t slot_count);
+/* Compression may leave a sum off, where glTF forbids that in plain weights. This scales one
+ * vertex's packed weights to sum to 1, unless they miss it by enough to be a fault. */
+void repair_undo_rounding(const BodyPrimitive *primitive, WeightSlot *slots);
 
 /* repair_surface.c: the welded surface. A point is a group of the weld. */
 typedef struct Surface {

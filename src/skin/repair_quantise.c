@@ -1,10 +1,13 @@
 /* Weights by node, and their way back into a file's slots. */
 #include <stdlib.h>
 
+#include "skin/lint.h"
 #include "skin/repair_parts.h"
 
 /* Less than 16 bits can hold. */
 static const double least_weight = 1e-5;
+/* Floats take steps of 2⁻²⁴, which add up without error in any order. */
+static const double float_steps = 0x1p24;
 
 void blend_add(Blend *blend, int node, double weight)
 {
@@ -89,9 +92,8 @@ bool repair_quantise(Influence *weights, size_t count, double unit, WeightSlot *
         sum += weights[i].weight;
     if (count == 0)
         return false;
-    /* Rounding the running total makes the sum exact, and moves no weight by a whole step. Floats
-     * take steps of 2⁻²⁴, which add up without error in any order. */
-    double steps = unit > 1 ? unit : 0x1p24;
+    /* Rounding the running total makes the sum exact, and moves no weight by a whole step. */
+    double steps = unit > 1 ? unit : float_steps;
     size_t used = 0;
     for (size_t i = 0; i < count; i++) {
         running += weights[i].weight;
@@ -103,4 +105,21 @@ bool repair_quantise(Influence *weights, size_t count, double unit, WeightSlot *
     while (used < slot_count)
         slots[used++] = (WeightSlot){0};
     return true;
+}
+
+void repair_undo_rounding(const BodyPrimitive *primitive, WeightSlot *slots)
+{
+    if (!primitive->packing.has_packed_weights || primitive->weight_unit > 1)
+        return;
+    double sum = 0, running = 0, given = 0;
+    for (size_t i = 0; i < primitive->slots_per_vertex; i++)
+        sum += slots[i].weight < 0 ? NAN : slots[i].weight;
+    if (!(fabs(sum - 1) <= lint_sum_tolerance(primitive)))
+        return;
+    for (size_t i = 0; i < primitive->slots_per_vertex; i++) {
+        running += slots[i].weight;
+        double share = round(running / sum * float_steps) - given;
+        given += share;
+        slots[i] = (WeightSlot){share > 0 ? slots[i].joint : 0, (float)(share / float_steps)};
+    }
 }

@@ -48,10 +48,13 @@ static void open_primitive(Draft *draft, const BodyPrimitive *primitive)
            body->primitives[draft->owner].index != primitive->index)
         draft->owner++;
     size_t count = primitive->vertex_count * slot_count_of(primitive);
-    if (!draft->slots[draft->owner])
+    if (!draft->slots[draft->owner]) {
         draft->slots[draft->owner] = primitive->slots_per_vertex
                                          ? memory_copy(primitive->slots, count, sizeof(WeightSlot))
                                          : NEW(WeightSlot, count);
+        for (size_t at = 0; at < count; at += slot_count_of(primitive))
+            repair_undo_rounding(primitive, draft->slots[draft->owner] + at);
+    }
     uint32_t *joint_of = draft->joint_of_node;
     memset(joint_of, 0, body->node_count * sizeof *joint_of);
     for (size_t joint = primitive->binding_count; joint-- > 0;)
@@ -119,7 +122,8 @@ static void write_attribute(GltfWriter *writer, const BodyPrimitive *primitive, 
             ((float *)packed)[i] = values[i];
     }
     array.data = packed;
-    gltf_rewrite_attribute(writer, primitive->mesh, primitive->index, name, &array);
+    gltf_rewrite_attribute(writer, primitive->mesh, primitive->index, primitive->packing, name,
+                           &array);
     free(packed);
 }
 

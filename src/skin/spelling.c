@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "skin/three_js.h"
 
 typedef struct Spelling {
     const char *dropped, *to_underscore;
@@ -12,7 +13,7 @@ typedef struct Spelling {
 
 static const Spelling gltf_spelling = {"", "", 0};
 static const Spelling godot_spelling = {"", ":/", 2};
-static const Spelling three_js_spelling = {"[].:/", " \t\n\v\f\r", 1, true};
+static const Spelling three_js_spelling = {"[].:/", " \t\n\v\f\r", 0, true};
 
 typedef struct Spelt {
     char *text;
@@ -85,20 +86,28 @@ static void give(Matching *matching, int node, char *text, const Spelt *names, s
     }
 }
 
+/* The names that are still free, as `spelling` writes them, in a new array that is sorted. */
+static Spelt *free_names(const Matching *matching, const Spelling *spelling, size_t *count)
+{
+    Spelt *names = NEW(Spelt, matching->name_count);
+    *count = 0;
+    for (size_t i = 0; i < matching->name_count; i++)
+        if (!matching->taken[i])
+            names[(*count)++] = (Spelt){respell(spelling, matching->names[i]), 0, (int)i};
+    qsort(names, *count, sizeof(Spelt), by_text_then_order);
+    return names;
+}
+
 /* Gives the names that are still free to the nodes that have none, comparing them as `spelling`
  * writes them. A repeated name's later bearers answer to their numbered forms. */
 static void match_spelt(Matching *matching, const Spelling *spelling)
 {
     const Body *body = matching->body;
-    Spelt *names = NEW(Spelt, matching->name_count), *nodes = NEW(Spelt, body->node_count);
-    size_t count = 0;
-    for (size_t i = 0; i < matching->name_count; i++)
-        if (!matching->taken[i])
-            names[count++] = (Spelt){respell(spelling, matching->names[i]), 0, (int)i};
+    size_t count;
+    Spelt *names = free_names(matching, spelling, &count), *nodes = NEW(Spelt, body->node_count);
     for (size_t i = 0; i < body->node_count; i++)
         nodes[i] =
             (Spelt){respell(spelling, body->nodes[i].name), !body->nodes[i].is_joint, (int)i};
-    qsort(names, count, sizeof(Spelt), by_text_then_order);
     qsort(nodes, body->node_count, sizeof(Spelt), by_text_then_order);
     for (size_t i = 0, first = 0; i < body->node_count; i++) {
         first = by_text(&nodes[i], &nodes[first]) == 0 ? first : i;
@@ -116,6 +125,42 @@ static void match_spelt(Matching *matching, const Spelling *spelling)
     }
     free_spelt(names, count);
     free_spelt(nodes, body->node_count);
+}
+
+static void match_as_godot(Matching *matching)
+{
+    match_spelt(matching, &godot_spelling);
+}
+
+static void match_exactly(Matching *matching)
+{
+    match_spelt(matching, &gltf_spelling);
+}
+
+/* The loader numbers a name's later bearers in the order in which it meets them, whatever they are,
+ * and does not look whether the numbered name is in use. */
+static void match_as_three_js(Matching *matching)
+{
+    size_t count, bearer_count;
+    Spelt *names = free_names(matching, &three_js_spelling, &count);
+    NameBearer *met = three_js_bearers(matching->body->gltf, &bearer_count);
+    Spelt *bearers = NEW(Spelt, bearer_count);
+    for (size_t i = 0; i < bearer_count; i++)
+        bearers[i] = (Spelt){respell(&three_js_spelling, met[i].name), (int)i, met[i].node};
+    qsort(bearers, bearer_count, sizeof(Spelt), by_text_then_order);
+    for (size_t i = 0, first = 0; i < bearer_count; i++) {
+        first = by_text(&bearers[i], &bearers[first]) == 0 ? first : i;
+        int node = bearers[i].index;
+        if (node == NO_NODE || matching->found[node] >= 0)
+            continue;
+        char *text = i == first ? text_copy(bearers[i].text)
+                                : text_format("%s_%zu", bearers[i].text, i - first);
+        give(matching, node, text, names, count);
+        free(text);
+    }
+    free(met);
+    free_spelt(bearers, bearer_count);
+    free_spelt(names, count);
 }
 
 /* A file may hold one skeleton several times, once for each garment. They must move together. */
@@ -137,9 +182,29 @@ static void copy_to_other_skeletons(Matching *matching)
     free(nodes);
 }
 
-/* `matched` gets how many of the names were used. */
-static int *match_in_turn(const Body *body, const char *const *names, size_t count,
-                          const Spelling *first, const Spelling *second, size_t *matched)
+/* A name that is given twice counts once. */
+static size_t count_taken(const Matching *matching)
+{
+    Spelt *taken = NEW(Spelt, matching->name_count);
+    size_t count = 0, distinct = 0;
+    for (size_t i = 0; i < matching->name_count; i++)
+        if (matching->taken[i])
+            taken[count++].text = text_copy(matching->names[i]);
+    qsort(taken, count, sizeof(Spelt), by_text);
+    for (size_t i = 0; i < count; i++)
+        distinct += i == 0 || by_text(&taken[i - 1], &taken[i]) != 0;
+    free_spelt(taken, count);
+    return distinct;
+}
+
+/* The ways of matching, in the order in which they are tried. The first two are one engine's. */
+typedef struct Reading {
+    void (*own[2])(Matching *), (*other)(Matching *);
+} Reading;
+
+/* `matched` gets how many of the names that engine explains. */
+static int *match_in_turn(const Body *body, const char *const *names, size_t count, Reading reading,
+                          size_t *matched)
 {
     Matching matching = {body,
                          names,
@@ -153,25 +218,27 @@ static int *match_in_turn(const Body *body, const char *const *names, size_t cou
         matching.skeleton[node] = above == NO_NODE && body->nodes[node].is_joint ? node : above;
         matching.found[node] = -1;
     }
-    match_spelt(&matching, &gltf_spelling);
-    match_spelt(&matching, first);
-    match_spelt(&matching, second);
-    *matched = 0;
-    for (size_t i = 0; i < count; i++)
-        *matched += matching.taken[i];
+    reading.own[0](&matching);
+    reading.own[1](&matching);
+    *matched = count_taken(&matching);
+    reading.other(&matching);
+    /* Last, a joint that three.js numbers answers to its name without the number. */
+    match_spelt(&matching, &three_js_spelling);
     copy_to_other_skeletons(&matching);
     free(matching.taken);
     free(matching.skeleton);
     return matching.found;
 }
 
-/* NAME_2 is Godot's second bearer and three.js's third, so the engine that explains more wins. */
+/* NAME_2 is Godot's second bearer and three.js's third, and they may differ on who is first, so
+ * the engine that explains more wins. */
 int *spelling_match(const Body *body, const char *const *names, size_t count)
 {
+    static const Reading as_godot = {{match_exactly, match_as_godot}, match_as_three_js};
+    static const Reading as_three_js = {{match_as_three_js, match_exactly}, match_as_godot};
     size_t by_godot, by_three_js;
-    int *godot = match_in_turn(body, names, count, &godot_spelling, &three_js_spelling, &by_godot);
-    int *three_js =
-        match_in_turn(body, names, count, &three_js_spelling, &godot_spelling, &by_three_js);
+    int *godot = match_in_turn(body, names, count, as_godot, &by_godot);
+    int *three_js = match_in_turn(body, names, count, as_three_js, &by_three_js);
     free(by_three_js > by_godot ? godot : three_js);
     return by_three_js > by_godot ? three_js : godot;
 }

@@ -50,6 +50,10 @@ def configure(rigproof, **settings):
     "hands/webxr-right.glb", "planted/bad-sums.glb", "planted/centimetres.glb",
     "planted/dead-hand.glb", "planted/second-weight-set.glb", "planted/slivers.glb"])
 def test_bodies_that_cannot_tear_are_proved(rigproof, corpus, name, engine):
+    if engine == "godot" and "meshopt" in name:
+        assert "will not import" in rigproof("skin", "prove", corpus / name, "--engine", engine,
+                                             code=3).stdout
+        return
     result = prove(rigproof, "proved", corpus / name, "--engine", engine)
     assert result["hand_edges"] > 400 and result["witness"] is None and result["vertices"] == []
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from glb_edit import Glb
 from sample_judge import Body
-from validator import VALIDATOR, gltf_errors
+from validator import gltf_errors
 
 FAULTS = ["cross-hand", "wrong-finger", "misbound-patch", "dead-hand", "open-seam", "bad-sums"]
 
@@ -32,8 +32,7 @@ def changed(before, after):
 
 def assert_valid(before, after):
     """No new kind of error."""
-    if VALIDATOR:
-        assert gltf_errors(after) <= gltf_errors(before)
+    assert gltf_errors(after) <= gltf_errors(before)
 
 
 def mend(rigproof, body, *options):

@@ -187,6 +187,7 @@ static void pack_draco(GltfWriter *writer, const Mesh *mesh, bool sequential)
                &packed);
     gltf_writer_add_view(writer, packed.data, packed.length, WRITE_OTHER);
     text_free(&packed);
+    merge(writer->json, "{'extensionsRequired':['KHR_draco_mesh_compression']}");
     merge(the_primitive(writer), "{'extensions':{'KHR_draco_mesh_compression':{'bufferView':7,"
                                  "'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2}}}}");
 #else

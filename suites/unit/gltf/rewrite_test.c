@@ -17,7 +17,7 @@ static Body *with_rigid_weights(const Body *body)
         weights[4 * vertex] = 1;
     GltfWriter writer = gltf_rewrite_begin(body->gltf);
     gltf_rewrite_attribute(
-        &writer, first->mesh, first->index, "WEIGHTS_0",
+        &writer, first->mesh, first->index, first->packing, "WEIGHTS_0",
         &(WriteArray){weights, first->vertex_count, 4, WRITE_F32, WRITE_VERTICES});
     Text glb = {0};
     Error error = {0};
