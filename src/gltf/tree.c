@@ -191,7 +191,10 @@ static void make_raw(cJSON *item, const char *start, const char *end)
     cJSON_Delete(item->child);
     item->child = NULL;
     cJSON_free(item->valuestring);
-    item->valuestring = text_format("%.*s", (int)(end - start), start);
+    item->valuestring = NEW(char, (size_t)(end - start) + 1);
+    /* cJSON lets a bare NUL through, which is no JSON and would cut the text short. */
+    for (const char *at = start; at < end; at++)
+        item->valuestring[at - start] = *at ? *at : ' ';
     item->type = cJSON_Raw;
 }
 

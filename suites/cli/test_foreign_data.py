@@ -69,6 +69,14 @@ def test_a_name_keeps_its_nul_and_the_later_of_two_keys_counts(rigproof):
     assert nodes[0]["name"] == "a\0b" and nodes[1:] == plain[1:]
 
 
+def test_a_bare_nul_does_not_cut_the_copy_short(rigproof):
+    glb = Glb(sample(rigproof, "sound"))
+    glb.json["extras"] = "NUL"
+    body = save_with(glb, rigproof.folder / "in.glb", "NUL", '"\\u0000a\0b"')
+    rigproof("skin", "bake", body, "fist", "out.glb")
+    assert Glb(rigproof.folder / "out.glb").json["extras"] == "\0a b"
+
+
 def using(rigproof, name, *places):
     glb = requiring(Glb(sample(rigproof, "sound")), name)
     glb.json["materials"] = [{"normalTexture": {"index": 0}}]
