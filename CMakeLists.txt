@@ -34,7 +34,7 @@ if(RIGPROOF_FUZZ)
 endif()
 if(RIGPROOF_SANITIZE OR RIGPROOF_FUZZ)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-    add_compile_options(${sanitizers} -g -fno-omit-frame-pointer)
+    add_compile_options(${sanitizers} -g1 -fno-omit-frame-pointer)
     add_link_options(${sanitizers})
 endif()
 

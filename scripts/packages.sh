@@ -32,6 +32,7 @@ test_packages=(
     python3-pytest-xdist:python:xdist
     python3-numpy:python:numpy
     python3-pil:python:PIL
+    python3-psutil:python:psutil
     nodejs:command:node
     npm:command:npm
 )
@@ -62,6 +63,7 @@ lint_packages=(
     shellcheck:command:shellcheck
     python3-flake8:python:flake8
     python3-mypy:python:mypy
+    python3-typeshed:file:/usr/lib/python3/dist-packages/psutil-stubs
 )
 
 is_debian() {
@@ -134,9 +136,21 @@ build_in() {
     mkdir -p "$folder"
     echo "Building in $folder" >&2
     if ! { cmake -S . -B "$folder" "$@" &&
-        cmake --build "$folder" --parallel "$(getconf _NPROCESSORS_ONLN)"; } \
+        cmake --build "$folder" --parallel "$(nproc)"; } \
         >"$folder/build.log" 2>&1; then
         cat "$folder/build.log" >&2
         return 2
     fi
+}
+
+# The tests' memory and process count grow with the cores that they use.
+test_cores=$(($(nproc) < 4 ? $(nproc) : 4))
+
+bounded() {
+    "$python" scripts/bounded.py --cores "$test_cores" "$@"
+}
+
+# Runs pytest on the program in the build folder given; the rest goes to pytest.
+test_program_in() {
+    RIGPROOF=$1/rigproof bounded "$python" -m pytest -q -n "$test_cores" -p no:cacheprovider "${@:2}"
 }

@@ -29,8 +29,8 @@ need_npm_packages
 build_in "$build" -DRIGPROOF_TESTS=ON -DRIGPROOF_WERROR=$strict -DRIGPROOF_SANITIZE=$sanitize \
     -DRIGPROOF_COVERAGE=$coverage
 # Criterion does not fail a test for a leak, so the sanitiser's own words are looked for.
-"$build/unit_tests" 2>&1 | tee "$build/unit_tests.log"
+bounded "$build/unit_tests" --jobs "$test_cores" 2>&1 | tee "$build/unit_tests.log"
 if grep -q 'Sanitizer' "$build/unit_tests.log"; then
     exit 1
 fi
-RIGPROOF=$build/rigproof "$python" -m pytest -q -n auto -p no:cacheprovider suites/cli
+test_program_in "$build" suites/cli

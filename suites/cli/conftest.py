@@ -11,6 +11,8 @@ pytest.register_assert_rewrite("browser")
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("RIGPROOF", ROOT / "build/test/rigproof")).resolve()
 CORPUS = Path(os.environ.get("RIGPROOF_CORPUS", ROOT.parent / "shared/corpus")).resolve()
+# scripts/seeds.sh sets this, to repeat the faulty subjects over every seed and region.
+ALL_SEEDS = "RIGPROOF_ALL_SEEDS" in os.environ
 
 
 class Rigproof:

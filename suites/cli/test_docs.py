@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from conftest import ROOT
+from conftest import PROGRAM, ROOT
 
 GUIDES = ["README.md", "docs/gate.md", "docs/investigating-a-tear.md",
           "docs/investigating-a-missed-reach.md"]
@@ -33,11 +33,14 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("guide", GUIDES)
 def test_the_commands_run_as_shown(guide, rigproof, tmp_path):
-    """In an empty folder. Only scripts/test.sh is left out, since that runs this test."""
+    """In an empty folder, with the build under test. Only scripts/test.sh is left out, since that
+    runs this test."""
+    rigproof.env["RIGPROOF_BUILD"] = str(PROGRAM.parent)
     script = "".join(re.findall(r"^```sh\n(.*?)^```", (ROOT / guide).read_text(), re.M | re.S))
     assert script.count("rigproof ") >= 3
     script = re.sub(r"^scripts/test\.sh.*", "", script, flags=re.M)
-    script = re.sub(r"^(scripts|build)/", rf"{shlex.quote(str(ROOT))}/\1/", script, flags=re.M)
+    script = re.sub(r"^scripts/", f"{shlex.quote(str(ROOT))}/scripts/", script, flags=re.M)
+    script = re.sub(r"^build/", '"$RIGPROOF_BUILD"/', script, flags=re.M)
     script = re.sub(r"^(.*) # exits (\d)\b.*", r'status=0; \1 || status=$?; test "$status" = \2',
                     script, flags=re.M)
     done = subprocess.run(["bash", "-euxc", script], cwd=tmp_path, env=rigproof.env,
