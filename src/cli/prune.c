@@ -3,9 +3,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/file.h"
+#include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/publish.h"
+#include "cli/setup.h"
+#include "gate/compare.h"
+#include "project/origin.h"
 
 static const Option options[] = {
     {"--keep", "N", "Keep the newest N sweeps and the newest N benchmark runs (default 50)"},
@@ -13,6 +18,8 @@ static const Option options[] = {
      "Of older runs, keep only the newest N with each label (default: all)"},
     {"--shards", NULL, "Also remove shards that wait to be merged"},
     {"--dry-run", NULL, "Say what would go, and change nothing"},
+    {"--config", "FILE",
+     "Whose policy names the baseline (default " DEFAULT_CONFIG ", and the newest run's)"},
     {0},
 };
 
@@ -50,15 +57,52 @@ static void print_text(const Pruned *pruned, bool dry_run)
     say("\n");
 }
 
+static bool find_baseline(Store *store, const cJSON *config, int64_t ids[2], Error *error)
+{
+    Policy policy;
+    return policy_read(config, &policy, error) &&
+           compare_find_baseline(store, policy.baseline ? policy.baseline : DEFAULT_BASELINE, ids,
+                                 error);
+}
+
+/* The config that the run read, as it stands now, or else as it was stored. */
+static cJSON *config_of(const Run *run, Error *error)
+{
+    char *path = origin_path(run) ? path_join(run->folder, origin_path(run)) : NULL;
+    cJSON *config = path && file_exists(path) ? config_json_read(path, error)
+                                              : cJSON_Duplicate(run->config, true);
+    free(path);
+    return config;
+}
+
+/* The database may be pruned from outside its project, so its newest run is asked as well. */
+static bool find_baselines(Store *store, const Args *args, int64_t ids[4], Error *error)
+{
+    RunList newest = {0};
+    cJSON *at_hand = setup_read_config(args, error), *of_run = NULL;
+    bool ok = at_hand && find_baseline(store, at_hand, ids, error) &&
+              store_list_runs(store, 1, &newest, error) &&
+              (!newest.count || ((of_run = config_of(newest.runs, error)) &&
+                                 find_baseline(store, of_run, ids + 2, error)));
+    cJSON_Delete(of_run);
+    cJSON_Delete(at_hand);
+    run_list_free(&newest);
+    return ok;
+}
+
 static Exit prune(const Args *args, Error *error)
 {
-    PruneOptions wanted = {50, INT32_MAX, args_has(args, "--shards"), args_has(args, "--dry-run")};
+    int64_t baselines[4] = {0};
+    PruneOptions wanted = {
+        50,        INT32_MAX,          args_has(args, "--shards"), args_has(args, "--dry-run"),
+        baselines, COUNT_OF(baselines)};
     if (!args_integer(args, "--keep", 0, INT32_MAX, &wanted.newest, error) ||
         !args_integer(args, "--keep-labelled", 1, INT32_MAX, &wanted.each_label, error))
         return EXIT_BAD_INPUT;
     Store *store = database_open(args, STORE_MUST_EXIST, error);
     Pruned pruned = {0};
-    bool ok = store && store_prune(store, &wanted, &pruned, error);
+    bool ok = store && find_baselines(store, args, baselines, error) &&
+              store_prune(store, &wanted, &pruned, error);
     if (ok && pruned.shrink_problem.message[0])
         warn("new runs will reuse the space, but the file could not be made smaller: %s",
              pruned.shrink_problem.message);
@@ -73,8 +117,9 @@ const Command prune_command = {
     .name = "prune",
     .summary = "Remove old runs, and give their space back",
     .details =
-        "The newest runs stay, as do labelled runs, shards that wait to be merged, and runs\n"
-        "that are being written. Runs that were killed go. Remembered failures stay.",
+        "The newest runs stay, as do the policy's baseline, labelled runs, shards that wait\n"
+        "to be merged, and runs that are being written. Runs that were killed go. Remembered\n"
+        "failures stay.",
     .example = "rigproof prune --keep 20 --dry-run",
     .options = {options, database_options, json_options},
     .run = prune,

@@ -275,6 +275,18 @@ static bool take_baseline(Comparison *comparison, Store *store, const Roster *ro
     return true;
 }
 
+bool compare_find_baseline(Store *store, const char *name, int64_t ids[2], Error *error)
+{
+    Roster roster = {0};
+    const RosterEntry *anchor = NULL;
+    bool ok = store_load_roster(store, &roster, error) && find(&roster, name, true, &anchor, error);
+    Pair pair = ok && anchor ? pair_up(&roster, anchor, true) : (Pair){0};
+    ids[0] = pair.sweep ? pair.sweep->id : 0;
+    ids[1] = pair.bench ? pair.bench->id : 0;
+    roster_free(&roster);
+    return ok;
+}
+
 bool compare_choose_baseline(Comparison *comparison, Store *store, Store *baseline_store,
                              const char *name, Error *error)
 {

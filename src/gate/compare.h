@@ -12,6 +12,8 @@
 bool compare_choose_candidate(Comparison *comparison, Store *store, const char *name, Error *error);
 bool compare_choose_baseline(Comparison *comparison, Store *store, Store *baseline_store,
                              const char *name, Error *error);
+/* Gives the ids of the sweep and the bench that a baseline of that name has, or 0. */
+bool compare_find_baseline(Store *store, const char *name, int64_t ids[2], Error *error);
 /* Adds what differs between the chosen sides, and concludes. */
 bool compare_sides(Comparison *comparison, Store *store, Store *baseline_store,
                    const Policy *policy, Error *error);

@@ -37,6 +37,8 @@ static void choose_runs(Store *store, const PruneOptions *options, Pruned *prune
     while (sql_next(&query)) {
         int64_t id = sql_integer(&query);
         bool wanted = sql_integer(&query);
+        for (size_t i = 0; i < options->baseline_count; i++)
+            wanted |= options->baselines[i] == id;
         bool claimed = !wanted && store_run_is_claimed(store, id);
         pruned->being_written += claimed;
         if (wanted || claimed)

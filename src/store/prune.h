@@ -11,6 +11,8 @@ typedef struct PruneOptions {
     int64_t each_label; /* and so many of each kind with each label */
     bool drop_shards;   /* that wait to be merged */
     bool dry_run;
+    const int64_t *baselines; /* ids of runs that stay however old they are */
+    size_t baseline_count;
 } PruneOptions;
 
 typedef struct Pruned {
