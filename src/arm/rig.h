@@ -8,6 +8,9 @@
 #include "base/json.h"
 #include "base/quat.h"
 
+/* The "format" of a rig file. */
+#define ARM_RIG_FORMAT "rigproof-rig"
+
 typedef enum ArmSide { ARM_RIGHT, ARM_LEFT } ArmSide;
 
 typedef enum ArmFinger {
@@ -178,4 +181,3 @@ bool arm_rig_from_json(const cJSON *json, ArmRig *rig, Error *error);
 cJSON *arm_rig_to_json(const ArmRig *rig);
 /* `hash`, unless NULL, gets the hash of the file's bytes. */
 bool arm_rig_read(const char *path, ArmRig *rig, uint64_t *hash, Error *error);
-bool arm_rig_write(const char *path, const ArmRig *rig, Error *error);

@@ -2,7 +2,6 @@
 #include "arm/json_vector.h"
 #include "arm/rig_fit.h"
 
-#define RIG_FORMAT "rigproof-rig"
 enum { RIG_VERSION = 1 };
 
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -178,9 +177,9 @@ static bool read_recipes(const cJSON *json, ArmRecipe *recipes, Error *error)
 
 static bool read_heading(const cJSON *json, ArmRig *rig, Error *error)
 {
-    if (!text_equal(json_string_or(json, "format", NULL), RIG_FORMAT))
+    if (!text_equal(json_string_or(json, "format", NULL), ARM_RIG_FORMAT))
         return error_set(error, "format: this is not a rig file; one has \"format\": \"%s\"",
-                         RIG_FORMAT);
+                         ARM_RIG_FORMAT);
     int64_t version = 0;
     if (!json_read_integer(json, "version", JSON_REQUIRED, 1, INT32_MAX, &version, error))
         return false;
@@ -270,7 +269,7 @@ static void add_recipe(cJSON *json, const ArmRecipe *recipe)
 cJSON *arm_rig_to_json(const ArmRig *rig)
 {
     cJSON *json = cJSON_CreateObject();
-    json_add_string(json, "format", RIG_FORMAT);
+    json_add_string(json, "format", ARM_RIG_FORMAT);
     cJSON_AddNumberToObject(json, "version", RIG_VERSION);
     json_add_string(json, "name", rig->name);
     json_add_string(json, "side", arm_side_names[rig->side]);
@@ -302,14 +301,6 @@ bool arm_rig_read(const char *path, ArmRig *rig, uint64_t *hash, Error *error)
     if (!json)
         return false;
     bool ok = arm_rig_from_json(json, rig, error) || json_error_in_file(path, error);
-    cJSON_Delete(json);
-    return ok;
-}
-
-bool arm_rig_write(const char *path, const ArmRig *rig, Error *error)
-{
-    cJSON *json = arm_rig_to_json(rig);
-    bool ok = json_write_file(path, json, error);
     cJSON_Delete(json);
     return ok;
 }

@@ -3,15 +3,15 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "base/file_inputs.h"
 #include "base/memory.h"
 
-static bool read_open_file(int file, size_t max_bytes, Text *contents, Error *error)
+static bool read_open_file(int file, size_t max_bytes, bool whole, Text *contents, Error *error)
 {
     struct stat status;
     if (fstat(file, &status) != 0)
@@ -20,8 +20,9 @@ static bool read_open_file(int file, size_t max_bytes, Text *contents, Error *er
         return error_set(error, "is %s, not a file",
                          S_ISDIR(status.st_mode) ? "a folder" : "a device or pipe");
     size_t size = (size_t)status.st_size;
-    if (size > max_bytes)
+    if (size > max_bytes && whole)
         return error_set(error, "has %zu bytes, over the limit of %zu", size, max_bytes);
+    size = size > max_bytes ? max_bytes : size;
     *contents = (Text){.data = memory_resize(NULL, size + 1, 1), .capacity = size + 1};
     while (contents->length < size) {
         ssize_t got = read(file, contents->data + contents->length, size - contents->length);
@@ -39,7 +40,7 @@ static bool read_open_file(int file, size_t max_bytes, Text *contents, Error *er
     return true;
 }
 
-bool file_read(const char *path, size_t max_bytes, Text *contents, Error *error)
+static bool read_path(const char *path, size_t max_bytes, bool whole, Text *contents, Error *error)
 {
     /* Without O_NONBLOCK, opening a pipe would wait for a writer. */
     int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -49,56 +50,28 @@ bool file_read(const char *path, size_t max_bytes, Text *contents, Error *error)
         return error_set(error, "%s: cannot open: %s%s", path, strerror(errno),
                          was_escaped ? "; in JSON, write a backslash as \\\\ or /" : "");
     }
-    bool ok = read_open_file(file, max_bytes, contents, error);
+    bool ok = read_open_file(file, max_bytes, whole, contents, error);
     close(file);
     return ok || error_at(error, "%s", path);
 }
 
-static bool write_and_close(int file, const char *bytes, size_t count)
+bool file_read(const char *path, size_t max_bytes, Text *contents, Error *error)
 {
-    while (count > 0) {
-        ssize_t wrote = write(file, bytes, count);
-        if (wrote < 0 && errno == EINTR)
-            continue;
-        if (wrote < 0)
-            break;
-        bytes += wrote;
-        count -= (size_t)wrote;
-    }
-    return close(file) == 0 && count == 0;
+    file_note_input(path, NULL);
+    return read_path(path, max_bytes, true, contents, error);
 }
 
-static bool replace_file(const char *path, const char *folder, const void *bytes, size_t count)
+bool file_peek(const char *path, size_t max_bytes, Text *start, Error *error)
 {
-    char *temporary = text_format("%s/.rigproof-%ld.tmp", folder, (long)getpid());
-    unlink(temporary);
-    int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    bool ok = file >= 0 && write_and_close(file, bytes, count) && rename(temporary, path) == 0;
-    int cause = errno;
-    if (!ok)
-        unlink(temporary);
-    free(temporary);
-    errno = cause;
-    return ok;
+    return read_path(path, max_bytes, false, start, error);
 }
 
-bool file_write(const char *path, const void *bytes, size_t count, Error *error)
+bool file_hash(const char *path, uint64_t *hash, Error *error)
 {
-    char *folder = path_folder(path);
-    bool ok = folder_make(folder, error);
-    if (ok) {
-        /* A rename would replace /dev/null or a pipe with a file. */
-        struct stat status;
-        if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-            int file = open(path, O_WRONLY | O_CLOEXEC);
-            ok = file >= 0 && write_and_close(file, bytes, count);
-        } else {
-            ok = replace_file(path, folder, bytes, count);
-        }
-        if (!ok)
-            error_write(error, "%s: cannot write: %s", path, strerror(errno));
-    }
-    free(folder);
+    Text bytes = {0};
+    bool ok = file_peek(path, SIZE_MAX / 2, &bytes, error);
+    *hash = ok ? content_hash(bytes.data, bytes.length) : 0;
+    text_free(&bytes);
     return ok;
 }
 

@@ -6,12 +6,18 @@
 #include "base/error.h"
 #include "base/text.h"
 
-/* Reads a regular file of at most `max_bytes` into an empty buffer. */
+/* Reads a regular file of at most `max_bytes` into an empty buffer, and notes it as an input. */
 bool file_read(const char *path, size_t max_bytes, Text *contents, Error *error);
-/* The file appears whole or not at all. Makes the folders above it. */
+/* These two only look: the file does not become an input. */
+bool file_peek(const char *path, size_t max_bytes, Text *start, Error *error);
+bool file_hash(const char *path, uint64_t *hash, Error *error);
+/* The file appears whole or not at all, and keeps its links and permissions. Makes the folders
+ * above it. It replaces anything, so a path from the user goes through cli/output_file.h. */
 bool file_write(const char *path, const void *bytes, size_t count, Error *error);
+/* A terminal, a pipe, /dev/null or our own stdout: writing adds to it, and replaces nothing. */
+bool file_is_stream(const char *path);
 bool file_exists(const char *path);
-/* Whether two paths lead to one file, for refusing to write over an input. */
+/* Whether two paths lead to one file. */
 bool file_same(const char *a, const char *b);
 
 bool folder_exists(const char *path);
@@ -33,8 +39,10 @@ const char *path_name(const char *path);
 /* New strings. The folder of a bare name is "."; joining an absolute path gives that path. */
 char *path_folder(const char *path);
 char *path_join(const char *folder, const char *name);
+/* The absolute path, without links, of a file that need not exist yet, nor its folders. */
+char *path_resolve(const char *path);
 /* A path that starts from `from_folder`, rewritten to start from `to_folder`. It is unchanged when
- * it is absolute or either folder is missing. */
+ * it is absolute or `from_folder` is missing. */
 char *path_rebase(const char *path, const char *from_folder, const char *to_folder);
 
 /* XXH3, 64 bits: tells contents apart, and is no defence against forgery. */

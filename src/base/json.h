@@ -8,6 +8,8 @@
 #include "base/error.h"
 #include "base/text.h"
 
+enum { JSON_MAX_EDITED_BYTES = 16 << 20 };
+
 /* Parses one whole document. An error gives the line, the column and the cause. */
 cJSON *json_parse(const char *text, size_t length, Error *error);
 /* Reads a file that people edit (a pose, rig or config): UTF-8 or UTF-16, an object, with no key

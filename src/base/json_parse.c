@@ -6,8 +6,6 @@
 #include "base/memory.h"
 #include "base/unicode.h"
 
-enum { MAX_EDITED_BYTES = 16 << 20 };
-
 static bool fail_at(const char *text, size_t offset, const char *cause, Error *error)
 {
     size_t line = 1, column = 1;
@@ -178,7 +176,7 @@ cJSON *json_parse_edited(const void *bytes, size_t count, Error *error)
 cJSON *json_read_file(const char *path, uint64_t *hash, Error *error)
 {
     Text bytes = {0};
-    if (!file_read(path, MAX_EDITED_BYTES, &bytes, error))
+    if (!file_read(path, JSON_MAX_EDITED_BYTES, &bytes, error))
         return NULL;
     if (hash)
         *hash = content_hash(bytes.data, bytes.length);

@@ -24,6 +24,28 @@ char *path_join(const char *folder, const char *name)
     return text_format("%s%s%s", folder, text_has_suffix(folder, "/") ? "" : "/", name);
 }
 
+char *path_resolve(const char *path)
+{
+    char *real = realpath(path, NULL), *folder = path_folder(path);
+    if (real || text_equal(folder, path)) {
+        free(folder);
+        return real ? real : text_copy(path);
+    }
+    char *above = path_resolve(folder);
+    const char *name = path_name(path);
+    char *joined = text_equal(name, "..")            ? path_folder(above)
+                   : !*name || text_equal(name, ".") ? text_copy(above)
+                                                     : path_join(above, name);
+    /* "new/../link" leads somewhere once "new" is made. */
+    real = realpath(joined, NULL);
+    free(folder);
+    free(above);
+    if (!real)
+        return joined;
+    free(joined);
+    return real;
+}
+
 static void add_steps(PathList *steps, const char *path)
 {
     char *copy = text_copy(path), *rest;
@@ -38,10 +60,10 @@ static void add_steps(PathList *steps, const char *path)
 
 char *path_rebase(const char *path, const char *from_folder, const char *to_folder)
 {
-    char *from = realpath(from_folder, NULL), *to = realpath(to_folder, NULL);
+    char *from = realpath(from_folder, NULL), *to = path_resolve(to_folder);
     PathList target = {0}, base = {0};
     Text result = {0};
-    if (path[0] == '/' || !from || !to) {
+    if (path[0] == '/' || !from) {
         text_add(&result, path);
     } else {
         add_steps(&target, from);

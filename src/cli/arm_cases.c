@@ -1,9 +1,9 @@
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "cli/setup.h"
 #include "suites/case_file.h"
 #include "suites/plan.h"
@@ -61,18 +61,6 @@ static bool check_suites(const Config *config, Error *error)
     return ok;
 }
 
-static bool check_output(const Args *args, const Config *config, const char *path, Error *error)
-{
-    if (!path)
-        return error_set(error, "say where to write the requests, with -o FILE");
-    const char *inputs[] = {config->rig, config->answers, args_string(args, "--hello", NULL),
-                            args_string(args, "--config", DEFAULT_CONFIG)};
-    for (size_t i = 0; i < COUNT_OF(inputs); i++)
-        if (inputs[i] && file_same(inputs[i], path))
-            return error_set(error, "%s: is an input; give -o another file", path);
-    return true;
-}
-
 static void print_summary(const Args *args, const CaseFile *file, const char *path)
 {
     for (size_t i = 0; i < file->property_count; i++)
@@ -103,11 +91,14 @@ static bool write_cases(const Args *args, const Config *config, Error *error)
 {
     const char *path = args_string(args, "-o", NULL);
     ArmRig rig = arm_rig_default();
-    if (!check_output(args, config, path, error) || !check_suites(config, error) ||
+    if (!path)
+        return error_set(error, "say where to write the requests, with -o FILE");
+    if (!check_suites(config, error) ||
         (config->rig && !arm_rig_read(config->rig, &rig, NULL, error)))
         return false;
     Subject declared = {.abilities = SUBJECT_EVERYTHING, .rig = rig};
-    if (!read_declaration(args_string(args, "--hello", NULL), &declared, error))
+    if (!read_declaration(args_string(args, "--hello", NULL), &declared, error) ||
+        !output_check(args, path, FILE_CASES, error))
         return false;
     CaseFile file;
     Text text = {0};
@@ -115,7 +106,7 @@ static bool write_cases(const Args *args, const Config *config, Error *error)
               (file.request_count ||
                error_set(error, "no chosen property has requests for this solver that can go in "
                                 "a file; widen --suite")) &&
-              file_write(path, text.data, text.length, error);
+              output_write(args, path, FILE_CASES, &text, error);
     if (ok)
         print_summary(args, &file, path);
     text_free(&text);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "cli/pose_files.h"
 #include "import/import.h"
 
@@ -77,9 +78,8 @@ static Exit run(const Args *args, Error *error)
     const char *path = args_string(args, "-o", NULL);
     Character *character = open_skeleton(args, args->operands[0], error);
     Imported imported = {0};
-    bool ok = character && check_not_input(args, character->body, path, error) &&
-              import_arm(character, chosen, &imported, error) &&
-              file_write(path, imported.file.data, imported.file.length, error);
+    bool ok = character && import_arm(character, chosen, &imported, error) &&
+              output_write(args, path, FILE_RIG, &imported.file, error);
     if (ok && args_has(args, "--json"))
         say_json(describe(&imported, path));
     else if (ok)

@@ -3,6 +3,7 @@
 #include "cli/arm_state.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "suites/scenarios/scenario.h"
 
 static const char *const names[] = {"showcase", "jack", "character"};
@@ -29,11 +30,11 @@ static bool write_pictures(const Args *args, const Scenario *scenario, const cha
 {
     bool ok = true;
     for (size_t i = 0; ok && i < scenario->picture_count; i++) {
-        char *path = path_join(folder, scenario->pictures[i].name);
-        ok = arm_write_png(args, path, &scenario->pictures[i].png, error);
-        path_list_add(paths, path);
-        free(path);
+        *APPEND(paths->paths, paths->count) = path_join(folder, scenario->pictures[i].name);
+        ok = output_check(args, paths->paths[i], FILE_PNG, error);
     }
+    for (size_t i = 0; ok && i < paths->count; i++)
+        ok = output_write(args, paths->paths[i], FILE_PNG, &scenario->pictures[i].png, error);
     return ok;
 }
 

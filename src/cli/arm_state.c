@@ -1,8 +1,8 @@
 #include "cli/arm_state.h"
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "cli/setup.h"
 #include "scene/staging.h"
 
@@ -26,42 +26,20 @@ const Option arm_state_options[] = {
     {0},
 };
 
-/* `path` gets a new string, or NULL for the built-in rig. */
-static bool find_rig(const Args *args, char **path, Error *error)
-{
-    cJSON *config = setup_read_config(args, error);
-    bool ok = config != NULL;
-    *path = ok ? text_copy(args_string(args, "--rig", json_string_or(config, "rig", NULL))) : NULL;
-    cJSON_Delete(config);
-    return ok;
-}
-
 bool arm_rig_from_args(const Args *args, ArmRig *rig, Error *error)
 {
     /* The skin commands say l and r. */
     static const char *const sides[] = {"right", "left", "r", "l", NULL};
-    char *path = NULL;
     int side = -1;
     *rig = arm_rig_default();
-    bool ok = args_choice(args, "--side", sides, &side, error) && find_rig(args, &path, error) &&
+    cJSON *config = setup_read_config(args, error);
+    const char *path = args_string(args, "--rig", json_string_or(config, "rig", NULL));
+    bool ok = config && args_choice(args, "--side", sides, &side, error) &&
               (!path || arm_rig_read(path, rig, NULL, error));
-    free(path);
+    cJSON_Delete(config);
     if (side >= 0)
         rig->side = side % 2 ? ARM_LEFT : ARM_RIGHT;
     return ok;
-}
-
-bool arm_write_png(const Args *args, const char *path, const Text *png, Error *error)
-{
-    char *rig_path;
-    if (!find_rig(args, &rig_path, error))
-        return false;
-    bool is_input = file_same(path, args_string(args, "--config", DEFAULT_CONFIG)) ||
-                    (rig_path && file_same(path, rig_path));
-    free(rig_path);
-    if (is_input)
-        return error_set(error, "%s: is an input; write to another file", path);
-    return file_write(path, png->data, png->length, error);
 }
 
 bool arm_blend_operand(const Args *args, int index, ArmController *arm, Error *error)
@@ -93,6 +71,8 @@ bool arm_direction_operands(const Args *args, int first, Vec3 *direction, Error 
 
 static bool draw(const Args *args, const ArmState *state, const char *path, Error *error)
 {
+    if (!output_check(args, path, FILE_PNG, error))
+        return false;
     Staging staging;
     stage_arm(&staging, &state->arm, state->has_port ? &state->arm.jack.port : NULL);
     /* A socket is its own marker, until it is missed. */
@@ -102,7 +82,7 @@ static bool draw(const Args *args, const ArmState *state, const char *path, Erro
     arm_state_caption(state, &caption);
     Image image = arm_picture_sheet(&staging.scene, VIEW_PX, caption.data);
     image_png(&image, &png);
-    bool ok = arm_write_png(args, path, &png, error);
+    bool ok = output_write(args, path, FILE_PNG, &png, error);
     image_free(&image);
     text_free(&caption);
     text_free(&png);

@@ -8,8 +8,6 @@ extern const Option arm_rig_options[], arm_state_options[];
 
 /* The rig of --rig, or of the config, or the built-in one; on the side of --side. */
 bool arm_rig_from_args(const Args *args, ArmRig *rig, Error *error);
-/* Writes a picture, unless that would replace the rig or the config. */
-bool arm_write_png(const Args *args, const char *path, const Text *png, Error *error);
 
 typedef struct ArmState {
     ArmController arm;

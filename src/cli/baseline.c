@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "cli/publish.h"
 #include "cli/setup.h"
 #include "cli/summaries.h"
@@ -49,8 +50,6 @@ static void check_is_current(Comparison *comparison, const char *config_path)
                        "%s since the newest run; run again, or name run %" PRId64
                        " to judge it anyway",
                        change, run->id);
-    else if (in_git && here.git_dirty && !run->git_dirty)
-        comparison_note(comparison, "Tracked files have changed since the candidate was run.");
     free(change);
     run_free(&here);
 }
@@ -177,7 +176,7 @@ static char *rewrite_page(const Store *store, const Report *report, const Args *
 {
     Error error;
     char *path = report_path(store, &report->run, args, &error);
-    if (path && report_write(report, path, &error))
+    if (path && report_write(args, report, path, &error))
         return path;
     warn("no report: %s", error.message);
     free(path);
@@ -194,10 +193,12 @@ Exit baseline_judge(const Args *args, bool whole, Error *error)
     Comparison comparison = {0};
     Report report = {.database = path};
     bool ok = baseline_compare(store, args, &comparison, error) &&
-              summaries_check(args, path, &comparison.candidate.bench, error) &&
-              load_candidate(store, &comparison, !whole, &report, error) &&
-              summaries_write(args, &report, error);
-    char *page = ok && !whole && report.run.id ? rewrite_page(store, &report, args) : NULL;
+              load_candidate(store, &comparison, !whole, &report, error);
+    bool has_page = !whole && report.run.id;
+    output_spare_inputs_of(&comparison.candidate.bench);
+    ok = ok && (!has_page || report_check(path, &report.run, args, error)) &&
+         summaries_write(args, &report, error);
+    char *page = ok && has_page ? rewrite_page(store, &report, args) : NULL;
     if (ok && args_has(args, "--json"))
         say_json(comparison_json(&comparison));
     else if (ok)

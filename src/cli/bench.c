@@ -7,6 +7,7 @@
 #include "cli/bench_print.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "cli/publish.h"
 #include "cli/setup.h"
 #include "harness/timer_worker.h"
@@ -59,11 +60,10 @@ static bool try_subject(const Config *config, Run *run, Error *error)
 
 static bool add_file_input(Run *run, const char *kind, const char *path, Error *error)
 {
-    Text bytes = {0};
-    bool ok = file_read(path, SIZE_MAX / 2, &bytes, error);
+    uint64_t hash;
+    bool ok = file_hash(path, &hash, error);
     if (ok)
-        run_add_input(run, kind, path, content_hash(bytes.data, bytes.length));
-    text_free(&bytes);
+        run_add_input(run, kind, path, hash);
     return ok;
 }
 
@@ -163,18 +163,6 @@ static bool read_config(Bench *bench, const Args *args, Error *error)
            error_set(error, "a file of answers cannot be timed; give --subject or --subject-cmd");
 }
 
-static bool check_export(const Bench *bench, const Args *args, Error *error)
-{
-    const char *path = args_string(args, "--google-json", NULL);
-    if (!path)
-        return true;
-    bool taken = file_same(path, args_string(args, "--config", DEFAULT_CONFIG)) ||
-                 file_same(path, args_string(args, "--db", DEFAULT_DATABASE));
-    for (size_t i = 0; i < bench->run.input_count; i++)
-        taken |= file_same(path, bench->run.inputs[i].path);
-    return !taken || error_set(error, "%s: is an input; give --google-json another file", path);
-}
-
 static bool open_bench(Bench *bench, const Args *args, Error *error)
 {
     const char *label = args_string(args, "--label", NULL);
@@ -238,7 +226,8 @@ static bool publish(const Bench *bench, const Args *args, Error *error)
     if (!args_has(args, "--google-json"))
         return true;
     cJSON *json = benchmarks_google_json(&bench->run, &bench->list, machine_cores());
-    bool ok = json_write_file(args_string(args, "--google-json", ""), json, error);
+    bool ok = output_write_json(args, args_string(args, "--google-json", ""), FILE_BENCHMARKS, json,
+                                error);
     cJSON_Delete(json);
     return ok;
 }
@@ -248,8 +237,11 @@ static Exit run(const Args *args, Error *error)
     Bench bench = {0};
     Store *store =
         open_bench(&bench, args, error) ? database_open(args, STORE_CREATE, error) : NULL;
-    bool ok = store && check_export(&bench, args, error) &&
-              measure_and_store(&bench, store, error) && publish(&bench, args, error);
+    output_spare_inputs_of(&bench.run);
+    bool ok =
+        store &&
+        output_check(args, args_string(args, "--google-json", NULL), FILE_BENCHMARKS, error) &&
+        measure_and_store(&bench, store, error) && publish(&bench, args, error);
     Exit status = ok ? exit_for_verdict(bench.run.verdict) : EXIT_BAD_INPUT;
     store_close(store);
     bench_list_free(&bench.list);

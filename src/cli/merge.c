@@ -35,7 +35,7 @@ static bool write_files(const Store *store, const Report *report, const Args *ar
                         Error *error)
 {
     char *path = with_page ? report_path(store, &report->run, args, error) : NULL;
-    bool ok = (!with_page || (path && report_write(report, path, error))) &&
+    bool ok = (!with_page || (path && report_write(args, report, path, error))) &&
               summaries_write(args, report, error);
     free(path);
     return ok;
@@ -127,6 +127,10 @@ static Exit merge_and_tell(const Args *args, Error *error)
 
 static Exit merge(const Args *args, Error *error)
 {
+    /* Without --out, only the shards will tell whether there is a page to write. */
+    if (!(args_has(args, "--out") ? report_check(args->operands[0], &(Run){0}, args, error)
+                                  : summaries_check(args, &(Run){0}, error)))
+        return EXIT_BAD_INPUT;
     Exit status = merge_and_tell(args, error);
     Report none = report_of_no_run(args, error->message);
     /* CI would show an earlier merge's summary as this one's. The first error is the one to tell.

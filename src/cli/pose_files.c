@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "cli/output.h"
-#include "gltf/uri.h"
+#include "cli/output_file.h"
 #include "skin/harvest.h"
 
 const Option canonical_options[] = {
@@ -145,14 +145,6 @@ bool clip_library_play(const ClipLibrary *library, const Character *character, c
     return source && motion_open_named(character, source, name, motion, error);
 }
 
-bool check_not_clips(const Args *args, const ClipLibrary *library, const char *path, Error *error)
-{
-    for (size_t i = 0; i < library->count; i++)
-        if (!check_not_input(args, library->sources[i].loaded, path, error))
-            return false;
-    return true;
-}
-
 bool read_clip_time(const Args *args, const Motion *motion, double *time_s, Error *error)
 {
     static const double ROUNDING_S = 0.005;
@@ -165,26 +157,10 @@ bool read_clip_time(const Args *args, const Motion *motion, double *time_s, Erro
     return true;
 }
 
-bool check_not_input(const Args *args, const Body *body, const char *path, Error *error)
-{
-    static const char *const file_options[] = {"--pose", "--canonical", "--hands", "--clip-from"};
-    bool is_input = file_same(path, args_string(args, "--config", DEFAULT_CONFIG));
-    /* The output may be an operand itself. */
-    for (int i = 0; i < args->operand_count; i++)
-        is_input |= args->operands[i] != path && file_same(path, args->operands[i]);
-    for (size_t i = 0; i < COUNT_OF(file_options); i++)
-        is_input |= file_same(path, args_string(args, file_options[i], ""));
-    if (is_input)
-        return error_set(error, "%s: is an input; write to another file", path);
-    return !body || !gltf_uses_file(body->gltf, path) ||
-           error_set(error, "%s: is an input, a part of %s; write to another file", path,
-                     body->path);
-}
-
 Exit write_pose_file(const Args *args, const PoseFile *file, const char *path, Error *error)
 {
     char *text = pose_file_text(file);
-    bool ok = file_write(path, text, strlen(text), error);
+    bool ok = output_write(args, path, FILE_POSE, &(Text){text, strlen(text)}, error);
     free(text);
     if (ok && args_has(args, "--json")) {
         cJSON *json = cJSON_CreateObject();

@@ -33,10 +33,6 @@ void warn_of_clip_source(const ClipSource *source, const Character *character);
 /* --time, or else the clip's first frame. Warns of a time past its end. */
 bool read_clip_time(const Args *args, const Motion *motion, double *time_s, Error *error);
 
-/* Refuses an output that is an operand, or a file of `body` or of an option. `body` may be NULL. */
-bool check_not_input(const Args *args, const Body *body, const char *path, Error *error);
-/* The same for each file of clips. */
-bool check_not_clips(const Args *args, const ClipLibrary *library, const char *path, Error *error);
 /* Writes a pose file, and says so. */
 Exit write_pose_file(const Args *args, const PoseFile *file, const char *path, Error *error);
 /* Says that the character has no fingers, unless it has. */

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "cli/baseline.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "cli/run_print.h"
 #include "cli/summaries.h"
 
@@ -29,30 +30,39 @@ Exit exit_for_verdict(Verdict verdict)
     return verdict == VERDICT_FAIL ? EXIT_FAULT : EXIT_INCONCLUSIVE;
 }
 
-bool report_write(const Report *report, const char *path, Error *error)
+bool report_write(const Args *args, const Report *report, const char *path, Error *error)
 {
     Text html = {0};
     Error plot_problem;
     report_html(report, &html, &plot_problem);
     if (plot_problem.message[0])
         warn("%s", plot_problem.message);
-    bool ok = file_write(path, html.data, html.length, error);
+    bool ok = output_write(args, path, FILE_HTML, &html, error);
     text_free(&html);
+    return ok;
+}
+
+static char *page_path(const char *database, const Args *args)
+{
+    char *beside = path_folder(database);
+    char *path = path_join(args_string(args, "--out", beside), "index.html");
+    free(beside);
+    return path;
+}
+
+bool report_check(const char *database, const Run *run, const Args *args, Error *error)
+{
+    char *path = page_path(database, args);
+    bool ok = summaries_check(args, run, error) && output_check(args, path, FILE_HTML, error);
+    free(path);
     return ok;
 }
 
 char *report_path(const Store *store, const Run *run, const Args *args, Error *error)
 {
-    char *beside = path_folder(store_path(store));
-    const char *folder = args_string(args, "--out", beside);
-    char *path = path_join(folder, "index.html");
-    bool taken = file_same(path, store_path(store));
-    for (size_t i = 0; i < run->input_count; i++)
-        taken |= file_same(path, run->inputs[i].path);
-    bool ok =
-        taken ? error_set(error, "%s: is an input; give --out another folder", path)
-              : summaries_check(args, store_path(store), run, error) && folder_make(folder, error);
-    free(beside);
+    char *path = page_path(store_path(store), args), *folder = path_folder(path);
+    bool ok = report_check(store_path(store), run, args, error) && folder_make(folder, error);
+    free(folder);
     if (ok)
         return path;
     free(path);
@@ -62,7 +72,8 @@ char *report_path(const Store *store, const Run *run, const Args *args, Error *e
 bool publish_report(const Store *store, const Report *report, const Args *args, Error *error)
 {
     char *path = report_path(store, &report->run, args, error);
-    bool ok = path && report_write(report, path, error) && summaries_write(args, report, error);
+    bool ok =
+        path && report_write(args, report, path, error) && summaries_write(args, report, error);
     if (ok && args_has(args, "--json")) {
         say_json(report_json(report, path));
     } else if (ok) {

@@ -6,8 +6,10 @@
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "cli/publish.h"
 #include "cli/replay_files.h"
+#include "cli/replay_solver.h"
 #include "cli/run_print.h"
 #include "cli/setup.h"
 #include "harness/sweep.h"
@@ -21,6 +23,7 @@ static const Option options[] = {
     {"--body", "BODY", "Try it on another body, such as a repaired one"},
     {"--out", "DIR", "Save the case's pictures and files there"},
     {"--png", "FILE", "Save the case's picture"},
+    {FORCE_OPTION},
     {0},
 };
 
@@ -60,13 +63,15 @@ static void name_failure_in_remedies(const Args *args, const Failure *failure)
         remedy_add_flag("--db", args_string(args, "--db", ""));
 }
 
-static bool configure(const Args *args, const Failure *failure, Config *config, Error *error)
+static bool configure(const Args *args, const Failure *failure, const Run *found_in, Config *config,
+                      Error *error)
 {
     const char *property = failure->property, *body = args_string(args, "--body", failure->body);
     cJSON *json = args_has(args, "--config") ? setup_read_config(args, error)
                                              : replay_config_for(failure, body);
     *config = (Config){json};
-    if (!json || !setup_lay_flags_over(args, json, error))
+    if (!json || !setup_lay_flags_over(args, json, error) ||
+        !replay_settle_solver(args, failure, found_in, json, error))
         return false;
     name_failure_in_remedies(args, failure);
     config_json_set(json, "suites", cJSON_CreateStringArray(&property, 1));
@@ -152,11 +157,11 @@ static Exit replay_on(const Args *args, const Failure *failure, const Plan *plan
     }
     Replay replay;
     bool saves = args_has(args, "--out") || args_has(args, "--png");
-    if (!(saves ? sweep_replay_illustrated : sweep_replay)(check, failure->input, &replay, error))
+    if (!output_check(args, args_string(args, "--png", NULL), FILE_PNG, error) ||
+        !(saves ? sweep_replay_illustrated : sweep_replay)(check, failure->input, &replay, error))
         return EXIT_BAD_INPUT;
     PathList saved = {0};
-    bool ok =
-        replay_save_files(args, run, &check->property, &replay.example.explanation, &saved, error);
+    bool ok = replay_save_files(args, &check->property, &replay.example.explanation, &saved, error);
     const Ruling *ruling = plan_ruling(plan, (size_t)(check - plan->checks.checks));
     Exit status = ok ? tell(args, check, ruling, run, &replay, &saved) : EXIT_BAD_INPUT;
     path_list_free(&saved);
@@ -167,11 +172,12 @@ static Exit replay_on(const Args *args, const Failure *failure, const Plan *plan
 static Exit export_failure(const Args *args, const Failure *failure, Error *error)
 {
     const char *path = args_string(args, "--export", "");
-    if (file_same(path, args_string(args, "--db", DEFAULT_DATABASE))) {
-        error_write(error, "%s: is the database; export to another file", path);
-        return EXIT_BAD_INPUT;
-    }
-    if (!failure_write(path, failure, error))
+    char *folder = path_folder(path);
+    cJSON *file = failure_to_json(failure, folder);
+    bool ok = output_write_json(args, path, FILE_FAILURE, file, error);
+    cJSON_Delete(file);
+    free(folder);
+    if (!ok)
         return EXIT_BAD_INPUT;
     if (args_has(args, "--json")) {
         cJSON *json = cJSON_CreateObject();
@@ -193,7 +199,7 @@ static Exit replay(const Args *args, Error *error)
     bool loaded = replay_load_failure(args, args->operands[0], &failure, &found_in, error);
     if (loaded && args_has(args, "--export")) {
         status = export_failure(args, &failure, error);
-    } else if (loaded && configure(args, &failure, &config, error) &&
+    } else if (loaded && configure(args, &failure, &found_in, &config, error) &&
                plan_open(&config, &plan, &now, error)) {
         warn_of_changed_inputs(&found_in, &now);
         status = replay_on(args, &failure, &plan, &now, error);
@@ -214,7 +220,8 @@ const Command replay_command = {
     .summary = "Run one stored failure again, and explain it",
     .details = "FAILURE is the number that a run printed, or an exported file. It runs with the\n"
                "subject, rig, body and limits that found it, unless options name others. The exit\n"
-               "code is 1 while it still fails, and 0 once it passes.",
+               "code is 1 while it still fails, and 0 once it passes. A failure from elsewhere\n"
+               "starts a solver only if a flag or the project's config names it.",
     .example = "rigproof replay 12 --subject build/libsolver.so",
     .options = {options, solver_options, body_options, skin_sweep_options, database_options,
                 json_options},

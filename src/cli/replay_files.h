@@ -6,6 +6,6 @@
 #include "harness/property.h"
 #include "report/report.h"
 
-/* Adds the path of each file that it writes to `saved`. It refuses to replace an input of `run`. */
-bool replay_save_files(const Args *args, const Run *run, const Property *property,
-                       const Explanation *explanation, PathList *saved, Error *error);
+/* Adds the path of each file that it writes to `saved`. */
+bool replay_save_files(const Args *args, const Property *property, const Explanation *explanation,
+                       PathList *saved, Error *error);

@@ -18,9 +18,14 @@ const Option budget_options[] = {
     {0},
 };
 
+#define LIBRARY_OPTION "--subject", "LIB.so", "Test the solver in this shared library"
+#define COMMAND_OPTION "--subject-cmd", "CMD", "Test the solver that this shell command starts"
+
+const Option subject_options[] = {{LIBRARY_OPTION}, {COMMAND_OPTION}, {0}};
+
 const Option solver_options[] = {
-    {"--subject", "LIB.so", "Test the solver in this shared library"},
-    {"--subject-cmd", "CMD", "Test the solver that this shell command starts"},
+    {LIBRARY_OPTION},
+    {COMMAND_OPTION},
     {"--answers", "FILE", "Judge a solver's answers to the requests of 'arm cases'"},
     {"--rig", "FILE", "The arm's rig (default: the built-in one)"},
     {"--timeout", "SECONDS", "How long a solver may take over one case (default 5)"},
@@ -107,10 +112,36 @@ static bool lay_ranges_over(const Args *args, cJSON *json, Error *error)
     return true;
 }
 
-static int subject_flags(const Args *args)
+static const char *const solver_flags[][2] = {
+    {"--subject", "subject"}, {"--subject-cmd", "subject_cmd"}, {"--answers", "answers"}};
+
+static int count_solver_flags(const Args *args)
 {
-    return args_has(args, "--subject") + args_has(args, "--subject-cmd") +
-           args_has(args, "--answers");
+    int count = 0;
+    for (size_t i = 0; i < COUNT_OF(solver_flags); i++)
+        count += args_has(args, solver_flags[i][0]);
+    return count;
+}
+
+bool setup_names_solver(const Args *args)
+{
+    return count_solver_flags(args) > 0;
+}
+
+static void lay_string_over(const Args *args, const char *const flag_and_key[2], cJSON *json)
+{
+    const char *value = args_string(args, flag_and_key[0], NULL);
+    if (value)
+        config_json_set(json, flag_and_key[1], cJSON_CreateString(value));
+}
+
+bool setup_lay_solver_over(const Args *args, cJSON *json, Error *error)
+{
+    if (count_solver_flags(args) > 1)
+        return error_set(error, "give only one of --subject, --subject-cmd and --answers");
+    for (size_t i = 0; i < COUNT_OF(solver_flags); i++)
+        lay_string_over(args, solver_flags[i], json);
+    return true;
 }
 
 /* Not --bones, which would have repair give those bones' skin new weights. */
@@ -128,15 +159,11 @@ static void repeat_flags_in_remedies(const Args *args)
 bool setup_lay_flags_over(const Args *args, cJSON *json, Error *error)
 {
     static const char *const strings[][2] = {
-        {"--rig", "rig"},        {"--poses", "poses"},     {"--layer", "layer"},
-        {"--engine", "engine"},  {"--subject", "subject"}, {"--subject-cmd", "subject_cmd"},
-        {"--answers", "answers"}};
-    if (subject_flags(args) > 1)
-        return error_set(error, "give only one of --subject, --subject-cmd and --answers");
+        {"--rig", "rig"}, {"--poses", "poses"}, {"--layer", "layer"}, {"--engine", "engine"}};
     for (size_t i = 0; i < COUNT_OF(strings); i++)
-        if (args_has(args, strings[i][0]))
-            config_json_set(json, strings[i][1],
-                            cJSON_CreateString(args_string(args, strings[i][0], "")));
+        lay_string_over(args, strings[i], json);
+    if (!setup_lay_solver_over(args, json, error))
+        return false;
     if (args_has(args, "--allow-outside"))
         config_json_set(json, "allow_outside", cJSON_CreateTrue());
     repeat_flags_in_remedies(args);
@@ -175,7 +202,7 @@ static void imply_suites(const Args *args, cJSON *json)
                json_get(json, "subject_cmd") || json_get(json, "answers");
     bool skin = json_get(json, "bodies") || args_has(args, "--poses");
     if (args->operand_count)
-        arm = args_has(args, "--rig") || subject_flags(args);
+        arm = args_has(args, "--rig") || setup_names_solver(args);
     bool is_configured = setup_config_path(args) != NULL;
     config_json_set(json, "suites",
                     is_configured && !arm && !skin ? cJSON_CreateArray() : suites_of(arm, skin));

@@ -1,8 +1,11 @@
-#include "base/file.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "cli/pose_files.h"
+#include "cli/skin_output.h"
 #include "skin/bake.h"
+
+static const Option options[] = {{FORCE_OPTION}, {0}};
 
 static void print_result(const Args *args, const HandPose *pose, const char *path)
 {
@@ -31,9 +34,8 @@ static Exit bake(const Args *args, const Character *character, const HandPose *p
     if (why && body->vertex_count > 0)
         warn("the pose '%s' %s", name, why);
     GltfWriter writer = gltf_rewrite_begin(body->gltf);
-    bool ok = check_not_input(args, body, path, error) &&
-              bake_pose(character, pose, &writer, error) &&
-              gltf_rewrite_save(&writer, body->gltf, path, error);
+    bool ok = check_model_output(args, path, error) && bake_pose(character, pose, &writer, error) &&
+              write_model(args, &writer, body->gltf, path, error);
     gltf_writer_free(&writer);
     if (ok)
         print_result(args, pose, path);
@@ -64,6 +66,6 @@ const Command skin_bake_command = {
         "POSE is a pose file, or flat, relaxed, grip or fist. OUT is a .glb, .gltf or .vrm.\n"
         "Only the posed bones change. A clip that drives them still overrides the pose.",
     .example = "rigproof skin bake sample fist fist.glb",
-    .options = {canonical_options, body_options, json_options},
+    .options = {options, canonical_options, body_options, json_options},
     .run = run,
 };

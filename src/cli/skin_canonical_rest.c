@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/output_file.h"
 #include "cli/pose_files.h"
 #include "skin/harvest.h"
 
@@ -27,7 +28,7 @@ static Exit run(const Args *args, Error *error)
         return EXIT_BAD_INPUT;
     }
     Character *character = open_skeleton(args, args->operands[0], error);
-    Exit exit = character && check_not_input(args, character->body, path, error)
+    Exit exit = character && output_check(args, path, FILE_POSE, error)
                     ? write_rests(args, character, path, error)
                     : EXIT_BAD_INPUT;
     character_free(character);

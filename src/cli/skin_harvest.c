@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "cli/pose_files.h"
 #include "skin/harvest.h"
 
@@ -110,14 +111,9 @@ static Exit harvest_pose(const Args *args, Harvest *harvest, Error *error)
     const Character *character = harvest->character;
     const char *path = args_string(args, "-o", "");
     if (!clip_library_open(args, character, &harvest->clips, error) ||
-        !check_not_input(args, character->body, path, error) ||
-        !check_not_clips(args, &harvest->clips, path, error) ||
-        !read_canonical(args, path, &harvest->canonical, error))
+        !read_canonical(args, path, &harvest->canonical, error) ||
+        !output_check(args, path, FILE_POSE, error))
         return EXIT_BAD_INPUT;
-    if (harvest->canonical.path && file_same(harvest->canonical.path, path)) {
-        error_write(error, "%s: is the canonical rest; write the pose to another file", path);
-        return EXIT_BAD_INPUT;
-    }
     if (!take_hand(args, &sides[0], harvest, error) || !take_hand(args, &sides[1], harvest, error))
         return EXIT_BAD_INPUT;
     if (!has_fingers_or_complain(character))

@@ -1,14 +1,15 @@
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "cli/skin_output.h"
 #include "skin/obj.h"
 
 static const Option options[] = {
     {"-o", "FILE", "where to write the mesh"},
     {"--hand", "l|r", "keep only the triangles that this hand moves"},
+    {FORCE_OPTION},
     {0},
 };
 
@@ -16,7 +17,7 @@ static Exit write_obj(const Args *args, const Posing *posing, HandSide side, Err
 {
     const Character *character = posing->character;
     const char *path = args_string(args, "-o", NULL);
-    if (!output_spares_inputs(args, posing, path, error))
+    if (!output_check(args, path, FILE_OBJ, error))
         return EXIT_BAD_INPUT;
     if (!pose_took_hold(posing))
         return EXIT_INCONCLUSIVE;
@@ -26,7 +27,7 @@ static Exit write_obj(const Args *args, const Posing *posing, HandSide side, Err
     bool ok = !side || counts.triangles > 0 ||
               error_set(error, "%s: no skin follows a %s hand; see 'rigproof skin info'",
                         character->body->path, hand_side_name(side));
-    ok = ok && file_write(path, text.data, text.length, error);
+    ok = ok && output_write(args, path, FILE_OBJ, &text, error);
     free(keep);
     text_free(&text);
     if (ok && args_has(args, "--json")) {

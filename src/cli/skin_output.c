@@ -1,10 +1,7 @@
 #include "cli/skin_output.h"
 
-#include "base/file.h"
-#include "base/memory.h"
 #include "cli/output.h"
-#include "cli/pose_files.h"
-#include "skin/pose_file.h"
+#include "cli/output_file.h"
 
 bool args_hand(const Args *args, HandSide *side, Error *error)
 {
@@ -15,17 +12,19 @@ bool args_hand(const Args *args, HandSide *side, Error *error)
     return ok;
 }
 
-bool output_spares_inputs(const Args *args, const Posing *posing, const char *path, Error *error)
+bool check_model_output(const Args *args, const char *path, Error *error)
 {
-    char *folder = path_folder(args_string(args, "--pose", "."));
-    char *canonical = path_join(folder, CANONICAL_REST_NAME);
-    bool is_canonical = file_same(path, canonical);
-    free(folder);
-    free(canonical);
-    if (is_canonical)
-        return error_set(error, "%s: is an input; write to another file", path);
-    return check_not_input(args, posing ? posing->character->body : NULL, path, error) &&
-           (!posing || check_not_clips(args, &posing->clips, path, error));
+    return output_check(args, path, FILE_GLTF, error) && gltf_rewrite_check_name(path, error);
+}
+
+bool write_model(const Args *args, GltfWriter *writer, const Gltf *source, const char *path,
+                 Error *error)
+{
+    Text file = {0};
+    bool ok = gltf_rewrite_file(writer, source, path, &file, error) &&
+              output_write(args, path, FILE_GLTF, &file, error);
+    text_free(&file);
+    return ok;
 }
 
 bool pose_took_hold(const Posing *posing)

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "cli/posing.h"
+#include "gltf/rewrite.h"
 
 /* Reads --hand; the side is unknown without it. */
 bool args_hand(const Args *args, HandSide *side, Error *error);
-/* Refuses a `path` that an operand or an option names as an input, or that went into `posing`,
- * which may be NULL. */
-bool output_spares_inputs(const Args *args, const Posing *posing, const char *path, Error *error);
+/* For a changed copy of a model: before the work, and after it. */
+bool check_model_output(const Args *args, const char *path, Error *error);
+bool write_model(const Args *args, GltfWriter *writer, const Gltf *source, const char *path,
+                 Error *error);
 /* False, with a message, when a pose was asked for and moves no bone. Warns of lesser misfits. */
 bool pose_took_hold(const Posing *posing);

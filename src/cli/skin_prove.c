@@ -1,8 +1,8 @@
-#include "base/file.h"
 #include "base/memory.h"
 #include "cli/audit.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "cli/skin_prove_cover.h"
 #include "skin/lint.h"
 #include "skin/prove_report.h"
@@ -18,30 +18,17 @@ static const Option options[] = {
 
 static const struct {
     const char *option;
+    FileKind kind;
     void (*add)(const Character *character, const Witness *witness, Text *bytes);
-} outputs[] = {{"--witness", witness_add_pose_file}, {"--png", witness_add_png}};
+} outputs[] = {{"--witness", FILE_POSE, witness_add_pose_file},
+               {"--png", FILE_PNG, witness_add_png}};
 
-/* Neither file need exist yet. */
-static bool is_same_place(const char *a, const char *b)
+static bool check_outputs(const Args *args, Error *error)
 {
-    char *folder_a = path_folder(a), *folder_b = path_folder(b);
-    bool same = text_equal(path_name(a), path_name(b)) && file_same(folder_a, folder_b);
-    free(folder_a);
-    free(folder_b);
-    return same || text_equal(a, b);
-}
-
-static bool check_outputs(const Args *args, const Body *body, Error *error)
-{
-    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
-        const char *path = args_string(args, outputs[i].option, NULL);
-        if (path && !check_not_input(args, body, path, error))
+    for (size_t i = 0; i < COUNT_OF(outputs); i++)
+        if (!output_check(args, args_string(args, outputs[i].option, NULL), outputs[i].kind, error))
             return false;
-    }
-    const char *png = args_string(args, "--png", NULL);
-    const char *witness = args_string(args, "--witness", NULL);
-    return !png || !witness || !is_same_place(png, witness) ||
-           error_set(error, "%s: is both --witness and --png; name two files", png);
+    return true;
 }
 
 static bool write_outputs(const Args *args, const Character *character, const Proof *proof,
@@ -53,7 +40,7 @@ static bool write_outputs(const Args *args, const Character *character, const Pr
         Text bytes = {0};
         if (path && proof->verdict == PROOF_TORN) {
             outputs[i].add(character, &proof->witness, &bytes);
-            ok = file_write(path, bytes.data, bytes.length, error);
+            ok = output_write(args, path, outputs[i].kind, &bytes, error);
         } else if (path) {
             warn("no pose was found to tear, so %s was not written", path);
         }
@@ -198,8 +185,8 @@ static Exit run(const Args *args, Error *error)
     Character *character = open_character(args, args->operands[0], error);
     Coverage coverage = {0};
     Exit exit = EXIT_BAD_INPUT;
-    if (character && check_outputs(args, character->body, error) &&
-        coverage_read(args, character, &coverage, error)) {
+    if (character && coverage_read(args, character, &coverage, error) &&
+        check_outputs(args, error)) {
         if (coverage.is_widened)
             character->ranges = coverage.wide;
         exit = prove(args, character, &coverage, (uint64_t)steps, error);

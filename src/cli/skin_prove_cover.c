@@ -17,9 +17,6 @@ static void note(Coverage *coverage, const char *kind, const char *name, Excess 
 static bool read_pose(const Args *args, const Character *character, const char *path,
                       Coverage *coverage, Error *error)
 {
-    if (file_same(path, args_string(args, "--witness", "")) ||
-        file_same(path, args_string(args, "--png", "")))
-        return error_set(error, "%s: is an input; write to another file", path);
     if (text_equal(path_name(path), CANONICAL_REST_NAME))
         return true;
     HandPose pose;
@@ -78,21 +75,12 @@ static bool read_clip(const Character *character, const ClipSource *source, size
     return true;
 }
 
-static bool check_outputs_are_not_clips(const Args *args, const ClipLibrary *library, Error *error)
-{
-    const char *witness = args_string(args, "--witness", NULL);
-    const char *png = args_string(args, "--png", NULL);
-    return (!witness || check_not_clips(args, library, witness, error)) &&
-           (!png || check_not_clips(args, library, png, error));
-}
-
 bool coverage_read(const Args *args, const Character *character, Coverage *coverage, Error *error)
 {
     *coverage = (Coverage){.wide = character->ranges, .is_widened = args_has(args, "--cover")};
     ClipLibrary library = {0};
     bool ok = read_poses(args, character, coverage, error) &&
-              clip_library_open(args, character, &library, error) &&
-              check_outputs_are_not_clips(args, &library, error);
+              clip_library_open(args, character, &library, error);
     for (size_t file = 0; ok && file < library.count; file++) {
         const ClipSource *source = &library.sources[file];
         for (size_t i = 0; ok && i < source->body->gltf->animations.count; i++)

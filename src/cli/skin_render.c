@@ -2,9 +2,11 @@
 #include <strings.h>
 
 #include "base/file.h"
+#include "base/file_inputs.h"
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "cli/posing.h"
 #include "cli/skin_output.h"
 #include "render/study.h"
@@ -20,6 +22,7 @@ static const Option options[] = {
     {"--vertex", "N", "mark this vertex, and frame the first that is given", true},
     {"--with-rest", NULL, "put the rest pose above each row"},
     {"--pixels", "N", "the side of each view (default 400)"},
+    {FORCE_OPTION},
     {0},
 };
 
@@ -89,8 +92,9 @@ static bool name_outputs(const Args *args, PathList *outputs, Error *error)
         return error_set(error, "nowhere to write; add -o FILE.png, or -o FOLDER");
     bool is_folder =
         folder_exists(place) || !(text_has_suffix(place, ".png") || text_has_suffix(place, ".glb"));
-    if (!output_spares_inputs(args, NULL, place, error))
-        return false;
+    if (is_folder && file_exists(place))
+        return error_set(error, "%s: is a file that is no .png or .glb; give -o another name",
+                         place);
     if (!is_folder && args->operand_count > 1)
         return error_set(error, "%s: %d inputs make as many pictures; give -o a folder", place,
                          args->operand_count);
@@ -101,10 +105,18 @@ static bool name_outputs(const Args *args, PathList *outputs, Error *error)
     return true;
 }
 
-static bool spare_inputs(const Args *args, const Posing *posing, const Job *job, Error *error)
+static FileKind kind_of_output(const char *path)
 {
+    return text_has_suffix(path, ".glb") ? FILE_GLTF : FILE_PNG;
+}
+
+static bool check_outputs(const Args *args, const Job *job, Error *error)
+{
+    for (int i = 0; i < args->operand_count; i++)
+        file_note_input(args->operands[i], NULL);
     for (size_t i = 0; i < job->outputs.count; i++)
-        if (!output_spares_inputs(args, posing, job->outputs.paths[i], error))
+        if (!output_check(args, job->outputs.paths[i], kind_of_output(job->outputs.paths[i]),
+                          error))
             return false;
     return true;
 }
@@ -115,11 +127,11 @@ static Exit draw_obj(const Args *args, int index, const Job *job, Error *error)
                                                 "--focus", "--vertex", "--with-rest"};
     const char *path = args->operands[index];
     ObjMesh obj;
-    if (text_has_suffix(job->outputs.paths[index], ".glb")) {
+    if (kind_of_output(job->outputs.paths[index]) == FILE_GLTF) {
         error_write(error, "%s: an OBJ has no pose or heat to export; give -o a .png", path);
         return EXIT_BAD_INPUT;
     }
-    if (!spare_inputs(args, NULL, job, error) || !obj_read(path, &obj, error))
+    if (!obj_read(path, &obj, error))
         return EXIT_BAD_INPUT;
     for (size_t i = 0; i < COUNT_OF(needing_bones); i++)
         if (args_has(args, needing_bones[i]))
@@ -164,7 +176,7 @@ static Exit draw_body(const Args *args, int index, const Job *job, Error *error)
         return EXIT_BAD_INPUT;
     const Character *character = posing.character;
     Exit exit = EXIT_BAD_INPUT;
-    if (spare_inputs(args, &posing, job, error) && can_frame(character, &job->def, error))
+    if (can_frame(character, &job->def, error))
         exit = pose_took_hold(&posing) ? EXIT_PASSED : EXIT_INCONCLUSIVE;
     if (exit == EXIT_PASSED) {
         const char *clip = args_string(args, "--clip", NULL), *pose = posing.pose.name;
@@ -176,7 +188,7 @@ static Exit draw_body(const Args *args, int index, const Job *job, Error *error)
             text_addf(&title, ", %s", pose ? path_name(pose) : "at rest");
         PictureDef def = job->def;
         def.title = title.data;
-        if (!text_has_suffix(job->outputs.paths[index], ".glb"))
+        if (kind_of_output(job->outputs.paths[index]) == FILE_PNG)
             picture_png(character, posing.posed, &def, &job->files[index]);
         else if (!picture_glb(character, posing.posed, &def, 0, &job->files[index], error))
             exit = EXIT_BAD_INPUT;
@@ -192,7 +204,7 @@ static bool write_pictures(const Args *args, const Job *job, Error *error)
     bool ok = true, as_json = args_has(args, "--json");
     for (size_t i = 0; ok && i < job->outputs.count; i++) {
         const char *path = job->outputs.paths[i];
-        ok = file_write(path, job->files[i].data, job->files[i].length, error);
+        ok = output_write(args, path, kind_of_output(path), &job->files[i], error);
         cJSON *picture = json_append_object(pictures);
         json_add_string(picture, "input", args->operands[i]);
         json_add_string(picture, "file", path);
@@ -207,13 +219,15 @@ static bool write_pictures(const Args *args, const Job *job, Error *error)
 static Exit run(const Args *args, Error *error)
 {
     Job job = {.files = NEW(Text, args->operand_count)};
-    bool ok = read_options(args, &job.def, error) && name_outputs(args, &job.outputs, error);
+    bool ok = read_options(args, &job.def, error) && name_outputs(args, &job.outputs, error) &&
+              check_outputs(args, &job, error);
     Exit exit = ok ? EXIT_PASSED : EXIT_BAD_INPUT;
     for (int i = 0; exit == EXIT_PASSED && i < args->operand_count; i++) {
         bool is_obj = text_has_suffix(args->operands[i], ".obj");
         exit = (is_obj ? draw_obj : draw_body)(args, i, &job, error);
     }
-    if (exit == EXIT_PASSED && !write_pictures(args, &job, error))
+    if (exit == EXIT_PASSED &&
+        !(check_outputs(args, &job, error) && write_pictures(args, &job, error)))
         exit = EXIT_BAD_INPUT;
     for (int i = 0; i < args->operand_count; i++)
         text_free(&job.files[i]);

@@ -5,8 +5,9 @@
 #include "cli/audit.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "cli/publish.h"
-#include "gltf/rewrite.h"
+#include "cli/skin_output.h"
 #include "skin/repair.h"
 
 enum { SHOWN_VERTICES = 8 };
@@ -15,6 +16,7 @@ static const Option repair_options[] = {
     {"--diagnose", NULL, "say what would be mended, and write nothing"},
     {"--vertices", "LIST", "mend only these, as in 12,40-55", true},
     {"--failure", "FAILURE", "read the body with the settings that found this failure"},
+    {FORCE_OPTION},
     {0},
 };
 
@@ -187,10 +189,10 @@ static Exit repair_and_print(const Args *args, const Character *character, const
     Outcome outcome = {character->body, args_has(args, "--diagnose") ? NULL : args->operands[1]};
     const Gltf *source = character->body->gltf;
     Repair *repair = &outcome.repair;
-    if (outcome.out && !gltf_rewrite_check_path(source, outcome.out, error))
+    if (outcome.out && !check_model_output(args, outcome.out, error))
         return EXIT_BAD_INPUT;
     bool ok = repair_character(character, &(RepairOptions){.only = chosen}, repair, error) &&
-              (!outcome.out || gltf_rewrite_save(&repair->document, source, outcome.out, error));
+              (!outcome.out || write_model(args, &repair->document, source, outcome.out, error));
     if (ok && chosen)
         warn_of_emptied_bones(character->body, &repair->glb);
     if (character->hands.count == 0 && character->has_chosen_bones)

@@ -1,11 +1,12 @@
-#include "base/file.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "skin/sample.h"
 
 static const Option options[] = {
     {"-o", "FILE.glb", "Write the body here"},
     {"--vertices", "N", "About how many vertices (default 3000; 30000 when fused)"},
+    {FORCE_OPTION},
     {0},
 };
 
@@ -63,10 +64,12 @@ static Exit run(const Args *args, Error *error)
         error_write(error, "the sample is written as a GLB; name the file with -o FILE.glb");
         return EXIT_BAD_INPUT;
     }
+    if (!output_check(args, path, FILE_GLTF, error))
+        return EXIT_BAD_INPUT;
     SampleBody body;
     Text glb = {0};
     bool written = sample_body_make(&def, &body, error) && sample_body_glb(&body, &glb, error) &&
-                   file_write(path, glb.data, glb.length, error);
+                   output_write(args, path, FILE_GLTF, &glb, error);
     if (written)
         say_written(args, path, &def, &body);
     text_free(&glb);

@@ -5,6 +5,8 @@
 #include "cli/output.h"
 #include "cli/publish.h"
 #include "cli/replay.h"
+#include "cli/replay_solver.h"
+#include "cli/setup.h"
 #include "project/waiver_edit.h"
 #include "report/wording.h"
 #include "suites/plan_waivers.h"
@@ -132,7 +134,10 @@ static bool draft(const Args *args, const char *name, cJSON *entries, Error *err
         cJSON *json = cJSON_Duplicate(failure.config, true);
         config_json_set(json, "suites",
                         cJSON_CreateStringArray((const char *const *)&failure.property, 1));
-        ok = (config_take(json, &config, error) && plan_open(&config, &plan, &now, error) &&
+        config.json = json;
+        ok = (setup_lay_solver_over(args, json, error) &&
+              replay_settle_solver(args, &failure, &found_in, json, error) &&
+              config_take(json, &config, error) && plan_open(&config, &plan, &now, error) &&
               draft_from_plan(args, &failure, &plan, entries, error)) ||
              error_at(error, "failure %s", name);
     }
@@ -206,6 +211,6 @@ const Command waive_command = {
                "at fault. Runs still fail if it gets worse, if anything else fails, or once the\n"
                "date has passed.",
     .example = "rigproof waive 12 --reason \"the glove hides it\" --until 2099-06-30",
-    .options = {options, database_options, json_options},
+    .options = {options, subject_options, database_options, json_options},
     .run = run,
 };

@@ -74,6 +74,8 @@ Gltf *gltf_load(const char *path, const GltfOptions *options, Error *error)
     char *folder = path_folder(path);
     UriScope scope = {folder, options && options->allow_outside};
     Gltf *gltf = open_document(path, file, scope, error);
+    if (gltf)
+        gltf_note_images(gltf);
     free(folder);
     return gltf;
 }

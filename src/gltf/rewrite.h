@@ -22,9 +22,10 @@ void gltf_rewrite_compact(GltfWriter *writer);
 /* Appends a GLB to `glb`. Image URIs stay as they are. */
 bool gltf_rewrite_pack(GltfWriter *writer, Text *glb, Error *error);
 
-/* Refuses a path that is no .glb, .vrm or .gltf, or that is one of the source's files. */
-bool gltf_rewrite_check_path(const Gltf *source, const char *path, Error *error);
-/* Checks the path, then writes one file, whole or not at all. A .gltf embeds its buffer. A .glb or
- * .vrm takes in the PNG and JPEG files of the source's folder; any other image file is named by
- * its path from the new folder. Only gltf_writer_free may follow. */
-bool gltf_rewrite_save(GltfWriter *writer, const Gltf *source, const char *path, Error *error);
+/* Refuses a path that is no .glb, .vrm or .gltf. */
+bool gltf_rewrite_check_name(const char *path, Error *error);
+/* Appends the one file that is to lie at `path`. A .gltf embeds its buffer. A .glb or .vrm takes in
+ * the PNG and JPEG files of the source's folder; any other image file is named by its path from the
+ * new folder. Only gltf_writer_free may follow. */
+bool gltf_rewrite_file(GltfWriter *writer, const Gltf *source, const char *path, Text *file,
+                       Error *error);

@@ -5,11 +5,8 @@
 #include "gltf/rewrite.h"
 #include "gltf/uri.h"
 
-bool gltf_rewrite_check_path(const Gltf *source, const char *path, Error *error)
+bool gltf_rewrite_check_name(const char *path, Error *error)
 {
-    if (gltf_uses_file(source, path))
-        return error_set(error, "%s: is an input, and inputs are never changed; give another name",
-                         path);
     return text_has_suffix(path, ".glb") || text_has_suffix(path, ".vrm") ||
            text_has_suffix(path, ".gltf") ||
            error_set(error, "%s: the format is unknown; end the name in .glb, .gltf or .vrm", path);
@@ -67,23 +64,16 @@ static void add_as_text(GltfWriter *writer, Text *file)
     text_add(file, "\n");
 }
 
-bool gltf_rewrite_save(GltfWriter *writer, const Gltf *source, const char *path, Error *error)
+bool gltf_rewrite_file(GltfWriter *writer, const Gltf *source, const char *path, Text *file,
+                       Error *error)
 {
     char *from = path_folder(source->path), *to = path_folder(path);
     bool is_binary = !text_has_suffix(path, ".gltf");
-    Text file = {0};
-    /* A path through a folder that is yet to be made may lead back to an input. */
-    bool ok = gltf_rewrite_check_path(source, path, error) && folder_make(to, error) &&
-              gltf_rewrite_check_path(source, path, error);
-    if (ok)
-        carry_images(writer, from, to, is_binary);
-    if (ok && is_binary)
-        ok = gltf_rewrite_pack(writer, &file, error) || error_at(error, "%s", path);
-    else if (ok)
-        add_as_text(writer, &file);
-    ok = ok && file_write(path, file.data, file.length, error);
-    text_free(&file);
+    carry_images(writer, from, to, is_binary);
     free(from);
     free(to);
-    return ok;
+    if (is_binary)
+        return gltf_rewrite_pack(writer, file, error) || error_at(error, "%s", path);
+    add_as_text(writer, file);
+    return true;
 }

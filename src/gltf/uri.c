@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/file_inputs.h"
 #include "base/memory.h"
 
 bool uri_is_embedded(const char *uri)
@@ -146,32 +147,22 @@ static bool is_absolute(const char *uri, const char *name)
     return name[0] == '/' || uri[strcspn(uri, ":/")] == ':';
 }
 
-static bool list_names_file(const cJSON *list, const char *folder, const char *path)
+void gltf_note_images(const Gltf *gltf)
 {
-    bool found = false;
-    const cJSON *item;
-    cJSON_ArrayForEach (item, list) {
-        const char *uri = json_string_or(item, "uri", "");
+    char *folder = path_folder(gltf->path);
+    const cJSON *image;
+    cJSON_ArrayForEach (image, json_get(gltf->json, "images")) {
+        const char *uri = json_string_or(image, "uri", "");
         if (!*uri || uri_is_embedded(uri))
             continue;
         Text name = {0};
         decode_file_name(uri, &name);
-        char *named = path_join(folder, name.data);
-        found |= file_same(named, path);
-        free(named);
+        char *path = path_join(folder, name.data);
+        file_note_input(path, "a texture of the model");
+        free(path);
         text_free(&name);
     }
-    return found;
-}
-
-bool gltf_uses_file(const Gltf *gltf, const char *path)
-{
-    char *folder = path_folder(gltf->path);
-    bool uses = file_same(gltf->path, path) ||
-                list_names_file(json_get(gltf->json, "buffers"), folder, path) ||
-                list_names_file(json_get(gltf->json, "images"), folder, path);
     free(folder);
-    return uses;
 }
 
 bool uri_read(const char *uri, const UriScope *scope, Text *contents, Error *error)

@@ -11,8 +11,8 @@ typedef struct UriScope {
 } UriScope;
 
 bool uri_is_embedded(const char *uri);
-/* Whether `path` is the model's own file, or one that its buffers or images name. */
-bool gltf_uses_file(const Gltf *gltf, const char *path);
+/* Notes the image files that the model names as inputs, though they are not read. */
+void gltf_note_images(const Gltf *gltf);
 /* Fills an empty buffer. On failure there is nothing to free. */
 bool uri_read(const char *uri, const UriScope *scope, Text *contents, Error *error);
 /* A URI that starts from `from_folder`, as a new one that starts from `to_folder`. Embedded data,

@@ -109,10 +109,8 @@ bool failure_read(const char *path, Failure *failure, Error *error)
     return ok;
 }
 
-bool failure_write(const char *path, const Failure *failure, Error *error)
+cJSON *failure_to_json(const Failure *failure, const char *folder)
 {
-    char *folder = path_folder(path);
-    bool ok = folder_make(folder, error);
     cJSON *json = cJSON_CreateObject(), *config = cJSON_Duplicate(failure->config, true);
     config_json_rebase(config, ".", folder);
     cJSON_AddNumberToObject(json, "version", FAILURE_VERSION);
@@ -120,10 +118,7 @@ bool failure_write(const char *path, const Failure *failure, Error *error)
     cJSON_AddNumberToObject(json, "value", failure->value);
     cJSON_AddItemToObject(json, "input", cJSON_Duplicate(failure->input, true));
     cJSON_AddItemToObject(json, "config", config);
-    ok = ok && json_write_file(path, json, error);
-    cJSON_Delete(json);
-    free(folder);
-    return ok;
+    return json;
 }
 
 void failure_free(Failure *failure)

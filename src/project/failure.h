@@ -15,8 +15,8 @@ typedef struct Failure {
 /* `run` gets the run that found it. Free both whether or not this succeeds. */
 bool failure_from_store(Store *store, int64_t id, Failure *failure, Run *run, Error *error);
 bool failure_read(const char *path, Failure *failure, Error *error);
-/* Paths in the file start from its own folder, so that it can be committed. */
-bool failure_write(const char *path, const Failure *failure, Error *error);
+/* Its paths start from `folder`, so that a file there can be committed. */
+cJSON *failure_to_json(const Failure *failure, const char *folder);
 void failure_free(Failure *failure);
 
 typedef struct FailureList {

@@ -1,8 +1,35 @@
 #include "project/origin.h"
 
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/memory.h"
+#include "project/tracked.h"
+
 static const cJSON *origin_get(const Run *run, const char *key)
 {
     return json_get(json_get(run->config, RUN_ORIGIN_KEY), key);
+}
+
+/* Ties a run's settings to the very folder that it was made in. Someone elsewhere cannot know that
+ * folder's inode and time of birth. A new string, or NULL when the folder has gone. */
+static char *home_mark(const Run *run)
+{
+    struct statx folder;
+    if (statx(AT_FDCWD, run->folder, 0, STATX_INO | STATX_BTIME, &folder) != 0)
+        return NULL;
+    struct statx_timestamp born = {0};
+    if (folder.stx_mask & STATX_BTIME)
+        born = folder.stx_btime;
+    char *secret = text_format("%llu %lld %u\n%s\n%s\n%s", folder.stx_ino, born.tv_sec,
+                               born.tv_nsec, json_string_or(run->config, "subject", ""),
+                               json_string_or(run->config, "subject_cmd", ""),
+                               json_string_or(run->config, "subject_folder", ""));
+    char *mark = text_format("%016" PRIx64, content_hash(secret, strlen(secret)));
+    free(secret);
+    return mark;
 }
 
 bool origin_record(Run *run, const char *path, bool by_suite, bool by_operands, Error *error)
@@ -16,7 +43,35 @@ bool origin_record(Run *run, const char *path, bool by_suite, bool by_operands, 
         cJSON_AddItemToObject(origin, "config", config);
     cJSON_AddBoolToObject(origin, "by_suite", by_suite);
     cJSON_AddBoolToObject(origin, "by_operands", by_operands);
+    cJSON_AddItemToObject(origin, "changes", run->git_commit ? tracked_changes(".") : NULL);
+    char *mark = home_mark(run);
+    json_add_string(origin, "home", mark);
+    free(mark);
     return true;
+}
+
+static bool is_within(const char *path, const char *folder)
+{
+    char *place = path_resolve(path), *inside = path_join(place, ""), *top = path_join(folder, "");
+    bool within = text_starts_with(inside, top);
+    free(top);
+    free(inside);
+    free(place);
+    return within;
+}
+
+bool origin_is_local(const Run *run, const char *database)
+{
+    char *mark = run->folder ? home_mark(run) : NULL;
+    bool local = mark && text_equal(mark, cJSON_GetStringValue(origin_get(run, "home"))) &&
+                 (is_within(".", run->folder) || is_within(database, run->folder));
+    free(mark);
+    return local;
+}
+
+const cJSON *origin_changes(const Run *run)
+{
+    return origin_get(run, "changes");
 }
 
 const char *origin_path(const Run *run)

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/process.h"
+#include "project/tracked.h"
 
 int machine_cores(void)
 {
@@ -53,17 +54,14 @@ static char *describe_machine(void)
 
 static void read_git(Run *run)
 {
-    Text commit = {0}, changes = {0};
-    if (process_output((const char *[]){"git", "rev-parse", "--verify", "-q", "HEAD", NULL},
-                       &commit)) {
-        const char *line = text_string(&commit);
-        run->git_commit = text_format("%.*s", (int)strcspn(line, "\n"), line);
-        bool known = process_output(
-            (const char *[]){"git", "--no-optional-locks", "status", "--porcelain", "-uno", NULL},
-            &changes);
-        run->git_dirty = !known || changes.length > 0;
-    }
-    text_free(&commit);
+    run->git_commit = tracked_commit(".");
+    if (!run->git_commit)
+        return;
+    Text changes = {0};
+    bool known = process_output(
+        (const char *[]){"git", "--no-optional-locks", "status", "--porcelain", "-uno", NULL},
+        &changes);
+    run->git_dirty = !known || changes.length > 0;
     text_free(&changes);
 }
 

@@ -1,7 +1,6 @@
 #include "project/waiver_edit.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "base/file.h"
 #include "project/config.h"
@@ -81,25 +80,12 @@ static cJSON *read_as_written(const char *path, Error *error)
     return json_read_file(path, NULL, error);
 }
 
-/* Replacing the file would cut a link to it, and forget its permissions. */
-static bool write_back(const char *path, const cJSON *json, Error *error)
-{
-    struct stat status;
-    char *real = stat(path, &status) == 0 ? realpath(path, NULL) : NULL;
-    bool ok = json_write_file(real ? real : path, json, error);
-    if (ok && real)
-        chmod(real, status.st_mode & 0777);
-    free(real);
-    return ok;
-}
-
 bool waivers_add_to_file(const char *path, const cJSON *entries, int *replaced, Error *error)
 {
     cJSON *json = read_as_written(path, error);
     if (!json)
         return false;
     char *folder = path_folder(path);
-    bool ok = folder_make(folder, error);
     cJSON *list = json_get(json, "waivers");
     list = list ? list : cJSON_AddArrayToObject(json, "waivers");
     const cJSON *entry;
@@ -116,7 +102,7 @@ bool waivers_add_to_file(const char *path, const cJSON *entries, int *replaced, 
         cJSON_AddItemToArray(list, copy);
     }
     waivers_fold_inputs(list);
-    ok = ok && write_back(path, json, error);
+    bool ok = json_write_file(path, json, error);
     cJSON_Delete(json);
     free(folder);
     return ok;

@@ -87,13 +87,26 @@ __attribute__((constructor)) static void tune_png_encoder(void)
     stbi_write_png_compression_level = 5;
 }
 
+/* A tEXt chunk that names us, and then IEND: each a length, a type, contents and a CRC. */
+static const char PNG_ENDING[] = "\0\0\0\x11tEXtSoftware\0rigproof\xf0\xc9\xcb\xae"
+                                 "\0\0\0\0IEND\xae\x42\x60\x82";
+enum { ENDING_BYTES = sizeof PNG_ENDING - 1, IEND_BYTES = 12 };
+
 static void collect(void *png, void *bytes, int count)
 {
     text_add_bytes(png, bytes, count);
+}
+
+bool image_png_is_ours(const Text *png)
+{
+    return png->length > ENDING_BYTES &&
+           memcmp(png->data + png->length - ENDING_BYTES, PNG_ENDING, ENDING_BYTES) == 0;
 }
 
 void image_png(const Image *image, Text *png)
 {
     if (!stbi_write_png_to_func(collect, png, image->width, image->height, 3, image->pixels, 0))
         memory_exhausted();
+    png->length -= IEND_BYTES;
+    text_add_bytes(png, PNG_ENDING, ENDING_BYTES);
 }

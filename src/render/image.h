@@ -55,3 +55,5 @@ Image image_sheet(const Sheet *sheet);
 
 /* Appends the picture to `png` as a PNG file. */
 void image_png(const Image *image, Text *png);
+/* Whether a PNG file names rigproof as its software, as those do. */
+bool image_png_is_ours(const Text *png);

@@ -3,11 +3,11 @@
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/embedded.h"
-#include "base/file.h"
 #include "base/memory.h"
 #include "base/process.h"
 
@@ -52,20 +52,46 @@ static void add_program(Text *program, const Plot *plot)
     text_addf(program, "END\n%s\nunset multiplot\nunset output\n", script ? script : "exit");
 }
 
-/* Draws from plot `first` until a script fails. Gives the first that is not drawn. */
-static size_t draw_from(PlotList *list, size_t first, const char *path, Error *error)
+/* It has no name, so it cannot be left behind. */
+static FILE *open_temporary(void)
+{
+    const char *folder = getenv("TMPDIR");
+    char *path = text_format("%s/rigproof-XXXXXX", folder && *folder == '/' ? folder : "/tmp");
+    int file = mkstemp(path);
+    if (file >= 0)
+        unlink(path);
+    free(path);
+    return file >= 0 ? fdopen(file, "w") : NULL;
+}
+
+static bool run_gnuplot(const Text *program, Text *output, Error *error)
+{
+    FILE *script = open_temporary();
+    bool ok = (script && fputs(program->data, script) >= 0 && fflush(script) == 0) ||
+              error_set(error, "no plots: cannot write a temporary file: %s", strerror(errno));
+    if (ok) {
+        char *path = text_format("/dev/fd/%d", fileno(script));
+        process_output((const char *[]){"gnuplot", "-d", path, NULL}, output);
+        free(path);
+    }
+    if (script)
+        fclose(script);
+    return ok;
+}
+
+/* Draws from plot `next` until a script fails, and leaves `next` at the first that is not drawn. */
+static bool draw_from(PlotList *list, size_t *next, Error *error)
 {
     Text program = {0}, output = {0};
-    for (size_t i = first; i < list->count; i++)
+    for (size_t i = *next; i < list->count; i++)
         add_program(&program, &list->plots[i]);
-    if (file_write(path, program.data, program.length, error))
-        process_output((const char *[]){"gnuplot", "-d", path, NULL}, &output);
+    bool ran = run_gnuplot(&program, &output, error);
     const char *start, *end = text_string(&output);
-    while (first < list->count && (start = strstr(end, "<svg")) && (end = strstr(start, SVG_END)))
-        text_add_bytes(&list->plots[first++].svg, start, (size_t)(end - start) + strlen(SVG_END));
+    while (*next < list->count && (start = strstr(end, "<svg")) && (end = strstr(start, SVG_END)))
+        text_add_bytes(&list->plots[(*next)++].svg, start, (size_t)(end - start) + strlen(SVG_END));
     text_free(&program);
     text_free(&output);
-    return first;
+    return ran;
 }
 
 static bool has_gnuplot(void)
@@ -78,26 +104,17 @@ static bool has_gnuplot(void)
 
 bool plot_draw_all(PlotList *list, Error *error)
 {
-    if (!list->count)
-        return true;
-    const char *folder = getenv("TMPDIR");
-    char *path =
-        text_format("%s/rigproof-plots-XXXXXX", folder && *folder == '/' ? folder : "/tmp");
-    int file = mkstemp(path);
-    bool ok = file >= 0 || error_set(error, "no plots: cannot write %s: %s", path, strerror(errno));
-    for (size_t next = 0; file >= 0 && (next = draw_from(list, next, path, error)) < list->count;) {
-        if (ok && !has_gnuplot()) {
-            ok = error_set(error, "no plots: gnuplot is not installed; install it (Debian: "
-                                  "gnuplot-nox), then run 'rigproof report'");
+    bool ok = true;
+    for (size_t next = 0; next < list->count; next++) {
+        if (!draw_from(list, &next, error))
+            return false;
+        if (next == list->count)
             break;
-        }
-        ok = error_set(error, "gnuplot could not draw the plot '%s'", list->plots[next++].script);
+        if (ok && !has_gnuplot())
+            return error_set(error, "no plots: gnuplot is not installed; install it (Debian: "
+                                    "gnuplot-nox), then run 'rigproof report'");
+        ok = error_set(error, "gnuplot could not draw the plot '%s'", list->plots[next].script);
     }
-    if (file >= 0) {
-        close(file);
-        unlink(path);
-    }
-    free(path);
     return ok;
 }
 

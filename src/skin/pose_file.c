@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/file_inputs.h"
 #include "base/format_version.h"
 #include "base/memory.h"
 #include "skin/spelling.h"
@@ -65,6 +66,7 @@ bool pose_file_read_beside(const char *pose_path, PoseFile *canonical, Error *er
 {
     char *folder = path_folder(pose_path), *path = path_join(folder, CANONICAL_REST_NAME);
     bool ok = !file_exists(path) || pose_file_read(path, canonical, error);
+    file_note_input(path, "the canonical rest");
     free(folder);
     free(path);
     return ok;

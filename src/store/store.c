@@ -1,10 +1,13 @@
 #include "store/store.h"
 
+#include <arpa/inet.h>
 #include <inttypes.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/embedded.h"
 #include "base/file.h"
+#include "base/file_inputs.h"
 #include "base/memory.h"
 #include "store/lock.h"
 #include "store/schema.h"
@@ -100,8 +103,10 @@ Store *store_open_with_schema(const char *path, StoreMode mode, Schema schema, E
     Store *store = NEW(Store, 1);
     store->path = text_copy(path);
     store->claims = -1;
-    if (connect_store(store, mode, schema, error))
+    if (connect_store(store, mode, schema, error)) {
+        file_note_input(path, STORE_ROLE);
         return store;
+    }
     store_close(store);
     return NULL;
 }
@@ -129,4 +134,12 @@ void store_close(Store *store)
 const char *store_path(const Store *store)
 {
     return store->path;
+}
+
+bool store_header_is_ours(const Text *start)
+{
+    enum { APPLICATION_ID_AT = 68 };
+    uint32_t id = htonl(APPLICATION_ID);
+    return start->length >= APPLICATION_ID_AT + sizeof id &&
+           memcmp(start->data + APPLICATION_ID_AT, &id, sizeof id) == 0;
 }

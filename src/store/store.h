@@ -2,9 +2,12 @@
  * full disk leaves at most a run marked unfinished. Several processes may write at once. */
 #pragma once
 
-#include "base/error.h"
+#include "base/text.h"
 
 typedef struct Store Store;
+
+/* What an open database is noted as; see base/file_inputs.h. */
+#define STORE_ROLE "the database"
 
 typedef enum StoreMode { STORE_MUST_EXIST, STORE_CREATE } StoreMode;
 
@@ -12,3 +15,5 @@ typedef enum StoreMode { STORE_MUST_EXIST, STORE_CREATE } StoreMode;
 Store *store_open(const char *path, StoreMode mode, Error *error);
 void store_close(Store *store);
 const char *store_path(const Store *store);
+/* Whether the first bytes of an SQLite file mark it as rigproof's. */
+bool store_header_is_ours(const Text *start);

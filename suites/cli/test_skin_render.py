@@ -50,9 +50,10 @@ def test_a_bad_obj_names_its_line(rigproof, tmp_path, line):
 def test_a_texture_is_never_overwritten(rigproof, tmp_path, corpus):
     model = json.loads((corpus / "hands/Hand_Nails_L.gltf").read_text())
     (tmp_path / "hand.gltf").write_text(json.dumps(model | {"images": [{"uri": "sample.png"}]}))
-    (tmp_path / "sample.png").write_text("texture")
+    texture = b"\x89PNG of a texture"
+    (tmp_path / "sample.png").write_bytes(texture)
     assert "is an input" in rigproof.refuses("skin", "render", "sample", "hand.gltf", "-o", ".")
-    assert (tmp_path / "sample.png").read_text() == "texture"
+    assert (tmp_path / "sample.png").read_bytes() == texture
 
 
 @pytest.mark.parametrize("side, sign", [("l", 1), ("r", -1)])

@@ -31,7 +31,7 @@ class Project:
         self.configure(waivers=[{**self.config()["waivers"][0], **keys}])
 
     def start(self, variant, *suites):
-        self.rigproof("skin", "sample", variant, "-o", "hero.glb")
+        self.rigproof("skin", "sample", variant, "-o", "hero.glb", "--force")
         self.configure(bodies=["hero.glb"], suites=suites or ["skin.*"], cases=100)
 
     def results(self, *args, code):

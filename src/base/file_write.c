@@ -1,0 +1,93 @@
+/* Writing a file whole or not at all. */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+
+static bool write_and_close(int file, const char *bytes, size_t count)
+{
+    while (count > 0) {
+        ssize_t wrote = write(file, bytes, count);
+        if (wrote < 0 && errno == EINTR)
+            continue;
+        if (wrote < 0)
+            break;
+        bytes += wrote;
+        count -= (size_t)wrote;
+    }
+    return close(file) == 0 && count == 0;
+}
+
+static bool rename_over(const char *path, const char *temporary, const void *bytes, size_t count)
+{
+    int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    struct stat old;
+    if (file >= 0 && stat(path, &old) == 0)
+        fchmod(file, old.st_mode & 0777);
+    return file >= 0 && write_and_close(file, bytes, count) && rename(temporary, path) == 0;
+}
+
+static bool replace_file(const char *path, const void *bytes, size_t count)
+{
+    /* Renaming over a link would cut it. */
+    char *place = path_resolve(path), *folder = path_folder(place);
+    char *temporary = text_format("%s/.rigproof-%ld.tmp", folder, (long)getpid());
+    /* Ctrl-C and the like wait until the temporary file has gone. */
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    unlink(temporary);
+    bool ok = rename_over(place, temporary, bytes, count);
+    int cause = errno;
+    if (!ok)
+        unlink(temporary);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    free(temporary);
+    free(folder);
+    free(place);
+    errno = cause;
+    return ok;
+}
+
+/* Stdout or stderr, where that was sent to the file; or -1. */
+static int standard_stream_into(const struct stat *file)
+{
+    struct stat status;
+    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fstat(stream, &status) == 0 && status.st_dev == file->st_dev &&
+            status.st_ino == file->st_ino)
+            return stream;
+    return -1;
+}
+
+bool file_is_stream(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && (S_ISCHR(status.st_mode) || S_ISFIFO(status.st_mode) ||
+                                        standard_stream_into(&status) >= 0);
+}
+
+static bool write_stream(const char *path, const void *bytes, size_t count)
+{
+    struct stat status;
+    int stream = stat(path, &status) == 0 ? standard_stream_into(&status) : -1;
+    fflush(stdout);
+    int file = stream >= 0 ? dup(stream) : open(path, O_WRONLY | O_CLOEXEC);
+    return file >= 0 && write_and_close(file, bytes, count);
+}
+
+bool file_write(const char *path, const void *bytes, size_t count, Error *error)
+{
+    char *folder = path_folder(path);
+    bool ok = folder_make(folder, error) &&
+              ((file_is_stream(path) ? write_stream : replace_file)(path, bytes, count) ||
+               error_set(error, "%s: cannot write: %s", path, strerror(errno)));
+    free(folder);
+    return ok;
+}

@@ -1,0 +1,89 @@
+#include "cli/output_file.h"
+
+#include "base/file.h"
+#include "base/file_inputs.h"
+#include "base/memory.h"
+#include "project/config.h"
+#include "project/seal.h"
+
+typedef struct Claim {
+    char *place;
+    FileKind kind;
+} Claim;
+
+/* Where the command means to write. Two outputs may be one file that is not there yet. */
+static Claim *claims;
+static size_t claim_count;
+
+static bool claim(const char *path, const char *place, FileKind kind, Error *error)
+{
+    for (size_t i = 0; i < claim_count; i++)
+        if (text_equal(claims[i].place, place))
+            return claims[i].kind == kind ||
+                   error_set(error, "%s: would be both %s and %s; name two different files", path,
+                             file_kind_noun(claims[i].kind), file_kind_noun(kind));
+    *APPEND(claims, claim_count) = (Claim){text_copy(place), kind};
+    return true;
+}
+
+static bool may_replace(const Args *args, const char *path, const char *place, FileKind kind,
+                        Error *error)
+{
+    if (folder_exists(place))
+        return error_set(error, "%s: is a folder; name a file", path);
+    if (!file_exists(place))
+        return true;
+    FileIdentity old = file_identify(place);
+    if (old.is_empty)
+        return true;
+    if (old.kind != kind)
+        return error_set(error, "%s: is %s, which %s may not replace; write to another file", path,
+                         file_kind_noun(old.kind), file_kind_noun(kind));
+    bool is_model = file_kind_is_model(kind);
+    if (old.is_ours || !(is_model || file_kind_is_page(kind)) || args_has(args, "--force"))
+        return true;
+    return error_set(error,
+                     "%s: is %s that rigproof did not write%s; write to another place, or give "
+                     "--force to replace it",
+                     path, file_kind_noun(kind), is_model ? ", or that has changed since" : "");
+}
+
+bool output_check(const Args *args, const char *path, FileKind kind, Error *error)
+{
+    if (!path)
+        return true;
+    file_note_input(args_string(args, "--config", DEFAULT_CONFIG), "the config");
+    char *place = path_resolve(path);
+    const char *role;
+    bool ok;
+    if (!file_is_input(place, &role))
+        ok = file_is_stream(path) ||
+             (may_replace(args, path, place, kind, error) && claim(path, place, kind, error));
+    else if (role)
+        ok = error_set(error, "%s: is an input, for it is %s; write to another file", path, role);
+    else
+        ok = error_set(error, "%s: is an input; write to another file", path);
+    free(place);
+    return ok;
+}
+
+bool output_write(const Args *args, const char *path, FileKind kind, Text *bytes, Error *error)
+{
+    if (!output_check(args, path, kind, error))
+        return false;
+    if (file_kind_is_model(kind))
+        seal_add(bytes);
+    return file_write(path, bytes->data, bytes->length, error);
+}
+
+bool output_write_json(const Args *args, const char *path, FileKind kind, const cJSON *json,
+                       Error *error)
+{
+    return output_check(args, path, kind, error) && json_write_file(path, json, error);
+}
+
+void output_spare_inputs_of(const Run *run)
+{
+    for (size_t i = 0; i < run->input_count; i++)
+        file_note_input(run->inputs[i].path, NULL);
+}

@@ -1,0 +1,22 @@
+/* Every file that a command writes goes through here, under one rule. It never replaces an input of
+ * the command. It replaces another file only if that is empty or of the kind being written, and a
+ * model or a page only if rigproof wrote it, or with --force. */
+#pragma once
+
+#include "base/json.h"
+#include "cli/command.h"
+#include "project/file_kind.h"
+#include "store/runs.h"
+
+/* For the options of a command that writes a model or a page. */
+#define FORCE_OPTION "--force", NULL, "Replace a model or a page that rigproof did not write"
+
+/* Call it once the inputs are read and before the work begins. A NULL path passes. */
+bool output_check(const Args *args, const char *path, FileKind kind, Error *error);
+/* Checks again, and writes. A model's `bytes` gain its seal. */
+bool output_write(const Args *args, const char *path, FileKind kind, Text *bytes, Error *error);
+bool output_write_json(const Args *args, const char *path, FileKind kind, const cJSON *json,
+                       Error *error);
+
+/* A stored run's files are inputs of the commands that tell of it, though they do not read them. */
+void output_spare_inputs_of(const Run *run);
