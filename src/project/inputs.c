@@ -7,12 +7,11 @@
 #include "base/memory.h"
 #include "gltf/gltf.h"
 #include "project/config.h"
+#include "project/model_folder.h"
 #include "project/origin.h"
+#include "project/tracked.h"
 #include "skin/pose_file.h"
 #include "skin/sample.h"
-
-static const char *const MODEL_SUFFIXES[] = {".glb", ".gltf", ".vrm", NULL};
-static const char *const JSON_SUFFIXES[] = {".json", NULL};
 
 /* A run, and the folder in which its files now lie. */
 typedef struct Checkout {
@@ -42,18 +41,26 @@ static bool was_read(const Run *run, const char *path)
     return false;
 }
 
+typedef bool Lister(const char *folder, const char *const *suffixes, PathList *list, Error *error);
+
 /* Lists nothing if `folder` is none. The paths start as the config's do. */
-static void list_folder(Checkout checkout, const char *folder, const char *const *suffixes,
-                        PathList *list)
+static void list_with(Lister *lister, const char *const *suffixes, Checkout checkout,
+                      const char *folder, PathList *list)
 {
-    char *place = locate(checkout, folder);
+    char *place = locate(checkout, folder), *prefix = path_join(place, "");
     PathList files = {0};
     Error no_folder;
-    folder_list(place, suffixes, &files, &no_folder);
+    lister(place, suffixes, &files, &no_folder);
     for (size_t i = 0; i < files.count; i++)
-        *APPEND(list->paths, list->count) = path_join(folder, path_name(files.paths[i]));
+        *APPEND(list->paths, list->count) = path_join(folder, files.paths[i] + strlen(prefix));
     path_list_free(&files);
+    free(prefix);
     free(place);
+}
+
+static void list_json(Checkout checkout, const char *folder, PathList *list)
+{
+    list_with(folder_list, (const char *const[]){".json", NULL}, checkout, folder, list);
 }
 
 static void list_models(Checkout checkout, PathList *list)
@@ -65,7 +72,7 @@ static void list_models(Checkout checkout, PathList *list)
     const cJSON *entry;
     cJSON_ArrayForEach (entry, json_get(run->config, "bodies"))
         if (checks_bodies && !sample_is_name(config_body_path(entry)))
-            list_folder(checkout, config_body_path(entry), MODEL_SUFFIXES, list);
+            list_with(model_folder_list, model_suffixes, checkout, config_body_path(entry), list);
 }
 
 static void list_failures(Checkout checkout, PathList *list)
@@ -77,7 +84,7 @@ static void list_failures(Checkout checkout, PathList *list)
         if (is_there(checkout, path->valuestring))
             path_list_add(list, path->valuestring);
         else
-            list_folder(checkout, path->valuestring, JSON_SUFFIXES, list);
+            list_json(checkout, path->valuestring, list);
 }
 
 /* A command may also name files that it writes, such as a log, and those must not count. */
@@ -111,22 +118,13 @@ static void list_programs(const Run *run, PathList *list)
     free(command);
 }
 
-static bool hash_file(const char *path, uint64_t *hash, Error *error)
-{
-    Text bytes = {0};
-    bool ok = file_read(path, SIZE_MAX / 2, &bytes, error);
-    *hash = ok ? content_hash(bytes.data, bytes.length) : 0;
-    text_free(&bytes);
-    return ok;
-}
-
 /* Empties the list. */
 static bool add_unread(Run *run, const char *kind, PathList *files, Error *error)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < files->count; i++) {
         uint64_t hash;
-        if (!was_read(run, files->paths[i]) && (ok = hash_file(files->paths[i], &hash, error)))
+        if (!was_read(run, files->paths[i]) && (ok = file_hash(files->paths[i], &hash, error)))
             run_add_input(run, kind, files->paths[i], hash);
     }
     path_list_free(files);
@@ -237,7 +235,7 @@ static bool is_as_read(const Run *run, const RunInput *input, const char *place)
 {
     uint64_t hash, expected = strtoull(input->hash, NULL, 16);
     Error unreadable;
-    bool same = hash_file(place, &hash, &unreadable) && hash == expected;
+    bool same = file_hash(place, &hash, &unreadable) && hash == expected;
     if (same || !(text_equal(input->kind, "body") || text_equal(input->kind, "clips")))
         return same;
     /* A model's hash also covers the buffers that it keeps in other files. */
@@ -275,7 +273,7 @@ static void list_poses(Checkout checkout, PathList *list)
         if (is_named_by(run, "layer", input->path) && is_there(checkout, rest))
             path_list_add(list, rest);
         if (!text_equal(folder, listed) && is_named_by(run, "poses", input->path)) {
-            list_folder(checkout, folder, JSON_SUFFIXES, list);
+            list_json(checkout, folder, list);
             free(listed);
             listed = text_copy(folder);
         }
@@ -299,6 +297,56 @@ static char *first_addition(Checkout checkout)
     return reason;
 }
 
+static bool is_at(Checkout checkout, const char *named, const char *path)
+{
+    char *place = named ? locate(checkout, named) : NULL;
+    char *real = place ? path_resolve(place) : NULL;
+    bool same = text_equal(real, path);
+    free(real);
+    free(place);
+    return same;
+}
+
+/* The config and the run's inputs have a rule of their own, which spares the policy. */
+static bool is_judged_apart(Checkout checkout, const char *path, const char *config_path)
+{
+    const Run *run = checkout.run;
+    char *folder = path_folder(path);
+    bool apart = file_same(path, config_path) || is_at(checkout, origin_path(run), path) ||
+                 is_at(checkout, json_string_or(run->config, "staged_poses", NULL), folder);
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, json_get(run->config, "bodies"))
+        apart |= is_at(checkout, json_string_or(entry, "staged_poses", NULL), folder);
+    for (size_t i = 0; !apart && i < run->input_count; i++)
+        apart = is_at(checkout, run->inputs[i].path, path);
+    free(folder);
+    return apart;
+}
+
+static char *tracked_staleness(Checkout checkout, const char *config_path)
+{
+    const Run *run = checkout.run;
+    char *commit = run->git_commit ? tracked_commit(checkout.folder) : NULL;
+    bool in_git = commit != NULL, same_commit = text_equal(commit, run->git_commit);
+    free(commit);
+    if (!in_git)
+        return NULL;
+    if (!same_commit)
+        return text_copy("another commit has been checked out");
+    if (run->git_dirty && !origin_changes(run))
+        return text_copy("uncommitted files may have changed");
+    PathList changed = {0};
+    tracked_list_changed(origin_changes(run), checkout.folder, &changed);
+    char *reason = NULL;
+    for (size_t i = 0; !reason && i < changed.count; i++) {
+        const char *path = changed.paths[i];
+        if (!is_judged_apart(checkout, path, config_path))
+            reason = text_format("%s has changed", run_relative_path(run, path));
+    }
+    path_list_free(&changed);
+    return reason;
+}
+
 char *inputs_staleness(const Run *run, const char *config_path, bool may_be_unbuilt)
 {
     Checkout checkout = find_checkout(run, config_path);
@@ -306,5 +354,6 @@ char *inputs_staleness(const Run *run, const char *config_path, bool may_be_unbu
     for (size_t i = 0; !reason && i < run->input_count; i++)
         if (is_part_of_project(run, &run->inputs[i]))
             reason = input_staleness(checkout, &run->inputs[i], may_be_unbuilt);
-    return reason ? reason : first_addition(checkout);
+    reason = reason ? reason : first_addition(checkout);
+    return reason ? reason : tracked_staleness(checkout, config_path);
 }

@@ -38,7 +38,7 @@ def passed(project):
 
 def test_file_that_was_added_changed_or_removed_makes_the_run_stale(passed):
     for path in ("models/new.glb", "poses/new.json", "own/new.json", "failures/new.json",
-                 "poses/canonical_rest.json", "layers/canonical_rest.json"):
+                 "models/old/a.glb", "poses/canonical_rest.json", "layers/canonical_rest.json"):
         write(passed, path, "half a file")
         passed.rigproof.refuses("run")
         assert f"{path} has been added" in staleness(passed)
@@ -56,8 +56,8 @@ def test_file_that_was_added_changed_or_removed_makes_the_run_stale(passed):
 
 
 def test_what_no_run_would_gate_on_leaves_it_current(passed):
-    for path in ("staged/a.json", "staged/new.json", "models/notes.txt", "models/old/a.glb",
-                 "models/.hidden.glb", "layers/other.json", "other.glb"):
+    for path in ("staged/a.json", "staged/new.json", "models/notes.txt", "models/.hidden.glb",
+                 "layers/other.json", "other.glb"):
         write(passed, path, "anything")
     config = json.loads((passed.folder / "rigproof.json").read_text())
     write(passed, "rigproof.json", json.dumps({**config, "policy": {"drift_factor": 2}},
@@ -124,3 +124,96 @@ def test_run_is_held_to_the_checkout_at_hand_or_else_to_its_own(passed, tmp_path
     write(passed, "poses/new.json", POSE)
     said = passed.rigproof(*from_below, cwd=passed.folder / "models", code=3).stdout
     assert "poses/new.json has been added" in said
+
+
+@pytest.fixture
+def tracked(project):
+    """A committed project whose solver imports a module, with a baseline."""
+    write(project, "tuning.py", "GAIN = 1\n")
+    write(project, "staged/a.json", POSE)
+    write(project, "strict.json", "{}")
+    solver = project.folder / "solver.py"
+    solver.write_text("import sys; sys.dont_write_bytecode = True; import tuning\n" +
+                      solver.read_text())
+    project.configure(staged_poses="staged")
+    project.git("init", "-q")
+    project.git("add", "tuning.py", "staged", "strict.json")
+    project.commit()
+    project.baseline()
+    return project
+
+
+def test_module_that_the_solver_imports_makes_the_run_stale(tracked):
+    tracked.run()
+    write(tracked, "tuning.py", "GAIN = 2\n")
+    assert "tuning.py has changed" in staleness(tracked)
+    tracked.gate("latest")
+    tracked.run()
+    tracked.gate()
+    write(tracked, "tuning.py", "GAIN = 3\n")
+    assert "tuning.py has changed" in staleness(tracked)
+    tracked.git("checkout", "tuning.py")
+    assert "tuning.py has changed" in staleness(tracked)
+    (tracked.folder / "tuning.py").unlink()
+    assert "tuning.py has changed" in staleness(tracked)
+    write(tracked, "tuning.py", "GAIN = 2\n")
+    tracked.gate()
+
+
+def test_tracked_files_count_from_another_folder_too(tracked, tmp_path_factory):
+    tracked.run()
+    elsewhere = tmp_path_factory.mktemp("elsewhere")
+    gate = "gate", "--db", tracked.folder / "reports/rigproof.db"
+    tracked.rigproof(*gate, cwd=elsewhere)
+    write(tracked, "tuning.py", "GAIN = 2\n")
+    for folder in elsewhere, tracked.folder / "staged":
+        assert "tuning.py has changed" in tracked.rigproof(*gate, cwd=folder, code=3).stdout
+    tracked.git("commit", "-qam", "Tune")
+    assert "another commit" in tracked.rigproof(*gate, cwd=elsewhere, code=3).stdout
+
+
+def test_policy_staged_poses_and_our_outputs_leave_a_tracked_run_current(tracked):
+    summaries = "--junit", "junit.xml", "--markdown", "summary.md"
+
+    def write_outputs(pose, variant):
+        tracked.run(*summaries)
+        tracked.rigproof("arm", "pose", pose, "--png", "arm.png")
+        tracked.rigproof("skin", "sample", variant, "-o", "example.glb")
+
+    write_outputs("idle", "cross-hand")
+    tracked.git("add", "reports", "junit.xml", "summary.md", "arm.png", "example.glb")
+    tracked.commit()
+    write_outputs("grip", "wrong-finger")
+    tracked.configure(policy={"drift_factor": 2})
+    write(tracked, "staged/a.json", POSE.replace("0.1", "0.2"))
+    write(tracked, "untracked.py", "")
+    tracked.gate(*summaries)
+    tracked.gate(*summaries)
+    write(tracked, "strict.json", '{"policy": {"drift_factor": 2}}')
+    tracked.gate("--config", "strict.json")
+
+
+def test_file_in_a_submodule_counts(tracked):
+    write(tracked, "engine/maths.py", "A = 1\n")
+    for step in ("init", "-q"), ("add", "maths.py"), ("commit", "-qm", "Start"):
+        tracked.git("-C", "engine", *step)
+    tracked.git("add", "engine")
+    tracked.commit()
+    write(tracked, "engine/maths.py", "A = 2\n")
+    tracked.run()
+    write(tracked, "engine/untracked.o", "")
+    tracked.gate()
+    write(tracked, "engine/maths.py", "A = 3\n")
+    assert "engine/maths.py has changed" in staleness(tracked)
+
+
+def test_run_that_kept_no_record_of_its_changes_is_not_trusted(tracked):
+    forget = "UPDATE runs SET config = json_remove(config, '$.origin.changes')"
+    tracked.run()
+    tracked.sql(forget)
+    tracked.gate()
+    write(tracked, "tuning.py", "GAIN = 2\n")
+    tracked.run()
+    tracked.sql(forget)
+    tracked.git("checkout", "tuning.py")
+    assert "may have changed" in staleness(tracked)
