@@ -143,7 +143,7 @@ bool plan_open(const Config *config, Plan *plan, Run *run, Error *error)
 {
     Plan catalogue;
     plan_catalogue(&catalogue);
-    *plan = (Plan){0};
+    *plan = (Plan){config};
     bool ok = check_patterns(config, &catalogue.checks, error) &&
               failure_list_read(config->failures, &plan->failures, error);
     for (size_t i = 0; ok && i < plan->failures.count; i++)
@@ -187,13 +187,10 @@ bool plan_open(const Config *config, Plan *plan, Run *run, Error *error)
 void plan_free(Plan *plan)
 {
     plan_free_rulings(plan);
-    for (size_t i = 0; i < plan->skin_count; i++)
-        skin_fixture_free(plan->skins[i]);
-    free(plan->skins);
+    plan_free_bodies(plan);
     arm_fixture_free(plan->arm);
     subject_close(plan->subject);
     path_list_free(&plan->warnings);
-    path_list_free(&plan->unskinned);
     failure_list_free(&plan->failures);
     free(plan->checks.checks);
     *plan = (Plan){0};

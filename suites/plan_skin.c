@@ -9,62 +9,29 @@
 #include "skin/sample.h"
 #include "suites/plan_parts.h"
 
-static bool is_planned(const Plan *plan, const char *path)
-{
-    for (size_t i = 0; i < plan->checks.count; i++)
-        if (text_equal(plan->checks.checks[i].body, path))
-            return true;
-    return false;
-}
-
 /* A folder of characters may also hold props and clips, which are listed as skipped. A body that
  * has lost its skin cannot be judged, and must not stop the others from being. */
-static bool list_if_unskinned(const char *path, CharacterOptions options, Plan *plan)
+static bool add_if_unskinned(const Config *config, const char *path, Plan *plan)
 {
+    BodySettings settings;
+    config_body_settings(config, path, &settings);
+    settings.character.body.allow_no_skin = true;
     Error ignored;
-    options.body.allow_no_skin = true;
-    Body *body = body_load(path, &options.body, &ignored);
+    Body *body = body_load(path, &settings.character.body, &ignored);
     bool unskinned = body && body->triangle_count == 0;
-    bool is_body = unskinned && body_has_lost_its_skin(body, options.hand_map);
+    if (unskinned && body_has_lost_its_skin(body, settings.character.hand_map))
+        plan_add_unjudged(plan, path, NULL, "the file " LOST_SKIN_REASON);
+    else if (unskinned)
+        plan_add_unjudged(plan, path, "the file has no skinned mesh", NULL);
     body_free(body);
-    if (!unskinned)
-        return false;
-    path_list_add(&plan->unskinned, path);
-    size_t first = plan->checks.count;
-    skin_add_checks(NULL, &plan->checks);
-    for (size_t i = first; i < plan->checks.count; i++) {
-        Check *check = &plan->checks.checks[i];
-        check->body = plan->unskinned.paths[plan->unskinned.count - 1];
-        check->skip = is_body ? NULL : "the file has no skinned mesh";
-        check->cannot_tell = is_body ? "the file " LOST_SKIN_REASON : NULL;
-    }
-    return true;
+    return unskinned;
 }
 
 static bool open_body(const Config *config, const char *path, bool in_folder, Plan *plan, Run *run,
                       Error *error)
 {
-    if (is_planned(plan, path))
-        return true;
-    BodySettings settings;
-    config_body_settings(config, path, &settings);
-    /* One such body must not stop a run of many: it fails skin.lint, and nothing else can tell. */
-    settings.character.body.allow_broken_weights = true;
-    SkinSetup setup = {
-        path,           settings.poses,       &settings.character, settings.clip_from,
-        settings.layer, settings.staged_poses};
-    SkinFixture *skin = skin_fixture_open(&setup, error);
-    if (!skin)
-        return in_folder && list_if_unskinned(path, settings.character, plan);
-    *APPEND(plan->skins, plan->skin_count) = skin;
-    const SkinInput *input;
-    for (size_t i = 0; (input = skin_fixture_input(skin, i)); i++)
-        run_add_input(run, input->kind, input->path, input->hash);
-    const char *warning;
-    for (size_t i = 0; (warning = skin_fixture_warning(skin, i)); i++)
-        path_list_add(&plan->warnings, warning);
-    skin_add_checks(skin, &plan->checks);
-    return true;
+    return plan_has_body(plan, path) || plan_add_body(plan, path, run, error) ||
+           (in_folder && add_if_unskinned(config, path, plan));
 }
 
 static bool has_export(const char *source, const PathList *models)

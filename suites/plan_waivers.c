@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "harness/case.h"
 #include "harness/sweep.h"
+#include "suites/plan_parts.h"
 
 /* Exporting a model again moves its numbers a little. */
 static const double WORSE_SHARE = 0.01;
@@ -222,13 +223,46 @@ static void warn_of_unreached(const Config *config, Plan *plan)
     text_free(&names);
 }
 
+static bool is_waived(const Config *config, const Check *check)
+{
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, json_get(config->json, "waivers")) {
+        Waiver waiver;
+        Error checked_before;
+        waiver_read(entry, &waiver, &checked_before);
+        if (waiver_names(&waiver, check->property.name, check->body))
+            return true;
+    }
+    return false;
+}
+
 bool plan_settle_waivers(const Config *config, Plan *plan, Error *error)
 {
     warn_of_unreached(config, plan);
-    for (size_t i = 0; i < plan->checks.count; i++)
-        if (!settle_check(config, plan, i, error))
-            return false;
-    return true;
+    bool ok = true;
+    for (size_t i = 0; ok && i < plan->checks.count; i++) {
+        const Check *check = &plan->checks.checks[i];
+        if (!is_waived(config, check))
+            continue;
+        bool is_out_of_turn = plan_hold_body(plan, check->body);
+        ok = settle_check(config, plan, i, error);
+        if (is_out_of_turn)
+            plan_release_body(plan, check->body);
+    }
+    return ok;
+}
+
+void plan_rebind_ruling(Plan *plan, size_t index)
+{
+    Ruling *ruling = (Ruling *)plan_ruling(plan, index);
+    Check *check = &plan->checks.checks[index];
+    if (!ruling)
+        return;
+    skin_view_free(ruling->view);
+    ruling->view = NULL;
+    ruling->whole.fixture = check->fixture;
+    if (check->fixture && ruling->held_count > 0)
+        narrow_check(ruling, check);
 }
 
 const Ruling *plan_ruling(const Plan *plan, size_t index)
@@ -271,10 +305,11 @@ static void conclude_waivers(const Ruling *ruling, Result *result)
     }
 }
 
-void plan_conclude(const Plan *plan, ResultList *results)
+void plan_conclude(const Plan *plan, size_t first, ResultList *results)
 {
-    for (size_t i = 0; i < plan->ruling_count; i++)
-        conclude_waivers(plan->rulings[i], &results->results[plan->rulings[i]->index]);
+    for (size_t i = 0; i < results->count; i++)
+        if (plan_ruling(plan, first + i))
+            conclude_waivers(plan_ruling(plan, first + i), &results->results[i]);
     for (Result *result = results->results; result < results->results + results->count; result++)
         if (result->verdict == VERDICT_FAIL && text_equal(result->name, STAGED_PROPERTY))
             result_set_reason(result, VERDICT_WAIVED,

@@ -18,6 +18,8 @@ typedef struct Ruling {
 
 /* The part of plan_open that rules on the config's waivers and narrows the checks. */
 bool plan_settle_waivers(const Config *config, Plan *plan, Error *error);
+/* Follows the fixture of check number `index`, when its body has been let go or read again. */
+void plan_rebind_ruling(Plan *plan, size_t index);
 void plan_free_rulings(Plan *plan);
 /* Of check number `index`, or NULL when no waiver names it. */
 const Ruling *plan_ruling(const Plan *plan, size_t index);

@@ -8,6 +8,7 @@
 #include "harness/sweep.h"
 #include "project/provenance.h"
 #include "store/cases.h"
+#include "store/spool.h"
 #include "suites/plan.h"
 
 enum { MAX_JOBS = 256, MAX_SHARDS = 10000 };
@@ -35,37 +36,76 @@ static cJSON *earlier_failures(Store *store, const FailureList *files, const Che
     return inputs;
 }
 
-static bool sweep_and_store(Store *store, const Plan *plan, SweepOptions *sweep, Run *run,
-                            Error *error)
+/* The checks are swept a few bodies at a time. */
+typedef struct Stage {
+    size_t first, end, total; /* in the plan's checks */
+    CaseWriter *writer;       /* or NULL */
+} Stage;
+
+static void show_progress(void *caller, const char *label, double done)
 {
-    const CheckList *checks = &plan->checks;
-    cJSON **remembered = NEW(cJSON *, checks->count);
-    bool ok = store_begin_run(store, run, error);
-    for (size_t i = 0; ok && i < checks->count; i++) {
-        const Check *check = &checks->checks[i];
+    const Stage *stage = caller;
+    progress_show(label, ((double)stage->first + done * (double)(stage->end - stage->first)) /
+                             (double)stage->total);
+}
+
+static bool keep_block(void *caller, size_t check, const Block *block, Error *error)
+{
+    const Stage *stage = caller;
+    return case_writer_add(stage->writer, stage->first + check, block, error);
+}
+
+static bool sweep_stage(Store *store, const Plan *plan, Stage *stage, SweepOptions sweep,
+                        ResultList *results, Error *error)
+{
+    const CheckList checks = {plan->checks.checks + stage->first, stage->end - stage->first};
+    cJSON **remembered = NEW(cJSON *, checks.count);
+    bool ok = true;
+    for (size_t i = 0; ok && i < checks.count; i++) {
+        const Check *check = &checks.checks[i];
         /* Fixed cases all run anyway. */
         if (check->fixed_cases || check->never_aims)
             continue;
         remembered[i] = earlier_failures(store, &plan->failures, check, error);
         ok = remembered[i] != NULL;
     }
-    sweep->remembered = remembered;
-    ResultList results = {0};
-    double start_s = clock_now_s();
-    CaseWriter *writer = ok && sweep->keep_block ? case_writer_new(store, run->id, checks) : NULL;
-    sweep->keeper = writer;
-    ok = ok && sweep_run(checks, sweep, &results, error) &&
-         (!writer || case_writer_flush(writer, error));
-    case_writer_free(writer);
+    sweep.remembered = remembered;
+    sweep.caller = stage;
+    ok = ok && sweep_run(&checks, &sweep, results, error);
     if (ok)
-        plan_conclude(plan, &results);
-    run->duration_s = clock_now_s() - start_s;
-    run->verdict = result_list_verdict(&results);
-    ok = ok && store_finish_run(store, run, &results, error);
-    result_list_free(&results);
-    for (size_t i = 0; i < checks->count; i++)
+        plan_conclude(plan, stage->first, results);
+    for (size_t i = 0; i < checks.count; i++)
         cJSON_Delete(remembered[i]);
     free(remembered);
+    return ok;
+}
+
+static bool sweep_and_store(Store *store, Plan *plan, const SweepOptions *sweep, Run *run,
+                            Error *error)
+{
+    if (!store_begin_run(store, run, error))
+        return false;
+    Stage stage = {.total = plan->checks.count};
+    stage.writer = sweep->keep_block ? case_writer_new(store, run->id, &plan->checks) : NULL;
+    Spool spool = {store};
+    ResultList results = {0};
+    VerdictCounts verdicts = {0};
+    double start_s = clock_now_s();
+    bool ok = true;
+    for (; ok && stage.first < stage.total; stage.first = stage.end) {
+        ok = !results.count || spool_add(&spool, &results, error);
+        result_list_free(&results);
+        stage.end = plan_hold_from(plan, stage.first);
+        ok = ok && sweep_stage(store, plan, &stage, *sweep, &results, error);
+        verdict_counts_add(&verdicts, &results);
+    }
+    ok = ok && (!stage.writer || case_writer_flush(stage.writer, error));
+    case_writer_free(stage.writer);
+    run->duration_s = clock_now_s() - start_s;
+    run->verdict = verdict_counts_judge(&verdicts);
+    ok = ok && spool_finish_run(&spool, run, &results, error);
+    result_list_free(&results);
+    spool_free(&spool);
     return ok;
 }
 
@@ -87,13 +127,7 @@ static bool read_shard(const Args *args, Run *run, Error *error)
     return true;
 }
 
-static bool keep_block(void *writer, size_t check, const Block *block, Error *error)
-{
-    return case_writer_add(writer, check, block, error);
-}
-
-static bool run_plan(const Args *args, const Config *config, const Plan *plan, Run *run,
-                     Error *error)
+static bool run_plan(const Args *args, const Config *config, Plan *plan, Run *run, Error *error)
 {
     int64_t jobs = machine_cores() < MAX_JOBS ? machine_cores() : MAX_JOBS;
     const char *label = args_string(args, "--label", NULL);
@@ -112,13 +146,15 @@ static bool run_plan(const Args *args, const Config *config, const Plan *plan, R
                           .jobs = (int)jobs,
                           .shard = run->shard,
                           .shards = run->shards,
-                          .progress = progress_show,
+                          .progress = show_progress,
                           .keep_block = keep_all ? keep_block : NULL};
     Store *store = database_open(args, STORE_CREATE, error);
     /* Tried first, so that a bad --out does not waste a sweep. */
     char *path = store ? report_path(store, run, args, error) : NULL;
-    bool ok = path && sweep_and_store(store, plan, &sweep, run, error) &&
-              publish_run(store, number_exact((double)run->id).text, args, error);
+    bool ok = path && sweep_and_store(store, plan, &sweep, run, error);
+    /* The report has a use for the bodies' memory. */
+    plan_free(plan);
+    ok = ok && publish_run(store, number_exact((double)run->id).text, args, error);
     free(path);
     store_close(store);
     return ok;

@@ -39,8 +39,7 @@ static const Case *worst_failure(const Tally *tally)
     return tally->result->counts.remembered_failures ? &tally->remembered : NULL;
 }
 
-static void shrink_failures(Pool *pool, Tally *tallies, size_t count,
-                            void (*progress)(const char *label, double done))
+static void shrink_failures(Pool *pool, Tally *tallies, size_t count, const SweepOptions *options)
 {
     Case *simplest = NEW(Case, 1);
     Search search = {.pool = pool};
@@ -52,8 +51,8 @@ static void shrink_failures(Pool *pool, Tally *tallies, size_t count,
         if (!failure || search.check->fixed_cases || search.check->never_aims ||
             (failure->status == CASE_HUNG && hangs++ >= HANGS_SHRUNK))
             continue;
-        if (progress)
-            progress("shrinking failures", (double)i / (double)count);
+        if (options->progress)
+            options->progress(options->caller, "shrinking failures", (double)i / (double)count);
         search.status = failure->status;
         search.deadline_s = fmin(clock_now_s() + MAX_SHRINK_S, last_deadline_s);
         case_copy(simplest, failure);
@@ -131,18 +130,17 @@ static void start_explanation(const Explainer *explainer, const Tally *tally, Ex
     pool_start(explainer->pool, task, example->failed);
 }
 
-void examine_cases(Pool *pool, Tally *tallies, size_t count,
-                   void (*progress)(const char *label, double done))
+void examine_cases(Pool *pool, Tally *tallies, size_t count, const SweepOptions *options)
 {
-    shrink_failures(pool, tallies, count, progress);
+    shrink_failures(pool, tallies, count, options);
     const Explainer explainer = {pool, tallies};
     for (size_t i = 0; i < count; i++) {
         const Case *failure = worst_failure(&tallies[i]);
         /* A case that hangs says nothing more the second time. */
         if (failure && failure->status == CASE_HUNG)
             continue;
-        if (progress)
-            progress("explaining results", (double)i / (double)count);
+        if (options->progress)
+            options->progress(options->caller, "explaining results", (double)i / (double)count);
         Example *examples[] = {result_worst_example(tallies[i].result),
                                result_second_example(tallies[i].result)};
         for (size_t j = 0; j < COUNT_OF(examples); j++)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "harness/pool.h"
+#include "harness/sweep.h"
 #include "harness/tally.h"
 
 /* `progress` may be NULL. */
-void examine_cases(Pool *pool, Tally *tallies, size_t count,
-                   void (*progress)(const char *label, double done));
+void examine_cases(Pool *pool, Tally *tallies, size_t count, const SweepOptions *options);

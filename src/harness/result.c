@@ -145,16 +145,27 @@ void result_judge(Result *result)
         result->verdict = result->worst <= result->limit ? VERDICT_PASS : VERDICT_FAIL;
 }
 
-Verdict result_list_verdict(const ResultList *list)
+void verdict_counts_add(VerdictCounts *counts, const ResultList *list)
 {
-    size_t counts[COUNT_OF(verdict_names)] = {0};
     for (size_t i = 0; i < list->count; i++)
-        counts[list->results[i].verdict]++;
-    if (counts[VERDICT_FAIL])
+        counts->of[list->results[i].verdict]++;
+    counts->total += list->count;
+}
+
+Verdict verdict_counts_judge(const VerdictCounts *counts)
+{
+    if (counts->of[VERDICT_FAIL])
         return VERDICT_FAIL;
-    if (counts[VERDICT_INCONCLUSIVE] || counts[VERDICT_SKIP] == list->count)
+    if (counts->of[VERDICT_INCONCLUSIVE] || counts->of[VERDICT_SKIP] == counts->total)
         return VERDICT_INCONCLUSIVE;
     return VERDICT_PASS;
+}
+
+Verdict result_list_verdict(const ResultList *list)
+{
+    VerdictCounts counts = {0};
+    verdict_counts_add(&counts, list);
+    return verdict_counts_judge(&counts);
 }
 
 int64_t result_list_cases(const ResultList *list)

@@ -109,6 +109,13 @@ Example *result_worst_example(const Result *result);
 bool result_is_high_rate(const Result *result);
 /* What is shown beside the worst: the simplest, or another that counts toward a rate. Or NULL. */
 Example *result_second_example(const Result *result);
+/* Starts as {0}. */
+typedef struct VerdictCounts {
+    size_t of[VERDICT_WAIVED + 1], total;
+} VerdictCounts;
+
+void verdict_counts_add(VerdictCounts *counts, const ResultList *list);
 /* Fails if any result does. It passes only if something was checked and nothing is in doubt. */
+Verdict verdict_counts_judge(const VerdictCounts *counts);
 Verdict result_list_verdict(const ResultList *list);
 int64_t result_list_cases(const ResultList *list);

@@ -78,9 +78,10 @@ static bool collect_block(Sweep *sweep, Error *error)
     sweep->done += block->count;
     const SweepOptions *options = sweep->options;
     if (options->progress)
-        options->progress(task->check->property.name, fmin(sweep->done / sweep->planned, 1));
+        options->progress(options->caller, task->check->property.name,
+                          fmin(sweep->done / sweep->planned, 1));
     size_t check = (size_t)((const Tally *)task->owner - sweep->tallies);
-    return !options->keep_block || options->keep_block(options->keeper, check, block, error);
+    return !options->keep_block || options->keep_block(options->caller, check, block, error);
 }
 
 static bool start_block(Sweep *sweep, Tally *tally, int64_t number, Error *error)
@@ -167,7 +168,7 @@ bool sweep_run(const CheckList *checks, const SweepOptions *options, ResultList 
     for (size_t i = 0; ok && i < sweep.count; i++)
         finish_tally(&sweep.tallies[i]);
     if (ok) {
-        examine_cases(sweep.pool, sweep.tallies, sweep.count, options->progress);
+        examine_cases(sweep.pool, sweep.tallies, sweep.count, options);
         illustrate_places(sweep.pool, sweep.tallies, sweep.count);
     }
     for (size_t i = 0; i < sweep.count; i++) {

@@ -12,10 +12,10 @@ typedef struct SweepOptions {
     int shard, shards; /* this is shard number `shard`, from 1; 0 shards for the whole sweep */
     /* Optional: for each check, an array of inputs to try first, or NULL. */
     cJSON *const *remembered;
-    void (*progress)(const char *label, double done); /* optional */
+    void (*progress)(void *caller, const char *label, double done); /* optional */
     /* Optional: gets each block as it ends, with its check's index. A failure ends the sweep. */
-    bool (*keep_block)(void *keeper, size_t check, const Block *block, Error *error);
-    void *keeper;
+    bool (*keep_block)(void *caller, size_t check, const Block *block, Error *error);
+    void *caller; /* for both */
 } SweepOptions;
 
 /* One result for each check, in order. It fails only as keep_block does. */

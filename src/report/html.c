@@ -2,6 +2,7 @@
 #include "report/html.h"
 
 #include "base/embedded.h"
+#include "base/memory.h"
 #include "report/benchmarks.h"
 #include "report/trends.h"
 
@@ -58,34 +59,50 @@ static void add_header(Page *page, const Report *report)
                  count_phrase(run->shard).text, count_phrase(run->shards).text);
 }
 
-void report_html(const Report *report, Text *html, Error *plot_problem)
+static void add_run(Page *page, const Report *report)
 {
     const Run *run = &report->run;
-    Page page = {0};
-    *plot_problem = (Error){0};
+    add_header(page, report);
+    page->stream->notice_at = page->html.length;
+    if (report->comparison)
+        html_add_changes(page, report);
+    if (bodies_count(&report->results) > 1)
+        html_add_bodies(page, report);
+    html_add_problems(page, report);
+    if (run->kind == RUN_BENCH)
+        benchmarks_add_html(page, run, &report->benchmarks);
+    else if (report->comparison && report->benchmarks.count)
+        benchmarks_add_html(page, &report->comparison->candidate.bench, &report->benchmarks);
+    page_add_trends(page, &report->trends, run);
+    if (run->kind == RUN_SWEEP)
+        html_add_properties(page, report);
+    add_provenance(page, run);
+}
+
+bool report_html_to(const Report *report, FILE *file, Error *plot_problem, Error *error)
+{
+    PageStream stream = {file};
+    Page page = {.stream = &stream};
     if (report->why_no_run) {
         add_head(&page, "to come", "unfinished");
         page_add(&page,
                  "<header class=\"unfinished\"><p>rigproof</p><h1>unfinished</h1>\n"
                  "<p>No verdict: {}.</p></header>\n",
                  report->why_no_run);
-        page_finish(&page, page.html.length, html, plot_problem);
-        return;
+    } else {
+        add_run(&page, report);
     }
-    add_header(&page, report);
-    size_t notice_at = page.html.length;
-    if (report->comparison)
-        html_add_changes(&page, report);
-    if (bodies_count(&report->results) > 1)
-        html_add_bodies(&page, report);
-    html_add_problems(&page, report);
-    if (run->kind == RUN_BENCH)
-        benchmarks_add_html(&page, run, &report->benchmarks);
-    else if (report->comparison && report->benchmarks.count)
-        benchmarks_add_html(&page, &report->comparison->candidate.bench, &report->benchmarks);
-    page_add_trends(&page, &report->trends, run);
-    if (run->kind == RUN_SWEEP)
-        html_add_properties(&page, report);
-    add_provenance(&page, run);
-    page_finish(&page, notice_at, html, plot_problem);
+    page_flush(&page);
+    *plot_problem = stream.plot_problem;
+    return !stream.failed || error_set(error, "%s", stream.error.message);
+}
+
+void report_html(const Report *report, Text *html, Error *plot_problem)
+{
+    FILE *file = open_memstream(&html->data, &html->length);
+    if (!file)
+        memory_exhausted();
+    report_html_to(report, file, plot_problem, plot_problem);
+    fclose(file);
+    html->capacity = html->length + 1;
 }

@@ -178,6 +178,16 @@ static void add_evidence(Page *page, const Report *report, const Result *result)
     add_attachments(page, result, examples, count, SHELF_FILES);
 }
 
+static void add_stored_evidence(Page *page, const Report *report, const Result *result)
+{
+    PageStream *stream = page->stream;
+    ResultList whole = {0};
+    stream->failed = stream->failed || !report_load_whole(report, result, &whole, &stream->error);
+    if (!stream->failed)
+        add_evidence(page, report, whole.results);
+    result_list_free(&whole);
+}
+
 void html_add_column_heads(Page *page)
 {
     page_add(page, "<div class=\"row head\"><span></span><span class=\"name\">property</span>"
@@ -204,6 +214,7 @@ void html_add_result(Page *page, const Report *report, const Result *result, boo
     if (as_link)
         page_add(page, "<p><a href=\"#{}\">Explained above.</a></p>", anchor.text);
     else
-        add_evidence(page, report, result);
+        add_stored_evidence(page, report, result);
     page_add(page, "</details>\n");
+    page_flush_if_large(page);
 }

@@ -2,7 +2,17 @@
  */
 #pragma once
 
+#include <stdio.h>
+
 #include "report/plot.h"
+
+typedef struct PageStream {
+    FILE *file;
+    size_t notice_at;   /* as for page_finish, in the piece that is being made */
+    Error plot_problem; /* the first, or empty */
+    bool failed;
+    Error error;
+} PageStream;
 
 /* Starts as {0}. */
 typedef struct Page {
@@ -10,6 +20,7 @@ typedef struct Page {
     PlotList plots;
     struct PagePlot *places;
     size_t place_count;
+    PageStream *stream; /* for page_flush */
 } Page;
 
 /* Adds `markup`, with each "{}" replaced by the next string, escaped; NULL is empty. */
@@ -21,6 +32,9 @@ void page_add_file(Page *page, const char *name, const char *caption, const Text
 /* Draws the plots into their places and frees the page. Without some plot it gives false, with the
  * reason, and the page says so at `notice_at`. */
 bool page_finish(Page *page, size_t notice_at, Text *html, Error *plot_problem);
+/* Finishes what is there into the page's stream, and empties the page. */
+void page_flush(Page *page);
+void page_flush_if_large(Page *page);
 
 /* For HTML and XML alike. */
 void markup_add_escaped(Text *text, const char *string);
