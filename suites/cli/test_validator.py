@@ -2,6 +2,7 @@
 import json
 import struct
 
+import pytest
 from validator import gltf_errors
 
 
@@ -17,3 +18,10 @@ def test_the_validator_reads_outside_buffers(tmp_path):
     assert gltf_errors(model) == {"ACCESSOR_INVALID_FLOAT"}
     buffer.write_bytes(struct.pack("<3f", 0, 0, 1))
     assert gltf_errors(model) == set()
+
+
+def test_what_is_no_model_is_not_valid(tmp_path):
+    (tmp_path / "text.glb").write_text("no model")
+    for name in "text.glb", "missing.glb":
+        with pytest.raises(AssertionError, match=name):
+            gltf_errors(tmp_path / name)
