@@ -42,8 +42,10 @@ cJSON *example_json(const Example *example, const char *database)
     cJSON *json = cJSON_CreateObject();
     cJSON_AddNumberToObject(json, "value", example->value);
     json_add_string(json, "message", example->message);
-    cJSON_AddItemToObject(json, "input", cJSON_Duplicate(example->input, true));
-    json_add_string(json, "explanation", text_string(&example->explanation.lines));
+    /* Borrowed, since these are most of a large run. */
+    cJSON_AddItemReferenceToObject(json, "input", example->input);
+    cJSON_AddItemToObject(json, "explanation",
+                          cJSON_CreateStringReference(text_string(&example->explanation.lines)));
     if (database) {
         char *command = replay_line(example, database);
         add_count(json, "failure", example->id);
