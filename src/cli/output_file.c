@@ -26,13 +26,24 @@ static bool claim(const char *path, const char *place, FileKind kind, Error *err
     return true;
 }
 
+static bool may_create(const char *path, const char *place, Error *error)
+{
+    char *folder = path_folder(place);
+    bool ok = file_exists(folder)
+                  ? error_set(error, "%s: cannot make the folder: %s is a file", path, folder)
+                  : folder_exists(folder) || text_equal(folder, place) ||
+                        may_create(path, folder, error);
+    free(folder);
+    return ok;
+}
+
 static bool may_replace(const Args *args, const char *path, const char *place, FileKind kind,
                         Error *error)
 {
     if (folder_exists(place))
         return error_set(error, "%s: is a folder; name a file", path);
     if (!file_exists(place))
-        return true;
+        return may_create(path, place, error);
     FileIdentity old = file_identify(place);
     if (old.is_empty)
         return true;

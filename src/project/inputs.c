@@ -333,10 +333,10 @@ static char *tracked_staleness(Checkout checkout, const char *config_path)
         return NULL;
     if (!same_commit)
         return text_copy("another commit has been checked out");
-    if (run->git_dirty && !origin_changes(run))
-        return text_copy("uncommitted files may have changed");
     PathList changed = {0};
-    tracked_list_changed(origin_changes(run), checkout.folder, &changed);
+    if ((run->git_dirty && !origin_changes(run)) ||
+        !tracked_list_changed(origin_changes(run), checkout.folder, &changed))
+        return text_copy("tracked files may have changed");
     char *reason = NULL;
     for (size_t i = 0; !reason && i < changed.count; i++) {
         const char *path = changed.paths[i];

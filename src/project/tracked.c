@@ -91,14 +91,16 @@ static void list_unlike(const cJSON *some, const cJSON *others, const char *top,
     }
 }
 
-void tracked_list_changed(const cJSON *then, const char *folder, PathList *changed)
+bool tracked_list_changed(const cJSON *then, const char *folder, PathList *changed)
 {
     char *top = rev_parse(folder, "--show-toplevel");
     cJSON *now = top ? tracked_changes(folder) : NULL;
-    if (now) {
+    bool known = now != NULL;
+    if (known) {
         list_unlike(now, then, top, changed);
         list_unlike(then, now, top, changed);
     }
     cJSON_Delete(now);
     free(top);
+    return known;
 }

@@ -9,5 +9,6 @@ char *tracked_commit(const char *folder);
 /* How the checkout that holds `folder` differs from its commit: the hash of each such file, by its
  * path from the top. Submodules count, and our own outputs do not. NULL if git cannot tell. */
 cJSON *tracked_changes(const char *folder);
-/* Adds the absolute path of each file that is no longer as `then`, an earlier answer, has it. */
-void tracked_list_changed(const cJSON *then, const char *folder, PathList *changed);
+/* Adds the absolute path of each file that is no longer as `then`, an earlier answer, has it.
+ * False if git cannot tell. */
+bool tracked_list_changed(const cJSON *then, const char *folder, PathList *changed);

@@ -217,3 +217,9 @@ def test_run_that_kept_no_record_of_its_changes_is_not_trusted(tracked):
     tracked.sql(forget)
     tracked.git("checkout", "tuning.py")
     assert "may have changed" in staleness(tracked)
+
+
+def test_run_is_not_trusted_when_git_cannot_list_the_changes(tracked):
+    tracked.run()
+    write(tracked, ".git/index", "damaged")
+    assert "may have changed" in staleness(tracked)

@@ -89,7 +89,7 @@ def project(rigproof, template):
 @pytest.mark.parametrize("own, command", WRITERS)
 def test_command_replaces_its_own_output_and_nothing_else(project, own, command):
     before = contents(project.folder)
-    for path in *THEIRS, "other.glb", "reports/rigproof.db", "new/../other.glb":
+    for path in *THEIRS, "other.glb", "reports/rigproof.db", "new/../other.glb", f"notes/{own}":
         project.refuses(*with_output(command, path))
     assert {path: path.read_bytes() for path in before} == before
     first = project(*with_output(command, own), code=None)
