@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <stdio.h>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -14,6 +15,10 @@ bool file_hash(const char *path, uint64_t *hash, Error *error);
 /* The file appears whole or not at all, and keeps its links and permissions. Makes the folders
  * above it. It replaces anything, so a path from the user goes through cli/output_file.h. */
 bool file_write(const char *path, const void *bytes, size_t count, Error *error);
+/* The same with all of `source`, for what is too large to hold in memory. */
+bool file_write_from(const char *path, FILE *source, Error *error);
+/* A file without a name, to write and read back, in the folder of that path. */
+FILE *file_open_scratch(const char *beside, Error *error);
 /* A terminal, a pipe, /dev/null or our own stdout: writing adds to it, and replaces nothing. */
 bool file_is_stream(const char *path);
 bool file_exists(const char *path);

@@ -10,30 +10,39 @@
 #include "base/file.h"
 #include "base/memory.h"
 
-static bool write_and_close(int file, const char *bytes, size_t count)
+static bool write_all(int file, const char *bytes, size_t count)
 {
     while (count > 0) {
         ssize_t wrote = write(file, bytes, count);
         if (wrote < 0 && errno == EINTR)
             continue;
         if (wrote < 0)
-            break;
+            return false;
         bytes += wrote;
         count -= (size_t)wrote;
     }
-    return close(file) == 0 && count == 0;
+    return true;
 }
 
-static bool rename_over(const char *path, const char *temporary, const void *bytes, size_t count)
+static bool write_and_close(int file, FILE *source)
+{
+    char chunk[1 << 16];
+    bool ok = fseek(source, 0, SEEK_SET) == 0;
+    while (ok && !feof(source))
+        ok = write_all(file, chunk, fread(chunk, 1, sizeof chunk, source)) && !ferror(source);
+    return close(file) == 0 && ok;
+}
+
+static bool rename_over(const char *path, const char *temporary, FILE *source)
 {
     int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     struct stat old;
     if (file >= 0 && stat(path, &old) == 0)
         fchmod(file, old.st_mode & 0777);
-    return file >= 0 && write_and_close(file, bytes, count) && rename(temporary, path) == 0;
+    return file >= 0 && write_and_close(file, source) && rename(temporary, path) == 0;
 }
 
-static bool replace_file(const char *path, const void *bytes, size_t count)
+static bool replace_file(const char *path, FILE *source)
 {
     /* Renaming over a link would cut it. */
     char *place = path_resolve(path), *folder = path_folder(place);
@@ -43,7 +52,7 @@ static bool replace_file(const char *path, const void *bytes, size_t count)
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
     unlink(temporary);
-    bool ok = rename_over(place, temporary, bytes, count);
+    bool ok = rename_over(place, temporary, source);
     int cause = errno;
     if (!ok)
         unlink(temporary);
@@ -73,21 +82,51 @@ bool file_is_stream(const char *path)
                                         standard_stream_into(&status) >= 0);
 }
 
-static bool write_stream(const char *path, const void *bytes, size_t count)
+static bool write_stream(const char *path, FILE *source)
 {
     struct stat status;
     int stream = stat(path, &status) == 0 ? standard_stream_into(&status) : -1;
     fflush(stdout);
     int file = stream >= 0 ? dup(stream) : open(path, O_WRONLY | O_CLOEXEC);
-    return file >= 0 && write_and_close(file, bytes, count);
+    return file >= 0 && write_and_close(file, source);
+}
+
+bool file_write_from(const char *path, FILE *source, Error *error)
+{
+    char *folder = path_folder(path);
+    bool ok = folder_make(folder, error) &&
+              ((file_is_stream(path) ? write_stream : replace_file)(path, source) ||
+               error_set(error, "%s: cannot write: %s", path, strerror(errno)));
+    free(folder);
+    return ok;
 }
 
 bool file_write(const char *path, const void *bytes, size_t count, Error *error)
 {
-    char *folder = path_folder(path);
-    bool ok = folder_make(folder, error) &&
-              ((file_is_stream(path) ? write_stream : replace_file)(path, bytes, count) ||
-               error_set(error, "%s: cannot write: %s", path, strerror(errno)));
-    free(folder);
+    FILE *source = fmemopen(count ? (void *)bytes : "", count, "r");
+    if (!source)
+        memory_exhausted();
+    bool ok = file_write_from(path, source, error);
+    fclose(source);
     return ok;
+}
+
+FILE *file_open_scratch(const char *beside, Error *error)
+{
+    char *folder = path_folder(beside), *name = path_join(folder, ".rigproof-XXXXXX");
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    int file = mkostemp(name, O_CLOEXEC);
+    if (file >= 0)
+        unlink(name);
+    else
+        error_write(error, "%s: cannot write: %s", beside, strerror(errno));
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    free(name);
+    free(folder);
+    FILE *scratch = file >= 0 ? fdopen(file, "w+") : NULL;
+    if (file >= 0 && !scratch)
+        memory_exhausted();
+    return scratch;
 }

@@ -32,13 +32,15 @@ Exit exit_for_verdict(Verdict verdict)
 
 bool report_write(const Args *args, const Report *report, const char *path, Error *error)
 {
-    Text html = {0};
+    FILE *html = file_open_scratch(path, error);
+    if (!html)
+        return false;
     Error plot_problem;
-    report_html(report, &html, &plot_problem);
+    bool ok = report_html_to(report, html, &plot_problem, error) || error_at(error, "%s", path);
     if (plot_problem.message[0])
         warn("%s", plot_problem.message);
-    bool ok = output_write(args, path, FILE_HTML, &html, error);
-    text_free(&html);
+    ok = ok && output_check(args, path, FILE_HTML, error) && file_write_from(path, html, error);
+    fclose(html);
     return ok;
 }
 

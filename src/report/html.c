@@ -2,7 +2,6 @@
 #include "report/html.h"
 
 #include "base/embedded.h"
-#include "base/memory.h"
 #include "report/benchmarks.h"
 #include "report/trends.h"
 
@@ -95,14 +94,4 @@ bool report_html_to(const Report *report, FILE *file, Error *plot_problem, Error
     page_flush(&page);
     *plot_problem = stream.plot_problem;
     return !stream.failed || error_set(error, "%s", stream.error.message);
-}
-
-void report_html(const Report *report, Text *html, Error *plot_problem)
-{
-    FILE *file = open_memstream(&html->data, &html->length);
-    if (!file)
-        memory_exhausted();
-    report_html_to(report, file, plot_problem, plot_problem);
-    fclose(file);
-    html->capacity = html->length + 1;
 }

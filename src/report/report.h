@@ -34,5 +34,3 @@ void report_free(Report *report);
 cJSON *report_json(const Report *report, const char *html_path);
 /* One file that needs no other. `plot_problem` says why plots are missing, or is left empty. */
 bool report_html_to(const Report *report, FILE *file, Error *plot_problem, Error *error);
-/* The same, in memory. */
-void report_html(const Report *report, Text *html, Error *plot_problem);

@@ -62,7 +62,7 @@ bool bench_was_timed(const BenchResult *result);
 const BenchResult *bench_list_find(const BenchList *list, const char *name);
 void bench_list_free(BenchList *list);
 
-/* Like store_finish_run. */
+/* Like spool_finish_run. */
 bool store_finish_bench_run(Store *store, Run *run, const BenchList *list, Error *error);
 bool store_load_benchmarks(Store *store, int64_t run_id, bool with_samples, BenchList *list,
                            Error *error);

@@ -6,7 +6,6 @@
 
 #include "base/memory.h"
 #include "store/claim.h"
-#include "store/results.h"
 #include "store/sql.h"
 
 void run_add_input(Run *run, const char *kind, const char *path, uint64_t hash)
@@ -106,21 +105,6 @@ bool store_begin_run(Store *store, Run *run, Error *error)
     store_insert_run(store, run);
     store_claim_run(store, run->id);
     return sql_commit(store, error);
-}
-
-bool store_finish_run(Store *store, Run *run, ResultList *results, Error *error)
-{
-    sql_begin(store);
-    for (size_t i = 0; i < results->count; i++)
-        store_insert_result(store, run->id, &results->results[i]);
-    const char *verdict = verdict_name(run->verdict);
-    sql_run(store, "UPDATE runs SET verdict = ?, shard_verdict = ?, duration_s = ? WHERE id = ?",
-            "ssdi", run->shards ? NULL : verdict, run->shards ? verdict : NULL, run->duration_s,
-            run->id);
-    bool stored = sql_commit(store, error);
-    run->finished = stored && !run->shards;
-    run->shard_done = stored && run->shards;
-    return stored;
 }
 
 #define SELECT_RUNS                                                                                \

@@ -62,8 +62,6 @@ bool run_label_check(const char *label, Error *error);
 bool store_begin_run(Store *store, Run *run, Error *error);
 /* The same inside a transaction, without the claim. */
 void store_insert_run(Store *store, Run *run);
-/* Stores the results, the verdict and the duration, and sets the ids in `results`. */
-bool store_finish_run(Store *store, Run *run, ResultList *results, Error *error);
 
 /* `name` is an id, or else a label or "latest", which mean the newest such run that finished. */
 bool store_find_run(Store *store, const char *name, Run *run, Error *error);

@@ -38,6 +38,16 @@ def test_memory_does_not_grow_with_the_bodies(rigproof):
     assert many <= 2 * few
 
 
+@pytest.mark.skipif(SANITISED, reason="the sanitiser holds on to freed memory")
+def test_the_page_is_never_whole_in_memory(rigproof):
+    rigproof("run", cast(rigproof, 40), "--suite", "skin.named_poses")
+    with closing(sqlite3.connect(rigproof.folder / "reports/rigproof.db")) as db, db:
+        db.execute("UPDATE blobs SET content = zeroblob(1 << 20) WHERE id IN "
+                   "(SELECT blob_id FROM attachments WHERE NOT is_plot)")
+    assert 1024 * peak_kib(rigproof, "report") < (
+        rigproof.folder / "reports/index.html").stat().st_size
+
+
 def stored(rigproof, database, body):
     with closing(sqlite3.connect(rigproof.folder / database)) as db:
         return [db.execute(query, [body]).fetchall() for query in [
