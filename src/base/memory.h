@@ -14,7 +14,7 @@ void *memory_copy(const void *block, size_t count, size_t size) __attribute__((r
 /* Makes room for element number `count` of an array that only this function has grown, and
  * zeroes it. The capacity is implied by the count, so none is kept. */
 void *memory_grow(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
-_Noreturn void memory_exhausted(void);
+void memory_exhausted(void) __attribute__((noreturn));
 
 #define NEW(Type, count) ((Type *)memory_new(count, sizeof(Type)))
 /* Appends a zeroed element to `array` of `count` elements and gives its address. */

@@ -8,6 +8,7 @@
 
 #include "base/memory.h"
 #include "base/process.h"
+#include "base/trouble.h"
 #include "gltf/draco_decode.h"
 
 /* An item is a vertex or a triangle. */
@@ -41,16 +42,25 @@ bool draco_is_available(void)
     return true;
 }
 
-static void lower_limit(int resource, rlim_t most)
+/* Gives whether that limit is now the tighter one. */
+static bool lower_limit(int resource, rlim_t most)
 {
     struct rlimit limit;
-    if (getrlimit(resource, &limit) == 0 && most < limit.rlim_cur)
-        setrlimit(resource, &(struct rlimit){most, most});
+    /* At a hard limit on time the signal would be SIGKILL, which means trouble. */
+    return getrlimit(resource, &limit) == 0 && most < limit.rlim_cur &&
+           setrlimit(resource, &(struct rlimit){most, limit.rlim_max}) == 0;
+}
+
+/* Sound data never needs all the memory that it is allowed. */
+static void blame_the_data(const char *cause)
+{
+    (void)cause;
+    abort();
 }
 
 static void confine(size_t item_count)
 {
-    static const int crashes[] = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+    static const int crashes[] = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGXCPU};
     for (size_t i = 0; i < COUNT_OF(crashes); i++)
         signal(crashes[i], SIG_DFL);
     int nowhere = open("/dev/null", O_WRONLY);
@@ -60,9 +70,10 @@ static void confine(size_t item_count)
     lower_limit(RLIMIT_CPU, BASE_S + item_count / ITEMS_PER_S);
     /* The limit counts what was inherited, which only Linux tells. */
     char pages[32] = "";
-    if (read(open("/proc/self/statm", O_RDONLY), pages, sizeof pages - 1) > 0)
+    if (read(open("/proc/self/statm", O_RDONLY), pages, sizeof pages - 1) > 0 &&
         lower_limit(RLIMIT_AS, strtoull(pages, NULL, 10) * sysconf(_SC_PAGESIZE) + BASE_BYTES +
-                                   item_count * BYTES_PER_ITEM);
+                                   item_count * BYTES_PER_ITEM))
+        trouble_tell_by(blame_the_data);
 }
 
 static void serve(int channel, GltfBytes packed, DracoCounts most)
@@ -115,8 +126,10 @@ static bool start(Child *child, GltfBytes packed, DracoCounts most, Error *error
 static bool fail_broken(DracoMesh *mesh, Error *error)
 {
     ChildEnd end = child_stop(&mesh->child, 1);
+    if (end.is_trouble && end.signal_number != SIGXCPU)
+        return error_set(error, TROUBLE_LEAD "its decoder %s", end.text);
     return error_set(error, "the data is damaged (its decoder %s); export the model again",
-                     end.text);
+                     end.is_trouble ? "ran out of time" : end.text);
 }
 
 static bool read_reply(DracoMesh *mesh, Reply *reply, Error *error)

@@ -1,5 +1,6 @@
 #include <cmath>
 #include <memory>
+#include <new>
 
 #include <draco/attributes/attribute_quantization_transform.h>
 #include <draco/compression/decode.h>
@@ -8,6 +9,7 @@
 #include <draco/metadata/metadata_decoder.h>
 
 extern "C" {
+#include "base/memory.h"
 #include "gltf/draco_decode.h"
 }
 
@@ -89,6 +91,7 @@ std::unique_ptr<draco::Mesh> decode_quantised(GltfBytes packed)
 bool draco_decode(GltfBytes packed, DracoCounts most, DracoCounts *counts, Text *corners,
                   Error *error)
 {
+    std::set_new_handler(memory_exhausted);
     try {
         mesh = decode(packed, most, error);
     } catch (const std::exception &exception) {

@@ -1,6 +1,7 @@
 #include "store/sql.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "store/lock.h"
 
@@ -17,6 +18,10 @@ void sql_fail(Store *store)
     case SQLITE_IOERR:
         fix = "; earlier runs are safe, so free some space and run again";
         break;
+    case SQLITE_CANTOPEN:
+        error_write(&store->error, "%s: %s: %s", store->path, sqlite3_errmsg(store->db),
+                    strerror(sqlite3_system_errno(store->db)));
+        return;
     case SQLITE_NOTADB:
         fix = "; give --db another path";
         break;

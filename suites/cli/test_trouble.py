@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import pytest
+from packed_glb import draco_sample
 
 from conftest import PROGRAM, ROOT
 
@@ -190,3 +191,18 @@ def test_too_few_descriptors(rigproof):
     run = rigproof.json("run", "--suite", "arm.reach.position", "--jobs", 64, code=3,
                         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (7, 7)))
     assert_nobody_is_blamed(rigproof, run, "Too many open files")
+
+
+@pytest.mark.skipif(SANITISED, reason="the sanitiser reserves terabytes of addresses")
+def test_a_sound_draco_file_is_never_called_damaged(rigproof):
+    """Between too little memory to start and enough, each step of the reading runs out."""
+    model = draco_sample(rigproof, "wrong-finger")
+
+    def told(kib):
+        return rigproof("skin", "info", model, code=None, preexec_fn=lambda: resource.setrlimit(
+            resource.RLIMIT_AS, (kib << 10,) * 2))
+
+    enough = next(kib for kib in range(8 << 10, 1 << 20, 1 << 10) if told(kib).returncode == 0)
+    short = [told(kib) for kib in range(enough - (4 << 10), enough, 64)]
+    assert not any(done.returncode in (1, 2) for done in short)
+    assert any("its decoder gave up: out of memory" in done.stderr for done in short)
