@@ -29,10 +29,10 @@ static bool claim(const char *path, const char *place, FileKind kind, Error *err
 static bool may_create(const char *path, const char *place, Error *error)
 {
     char *folder = path_folder(place);
-    bool ok = file_exists(folder)
-                  ? error_set(error, "%s: cannot make the folder: %s is a file", path, folder)
-                  : folder_exists(folder) || text_equal(folder, place) ||
-                        may_create(path, folder, error);
+    bool ok =
+        file_exists(folder)
+            ? error_set(error, "%s: cannot make the folder: %s is a file", path, folder)
+            : folder_exists(folder) || text_equal(folder, place) || may_create(path, folder, error);
     free(folder);
     return ok;
 }
@@ -91,6 +91,11 @@ bool output_write_json(const Args *args, const char *path, FileKind kind, const 
                        Error *error)
 {
     return output_check(args, path, kind, error) && json_write_file(path, json, error);
+}
+
+bool output_write_page(const Args *args, const char *path, FILE *html, Error *error)
+{
+    return output_check(args, path, FILE_HTML, error) && file_write_from(path, html, error);
 }
 
 void output_spare_inputs_of(const Run *run)

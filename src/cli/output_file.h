@@ -3,6 +3,8 @@
  * model or a page only if rigproof wrote it, or with --force. */
 #pragma once
 
+#include <stdio.h>
+
 #include "base/json.h"
 #include "cli/command.h"
 #include "project/file_kind.h"
@@ -17,6 +19,7 @@ bool output_check(const Args *args, const char *path, FileKind kind, Error *erro
 bool output_write(const Args *args, const char *path, FileKind kind, Text *bytes, Error *error);
 bool output_write_json(const Args *args, const char *path, FileKind kind, const cJSON *json,
                        Error *error);
+bool output_write_page(const Args *args, const char *path, FILE *html, Error *error);
 
 /* A stored run's files are inputs of the commands that tell of it, though they do not read them. */
 void output_spare_inputs_of(const Run *run);

@@ -39,7 +39,7 @@ bool report_write(const Args *args, const Report *report, const char *path, Erro
     bool ok = report_html_to(report, html, &plot_problem, error) || error_at(error, "%s", path);
     if (plot_problem.message[0])
         warn("%s", plot_problem.message);
-    ok = ok && output_check(args, path, FILE_HTML, error) && file_write_from(path, html, error);
+    ok = ok && output_write_page(args, path, html, error);
     fclose(html);
     return ok;
 }

@@ -2,14 +2,15 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/embedded.h"
 #include "base/memory.h"
 #include "base/process.h"
+#include "base/file.h"
 
 static const char SVG_END[] = "</svg>";
 
@@ -52,23 +53,16 @@ static void add_program(Text *program, const Plot *plot)
     text_addf(program, "END\n%s\nunset multiplot\nunset output\n", script ? script : "exit");
 }
 
-/* It has no name, so it cannot be left behind. */
-static FILE *open_temporary(void)
-{
-    const char *folder = getenv("TMPDIR");
-    char *path = text_format("%s/rigproof-XXXXXX", folder && *folder == '/' ? folder : "/tmp");
-    int file = mkstemp(path);
-    if (file >= 0)
-        unlink(path);
-    free(path);
-    return file >= 0 ? fdopen(file, "w") : NULL;
-}
-
 static bool run_gnuplot(const Text *program, Text *output, Error *error)
 {
-    FILE *script = open_temporary();
-    bool ok = (script && fputs(program->data, script) >= 0 && fflush(script) == 0) ||
-              error_set(error, "no plots: cannot write a temporary file: %s", strerror(errno));
+    const char *folder = getenv("TMPDIR");
+    char *name = path_join(folder && *folder == '/' ? folder : "/tmp", "plots.gp");
+    FILE *script = file_open_scratch(name, error);
+    /* It has no name, so gnuplot inherits it. */
+    bool ok = (script && fputs(program->data, script) >= 0 && fflush(script) == 0 &&
+               fcntl(fileno(script), F_SETFD, 0) == 0) ||
+              error_set(error, "no plots: cannot write %s: %s", name, strerror(errno));
+    free(name);
     if (ok) {
         char *path = text_format("/dev/fd/%d", fileno(script));
         process_output((const char *[]){"gnuplot", "-d", path, NULL}, output);
