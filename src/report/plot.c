@@ -8,9 +8,9 @@
 #include <string.h>
 
 #include "base/embedded.h"
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/process.h"
-#include "base/file.h"
 
 static const char SVG_END[] = "</svg>";
 

@@ -9,7 +9,8 @@ from conftest import PROGRAM, ROOT
 
 GUIDES = ["README.md", "docs/gate.md", "docs/investigating-a-tear.md",
           "docs/investigating-a-missed-reach.md"]
-PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))]
+PAGES = ["README.md", "CHANGELOG.md",
+         *sorted(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))]
 
 
 def prose(path):
