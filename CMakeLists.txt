@@ -34,6 +34,7 @@ if(RIGPROOF_FUZZ)
 endif()
 if(RIGPROOF_SANITIZE OR RIGPROOF_FUZZ)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    # Line numbers are all that a report needs, and compile faster.
     add_compile_options(${sanitizers} -g1 -fno-omit-frame-pointer)
     add_link_options(${sanitizers})
 endif()

@@ -10,7 +10,7 @@ SOUND = re.findall(r"^SOUND\((\w+), (\w+)\)$", TABLE, re.M)
 FAULTY = {name.lower(): (solver, catcher, mistake) for name, solver, catcher, mistake in
           re.findall(r'^FAULTY\((\w+), (\w+), "(.+?)", "(.+)"\)$', TABLE, re.M)}
 SEEDS = range(1, 11 if ALL_SEEDS else 2)
-REGIONS = range(30 if ALL_SEEDS else 3)
+REGIONS = range(0, 30, 1 if ALL_SEEDS else 7)
 # Every other subject must fail on a measure, which has no message.
 MESSAGES = {"crashes": "crashed", "hangs": "hung", "equal_ends": ".*not a finite number",
             "zero_duration": ".*not a finite number", "range_unshifted": ".*as unreachable"}
