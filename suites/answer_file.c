@@ -318,8 +318,8 @@ void answer_file_bind(Check *check)
         return;
     if (!property)
         check->cannot_tell = "the cases file has no requests for it";
-    else if (property->adapts)
-        check->skip = "its later requests depend on earlier answers, so they cannot go in a file";
+    else if (property->left_out)
+        check->skip = property->left_out;
     else
         check->run = run_from_file;
     if (!check->fixed_cases)

@@ -161,7 +161,11 @@ static void choose_properties(CaseFile *file, const Config *config)
         FiledProperty *property = APPEND(file->properties, file->property_count);
         property->check = *check;
         property->check.never_aims = true;
-        property->adapts = adapts(property, file->arm->subject);
+        if (((const ArmProperty *)check->definition)->live_only)
+            property->left_out = "it is asked only of a live solver";
+        else if (adapts(property, file->arm->subject))
+            property->left_out =
+                "its later requests depend on earlier answers, so they cannot go in a file";
     }
     free(all.checks);
 }
@@ -210,7 +214,7 @@ bool case_file_make(CaseFile *file, const Config *config, const ArmRig *rig,
     for (size_t i = 0; i < file->property_count; i++) {
         FiledProperty *property = &file->properties[i];
         int fixed = property->check.fixed_cases;
-        if (!property->adapts)
+        if (!property->left_out)
             run_cases(recorder, property, (uint64_t)config->seed, fixed ? fixed : cases);
     }
     if (file->request_count && (file->arm->abilities & SUBJECT_REACH))

@@ -23,7 +23,7 @@ typedef struct FiledCase {
 
 typedef struct FiledProperty {
     Check check;
-    bool adapts; /* its later requests depend on earlier answers, so it has none here */
+    const char *left_out; /* why it has no requests here, or NULL */
     FiledCase *cases;
     size_t case_count;
 } FiledProperty;

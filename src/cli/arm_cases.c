@@ -64,9 +64,9 @@ static bool check_suites(const Config *config, Error *error)
 static void print_summary(const Args *args, const CaseFile *file, const char *path)
 {
     for (size_t i = 0; i < file->property_count; i++)
-        if (file->properties[i].adapts)
-            warn("%s is left out: its later requests depend on earlier answers",
-                 file->properties[i].check.property.name);
+        if (file->properties[i].left_out)
+            warn("%s is left out: %s", file->properties[i].check.property.name,
+                 file->properties[i].left_out);
     if (args_has(args, "--json")) {
         cJSON *json = cJSON_CreateObject();
         json_add_string(json, "file", path);

@@ -37,6 +37,8 @@ typedef struct ArmProperty {
     /* The groups listed in suite.c also run on random rigs, but for a property that
      * sets this: one that judges the rig's own numbers, or measures a rate. */
     bool given_rig_only;
+    /* Newer than version 1 of the answer file, whose requests must stay as they are. */
+    bool live_only;
 } ArmProperty;
 
 /* Ends in NULL, and each set in {0}. The build gathers it from the NAME_properties.c files. */

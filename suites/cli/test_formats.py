@@ -35,3 +35,10 @@ def test_a_file_from_a_later_release_is_refused(rigproof, project, name):
                                                 version=99)))
     message = rigproof.refuses("run")
     assert name in message and "newer" in message
+
+
+def test_answer_files_of_version_1_still_fit_the_requests(rigproof, tmp_path):
+    """The count is that of release 0.1. A new property must not add requests."""
+    rigproof("arm", "cases", "--cases", 2, "-o", "cases.jsonl")
+    lines = (tmp_path / "cases.jsonl").read_text().splitlines()
+    assert len(lines) == 5789
