@@ -46,6 +46,8 @@ char *path_folder(const char *path);
 char *path_join(const char *folder, const char *name);
 /* The absolute path, without links, of a file that need not exist yet, nor its folders. */
 char *path_resolve(const char *path);
+/* Whether `path` is `folder`, a resolved path, or lies below it. */
+bool path_is_within(const char *path, const char *folder);
 /* A path that starts from `from_folder`, rewritten to start from `to_folder`. It is unchanged when
  * it is absolute or `from_folder` is missing. */
 char *path_rebase(const char *path, const char *from_folder, const char *to_folder);

@@ -46,6 +46,16 @@ char *path_resolve(const char *path)
     return real;
 }
 
+bool path_is_within(const char *path, const char *folder)
+{
+    char *place = path_resolve(path), *inside = path_join(place, ""), *top = path_join(folder, "");
+    bool within = text_starts_with(inside, top);
+    free(top);
+    free(inside);
+    free(place);
+    return within;
+}
+
 static void add_steps(PathList *steps, const char *path)
 {
     char *copy = text_copy(path), *rest;

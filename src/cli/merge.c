@@ -125,11 +125,18 @@ static Exit merge_and_tell(const Args *args, Error *error)
     return status;
 }
 
+static bool check_outputs(const Args *args, Error *error)
+{
+    const Run none = {0};
+    return summaries_check(args, &none, error) &&
+           (report_check(args->operands[0], &none, args, error) ||
+            !(args_has(args, "--out") ||
+              merge_finds_shards(args->operands + 1, args->operand_count - 1)));
+}
+
 static Exit merge(const Args *args, Error *error)
 {
-    /* Without --out, only the shards will tell whether there is a page to write. */
-    if (!(args_has(args, "--out") ? report_check(args->operands[0], &(Run){0}, args, error)
-                                  : summaries_check(args, &(Run){0}, error)))
+    if (!check_outputs(args, error))
         return EXIT_BAD_INPUT;
     Exit status = merge_and_tell(args, error);
     Report none = report_of_no_run(args, error->message);

@@ -1,5 +1,7 @@
 #include "cli/replay_solver.h"
 
+#include <string.h>
+
 #include "base/file.h"
 #include "base/memory.h"
 #include "cli/setup.h"
@@ -48,10 +50,20 @@ static bool refuse(const cJSON *found_with, Error *error)
     return false;
 }
 
+static bool was_made_here(const Run *run, const Args *args)
+{
+    return origin_is_genuine(run) &&
+           (path_is_within(".", run->folder) ||
+            path_is_within(args_string(args, "--db", DEFAULT_DATABASE), run->folder));
+}
+
 bool replay_settle_solver(const Args *args, const Failure *failure, const Run *found_in,
                           cJSON *json, Error *error)
 {
     const cJSON *found_with = failure->config;
+    if (strpbrk(failure->property, "*?[\\") || !strchr(failure->property, '.'))
+        return error_set(error, "'%s' is a pattern, but a failure names one property",
+                         failure->property);
     if (!text_starts_with(failure->property, "arm.")) {
         take_solver(NULL, json);
         return true;
@@ -59,8 +71,7 @@ bool replay_settle_solver(const Args *args, const Failure *failure, const Run *f
     if (!names_code(json) && !json_get(json, "answers"))
         return !(names_code(found_with) || json_get(found_with, "answers")) ||
                refuse(found_with, error);
-    if (!names_code(json) || setup_names_solver(args) ||
-        origin_is_local(found_in, args_string(args, "--db", DEFAULT_DATABASE)))
+    if (!names_code(json) || setup_names_solver(args) || was_made_here(found_in, args))
         return true;
     /* `waive` may be about to make its config. */
     const char *path = setup_config_path(args);

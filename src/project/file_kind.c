@@ -1,5 +1,6 @@
 #include "project/file_kind.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "arm/rig.h"
@@ -42,7 +43,7 @@ static bool opens_with(const Text *start, const char *words)
 
 static FileIdentity identify_markup(const Text *start)
 {
-    if (opens_with(start, "<title>rigproof run "))
+    if (opens_with(start, "<link rel=\"icon\" href=\"data:,\">\n<title>rigproof run "))
         return (FileIdentity){FILE_HTML, .is_ours = true};
     if (opens_with(start, "<html"))
         return (FileIdentity){FILE_HTML};
@@ -54,17 +55,35 @@ static FileIdentity identify_markup(const Text *start)
     return (FileIdentity){FILE_OTHER};
 }
 
-static FileIdentity identify_json(const cJSON *json)
+static bool is_our_summary(const char *text)
+{
+    return fnmatch("## rigproof gate: *\n\nIn short: *", text, 0) == 0 ||
+           fnmatch("## rigproof run: *\n\nIn short: *", text, 0) == 0 ||
+           fnmatch("## rigproof run [0-9]*: *\n\n\\**\n\nSubject: *", text, 0) == 0;
+}
+
+static bool holds_rotations(const cJSON *bones)
+{
+    const cJSON *bone;
+    cJSON_ArrayForEach (bone, bones)
+        if (cJSON_GetArraySize(bone) != 4 || !cJSON_IsNumber(bone->child))
+            return false;
+    return cJSON_IsObject(bones);
+}
+
+static FileIdentity identify_json(const cJSON *json, const char *text)
 {
     const cJSON *context = json_get(json, "context");
     if (json_get(json_get(json, "asset"), "version"))
         return (FileIdentity){FILE_GLTF};
     if (text_equal(json_string_or(json, "format", NULL), ARM_RIG_FORMAT))
         return (FileIdentity){FILE_RIG};
-    if (cJSON_IsObject(json_get(json, "bones")))
-        return (FileIdentity){FILE_POSE};
-    if (json_get(json, "property") && json_get(json, "input"))
-        return (FileIdentity){FILE_FAILURE, .is_ours = true};
+    if (holds_rotations(json_get(json, "bones")))
+        return (FileIdentity){FILE_POSE,
+                              .is_ours = text_starts_with(text, "{\"version\": 1, \"bones\": {\n")};
+    if (cJSON_IsString(json_get(json, "property")) && cJSON_IsObject(json_get(json, "input")))
+        return (FileIdentity){FILE_FAILURE,
+                              .is_ours = json_get(json, "version") && json_get(json, "config")};
     if (context && json_get(json, "benchmarks"))
         return (FileIdentity){
             FILE_BENCHMARKS,
@@ -79,7 +98,7 @@ static FileIdentity identify_contents(const Text *start)
         return (FileIdentity){FILE_GLTF};
     if (text_starts_with(text, "# rigproof; metres"))
         return (FileIdentity){FILE_OBJ};
-    if (text_starts_with(text, "## rigproof "))
+    if (is_our_summary(text))
         return (FileIdentity){FILE_MARKDOWN, .is_ours = true};
     if (text_starts_with(text, "\x89PNG"))
         return (FileIdentity){FILE_PNG, .is_ours = image_png_is_ours(start)};
@@ -91,7 +110,7 @@ static FileIdentity identify_contents(const Text *start)
         return identify_markup(start);
     Error not_json;
     cJSON *json = json_parse_edited(start->data, start->length, &not_json);
-    FileIdentity identity = identify_json(json);
+    FileIdentity identity = identify_json(json, text);
     cJSON_Delete(json);
     return identity;
 }

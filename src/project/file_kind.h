@@ -24,7 +24,7 @@ typedef enum FileKind {
 typedef struct FileIdentity {
     FileKind kind;
     bool is_empty;
-    bool is_ours; /* rigproof wrote it; never for poses and rigs, which people edit */
+    bool is_ours; /* rigproof wrote it; never for a rig, which is written to be edited */
 } FileIdentity;
 
 /* By its contents; a model or a page that they do not tell goes by its name. */

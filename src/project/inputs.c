@@ -312,38 +312,54 @@ static bool is_judged_apart(Checkout checkout, const char *path, const char *con
 {
     const Run *run = checkout.run;
     char *folder = path_folder(path);
-    bool apart = file_same(path, config_path) || is_at(checkout, origin_path(run), path) ||
-                 is_at(checkout, json_string_or(run->config, "staged_poses", NULL), folder);
+    bool is_staged = is_at(checkout, json_string_or(run->config, "staged_poses", NULL), folder);
     const cJSON *entry;
     cJSON_ArrayForEach (entry, json_get(run->config, "bodies"))
-        apart |= is_at(checkout, json_string_or(entry, "staged_poses", NULL), folder);
+        is_staged |= is_at(checkout, json_string_or(entry, "staged_poses", NULL), folder);
+    bool apart = file_same(path, config_path) || is_at(checkout, origin_path(run), path) ||
+                 (is_staged && text_has_suffix(path, ".json"));
     for (size_t i = 0; !apart && i < run->input_count; i++)
         apart = is_at(checkout, run->inputs[i].path, path);
     free(folder);
     return apart;
 }
 
-static char *tracked_staleness(Checkout checkout, const char *config_path)
+/* A database from elsewhere does not get to choose where git runs. */
+static char *find_top(Checkout checkout, const char *config_path)
 {
     const Run *run = checkout.run;
-    char *commit = run->git_commit ? tracked_commit(checkout.folder) : NULL;
-    bool in_git = commit != NULL, same_commit = text_equal(commit, run->git_commit);
-    free(commit);
-    if (!in_git)
-        return NULL;
-    if (!same_commit)
-        return text_copy("another commit has been checked out");
+    if (!file_same(checkout.folder, run->folder) || !origin_is_genuine(run))
+        return tracked_top(".", inputs_have_config(run, config_path) ? config_path : NULL);
+    char *config = origin_path(run) ? path_join(run->folder, origin_path(run)) : NULL;
+    char *top = tracked_top(run->folder, config);
+    free(config);
+    return top;
+}
+
+static char *first_tracked_change(Checkout checkout, const char *top, const char *config_path)
+{
+    const Run *run = checkout.run;
     PathList changed = {0};
-    if ((run->git_dirty && !origin_changes(run)) ||
-        !tracked_list_changed(origin_changes(run), checkout.folder, &changed))
-        return text_copy("tracked files may have changed");
-    char *reason = NULL;
-    for (size_t i = 0; !reason && i < changed.count; i++) {
-        const char *path = changed.paths[i];
-        if (!is_judged_apart(checkout, path, config_path))
-            reason = text_format("%s has changed", run_relative_path(run, path));
-    }
+    char *commit = tracked_commit(top), *reason = NULL;
+    if (commit && !text_equal(commit, origin_commit(run)))
+        reason = text_format("%s has moved to another commit", top);
+    else if (!commit || !tracked_list_changed(origin_changes(run), top, &changed))
+        reason = text_format("git is missing, or refuses %s, so files may have changed", top);
+    else if (run->git_dirty && !origin_changes(run))
+        reason = text_copy("uncommitted files may have changed");
+    for (size_t i = 0; !reason && i < changed.count; i++)
+        if (!is_judged_apart(checkout, changed.paths[i], config_path))
+            reason = text_format("%s has changed", run_relative_path(run, changed.paths[i]));
     path_list_free(&changed);
+    free(commit);
+    return reason;
+}
+
+static char *tracked_staleness(Checkout checkout, const char *config_path)
+{
+    char *top = origin_commit(checkout.run) ? find_top(checkout, config_path) : NULL;
+    char *reason = top ? first_tracked_change(checkout, top, config_path) : NULL;
+    free(top);
     return reason;
 }
 

@@ -23,8 +23,9 @@ static char *home_mark(const Run *run)
     struct statx_timestamp born = {0};
     if (folder.stx_mask & STATX_BTIME)
         born = folder.stx_btime;
-    char *secret = text_format("%llu %lld %u\n%s\n%s\n%s", folder.stx_ino, born.tv_sec,
-                               born.tv_nsec, json_string_or(run->config, "subject", ""),
+    char *secret = text_format("%llu %lld %u\n%s\n%s\n%s\n%s", folder.stx_ino, born.tv_sec,
+                               born.tv_nsec, origin_path(run) ? origin_path(run) : "",
+                               json_string_or(run->config, "subject", ""),
                                json_string_or(run->config, "subject_cmd", ""),
                                json_string_or(run->config, "subject_folder", ""));
     char *mark = text_format("%016" PRIx64, content_hash(secret, strlen(secret)));
@@ -43,30 +44,29 @@ bool origin_record(Run *run, const char *path, bool by_suite, bool by_operands, 
         cJSON_AddItemToObject(origin, "config", config);
     cJSON_AddBoolToObject(origin, "by_suite", by_suite);
     cJSON_AddBoolToObject(origin, "by_operands", by_operands);
-    cJSON_AddItemToObject(origin, "changes", run->git_commit ? tracked_changes(".") : NULL);
+    char *top = tracked_top(".", path), *commit = top ? tracked_commit(top) : NULL;
+    json_add_string(origin, "commit", commit);
+    cJSON_AddItemToObject(origin, "changes", commit ? tracked_changes(top) : NULL);
+    free(commit);
+    free(top);
     char *mark = home_mark(run);
     json_add_string(origin, "home", mark);
     free(mark);
     return true;
 }
 
-static bool is_within(const char *path, const char *folder)
-{
-    char *place = path_resolve(path), *inside = path_join(place, ""), *top = path_join(folder, "");
-    bool within = text_starts_with(inside, top);
-    free(top);
-    free(inside);
-    free(place);
-    return within;
-}
-
-bool origin_is_local(const Run *run, const char *database)
+bool origin_is_genuine(const Run *run)
 {
     char *mark = run->folder ? home_mark(run) : NULL;
-    bool local = mark && text_equal(mark, cJSON_GetStringValue(origin_get(run, "home"))) &&
-                 (is_within(".", run->folder) || is_within(database, run->folder));
+    bool same = mark && text_equal(mark, cJSON_GetStringValue(origin_get(run, "home")));
     free(mark);
-    return local;
+    return same;
+}
+
+const char *origin_commit(const Run *run)
+{
+    const char *commit = cJSON_GetStringValue(origin_get(run, "commit"));
+    return commit ? commit : run->git_commit;
 }
 
 const cJSON *origin_changes(const Run *run)

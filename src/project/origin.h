@@ -10,11 +10,13 @@ bool origin_record(Run *run, const char *path, bool by_suite, bool by_operands, 
 /* The config file's path and its own JSON; NULL when there was none. */
 const char *origin_path(const Run *run);
 const cJSON *origin_config(const Run *run);
-/* Its tracked_changes; NULL outside git, and for a run of release 0.1. */
+/* The commit of its project's checkout, or NULL; and that checkout's tracked_changes, which a run
+ * of release 0.1 lacks. */
+const char *origin_commit(const Run *run);
 const cJSON *origin_changes(const Run *run);
-/* Whether it was made on this machine, in the project that holds the current folder or
- * `database`, so that its solver is one that the user named. */
-bool origin_is_local(const Run *run, const char *database);
+/* Whether it was made on this machine, so that its folder, config and solver are the user's own
+ * choice, and not just what a database says. */
+bool origin_is_genuine(const Run *run);
 /* Whether --suite or operands chose its checks. */
 bool origin_is_narrowed(const Run *run);
 /* What made `run` choose other checks than `other`, as "--suite"; NULL if no flag or operand did.

@@ -7,30 +7,54 @@
 #include "base/process.h"
 #include "project/file_kind.h"
 
-/* A new string, or NULL. */
-static char *rev_parse(const char *folder, const char *what)
-{
-    Text line = {0};
-    if (process_output((const char *[]){"git", "-C", folder, "rev-parse", what, NULL}, &line) &&
-        line.length) {
-        line.data[line.length - 1] = '\0';
-        return text_take(&line);
-    }
-    text_free(&line);
-    return NULL;
-}
-
 char *tracked_commit(const char *folder)
 {
-    return rev_parse(folder, "HEAD");
+    Text line = {0};
+    bool known = process_output(
+        (const char *[]){"git", "-C", folder, "rev-parse", "--verify", "-q", "HEAD", NULL}, &line);
+    const char *text = text_string(&line);
+    char *commit = known ? text_format("%.*s", (int)strcspn(text, "\n"), text) : NULL;
+    text_free(&line);
+    return commit;
+}
+
+static bool is_top(const char *folder)
+{
+    char *marker = path_join(folder, ".git"), *head = path_join(marker, "HEAD");
+    bool found = file_exists(marker) || file_exists(head);
+    free(head);
+    free(marker);
+    return found;
+}
+
+/* Found without git, so that a git that is missing or refuses does not read as "no checkout". */
+static char *top_above(const char *path)
+{
+    char *folder = path_resolve(path);
+    while (folder && !is_top(folder)) {
+        char *parent = text_equal(folder, "/") ? NULL : path_folder(folder);
+        free(folder);
+        folder = parent;
+    }
+    return folder;
+}
+
+char *tracked_top(const char *working_folder, const char *config_path)
+{
+    char *top = top_above(working_folder);
+    bool is_elsewhere = config_path && !(top && path_is_within(config_path, top));
+    char *other = is_elsewhere ? top_above(config_path) : NULL;
+    if (other)
+        free(top);
+    return other ? other : top;
 }
 
 static bool add_changes(const char *top, const char *module, cJSON *changes);
 
 static bool add_change(const char *top, const char *name, cJSON *changes)
 {
-    char *path = path_join(top, name), *marker = path_join(path, ".git"), *state = NULL;
-    bool is_module = file_exists(marker) || folder_exists(marker);
+    char *path = path_join(top, name), *state = NULL;
+    bool is_module = is_top(path);
     uint64_t hash;
     Error unreadable;
     if (is_module)
@@ -41,7 +65,6 @@ static bool add_change(const char *top, const char *name, cJSON *changes)
     if (state)
         json_add_string(changes, name, state);
     free(state);
-    free(marker);
     free(path);
     return !is_module || add_changes(top, name, changes);
 }
@@ -64,18 +87,16 @@ static bool add_changes(const char *top, const char *module, cJSON *changes)
     return ok;
 }
 
-cJSON *tracked_changes(const char *folder)
+cJSON *tracked_changes(const char *top)
 {
-    char *top = rev_parse(folder, "--show-toplevel");
     cJSON *changes = cJSON_CreateObject(), *stored = NULL;
-    if (top && add_changes(top, "", changes)) {
+    if (add_changes(top, "", changes)) {
         /* As the store will give them back, where a name is not UTF-8. */
         char *text = json_print(changes, JSON_COMPACT);
         stored = cJSON_Parse(text);
         free(text);
     }
     cJSON_Delete(changes);
-    free(top);
     return stored;
 }
 
@@ -91,16 +112,13 @@ static void list_unlike(const cJSON *some, const cJSON *others, const char *top,
     }
 }
 
-bool tracked_list_changed(const cJSON *then, const char *folder, PathList *changed)
+bool tracked_list_changed(const cJSON *then, const char *top, PathList *changed)
 {
-    char *top = rev_parse(folder, "--show-toplevel");
-    cJSON *now = top ? tracked_changes(folder) : NULL;
-    bool known = now != NULL;
-    if (known) {
-        list_unlike(now, then, top, changed);
-        list_unlike(then, now, top, changed);
-    }
+    cJSON *now = tracked_changes(top);
+    if (!now)
+        return false;
+    list_unlike(now, then, top, changed);
+    list_unlike(then, now, top, changed);
     cJSON_Delete(now);
-    free(top);
-    return known;
+    return true;
 }

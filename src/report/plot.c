@@ -105,8 +105,9 @@ bool plot_draw_all(PlotList *list, Error *error)
         if (next == list->count)
             break;
         if (ok && !has_gnuplot())
-            return error_set(error, "no plots: gnuplot is not installed; install it (Debian: "
-                                    "gnuplot-nox), then run 'rigproof report'");
+            return error_set(
+                error, "no plots: gnuplot is not installed, or cannot start; install it (Debian: "
+                       "gnuplot-nox), then run 'rigproof report'");
         ok = error_set(error, "gnuplot could not draw the plot '%s'", list->plots[next].script);
     }
     return ok;

@@ -31,6 +31,18 @@ bool merge_check_inputs(const char *const *inputs, int count, Error *error)
     return ok;
 }
 
+bool merge_finds_shards(const char *const *inputs, int count)
+{
+    bool found = false;
+    for (int i = 0; !found && i < count; i++) {
+        Error told_by_the_merge;
+        Store *input = open_input(inputs[i], &told_by_the_merge);
+        found = input && sql_value(input, "SELECT count(*) FROM runs WHERE shards", "") > 0;
+        store_close(input);
+    }
+    return found;
+}
+
 static int64_t run_with_uid(Store *store, const char *uid)
 {
     return sql_value(store, "SELECT id FROM runs WHERE uid = ?", "s", uid);

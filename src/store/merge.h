@@ -21,5 +21,7 @@ typedef struct Merge {
 
 /* Reads every input, so that a merge that is refused does not make a new database. */
 bool merge_check_inputs(const char *const *inputs, int count, Error *error);
+/* Whether any holds a shard, which makes a merge end in a report. */
+bool merge_finds_shards(const char *const *inputs, int count);
 /* An input may be the store's own file. */
 bool store_merge(Store *store, const char *const *inputs, int count, Merge *merge, Error *error);

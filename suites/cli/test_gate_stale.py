@@ -177,11 +177,12 @@ def test_policy_staged_poses_and_our_outputs_leave_a_tracked_run_current(tracked
 
     def write_outputs(pose, variant):
         tracked.run(*summaries)
+        tracked.rigproof("skin", "prove", f"sample:{variant}", "--witness", "tear.json", code=1)
         tracked.rigproof("arm", "pose", pose, "--png", "arm.png")
         tracked.rigproof("skin", "sample", variant, "-o", "example.glb")
 
     write_outputs("idle", "cross-hand")
-    tracked.git("add", "reports", "junit.xml", "summary.md", "arm.png", "example.glb")
+    tracked.git("add", "reports", "junit.xml", "summary.md", "arm.png", "example.glb", "tear.json")
     tracked.commit()
     write_outputs("grip", "wrong-finger")
     tracked.configure(policy={"drift_factor": 2})
@@ -223,3 +224,38 @@ def test_run_is_not_trusted_when_git_cannot_list_the_changes(tracked):
     tracked.run()
     write(tracked, ".git/index", "damaged")
     assert "may have changed" in staleness(tracked)
+    (tracked.folder / "bin/git").unlink()
+    assert "git is missing" in staleness(tracked)
+
+
+@pytest.mark.parametrize("path, text", [("staged/tool.py", ""),
+                                        ("tune.json", '{"property": "gain", "input": 1}')])
+def test_a_file_that_only_looks_exempt_counts(tracked, path, text):
+    write(tracked, path, text)
+    tracked.git("add", path)
+    tracked.commit()
+    tracked.run()
+    write(tracked, path, text + "\n")
+    assert f"{path} has changed" in staleness(tracked)
+
+
+def test_project_counts_when_it_is_run_from_outside(tracked, tmp_path_factory):
+    elsewhere = tmp_path_factory.mktemp("elsewhere")
+    config = "--config", tracked.folder / "rigproof.json"
+    tracked.rigproof("run", *config, "--label", "main", cwd=elsewhere)
+    tracked.rigproof("run", *config, cwd=elsewhere)
+    tracked.rigproof("gate", *config, cwd=elsewhere)
+    write(tracked, "tuning.py", "GAIN = 2\n")
+    for flags in config, ():
+        assert "tuning.py has" in tracked.rigproof("gate", *flags, cwd=elsewhere, code=3).stdout
+
+
+def test_a_database_does_not_choose_where_git_runs(tracked):
+    tracked.run()
+    theirs = tracked.folder / "theirs"
+    tracked.git("clone", "-q", ".", theirs)
+    tracked.git("-C", theirs, "config", "core.fsmonitor", f": >{tracked.folder}/marker")
+    tracked.sql("UPDATE runs SET folder = ?", str(theirs))
+    (tracked.folder / "rigproof.json").unlink()
+    tracked.rigproof("gate", code=None)
+    assert not (tracked.folder / "marker").exists()

@@ -42,7 +42,8 @@ WRITERS = [
 THEIRS = {
     "rigproof.json": '{"cases": 5}', "package.json": '{"name": "game"}', "README.md": "# Game\n",
     "pom.xml": '<?xml version="1.0"?>\n<project/>', "prop.obj": "v 0 0 0\n", "notes": "To do\n",
-    "site/index.html": "<h1>Our game</h1>", "answers.jsonl": '{"version":1}\n',
+    "site/index.html": "<title>rigproof run book</title>", "answers.jsonl": '{"version":1}\n',
+    "NOTES.md": "## rigproof run book: for artists\n", "map.json": '{"bones": {"Hips": "pelvis"}}',
 }
 
 
@@ -214,3 +215,10 @@ def test_ctrl_c_while_plotting_leaves_no_temporary_file(project):
     assert interrupt_when((project.folder / "plotting").exists, "report", cwd=project.folder,
                           env=env) == -signal.SIGINT
     assert not os.listdir(project.folder / "tmp")
+
+
+def test_merge_minds_the_page_beside_its_database_only_if_it_will_write_one(project):
+    project(*RUN, "--shard", "1/1", "--db", "shard/a.db")
+    assert "--force" in project.refuses("merge", "site/all.db", "shard/a.db")
+    assert os.listdir(project.folder / "site") == ["index.html"]
+    project("merge", "site/all.db", "reports/rigproof.db")

@@ -65,11 +65,11 @@ def test_a_file_cannot_move_the_projects_command_to_its_own_folder(failed):
     assert not list((failed.folder / "theirs").iterdir())
 
 
-@pytest.mark.parametrize("name", ["*", "skin.lever"])
-def test_a_failure_of_no_solver_starts_none(failed, name):
+@pytest.mark.parametrize("name, code", [("*", 2), ("*.position", 2), ("arm", 2), ("skin.lever", 3)])
+def test_a_failure_of_no_solver_starts_none(failed, name, code):
     path = failed.folder / "miss.json"
     path.write_text(path.read_text().replace(POSITION, name))
-    failed.rigproof("replay", "miss.json", code=None)
+    failed.rigproof("replay", "miss.json", code=code)
     assert not (failed.folder / "started").exists()
 
 
