@@ -147,7 +147,7 @@ build_in() {
 test_cores=$(($(nproc) < 4 ? $(nproc) : 4))
 
 bounded() {
-    "$python" scripts/bounded.py --cores "$test_cores" "$@"
+    "$python" scripts/bounded.py --cores "$test_cores" --mib $((2048 + 1024 * test_cores)) "$@"
 }
 
 # Runs pytest on the program in the build folder given; the rest goes to pytest.
