@@ -45,13 +45,18 @@ bool origin_record(Run *run, const char *path, bool by_suite, bool by_operands, 
     cJSON_AddBoolToObject(origin, "by_suite", by_suite);
     cJSON_AddBoolToObject(origin, "by_operands", by_operands);
     char *top = tracked_top(".", path), *commit = top ? tracked_commit(top) : NULL;
-    json_add_string(origin, "commit", commit);
-    cJSON_AddItemToObject(origin, "changes", commit ? tracked_changes(top) : NULL);
+    if (commit) {
+        json_add_string(origin, "commit", commit);
+        cJSON_AddItemToObject(origin, "changes", tracked_changes(top));
+    }
+    /* Only where something may later be started on the run's word: git, or its solver. */
+    bool has_solver = json_get(run->config, "subject") || json_get(run->config, "subject_cmd");
+    char *mark = commit || has_solver ? home_mark(run) : NULL;
+    if (mark)
+        json_add_string(origin, "home", mark);
+    free(mark);
     free(commit);
     free(top);
-    char *mark = home_mark(run);
-    json_add_string(origin, "home", mark);
-    free(mark);
     return true;
 }
 
