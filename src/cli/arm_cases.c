@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "base/file_inputs.h"
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -96,6 +97,8 @@ static bool write_cases(const Args *args, const Config *config, Error *error)
     if (!check_suites(config, error) ||
         (config->rig && !arm_rig_read(config->rig, &rig, NULL, error)))
         return false;
+    if (config->answers)
+        file_note_input(config->answers, "the config's answers");
     Subject declared = {.abilities = SUBJECT_EVERYTHING, .rig = rig};
     if (!read_declaration(args_string(args, "--hello", NULL), &declared, error) ||
         !output_check(args, path, FILE_CASES, error))

@@ -1,6 +1,7 @@
 #include "cli/skin_prove_cover.h"
 
 #include "base/file.h"
+#include "base/file_inputs.h"
 #include "base/memory.h"
 #include "cli/output.h"
 
@@ -17,6 +18,8 @@ static void note(Coverage *coverage, const char *kind, const char *name, Excess 
 static bool read_pose(const Args *args, const Character *character, const char *path,
                       Coverage *coverage, Error *error)
 {
+    /* With --direct, the canonical rest is never read. */
+    file_note_input(path, NULL);
     if (text_equal(path_name(path), CANONICAL_REST_NAME))
         return true;
     HandPose pose;

@@ -222,3 +222,16 @@ def test_merge_minds_the_page_beside_its_database_only_if_it_will_write_one(proj
     assert "--force" in project.refuses("merge", "site/all.db", "shard/a.db")
     assert os.listdir(project.folder / "site") == ["index.html"]
     project("merge", "site/all.db", "reports/rigproof.db")
+
+
+def test_inputs_that_are_named_but_not_read_are_spared(project):
+    project("skin", "canonical-rest", "sample", "-o", "poses/canonical_rest.json")
+    project("skin", "harvest", "sample", "--clip", "Grab", "--frame", 1, "-o", "poses/grab.json")
+    (project.folder / "rigproof.json").write_text('{"answers": "to-come.jsonl"}')
+    (project.folder / "to-come.jsonl").touch()
+    before = contents(project.folder)
+    for command in (("skin", "prove", TORN, "--poses", "poses", "--direct", "--witness",
+                     "poses/canonical_rest.json"),
+                    ("arm", "cases", "--cases", 1, "-o", "to-come.jsonl")):
+        assert "is an input" in project.refuses(*command)
+    assert contents(project.folder) == before
