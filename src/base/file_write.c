@@ -42,15 +42,21 @@ static bool rename_over(const char *path, const char *temporary, FILE *source)
     return file >= 0 && write_and_close(file, source) && rename(temporary, path) == 0;
 }
 
+/* So that Ctrl-C and the like wait until a temporary file has gone. Gives the mask to restore. */
+static sigset_t hold_signals(void)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    return before;
+}
+
 static bool replace_file(const char *path, FILE *source)
 {
     /* Renaming over a link would cut it. */
     char *place = path_resolve(path), *folder = path_folder(place);
     char *temporary = text_format("%s/.rigproof-%ld.tmp", folder, (long)getpid());
-    /* Ctrl-C and the like wait until the temporary file has gone. */
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
+    sigset_t before = hold_signals();
     unlink(temporary);
     bool ok = rename_over(place, temporary, source);
     int cause = errno;
@@ -114,9 +120,7 @@ bool file_write(const char *path, const void *bytes, size_t count, Error *error)
 FILE *file_open_scratch(const char *beside, Error *error)
 {
     char *folder = path_folder(beside), *name = path_join(folder, ".rigproof-XXXXXX");
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
+    sigset_t before = hold_signals();
     int file = mkostemp(name, O_CLOEXEC);
     if (file >= 0)
         unlink(name);

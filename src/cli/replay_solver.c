@@ -7,11 +7,6 @@
 #include "cli/setup.h"
 #include "project/origin.h"
 
-static bool names_code(const cJSON *config)
-{
-    return json_get(config, "subject") || json_get(config, "subject_cmd");
-}
-
 static bool names_same_code(const cJSON *found_with, const cJSON *project)
 {
     const char *library = json_string_or(found_with, "subject", NULL);
@@ -68,10 +63,11 @@ bool replay_settle_solver(const Args *args, const Failure *failure, const Run *f
         take_solver(NULL, json);
         return true;
     }
-    if (!names_code(json) && !json_get(json, "answers"))
-        return !(names_code(found_with) || json_get(found_with, "answers")) ||
+    if (!config_json_starts_solver(json) && !json_get(json, "answers"))
+        return !(config_json_starts_solver(found_with) || json_get(found_with, "answers")) ||
                refuse(found_with, error);
-    if (!names_code(json) || setup_names_solver(args) || was_made_here(found_in, args))
+    if (!config_json_starts_solver(json) || setup_names_solver(args) ||
+        was_made_here(found_in, args))
         return true;
     /* `waive` may be about to make its config. */
     const char *path = setup_config_path(args);

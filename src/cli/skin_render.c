@@ -92,9 +92,6 @@ static bool name_outputs(const Args *args, PathList *outputs, Error *error)
         return error_set(error, "nowhere to write; add -o FILE.png, or -o FOLDER");
     bool is_folder =
         folder_exists(place) || !(text_has_suffix(place, ".png") || text_has_suffix(place, ".glb"));
-    if (is_folder && file_exists(place))
-        return error_set(error, "%s: is a file that is no .png or .glb; give -o another name",
-                         place);
     if (!is_folder && args->operand_count > 1)
         return error_set(error, "%s: %d inputs make as many pictures; give -o a folder", place,
                          args->operand_count);

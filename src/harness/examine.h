@@ -5,5 +5,4 @@
 #include "harness/sweep.h"
 #include "harness/tally.h"
 
-/* `progress` may be NULL. */
 void examine_cases(Pool *pool, Tally *tallies, size_t count, const SweepOptions *options);

@@ -173,6 +173,11 @@ void config_json_set(cJSON *json, const char *key, cJSON *value)
     cJSON_AddItemToObject(json, key, value);
 }
 
+bool config_json_starts_solver(const cJSON *json)
+{
+    return json_get(json, "subject") || json_get(json, "subject_cmd");
+}
+
 const char *config_body_path(const cJSON *entry)
 {
     return cJSON_IsString(entry) ? entry->valuestring : json_string_or(entry, "path", NULL);

@@ -36,6 +36,10 @@ bool config_pattern_matches(const char *pattern, const char *name);
 /* The entry of a config's `limits` that sets that property's, or NULL. */
 const cJSON *config_limit_for(const cJSON *limits, const char *name);
 
+/* Whether a config's JSON names a solver to start: a library or a command, not a file of answers.
+ */
+bool config_json_starts_solver(const cJSON *json);
+
 /* An entry of `bodies` names a model, a folder or a sample, alone or with settings of its own. */
 const char *config_body_path(const cJSON *entry);
 /* The entry with settings for that body, or else for the nearest folder above it; or NULL. */

@@ -31,7 +31,7 @@ static bool holds_our_reports(const char *folder)
 /* Notes the folder, unless it was entered before or lies above the first. */
 static bool is_new(Walk *walk, const char *folder)
 {
-    char *real = realpath(folder, NULL), *key = path_join(real ? real : folder, "");
+    char *real = path_resolve(folder), *key = path_join(real, "");
     bool fresh = !walk->entered.count || !text_starts_with(walk->entered.paths[0], key);
     for (size_t i = 0; fresh && i < walk->entered.count; i++)
         fresh = !text_equal(walk->entered.paths[i], key);

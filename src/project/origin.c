@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/memory.h"
+#include "project/config.h"
 #include "project/tracked.h"
 
 static const cJSON *origin_get(const Run *run, const char *key)
@@ -50,8 +51,7 @@ bool origin_record(Run *run, const char *path, bool by_suite, bool by_operands, 
         cJSON_AddItemToObject(origin, "changes", tracked_changes(top));
     }
     /* Only where something may later be started on the run's word: git, or its solver. */
-    bool has_solver = json_get(run->config, "subject") || json_get(run->config, "subject_cmd");
-    char *mark = commit || has_solver ? home_mark(run) : NULL;
+    char *mark = commit || config_json_starts_solver(run->config) ? home_mark(run) : NULL;
     if (mark)
         json_add_string(origin, "home", mark);
     free(mark);

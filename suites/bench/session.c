@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "base/trouble.h"
 #include "harness/timer_worker.h"
+#include "project/config.h"
 
 enum {
     FEWEST_PROCESSES = 6,
@@ -54,8 +55,7 @@ static bool start_workers(Match *match)
     for (int i = 0; i < match->side_count; i++) {
         int side = first ^ i, padding = (int)random_below(&match->random, MOST_PADDING_BYTES);
         const Contender *contender = &session->sides[side];
-        bool has_solver =
-            json_get(contender->setup, "subject") || json_get(contender->setup, "subject_cmd");
+        bool has_solver = config_json_starts_solver(contender->setup);
         double patience_s =
             match->benchmark->needs && has_solver ? session->timeout_s : OWN_PATIENCE_S;
         if (!timer_worker_start(&match->workers[side], contender->program, match->benchmark->name,
