@@ -1,4 +1,5 @@
-# Sources that the build writes: embedded files and the lists of property sets.
+# Sources that the build writes: embedded files and the lists of property sets; and the check of
+# the layers.
 
 # Embeds the given files, found at run time by their path in the source tree (base/embedded.h).
 function(rigproof_embed result)
@@ -39,4 +40,18 @@ function(rigproof_register_suites result)
     set(output ${PROJECT_BINARY_DIR}/generated/property_sets.c)
     file(CONFIGURE OUTPUT ${output} CONTENT "${text}" @ONLY)
     set(${result} ${output} PARENT_SCOPE)
+endfunction()
+
+# Makes a target fail to build while an include breaks the order of Layers.cmake.
+function(rigproof_check_layers target)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.[ch] src/*.cpp suites/*.[ch] suites/*.cpp)
+    set(script ${PROJECT_SOURCE_DIR}/cmake/CheckLayers.cmake)
+    set(stamp ${PROJECT_BINARY_DIR}/generated/layers.checked)
+    add_custom_command(
+        OUTPUT ${stamp}
+        COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${script}
+        COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
+        DEPENDS ${sources} ${script} ${PROJECT_SOURCE_DIR}/cmake/Layers.cmake
+        VERBATIM)
+    target_sources(${target} PRIVATE ${stamp})
 endfunction()

@@ -23,7 +23,7 @@ check() {
 check '\.(c|h|cpp)$' clang-format --dry-run --Werror
 check '\.(ba)?sh$|^\.ci/run$' shellcheck -x
 check '\.py$' "$python" -m flake8
-check '^(src|scripts|fixtures|suites/bench)/.*\.py$' -n 1 "$python" -m mypy --strict
+check '^(src|scripts|fixtures|tests/peers)/.*\.py$' -n 1 "$python" -m mypy --strict
 check '\.(c|cpp)$' -P "$(nproc)" -n 4 clang-tidy --quiet -p "$build" 2>&1 |
     { grep -v ' warnings\? generated\.$' || true; }
 echo "lint: clean"

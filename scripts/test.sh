@@ -33,4 +33,4 @@ bounded "$build/unit_tests" --jobs "$test_cores" 2>&1 | tee "$build/unit_tests.l
 if grep -q 'Sanitizer' "$build/unit_tests.log"; then
     exit 1
 fi
-test_program_in "$build" suites/cli
+test_program_in "$build" tests/cli

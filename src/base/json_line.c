@@ -1,10 +1,10 @@
 /* cJSON keeps no positions, so the keys that an error names are looked up again in the text. */
 #include <string.h>
 
-#include "base/file.h"
 #include "base/json.h"
 #include "base/memory.h"
 #include "base/unicode.h"
+#include "os/file.h"
 
 /* The key of the object whose inside starts at `at`, or NULL. */
 static const char *find_key(const char *at, const char *key, size_t length)

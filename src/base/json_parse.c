@@ -1,10 +1,10 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/json.h"
 #include "base/memory.h"
 #include "base/unicode.h"
+#include "os/file.h"
 
 static bool fail_at(const char *text, size_t offset, const char *cause, Error *error)
 {

@@ -1,8 +1,8 @@
 #include <math.h>
 
-#include "base/file.h"
 #include "base/json.h"
 #include "base/unicode.h"
+#include "os/file.h"
 
 void json_add_string(cJSON *object, const char *key, const char *string)
 {

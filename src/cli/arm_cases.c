@@ -1,13 +1,13 @@
 #include <string.h>
 
-#include "base/file_inputs.h"
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/setup.h"
-#include "suites/case_file.h"
-#include "suites/plan.h"
+#include "os/file_inputs.h"
+#include "run/case_file.h"
+#include "run/plan.h"
 
 static const Option options[] = {
     {"-o", "FILE", "Where to write the requests"},

@@ -1,11 +1,11 @@
 #include <string.h>
 
+#include "arm/import/import.h"
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/pose_files.h"
-#include "import/import.h"
 
 static const Option options[] = {
     {"-o", "RIG.json", "Where to write the rig"},

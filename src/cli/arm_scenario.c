@@ -1,9 +1,9 @@
-#include "base/file.h"
 #include "base/memory.h"
 #include "cli/arm_state.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
+#include "os/file.h"
 #include "suites/scenarios/scenario.h"
 
 static const char *const names[] = {"showcase", "jack", "character"};

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "cli/commands.h"
-#include "subject/protocol.h"
+#include "solver/protocol.h"
 
 enum { CHUNK_BYTES = 1 << 16, MAX_REQUEST_BYTES = 16 << 20 };
 

@@ -1,7 +1,7 @@
 #include "cli/audit.h"
 
 #include "cli/output.h"
-#include "skin/ownership.h"
+#include "skin/faults/ownership.h"
 
 static const char *const words[] = {
     [EXIT_PASSED] = "pass", [EXIT_FAULT] = "fail", [EXIT_INCONCLUSIVE] = "inconclusive"};

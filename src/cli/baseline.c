@@ -3,16 +3,16 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/publish.h"
 #include "cli/setup.h"
 #include "cli/summaries.h"
 #include "gate/compare.h"
-#include "project/inputs.h"
-#include "project/provenance.h"
+#include "os/file.h"
 #include "report/summary.h"
+#include "run/inputs.h"
+#include "run/provenance.h"
 
 enum { MOST_OF_A_KIND = 12 };
 

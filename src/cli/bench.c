@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/clock.h"
 #include "base/memory.h"
 #include "cli/bench_print.h"
 #include "cli/commands.h"
@@ -10,11 +9,12 @@
 #include "cli/output_file.h"
 #include "cli/publish.h"
 #include "cli/setup.h"
+#include "gate/bench_session.h"
 #include "harness/timer_worker.h"
-#include "project/provenance.h"
+#include "os/clock.h"
 #include "report/benchmarks.h"
-#include "suites/bench/session.h"
-#include "suites/plan.h"
+#include "run/plan.h"
+#include "run/provenance.h"
 
 static const double DEFAULT_BUDGET_S = 10, HELLO_PATIENCE_S = 5;
 

@@ -6,8 +6,8 @@
 #include "base/trouble.h"
 #include "cli/commands.h"
 #include "harness/timer_worker.h"
+#include "run/plan.h"
 #include "suites/bench/suite.h"
-#include "suites/plan.h"
 
 enum { MOST_PADDING_BYTES = 1 << 24 };
 

@@ -1,8 +1,8 @@
 /* Opening a body as the config file and `body_options` ask. */
 #pragma once
 
-#include "base/file.h"
 #include "cli/setup.h"
+#include "os/file.h"
 
 Character *open_character(const Args *args, const char *source, Error *error);
 /* Also takes broken weights, which the caller must report; see BodyOptions. */

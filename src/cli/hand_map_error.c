@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "cli/commands.h"
-#include "project/config.h"
-#include "skin/hand_labels.h"
+#include "config/config.h"
+#include "skin/character/hand_labels.h"
 
 /* Puts the keys that lead to the body's map in front of the error; false if the file has none. */
 static bool lead_to_map(const char *config_path, const char *body, Error *error)

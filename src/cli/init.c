@@ -2,8 +2,8 @@
 
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "project/config.h"
-#include "project/survey.h"
+#include "config/config.h"
+#include "run/survey.h"
 
 static const Option options[] = {
     {"--print", NULL, "Print the config, and write no file"},

@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "report/wording.h"
+#include "run/plan.h"
 #include "suites/bench/suite.h"
-#include "suites/plan.h"
 
 static void list_benchmarks(const char *pattern, bool print, cJSON *rows)
 {

@@ -3,11 +3,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/publish.h"
 #include "cli/summaries.h"
+#include "os/file.h"
 
 static bool is_unfinished(const Merge *merge)
 {

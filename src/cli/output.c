@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/memory.h"
 #include "base/unicode.h"
+#include "os/clock.h"
 
 static bool bar_is_showing;
 

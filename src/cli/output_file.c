@@ -1,10 +1,10 @@
 #include "cli/output_file.h"
 
-#include "base/file.h"
-#include "base/file_inputs.h"
 #include "base/memory.h"
-#include "project/config.h"
-#include "project/seal.h"
+#include "config/config.h"
+#include "os/file.h"
+#include "os/file_inputs.h"
+#include "run/seal.h"
 
 typedef struct Claim {
     char *place;

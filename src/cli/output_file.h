@@ -7,7 +7,7 @@
 
 #include "base/json.h"
 #include "cli/command.h"
-#include "project/file_kind.h"
+#include "run/file_kind.h"
 #include "store/runs.h"
 
 /* For the options of a command that writes a model or a page. */

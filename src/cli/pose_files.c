@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
-#include "skin/harvest.h"
+#include "os/file.h"
+#include "skin/pose/harvest.h"
 
 const Option canonical_options[] = {
     {"--canonical", "FILE",

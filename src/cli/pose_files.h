@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/body.h"
-#include "skin/motion.h"
-#include "skin/pose_file.h"
+#include "skin/pose/motion.h"
+#include "skin/pose/pose_file.h"
 
 /* The groups that hold --canonical and --direct, and --clip-from. */
 extern const Option canonical_options[], clip_source_options[];

@@ -6,8 +6,8 @@
 #include "cli/audit.h"
 #include "cli/output.h"
 #include "cli/pose_files.h"
-#include "skin/judge.h"
-#include "skin/skinning.h"
+#include "skin/body/skinning.h"
+#include "skin/faults/judge.h"
 
 const Option posing_options[] = {
     {"--pose", "POSE", "a pose file, or flat, relaxed, grip or fist"},

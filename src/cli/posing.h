@@ -2,11 +2,11 @@
 #pragma once
 
 #include "cli/pose_files.h"
-#include "skin/motion.h"
-#include "skin/pose.h"
-#include "skin/posed.h"
+#include "skin/pose/motion.h"
+#include "skin/pose/pose.h"
+#include "skin/pose/posed.h"
 
-/* The group that holds --pose and its fellows. */
+/* The group that holds --pose and the other ways to give a pose. */
 extern const Option posing_options[];
 
 /* Whether there must be a pose, and where a clip with no --time opens. */

@@ -3,14 +3,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/publish.h"
 #include "cli/setup.h"
 #include "gate/compare.h"
-#include "project/origin.h"
+#include "os/file.h"
+#include "run/origin.h"
 
 static const Option options[] = {
     {"--keep", "N", "Keep the newest N sweeps and the newest N benchmark runs (default 50)"},

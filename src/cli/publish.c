@@ -1,12 +1,12 @@
 #include "cli/publish.h"
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "cli/baseline.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/run_print.h"
 #include "cli/summaries.h"
+#include "os/file.h"
 
 const Option database_options[] = {
     {"--db", "FILE", "The database (default " DEFAULT_DATABASE ")"},

@@ -15,8 +15,8 @@
 #include "harness/sweep.h"
 #include "report/json.h"
 #include "report/wording.h"
-#include "skin/remedy.h"
-#include "suites/plan_waivers.h"
+#include "run/plan_waivers.h"
+#include "skin/faults/repair_command.h"
 
 static const Option options[] = {
     {"--export", "FILE", "Write the failure to a file that can be committed, and do not run it"},
@@ -58,9 +58,9 @@ static void name_failure_in_remedies(const Args *args, const Failure *failure)
         needed |= json_get(failure->config, keys[i]) || json_get(entry, keys[i]);
     if (!needed || args_has(args, "--config"))
         return;
-    remedy_add_flag("--failure", args->operands[0]);
+    repair_command_add_flag("--failure", args->operands[0]);
     if (args_has(args, "--db"))
-        remedy_add_flag("--db", args_string(args, "--db", ""));
+        repair_command_add_flag("--db", args_string(args, "--db", ""));
 }
 
 static bool configure(const Args *args, const Failure *failure, const Run *found_in, Config *config,

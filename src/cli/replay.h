@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "project/failure.h"
+#include "config/failure.h"
 
 /* `name` is a failure's number in the database, or its file. Free both whether or not this
  * succeeds. */

@@ -1,9 +1,9 @@
 /* What `replay --out` and `--png` write. */
 #pragma once
 
-#include "base/file.h"
 #include "cli/command.h"
 #include "harness/property.h"
+#include "os/file.h"
 #include "report/report.h"
 
 /* Adds the path of each file that it writes to `saved`. */

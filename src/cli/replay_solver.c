@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "cli/setup.h"
-#include "project/origin.h"
+#include "os/file.h"
+#include "run/origin.h"
 
 static bool names_same_code(const cJSON *found_with, const cJSON *project)
 {

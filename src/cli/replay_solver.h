@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "project/failure.h"
+#include "config/failure.h"
 
 /* Settles the solver in `json`, the config of a replay with the flags laid over it. A command or a
  * library must be named by a flag or by the project's config, unless the failure is from a run that

@@ -1,4 +1,3 @@
-#include "base/clock.h"
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -6,10 +5,11 @@
 #include "cli/setup.h"
 #include "cli/summaries.h"
 #include "harness/sweep.h"
-#include "project/provenance.h"
+#include "os/clock.h"
+#include "run/plan.h"
+#include "run/provenance.h"
 #include "store/cases.h"
 #include "store/spool.h"
-#include "suites/plan.h"
 
 enum { MAX_JOBS = 256, MAX_SHARDS = 10000 };
 

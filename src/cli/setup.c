@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
-#include "project/config_range.h"
-#include "project/inputs.h"
-#include "project/origin.h"
-#include "project/provenance.h"
-#include "skin/remedy.h"
+#include "config/config_range.h"
+#include "os/file.h"
+#include "run/inputs.h"
+#include "run/origin.h"
+#include "run/provenance.h"
+#include "skin/faults/repair_command.h"
 
 const Option budget_options[] = {
     {"--suite", "GLOB", "Properties to check, such as 'arm.reach.*'", true},
@@ -148,12 +148,12 @@ bool setup_lay_solver_over(const Args *args, cJSON *json, Error *error)
 static void repeat_flags_in_remedies(const Args *args)
 {
     static const char *const valued[] = {"--config", "--hands", "--engine"};
-    remedy_forget_flags();
+    repair_command_forget_flags();
     for (size_t i = 0; i < COUNT_OF(valued); i++)
         if (args_has(args, valued[i]))
-            remedy_add_flag(valued[i], args_string(args, valued[i], ""));
+            repair_command_add_flag(valued[i], args_string(args, valued[i], ""));
     if (args_has(args, "--allow-outside"))
-        remedy_add_flag("--allow-outside", NULL);
+        repair_command_add_flag("--allow-outside", NULL);
 }
 
 bool setup_lay_flags_over(const Args *args, cJSON *json, Error *error)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "project/config.h"
+#include "config/config.h"
 #include "store/runs.h"
 
 extern const Option budget_options[], solver_options[], subject_options[], body_options[],

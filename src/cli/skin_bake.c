@@ -3,7 +3,7 @@
 #include "cli/output_file.h"
 #include "cli/pose_files.h"
 #include "cli/skin_output.h"
-#include "skin/bake.h"
+#include "skin/pose/bake.h"
 
 static const Option options[] = {{FORCE_OPTION}, {0}};
 

@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/pose_files.h"
-#include "skin/clip_audit.h"
+#include "skin/pose/clip_audit.h"
 
 static const Option options[] = {
     {"--clip", "NAME", "only this clip, bone by bone"},

@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/posing.h"
-#include "skin/displacement.h"
+#include "skin/faults/displacement.h"
 
 /* `total` is from rest, and `by_hands` leaves out what other bones do. */
 typedef struct Travel {

@@ -1,10 +1,10 @@
-#include "base/file.h"
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/pose_files.h"
-#include "skin/harvest.h"
+#include "os/file.h"
+#include "skin/pose/harvest.h"
 
 static const Option options[] = {
     {"-o", "FILE", "where to write the pose"},

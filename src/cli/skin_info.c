@@ -2,7 +2,7 @@
 #include "cli/body.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "gltf/clip.h"
+#include "formats/gltf/clip.h"
 
 static const char *joint_name(const Body *body, const Hand *hand, int joint)
 {

@@ -1,7 +1,7 @@
 #include "cli/audit.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "skin/lever.h"
+#include "skin/faults/lever.h"
 
 enum { WORST_LISTED = 20 };
 

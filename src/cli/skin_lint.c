@@ -1,7 +1,7 @@
 #include "cli/audit.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "skin/lint.h"
+#include "skin/faults/lint.h"
 
 static void add_finding(cJSON *json, const Body *body, const Lint *lint, LintCode code)
 {

@@ -4,7 +4,7 @@
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/skin_output.h"
-#include "skin/obj.h"
+#include "skin/body/obj.h"
 
 static const Option options[] = {
     {"-o", "FILE", "where to write the mesh"},

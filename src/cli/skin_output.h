@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/posing.h"
-#include "gltf/rewrite.h"
+#include "formats/gltf/rewrite.h"
 
 /* Reads --hand; the side is unknown without it. */
 bool args_hand(const Args *args, HandSide *side, Error *error);

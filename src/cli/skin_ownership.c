@@ -3,7 +3,7 @@
 #include "cli/audit.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "skin/ownership.h"
+#include "skin/faults/ownership.h"
 
 /* Names may repeat, and keys may not. */
 static void add_bone(cJSON *bones, const Body *body, int node, size_t count)

@@ -4,8 +4,9 @@
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/skin_prove_cover.h"
-#include "skin/lint.h"
-#include "skin/prove_report.h"
+#include "picture/body_picture.h"
+#include "skin/faults/lint.h"
+#include "skin/proof/prove_report.h"
 
 static const Option options[] = {
     {"--witness", "POSE.json", "write the pose that tears, if there is one"},
@@ -15,6 +16,22 @@ static const Option options[] = {
     {"--steps", "N", "the search's budget (default 20000000, a few seconds)"},
     {0},
 };
+
+static void witness_add_png(const Character *character, const Witness *witness, Text *bytes)
+{
+    Posed *posed = posed_new(character);
+    witness_apply(witness, character, posed);
+    posed_update(posed, character);
+    uint32_t ends[] = {witness->pair.ends.a, witness->pair.ends.b};
+    PictureDef def = {FRAME_FAULT,
+                      .heat = true,
+                      .beside_rest = true,
+                      .vertices = ends,
+                      .vertex_count = COUNT_OF(ends),
+                      .title = character->body->path};
+    picture_png(character, posed, &def, bytes);
+    posed_free(posed);
+}
 
 static const struct {
     const char *option;
@@ -111,7 +128,7 @@ static void add_witness(cJSON *json, const Body *body, const Witness *witness)
 static void add_ranges(cJSON *json, const JointRanges *ranges)
 {
     for (int role = 0; role < ROLE_COUNT; role++) {
-        cJSON *item = cJSON_AddObjectToObject(json, proof_role_names[role]);
+        cJSON *item = cJSON_AddObjectToObject(json, joint_role_names[role]);
         for (int axis = 0; axis < AXIS_COUNT; axis++) {
             AngleRange range = ranges->of[role][axis];
             json_add_numbers(item, angle_keys[axis], (double[]){range.low_deg, range.high_deg}, 2);

@@ -1,9 +1,9 @@
 #include "cli/skin_prove_cover.h"
 
-#include "base/file.h"
-#include "base/file_inputs.h"
 #include "base/memory.h"
 #include "cli/output.h"
+#include "os/file.h"
+#include "os/file_inputs.h"
 
 enum { OUTLIERS_SAID = 8 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/pose_files.h"
-#include "skin/prove_cover.h"
+#include "skin/proof/prove_cover.h"
 
 typedef struct Outlier {
     const char *kind; /* "pose" or "clip" */

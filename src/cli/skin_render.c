@@ -1,18 +1,18 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/file.h"
-#include "base/file_inputs.h"
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/posing.h"
 #include "cli/skin_output.h"
+#include "os/file.h"
+#include "os/file_inputs.h"
+#include "picture/body_picture.h"
 #include "render/study.h"
-#include "skin/obj.h"
-#include "skin/picture.h"
-#include "skin/sample.h"
+#include "sample/sample.h"
+#include "skin/body/obj.h"
 
 static const Option options[] = {
     {"-o", "PNG|GLB|DIR", "the picture, a posed model, or a folder for one picture of each input"},

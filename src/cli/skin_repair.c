@@ -8,7 +8,7 @@
 #include "cli/output_file.h"
 #include "cli/publish.h"
 #include "cli/skin_output.h"
-#include "skin/repair.h"
+#include "skin/repair/repair.h"
 
 enum { SHOWN_VERTICES = 8 };
 

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
-#include "skin/sample.h"
+#include "sample/sample.h"
 
 static const Option options[] = {
     {"-o", "FILE.glb", "Write the body here"},

@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/posing.h"
-#include "skin/judge.h"
+#include "skin/faults/judge.h"
 
 static void add_bones(cJSON *json, const char *key, const Body *body, uint32_t vertex)
 {

@@ -1,9 +1,9 @@
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "os/file.h"
 
 enum { MAX_POSE_BYTES = 64 << 20 };
 

@@ -7,9 +7,9 @@
 #include "cli/replay.h"
 #include "cli/replay_solver.h"
 #include "cli/setup.h"
-#include "project/waiver_edit.h"
+#include "config/waiver_edit.h"
 #include "report/wording.h"
-#include "suites/plan_waivers.h"
+#include "run/plan_waivers.h"
 
 /* Another seed finds a somewhat worse case of the same fault. */
 static const double CEILING_FACTOR = 2;

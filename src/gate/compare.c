@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "gate/parts.h"
-#include "project/origin.h"
+#include "run/origin.h"
 #include "store/results.h"
 
 static void note_differences(const Judge *judge)

@@ -1,8 +1,8 @@
 /* Judges a candidate against its baseline, from the store alone. See docs/gate.md. */
 #pragma once
 
+#include "config/policy.h"
 #include "gate/comparison.h"
-#include "project/policy.h"
 
 #define DEFAULT_BASELINE "main"
 

@@ -2,7 +2,7 @@
  * owns its text, which is for the caller to escape. See docs/gate.md. */
 #pragma once
 
-#include "project/change_kind.h"
+#include "config/change_kind.h"
 #include "store/runs.h"
 
 typedef struct Change {

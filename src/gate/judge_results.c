@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "config/config.h"
+#include "config/waiver.h"
 #include "gate/parts.h"
-#include "project/config.h"
-#include "project/waiver.h"
 
 static bool is_within_limit(const Result *result)
 {

@@ -2,11 +2,11 @@
 #include <stddef.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
+#include "config/config.h"
 #include "gate/parts.h"
-#include "project/config.h"
-#include "project/origin.h"
+#include "os/file.h"
+#include "run/origin.h"
 
 bool judge_same_path(const Judge *judge, const char *before, const char *after)
 {

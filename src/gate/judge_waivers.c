@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "config/waiver.h"
 #include "gate/parts.h"
-#include "project/waiver.h"
 
 static bool is_reported(const Comparison *comparison, const char *reason)
 {

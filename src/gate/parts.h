@@ -1,8 +1,8 @@
 /* What the files that compare share. */
 #pragma once
 
+#include "config/policy.h"
 #include "gate/comparison.h"
-#include "project/policy.h"
 #include "store/benchmarks.h"
 
 typedef struct Judge {

@@ -2,7 +2,7 @@
  * process (or pair of them) counts as one observation, however many samples it gave. */
 #pragma once
 
-#include "project/policy.h"
+#include "config/policy.h"
 #include "store/benchmarks.h"
 
 typedef struct TimingPolicy {

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "os/file.h"
 
 /* The last quarter of every period climbs from the block's worst cases so far. Both are
  * multiples of the batch size. */

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "base/clock.h"
 #include "base/memory.h"
 #include "harness/illustrate.h"
 #include "harness/shrink.h"
+#include "os/clock.h"
 
 /* Every try that hangs costs a timeout, so hangs get a shorter one, and few are shrunk. */
 enum { HANGS_SHRUNK = 2 };

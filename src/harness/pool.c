@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "base/patience.h"
-#include "base/process.h"
 #include "harness/worker.h"
+#include "os/patience.h"
+#include "os/process.h"
 
 static const double PREPARE_TIMEOUT_S = 600;
 /* Drawing pictures for an explanation may take longer than the case itself. */

@@ -3,12 +3,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "base/trouble.h"
 #include "harness/examine.h"
 #include "harness/illustrate.h"
 #include "harness/survey.h"
+#include "os/file.h"
 
 /* A subject that hangs on the first case of this many properties is taken to be dead. */
 enum { SILENT_CHECKS_BEFORE_GIVING_UP = 3 };

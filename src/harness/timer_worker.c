@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/patience.h"
 #include "base/trouble.h"
+#include "os/patience.h"
 
 enum { MOST_ANSWER_BYTES = 1 << 16, WAIT_SLICE_MS = 100, STARTS_IN_PATIENCES = 4 };
 static const double EXIT_GRACE_S = 1;

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/json.h"
-#include "base/process.h"
 #include "harness/timer.h"
+#include "os/process.h"
 
 enum { TIMER_PROTOCOL = 1, TIMER_MOST_PASSES = 1000000 };
 

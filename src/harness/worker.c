@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/process.h"
+#include "os/process.h"
 
 static void beat(Shared *shared)
 {

@@ -1,5 +1,5 @@
-#include "base/file.h"
 #include "base/memory.h"
+#include "os/file.h"
 #include "render/view.h"
 
 /* For each vertex, the first one at the same position. */

@@ -8,9 +8,9 @@
 #include <string.h>
 
 #include "base/embedded.h"
-#include "base/file.h"
 #include "base/memory.h"
-#include "base/process.h"
+#include "os/file.h"
+#include "os/process.h"
 
 static const char SVG_END[] = "</svg>";
 

@@ -4,9 +4,9 @@
 
 #include <stdio.h>
 
+#include "config/config.h"
 #include "gate/comparison.h"
 #include "gate/trend.h"
-#include "project/config.h"
 #include "store/benchmarks.h"
 #include "store/results.h"
 #include "store/runs.h"

@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "base/clock.h"
 #include "base/trouble.h"
 #include "base/unicode.h"
+#include "os/clock.h"
 #include "store/sql.h"
 
 enum { WAIT_MINUTES = 10 };

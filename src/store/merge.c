@@ -1,7 +1,7 @@
 #include "store/merge.h"
 
-#include "base/file.h"
 #include "base/memory.h"
+#include "os/file.h"
 #include "store/claim.h"
 #include "store/copy.h"
 #include "store/prune.h"

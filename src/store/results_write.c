@@ -1,7 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/file.h"
+#include "os/file.h"
 #include "store/results.h"
 #include "store/sql.h"
 

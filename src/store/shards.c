@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "harness/result_merge.h"
+#include "os/file.h"
 #include "store/results.h"
 #include "store/sql.h"
 

@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include "base/embedded.h"
-#include "base/file.h"
-#include "base/file_inputs.h"
 #include "base/memory.h"
+#include "os/file.h"
+#include "os/file_inputs.h"
 #include "store/lock.h"
 #include "store/schema.h"
 #include "store/sql.h"

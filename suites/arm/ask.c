@@ -14,11 +14,11 @@ static bool no_answer(Trial *trial, const Error *error)
     return false;
 }
 
-void explain_last_words(Trial *trial, const Subject *subject)
+void explain_stderr_log(Trial *trial, const Subject *subject)
 {
-    if (!trial_explaining(trial) || !trial_failed(trial) || !subject->operations->last_words)
+    if (!trial_explaining(trial) || !trial_failed(trial) || !subject->operations->stderr_log)
         return;
-    const char *line = subject->operations->last_words(subject);
+    const char *line = subject->operations->stderr_log(subject);
     if (*line)
         trial_explain(trial, "on stderr:");
     for (int length; *line; line += length + 1) {

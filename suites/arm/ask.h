@@ -42,5 +42,5 @@ bool ask_recipe(Trial *trial, const ArmFixture *arm, const ArmRecipe *recipe, Ar
 bool ask_named_pose(Trial *trial, const ArmFixture *arm, ArmPoseName name, ArmPose *pose);
 
 /* Quotes what the subject logged, if the case failed for want of an answer. */
-void explain_last_words(Trial *trial, const Subject *subject);
+void explain_stderr_log(Trial *trial, const Subject *subject);
 void explain_pose(Trial *trial, const char *label, const ArmPose *pose);

@@ -1,7 +1,7 @@
 /* The character that carries an arm, for the controller's properties, in the judge's matrices. */
 #pragma once
 
-#include "subject/controller_operations.h"
+#include "solver/controller_operations.h"
 #include "suites/arm/jack_case.h"
 
 /* The subject's controller, and the functions that drive it. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "arm/view.h"
-#include "scene/arm_picture.h"
+#include "picture/arm_picture.h"
 
 enum { VIEW_PX = 320, MOST_ROWS = 2 };
 

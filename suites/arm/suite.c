@@ -69,7 +69,7 @@ static void run_check(const Check *check, Trial *trial)
     }
     if (arm)
         definition->check(trial, arm);
-    explain_last_words(trial, ((const ArmFixture *)check->fixture)->subject);
+    explain_stderr_log(trial, ((const ArmFixture *)check->fixture)->subject);
     if (!arm)
         return;
     evidence_attach(trial, arm);

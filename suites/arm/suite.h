@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/property.h"
-#include "subject/subject.h"
+#include "solver/subject.h"
 #include "suites/arm/range.h"
 
 /* The second is for properties that must land in any 0.1% of the workspace, for each effector. */

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "os/file.h"
 #include "suites/arm/jack_case.h"
 #include "suites/arm/judge.h"
 #include "suites/bench/suite.h"

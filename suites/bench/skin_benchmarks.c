@@ -1,12 +1,12 @@
 /* The skin tools: the kernels on the torus of workload.h, and the rest on the sample body. */
 #include <inttypes.h>
 
-#include "base/file.h"
 #include "base/memory.h"
-#include "skin/prove.h"
-#include "skin/repair.h"
-#include "skin/sample.h"
-#include "skin/skinning.h"
+#include "os/file.h"
+#include "sample/sample.h"
+#include "skin/body/skinning.h"
+#include "skin/proof/prove.h"
+#include "skin/repair/repair.h"
 #include "suites/bench/suite.h"
 #include "suites/bench/workload.h"
 

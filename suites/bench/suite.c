@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "suites/plan.h"
+#include "config/config.h"
 
 const Benchmark *benchmark_at(size_t index)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/timer.h"
-#include "subject/subject.h"
+#include "solver/subject.h"
 
 typedef struct Benchmark {
     const char *name;

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "skin/lanes.h"
+#include "skin/kernels/lanes.h"
 
 enum {
     WORKLOAD_VERTICES = 20000,

@@ -1,7 +1,7 @@
 #include <stddef.h>
 
 #include "base/memory.h"
-#include "scene/chart.h"
+#include "picture/chart.h"
 #include "suites/scenarios/jack_take.h"
 
 /* The frame shown for each phase. */

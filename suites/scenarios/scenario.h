@@ -2,7 +2,7 @@
  * kinematics, and draws it. It prints nothing and writes no file. */
 #pragma once
 
-#include "scene/staging.h"
+#include "picture/staging.h"
 
 typedef struct ScenarioCheck {
     const char *name, *claim, *unit;

@@ -1,9 +1,9 @@
 #include "suites/skin/clips.h"
 
-#include "base/file.h"
 #include "base/memory.h"
-#include "skin/clip_audit.h"
-#include "skin/pose_file.h"
+#include "os/file.h"
+#include "skin/pose/clip_audit.h"
+#include "skin/pose/pose_file.h"
 
 /* Takes the text. The first reason is kept. */
 static void cannot_tell(SkinClips *clips, char *why)

@@ -1,7 +1,7 @@
 /* The clips that a body is swept through. */
 #pragma once
 
-#include "skin/motion.h"
+#include "skin/pose/motion.h"
 #include "suites/skin/fixture.h"
 
 typedef struct SweptClip {

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "skin/harvest.h"
-#include "skin/picture.h"
-#include "skin/remedy.h"
+#include "picture/body_picture.h"
+#include "skin/faults/repair_command.h"
+#include "skin/pose/harvest.h"
 #include "suites/skin/blame.h"
 #include "suites/skin/edge_plot.h"
 #include "suites/skin/once.h"
@@ -96,7 +96,7 @@ void evidence_of_pose(Trial *trial, const SkinFixture *skin, const Posed *posed,
         name_place(trial, skin->character, culprits.vertices[0]);
         Text lines = {0};
         culprits_add_blame(skin->character, whole, &culprits, &lines);
-        remedy_add_repair(skin->character, &lines);
+        repair_command_add(skin->character, &lines);
         tell_lines(trial, trial_explain, &lines);
     }
     if (culprits.count && trial_illustrating(trial))

@@ -15,7 +15,7 @@ typedef enum EvidenceKind {
 
 /* Reads only the `local` of `posed`. */
 void evidence_of_pose(Trial *trial, const SkinFixture *skin, const Posed *posed, unsigned kinds);
-/* For a property that gives its own blame and remedy. The first vertex is the worst. They are
+/* For a property that gives its own blame and fix. The first vertex is the worst. They are
  * shown in `posed`, or for NULL in a fist. */
 void evidence_of_vertices(Trial *trial, const SkinFixture *skin, const Posed *posed,
                           const uint32_t *vertices, size_t count);

@@ -1,8 +1,8 @@
 #include "suites/skin/fixture.h"
 
-#include "base/file.h"
 #include "base/memory.h"
-#include "skin/pose_file.h"
+#include "os/file.h"
+#include "skin/pose/pose_file.h"
 #include "suites/skin/clips.h"
 
 void skin_fixture_add_input(SkinFixture *skin, const char *kind, const char *path, uint64_t hash)

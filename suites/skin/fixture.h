@@ -1,9 +1,9 @@
 /* What a skin property can read, and the poses that it can ask for. */
 #pragma once
 
-#include "skin/judge.h"
-#include "skin/pose.h"
-#include "skin/sweep.h"
+#include "skin/faults/judge.h"
+#include "skin/kernels/sweep.h"
+#include "skin/pose/pose.h"
 #include "suites/skin/suite.h"
 
 /* Scratch for skin_draw_random_poses, filled in on first use. */

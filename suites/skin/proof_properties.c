@@ -1,4 +1,4 @@
-#include "skin/prove_report.h"
+#include "skin/proof/prove_report.h"
 #include "suites/skin/blame.h"
 #include "suites/skin/once.h"
 

@@ -1,8 +1,8 @@
 /* The audits that need no pose. */
 #include "base/memory.h"
-#include "skin/lever.h"
-#include "skin/lint.h"
-#include "skin/ownership.h"
+#include "skin/faults/lever.h"
+#include "skin/faults/lint.h"
+#include "skin/faults/ownership.h"
 #include "suites/skin/evidence.h"
 #include "suites/skin/once.h"
 

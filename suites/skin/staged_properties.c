@@ -1,8 +1,8 @@
 /* Poses that do not ship yet. plan_conclude keeps what they find from failing a run. */
 #include <stdlib.h>
 
-#include "project/waiver.h"
-#include "skin/displacement.h"
+#include "config/waiver.h"
+#include "skin/faults/displacement.h"
 #include "suites/skin/once.h"
 
 enum { FAULTS_EXPLAINED = 6 };

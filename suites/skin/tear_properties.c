@@ -1,4 +1,4 @@
-#include "skin/stretch.h"
+#include "skin/faults/stretch.h"
 #include "suites/skin/evidence.h"
 
 enum { EDGES_EXPLAINED = 8 };

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "skin/displacement.h"
+#include "skin/faults/displacement.h"
 #include "suites/skin/evidence.h"
 
 static double flung_limit_cm(const SkinFixture *skin)

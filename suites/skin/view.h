@@ -1,7 +1,7 @@
 /* A skin check narrowed to a region of its body, or to what lies outside some. */
 #pragma once
 
-#include "skin/region.h"
+#include "skin/character/region.h"
 #include "suites/skin/fixture.h"
 
 /* It borrows from the check's fixture, which must outlive it. */

@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "base/sets.h"
 #include "harness/case.h"
-#include "skin/prove.h"
+#include "skin/proof/prove.h"
 #include "suites/skin/view.h"
 
 /* A view with notes of the input's faults at one hand, or at the worse one; or NULL. */

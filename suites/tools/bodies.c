@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "os/file.h"
 
 enum { MOST_VERTICES = 1600, LAST_SEED = 9999 };
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "harness/trial.h"
-#include "skin/pose.h"
-#include "skin/posed.h"
-#include "skin/sample.h"
+#include "sample/sample.h"
+#include "skin/pose/pose.h"
+#include "skin/pose/posed.h"
 
 typedef struct BodyRecipe {
     SampleDef def;

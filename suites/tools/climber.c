@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "skin/skinning.h"
+#include "skin/body/skinning.h"
 
 enum { ROUNDS = 2 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "skin/posed.h"
+#include "skin/pose/posed.h"
 
 typedef struct ClimbedJoint {
     const HandJoint *joint;

@@ -1,9 +1,9 @@
 #include "suites/tools/soundness.h"
 
 #include "base/memory.h"
-#include "skin/prove_parts.h"
-#include "skin/seams.h"
-#include "skin/stretch.h"
+#include "skin/faults/seams.h"
+#include "skin/faults/stretch.h"
+#include "skin/proof/prove_parts.h"
 #include "suites/tools/climber.h"
 #include "suites/tools/wild.h"
 

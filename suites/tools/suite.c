@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "skin/bake.h"
-#include "skin/pose_file.h"
-#include "skin/repair.h"
+#include "skin/pose/bake.h"
+#include "skin/pose/pose_file.h"
+#include "skin/repair/repair.h"
 #include "suites/tools/soundness.h"
 #include "suites/tools/verdicts.h"
 

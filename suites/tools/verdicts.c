@@ -1,13 +1,13 @@
 #include "suites/tools/verdicts.h"
 
 #include "base/memory.h"
-#include "skin/collapse.h"
-#include "skin/displacement.h"
-#include "skin/lever.h"
-#include "skin/lint.h"
-#include "skin/ownership.h"
-#include "skin/shred.h"
-#include "skin/stretch.h"
+#include "skin/faults/collapse.h"
+#include "skin/faults/displacement.h"
+#include "skin/faults/lever.h"
+#include "skin/faults/lint.h"
+#include "skin/faults/ownership.h"
+#include "skin/faults/shred.h"
+#include "skin/faults/stretch.h"
 
 _Static_assert(LINT_CODE_COUNT + 20 <= MOST_FINDINGS, "room for every finding");
 

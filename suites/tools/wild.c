@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "skin/skinning.h"
+#include "skin/body/skinning.h"
 
 static Vec3 random_vector(Random *random, double most)
 {

@@ -1,0 +1,35 @@
+# Every folder of product code. A folder includes only itself and the folders above it.
+set(layers
+    src/include/rigproof
+    src/base
+    src/os
+    src/harness
+    src/render
+    src/formats/model
+    src/formats/gltf
+    src/formats
+    src/sample
+    src/skin/body
+    src/skin/character
+    src/skin/pose
+    src/skin/faults
+    src/skin/kernels
+    src/skin/proof
+    src/skin/checks
+    src/skin/repair
+    src/arm
+    src/arm/import
+    src/solver
+    src/picture
+    src/store
+    src/config
+    suites/arm
+    suites/skin
+    suites/scenarios
+    suites/tools
+    suites/selftest
+    suites/bench
+    src/run
+    src/gate
+    src/report
+    src/cli)

@@ -1,0 +1,59 @@
+/* What a run checks. The config file and the flags are one JSON object, the flags laid over the
+ * file; each run stores it, so that its failures can be replayed. */
+#pragma once
+
+#include "config/body_settings.h"
+
+#define DEFAULT_CONFIG "rigproof.json"
+#define DEFAULT_DATABASE "reports/rigproof.db"
+#define DEFAULT_TIMEOUT_S 5.0
+#define CONFIG_MAX_SEED 9007199254740991LL
+#define CONFIG_MAX_CASES 1000000000000LL
+
+/* Everything points into `json`; an absent value is NULL, 0 or its default. Relative paths start
+ * from the current folder. */
+typedef struct Config {
+    cJSON *json;
+    const cJSON *suites;   /* patterns */
+    const cJSON *bodies;   /* see config_body_path */
+    const cJSON *failures; /* paths of failure files, or of folders of them */
+    const cJSON *limits;   /* by pattern; the longest match counts */
+    const char *rig;
+    const char *subject, *subject_cmd, *answers; /* one at most */
+    const char *subject_folder;                  /* where subject_cmd runs */
+    int64_t seed, cases;
+    double timeout_s;
+    double tolerance_cm, tolerance_deg;
+} Config;
+
+/* Checks `json` and takes it, also on failure. */
+bool config_take(cJSON *json, Config *config, Error *error);
+void config_free(Config *config);
+
+/* A pattern is a glob, or the start of a name up to a dot. Self-tests fail on purpose, so only a
+ * pattern that starts with "selftest" takes them. */
+bool config_pattern_matches(const char *pattern, const char *name);
+/* The entry of a config's `limits` that sets that property's, or NULL. */
+const cJSON *config_limit_for(const cJSON *limits, const char *name);
+
+/* Whether a config's JSON names a solver to start: a library or a command, not a file of answers.
+ */
+bool config_json_starts_solver(const cJSON *json);
+
+/* An entry of `bodies` names a model, a folder or a sample, alone or with settings of its own. */
+const char *config_body_path(const cJSON *entry);
+/* The entry with settings for that body, or else for the nearest folder above it; or NULL. */
+const cJSON *config_body_entry(const cJSON *json, const char *path);
+/* The project's settings with the body's own laid over them. They point into the config and into
+ * themselves, so do not copy them. */
+void config_body_settings(const Config *config, const char *path, BodySettings *settings);
+
+/* A config file's checked JSON, with its paths made to start from the current folder. */
+cJSON *config_json_read(const char *path, Error *error);
+/* Rewrites the relative paths, which start from `from_folder`, to start from `to_folder`. */
+void config_json_rebase(cJSON *json, const char *from_folder, const char *to_folder);
+/* Replaces or adds a key, and takes `value`. It overrides the bodies' own settings, and one way to
+ * name a subject replaces the others. */
+void config_json_set(cJSON *json, const char *key, cJSON *value);
+/* Replaces the bodies; those that were listed keep their settings. */
+void config_json_choose_bodies(cJSON *json, const char *const *paths, int count);

@@ -1,0 +1,137 @@
+#include "config/waiver.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "os/file.h"
+
+bool waiver_date_check(const char *date, Error *error)
+{
+    bool ok = strlen(date) == 10;
+    for (int i = 0; ok && i < 10; i++)
+        ok = i == 4 || i == 7 ? date[i] == '-' : isdigit((unsigned char)date[i]) != 0;
+    if (ok) {
+        struct tm given = {.tm_year = (int)strtol(date, NULL, 10) - 1900,
+                           .tm_mon = (int)strtol(date + 5, NULL, 10) - 1,
+                           .tm_mday = (int)strtol(date + 8, NULL, 10)};
+        struct tm settled = given;
+        timegm(&settled);
+        ok = settled.tm_mon == given.tm_mon && settled.tm_mday == given.tm_mday;
+    }
+    return ok || error_set(error, "'%s' is not a date; write it as YYYY-MM-DD", date);
+}
+
+bool waiver_date_has_passed(const char *date)
+{
+    char today[16];
+    time_t now = time(NULL);
+    struct tm parts;
+    strftime(today, sizeof today, "%Y-%m-%d", gmtime_r(&now, &parts));
+    return strcmp(date, today) < 0;
+}
+
+static bool read_terms(const cJSON *json, Waiver *waiver, Error *error)
+{
+    if (!json_read_string(json, "reason", JSON_REQUIRED, &waiver->reason, error) ||
+        !json_read_string(json, "until", JSON_REQUIRED, &waiver->until, error))
+        return false;
+    if (!waiver->reason[strspn(waiver->reason, " \t\n")])
+        return error_set(error, "reason: is empty; say why the failure may ship");
+    return waiver_date_check(waiver->until, error) || error_at(error, "until");
+}
+
+static bool read_failure(const cJSON *json, Waiver *waiver, Error *error)
+{
+    if (!json_read_object(json, "input", JSON_REQUIRED, &waiver->input, error) ||
+        !json_read_number(json, "value", JSON_REQUIRED, &waiver->value, error))
+        return false;
+    const cJSON *item;
+    cJSON_ArrayForEach (item, waiver->input)
+        if (!cJSON_IsString(item) && !cJSON_IsNumber(item))
+            return error_set(error, "input: %s: must be a number or a name", item->string);
+    return true;
+}
+
+static bool read_region(const cJSON *json, Waiver *waiver, Error *error)
+{
+    if (!json_read_string(json, "body", JSON_REQUIRED, &waiver->body, error) ||
+        !json_read_string(json, "hand", JSON_OPTIONAL, &waiver->hand, error) ||
+        !json_read_strings(json, "bones", &waiver->bones, error) ||
+        !json_read_integer(json, "extent", JSON_REQUIRED, 0, UINT32_MAX, &waiver->extent, error))
+        return false;
+    if (waiver->hand && !text_equal(waiver->hand, "l") && !text_equal(waiver->hand, "r"))
+        return error_set(error, "hand: must be \"l\" or \"r\"");
+    return cJSON_GetArraySize(waiver->bones) > 0 ||
+           error_set(error, "bones: must name the region's bones; 'rigproof waive' finds them");
+}
+
+bool waiver_read(const cJSON *json, Waiver *waiver, Error *error)
+{
+    static const char *const of_skin[] = {"property", "reason", "until", "input",  "value",
+                                          "body",     "hand",   "bones", "extent", NULL};
+    static const char *const of_others[] = {"property", "reason",  "until", "input",
+                                            "value",    "ceiling", NULL};
+    *waiver = (Waiver){0};
+    if (!cJSON_IsObject(json))
+        return error_set(error, "must be an object; 'rigproof waive' writes one");
+    if (!json_read_string(json, "property", JSON_REQUIRED, &waiver->property, error))
+        return false;
+    bool is_skin = text_starts_with(waiver->property, "skin.");
+    if (!json_check_keys(json, is_skin ? of_skin : of_others, error) ||
+        !read_terms(json, waiver, error) || !read_failure(json, waiver, error))
+        return false;
+    if (is_skin)
+        return read_region(json, waiver, error);
+    return json_read_number(json, "ceiling", JSON_REQUIRED, &waiver->ceiling, error) &&
+           (waiver->ceiling >= waiver->value ||
+            error_set(error, "ceiling: must be at least the value"));
+}
+
+bool waivers_check(const cJSON *config, Error *error)
+{
+    const cJSON *list = NULL, *entry;
+    if (!json_read_array(config, "waivers", JSON_OPTIONAL, &list, error))
+        return false;
+    int index = 0;
+    cJSON_ArrayForEach (entry, list) {
+        Waiver waiver;
+        if (!waiver_read(entry, &waiver, error))
+            return error_at(error, "waivers[%d]", index);
+        index++;
+    }
+    return true;
+}
+
+bool waiver_names(const Waiver *waiver, const char *property, const char *body)
+{
+    return text_equal(waiver->property, property) &&
+           (text_equal(waiver->body, body) ||
+            (waiver->body && body && file_same(waiver->body, body)));
+}
+
+void waiver_add_scope(const Waiver *waiver, Text *text)
+{
+    if (!waiver->body) {
+        text_addf(text, "with a ceiling of %.4g", waiver->ceiling);
+        return;
+    }
+    if (waiver->hand)
+        text_addf(text, "at the %s hand ", text_equal(waiver->hand, "l") ? "left" : "right");
+    const cJSON *bone;
+    cJSON_ArrayForEach (bone, waiver->bones)
+        text_addf(text, "%s%s", bone == waiver->bones->child ? "on " : ", ", bone->valuestring);
+}
+
+char *waiver_expiry(const cJSON *entry)
+{
+    const char *until = json_string_or(entry, "until", ""),
+               *body = json_string_or(entry, "body", NULL);
+    if (!waiver_date_has_passed(until))
+        return NULL;
+    return text_format("the waiver of %s%s%s expired after %s (%s); mend the failure and remove "
+                       "the waiver, or renew it",
+                       json_string_or(entry, "property", ""), body ? " on " : "", body ? body : "",
+                       until, json_string_or(entry, "reason", ""));
+}

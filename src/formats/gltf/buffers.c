@@ -1,0 +1,115 @@
+#include "formats/gltf/buffers.h"
+
+#include "base/memory.h"
+#include "formats/gltf/fields.h"
+#include "formats/gltf/limits.h"
+#include "formats/gltf/meshopt.h"
+#include "os/file.h"
+
+static size_t bytes_left(const Gltf *gltf)
+{
+    return gltf->byte_count < GLTF_MAX_BYTES ? GLTF_MAX_BYTES - gltf->byte_count : 0;
+}
+
+static bool read_uri(Gltf *gltf, const char *uri, UriScope scope, GltfBytes *buffer, Error *error)
+{
+    Text contents = {0};
+    scope.max_bytes = bytes_left(gltf);
+    if (!uri_read(uri, &scope, &contents, error))
+        return error_at(error, "uri");
+    *buffer = (GltfBytes){(const uint8_t *)contents.data, contents.length, contents.data};
+    if (!uri_is_embedded(uri)) {
+        uint64_t both[] = {gltf->hash, content_hash(contents.data, contents.length)};
+        gltf->hash = content_hash(both, sizeof both);
+        gltf->byte_count += contents.length;
+        gltf->stored_count += contents.length;
+    }
+    return true;
+}
+
+static bool read_data(Gltf *gltf, const char *uri, GltfBytes without_uri, UriScope scope,
+                      GltfBytes *buffer, Error *error)
+{
+    size_t length = buffer->length;
+    if (!uri)
+        *buffer = without_uri;
+    else if (!read_uri(gltf, uri, scope, buffer, error))
+        return false;
+    if (buffer->data && buffer->length < length)
+        return error_set(error, "is cut short: it has %zu bytes of %zu; export or copy it again",
+                         buffer->length, length);
+    buffer->length = length;
+    return true;
+}
+
+static bool read_buffer(Gltf *gltf, const cJSON *object, GltfBytes without_uri, UriScope scope,
+                        GltfBytes *buffer, Error *error)
+{
+    const char *uri = NULL;
+    if (!gltf_read_size(object, "byteLength", JSON_REQUIRED, &buffer->length, error) ||
+        !json_read_string(object, "uri", JSON_OPTIONAL, &uri, error))
+        return false;
+    if (read_data(gltf, uri, without_uri, scope, buffer, error))
+        return true;
+    /* A fallback need not be shipped to those who can unpack the data. */
+    buffer->data = NULL;
+    return cJSON_IsTrue(json_get(meshopt_extension(object), "fallback"));
+}
+
+/* The bytes that an object's buffer, byteOffset and byteLength pick out. */
+static bool read_slice(const Gltf *gltf, const cJSON *object, GltfBytes *slice, Error *error)
+{
+    size_t index, offset, length;
+    if (!gltf_read_index(object, "buffer", JSON_REQUIRED, gltf->buffer_count, "buffers", &index,
+                         error) ||
+        !gltf_read_size(object, "byteOffset", JSON_OPTIONAL, &offset, error) ||
+        !gltf_read_size(object, "byteLength", JSON_REQUIRED, &length, error))
+        return false;
+    const GltfBytes *buffer = &gltf->buffers[index];
+    if (!buffer->data)
+        return error_set(error, "buffers[%zu] has no data: no uri, and no BIN chunk", index);
+    if (offset > buffer->length || length > buffer->length - offset)
+        return error_set(error, "%zu bytes from byte %zu run past the %zu of buffers[%zu]", length,
+                         offset, buffer->length, index);
+    *slice = (GltfBytes){buffer->data + offset, length};
+    return true;
+}
+
+static bool read_view(Gltf *gltf, const cJSON *object, GltfView *view, Error *error)
+{
+    if (!gltf_read_size(object, "byteStride", JSON_OPTIONAL, &view->stride, error))
+        return false;
+    const cJSON *packing = meshopt_extension(object);
+    view->is_plain = read_slice(gltf, object, &view->bytes, error);
+    view->is_packed = packing != NULL;
+    if (!packing)
+        return view->is_plain;
+    GltfBytes packed;
+    if (!read_slice(gltf, packing, &packed, error))
+        return error_at(error, "%s", packing->string);
+    if (view->is_plain && meshopt_is_too_new(packed))
+        return true;
+    if (!meshopt_unpack(gltf, packing, packed, view, error))
+        return error_at(error, "%s", packing->string);
+    gltf->byte_count += view->bytes.length;
+    return true;
+}
+
+bool gltf_read_buffers(Gltf *gltf, GltfBytes binary_chunk, UriScope scope, Error *error)
+{
+    GltfList buffers, views = {0};
+    bool ok = gltf_read_list(gltf->json, "buffers", &buffers, error) &&
+              gltf_read_list(gltf->json, "bufferViews", &views, error);
+    gltf->buffers = NEW(GltfBytes, gltf->buffer_count = buffers.count);
+    gltf->views = NEW(GltfView, gltf->view_count = views.count);
+    for (size_t i = 0; ok && i < buffers.count; i++)
+        ok = read_buffer(gltf, buffers.items[i], i == 0 ? binary_chunk : (GltfBytes){0}, scope,
+                         &gltf->buffers[i], error) ||
+             error_at(error, "buffers[%zu]", i);
+    for (size_t i = 0; ok && i < views.count; i++)
+        ok = read_view(gltf, views.items[i], &gltf->views[i], error) ||
+             error_at(error, "bufferViews[%zu]", i);
+    free(buffers.items);
+    free(views.items);
+    return ok;
+}

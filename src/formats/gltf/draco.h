@@ -1,0 +1,20 @@
+/* Meshes packed with Draco. The library asserts, overruns and allocates on the word of its input,
+ * so each mesh is unpacked by a child process with bounded memory and time. That costs a fork. */
+#pragma once
+
+#include "formats/gltf/accessor.h"
+
+typedef struct DracoMesh DracoMesh;
+
+typedef struct DracoCounts {
+    size_t vertices, triangles;
+} DracoCounts;
+
+bool draco_is_available(void);
+/* Refuses a stream that claims more than `most`, before it is unpacked. */
+DracoMesh *draco_unpack(GltfBytes packed, DracoCounts most, DracoCounts *counts, Error *error);
+/* Points an open accessor at an attribute's values, which last as long as the mesh. */
+bool draco_attribute(DracoMesh *mesh, uint32_t id, GltfAccessor *accessor, Error *error);
+/* The same for the corners of its triangles. */
+void draco_indices(DracoMesh *mesh, GltfAccessor *accessor);
+void draco_free(DracoMesh *mesh);

@@ -1,0 +1,163 @@
+#include "os/shell_job.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+#include "base/trouble.h"
+
+static const double KEEPER_GRACE_S = 2;
+/* A shell exits with this plus the signal that killed its command. */
+enum { SHELL_SIGNAL_BASE = 128 };
+
+/* Gives whether /proc listed any. */
+static bool kill_children(void)
+{
+    char path[64], list[4096];
+    text_put(path, sizeof path, "/proc/self/task/%ld/children", (long)getpid());
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    ssize_t length = read(file, list, sizeof list - 1);
+    close(file);
+    list[length > 0 ? length : 0] = '\0';
+    /* A number without its space was cut short, and names some other process. */
+    char *at = list;
+    for (long pid; (pid = strtol(at, &at, 10)) > 0 && *at == ' ';)
+        kill((pid_t)pid, SIGKILL);
+    return length > 0;
+}
+
+/* Waits for the shell to end, or for the word to end it. Leaves it unreaped. */
+static void wait_for_end(pid_t shell, const sigset_t *awaited)
+{
+    for (int signal_number; sigwait(awaited, &signal_number) == 0 && signal_number == SIGCHLD;) {
+        siginfo_t info = {0};
+        waitid(P_PID, (id_t)shell, &info, WEXITED | WNOHANG | WNOWAIT);
+        if (info.si_pid)
+            return;
+    }
+}
+
+static _Noreturn void end_like(int status)
+{
+    if (WIFSIGNALED(status)) {
+        sigset_t fatal;
+        sigemptyset(&fatal);
+        sigaddset(&fatal, WTERMSIG(status));
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        signal(WTERMSIG(status), SIG_DFL);
+        sigprocmask(SIG_UNBLOCK, &fatal, NULL);
+        raise(WTERMSIG(status));
+    }
+    _exit(WEXITSTATUS(status));
+}
+
+static void copy_to_stderr(int file)
+{
+    char chunk[1 << 16];
+    ssize_t got = read(file, chunk, sizeof chunk);
+    fwrite(chunk, 1, got > 0 ? (size_t)got : 0, stderr);
+}
+
+static _Noreturn void keep(const char *command, const int input[2], const int output[2],
+                           const int log[2])
+{
+    pid_t owner = getppid();
+    sigset_t awaited, before;
+    sigemptyset(&awaited);
+    sigaddset(&awaited, SIGCHLD);
+    sigaddset(&awaited, SIGHUP);
+    sigaddset(&awaited, SIGTERM);
+    sigprocmask(SIG_BLOCK, &awaited, &before);
+#ifdef __linux__
+    /* Orphans become our children, so none can slip away by leaving the group. */
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+#endif
+    pid_t shell = fork();
+    if (shell < 0)
+        trouble_end("cannot start a process: %s", strerror(errno));
+    setpgid(shell, shell);
+    if (shell == 0) {
+        dup2(input[0], STDIN_FILENO);
+        dup2(output[1], STDOUT_FILENO);
+        dup2(log[1], STDERR_FILENO);
+        sigprocmask(SIG_SETMASK, &before, NULL);
+        execl("/bin/sh", "sh", "-c", command, (char *)NULL);
+        _exit(127);
+    }
+    for (int end = 0; end < 2; end++) {
+        close(input[end]);
+        close(output[end]);
+    }
+    close(log[1]);
+    wait_for_end(shell, &awaited);
+    int status = 0;
+    kill(-shell, SIGKILL);
+    kill(shell, SIGKILL);
+    waitpid(shell, &status, 0);
+    while (kill_children() && wait(NULL) > 0)
+        continue;
+    if (getppid() != owner)
+        copy_to_stderr(log[0]);
+    end_like(status);
+}
+
+bool shell_job_start(ShellJob *job, const char *command, Error *error)
+{
+    int input[2] = {-1, -1}, output[2] = {-1, -1}, log[2] = {-1, -1};
+    *job = (ShellJob){0};
+    bool ok = ((pipe2(input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0 &&
+                pipe2(log, O_CLOEXEC) == 0) ||
+               error_set(error, "cannot start a process: %s", strerror(errno))) &&
+              child_fork(&job->keeper, error);
+    if (!ok) {
+        for (int end = 0; end < 2; end++) {
+            if (input[end] >= 0)
+                close(input[end]);
+            if (output[end] >= 0)
+                close(output[end]);
+            if (log[end] >= 0)
+                close(log[end]);
+        }
+        return false;
+    }
+    fcntl(log[0], F_SETFL, O_NONBLOCK);
+    if (job->keeper.pid == 0)
+        keep(command, input, output, log);
+    close(log[1]);
+    close(output[1]);
+    /* Holding the reading end as well is what keeps SIGPIPE away. */
+    *job = (ShellJob){job->keeper, input[1], output[0], log[0], input[0]};
+    fcntl(job->input, F_SETFL, O_NONBLOCK);
+    fcntl(job->output, F_SETFL, O_NONBLOCK);
+    return true;
+}
+
+ChildEnd shell_job_stop(ShellJob *job, double grace_s)
+{
+    if (job->keeper.pid <= 0)
+        return (ChildEnd){0};
+    close(job->input);
+    close(job->input_reader);
+    /* The keeper's channel closes as it exits. */
+    bool had_ended =
+        poll(&(struct pollfd){job->keeper.channel, POLLIN}, 1, (int)ceil(1000 * grace_s)) > 0;
+    kill(job->keeper.pid, SIGHUP);
+    ChildEnd end = child_stop(&job->keeper, KEEPER_GRACE_S);
+    child_end_weigh_signal(&end, end.status - SHELL_SIGNAL_BASE);
+    end.is_trouble &= had_ended;
+    close(job->output);
+    return end;
+}

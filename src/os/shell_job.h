@@ -1,0 +1,18 @@
+/* A shell command on three pipes, under a keeper process. When the command ends, is stopped, or (on
+ * Linux) loses its owner, the keeper kills all that it started, in whatever group or session. */
+#pragma once
+
+#include "os/process.h"
+
+typedef struct ShellJob {
+    Child keeper; /* its pid is 0 when there is no job */
+    /* The command's stdin, stdout and stderr. None blocks, and writing never raises SIGPIPE. */
+    int input, output, log;
+    int input_reader;
+} ShellJob;
+
+/* What is unread in `log` when its owner dies goes to the owner's stderr. */
+bool shell_job_start(ShellJob *job, const char *command, Error *error);
+/* Closes the command's input, allows `grace_s` to exit, then kills it. Safe without a job.
+ * `log` stays open, to be read to its end and closed by the caller. */
+ChildEnd shell_job_stop(ShellJob *job, double grace_s);

@@ -1,0 +1,187 @@
+#include "picture/body_picture.h"
+
+#include "base/memory.h"
+#include "picture/body_picture_parts.h"
+
+enum { MOST_ROWS = 2 * MOST_REGIONS };
+
+/* The character in one pose. */
+typedef struct Stage {
+    const char *name; /* starts each label */
+    const Affine *world;
+    const Vec3 *vertices_cm;
+    Overlay overlay;
+    RenderMesh whole;
+} Stage;
+
+/* What one row's shots point to. */
+typedef struct Row {
+    RenderMesh mesh;
+    Vec3 *frame;
+    size_t frame_count;
+    bool needs_wide_shot;
+    char labels[STUDY_COLUMNS][64];
+} Row;
+
+static Stage stage_make(const Character *character, const Posed *posed, const PictureDef *def,
+                        const char *name)
+{
+    const Body *body = character->body;
+    Stage stage = {name, posed ? posed->world : body->rest_world,
+                   posed ? posed->vertices_cm : body->rest_cm};
+    stage.overlay = overlay_make(character, stage.vertices_cm, def);
+    stage.whole = (RenderMesh){.positions = stage.vertices_cm,
+                               .colours = stage.overlay.colours,
+                               .vertex_count = body->vertex_count,
+                               .indices = (const uint32_t *)body->triangles,
+                               .triangle_count = body->triangle_count,
+                               .colour = colour_clay};
+    stage.whole.normals = render_normals(&stage.whole);
+    return stage;
+}
+
+static void stage_free(Stage *stage)
+{
+    overlay_free(&stage->overlay);
+    free((void *)stage->whole.normals);
+}
+
+/* How the wrist has moved from rest. */
+static Affine hand_motion(const Character *character, const Stage *stage, const Hand *hand)
+{
+    int wrist = hand->joints[0].node;
+    Affine from_rest = affine_inverse(&character->body->rest_world[wrist]);
+    Affine motion = affine_mul(&stage->world[wrist], &from_rest);
+    return isnormal(affine_determinant(&motion)) ? motion : affine_identity();
+}
+
+static void hand_shots(const Hand *hand, const Affine *motion, const StudyShot *like,
+                       StudyShot *shots)
+{
+    /* Where the eye is: toward the thumb, the fingertips and the palm. */
+    static const struct {
+        const char *label;
+        Vec3 eye;
+    } views[STUDY_COLUMNS] = {
+        {"palm", {0, 0, 1}},
+        {"thumb side", {1, 0, 0}},
+        {"back", {0, 0, -1}},
+        {"three-quarter", {-0.7, 0.5, 0.7}},
+    };
+    Affine axes = {hand->thumbward, hand->forward, hand->palmward};
+    axes = affine_mul(motion, &axes);
+    for (int i = 0; i < STUDY_COLUMNS; i++) {
+        shots[i] = *like;
+        shots[i].label = views[i].label;
+        shots[i].forward = vec3_scale(affine_vector(&axes, views[i].eye), -1);
+        shots[i].up = axes.y;
+    }
+}
+
+/* The frame leaves out flung vertices, which would shrink a hand to a dot. Far marks and long
+ * needles need a wide shot. */
+static void frame_row(Row *row, const Region *region, const Stage *stage, const Affine *motion)
+{
+    Vec3 centre_cm = affine_point(motion, region->centre_cm);
+    double reach_cm = region->hand ? 1.3 * region->radius_cm : INFINITY;
+    for (size_t i = 0; i < region->framed_count; i++) {
+        Vec3 at_cm = stage->vertices_cm[region->framed[i]];
+        if (!(vec3_distance(at_cm, centre_cm) > reach_cm))
+            *APPEND(row->frame, row->frame_count) = at_cm;
+    }
+    if (row->frame_count == 0)
+        for (int side = -1; side <= 1; side += 2)
+            *APPEND(row->frame, row->frame_count) =
+                vec3_add_scaled(centre_cm, vec3(0.5, 0.5, 0.5), side * region->radius_cm);
+    if (!region->hand)
+        centre_cm = row->frame[0];
+    for (size_t i = 0; i < stage->overlay.mark_count; i++) {
+        const StudyMark *mark = &stage->overlay.marks[i];
+        row->needs_wide_shot |= mark->radius_px > 0
+                                    ? vec3_distance(mark->to, centre_cm) > 2 * region->radius_cm
+                                    : vec3_distance(mark->from, mark->to) > region->radius_cm;
+    }
+}
+
+static void make_row(const Character *character, const Region *region, const Stage *stage, Row *row,
+                     StudyShot *shots)
+{
+    Affine motion = region->hand ? hand_motion(character, stage, region->hand) : affine_identity();
+    row->mesh = stage->whole;
+    row->mesh.indices = (const uint32_t *)region->triangles;
+    row->mesh.triangle_count = region->triangle_count;
+    frame_row(row, region, stage, &motion);
+    StudyShot like = {.mesh = &row->mesh,
+                      .frame = row->frame,
+                      .frame_count = row->frame_count,
+                      .marks = stage->overlay.marks,
+                      .mark_count = stage->overlay.mark_count};
+    if (region->hand)
+        hand_shots(region->hand, &motion, &like, shots);
+    else
+        study_scene_shots(&like, shots);
+    for (int i = 0; i < STUDY_COLUMNS; i++) {
+        text_put(row->labels[i], sizeof row->labels[i], "%s%s%s%s", stage->name,
+                 region->hand ? hand_side_name(region->hand->side) : "", region->hand ? " " : "",
+                 shots[i].label);
+        shots[i].label = row->labels[i];
+    }
+    if (row->needs_wide_shot)
+        shots[STUDY_COLUMNS - 1] =
+            (StudyShot){"whole body",  {-0.3, -0.3, -1},   {0, 1, 0},
+                        &stage->whole, stage->vertices_cm, stage->whole.vertex_count,
+                        like.marks,    like.mark_count,    true};
+}
+
+void picture_png(const Character *character, const Posed *posed, const PictureDef *def, Text *png)
+{
+    Stage stages[2];
+    int stage_count = 0, row_count = 0;
+    if (def->beside_rest && posed)
+        stages[stage_count++] = stage_make(character, NULL, def, "rest: ");
+    stages[stage_count] = stage_make(character, posed, def, stage_count ? "posed: " : "");
+    const Overlay *overlay = &stages[stage_count++].overlay;
+
+    Region regions[MOST_REGIONS];
+    Row rows[MOST_ROWS] = {0};
+    StudyShot shots[MOST_ROWS][STUDY_COLUMNS];
+    int region_count = regions_choose(character, def, overlay->worst_vertex, regions);
+    for (int region = 0; region < region_count; region++)
+        for (int stage = 0; stage < stage_count; stage++, row_count++)
+            make_row(character, &regions[region], &stages[stage], &rows[row_count],
+                     shots[row_count]);
+    study_png(&(Study){(const StudyShot *)shots, row_count * STUDY_COLUMNS, def->view_px,
+                       overlay->notes, (int)overlay->note_count,
+                       def->heat ? "stretch, as a share of the limit" : NULL},
+              png);
+    for (int i = 0; i < row_count; i++)
+        free(rows[i].frame);
+    for (int i = 0; i < region_count; i++)
+        region_free(&regions[i]);
+    for (int i = 0; i < stage_count; i++)
+        stage_free(&stages[i]);
+}
+
+void picture_overview_png(const Character *character, const Posed *posed, int view_px, Text *png)
+{
+    const PictureDef defs[] = {{.heat = false}, {.heat = true}};
+    Stage stages[] = {stage_make(character, posed, &defs[0], ""),
+                      stage_make(character, posed, &defs[1], "")};
+    Region regions[MOST_REGIONS];
+    Row rows[MOST_ROWS] = {0};
+    StudyShot shots[MOST_ROWS], all[STUDY_COLUMNS];
+    int count = regions_choose(character, defs, NO_VERTEX, regions);
+    for (int i = 0; i < 2 * count; i++) {
+        make_row(character, &regions[i / 2], &stages[i % 2], &rows[i], all);
+        /* The thumb's side shows the curl, and the back the knuckles, which stretch most. */
+        shots[i] = all[1 + i % 2];
+    }
+    study_png(&(Study){shots, 2 * count, view_px, .heat_title = "stretch, as a share of the limit"},
+              png);
+    for (int i = 0; i < 2 * count; i++)
+        free(rows[i].frame);
+    for (int i = 0; i < count; i++)
+        region_free(&regions[i]);
+    stage_free(&stages[0]);
+    stage_free(&stages[1]);
+}

@@ -1,0 +1,173 @@
+#include "picture/body_picture_parts.h"
+
+#include "base/memory.h"
+#include "render/heat.h"
+#include "skin/faults/shred.h"
+#include "skin/faults/stretch.h"
+
+/* Blue and black stay apart from the heat scale, and from each other, in any colour blindness. */
+static const Colour tear_blue = {0, 0.42F, 0.95F}, seam_black = {0, 0, 0};
+
+/* More marks than this would hide the skin, so they are thinned. */
+enum { MOST_MARKS = 150 };
+
+typedef struct Survey {
+    const Character *character;
+    const Vec3 *vertices_cm;
+    HandSide side;
+    double *heat; /* each vertex's largest share of a limit */
+    double worst_rank;
+    uint32_t worst_vertex;
+} Survey;
+
+static bool is_on_side(const Survey *survey, uint32_t vertex)
+{
+    const Hand *hand = survey->side ? hand_at_vertex(survey->character, vertex) : NULL;
+    return !survey->side || (hand && hand->side == survey->side);
+}
+
+/* `share` is of the limit. Faults in hands outrank all others, as they alone fail. */
+static void survey_pair(Survey *survey, Edge pair, double share, bool in_hand)
+{
+    share = isnan(share) ? INFINITY : share;
+    survey->heat[pair.a] = fmax(survey->heat[pair.a], share);
+    survey->heat[pair.b] = fmax(survey->heat[pair.b], share);
+    double rank = atan(share) + (in_hand && share > 1 ? PI : 0);
+    if (rank > survey->worst_rank && is_on_side(survey, pair.a)) {
+        survey->worst_rank = rank;
+        survey->worst_vertex = pair.a;
+    }
+}
+
+static void add_marks(Overlay *overlay, const Vec3 *vertices_cm, const Edge *pairs, size_t count,
+                      StudyMark mark, const char *what)
+{
+    size_t step = (count + MOST_MARKS - 1) / MOST_MARKS;
+    for (size_t i = 0; i < count; i += step) {
+        mark.from = vertices_cm[pairs[i].a];
+        mark.to = vertices_cm[pairs[i].b];
+        *APPEND(overlay->marks, overlay->mark_count) = mark;
+    }
+    if (count == 0)
+        return;
+    StudyNote *note = APPEND(overlay->notes, overlay->note_count);
+    note->colour = mark.pen.colour;
+    text_put(note->text, sizeof note->text, step > 1 ? "%s: %zu, one in %zu drawn" : "%s: %zu",
+             what, count, step);
+}
+
+static void survey_edges(Survey *survey, Overlay *marked)
+{
+    const Body *body = survey->character->body;
+    Edge *torn = NULL;
+    size_t torn_count = 0;
+    for (size_t i = 0; i < body->edge_count; i++) {
+        EdgeStretch edge;
+        if (!stretch_of_edge(survey->character, survey->vertices_cm, body->edges[i], &edge))
+            continue;
+        survey_pair(survey, body->edges[i], edge.strain, edge.in_hand);
+        if (edge_is_torn(&edge))
+            *APPEND(torn, torn_count) = body->edges[i];
+    }
+    if (marked)
+        add_marks(marked, survey->vertices_cm, torn, torn_count,
+                  (StudyMark){.pen = {tear_blue, 1.5, true}}, "torn edges (blue lines)");
+    free(torn);
+}
+
+static void survey_seams(Survey *survey, const Seams *seams, Overlay *marked)
+{
+    const Character *character = survey->character;
+    Edge *open = NULL;
+    size_t open_count = 0;
+    for (const SeamPair *pair = seams->pairs; pair < seams->pairs + seams->count; pair++) {
+        SeamGaps gaps = seams_measure(character, pair, 1, survey->vertices_cm);
+        if (gaps.open_count == 0)
+            continue;
+        *APPEND(open, open_count) = (Edge){pair->a, pair->b};
+        if (!pair->touching)
+            survey_pair(survey, open[open_count - 1],
+                        gaps.max_gap_cm / character->thresholds.seam_cm, pair->in_hand);
+    }
+    if (marked)
+        add_marks(marked, survey->vertices_cm, open, open_count,
+                  (StudyMark){.pen = {seam_black, 1.5, true}, MARKER_RING, 5},
+                  "open seam pairs (black rings)");
+    free(open);
+}
+
+/* A shredded patch is made of short edges, which alone would draw as cool. */
+static void survey_patches(Survey *survey, const Seams *seams, Overlay *marked)
+{
+    const Character *character = survey->character;
+    const Body *body = character->body;
+    Shredder *shredder = shredder_new(character, seams);
+    bool *shredded = NEW(bool, body->vertex_count);
+    Shred shred = shred_measure(shredder, body->triangles, body->triangle_count,
+                                survey->vertices_cm, shredded);
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
+        if (shredded[vertex])
+            survey_pair(survey, (Edge){vertex, vertex}, nextafter(1, 2),
+                        character->vertex_in_hand[vertex]);
+    if (marked && shred.shredded_count > 0) {
+        StudyNote *note = APPEND(marked->notes, marked->note_count);
+        note->colour = heat_colour(1);
+        text_put(note->text, sizeof note->text, "shredded patches (darkest): %zu",
+                 shred.shredded_count);
+    }
+    free(shredded);
+    shredder_free(shredder);
+}
+
+static void survey_faults(Survey *survey, Overlay *marked)
+{
+    Seams seams;
+    seams_init(&seams, survey->character);
+    survey_edges(survey, marked);
+    survey_seams(survey, &seams, marked);
+    survey_patches(survey, &seams, marked);
+    seams_free(&seams);
+}
+
+static void mark_chosen(Overlay *overlay, const Vec3 *vertices_cm, const PictureDef *def)
+{
+    Edge *pairs = NEW(Edge, def->vertex_count);
+    for (size_t i = 0; i < def->vertex_count; i++)
+        pairs[i] = (Edge){def->vertices[i], def->vertices[i]};
+    StudyMark cross = {.pen = {seam_black, 1.5, true}, MARKER_CROSS, 5};
+    add_marks(overlay, vertices_cm, pairs, def->vertex_count, cross, "vertices (crosses)");
+    free(pairs);
+}
+
+Overlay overlay_make(const Character *character, const Vec3 *vertices_cm, const PictureDef *def)
+{
+    static const double least_rank = 1e-6; /* below this, stretch is rounding */
+    size_t count = character->body->vertex_count;
+    Overlay overlay = {.worst_vertex = NO_VERTEX};
+    Survey survey = {character, vertices_cm, def->side, NEW(double, count), least_rank};
+    if (def->title) {
+        StudyNote *note = APPEND(overlay.notes, overlay.note_count);
+        note->colour = colour_ink;
+        text_put(note->text, sizeof note->text, "%s", def->title);
+    }
+    if (def->heat || def->frame == FRAME_FAULT)
+        survey_faults(&survey, def->heat ? &overlay : NULL);
+    if (survey.worst_rank > least_rank)
+        overlay.worst_vertex = survey.worst_vertex;
+    if (def->heat) {
+        overlay.colours = NEW(Colour, count);
+        for (size_t vertex = 0; vertex < count; vertex++)
+            overlay.colours[vertex] = heat_colour(survey.heat[vertex]);
+    }
+    mark_chosen(&overlay, vertices_cm, def);
+    free(survey.heat);
+    return overlay;
+}
+
+void overlay_free(Overlay *overlay)
+{
+    free(overlay->colours);
+    free(overlay->marks);
+    free(overlay->notes);
+    *overlay = (Overlay){0};
+}

@@ -1,0 +1,45 @@
+/* What a picture shows, before it is drawn. For the picture files alone. */
+#pragma once
+
+#include "picture/body_picture.h"
+#include "render/study.h"
+
+enum { NO_VERTEX = -1, MOST_REGIONS = 4 };
+
+/* What is drawn on and over the skin in one pose. */
+typedef struct Overlay {
+    Colour *colours; /* or NULL for clay */
+    StudyMark *marks;
+    size_t mark_count;
+    StudyNote *notes;
+    size_t note_count;
+    long worst_vertex; /* where FRAME_FAULT looks, or NO_VERTEX */
+} Overlay;
+
+Overlay overlay_make(const Character *character, const Vec3 *vertices_cm, const PictureDef *def);
+void overlay_free(Overlay *overlay);
+
+/* A part of the body, chosen at rest so that a vertex which a pose flings away stays in it. */
+typedef struct Region {
+    const Hand *hand; /* or NULL */
+    bool is_whole;
+    Vec3 centre_cm;
+    double radius_cm;
+    Triangle *triangles;
+    size_t triangle_count;
+    uint32_t *framed; /* the vertices that a view should hold */
+    size_t framed_count;
+} Region;
+
+Region region_of_body(const Character *character);
+/* The hand and its wrist, without whatever else lies near and would hide it. */
+Region region_of_hand(const Character *character, const Hand *hand);
+/* The hand that the vertex lies in, or else the skin around it. */
+Region region_around(const Character *character, uint32_t vertex);
+/* What `def` frames: up to MOST_REGIONS, and at least one. Gives how many. */
+int regions_choose(const Character *character, const PictureDef *def, long worst_vertex,
+                   Region *regions);
+void region_free(Region *region);
+
+/* The hand in whose space the vertex lies at rest, whatever it follows; or NULL. */
+const Hand *hand_at_vertex(const Character *character, uint32_t vertex);

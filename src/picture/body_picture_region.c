@@ -1,0 +1,150 @@
+#include "picture/body_picture_parts.h"
+
+#include "base/memory.h"
+
+static Vec3 wrist_cm(const Character *character, const Hand *hand)
+{
+    return character->body->rest_world[hand->joints[0].node].origin;
+}
+
+/* A ball that holds the hand, with room for a glove and a little of the forearm. */
+static Region hand_ball(const Character *character, const Hand *hand)
+{
+    double length_cm = hand->finger_count ? hand->length_cm : 20 * character->size;
+    return (Region){hand,
+                    .centre_cm =
+                        vec3_add_scaled(wrist_cm(character, hand), hand->forward, 0.55 * length_cm),
+                    .radius_cm = 0.85 * length_cm};
+}
+
+static bool holds(const Region *region, const Body *body, uint32_t vertex)
+{
+    return vec3_distance(body->rest_cm[vertex], region->centre_cm) <= region->radius_cm;
+}
+
+const Hand *hand_at_vertex(const Character *character, uint32_t vertex)
+{
+    const Hand *nearest = NULL;
+    double least = 1;
+    for (size_t i = 0; i < character->hands.count; i++) {
+        Region ball = hand_ball(character, &character->hands.items[i]);
+        double away = vec3_distance(character->body->rest_cm[vertex], ball.centre_cm);
+        if (away <= least * ball.radius_cm) {
+            least = away / ball.radius_cm;
+            nearest = ball.hand;
+        }
+    }
+    return nearest;
+}
+
+/* Takes the triangles with a corner that `kept` marks, and frees it. */
+static void take_vertices(Region *region, const Body *body, bool *kept)
+{
+    for (size_t i = 0; i < body->triangle_count; i++) {
+        const uint32_t *corners = body->triangles[i].corners;
+        if (kept[corners[0]] || kept[corners[1]] || kept[corners[2]])
+            *APPEND(region->triangles, region->triangle_count) = body->triangles[i];
+    }
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
+        if (kept[vertex])
+            *APPEND(region->framed, region->framed_count) = vertex;
+    free(kept);
+}
+
+static Region take_ball(Region region, const Body *body)
+{
+    bool *kept = NEW(bool, body->vertex_count);
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
+        kept[vertex] = holds(&region, body, vertex);
+    take_vertices(&region, body, kept);
+    return region;
+}
+
+Region region_of_body(const Character *character)
+{
+    return take_ball((Region){.is_whole = true, .radius_cm = INFINITY}, character->body);
+}
+
+static uint32_t piece_of(uint32_t *links, uint32_t vertex)
+{
+    while (links[vertex] != vertex)
+        vertex = links[vertex] = links[links[vertex]];
+    return vertex;
+}
+
+static bool follows_arm(const Character *character, const Hand *hand, uint32_t vertex)
+{
+    InfluenceList list = body_influences(character->body, vertex);
+    for (size_t i = 0; i < list.count; i++)
+        if (list.items[i].node == character->skeleton.parent[hand->joints[0].node])
+            return true;
+    return character->vertex_in_hand[vertex];
+}
+
+/* Whole pieces of surface are kept, not the vertices with hand weight: misbound ones have none. */
+Region region_of_hand(const Character *character, const Hand *hand)
+{
+    const Body *body = character->body;
+    Region region = hand_ball(character, hand);
+    uint32_t *links = NEW(uint32_t, body->vertex_count);
+    bool *kept = NEW(bool, body->vertex_count);
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
+        links[vertex] = vertex;
+    for (const Edge *edge = body->edges; edge < body->edges + body->edge_count; edge++) {
+        if (holds(&region, body, edge->a) && holds(&region, body, edge->b)) {
+            uint32_t piece = piece_of(links, edge->a);
+            links[piece_of(links, edge->b)] = piece;
+        }
+    }
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
+        if (holds(&region, body, vertex) && follows_arm(character, hand, vertex))
+            kept[piece_of(links, vertex)] = true;
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
+        kept[vertex] = kept[piece_of(links, vertex)];
+    free(links);
+    take_vertices(&region, body, kept);
+    return region.framed_count ? region : take_ball(region, body);
+}
+
+Region region_around(const Character *character, uint32_t vertex)
+{
+    const Hand *hand = hand_at_vertex(character, vertex);
+    if (hand) {
+        Region region = region_of_hand(character, hand);
+        for (size_t i = 0; i < region.framed_count; i++)
+            if (region.framed[i] == vertex)
+                return region;
+        region_free(&region);
+    }
+    Region ball = {.centre_cm = character->body->rest_cm[vertex],
+                   .radius_cm = 20 * character->size};
+    return take_ball(ball, character->body);
+}
+
+void region_free(Region *region)
+{
+    free(region->triangles);
+    free(region->framed);
+    *region = (Region){0};
+}
+
+int regions_choose(const Character *character, const PictureDef *def, long worst_vertex,
+                   Region *regions)
+{
+    int count = 0;
+    if (def->frame != FRAME_BODY && def->vertex_count > 0)
+        regions[count++] = region_around(character, def->vertices[0]);
+    else if (def->frame == FRAME_FAULT && worst_vertex != NO_VERTEX)
+        regions[count++] = region_around(character, (uint32_t)worst_vertex);
+    else if (def->frame != FRAME_BODY)
+        for (size_t i = 0; i < character->hands.count && count < MOST_REGIONS; i++) {
+            const Hand *hand = &character->hands.items[i];
+            if (def->side && hand->side != def->side)
+                continue;
+            regions[count] = region_of_hand(character, hand);
+            count += regions[count].framed_count > 0;
+        }
+    if (count == 0)
+        regions[count++] = region_of_body(character);
+    return count;
+}

@@ -1,0 +1,108 @@
+#include "run/origin.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/memory.h"
+#include "config/config.h"
+#include "run/tracked.h"
+
+static const cJSON *origin_get(const Run *run, const char *key)
+{
+    return json_get(json_get(run->config, RUN_ORIGIN_KEY), key);
+}
+
+/* Ties a run's settings to the very folder that it was made in. Someone elsewhere cannot know that
+ * folder's inode and time of birth. A new string, or NULL when the folder has gone. */
+static char *home_mark(const Run *run)
+{
+    struct statx folder;
+    if (statx(AT_FDCWD, run->folder, 0, STATX_INO | STATX_BTIME, &folder) != 0)
+        return NULL;
+    struct statx_timestamp born = {0};
+    if (folder.stx_mask & STATX_BTIME)
+        born = folder.stx_btime;
+    char *secret = text_format("%llu %lld %u\n%s\n%s\n%s\n%s", folder.stx_ino, born.tv_sec,
+                               born.tv_nsec, origin_path(run) ? origin_path(run) : "",
+                               json_string_or(run->config, "subject", ""),
+                               json_string_or(run->config, "subject_cmd", ""),
+                               json_string_or(run->config, "subject_folder", ""));
+    char *mark = text_format("%016" PRIx64, content_hash(secret, strlen(secret)));
+    free(secret);
+    return mark;
+}
+
+bool origin_record(Run *run, const char *path, bool by_suite, bool by_operands, Error *error)
+{
+    cJSON *config = path ? json_read_file(path, NULL, error) : NULL;
+    if (path && !config)
+        return false;
+    cJSON *origin = cJSON_AddObjectToObject(run->config, RUN_ORIGIN_KEY);
+    json_add_string(origin, "path", path);
+    if (config)
+        cJSON_AddItemToObject(origin, "config", config);
+    cJSON_AddBoolToObject(origin, "by_suite", by_suite);
+    cJSON_AddBoolToObject(origin, "by_operands", by_operands);
+    char *top = tracked_top(".", path), *commit = top ? tracked_commit(top) : NULL;
+    if (commit) {
+        json_add_string(origin, "commit", commit);
+        cJSON_AddItemToObject(origin, "changes", tracked_changes(top));
+    }
+    /* Only where something may later be started on the run's word: git, or its solver. */
+    char *mark = commit || config_json_starts_solver(run->config) ? home_mark(run) : NULL;
+    if (mark)
+        json_add_string(origin, "home", mark);
+    free(mark);
+    free(commit);
+    free(top);
+    return true;
+}
+
+bool origin_is_genuine(const Run *run)
+{
+    char *mark = run->folder ? home_mark(run) : NULL;
+    bool same = mark && text_equal(mark, cJSON_GetStringValue(origin_get(run, "home")));
+    free(mark);
+    return same;
+}
+
+const char *origin_commit(const Run *run)
+{
+    const char *commit = cJSON_GetStringValue(origin_get(run, "commit"));
+    return commit ? commit : run->git_commit;
+}
+
+const cJSON *origin_changes(const Run *run)
+{
+    return origin_get(run, "changes");
+}
+
+const char *origin_path(const Run *run)
+{
+    return cJSON_GetStringValue(origin_get(run, "path"));
+}
+
+const cJSON *origin_config(const Run *run)
+{
+    return origin_get(run, "config");
+}
+
+bool origin_is_narrowed(const Run *run)
+{
+    return cJSON_IsTrue(origin_get(run, "by_suite")) ||
+           cJSON_IsTrue(origin_get(run, "by_operands"));
+}
+
+const char *origin_filter(const Run *run, const Run *other)
+{
+    if (cJSON_IsTrue(origin_get(run, "by_suite")) &&
+        !cJSON_Compare(json_get(run->config, "suites"), json_get(other->config, "suites"), true))
+        return "--suite";
+    /* Where both name their bodies on the command line, one more is simply new. */
+    if (cJSON_IsTrue(origin_get(run, "by_operands")) &&
+        !cJSON_IsTrue(origin_get(other, "by_operands")))
+        return "its operands";
+    return NULL;
+}

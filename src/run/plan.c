@@ -1,0 +1,197 @@
+#include "run/plan.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "run/plan_parts.h"
+#include "run/plan_waivers.h"
+#include "sample/sample.h"
+#include "suites/selftest/suite.h"
+#include "suites/tools/suite.h"
+
+static bool is_selected(const Config *config, const char *name)
+{
+    const cJSON *pattern;
+    cJSON_ArrayForEach (pattern, config->suites)
+        if (config_pattern_matches(pattern->valuestring, name))
+            return true;
+    return false;
+}
+
+static bool wants_suite(const Config *config, const CheckList *catalogue, const char *prefix)
+{
+    for (size_t i = 0; i < catalogue->count; i++) {
+        const char *name = catalogue->checks[i].property.name;
+        if (text_starts_with(name, prefix) && is_selected(config, name))
+            return true;
+    }
+    return false;
+}
+
+/* A pattern that matches nothing is most likely a slip, and would hide what it meant to check. */
+static bool check_pattern(const char *pattern, const CheckList *catalogue, Error *error)
+{
+    static const char *const suites[] = {"arm.*", "skin.*", "tools.*", "selftest.*"};
+    Suggestion suggestion = {pattern};
+    for (size_t i = 0; i < catalogue->count; i++) {
+        if (config_pattern_matches(pattern, catalogue->checks[i].property.name))
+            return true;
+        suggestion_offer(&suggestion, catalogue->checks[i].property.name);
+    }
+    for (size_t i = 0; i < COUNT_OF(suites); i++)
+        suggestion_offer(&suggestion, suites[i]);
+    error_write(error, "no property matches '%s' ('rigproof list' names them)", pattern);
+    return suggestion_explain(&suggestion, error);
+}
+
+static bool share_group(const Check *a, const Check *b)
+{
+    size_t length = (size_t)(strrchr(a->property.name, '.') - a->property.name) + 1;
+    return a->body == b->body && strncmp(a->property.name, b->property.name, length) == 0;
+}
+
+/* Brings each group together, keeping the order within it. */
+static void gather_groups(CheckList *list)
+{
+    Check *checks = list->checks;
+    for (size_t i = 1; i < list->count; i++) {
+        Check check = checks[i];
+        size_t place = i;
+        while (place > 0 && !share_group(&check, &checks[place - 1]))
+            place--;
+        if (place > 0) {
+            memmove(&checks[place + 1], &checks[place], (i - place) * sizeof check);
+            checks[place] = check;
+        }
+    }
+}
+
+void plan_catalogue(Plan *plan)
+{
+    *plan = (Plan){0};
+    *APPEND(plan->checks.checks, plan->checks.count) = plan_start_check(NULL);
+    arm_add_checks(&(ArmFixture){.abilities = SUBJECT_EVERYTHING}, &plan->checks);
+    skin_add_checks(NULL, &plan->checks);
+    tools_add_checks(&plan->checks);
+    selftest_add_checks(&plan->checks);
+    gather_groups(&plan->checks);
+}
+
+static void keep_selected(const Config *config, CheckList *list)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        Check check = list->checks[i];
+        const cJSON *limit = config_limit_for(config->limits, check.property.name);
+        if (limit)
+            check.property.limit = limit->valuedouble;
+        if (is_selected(config, check.property.name))
+            list->checks[kept++] = check;
+    }
+    list->count = kept;
+}
+
+/* A run that names a subject must not pass on the strength of other checks alone. */
+static void account_for_subject(const Config *config, Plan *plan)
+{
+    Check start = plan_start_check(plan->subject);
+    bool asked = false;
+    for (size_t i = 0; i < plan->checks.count; i++) {
+        const Check *check = &plan->checks.checks[i];
+        asked |= check->fixture == plan->arm && !check->skip &&
+                 ((const ArmProperty *)check->definition)->needs;
+    }
+    bool failed = plan->subject->start_failure[0];
+    if (!failed && !asked)
+        start.cannot_tell = "no chosen property applies to what the subject offers";
+    if (failed || !asked || is_selected(config, start.property.name))
+        *APPEND(plan->checks.checks, plan->checks.count) = start;
+}
+
+static bool check_waiver(const cJSON *entry, const CheckList *catalogue, Plan *plan, Error *error)
+{
+    const char *body = json_string_or(entry, "body", NULL);
+    if (body && !sample_is_name(body) && !file_exists(body)) {
+        char *warning = text_format("a waiver names %s, which is not there; remove it", body);
+        path_list_add(&plan->warnings, warning);
+        free(warning);
+    }
+    Suggestion suggestion = {json_string_or(entry, "property", "")};
+    for (size_t i = 0; i < catalogue->count; i++) {
+        const Property *property = &catalogue->checks[i].property;
+        if (text_equal(property->name, suggestion.word))
+            return waiver_suits(property, error);
+        suggestion_offer(&suggestion, property->name);
+    }
+    error_write(error, "no property is named '%s' ('rigproof list' names them)", suggestion.word);
+    return suggestion_explain(&suggestion, error);
+}
+
+static bool check_patterns(const Config *config, const CheckList *catalogue, Error *error)
+{
+    const cJSON *item;
+    cJSON_ArrayForEach (item, config->suites)
+        if (!check_pattern(item->valuestring, catalogue, error))
+            return false;
+    cJSON_ArrayForEach (item, config->limits)
+        if (!check_pattern(item->string, catalogue, error))
+            return error_at(error, "the config's limits");
+    return true;
+}
+
+bool plan_open(const Config *config, Plan *plan, Run *run, Error *error)
+{
+    Plan catalogue;
+    plan_catalogue(&catalogue);
+    *plan = (Plan){config};
+    bool ok = check_patterns(config, &catalogue.checks, error) &&
+              failure_list_read(config->failures, &plan->failures, error);
+    for (size_t i = 0; ok && i < plan->failures.count; i++)
+        ok = check_pattern(plan->failures.failures[i].property, &catalogue.checks, error) ||
+             error_at(error, "a failure file");
+    const cJSON *waiver;
+    cJSON_ArrayForEach (waiver, json_get(config->json, "waivers"))
+        ok = ok && (check_waiver(waiver, &catalogue.checks, plan, error) ||
+                    error_at(error, "the config's waivers"));
+    bool wants_arm = wants_suite(config, &catalogue.checks, "arm.");
+    bool wants_skin = wants_suite(config, &catalogue.checks, "skin.");
+    plan_free(&catalogue);
+    if (!ok || (wants_arm && !plan_open_arm(config, plan, run, error)) ||
+        (wants_skin && !plan_open_bodies(config, plan, run, error)))
+        return false;
+    tools_add_checks(&plan->checks);
+    selftest_add_checks(&plan->checks);
+    keep_selected(config, &plan->checks);
+    gather_groups(&plan->checks);
+    if (config->subject || config->subject_cmd || config->answers) {
+        if (wants_arm)
+            account_for_subject(config, plan);
+        else
+            path_list_add(&plan->warnings, "the subject is not tested: no arm property was chosen");
+    }
+    if (config->answers && plan->failures.count)
+        path_list_add(&plan->warnings, "an answer file cannot be asked the failure files' inputs");
+    if (!wants_skin && cJSON_GetArraySize(config->bodies) > 0)
+        path_list_add(&plan->warnings, "the bodies are not checked: no skin property was chosen");
+    if (cJSON_GetArraySize(config->suites) == 0)
+        path_list_add(&plan->warnings, "the config names nothing to check; give it bodies, a rig "
+                                       "or a subject, or ask for the built-in ones with --suite");
+    if (!wants_arm) {
+        run->subject_kind = text_copy("none");
+        run->subject_name = text_copy("");
+        run->subject_version = text_copy("");
+    }
+    return plan_settle_waivers(config, plan, error);
+}
+
+void plan_free(Plan *plan)
+{
+    plan_free_rulings(plan);
+    plan_free_bodies(plan);
+    arm_fixture_free(plan->arm);
+    subject_close(plan->subject);
+    path_list_free(&plan->warnings);
+    failure_list_free(&plan->failures);
+    free(plan->checks.checks);
+    *plan = (Plan){0};
+}

@@ -1,0 +1,39 @@
+/* From a configuration to the checks that it asks for, with the rig, subject and bodies loaded. */
+#pragma once
+
+#include "config/failure.h"
+#include "harness/result.h"
+#include "os/file.h"
+#include "suites/arm/suite.h"
+#include "suites/skin/suite.h"
+
+typedef struct PlanBody PlanBody;
+
+typedef struct Plan {
+    const Config *config; /* the caller's */
+    CheckList checks;
+    PathList warnings;    /* for the user, one line each */
+    FailureList failures; /* from files, to try first */
+    Subject *subject;
+    ArmFixture *arm;
+    PlanBody *bodies;
+    size_t body_count;
+    PathList reasons;        /* to which their checks point */
+    struct Ruling **rulings; /* see plan_waivers.h */
+    size_t ruling_count;
+} Plan;
+
+/* Reads every input, so that bad input shows before anything is stored. Records the subject and
+ * the inputs in `run`. Only the first few bodies stay in memory. Free the plan whether or not this
+ * succeeds. */
+bool plan_open(const Config *config, Plan *plan, Run *run, Error *error);
+/* Only the rig and the subject, which is all that a benchmark needs. */
+bool plan_open_subject(const Config *config, Plan *plan, Run *run, Error *error);
+/* Readies the checks from number `first` up to the one that it gives, and lets go of the bodies
+ * before them. A body that is no longer as plan_open read it gets checks that cannot tell. */
+size_t plan_hold_from(Plan *plan, size_t first);
+/* Gives waivers and staged poses their say in the results of the checks from number `first`. */
+void plan_conclude(const Plan *plan, size_t first, ResultList *results);
+/* Every property, to be described and not run. */
+void plan_catalogue(Plan *plan);
+void plan_free(Plan *plan);

@@ -1,0 +1,130 @@
+/* The rig, the subject and the arm's checks. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "run/answer_file.h"
+#include "run/plan_parts.h"
+#include "solver/library.h"
+#include "solver/process.h"
+#include "suites/arm/ask.h"
+
+static void reports_start(const Check *check, Trial *trial)
+{
+    const Subject *subject = check->fixture;
+    if (subject->start_failure[0])
+        trial_fail(trial, "%s", subject->start_failure);
+    else
+        trial_measure(trial, 0);
+    explain_stderr_log(trial, subject);
+}
+
+Check plan_start_check(const Subject *subject)
+{
+    return (Check){{"arm.subject.starts", "The subject starts, and says what it offers.", "faults"},
+                   .fixed_cases = 1,
+                   .fixture = subject,
+                   .run = reports_start};
+}
+
+static Subject *open_process(const Config *config, const ArmRig *rig, Error *error)
+{
+    Text command = {0};
+    if (config->subject_folder && !text_equal(config->subject_folder, ".")) {
+        text_add(&command, "cd -- ");
+        text_add_shell_word(&command, config->subject_folder);
+        text_add(&command, " || exit; ");
+    }
+    text_add(&command, config->subject_cmd);
+    Subject *subject = subject_open_process(command.data, rig, config->timeout_s, error);
+    text_free(&command);
+    return subject;
+}
+
+static Subject *open_library(const Config *config, const ArmRig *rig, Run *run, Error *error)
+{
+    Text bytes = {0};
+    if (!file_read(config->subject, SIZE_MAX / 2, &bytes, error))
+        return NULL;
+    run_add_input(run, "subject", config->subject, content_hash(bytes.data, bytes.length));
+    text_free(&bytes);
+    return subject_open_library(config->subject, rig, config->timeout_s, error);
+}
+
+static Subject *open_answers(const Config *config, const ArmRig *rig, Run *run, Error *error)
+{
+    uint64_t hash;
+    Subject *subject = answer_file_open(config, rig, &hash, error);
+    if (subject)
+        run_add_input(run, "answers", config->answers, hash);
+    return subject;
+}
+
+static bool open_subject(const Config *config, const ArmRig *rig, Plan *plan, Run *run,
+                         Error *error)
+{
+    if (config->subject) {
+        run->subject_kind = text_copy("library");
+        plan->subject = open_library(config, rig, run, error);
+    } else if (config->subject_cmd) {
+        run->subject_kind = text_copy("process");
+        plan->subject = open_process(config, rig, error);
+    } else if (config->answers) {
+        run->subject_kind = text_copy("answers");
+        plan->subject = open_answers(config, rig, run, error);
+    } else {
+        run->subject_kind = text_copy("builtin");
+        plan->subject = subject_open_builtin(rig);
+    }
+    if (!plan->subject)
+        return false;
+    run->subject_name = text_copy(plan->subject->name);
+    run->subject_version = text_copy(plan->subject->version);
+    return true;
+}
+
+/* A tolerance only ever raises a limit, so that one meant for rounding leaves wider ones alone. */
+static void apply_config(const Config *config, Check *check)
+{
+    Property *property = &check->property;
+    if (!property->is_rate && text_equal(property->unit, "cm") && config->tolerance_cm > 0)
+        property->limit = fmax(property->limit, config->tolerance_cm);
+    if (!property->is_rate && text_equal(property->unit, "deg") && config->tolerance_deg > 0)
+        property->limit = fmax(property->limit, config->tolerance_deg);
+    check->timeout_s = config->subject || config->subject_cmd ? config->timeout_s : 0;
+    check->crash_fails = config->subject != NULL;
+    if (config->answers)
+        answer_file_bind(check);
+}
+
+static bool read_rig(const Config *config, ArmRig *rig, Run *run, Error *error)
+{
+    *rig = arm_rig_default();
+    uint64_t hash;
+    if (config->rig) {
+        if (!arm_rig_read(config->rig, rig, &hash, error))
+            return false;
+        run_add_input(run, "rig", config->rig, hash);
+    }
+    return true;
+}
+
+bool plan_open_subject(const Config *config, Plan *plan, Run *run, Error *error)
+{
+    ArmRig rig;
+    return read_rig(config, &rig, run, error) && open_subject(config, &rig, plan, run, error);
+}
+
+bool plan_open_arm(const Config *config, Plan *plan, Run *run, Error *error)
+{
+    ArmRig rig;
+    if (!read_rig(config, &rig, run, error) || !open_subject(config, &rig, plan, run, error))
+        return false;
+    ArmFixture *arm = plan->arm = arm_fixture_new(&rig, plan->subject);
+    arm->tolerance_cm = fmax(arm->tolerance_cm, config->tolerance_cm);
+    arm->tolerance_deg = fmax(arm->tolerance_deg, config->tolerance_deg);
+    size_t first = plan->checks.count;
+    arm_add_checks(arm, &plan->checks);
+    for (size_t i = first; i < plan->checks.count; i++)
+        apply_config(config, &plan->checks.checks[i]);
+    return true;
+}

@@ -1,0 +1,205 @@
+/* Only a few bodies are in memory at a time. Each is read once to plan its checks, and again when
+ * their turn comes. */
+#include "base/memory.h"
+#include "base/trouble.h"
+#include "run/plan_parts.h"
+#include "run/plan_waivers.h"
+
+/* Enough to keep the workers busy while one body's slowest check ends. */
+enum { MOST_BODIES_HELD = 8, ENOUGH_VERTICES_HELD = 250000 };
+
+struct PlanBody {
+    char *path;
+    SkinFixture *skin;   /* NULL while it is not held */
+    size_t vertex_count; /* 0 for a model that is no body */
+    uint64_t hash;       /* of all that was read for it */
+};
+
+static SkinFixture *read_body(const Config *config, const char *path, Error *error)
+{
+    BodySettings settings;
+    config_body_settings(config, path, &settings);
+    /* One such body must not stop a run of many: it fails skin.lint, and nothing else can tell. */
+    settings.character.body.allow_broken_weights = true;
+    SkinSetup setup = {
+        path,           settings.poses,       &settings.character, settings.clip_from,
+        settings.layer, settings.staged_poses};
+    return skin_fixture_open(&setup, error);
+}
+
+static uint64_t hash_inputs(const SkinFixture *skin)
+{
+    Text inputs = {0};
+    const SkinInput *input;
+    for (size_t i = 0; (input = skin_fixture_input(skin, i)); i++) {
+        text_add(&inputs, input->path);
+        text_add_bytes(&inputs, &input->hash, sizeof input->hash);
+    }
+    uint64_t hash = content_hash(inputs.data, inputs.length);
+    text_free(&inputs);
+    return hash;
+}
+
+static bool has_room_after(const PlanBody *first, const PlanBody *end)
+{
+    size_t vertex_count = 0;
+    for (const PlanBody *body = first; body < end; body++)
+        vertex_count += body->vertex_count;
+    return end - first < MOST_BODIES_HELD && vertex_count < ENOUGH_VERTICES_HELD;
+}
+
+static const char *keep_reason(Plan *plan, const char *reason)
+{
+    if (!reason)
+        return NULL;
+    path_list_add(&plan->reasons, reason);
+    return plan->reasons.paths[plan->reasons.count - 1];
+}
+
+static PlanBody *find_body(const Plan *plan, const char *path)
+{
+    for (size_t i = 0; path && i < plan->body_count; i++)
+        if (text_equal(plan->bodies[i].path, path))
+            return &plan->bodies[i];
+    return NULL;
+}
+
+static void bind_checks(Plan *plan, const PlanBody *body)
+{
+    for (size_t i = 0; i < plan->checks.count; i++) {
+        if (plan->checks.checks[i].body != body->path)
+            continue;
+        plan->checks.checks[i].fixture = body->skin;
+        plan_rebind_ruling(plan, i);
+    }
+}
+
+static void release(Plan *plan, PlanBody *body)
+{
+    SkinFixture *skin = body->skin;
+    if (!skin)
+        return;
+    body->skin = NULL;
+    bind_checks(plan, body);
+    skin_fixture_free(skin);
+}
+
+/* The run has stored the hashes of the first reading, so nothing else may be judged. */
+static void hold(Plan *plan, PlanBody *body)
+{
+    if (body->skin || !body->vertex_count)
+        return;
+    Error error;
+    SkinFixture *skin = read_body(plan->config, body->path, &error);
+    if (skin && hash_inputs(skin) == body->hash) {
+        body->skin = skin;
+        bind_checks(plan, body);
+        return;
+    }
+    if (skin)
+        error_write(&error, TROUBLE_LEAD "the body, its poses or its clips changed during the run");
+    else
+        error_write(&error, TROUBLE_LEAD "it could not be read again: %s", error.message);
+    skin_fixture_free(skin);
+    const char *reason = keep_reason(plan, error.message);
+    for (Check *check = plan->checks.checks; check < plan->checks.checks + plan->checks.count;
+         check++) {
+        if (check->body == body->path) {
+            check->skip = NULL;
+            check->cannot_tell = reason;
+        }
+    }
+}
+
+/* Gives the number of its first check. */
+static size_t add_body(Plan *plan, const char *path, SkinFixture *skin)
+{
+    PlanBody *body = APPEND(plan->bodies, plan->body_count);
+    *body = (PlanBody){text_copy(path), skin};
+    size_t first = plan->checks.count;
+    skin_add_checks(skin, &plan->checks);
+    for (size_t i = first; i < plan->checks.count; i++) {
+        Check *check = &plan->checks.checks[i];
+        check->body = body->path;
+        check->skip = keep_reason(plan, check->skip);
+        check->cannot_tell = keep_reason(plan, check->cannot_tell);
+    }
+    return first;
+}
+
+bool plan_has_body(const Plan *plan, const char *path)
+{
+    return find_body(plan, path) != NULL;
+}
+
+bool plan_add_body(Plan *plan, const char *path, Run *run, Error *error)
+{
+    SkinFixture *skin = read_body(plan->config, path, error);
+    if (!skin)
+        return false;
+    const SkinInput *input;
+    for (size_t i = 0; (input = skin_fixture_input(skin, i)); i++)
+        run_add_input(run, input->kind, input->path, input->hash);
+    const char *warning;
+    for (size_t i = 0; (warning = skin_fixture_warning(skin, i)); i++)
+        path_list_add(&plan->warnings, warning);
+    add_body(plan, path, skin);
+    PlanBody *body = &plan->bodies[plan->body_count - 1];
+    body->vertex_count = skin->character->body->vertex_count;
+    body->hash = hash_inputs(skin);
+    if (!has_room_after(plan->bodies, body))
+        release(plan, body);
+    return true;
+}
+
+void plan_add_unjudged(Plan *plan, const char *path, const char *skip, const char *cannot_tell)
+{
+    for (size_t i = add_body(plan, path, NULL); i < plan->checks.count; i++) {
+        plan->checks.checks[i].skip = skip;
+        plan->checks.checks[i].cannot_tell = cannot_tell;
+    }
+}
+
+bool plan_hold_body(Plan *plan, const char *path)
+{
+    PlanBody *body = find_body(plan, path);
+    if (!body || body->skin)
+        return false;
+    hold(plan, body);
+    return true;
+}
+
+void plan_release_body(Plan *plan, const char *path)
+{
+    release(plan, find_body(plan, path));
+}
+
+size_t plan_hold_from(Plan *plan, size_t first)
+{
+    const PlanBody *first_body = NULL, *last_body = NULL;
+    for (size_t i = first; i < plan->checks.count; i++) {
+        PlanBody *body = find_body(plan, plan->checks.checks[i].body);
+        if (!body || body == last_body)
+            continue;
+        if (!first_body) {
+            first_body = body;
+            for (PlanBody *done = plan->bodies; done < body; done++)
+                release(plan, done);
+        }
+        if (!has_room_after(first_body, body))
+            return i;
+        hold(plan, body);
+        last_body = body;
+    }
+    return plan->checks.count;
+}
+
+void plan_free_bodies(Plan *plan)
+{
+    for (size_t i = 0; i < plan->body_count; i++) {
+        skin_fixture_free(plan->bodies[i].skin);
+        free(plan->bodies[i].path);
+    }
+    free(plan->bodies);
+    path_list_free(&plan->reasons);
+}

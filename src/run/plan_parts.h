@@ -1,0 +1,20 @@
+/* The parts of plan_open. Each appends all its suite's checks, and records its inputs in `run`. */
+#pragma once
+
+#include "run/plan.h"
+
+/* Also names the subject in `run`. */
+bool plan_open_arm(const Config *config, Plan *plan, Run *run, Error *error);
+bool plan_open_bodies(const Config *config, Plan *plan, Run *run, Error *error);
+
+/* Each appends a model's checks: those of a body, or ones that give a reason and never run. */
+bool plan_add_body(Plan *plan, const char *path, Run *run, Error *error);
+void plan_add_unjudged(Plan *plan, const char *path, const char *skip, const char *cannot_tell);
+bool plan_has_body(const Plan *plan, const char *path);
+/* Holds one body out of turn; `path` may be NULL. Gives whether to release it afterwards. */
+bool plan_hold_body(Plan *plan, const char *path);
+void plan_release_body(Plan *plan, const char *path);
+void plan_free_bodies(Plan *plan);
+
+/* The check that stands for an outside subject's start; with no subject, only to be listed. */
+Check plan_start_check(const Subject *subject);

@@ -1,0 +1,318 @@
+#include "run/plan_waivers.h"
+
+#include <inttypes.h>
+
+#include "base/memory.h"
+#include "harness/case.h"
+#include "harness/sweep.h"
+#include "run/plan_parts.h"
+
+/* Exporting a model again moves its numbers a little. */
+static const double WORSE_SHARE = 0.01;
+
+bool waiver_suits(const Property *property, Error *error)
+{
+    if (text_equal(property->name, STAGED_PROPERTY))
+        return error_set(error, "%s never gates, so it needs no waiver", property->name);
+    return !property->is_rate ||
+           error_set(error,
+                     "%s is a rate, which no one input shows; give it another limit under "
+                     "\"limits\"",
+                     property->name);
+}
+
+Region waiver_region(const Waiver *waiver)
+{
+    HandSide side = text_equal(waiver->hand, "l") ? HAND_LEFT : HAND_RIGHT;
+    return (Region){waiver->hand ? side : HAND_SIDE_UNKNOWN, waiver->bones};
+}
+
+Region *ruling_regions(const Ruling *ruling)
+{
+    size_t count = ruling ? ruling->held_count : 0;
+    Region *regions = NEW(Region, count);
+    for (size_t i = 0; i < count; i++)
+        regions[i] = waiver_region(&ruling->held[i]);
+    return regions;
+}
+
+bool waiver_measure(const Waiver *waiver, const Check *check, RegionMeasure *measure, Error *error)
+{
+    if (check->body) {
+        *measure = skin_measure_region(check, waiver->input, waiver_region(waiver));
+        return true;
+    }
+    Replay replay;
+    if (!sweep_replay(check, waiver->input, &replay, error))
+        return false;
+    *measure = (RegionMeasure){replay.example.value, replay.example.failed,
+                               !replay.adjusted && !replay.discarded};
+    example_free(&replay.example);
+    return true;
+}
+
+/* Starts a clause, and gives the text. */
+static Text *clause(Text *text)
+{
+    if (text->length)
+        text_add(text, "; ");
+    return text;
+}
+
+/* A sweep may not come upon the stored input, so it is tried first, as a failure file's is. */
+static void try_input_first(Plan *plan, const Waiver *waiver)
+{
+    *APPEND(plan->failures.failures, plan->failures.count) = (Failure){
+        text_copy(waiver->property), text_copy(waiver->body), cJSON_Duplicate(waiver->input, true)};
+}
+
+static void rule_on_measure(const Waiver *waiver, const RegionMeasure *now, Ruling *ruling)
+{
+    const char *unit = ruling->whole.property.unit ? ruling->whole.property.unit : "";
+    if (!now->fits) {
+        text_addf(clause(&ruling->note),
+                  "the waiver '%s' covers nothing: its input can no longer be replayed",
+                  waiver->reason);
+    } else if (!now->failed) {
+        text_addf(clause(&ruling->note),
+                  "the waiver '%s' is no longer needed: its input passes now, so remove it",
+                  waiver->reason);
+    } else if (!(now->value <= waiver->value + WORSE_SHARE * fabs(waiver->value))) {
+        text_addf(clause(&ruling->breach),
+                  "the waived failure got worse: it measured %.4g %s, and now %.4g (%s)",
+                  waiver->value, unit, now->value, waiver->reason);
+    } else if (now->extent > waiver->extent) {
+        text_addf(clause(&ruling->breach),
+                  "the waived failure got worse: its extent grew from %" PRId64 " to %" PRId64
+                  " (%s)",
+                  waiver->extent, now->extent, waiver->reason);
+    } else {
+        *APPEND(ruling->held, ruling->held_count) = *waiver;
+        text_addf(clause(&ruling->waived), "%.4g %s ", now->value, unit);
+        waiver_add_scope(waiver, &ruling->waived);
+        text_addf(&ruling->waived, " is waived until %s (%s)", waiver->until, waiver->reason);
+    }
+}
+
+static bool rule_on(const cJSON *entry, const Waiver *waiver, Ruling *ruling, Error *error)
+{
+    const Check *check = &ruling->whole;
+    char *expiry = waiver_expiry(entry);
+    if (expiry) {
+        text_add(clause(&ruling->breach), expiry);
+        free(expiry);
+        return true;
+    }
+    if (check->skip || check->cannot_tell)
+        return true;
+    const SkinFixture *skin = check->body ? check->fixture : NULL;
+    const char *unknown = skin ? region_unknown_bone(skin->character, waiver_region(waiver)) : NULL;
+    if (unknown) {
+        text_addf(clause(&ruling->note),
+                  "the waiver '%s' covers nothing: the body has no bone '%s'", waiver->reason,
+                  unknown);
+        return true;
+    }
+    RegionMeasure now;
+    if (!waiver_measure(waiver, check, &now, error))
+        return false;
+    rule_on_measure(waiver, &now, ruling);
+    /* One region is kept for finding the next. */
+    return ruling->held_count < FOCUS_MAX_REGIONS - 1 ||
+           error_set(error, "%s has too many waivers; join their bones", waiver->property);
+}
+
+static void prepare_whole(const Check *check)
+{
+    const Ruling *ruling = check->definition;
+    ruling->whole.prepare(&ruling->whole);
+}
+
+/* Fixed cases are few and have names, so only the waived ones get the ceiling. */
+static void run_waiving_stored_cases(const Check *check, Trial *trial)
+{
+    const Ruling *ruling = check->definition;
+    ruling->whole.run(&ruling->whole, trial);
+    double value = trial->record.value, limit = ruling->whole.property.limit;
+    if (trial_failed(trial) || value <= limit)
+        return;
+    cJSON *input = case_input(&trial->record);
+    bool waived = false;
+    for (size_t i = 0; i < ruling->held_count; i++)
+        waived |= cJSON_Compare(input, ruling->held[i].input, true);
+    cJSON_Delete(input);
+    if (!waived)
+        trial_fail(trial, "it measures %.4g against a limit of %.4g, and is not the waived case",
+                   value, limit);
+}
+
+static void narrow_check(Ruling *ruling, Check *check)
+{
+    if (check->body) {
+        Region *regions = ruling_regions(ruling);
+        ruling->view = skin_view_new(check, NULL, regions, ruling->held_count, false);
+        *check = ruling->view->check;
+        free(regions);
+        return;
+    }
+    for (size_t i = 0; i < ruling->held_count; i++)
+        check->property.limit = fmax(check->property.limit, ruling->held[i].ceiling);
+    if (!check->fixed_cases)
+        return;
+    check->definition = ruling;
+    check->run = run_waiving_stored_cases;
+    check->run_batch = NULL;
+    check->prepare = check->prepare ? prepare_whole : NULL;
+}
+
+static bool settle_check(const Config *config, Plan *plan, size_t index, Error *error)
+{
+    Check *check = &plan->checks.checks[index];
+    Ruling *ruling = NULL;
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, json_get(config->json, "waivers")) {
+        Waiver waiver;
+        if (!waiver_read(entry, &waiver, error))
+            return false;
+        if (!waiver_names(&waiver, check->property.name, check->body))
+            continue;
+        if (!ruling) {
+            ruling = *APPEND(plan->rulings, plan->ruling_count) = NEW(Ruling, 1);
+            *ruling = (Ruling){index, *check};
+        }
+        size_t breach_length = ruling->breach.length;
+        if (!rule_on(entry, &waiver, ruling, error))
+            return false;
+        if (ruling->breach.length > breach_length)
+            try_input_first(plan, &waiver);
+    }
+    if (ruling && ruling->held_count > 0)
+        narrow_check(ruling, check);
+    return true;
+}
+
+static bool is_reached(const Waiver *waiver, const CheckList *list)
+{
+    for (const Check *check = list->checks; check < list->checks + list->count; check++)
+        if (!check->skip && waiver_names(waiver, check->property.name, check->body))
+            return true;
+    return false;
+}
+
+static void warn_of_unreached(const Config *config, Plan *plan)
+{
+    enum { MOST_NAMED = 3 };
+    Text names = {0};
+    int count = 0;
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, json_get(config->json, "waivers")) {
+        Waiver waiver;
+        Error checked_before;
+        waiver_read(entry, &waiver, &checked_before);
+        if (!is_reached(&waiver, &plan->checks) && count++ < MOST_NAMED)
+            text_addf(&names, "%s%s%s%s", count > 1 ? ", " : "", waiver.property,
+                      waiver.body ? " on " : "", waiver.body ? waiver.body : "");
+    }
+    if (count > 0) {
+        char *warning = text_format("%d %s unused, since this run does not check %s%s", count,
+                                    count == 1 ? "waiver is" : "waivers are", names.data,
+                                    count > MOST_NAMED ? ", ..." : "");
+        path_list_add(&plan->warnings, warning);
+        free(warning);
+    }
+    text_free(&names);
+}
+
+static bool is_waived(const Config *config, const Check *check)
+{
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, json_get(config->json, "waivers")) {
+        Waiver waiver;
+        Error checked_before;
+        waiver_read(entry, &waiver, &checked_before);
+        if (waiver_names(&waiver, check->property.name, check->body))
+            return true;
+    }
+    return false;
+}
+
+bool plan_settle_waivers(const Config *config, Plan *plan, Error *error)
+{
+    warn_of_unreached(config, plan);
+    bool ok = true;
+    for (size_t i = 0; ok && i < plan->checks.count; i++) {
+        const Check *check = &plan->checks.checks[i];
+        if (!is_waived(config, check))
+            continue;
+        bool is_out_of_turn = plan_hold_body(plan, check->body);
+        ok = settle_check(config, plan, i, error);
+        if (is_out_of_turn)
+            plan_release_body(plan, check->body);
+    }
+    return ok;
+}
+
+void plan_rebind_ruling(Plan *plan, size_t index)
+{
+    Ruling *ruling = (Ruling *)plan_ruling(plan, index);
+    Check *check = &plan->checks.checks[index];
+    if (!ruling)
+        return;
+    skin_view_free(ruling->view);
+    ruling->view = NULL;
+    ruling->whole.fixture = check->fixture;
+    if (check->fixture && ruling->held_count > 0)
+        narrow_check(ruling, check);
+}
+
+const Ruling *plan_ruling(const Plan *plan, size_t index)
+{
+    for (size_t i = 0; i < plan->ruling_count; i++)
+        if (plan->rulings[i]->index == index)
+            return plan->rulings[i];
+    return NULL;
+}
+
+void plan_free_rulings(Plan *plan)
+{
+    for (size_t i = 0; i < plan->ruling_count; i++) {
+        Ruling *ruling = plan->rulings[i];
+        free(ruling->held);
+        text_free(&ruling->waived);
+        text_free(&ruling->breach);
+        text_free(&ruling->note);
+        skin_view_free(ruling->view);
+        free(ruling);
+    }
+    free((void *)plan->rulings);
+}
+
+static void conclude_waivers(const Ruling *ruling, Result *result)
+{
+    const char *waived = ruling->waived.data;
+    if (ruling->breach.length)
+        result_set_reason(result, VERDICT_FAIL, "%s", ruling->breach.data);
+    else if (waived && result->verdict == VERDICT_PASS)
+        result_set_reason(result, VERDICT_WAIVED, "%s", waived);
+    else if (waived && result->verdict == VERDICT_FAIL)
+        result_set_reason(result, VERDICT_FAIL, "a new failure, which no waiver covers; only %s",
+                          waived);
+    if (ruling->note.length) {
+        char *other = result->warning;
+        result->warning =
+            text_format("%s%s%s", ruling->note.data, other ? "; " : "", other ? other : "");
+        free(other);
+    }
+}
+
+void plan_conclude(const Plan *plan, size_t first, ResultList *results)
+{
+    for (size_t i = 0; i < results->count; i++)
+        if (plan_ruling(plan, first + i))
+            conclude_waivers(plan_ruling(plan, first + i), &results->results[i]);
+    for (Result *result = results->results; result < results->results + results->count; result++)
+        if (result->verdict == VERDICT_FAIL && text_equal(result->name, STAGED_PROPERTY))
+            result_set_reason(result, VERDICT_WAIVED,
+                              "these poses are only staged, so they do not gate; mend them before "
+                              "they ship");
+}

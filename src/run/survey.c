@@ -1,0 +1,278 @@
+#include "run/survey.h"
+
+#include <dirent.h>
+#include <fnmatch.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "arm/rig.h"
+#include "base/memory.h"
+#include "base/trouble.h"
+#include "run/model_folder.h"
+#include "run/unskinned.h"
+#include "skin/pose/pose_file.h"
+
+/* What build tools, Unity and Unreal fill, and our own reports. */
+static const char *const output_folders[] = {
+    "build",    "builds", "build[-_]*",       "cmake-build-*", "dist",         "out",
+    "target",   "bin",    "reports",          "temp",          "node_modules", "intermediate",
+    "binaries", "saved",  "deriveddatacache", "packagecache"};
+static const char *const output_markers[] = {"CMakeCache.txt", "CACHEDIR.TAG", "ArtifactDB"};
+static const char *const staging_words[] = {"*staged*", "*staging*", "*draft*", "*wip", "*wip/*"};
+
+typedef struct PoseFolder {
+    char *path;
+    PoseFile *files;
+    size_t count;
+    bool is_staged, is_used;
+} PoseFolder;
+
+typedef struct Survey {
+    PathList models, rigs, *left_out;
+    PoseFolder *folders;
+    size_t folder_count;
+} Survey;
+
+static void leave_out(Survey *survey, const char *path, const char *why)
+{
+    if (trouble_is_told_in(why))
+        trouble_end("%s", why);
+    /* Errors start with the path. */
+    char *line = text_starts_with(why, path) ? text_copy(why) : text_format("%s: %s", path, why);
+    path_list_add(survey->left_out, line);
+    free(line);
+}
+
+static bool matches_any(const char *name, const char *const *patterns, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (fnmatch(patterns[i], name, FNM_CASEFOLD) == 0)
+            return true;
+    return false;
+}
+
+static bool is_output(const char *folder)
+{
+    bool found = matches_any(path_name(folder), output_folders, COUNT_OF(output_folders));
+    for (size_t i = 0; !found && i < COUNT_OF(output_markers); i++) {
+        char *marker = path_join(folder, output_markers[i]);
+        found = file_exists(marker);
+        free(marker);
+    }
+    return found;
+}
+
+static void note_rig(Survey *survey, const char *path)
+{
+    Error error;
+    ArmRig rig;
+    cJSON *json = json_read_file(path, NULL, &error);
+    if (text_equal(json_string_or(json, "format", NULL), "rigproof-rig")) {
+        if (arm_rig_from_json(json, &rig, &error))
+            path_list_add(&survey->rigs, path);
+        else
+            leave_out(survey, path, error.message);
+    }
+    cJSON_Delete(json);
+}
+
+static void pose_folder_free(PoseFolder *folder)
+{
+    for (size_t i = 0; i < folder->count; i++)
+        pose_file_free(&folder->files[i]);
+    free(folder->files);
+    free(folder->path);
+}
+
+/* A run reads every .json file of a folder as a pose, so a folder with others will not do. */
+static void note_json_files(Survey *survey, const char *path, const PathList *files)
+{
+    PoseFolder folder = {text_copy(path),
+                         .is_staged = matches_any(path, staging_words, COUNT_OF(staging_words))};
+    bool has_others = false;
+    for (size_t i = 0; i < files->count; i++) {
+        PoseFile file;
+        Error ignored;
+        if (!pose_file_read(files->paths[i], &file, &ignored)) {
+            has_others = true;
+            note_rig(survey, files->paths[i]);
+        } else if (text_equal(path_name(file.path), CANONICAL_REST_NAME)) {
+            pose_file_free(&file);
+        } else {
+            *APPEND(folder.files, folder.count) = file;
+        }
+    }
+    /* The config itself will lie in the top folder. */
+    has_others |= text_equal(path, ".");
+    if (folder.count && has_others)
+        leave_out(survey, path, "its poses lie among other JSON files; give them a folder");
+    if (folder.count && !has_others)
+        *APPEND(survey->folders, survey->folder_count) = folder;
+    else
+        pose_folder_free(&folder);
+}
+
+static int by_name(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+/* Links to folders are not followed, since they may loop or lead out of the project. */
+static void walk(Survey *survey, const char *folder)
+{
+    PathList json_files = {0};
+    Error error;
+    if (!folder_list(folder, model_suffixes, &survey->models, &error) ||
+        !folder_list(folder, (const char *const[]){".json", NULL}, &json_files, &error))
+        leave_out(survey, folder, error.message);
+    note_json_files(survey, folder, &json_files);
+    path_list_free(&json_files);
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, by_name);
+    for (int i = 0; i < count; i++) {
+        char *path = path_join(folder, entries[i]->d_name);
+        struct stat status;
+        if (entries[i]->d_name[0] != '.' && lstat(path, &status) == 0 && folder_exists(path)) {
+            if (S_ISLNK(status.st_mode))
+                leave_out(survey, path, "is a link to a folder");
+            else if (is_output(path))
+                leave_out(survey, path, "looks like build output");
+            else
+                walk(survey, path);
+        }
+        free(path);
+        free(entries[i]);
+    }
+    free((void *)entries);
+}
+
+static bool poses_fit(const PoseFolder *folder, const Character *character)
+{
+    PoseFile canonical = {0};
+    Error ignored;
+    bool fits = pose_file_read_beside(folder->files[0].path, &canonical, &ignored);
+    for (size_t i = 0; fits && i < folder->count; i++) {
+        HandPose pose = {0};
+        pose_file_fit(&folder->files[i], canonical.path ? &canonical : NULL, character, &pose);
+        fits = !hand_pose_cannot_tell(&pose, character);
+        hand_pose_free(&pose);
+    }
+    pose_file_free(&canonical);
+    return fits;
+}
+
+static int shared_folders(const char *a, const char *b)
+{
+    int count = 0;
+    for (; *a && *a == *b; a++, b++)
+        count += *a == '/';
+    return count + (!*a && *b == '/');
+}
+
+/* The nearest folder whose poses all fit. */
+static void choose_poses(Survey *survey, const Character *character, bool staged, cJSON *entry)
+{
+    const char *model = json_string_or(entry, "path", "");
+    PoseFolder *best = NULL;
+    for (size_t i = 0; i < survey->folder_count; i++) {
+        PoseFolder *folder = &survey->folders[i];
+        if (folder->is_staged == staged &&
+            (!best || shared_folders(folder->path, model) > shared_folders(best->path, model)) &&
+            poses_fit(folder, character))
+            best = folder;
+    }
+    if (!best)
+        return;
+    best->is_used = true;
+    json_add_string(entry, staged ? "staged_poses" : "poses", best->path);
+}
+
+static void add_body(Survey *survey, const char *path, cJSON *bodies)
+{
+    Error error;
+    BodyOptions options = {.allow_no_skin = true, .allow_broken_weights = true};
+    Body *body = body_load(path, &options, &error);
+    if (body && body->triangle_count == 0) {
+        leave_out(survey, path,
+                  body_has_lost_its_skin(body, NULL) ? LOST_SKIN_REASON
+                  : body->gltf->animations.count
+                      ? "has clips but no skinned mesh; see \"clip_from\""
+                      : "has no skinned mesh");
+        body_free(body);
+        return;
+    }
+    Character *character = body ? character_of_body(body, NULL, &error) : NULL;
+    if (!character) {
+        leave_out(survey, path, error.message);
+    } else if (character->hands.count == 0) {
+        leave_out(survey, path, "no hands were found; add it with \"hands\" or \"bones\"");
+    } else {
+        cJSON *entry = json_append_object(bodies);
+        json_add_string(entry, "path", path);
+        choose_poses(survey, character, false, entry);
+        choose_poses(survey, character, true, entry);
+    }
+    character_free(character);
+}
+
+/* Moves a setting that all bodies share to the top. */
+static void hoist(cJSON *json, cJSON *bodies, const char *key)
+{
+    const char *first = json_string_or(bodies->child, key, NULL);
+    cJSON *entry;
+    cJSON_ArrayForEach (entry, bodies)
+        if (!first || !text_equal(json_string_or(entry, key, NULL), first))
+            return;
+    json_add_string(json, key, first);
+    cJSON_ArrayForEach (entry, bodies)
+        cJSON_DeleteItemFromObjectCaseSensitive(entry, key);
+}
+
+static void add_bodies(Survey *survey, cJSON *json)
+{
+    cJSON *bodies = cJSON_CreateArray();
+    for (size_t i = 0; i < survey->models.count; i++)
+        add_body(survey, survey->models.paths[i], bodies);
+    if (!bodies->child) {
+        cJSON_Delete(bodies);
+        return;
+    }
+    cJSON_AddItemToObject(json, "bodies", bodies);
+    hoist(json, bodies, "poses");
+    hoist(json, bodies, "staged_poses");
+    for (cJSON *entry = bodies->child, *next; entry; entry = next) {
+        next = entry->next;
+        if (cJSON_GetArraySize(entry) == 1)
+            cJSON_ReplaceItemViaPointer(bodies, entry,
+                                        cJSON_CreateString(entry->child->valuestring));
+    }
+}
+
+cJSON *survey_project(PathList *left_out)
+{
+    Survey survey = {.left_out = left_out};
+    walk(&survey, ".");
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddNumberToObject(json, "version", 1);
+    add_bodies(&survey, json);
+    for (size_t i = 0; i < survey.rigs.count; i++) {
+        if (i == 0)
+            json_add_string(json, "rig", survey.rigs.paths[i]);
+        else
+            leave_out(&survey, survey.rigs.paths[i],
+                      "a config names one rig; use --rig for others");
+    }
+    for (size_t i = 0; i < survey.folder_count; i++) {
+        if (!survey.folders[i].is_used)
+            leave_out(&survey, survey.folders[i].path,
+                      "its poses fit no body, or others lie nearer");
+        pose_folder_free(&survey.folders[i]);
+    }
+    free(survey.folders);
+    path_list_free(&survey.models);
+    path_list_free(&survey.rigs);
+    if (json_get(json, "bodies") || json_get(json, "rig"))
+        return json;
+    cJSON_Delete(json);
+    return NULL;
+}

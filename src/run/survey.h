@@ -1,0 +1,9 @@
+/* A starting config, from the models, pose folders and rigs under the current folder. */
+#pragma once
+
+#include "base/json.h"
+#include "os/file.h"
+
+/* The config's JSON, or NULL when there is nothing to check. `left_out` gets a line for each thing
+ * that was passed over, with the reason. Every model is loaded once. */
+cJSON *survey_project(PathList *left_out);

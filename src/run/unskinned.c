@@ -1,0 +1,94 @@
+#include "run/unskinned.h"
+
+#include <regex.h>
+
+#include "base/memory.h"
+#include "skin/character/hand.h"
+
+enum { BONES_OF_AN_ARM = 3 };
+
+/* "arm" as a word, so that an armature, an armchair and a firearm are none. */
+static const char ARM_BONE[] = "(Arm|(^|[^a-z]|[Ff]ore|[Uu]pper|[Ll]ower)arm)([^a-z]|$)|"
+                               "[Ee]lbow|[Ss]houlder|[Cc]lavicle";
+
+/* A gun may mark the places of a hand and of its trigger finger, which makes no hand. */
+static bool has_hand(const Body *body, const cJSON *hand_map)
+{
+    Skeleton skeleton;
+    HandList hands;
+    Error map_does_not_fit;
+    skeleton_init(&skeleton, body);
+    bool found = false;
+    if (hands_find(body, hand_map, &skeleton, &hands, &map_does_not_fit))
+        for (size_t i = 0; i < hands.count; i++)
+            found |= hands.items[i].finger_count == 0 || hands.items[i].joint_count > 2;
+    free(hands.items);
+    skeleton_free(&skeleton);
+    return found;
+}
+
+static bool has_weights(const Gltf *gltf)
+{
+    const cJSON *primitive;
+    for (size_t i = 0; i < gltf->meshes.count; i++)
+        cJSON_ArrayForEach (primitive, json_get(gltf->meshes.items[i], "primitives"))
+            if (json_get(json_get(primitive, "attributes"), "WEIGHTS_0"))
+                return true;
+    return false;
+}
+
+/* Weights show that the nodes were bones, whatever they are called. */
+static bool has_arm(const Body *body)
+{
+    regex_t arm_bone;
+    if (regcomp(&arm_bone, ARM_BONE, REG_EXTENDED | REG_NOSUB) != 0)
+        memory_exhausted();
+    bool any_name = has_weights(body->gltf), found = false;
+    int *chain = NEW(int, body->node_count);
+    for (size_t i = 0; i < body->node_count; i++) {
+        int index = body->order[i];
+        const BodyNode *node = &body->nodes[index];
+        bool is_bone = !json_get(body->gltf->node_objects.items[index], "mesh") &&
+                       (any_name || bone_name_read(node->name).is_wrist ||
+                        regexec(&arm_bone, node->name, 0, NULL, 0) == 0);
+        chain[index] = (node->parent == NO_NODE ? 0 : chain[node->parent]) + is_bone;
+        found |= chain[index] >= BONES_OF_AN_ARM;
+    }
+    free(chain);
+    regfree(&arm_bone);
+    return found;
+}
+
+/* Chains of bare nodes fan out from a wrist or a chest under any names, and from no prop. */
+static bool has_limbs(const Body *body)
+{
+    enum { FEWEST_LIMBS = 3 };
+    typedef struct Branch {
+        int length, limbs;
+        bool has_mesh;
+    } Branch;
+    Branch *branches = NEW(Branch, body->node_count);
+    bool found = false;
+    for (size_t i = body->node_count; i-- > 0;) {
+        int node = body->order[i], parent = body->nodes[node].parent;
+        Branch *branch = &branches[node];
+        branch->length++;
+        branch->has_mesh |= json_get(body->gltf->node_objects.items[node], "mesh") != NULL;
+        found |= branch->limbs >= FEWEST_LIMBS;
+        if (parent == NO_NODE)
+            continue;
+        Branch *above = &branches[parent];
+        above->length = branch->length > above->length ? branch->length : above->length;
+        above->limbs += !branch->has_mesh && branch->length >= BONES_OF_AN_ARM;
+        above->has_mesh |= branch->has_mesh;
+    }
+    free(branches);
+    return found;
+}
+
+bool body_has_lost_its_skin(const Body *body, const cJSON *hand_map)
+{
+    return body->gltf->meshes.count > 0 &&
+           (has_arm(body) || has_limbs(body) || has_hand(body, NULL) ||
+            (hand_map && has_hand(body, hand_map)));
+}

@@ -1,0 +1,144 @@
+/* A skinned character, ready to pose: every node of its file, and all its skinned triangles as one
+ * mesh. Lengths are centimetres. It does not change once loaded, so threads may share it.
+ *
+ * Vertices are numbered by node, then primitive, then the file's own order. Loading takes time and
+ * memory linear in the vertices and triangles. */
+#pragma once
+
+#include "formats/gltf/primitive.h"
+
+#define CM_PER_M 100.0
+
+typedef enum Engine { ENGINE_GLTF, ENGINE_GODOT } Engine;
+
+/* {0} is the default. */
+typedef struct BodyOptions {
+    Engine engine; /* whose rule turns the file's weights into influences */
+    bool allow_outside;
+    bool allow_no_skin; /* a skeleton or a file of clips gives a body with no vertices */
+    /* A weight that is not finite, or that is on a joint the skin lacks, leaves a vertex with no
+     * defined place, so the file is refused. With this it loads, for lint and repair; the vertex
+     * gets no influences and the caller must report `broken_count`. */
+    bool allow_broken_weights;
+} BodyOptions;
+
+typedef struct BodyNode {
+    char *name;    /* "node_INDEX" when the file gives none; need not be unique */
+    int parent;    /* or NO_NODE */
+    bool is_joint; /* of any skin */
+} BodyNode;
+
+/* One joint of one skin. A node that is in several skins has a binding in each. */
+typedef struct Binding {
+    int node;
+    Affine inverse_bind;
+} Binding;
+
+typedef struct Influence {
+    uint32_t binding;
+    int node; /* the binding's */
+    double weight;
+} Influence;
+
+/* What is wrong with a vertex's weights in the file, as bits. */
+typedef enum WeightFault {
+    WEIGHT_ZERO_SUM = 1,       /* or below zero; no influences */
+    WEIGHT_NEGATIVE = 2,       /* skinned as it is */
+    WEIGHT_NOT_FINITE = 4,     /* broken; no influences */
+    WEIGHT_UNKNOWN_JOINT = 8,  /* broken; no influences */
+    WEIGHT_REPEATED_JOINT = 16 /* merged into one influence */
+} WeightFault;
+
+/* One triangle primitive of one node's mesh. */
+typedef struct BodyPrimitive {
+    size_t node, mesh, index, skin; /* in the file; `index` counts within the mesh */
+    size_t first_vertex, vertex_count;
+    size_t first_triangle, triangle_count;
+    size_t first_binding, binding_count; /* joint j of its skin is binding first_binding + j */
+    double weight_unit;                  /* what weights should sum to: 1, 255 or 65535 */
+    size_t slots_per_vertex;             /* 4 for each JOINTS_n, of which there may be none */
+    WeightSlot *slots;
+    GltfPacking packing;
+} BodyPrimitive;
+
+typedef struct Edge {
+    uint32_t a, b; /* a < b */
+} Edge;
+
+typedef struct Body {
+    Gltf *gltf;       /* the document, for clips, extensions and rewriting */
+    const char *path; /* or the name given to bytes in memory */
+    uint64_t hash;    /* of every file read */
+    Engine engine;
+    char *engine_refusal; /* why that engine will not import the file, and what to do; or NULL */
+
+    size_t node_count; /* numbered as in the file */
+    BodyNode *nodes;
+    const int *order;      /* every node, parents first */
+    Transform *rest_local; /* the file's default pose */
+    Affine *rest_world;
+    size_t joint_count; /* nodes that are joints */
+
+    size_t binding_count;
+    Binding *bindings;
+
+    size_t primitive_count;
+    BodyPrimitive *primitives;
+
+    size_t vertex_count;
+    Vec3 *bind_cm; /* with morph targets at their default weights */
+    Vec3 *rest_cm; /* skinned in the default pose; finite */
+    /* Vertex v has influences[influence_start[v]] up to influences[influence_start[v + 1]]: no
+     * weight is 0, no binding comes twice, and they sum to 1 (just under with ENGINE_GODOT). */
+    uint32_t *influence_start;
+    Influence *influences;
+    uint8_t *weight_faults;  /* WeightFault bits for each vertex */
+    size_t unweighted_count; /* vertices with no influences, the broken ones among them */
+    size_t broken_count;
+
+    size_t triangle_count;
+    Triangle *triangles; /* a corner may repeat */
+    size_t edge_count;
+    Edge *edges; /* the distinct pairs, sorted by a, then b; unweighted vertices have them too */
+} Body;
+
+/* `options` may be NULL. Errors start with the path. */
+Body *body_load(const char *path, const BodyOptions *options, Error *error);
+/* From the bytes of a .glb, or of a .gltf with embedded buffers. Copies them. */
+Body *body_load_bytes(const char *name, const void *bytes, size_t count, const BodyOptions *options,
+                      Error *error);
+void body_free(Body *body);
+
+/* O(log primitives). */
+const BodyPrimitive *body_primitive_of(const Body *body, size_t vertex);
+/* The vertex's weights as stored; `count` gets its primitive's slots_per_vertex. */
+const WeightSlot *body_slots_of(const Body *body, size_t vertex, size_t *count);
+/* The first node with exactly that name, or NO_NODE. O(nodes). */
+int body_find_node(const Body *body, const char *name);
+
+typedef struct InfluenceList {
+    const Influence *items;
+    size_t count;
+} InfluenceList;
+
+static inline InfluenceList body_influences(const Body *body, size_t vertex)
+{
+    uint32_t start = body->influence_start[vertex];
+    return (InfluenceList){body->influences + start, body->influence_start[vertex + 1] - start};
+}
+
+/* A vertex that is not stays at its bind position. Lint reports it; other checks leave it out. */
+static inline bool body_is_weighted(const Body *body, size_t vertex)
+{
+    return body_influences(body, vertex).count > 0;
+}
+
+/* The first of the largest weights, in a list that is not empty. */
+static inline const Influence *influence_heaviest(InfluenceList list)
+{
+    const Influence *heaviest = list.items;
+    for (size_t i = 1; i < list.count; i++)
+        if (list.items[i].weight > heaviest->weight)
+            heaviest = &list.items[i];
+    return heaviest;
+}

@@ -1,0 +1,208 @@
+#include "skin/character/bone_name.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/memory.h"
+
+typedef enum WordKind {
+    WORD_SIDE,
+    WORD_WRIST,
+    WORD_DIGIT,
+    WORD_FINGER,
+    WORD_SEGMENT,
+    WORD_FILLER,
+    WORD_NOT_A_HAND,
+} WordKind;
+
+typedef struct Word {
+    const char *text;
+    WordKind kind;
+    int value;
+} Word;
+
+/* Where one word starts another, the longer comes first. */
+static const Word words[] = {
+    {"left", WORD_SIDE, HAND_LEFT},
+    {"right", WORD_SIDE, HAND_RIGHT},
+    {"hand", WORD_WRIST},
+    {"wrist", WORD_WRIST},
+    {"thumb", WORD_DIGIT, DIGIT_THUMB},
+    {"index", WORD_DIGIT, DIGIT_INDEX},
+    {"pointer", WORD_DIGIT, DIGIT_INDEX},
+    {"middle", WORD_DIGIT, DIGIT_MIDDLE},
+    {"mid", WORD_DIGIT, DIGIT_MIDDLE},
+    {"ring", WORD_DIGIT, DIGIT_RING},
+    {"little", WORD_DIGIT, DIGIT_LITTLE},
+    {"pinky", WORD_DIGIT, DIGIT_LITTLE},
+    {"pinkie", WORD_DIGIT, DIGIT_LITTLE},
+    {"fingers", WORD_FINGER},
+    {"finger", WORD_FINGER},
+    {"metacarpal", WORD_SEGMENT, SEGMENT_METACARPAL},
+    {"meta", WORD_SEGMENT, SEGMENT_METACARPAL},
+    {"carpal", WORD_SEGMENT, SEGMENT_METACARPAL},
+    {"palm", WORD_SEGMENT, SEGMENT_METACARPAL},
+    {"proximal", WORD_SEGMENT, SEGMENT_PROXIMAL},
+    {"intermediate", WORD_SEGMENT, SEGMENT_INTERMEDIATE},
+    {"distal", WORD_SEGMENT, SEGMENT_DISTAL},
+    {"tip", WORD_SEGMENT, SEGMENT_TIP},
+    {"end", WORD_SEGMENT, SEGMENT_TIP},
+    {"leaf", WORD_SEGMENT, SEGMENT_TIP},
+    {"nub", WORD_SEGMENT, SEGMENT_TIP},
+    {"phalanx", WORD_FILLER},
+    {"toe", WORD_NOT_A_HAND},
+    {"foot", WORD_NOT_A_HAND},
+    {"ik", WORD_NOT_A_HAND},
+    {"mch", WORD_NOT_A_HAND},
+    {"ctrl", WORD_NOT_A_HAND},
+    {"target", WORD_NOT_A_HAND},
+    {"twist", WORD_NOT_A_HAND},
+    {"half", WORD_NOT_A_HAND},
+    {"bulge", WORD_NOT_A_HAND},
+    {"slide", WORD_NOT_A_HAND},
+    {"l", WORD_SIDE, HAND_LEFT},
+    {"r", WORD_SIDE, HAND_RIGHT},
+};
+
+typedef struct Reading {
+    BoneName name;
+    bool says_finger;
+    bool is_other;        /* a toe or a control */
+    const Word *previous; /* the word just read, or NULL */
+} Reading;
+
+static void take_word(Reading *reading, const Word *word)
+{
+    BoneName *name = &reading->name;
+    if (word->kind == WORD_SIDE) {
+        name->side = (HandSide)word->value;
+    } else if (word->kind == WORD_WRIST) {
+        /* What came before was a prefix, as in "LittleGirl_LeftHand". */
+        *name = (BoneName){name->side, true, DIGIT_NONE, SEGMENT_UNKNOWN, -1};
+    } else if (word->kind == WORD_DIGIT) {
+        name->digit = (Digit)word->value;
+    } else if (word->kind == WORD_SEGMENT) {
+        name->segment = (Segment)word->value;
+    }
+    reading->says_finger |= word->kind == WORD_FINGER;
+    reading->is_other |= word->kind == WORD_NOT_A_HAND;
+    reading->previous = word;
+}
+
+static const Word *word_at(const char *text, const char *end)
+{
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        size_t length = strlen(words[i].text);
+        if (length <= (size_t)(end - text) && strncasecmp(text, words[i].text, length) == 0)
+            return &words[i];
+    }
+    return NULL;
+}
+
+/* Takes the letters only if they are known words from end to end, so that "handle" is no hand and
+ * "spring" no ring. */
+static bool take_whole_words(Reading *reading, const char *text, const char *end)
+{
+    Reading trial = *reading;
+    while (text < end) {
+        const Word *word = word_at(text, end);
+        if (!word)
+            return false;
+        take_word(&trial, word);
+        text += strlen(word->text);
+    }
+    *reading = trial;
+    return true;
+}
+
+static void take_letters(Reading *reading, const char *text, const char *end)
+{
+    if (take_whole_words(reading, text, end))
+        return;
+    /* A prefix may run straight into the side, as in "mixamoriglefthand". */
+    for (const char *at = text + 1; at < end; at++) {
+        const Word *word = word_at(at, end);
+        if (word && word->kind == WORD_SIDE && word->text[1] && take_whole_words(reading, at, end))
+            return;
+    }
+    reading->previous = NULL;
+}
+
+static void take_figures(Reading *reading, const char *text, const char *end)
+{
+    const Word *previous = reading->previous;
+    reading->previous = NULL;
+    if (!previous)
+        return;
+    if (previous->kind == WORD_FINGER && reading->name.digit == DIGIT_NONE)
+        reading->name.finger_number = *text - '0';
+    else if (previous->kind == WORD_FINGER || previous->kind == WORD_DIGIT)
+        reading->name.counts_from_zero = strspn(text, "0") == (size_t)(end - text);
+}
+
+static bool is_upper(char c)
+{
+    return isupper((unsigned char)c);
+}
+
+static bool is_lower(char c)
+{
+    return islower((unsigned char)c);
+}
+
+/* A run of letters ends where the case starts a new word: "LHandIndex" has three. */
+static const char *end_of_letters(const char *text)
+{
+    const char *at = text + 1;
+    while (is_lower(*at) || (is_upper(*at) && is_upper(at[-1]) && !is_lower(at[1])))
+        at++;
+    return at;
+}
+
+static void take_name(Reading *reading, const char *at)
+{
+    while (*at) {
+        const char *end = at + 1;
+        if (is_upper(*at) || is_lower(*at)) {
+            end = end_of_letters(at);
+            take_letters(reading, at, end);
+        } else if (isdigit((unsigned char)*at)) {
+            end = at + strspn(at, "0123456789");
+            take_figures(reading, at, end);
+        } else if (*at == ':' || *at == '|') {
+            reading->is_other = false; /* that was a namespace */
+        }
+        at = end;
+    }
+}
+
+BoneName bone_name_read(const char *name)
+{
+    Reading reading = {{.digit = DIGIT_NONE, .finger_number = -1}};
+    take_name(&reading, name ? name : "");
+    BoneName read = reading.name;
+    if (reading.is_other)
+        return (BoneName){read.side, .digit = DIGIT_NONE, .finger_number = -1};
+    /* A mitten's one finger. */
+    if (reading.says_finger && read.digit == DIGIT_NONE && read.finger_number < 0)
+        read.digit = DIGIT_MIDDLE;
+    read.is_wrist &= read.digit == DIGIT_NONE && !reading.says_finger && !read.segment;
+    return read;
+}
+
+const char *digit_name(Digit digit)
+{
+    static const char *const names[] = {"thumb", "index", "middle", "ring", "little"};
+    return names[digit];
+}
+
+const char *hand_side_letter(HandSide side)
+{
+    return side == HAND_LEFT ? "l" : "r";
+}
+
+const char *hand_side_name(HandSide side)
+{
+    return side == HAND_LEFT ? "left" : "right";
+}

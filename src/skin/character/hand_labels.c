@@ -1,0 +1,146 @@
+#include "skin/character/hand_labels.h"
+
+#include "base/memory.h"
+
+/* Exporters often leave a finger's end out of the skin, and a skeleton alone has no skin. */
+static bool may_be_bone(const Body *body, size_t node, const BoneName *name)
+{
+    return body->nodes[node].is_joint || body->joint_count == 0 || name->segment == SEGMENT_TIP ||
+           (name->is_wrist && !json_get(body->gltf->node_objects.items[node], "mesh"));
+}
+
+static void label_by_names(const Body *body, HandLabel *labels)
+{
+    bool has_number[10] = {false};
+    for (size_t node = 0; node < body->node_count; node++) {
+        BoneName name = bone_name_read(body->nodes[node].name);
+        if (!may_be_bone(body, node, &name))
+            name = bone_name_read(NULL);
+        labels[node] = (HandLabel){name, LABEL_NAME, (int)name.segment};
+        if (name.finger_number >= 0)
+            has_number[name.finger_number] = true;
+    }
+    int thumb_number = has_number[5] && !has_number[0] ? 1 : 0;
+    for (size_t node = 0; node < body->node_count; node++) {
+        BoneName *name = &labels[node].name;
+        int digit = name->finger_number - thumb_number;
+        if (name->digit == DIGIT_NONE && digit >= 0 && digit < DIGIT_COUNT)
+            name->digit = (Digit)digit;
+    }
+}
+
+/* VRM 0 lists {"bone", "node"} objects; VRM 1 keys {"node"} objects by the bone. */
+static void label_by_vrm(const Body *body, const char *extension, HandLabel *labels)
+{
+    const cJSON *vrm = json_get(json_get(body->gltf->json, "extensions"), extension);
+    const cJSON *bones = json_get(json_get(vrm, "humanoid"), "humanBones"), *bone;
+    cJSON_ArrayForEach (bone, bones) {
+        BoneName name = bone_name_read(json_string_or(bone, "bone", bone->string));
+        double node = json_number_or(bone, "node", -1);
+        if (node >= 0 && node < (double)body->node_count)
+            labels[(size_t)node] = (HandLabel){name, LABEL_VRM, (int)name.segment};
+    }
+}
+
+static HandLabel *mapped_label(const Body *body, const cJSON *name, HandLabel *labels, Error *error)
+{
+    if (!cJSON_IsString(name)) {
+        error_write(error, "expected a bone's name in quotes");
+        return NULL;
+    }
+    int node = body_find_node(body, name->valuestring);
+    if (node == NO_NODE) {
+        Suggestion suggestion = {name->valuestring};
+        for (size_t i = 0; i < body->node_count; i++)
+            suggestion_offer(&suggestion, body->nodes[i].name);
+        error_write(error, "the body has no bone '%s'", name->valuestring);
+        suggestion_explain(&suggestion, error);
+        return NULL;
+    }
+    if (labels[node].source == LABEL_MAP) {
+        error_write(error, "'%s' is listed twice; give each bone one place", name->valuestring);
+        return NULL;
+    }
+    labels[node].source = LABEL_MAP;
+    return &labels[node];
+}
+
+static bool label_mapped_finger(const Body *body, const cJSON *bones, HandSide side, Digit digit,
+                                HandLabel *labels, Error *error)
+{
+    const cJSON *bone;
+    int rank = 0;
+    cJSON_ArrayForEach (bone, bones) {
+        HandLabel *label = mapped_label(body, bone, labels, error);
+        if (!label)
+            return error_at(error, "%s", digit_name(digit));
+        label->name = (BoneName){side, false, digit, label->name.segment, -1};
+        label->rank = ++rank;
+    }
+    return true;
+}
+
+static bool label_mapped_hand(const Body *body, const cJSON *hand, HandSide side, HandLabel *labels,
+                              Error *error)
+{
+    static const char *const keys[] = {"wrist", "thumb", "index", "middle", "ring", "little", NULL};
+    if (!json_check_keys(hand, keys, error))
+        return false;
+    HandLabel *wrist = mapped_label(body, json_get(hand, "wrist"), labels, error);
+    if (!wrist)
+        return error_at(error, "wrist");
+    wrist->name = (BoneName){side, true, DIGIT_NONE, SEGMENT_UNKNOWN, -1};
+    for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++) {
+        const cJSON *bones = NULL;
+        if (!json_read_array(hand, digit_name(digit), JSON_OPTIONAL, &bones, error) ||
+            !label_mapped_finger(body, bones, side, digit, labels, error))
+            return false;
+    }
+    return true;
+}
+
+static bool label_by_map(const Body *body, const cJSON *map, HandLabel *labels, Error *error)
+{
+    if (!json_check_keys(map, (const char *const[]){"l", "r", NULL}, error))
+        return false;
+    for (HandSide side = HAND_LEFT; side <= HAND_RIGHT; side++) {
+        const cJSON *hand = NULL;
+        if (!json_read_object(map, hand_side_letter(side), JSON_OPTIONAL, &hand, error))
+            return false;
+        if (hand && !label_mapped_hand(body, hand, side, labels, error))
+            return error_at(error, "%s", hand_side_letter(side));
+    }
+    return true;
+}
+
+/* Maps stop short of tips, and some of phalanges: joints below a mapped one continue its finger. */
+static void continue_mapped_fingers(const Body *body, HandLabel *labels)
+{
+    bool *continues = NEW(bool, body->node_count);
+    for (size_t i = 0; i < body->node_count; i++) {
+        int node = body->order[i], parent = body->nodes[node].parent;
+        BoneName *name = &labels[node].name;
+        if (labels[node].source != LABEL_NAME) {
+            continues[node] = name->digit != DIGIT_NONE;
+        } else if (parent != NO_NODE && continues[parent] && may_be_bone(body, node, name)) {
+            continues[node] = true;
+            name->digit = labels[parent].name.digit;
+            name->is_wrist = false;
+        }
+    }
+    free(continues);
+}
+
+HandLabel *hand_labels_read(const Body *body, const cJSON *map, Error *error)
+{
+    HandLabel *labels = NEW(HandLabel, body->node_count);
+    label_by_names(body, labels);
+    label_by_vrm(body, "VRM", labels);
+    label_by_vrm(body, "VRMC_vrm", labels);
+    if (map && !label_by_map(body, map, labels, error)) {
+        free(labels);
+        return NULL;
+    }
+    continue_mapped_fingers(body, labels);
+    return labels;
+}

@@ -1,0 +1,266 @@
+/* Anatomy from geometry. Rigs disagree on which local axis runs along a bone and which way it
+ * curls, so everything here comes from rest positions in the world. */
+#include "skin/character/hand.h"
+
+#include "base/memory.h"
+
+static Vec3 joint_at(const Hand *hand, const Body *body, int joint)
+{
+    return body->rest_world[hand->joints[joint].node].origin;
+}
+
+/* The joint before this one in its finger, or the wrist. */
+static int joint_before(const Hand *hand, int joint)
+{
+    return joint > hand->fingers[hand->joints[joint].digit].first ? joint - 1 : 0;
+}
+
+static Vec3 bone_end(const Hand *hand, const Body *body, int joint)
+{
+    const HandFinger *finger = &hand->fingers[hand->joints[joint].digit];
+    bool is_last =
+        joint + 1 == finger->first + finger->count || hand->joints[joint + 1].role == ROLE_TIP;
+    return is_last ? finger->tip_cm : joint_at(hand, body, joint + 1);
+}
+
+static Vec3 direction(Vec3 from, Vec3 to, Vec3 fallback)
+{
+    Vec3 step = vec3_sub(to, from);
+    return vec3_length(step) > 1e-9 * vec3_length(to) ? vec3_unit_or(step, fallback) : fallback;
+}
+
+/* `v` made square to the unit vector `axis`, at length 1. */
+static Vec3 square_to(Vec3 v, Vec3 axis)
+{
+    Vec3 part = vec3_reject(v, axis);
+    return vec3_length(part) > 1e-6 * vec3_length(v) ? vec3_unit_or(part, vec3_any_square(axis))
+                                                     : vec3_any_square(axis);
+}
+
+static Vec3 knuckle(const Hand *hand, const Body *body, Digit digit)
+{
+    const HandFinger *finger = &hand->fingers[digit];
+    for (int joint = finger->first; joint < finger->first + finger->count; joint++)
+        if (hand->joints[joint].role != ROLE_METACARPAL)
+            return joint_at(hand, body, joint);
+    return finger->tip_cm;
+}
+
+/* Exporters add end bones of any length, and one stray tip would loosen every limit. */
+static bool is_true_tip(const Hand *hand, const Body *body, int joint)
+{
+    static const double longest_ratio = 3;
+    int before = joint_before(hand, joint);
+    if (hand->joints[joint].role != ROLE_TIP || before == 0)
+        return hand->joints[joint].role == ROLE_TIP;
+    Vec3 start = joint_at(hand, body, before);
+    return !(vec3_distance(start, joint_at(hand, body, joint)) >
+             longest_ratio *
+                 vec3_distance(start, joint_at(hand, body, joint_before(hand, before))));
+}
+
+static void find_tips(Hand *hand, const Body *body)
+{
+    Vec3 wrist = joint_at(hand, body, 0);
+    for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++) {
+        HandFinger *finger = &hand->fingers[digit];
+        if (finger->count == 0)
+            continue;
+        int last = finger->first + finger->count - 1;
+        finger->tip_cm = joint_at(hand, body, last);
+        if (!is_true_tip(hand, body, last)) {
+            last -= hand->joints[last].role == ROLE_TIP;
+            finger->tip_cm = vec3_lerp(joint_at(hand, body, joint_before(hand, last)),
+                                       joint_at(hand, body, last), 2);
+        }
+        hand->length_cm = worse(hand->length_cm, vec3_distance(wrist, finger->tip_cm));
+    }
+    for (int joint = 1; joint < hand->joint_count; joint++)
+        if (hand->joints[joint].role != ROLE_TIP)
+            hand->length_cm =
+                worse(hand->length_cm, vec3_distance(wrist, joint_at(hand, body, joint)));
+}
+
+/* The middle of the knuckles; of the thumb's tip if that is all there is. */
+static Vec3 knuckle_centre(const Hand *hand, const Body *body)
+{
+    Vec3 sum = {0};
+    int count = 0;
+    for (Digit digit = DIGIT_INDEX; digit < DIGIT_COUNT; digit++) {
+        if (hand->fingers[digit].count > 0) {
+            sum = vec3_add(sum, knuckle(hand, body, digit));
+            count++;
+        }
+    }
+    if (count > 0)
+        return vec3_scale(sum, 1.0 / count);
+    return hand->finger_count ? hand->fingers[DIGIT_THUMB].tip_cm : joint_at(hand, body, 0);
+}
+
+/* A mitten is wider than it is thick. Gives the wide direction of the skin that `nodes` carry,
+ * across the hand and signed like `guess`; or `guess` itself where the skin is round. */
+static Vec3 widest_direction(const Hand *hand, const Body *body, const bool *nodes, Vec3 guess)
+{
+    Vec3 other = vec3_cross(hand->forward, guess), wrist = joint_at(hand, body, 0);
+    double total = 0, x = 0, y = 0, xx = 0, xy = 0, yy = 0;
+    for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
+        InfluenceList list = body_influences(body, vertex);
+        Vec3 offset = vec3_sub(body->rest_cm[vertex], wrist);
+        double u = vec3_dot(offset, guess), v = vec3_dot(offset, other);
+        for (size_t i = 0; i < list.count; i++) {
+            if (!nodes[list.items[i].node] || list.items[i].weight < 0.5 ||
+                (hand->finger_count && vec3_length(offset) > 1.5 * hand->length_cm))
+                continue;
+            total++, x += u, y += v, xx += u * u, xy += u * v, yy += v * v;
+        }
+    }
+    if (total < 4)
+        return guess;
+    xx -= x * x / total, xy -= x * y / total, yy -= y * y / total;
+    if (hypot(xx - yy, 2 * xy) < 0.35 * (xx + yy))
+        return guess;
+    double angle = atan2(2 * xy, xx - yy) / 2;
+    return vec3_add_scaled(vec3_scale(guess, cos(angle)), other, sin(angle));
+}
+
+static Vec3 find_thumbward(const Hand *hand, const Body *body, const Skeleton *skeleton)
+{
+    Digit first = DIGIT_NONE, last = DIGIT_NONE;
+    for (Digit digit = DIGIT_INDEX; digit < DIGIT_COUNT; digit++) {
+        if (hand->fingers[digit].count > 0) {
+            first = first == DIGIT_NONE ? digit : first;
+            last = digit;
+        }
+    }
+    if (first != last)
+        return square_to(vec3_sub(knuckle(hand, body, first), knuckle(hand, body, last)),
+                         hand->forward);
+    /* glTF characters face +Z, and so do their thumbs in a T or an A pose. */
+    Vec3 guess = vec3(0, 0, 1);
+    if (hand->fingers[DIGIT_THUMB].count > 0 && first != DIGIT_NONE)
+        guess = vec3_sub(hand->fingers[DIGIT_THUMB].tip_cm, joint_at(hand, body, 0));
+    bool *nodes = NEW(bool, skeleton->count);
+    for (int joint = 0; joint < hand->joint_count; joint++)
+        nodes[hand->joints[joint].node] = hand->joints[joint].digit == first;
+    Vec3 widest = widest_direction(hand, body, nodes, square_to(guess, hand->forward));
+    free(nodes);
+    return widest;
+}
+
+/* Fingers rest bent toward the palm, and the thumb lies on its side. Positive when they agree
+ * that `normal` is palmward; a sum of sines, so about 0.3 is plain to see. */
+static double palm_evidence(const Hand *hand, const Body *body, Vec3 normal)
+{
+    double thumb = 0, curl = 0;
+    int fingers = 0;
+    for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++) {
+        const HandFinger *finger = &hand->fingers[digit];
+        if (finger->count == 0)
+            continue;
+        Vec3 from = digit == DIGIT_THUMB ? joint_at(hand, body, 0) : knuckle(hand, body, digit);
+        double lean = vec3_dot(direction(from, finger->tip_cm, hand->forward), normal);
+        *(digit == DIGIT_THUMB ? &thumb : &curl) += lean;
+        fingers += digit != DIGIT_THUMB;
+    }
+    return thumb + (fingers ? curl / fingers : 0);
+}
+
+static bool skeleton_is_mirrored(const Body *body, const Skeleton *skeleton, int node)
+{
+    int top = node;
+    for (; node != NO_NODE; node = skeleton->parent[node])
+        top = body->nodes[node].is_joint ? node : top;
+    return affine_determinant(&body->rest_world[top]) < 0;
+}
+
+/* On a right hand the palm faces thumbward × forward. The name's side is trusted unless the shape
+ * plainly says otherwise, and a mirrored skeleton swaps it. */
+static void find_palm(Hand *hand, const Body *body, const Skeleton *skeleton)
+{
+    Vec3 right_palm = vec3_cross(hand->thumbward, hand->forward);
+    double belief = !hand->side ? 0 : hand->side == HAND_RIGHT ? 0.3 : -0.3;
+    if (skeleton_is_mirrored(body, skeleton, hand->joints[0].node))
+        belief *= -0.3;
+    bool shaped_right = belief + palm_evidence(hand, body, right_palm) >= 0;
+    hand->palmward = vec3_scale(right_palm, shaped_right ? 1 : -1);
+    if (!hand->side)
+        hand->side = shaped_right ? HAND_RIGHT : HAND_LEFT;
+}
+
+/* `along`, `curl` and `aside` are world directions: the bone's, and those in which flex and spread
+ * move its end. The axes are their cross products in the joint's frame, so a mirror is no
+ * special case. */
+static void set_axes(HandJoint *joint, const Body *body, const Skeleton *skeleton, Vec3 along,
+                     Vec3 curl, Vec3 aside)
+{
+    Affine frame =
+        affine_from_parts(vec3(0, 0, 0), skeleton->rest[joint->node].rotation, vec3(1, 1, 1));
+    int parent = skeleton->parent[joint->node];
+    if (parent != NO_NODE)
+        frame = affine_mul(&body->rest_world[parent], &frame);
+    Affine inverse = affine_inverse(&frame);
+    if (!isfinite(affine_determinant(&inverse)))
+        inverse = affine_identity();
+    along = vec3_unit_or(affine_vector(&inverse, along), vec3(0, 1, 0));
+    curl = square_to(affine_vector(&inverse, curl), along);
+    Vec3 flex = vec3_cross(along, curl);
+    double sign = vec3_dot(affine_vector(&inverse, aside), flex) < 0 ? -1 : 1;
+    aside = vec3_scale(flex, sign);
+    joint->axes[AXIS_FLEX] = flex;
+    joint->axes[AXIS_SPREAD] = vec3_cross(along, aside);
+    joint->axes[AXIS_TWIST] = vec3_cross(aside, curl);
+}
+
+/* The direction in which a straight finger first moves as it closes. The thumb closes across the
+ * hand, toward a point in front of the far knuckles. */
+static Vec3 closing_direction(const Hand *hand, const Body *body, Digit digit)
+{
+    if (digit != DIGIT_THUMB)
+        return hand->palmward;
+    Vec3 centre = knuckle_centre(hand, body);
+    double palm_cm = vec3_distance(centre, joint_at(hand, body, 0));
+    Vec3 goal = vec3_add_scaled(centre, hand->thumbward, -0.3 * palm_cm);
+    goal = vec3_add_scaled(goal, hand->palmward, 0.65 * palm_cm);
+    return vec3_sub(goal, knuckle(hand, body, DIGIT_THUMB));
+}
+
+static void measure_finger(Hand *hand, const Body *body, const Skeleton *skeleton, Digit digit)
+{
+    const HandFinger *finger = &hand->fingers[digit];
+    Vec3 before = digit == DIGIT_THUMB
+                      ? direction(knuckle(hand, body, digit), finger->tip_cm, hand->forward)
+                      : hand->forward;
+    Vec3 hinge = vec3_cross(before, square_to(closing_direction(hand, body, digit), before));
+    /* The thumb spreads away from the back of the hand. */
+    Vec3 outward =
+        digit == DIGIT_THUMB ? vec3_add(hand->thumbward, hand->palmward) : hand->thumbward;
+    double sign = vec3_dot(hinge, outward) < 0 ? -1 : 1;
+    for (int i = finger->first; i < finger->first + finger->count; i++) {
+        HandJoint *joint = &hand->joints[i];
+        Vec3 along = direction(joint_at(hand, body, i), bone_end(hand, body, i), before);
+        Vec3 axis = square_to(hinge, along);
+        set_axes(joint, body, skeleton, along, vec3_cross(axis, along), vec3_scale(axis, sign));
+        if (joint->role == ROLE_METACARPAL)
+            continue;
+        if (joint->role == ROLE_PHALANX)
+            joint->rest_flex_deg =
+                degrees(atan2(vec3_dot(vec3_cross(before, along), axis), vec3_dot(before, along)));
+        before = along;
+    }
+}
+
+void hand_measure(Hand *hand, const Body *body, const Skeleton *skeleton)
+{
+    find_tips(hand, body);
+    Vec3 wrist = joint_at(hand, body, 0), forearm = vec3(1, 0, 0);
+    int parent = skeleton->parent[hand->joints[0].node];
+    if (parent != NO_NODE)
+        forearm = direction(body->rest_world[parent].origin, wrist, forearm);
+    hand->forward = direction(wrist, knuckle_centre(hand, body), forearm);
+    hand->thumbward = find_thumbward(hand, body, skeleton);
+    find_palm(hand, body, skeleton);
+    set_axes(&hand->joints[0], body, skeleton, hand->forward, hand->palmward, hand->thumbward);
+    for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++)
+        if (hand->fingers[digit].count > 0)
+            measure_finger(hand, body, skeleton, digit);
+}

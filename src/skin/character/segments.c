@@ -1,0 +1,156 @@
+#include "skin/character/segments.h"
+
+#include "base/memory.h"
+
+int *hand_joints_of_nodes(const Skeleton *skeleton, const Hand *hand)
+{
+    int *joints = NEW(int, skeleton->count);
+    for (size_t node = 0; node < skeleton->count; node++)
+        joints[node] = -1;
+    for (int joint = 0; joint < hand->joint_count; joint++)
+        joints[hand->joints[joint].node] = joint;
+    for (size_t i = 0; i < skeleton->count; i++) {
+        int node = skeleton->order[i], parent = skeleton->parent[node];
+        if (joints[node] < 0 && parent != NO_NODE)
+            joints[node] = joints[parent];
+    }
+    return joints;
+}
+
+static Vec3 in_world(const Character *character, const HandJoint *joint, Vec3 direction)
+{
+    const Skeleton *skeleton = &character->skeleton;
+    int parent = skeleton->parent[joint->node];
+    direction = quat_rotate(skeleton->rest[joint->node].rotation, direction);
+    return parent == NO_NODE ? direction
+                             : affine_vector(&character->body->rest_world[parent], direction);
+}
+
+/* The twist axis runs up the bone in one hand, and down it in the other. */
+static Vec3 back_of(const Segments *segments, const BoneSegment *bone)
+{
+    const HandJoint *joint = &segments->hand->joints[bone->joint];
+    Vec3 twist = joint->axes[AXIS_TWIST];
+    Vec3 back = in_world(segments->character, joint, vec3_cross(twist, joint->axes[AXIS_FLEX]));
+    double sign = vec3_dot(in_world(segments->character, joint, twist), bone->along) < 0 ? -1 : 1;
+    return vec3_unit_or(vec3_scale(back, sign), vec3(0, 0, 0));
+}
+
+static void add_finger(Segments *segments, Digit digit)
+{
+    const Hand *hand = segments->hand;
+    const HandFinger *finger = &hand->fingers[digit];
+    const Affine *world = segments->character->body->rest_world;
+    BoneSegment *bone = &segments->bones[segments->bone_count++];
+    *bone = (BoneSegment){0, digit, .from_cm = world[hand->joints[0].node].origin};
+    for (int i = finger->first; i < finger->first + finger->count; i++) {
+        const HandJoint *joint = &hand->joints[i];
+        if (joint->role == ROLE_TIP)
+            break;
+        bone->to_cm = world[joint->node].origin;
+        bone = &segments->bones[segments->bone_count++];
+        *bone = (BoneSegment){i, digit, joint->role == ROLE_PHALANX,
+                              .from_cm = world[joint->node].origin};
+    }
+    bone->to_cm = finger->tip_cm;
+    bone->is_last = true;
+}
+
+void segments_init(Segments *segments, const Character *character, const Hand *hand)
+{
+    *segments = (Segments){character, hand,
+                           .joint_of_node = hand_joints_of_nodes(&character->skeleton, hand)};
+    for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++)
+        if (hand->fingers[digit].count > 0)
+            add_finger(segments, digit);
+    for (BoneSegment *bone = segments->bones; bone < segments->bones + segments->bone_count;
+         bone++) {
+        bone->length_cm = vec3_distance(bone->from_cm, bone->to_cm);
+        bone->along = vec3_unit_or(vec3_sub(bone->to_cm, bone->from_cm), vec3(0, 0, 0));
+        bone->back = back_of(segments, bone);
+    }
+}
+
+void segments_free(Segments *segments)
+{
+    free(segments->joint_of_node);
+}
+
+Vec3 segment_offset_cm(const BoneSegment *bone, Vec3 point_cm, double beyond_cm)
+{
+    Vec3 step_cm = vec3_sub(point_cm, bone->from_cm);
+    double length_cm = bone->length_cm + (bone->is_last ? beyond_cm : 0);
+    return vec3_add_scaled(step_cm, bone->along,
+                           -clamp(vec3_dot(step_cm, bone->along), 0, length_cm));
+}
+
+const BoneSegment *segments_nearest(const Segments *segments, Digit digit, Vec3 point_cm)
+{
+    /* Outside a bend two bones are equally near, and rounding must not choose between them. */
+    static const double tie_share = 1 - 1e-4;
+    const BoneSegment *nearest = NULL;
+    double least_cm2 = INFINITY;
+    for (const BoneSegment *bone = segments->bones; bone < segments->bones + segments->bone_count;
+         bone++) {
+        if (digit != DIGIT_NONE && bone->digit != digit)
+            continue;
+        Vec3 away_cm = segment_offset_cm(bone, point_cm, 0);
+        if (!nearest || vec3_dot(away_cm, away_cm) < tie_share * least_cm2)
+            least_cm2 = vec3_dot(away_cm, away_cm), nearest = bone;
+    }
+    return nearest;
+}
+
+bool segment_is_moved_by(const Segments *segments, const BoneSegment *bone, int joint)
+{
+    return joint == 0 ||
+           (segments->hand->joints[joint].digit == bone->digit && joint <= bone->joint);
+}
+
+static void carry(const Segments *segments, int joint, double weight, double *carried)
+{
+    const Hand *hand = segments->hand;
+    if (joint < 0)
+        return;
+    carried[0] += weight;
+    for (int i = joint; joint > 0 && i >= hand->fingers[hand->joints[joint].digit].first; i--)
+        carried[i] += weight;
+}
+
+static void add_vertex(const Segments *segments, uint32_t vertex, double area_cm2, SkinPatch *skin)
+{
+    const Body *body = segments->character->body;
+    InfluenceList list = body_influences(body, vertex);
+    skin->centre_cm = vec3_add_scaled(skin->centre_cm, body->rest_cm[vertex], area_cm2);
+    for (const Influence *one = list.items; one < list.items + list.count; one++)
+        carry(segments, segments->joint_of_node[one->node], one->weight * area_cm2, skin->carried);
+}
+
+SkinPatch patch_of_vertex(const Segments *segments, uint32_t vertex)
+{
+    SkinPatch skin = {1};
+    add_vertex(segments, vertex, 1, &skin);
+    return skin;
+}
+
+SkinPatch patch_of_triangle(const Segments *segments, const Triangle *triangle)
+{
+    const Body *body = segments->character->body;
+    const uint32_t *at = triangle->corners;
+    Vec3 first_cm = body->rest_cm[at[0]];
+    SkinPatch skin = {vec3_length(vec3_cross(vec3_sub(body->rest_cm[at[1]], first_cm),
+                                             vec3_sub(body->rest_cm[at[2]], first_cm))) /
+                      2};
+    for (int corner = 0; corner < 3; corner++)
+        add_vertex(segments, at[corner], skin.area_cm2 / 3, &skin);
+    return skin;
+}
+
+void patch_add(SkinPatch *sum, const SkinPatch *skin)
+{
+    sum->area_cm2 += skin->area_cm2;
+    sum->centre_cm = vec3_add(sum->centre_cm, skin->centre_cm);
+    sum->radius_cm += skin->radius_cm;
+    for (int joint = 0; joint < HAND_MAX_JOINTS; joint++)
+        sum->carried[joint] += skin->carried[joint];
+}

@@ -1,0 +1,108 @@
+/* Lint of the joints: their transforms, binds and names, and the size that they give the body. */
+#include "base/memory.h"
+#include "skin/body/skinning.h"
+#include "skin/body/spelling.h"
+#include "skin/faults/lint_parts.h"
+
+/* Sizes from a doll to a giant; a wrong unit is off by 39 or more. */
+static const double least_size = 0.2, greatest_size = 5;
+/* At size 1. Float inverse binds leave about a hundredth of this. */
+static const double bind_tolerance_cm = 0.01;
+
+/* Also for NaN. It compares volume with that of a box of the same sides, so scale plays no part. */
+static bool is_singular(const Affine *a)
+{
+    double box = vec3_length(a->x) * vec3_length(a->y) * vec3_length(a->z);
+    return !(fabs(affine_determinant(a)) > 1e-9 * box);
+}
+
+/* One transform that all joints share, as quantisation and a moved armature give, is no difference
+ * of pose. So each joint is held against the one nearest the root that has skin. */
+static size_t reference_binding(const Body *body, const BodyPrimitive *primitive,
+                                const bool *usable, const size_t *depth)
+{
+    size_t best = SIZE_MAX;
+    for (size_t i = 0; i < primitive->binding_count; i++) {
+        size_t binding = primitive->first_binding + i;
+        if (usable[binding] && (best == SIZE_MAX || depth[body->bindings[binding].node] <
+                                                        depth[body->bindings[best].node]))
+            best = binding;
+    }
+    return best;
+}
+
+static size_t *node_depths(const Skeleton *skeleton)
+{
+    size_t *depth = NEW(size_t, skeleton->count);
+    for (size_t i = 0; i < skeleton->count; i++) {
+        int node = skeleton->order[i], parent = skeleton->parent[node];
+        depth[node] = parent == NO_NODE ? 0 : depth[parent] + 1;
+    }
+    return depth;
+}
+
+/* For each node, how far it carries its skin from where the reference would, as a new array. */
+static double *bind_gaps_cm(const Character *character, const Affine *palette, const bool *usable)
+{
+    const Body *body = character->body;
+    size_t *depth = node_depths(&character->skeleton);
+    double *gap_cm = NEW(double, body->node_count);
+    for (size_t p = 0; p < body->primitive_count; p++) {
+        const BodyPrimitive *primitive = &body->primitives[p];
+        size_t reference = reference_binding(body, primitive, usable, depth);
+        for (size_t i = 0; reference != SIZE_MAX && i < primitive->vertex_count; i++) {
+            Vec3 bind_cm = body->bind_cm[primitive->first_vertex + i];
+            Vec3 expected_cm = affine_point(&palette[reference], bind_cm);
+            InfluenceList list = body_influences(body, primitive->first_vertex + i);
+            for (const Influence *it = list.items; it < list.items + list.count; it++) {
+                Vec3 at_cm = affine_point(&palette[it->binding], bind_cm);
+                gap_cm[it->node] = worse(gap_cm[it->node], vec3_distance(at_cm, expected_cm));
+            }
+        }
+    }
+    free(depth);
+    return gap_cm;
+}
+
+static void check_binds(const Character *character, Lint *lint)
+{
+    const Body *body = character->body;
+    Affine *palette = NEW(Affine, body->binding_count);
+    bool *usable = NEW(bool, body->binding_count), *singular = NEW(bool, body->node_count);
+    skin_palette(body, body->rest_world, palette);
+    for (size_t i = 0; i < body->influence_start[body->vertex_count]; i++)
+        usable[body->influences[i].binding] = true;
+    for (size_t i = 0; i < body->binding_count; i++) {
+        if (usable[i] && is_singular(&palette[i])) {
+            usable[i] = false;
+            singular[body->bindings[i].node] = true;
+        }
+    }
+    double *gap_cm = bind_gaps_cm(character, palette, usable);
+    for (size_t node = 0; node < body->node_count; node++) {
+        if (singular[node])
+            lint_note(lint, LINT_SINGULAR_JOINT, node, 0);
+        else if (!(gap_cm[node] <= bind_tolerance_cm * character->size))
+            lint_note(lint, LINT_BIND_DIFFERS, node, gap_cm[node]);
+    }
+    free(gap_cm);
+    free(singular);
+    free(usable);
+    free(palette);
+}
+
+void lint_skeleton(const Character *character, Lint *lint)
+{
+    const Body *body = character->body;
+    bool *clashes = spelling_clashes(body);
+    for (size_t node = 0; node < body->node_count; node++) {
+        if (body->nodes[node].is_joint && affine_determinant(&body->rest_world[node]) < 0)
+            lint_note(lint, LINT_MIRRORED_JOINT, node, 0);
+        if (clashes[node])
+            lint_note(lint, LINT_NAME_CLASH, node, 0);
+    }
+    free(clashes);
+    check_binds(character, lint);
+    if (!(character->size >= least_size && character->size <= greatest_size))
+        lint_note(lint, LINT_IMPLAUSIBLE_SIZE, 0, character->size);
+}

@@ -1,0 +1,71 @@
+#include "skin/faults/pieces.h"
+
+#include "base/sets.h"
+#include "skin/faults/seams.h"
+
+static uint32_t *join_vertices(const Character *character)
+{
+    const Body *body = character->body;
+    uint32_t *sets = sets_new(body->vertex_count);
+    for (size_t i = 0; i < body->edge_count; i++)
+        sets_join(sets, body->edges[i].a, body->edges[i].b);
+    Seams seams;
+    seams_init(&seams, character);
+    for (size_t i = 0; i < seams.count; i++)
+        if (!seams.pairs[i].touching)
+            sets_join(sets, seams.pairs[i].a, seams.pairs[i].b);
+    seams_free(&seams);
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
+        sets[vertex] = sets_find(sets, vertex);
+    return sets;
+}
+
+static bool is_skin(const Body *body, const uint32_t at[3])
+{
+    const Vec3 *cm = body->rest_cm;
+    Vec3 normal = vec3_cross(vec3_sub(cm[at[1]], cm[at[0]]), vec3_sub(cm[at[2]], cm[at[0]]));
+    return body_is_weighted(body, at[0]) && body_is_weighted(body, at[1]) &&
+           body_is_weighted(body, at[2]) && vec3_dot(normal, normal) > 0;
+}
+
+static int rigid_node_of(const Body *body, const Piece *piece)
+{
+    int node = influence_heaviest(body_influences(body, piece->triangles[0].corners[0]))->node;
+    for (size_t i = 0; i < 3 * piece->count; i++)
+        if (influence_heaviest(body_influences(body, piece->triangles[i / 3].corners[i % 3]))
+                ->node != node)
+            return NO_NODE;
+    return node;
+}
+
+Pieces pieces_find(const Character *character)
+{
+    const Body *body = character->body;
+    Pieces pieces = {.first_of = join_vertices(character),
+                     .triangles = NEW(Triangle, body->triangle_count)};
+    const Triangle *end = body->triangles + body->triangle_count;
+    size_t *next = NEW(size_t, body->vertex_count), start = 0; /* first a count, then a place */
+    for (const Triangle *one = body->triangles; one < end; one++)
+        next[pieces.first_of[one->corners[0]]] += is_skin(body, one->corners);
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
+        size_t count = next[vertex];
+        if (count > 0)
+            *APPEND(pieces.items, pieces.count) = (Piece){pieces.triangles + start, count, vertex};
+        next[vertex] = start;
+        start += count;
+    }
+    for (const Triangle *one = body->triangles; one < end; one++)
+        if (is_skin(body, one->corners))
+            pieces.triangles[next[pieces.first_of[one->corners[0]]]++] = *one;
+    for (size_t i = 0; i < pieces.count; i++)
+        pieces.items[i].rigid_node = rigid_node_of(body, &pieces.items[i]);
+    free(next);
+    return pieces;
+}
+
+void pieces_free(Pieces *pieces)
+{
+    free(pieces->items);
+    free(pieces->first_of);
+    free(pieces->triangles);
+}

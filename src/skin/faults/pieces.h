@@ -1,0 +1,22 @@
+/* The pieces of a body: what edges and seams hold together. Two rigid parts that merely touch are
+ * two pieces. Near linear in the body. */
+#pragma once
+
+#include "skin/character/character.h"
+
+typedef struct Piece {
+    const Triangle *triangles; /* those with an area, and weights at every corner */
+    size_t count;
+    uint32_t first_vertex;
+    int rigid_node; /* the heaviest bone of all its vertices, or NO_NODE if they differ */
+} Piece;
+
+typedef struct Pieces {
+    Piece *items;
+    size_t count;
+    uint32_t *first_of; /* for each vertex, the first of its piece */
+    Triangle *triangles;
+} Pieces;
+
+Pieces pieces_find(const Character *character);
+void pieces_free(Pieces *pieces);

@@ -1,0 +1,151 @@
+#include "skin/kernels/sweep.h"
+
+#include "base/memory.h"
+#include "skin/body/skinning.h"
+#include "skin/faults/stretch.h"
+
+static void list_moving_joints(Sweep *sweep, const Character *character)
+{
+    const Skeleton *skeleton = &character->skeleton;
+    bool *moves = memory_copy(character->node_in_hand, skeleton->count, sizeof(bool));
+    for (size_t i = 0; i < character->hands.count; i++)
+        for (int joint = 0; joint < character->hands.items[i].joint_count; joint++)
+            moves[character->hands.items[i].joints[joint].node] = true;
+    skeleton_mark_below(skeleton, moves);
+    for (size_t i = 0; i < skeleton->count; i++)
+        if (moves[skeleton->order[i]])
+            *APPEND(sweep->nodes, sweep->node_count) = skeleton->order[i];
+    for (uint32_t i = 0; i < character->body->binding_count; i++)
+        if (moves[character->body->bindings[i].node])
+            *APPEND(sweep->bindings, sweep->binding_count) = i;
+    free(moves);
+}
+
+static void list_rim(Sweep *sweep, const Character *character)
+{
+    bool *listed =
+        memory_copy(character->vertex_in_hand, character->body->vertex_count, sizeof(bool));
+    for (const SweptEdge *edge = sweep->edges; edge < sweep->edges + sweep->edge_count; edge++) {
+        uint32_t end = listed[edge->a] ? edge->b : edge->a;
+        if (!listed[end])
+            *APPEND(sweep->rim, sweep->rim_count) = end;
+        listed[end] = true;
+    }
+    free(listed);
+}
+
+void sweep_init(Sweep *sweep, const Character *character)
+{
+    const Body *body = character->body;
+    const bool *in_hand = character->vertex_in_hand;
+    *sweep = (Sweep){0};
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
+        if (in_hand[vertex])
+            *APPEND(sweep->vertices, sweep->vertex_count) = vertex;
+    for (size_t i = 0; i < body->edge_count; i++) {
+        EdgeStretch edge;
+        if (stretch_of_edge(character, body->rest_cm, body->edges[i], &edge) && edge.in_hand)
+            *APPEND(sweep->edges, sweep->edge_count) =
+                (SweptEdge){edge.a, edge.b, edge.rest_cm, edge.limit_cm - edge.rest_cm};
+    }
+    list_rim(sweep, character);
+    list_moving_joints(sweep, character);
+}
+
+void sweep_add_surface(Sweep *sweep, const Character *character, const Seams *seams)
+{
+    const Body *body = character->body;
+    const bool *in_hand = character->vertex_in_hand;
+    for (size_t i = 0; i < body->triangle_count; i++) {
+        const uint32_t *at = body->triangles[i].corners;
+        if (in_hand[at[0]] || in_hand[at[1]] || in_hand[at[2]])
+            *APPEND(sweep->triangles, sweep->triangle_count) = body->triangles[i];
+    }
+    for (size_t i = 0; i < seams->count; i++)
+        if (seams->pairs[i].in_hand && !seams->pairs[i].alike)
+            *APPEND(sweep->seams, sweep->seam_count) = seams->pairs[i];
+}
+
+void sweep_free(Sweep *sweep)
+{
+    free(sweep->nodes);
+    free(sweep->bindings);
+    free(sweep->rim);
+    free(sweep->vertices);
+    free(sweep->edges);
+    free(sweep->triangles);
+    free(sweep->seams);
+    *sweep = (Sweep){0};
+}
+
+LaneMesh sweep_mesh(const Sweep *sweep, const Character *character)
+{
+    /* An empty list must not be NULL, which would mean every vertex. */
+    static const uint32_t none;
+    return (LaneMesh){character->body, sweep->vertices ? sweep->vertices : &none,
+                      sweep->vertex_count, sweep->edges, sweep->edge_count};
+}
+
+/* The products are quicker inlined, which the compiler does not choose to do. */
+__attribute__((flatten)) void sweep_update_joints(const Sweep *sweep, const Character *character,
+                                                  Posed *posed)
+{
+    for (size_t i = 0; i < sweep->node_count; i++) {
+        int node = sweep->nodes[i], parent = character->skeleton.parent[node];
+        Affine own = transform_to_affine(&posed->local[node]);
+        posed->world[node] = parent == NO_NODE ? own : affine_mul(&posed->world[parent], &own);
+    }
+    for (size_t i = 0; i < sweep->binding_count; i++) {
+        const Binding *binding = &character->body->bindings[sweep->bindings[i]];
+        posed->palette[sweep->bindings[i]] =
+            affine_mul(&posed->world[binding->node], &binding->inverse_bind);
+    }
+}
+
+static void skin_listed(const Body *body, const uint32_t *vertices, size_t count, Posed *posed)
+{
+    for (size_t i = 0; i < count; i++)
+        posed->vertices_cm[vertices[i]] = skin_vertex(body, posed->palette, vertices[i]);
+}
+
+void sweep_skin(const Sweep *sweep, const Character *character, Posed *posed)
+{
+    sweep_update_joints(sweep, character, posed);
+    skin_listed(character->body, sweep->vertices, sweep->vertex_count, posed);
+    skin_listed(character->body, sweep->rim, sweep->rim_count, posed);
+}
+
+void sweep_skin_seams(const Sweep *sweep, const Character *character, Posed *posed)
+{
+    sweep_update_joints(sweep, character, posed);
+    for (size_t i = 0; i < sweep->seam_count; i++) {
+        SeamPair pair = sweep->seams[i];
+        posed->vertices_cm[pair.a] = skin_vertex(character->body, posed->palette, pair.a);
+        posed->vertices_cm[pair.b] = skin_vertex(character->body, posed->palette, pair.b);
+    }
+}
+
+double sweep_max_strain(const Sweep *sweep, const Posed *posed)
+{
+    double most = 0;
+    for (const SweptEdge *edge = sweep->edges; edge < sweep->edges + sweep->edge_count; edge++) {
+        /* Comparing squares spares the root and the division for all but a new worst edge. The
+         * slack is far above rounding, so the result does not depend on the edges' order. */
+        Vec3 span = vec3_sub(posed->vertices_cm[edge->a], posed->vertices_cm[edge->b]);
+        double beaten_cm = edge->rest_cm + most * edge->allowance_cm;
+        if (!(vec3_dot(span, span) <= beaten_cm * beaten_cm * (1 - 1e-12)))
+            most = worse(most, (vec3_length(span) - edge->rest_cm) / edge->allowance_cm);
+    }
+    return most;
+}
+
+double sweep_max_travel_cm(const Sweep *sweep, const Character *character, const Posed *posed)
+{
+    double most_squared = 0;
+    for (size_t i = 0; i < sweep->vertex_count; i++) {
+        uint32_t vertex = sweep->vertices[i];
+        Vec3 step = vec3_sub(posed->vertices_cm[vertex], character->body->rest_cm[vertex]);
+        most_squared = worse(most_squared, vec3_dot(step, step));
+    }
+    return sqrt(most_squared);
+}

@@ -1,0 +1,42 @@
+/* Judges many wrist and finger poses of one character quickly. It skips only what no such pose can
+ * move: vertices with no hand weight, and the edges and triangles among them. */
+#pragma once
+
+#include "skin/faults/seams.h"
+#include "skin/kernels/lanes.h"
+#include "skin/pose/posed.h"
+
+typedef struct Sweep {
+    int *nodes; /* those that move, parents first */
+    size_t node_count;
+    uint32_t *bindings; /* of those nodes */
+    size_t binding_count;
+    uint32_t *rim; /* the ends of its edges that have no hand weight */
+    size_t rim_count;
+    uint32_t *vertices;
+    size_t vertex_count;
+    SweptEdge *edges;
+    size_t edge_count;
+    Triangle *triangles;
+    size_t triangle_count;
+    SeamPair *seams; /* those that a pose can part */
+    size_t seam_count;
+} Sweep;
+
+/* Lists the vertices and edges; sweep_add_surface then lists the triangles and seams. */
+void sweep_init(Sweep *sweep, const Character *character);
+void sweep_add_surface(Sweep *sweep, const Character *character, const Seams *seams);
+void sweep_free(Sweep *sweep);
+
+/* Its vertices and edges, for lanes_new. */
+LaneMesh sweep_mesh(const Sweep *sweep, const Character *character);
+
+/* posed_update_joints for a Posed that has only ever had its hands moved. */
+void sweep_update_joints(const Sweep *sweep, const Character *character, Posed *posed);
+/* posed_update for a Posed that has only ever had its hands moved. The second skins no more than
+ * the seams. */
+void sweep_skin(const Sweep *sweep, const Character *character, Posed *posed);
+void sweep_skin_seams(const Sweep *sweep, const Character *character, Posed *posed);
+/* Stretch.max_hand_strain and Displacement.max_cm from rest. The lanes give the same bits. */
+double sweep_max_strain(const Sweep *sweep, const Posed *posed);
+double sweep_max_travel_cm(const Sweep *sweep, const Character *character, const Posed *posed);

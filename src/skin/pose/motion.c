@@ -1,0 +1,251 @@
+#include "skin/pose/motion.h"
+
+#include "base/memory.h"
+#include "skin/body/skinning.h"
+#include "skin/body/spelling.h"
+
+static const double SAME_TIME_S = 1e-5;
+/* Baked clips have 24 keys a second or more, and need nothing between them. */
+static const double WIDEST_GAP_S = 0.05;
+enum { MIN_STEPS_IN_GAP = 4, MAX_STEPS_IN_GAP = 32 };
+/* Beyond these, two skeletons are not the same one. */
+static const double SAME_REST_DEG = 1, SAME_LENGTH_SHARE = 0.05;
+
+bool clip_source_open(const Character *character, const char *path, bool allow_outside,
+                      ClipSource *source, Error *error)
+{
+    const Body *own = character->body;
+    *source = (ClipSource){own};
+    if (!path) {
+        source->driver = NEW(int, own->node_count);
+        for (size_t node = 0; node < own->node_count; node++)
+            source->driver[node] = (int)node;
+        return true;
+    }
+    BodyOptions options = {
+        .allow_outside = allow_outside, .allow_no_skin = true, .allow_broken_weights = true};
+    source->body = source->loaded = body_load(path, &options, error);
+    if (!source->loaded)
+        return false;
+    const char **names = NEW(const char *, source->body->node_count);
+    for (size_t node = 0; node < source->body->node_count; node++)
+        names[node] = source->body->nodes[node].name;
+    source->driver = spelling_match(own, names, source->body->node_count);
+    free(names);
+    return true;
+}
+
+void clip_source_free(ClipSource *source)
+{
+    body_free(source->loaded);
+    free(source->driver);
+    *source = (ClipSource){0};
+}
+
+/* The source's node that stands for the parent of a hand's `node`, where the source stores the two
+ * as siblings; else NO_NODE. */
+static int sibling_above(const ClipSource *source, const Character *character, size_t node)
+{
+    int parent = character->skeleton.parent[node], own = source->driver[node];
+    if (parent == NO_NODE || own < 0)
+        return NO_NODE;
+    bool is_chained = parent != character->body->nodes[node].parent;
+    int above = source->driver[parent];
+    const BodyNode *nodes = source->body->nodes;
+    return (is_chained || character->node_in_hand[parent]) && above >= 0 &&
+                   nodes[above].parent == nodes[own].parent
+               ? above
+               : NO_NODE;
+}
+
+/* From the source's local transforms to that of a node which has a driver. */
+static Transform in_skeleton(const ClipSource *source, const Character *character, size_t node,
+                             const Transform *played)
+{
+    const Transform *own = &played[source->driver[node]];
+    int above = sibling_above(source, character, node);
+    if (above == NO_NODE)
+        return *own;
+    Affine frame = transform_to_affine(&played[above]), inverse = affine_inverse(&frame);
+    return (Transform){affine_point(&inverse, own->translation),
+                       quat_mul(quat_inverse(played[above].rotation), own->rotation),
+                       vec3_scale(own->scale, 1 / played[above].scale.x)};
+}
+
+char *clip_source_warning(const ClipSource *source, const Character *character)
+{
+    size_t unlike = 0;
+    for (size_t node = 0; source->loaded && node < character->skeleton.count; node++) {
+        if (!character->node_in_hand[node] || source->driver[node] < 0)
+            continue;
+        Transform theirs = in_skeleton(source, character, node, source->body->rest_local);
+        const Transform *ours = &character->skeleton.rest[node];
+        unlike += degrees(quat_distance_rad(theirs.rotation, ours->rotation)) > SAME_REST_DEG ||
+                  vec3_distance(theirs.translation, ours->translation) >
+                      SAME_LENGTH_SHARE * vec3_length(ours->translation);
+    }
+    return unlike == 0 ? NULL
+                       : text_format("%s: %zu hand bones rest otherwise than in %s; its clips are "
+                                     "played as they are, with no retargeting",
+                                     source->body->path, unlike, character->body->path);
+}
+
+static int by_time(const void *a, const void *b)
+{
+    double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+static void find_frames(Motion *motion)
+{
+    const GltfClip *clip = &motion->clip;
+    double *times_s = NULL;
+    size_t count = 0, kept = 1;
+    *APPEND(times_s, count) = clip->start_s;
+    for (size_t i = 0; i < clip->track_count; i++)
+        for (size_t key = 0; key < clip->tracks[i].key_count; key++)
+            *APPEND(times_s, count) = clip->tracks[i].times_s[key];
+    qsort(times_s, count, sizeof(double), by_time);
+    for (size_t i = 1; i < count; i++)
+        if (times_s[i] - times_s[kept - 1] > SAME_TIME_S)
+            times_s[kept++] = times_s[i];
+        else /* by the later time, every step of the frame has been taken */
+            times_s[kept - 1] = times_s[i];
+    motion->frames_s = memory_resize(times_s, kept, sizeof(double));
+    motion->frame_count = kept;
+}
+
+/* A clip with few keys may be at its worst between them. */
+static void find_samples(Motion *motion)
+{
+    for (size_t frame = 0; frame < motion->frame_count; frame++) {
+        double from_s = motion->frames_s[frame];
+        double gap_s = frame + 1 < motion->frame_count ? motion->frames_s[frame + 1] - from_s : 0;
+        int steps = gap_s <= WIDEST_GAP_S ? 1
+                                          : (int)clamp(ceil(gap_s / WIDEST_GAP_S), MIN_STEPS_IN_GAP,
+                                                       MAX_STEPS_IN_GAP);
+        for (int step = 0; step < steps; step++)
+            *APPEND(motion->samples_s, motion->sample_count) = from_s + gap_s * step / steps;
+    }
+}
+
+static void find_driven(Motion *motion, const Character *character)
+{
+    enum { EVERY_PATH = 1 << GLTF_TRANSLATION | 1 << GLTF_ROTATION | 1 << GLTF_SCALE };
+    const ClipSource *source = motion->source;
+    uint8_t *paths = NEW(uint8_t, source->body->node_count);
+    for (size_t i = 0; i < motion->clip.track_count; i++)
+        paths[motion->clip.tracks[i].node] |= 1 << motion->clip.tracks[i].path;
+    motion->driven = NEW(uint8_t, character->skeleton.count);
+    for (size_t node = 0; node < character->skeleton.count; node++) {
+        int own = source->driver[node], above = sibling_above(source, character, node);
+        if (above != NO_NODE)
+            motion->driven[node] = paths[own] || paths[above] ? EVERY_PATH : 0;
+        else if (own >= 0)
+            motion->driven[node] = paths[own];
+    }
+    free(paths);
+}
+
+bool motion_open(const Character *character, const ClipSource *source, size_t index, Motion *motion,
+                 Error *error)
+{
+    *motion = (Motion){source};
+    if (!gltf_clip_read(source->body->gltf, index, &motion->clip, error))
+        return false;
+    find_frames(motion);
+    find_samples(motion);
+    find_driven(motion, character);
+    return true;
+}
+
+bool motion_open_named(const Character *character, const ClipSource *source, const char *name,
+                       Motion *motion, Error *error)
+{
+    size_t index;
+    return gltf_clip_find(source->body->gltf, name, &index, error) &&
+           motion_open(character, source, index, motion, error);
+}
+
+void motion_free(Motion *motion)
+{
+    gltf_clip_free(&motion->clip);
+    free(motion->driven);
+    free(motion->frames_s);
+    free(motion->samples_s);
+    *motion = (Motion){0};
+}
+
+void motion_apply(const Motion *motion, const Character *character, double time_s, Transform *local)
+{
+    const Body *from = motion->source->body;
+    Transform *played = memory_copy(from->rest_local, from->node_count, sizeof(Transform));
+    skin_apply_clip(&motion->clip, time_s, NULL, played);
+    for (size_t node = 0; node < character->skeleton.count; node++) {
+        uint8_t driven = motion->driven[node];
+        if (!driven)
+            continue;
+        Transform now = in_skeleton(motion->source, character, node, played);
+        if (driven & 1 << GLTF_TRANSLATION)
+            local[node].translation = now.translation;
+        if (driven & 1 << GLTF_ROTATION)
+            local[node].rotation = now.rotation;
+        if (driven & 1 << GLTF_SCALE)
+            local[node].scale = now.scale;
+    }
+    free(played);
+}
+
+/* Whether the source's `node` is named for a finger that the character has and the clip leaves. */
+static bool means_undriven_finger(const Motion *motion, const HandList *hands, int node)
+{
+    BoneName meant = bone_name_read(motion->source->body->nodes[node].name);
+    if (meant.digit == DIGIT_NONE || meant.segment == SEGMENT_TIP)
+        return false;
+    bool exists = false;
+    for (size_t i = 0; i < hands->count; i++) {
+        const Hand *hand = &hands->items[i];
+        if (meant.side && hand->side != meant.side)
+            continue;
+        HandFinger finger = hand->fingers[meant.digit];
+        exists |= finger.count > 0;
+        for (int joint = finger.first; joint < finger.first + finger.count; joint++)
+            if (motion->driven[hand->joints[joint].node])
+                return false;
+    }
+    return exists;
+}
+
+const char *motion_misfit(const Motion *motion, const Character *character)
+{
+    if (!motion->source->loaded || motion->clip.track_count == 0)
+        return NULL;
+    bool drives_any = false;
+    for (size_t node = 0; node < character->skeleton.count; node++)
+        drives_any |= motion->driven[node] && character->body->nodes[node].is_joint;
+    if (!drives_any)
+        return "matches none of the body's bones; retarget it to this skeleton";
+    for (size_t i = 0; i < motion->clip.track_count; i++)
+        if (means_undriven_finger(motion, &character->hands, motion->clip.tracks[i].node))
+            return "drives a finger that this body has, but matches none of that finger's bones; "
+                   "retarget it to this skeleton";
+    return NULL;
+}
+
+static bool drives_any(const Motion *motion, const Character *character, const bool *nodes)
+{
+    for (size_t node = 0; node < character->skeleton.count; node++)
+        if (motion->driven[node] && nodes[node])
+            return true;
+    return false;
+}
+
+bool motion_drives_hand(const Motion *motion, const Character *character)
+{
+    return drives_any(motion, character, character->node_in_hand);
+}
+
+bool motion_drives_chosen(const Motion *motion, const Character *character)
+{
+    return drives_any(motion, character, character->node_is_chosen);
+}

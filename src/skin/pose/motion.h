@@ -1,0 +1,54 @@
+/* A clip fitted to a character. It may come from another file: then bones are matched by name, and
+ * its tracks are played as they are, as an engine does. */
+#pragma once
+
+#include "formats/gltf/clip.h"
+#include "skin/character/character.h"
+
+/* A file of clips, as one character sees it. */
+typedef struct ClipSource {
+    const Body *body; /* the character's own, or `loaded` */
+    Body *loaded;
+    int *driver; /* for each of the character's nodes, the node of `body` that moves it, or -1 */
+} ClipSource;
+
+/* A NULL `path` means the character's own file. On failure there is nothing to free. */
+bool clip_source_open(const Character *character, const char *path, bool allow_outside,
+                      ClipSource *source, Error *error);
+void clip_source_free(ClipSource *source);
+/* What the user should hear of how it fits, as a new string; or NULL. */
+char *clip_source_warning(const ClipSource *source, const Character *character);
+
+typedef struct Motion {
+    const ClipSource *source;
+    GltfClip clip;
+    uint8_t *driven;  /* for each of the character's nodes, a bit for each GltfPath */
+    double *frames_s; /* the distinct times of its keys, rising; at least one */
+    size_t frame_count;
+    double *samples_s; /* the frames, and times between those that lie far apart */
+    size_t sample_count;
+} Motion;
+
+/* Clip `index` of the source, which must outlive it. On failure there is nothing to free. */
+bool motion_open(const Character *character, const ClipSource *source, size_t index, Motion *motion,
+                 Error *error);
+bool motion_open_named(const Character *character, const ClipSource *source, const char *name,
+                       Motion *motion, Error *error);
+void motion_free(Motion *motion);
+
+/* Overwrites what the clip drives in `local`, which is in the character's skeleton. Linear in the
+ * nodes and tracks. */
+void motion_apply(const Motion *motion, const Character *character, double time_s,
+                  Transform *local);
+
+static inline bool motion_turns(const Motion *motion, int node)
+{
+    return motion->driven[node] & 1 << GLTF_ROTATION;
+}
+
+/* Why the clip does not play on this character, to follow its name in a sentence; or NULL. */
+const char *motion_misfit(const Motion *motion, const Character *character);
+/* Whether it drives a node whose skin is judged. */
+bool motion_drives_hand(const Motion *motion, const Character *character);
+/* Whether it drives a joint of CharacterOptions.bones. */
+bool motion_drives_chosen(const Motion *motion, const Character *character);

@@ -1,0 +1,240 @@
+/* The rounds of a repair. Each writes a file, loads it and looks for faults afresh, and is kept
+ * only if it leaves clearly fewer. They stop where no round helps, and a round depends on nothing
+ * but the file before it, so a second repair changes nothing. */
+#include <string.h>
+
+#include "base/memory.h"
+#include "formats/gltf/rewrite.h"
+#include "skin/repair/repair_parts.h"
+
+/* One version of the body, and what is wrong with it. */
+typedef struct Version {
+    Character character; /* shares all but its body and vertex marks with the original */
+    bool is_original;
+    uint16_t *faults;
+    const char *undecided; /* why there may be more, or NULL */
+    size_t at_rest_count, posed_count;
+} Version;
+
+static void examine(Version *version)
+{
+    version->faults = repair_find_faults(&version->character, &version->undecided);
+    for (size_t vertex = 0; vertex < version->character.body->vertex_count; vertex++) {
+        version->at_rest_count += (version->faults[vertex] & BLAMES_AT_REST) != 0;
+        version->posed_count += (version->faults[vertex] & ~BLAMES_AT_REST) != 0;
+    }
+}
+
+static void version_free(Version *version)
+{
+    if (!version->is_original) {
+        body_free(version->character.body);
+        free(version->character.vertex_in_hand);
+    }
+    free(version->faults);
+}
+
+static void take_body(Character *character, Body *body)
+{
+    character->body = body;
+    character->vertex_in_hand = NEW(bool, body->vertex_count);
+    character->hand_vertex_count = 0;
+    for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
+        InfluenceList list = body_influences(body, vertex);
+        for (const Influence *item = list.items; item < list.items + list.count; item++)
+            character->vertex_in_hand[vertex] |=
+                character->node_in_hand[item->node] || character->node_is_chosen[item->node];
+        character->hand_vertex_count += character->vertex_in_hand[vertex];
+    }
+}
+
+typedef struct Mender {
+    Version now;
+    uint16_t *reasons; /* of every round that was kept */
+    Error *error;
+    bool failed;
+} Mender;
+
+static bool is_better(const Version *next, const Version *now)
+{
+    if (next->at_rest_count != now->at_rest_count)
+        return 4 * next->at_rest_count <= 3 * now->at_rest_count;
+    return now->posed_count > 0 && 4 * next->posed_count <= 3 * now->posed_count;
+}
+
+/* Frees the writer. */
+static Body *load_document(GltfWriter *writer, const char *name, Error *error)
+{
+    Text glb = {0};
+    bool packed = gltf_rewrite_pack(writer, &glb, error) || error_at(error, "%s", name);
+    gltf_writer_free(writer);
+    BodyOptions options = {.allow_broken_weights = true};
+    Body *body = packed ? body_load_bytes(name, glb.data, glb.length, &options, error) : NULL;
+    text_free(&glb);
+    return body;
+}
+
+static Body *mended_body(const Surface *surface, const Guide *guide, const uint16_t *region,
+                         Error *error)
+{
+    const Body *body = surface->character->body;
+    Draft *draft = draft_new(body);
+    repair_inpaint(surface, guide, region, draft);
+    GltfWriter writer = draft_document(draft);
+    draft_free(draft);
+    return load_document(&writer, body->path, error);
+}
+
+/* Mends the region, and gives whether that was kept. The surface is then out of date. */
+static bool attempt(Mender *mender, const Surface *surface, const Guide *guide,
+                    const uint16_t *region, bool is_forced)
+{
+    size_t vertex_count = surface->character->body->vertex_count, first = 0;
+    while (first < vertex_count && !region[first])
+        first++;
+    Body *body = first < vertex_count ? mended_body(surface, guide, region, mender->error) : NULL;
+    mender->failed |= first < vertex_count && !body;
+    if (!body)
+        return false;
+    Version next = {mender->now.character};
+    take_body(&next.character, body);
+    examine(&next);
+    if (!is_forced && !is_better(&next, &mender->now)) {
+        version_free(&next);
+        return false;
+    }
+    for (size_t vertex = 0; vertex < vertex_count; vertex++)
+        mender->reasons[vertex] |= region[vertex];
+    version_free(&mender->now);
+    mender->now = next;
+    return true;
+}
+
+typedef enum Round {
+    ROUND_AT_REST, /* faults that need no pose */
+    ROUND_POSED,   /* the others, and the region round them */
+    ROUND_JOINED,  /* fused fingers as one, which costs them their own motion, so it comes last */
+    ROUND_EXACT,   /* the chosen vertices alone */
+} Round;
+
+/* A round with chosen vertices is always kept. */
+static bool run_round(Mender *mender, Round round, const bool *chosen)
+{
+    size_t vertex_count = mender->now.character.body->vertex_count;
+    uint16_t *faults = memory_copy(mender->now.faults, vertex_count, sizeof(uint16_t));
+    for (size_t vertex = 0; chosen && vertex < vertex_count; vertex++)
+        faults[vertex] |= chosen[vertex] ? BLAME_BIT(BLAME_CHOSEN) : 0;
+    Surface surface;
+    Guide guide;
+    surface_init(&surface, &mender->now.character, faults);
+    guide_init(&guide, &surface, faults, round == ROUND_JOINED);
+    bool kept = false;
+    if (round == ROUND_POSED) {
+        for (int level = 0; level < REGION_LEVELS && !kept && !mender->failed; level++) {
+            uint16_t *region = repair_grow_region(&surface, &guide, faults, level);
+            kept = attempt(mender, &surface, &guide, region, chosen != NULL);
+            free(region);
+        }
+    } else if (round == ROUND_JOINED) {
+        uint16_t *region = repair_joined_region(&surface, &guide);
+        kept = attempt(mender, &surface, &guide, region, false);
+        free(region);
+    } else {
+        for (size_t vertex = 0; vertex < vertex_count; vertex++)
+            faults[vertex] &= round == ROUND_EXACT ? BLAME_BIT(BLAME_CHOSEN) : BLAMES_AT_REST;
+        kept = attempt(mender, &surface, &guide, faults, chosen != NULL);
+    }
+    guide_free(&guide);
+    surface_free(&surface);
+    free(faults);
+    return kept;
+}
+
+/* Every round that is kept cuts a count by a quarter, so this ends. */
+static void mend_all(Mender *mender)
+{
+    for (bool kept = true; kept && !mender->failed;) {
+        kept = mender->now.at_rest_count > 0 && run_round(mender, ROUND_AT_REST, NULL);
+        if (kept || mender->failed)
+            continue;
+        kept = mender->now.posed_count > 0 && run_round(mender, ROUND_POSED, NULL);
+        if (!kept && !mender->failed && mender->now.posed_count > 0)
+            kept = run_round(mender, ROUND_JOINED, NULL);
+    }
+}
+
+static bool slots_differ(const Body *before, const Body *after, size_t vertex)
+{
+    size_t count = 0, new_count = 0;
+    const WeightSlot *slots = body_slots_of(before, vertex, &count);
+    const WeightSlot *new_slots = body_slots_of(after, vertex, &new_count);
+    if (count == 0)
+        return body_is_weighted(after, vertex);
+    size_t bytes = count * sizeof *slots;
+    if (memcmp((const char *)slots, (const char *)new_slots, bytes) == 0)
+        return false;
+    WeightSlot *unpacked = memory_copy(slots, count, sizeof *slots);
+    repair_undo_rounding(body_primitive_of(before, vertex), unpacked);
+    bool differ = memcmp((const char *)unpacked, (const char *)new_slots, bytes) != 0;
+    free(unpacked);
+    return differ;
+}
+
+/* Another instance of a mended mesh changes with it, though it had no blame of its own. */
+static void sum_up(const Mender *mender, const Body *original, Repair *repair)
+{
+    const Version *now = &mender->now;
+    repair->mended = NEW(uint16_t, original->vertex_count);
+    repair->remaining = memory_copy(now->faults, original->vertex_count, sizeof(uint16_t));
+    for (size_t vertex = 0; vertex < original->vertex_count; vertex++) {
+        if (slots_differ(original, now->character.body, vertex))
+            repair->mended[vertex] =
+                mender->reasons[vertex] ? mender->reasons[vertex] : BLAME_BIT(BLAME_MISBOUND);
+        repair->mended_count += repair->mended[vertex] != 0;
+        repair->remaining_count += repair->remaining[vertex] != 0;
+    }
+    repair->cannot_tell = original->engine_refusal;
+    if (!repair->cannot_tell)
+        repair->cannot_tell = character_cannot_tell(&now->character);
+    if (!repair->cannot_tell)
+        repair->cannot_tell = now->undecided;
+}
+
+bool repair_character(const Character *character, const RepairOptions *options, Repair *repair,
+                      Error *error)
+{
+    *repair = (Repair){0};
+    Mender mender = {{*character, true}, NEW(uint16_t, character->body->vertex_count), error};
+    if (character->body->engine != ENGINE_GLTF) { /* an engine's cuts must not reach the file */
+        GltfWriter writer = gltf_rewrite_begin(character->body->gltf);
+        Body *body = load_document(&writer, character->body->path, error);
+        if (!body) {
+            free(mender.reasons);
+            return false;
+        }
+        mender.now.is_original = false;
+        take_body(&mender.now.character, body);
+    }
+    examine(&mender.now);
+    if (options && options->only)
+        run_round(&mender, ROUND_EXACT, options->only);
+    else
+        mend_all(&mender);
+    if (!mender.failed) {
+        sum_up(&mender, character->body, repair);
+        repair->document = gltf_rewrite_begin(mender.now.character.body->gltf);
+        mender.failed = !gltf_rewrite_pack(&repair->document, &repair->glb, error);
+    }
+    version_free(&mender.now);
+    free(mender.reasons);
+    return !mender.failed;
+}
+
+void repair_free(Repair *repair)
+{
+    gltf_writer_free(&repair->document);
+    text_free(&repair->glb);
+    free(repair->mended);
+    free(repair->remaining);
+    *repair = (Repair){0};
+}

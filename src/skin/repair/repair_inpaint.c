@@ -1,0 +1,327 @@
+/* New weights for the blamed vertices. Over each connected hole they are the guide plus a smooth
+ * correction, which meets the healthy weights at the rim and fades away from it. With no guide
+ * that is plain harmonic inpainting. */
+#include "base/memory.h"
+#include "skin/repair/repair_parts.h"
+
+/* At size 1: how fast the correction fades, and how close a loose piece lies if it is stuck on. */
+static const double fade_cm = 1, stuck_on_cm = 0.5;
+/* A far lever that leaves this much of a vertex's weight is only dropped. */
+static const double least_near_share = 0.75;
+/* Below this a solved weight is the solver's own error, or too faint to earn a slot. */
+static const double least_solved_weight = 1e-4;
+
+typedef struct Painter {
+    const Surface *surface;
+    const Guide *guide;
+    const uint16_t *blame;
+    Influence *scratch;     /* room for any vertex's influences */
+    uint32_t *source;       /* for each point, a vertex whose weights are kept, or NO_VERTEX */
+    uint32_t *blend_number; /* for each point with no source */
+    Blend *blends;
+    uint32_t *row_of;
+    bool *node_seen;
+    Nearest healthy; /* made when first needed */
+} Painter;
+
+/* Puts in the scratch space the weights that a vertex can keep, and counts them. */
+static size_t kept_weights(const Painter *painter, size_t vertex)
+{
+    const Character *character = painter->surface->character;
+    if (painter->blame[vertex] & ~(BLAME_BIT(BLAME_SUM) | BLAME_BIT(BLAME_LEVER)))
+        return 0;
+    double sum = 0;
+    size_t count = repair_near_influences(character, vertex, painter->scratch, &sum);
+    if (!(sum >= least_near_share))
+        return 0;
+    for (size_t i = 0; i < count; i++)
+        painter->scratch[i].weight /= sum;
+    return count;
+}
+
+static Blend blend_at(const Painter *painter, uint32_t point)
+{
+    Blend blend = {0};
+    size_t count = kept_weights(painter, painter->source[point]);
+    for (size_t i = 0; i < count; i++)
+        blend_add(&blend, painter->scratch[i].node, painter->scratch[i].weight);
+    return blend;
+}
+
+static Blend *result_at(const Painter *painter, uint32_t point)
+{
+    return &painter->blends[painter->blend_number[point]];
+}
+
+/* An edge from a row of the hole to a healthy point. */
+typedef struct RimEdge {
+    size_t row;
+    uint32_t outside;
+    double stiffness;
+    Blend healthy;
+} RimEdge;
+
+typedef struct Hole {
+    const uint32_t *points;
+    size_t count;
+    bool is_guided; /* throughout */
+    RimEdge *rim;
+    size_t rim_count;
+    int *nodes; /* that the rim or the guide has weight on */
+    size_t node_count;
+} Hole;
+
+static const Blend *guide_at(const Painter *painter, uint32_t point)
+{
+    return painter->guide->blend_of[point];
+}
+
+static void note_nodes(const Painter *painter, Hole *hole, const Blend *blend)
+{
+    for (int i = 0; blend && i < blend->count; i++) {
+        if (!painter->node_seen[blend->nodes[i]])
+            *APPEND(hole->nodes, hole->node_count) = blend->nodes[i];
+        painter->node_seen[blend->nodes[i]] = true;
+    }
+}
+
+static void survey(const Painter *painter, Hole *hole)
+{
+    hole->is_guided = true;
+    for (size_t row = 0; row < hole->count; row++) {
+        uint32_t point = hole->points[row];
+        hole->is_guided &= guide_at(painter, point) != NULL;
+        note_nodes(painter, hole, guide_at(painter, point));
+        IndexList around = weld_neighbours(&painter->surface->graph, point);
+        for (const uint32_t *next = around.items; next < around.items + around.count; next++) {
+            if (painter->source[*next] == NO_VERTEX)
+                continue;
+            RimEdge *edge = APPEND(hole->rim, hole->rim_count);
+            *edge = (RimEdge){row, *next, laplacian_stiffness(painter->surface, point, *next),
+                              blend_at(painter, *next)};
+            note_nodes(painter, hole, &edge->healthy);
+        }
+    }
+    for (size_t i = 0; i < hole->node_count; i++)
+        painter->node_seen[hole->nodes[i]] = false;
+}
+
+/* The step in the guide across an edge, which the weights should copy where both ends have one. An
+ * edge out of the guide's reach should have no step, so the correction must undo the guide there.
+ */
+static double unguided_step(const Painter *painter, uint32_t from, uint32_t to, int node)
+{
+    const Blend *a = guide_at(painter, from), *b = guide_at(painter, to);
+    return a && b ? 0 : blend_weight(b, node) - blend_weight(a, node);
+}
+
+static void load_node(const Painter *painter, const Hole *hole, int node, double *load)
+{
+    for (size_t row = 0; row < hole->count; row++) {
+        uint32_t point = hole->points[row];
+        IndexList around = weld_neighbours(&painter->surface->graph, point);
+        load[row] = 0;
+        for (size_t i = 0; i < around.count && !hole->is_guided; i++)
+            if (painter->source[around.items[i]] == NO_VERTEX)
+                load[row] += laplacian_stiffness(painter->surface, point, around.items[i]) *
+                             unguided_step(painter, point, around.items[i], node);
+    }
+    for (const RimEdge *edge = hole->rim; edge < hole->rim + hole->rim_count; edge++)
+        load[edge->row] += edge->stiffness *
+                           (blend_weight(&edge->healthy, node) -
+                            blend_weight(guide_at(painter, edge->outside), node) +
+                            unguided_step(painter, hole->points[edge->row], edge->outside, node));
+}
+
+static void solve_hole(const Painter *painter, const Hole *hole)
+{
+    const Surface *surface = painter->surface;
+    double *load = NEW(double, hole->count), *correction = NEW(double, hole->count);
+    double *hold = NEW(double, hole->count);
+    for (size_t row = 0; row < hole->count; row++)
+        if (guide_at(painter, hole->points[row]))
+            hold[row] =
+                laplacian_hold(surface, hole->points[row], fade_cm * surface->character->size);
+    for (size_t i = 0; i < hole->rim_count; i++)
+        hold[hole->rim[i].row] += hole->rim[i].stiffness;
+    Laplacian *laplacian = laplacian_new(surface, hole->points, hole->count, hold, painter->row_of);
+    for (const int *node = hole->nodes; node < hole->nodes + hole->node_count; node++) {
+        load_node(painter, hole, *node, load);
+        laplacian_solve(laplacian, load, correction);
+        for (size_t row = 0; row < hole->count; row++) {
+            uint32_t point = hole->points[row];
+            double weight = blend_weight(guide_at(painter, point), *node) + correction[row];
+            if (weight > least_solved_weight)
+                blend_add(result_at(painter, point), *node, weight);
+        }
+    }
+    laplacian_free(laplacian);
+    free(load);
+    free(correction);
+    free(hold);
+}
+
+static uint32_t nearest_healthy(Painter *painter, uint32_t point)
+{
+    const Surface *surface = painter->surface;
+    if (!painter->healthy.points) {
+        bool *among = NEW(bool, surface->count);
+        for (size_t i = 0; i < surface->count; i++)
+            among[i] = painter->source[i] != NO_VERTEX;
+        nearest_init(&painter->healthy, surface->at_cm, among, surface->count);
+        free(among);
+    }
+    return nearest_find(&painter->healthy, surface->at_cm[point]);
+}
+
+/* A piece with no healthy vertex follows the nearest healthy surface, as a nail or a button must,
+ * unless it stands clear of that and has a guide. */
+static bool paint_loose_piece(Painter *painter, const Hole *hole)
+{
+    const Surface *surface = painter->surface;
+    bool stands_clear = false, has_guide = false;
+    for (size_t row = 0; row < hole->count; row++) {
+        uint32_t point = hole->points[row], nearest = nearest_healthy(painter, point);
+        const HandGuide *hand = painter->guide->hand_of[point];
+        has_guide |= hand != NULL;
+        stands_clear |= nearest == NO_VERTEX || (hand && hand->is_mirrored) ||
+                        vec3_distance(surface->at_cm[point], surface->at_cm[nearest]) >
+                            stuck_on_cm * surface->character->size;
+    }
+    if (has_guide && stands_clear)
+        return false;
+    for (size_t row = 0; row < hole->count; row++) {
+        uint32_t nearest = nearest_healthy(painter, hole->points[row]);
+        if (nearest != NO_VERTEX)
+            *result_at(painter, hole->points[row]) = blend_at(painter, nearest);
+    }
+    return true;
+}
+
+static Digit leading_digit(const HandGuide *guide, const Blend *blend, double *share)
+{
+    double shares[DIGIT_COUNT] = {0};
+    Digit leading = DIGIT_THUMB;
+    for (int i = 0; i < blend->count; i++) {
+        int joint = guide->joint_of_node[blend->nodes[i]];
+        if (joint > 0)
+            shares[guide->hand->joints[joint].digit] += blend->weights[i];
+    }
+    double sum = 0;
+    for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++) {
+        leading = shares[digit] > shares[leading] ? digit : leading;
+        sum += shares[digit];
+    }
+    *share = sum > 0 ? shares[leading] / sum : 0;
+    return leading;
+}
+
+static void add_blend(Blend *sum, const Blend *blend, double factor)
+{
+    for (int i = 0; i < blend->count; i++)
+        blend_add(sum, blend->nodes[i], factor * blend->weights[i]);
+}
+
+/* The side of a ring may lie nearest to the next finger, and would be torn off by it. Such a piece
+ * takes the mean weights of its part that follows its own finger. */
+static void keep_to_one_finger(const Painter *painter, const Hole *hole)
+{
+    const HandGuide *guide = NULL;
+    Blend all = {0}, own = {0};
+    for (size_t row = 0; row < hole->count; row++) {
+        uint32_t point = hole->points[row];
+        uint32_t vertex = weld_members(&painter->surface->weld, point).items[0];
+        if (painter->blame[vertex] & BLAME_BIT(BLAME_ADRIFT) && painter->guide->hand_of[point])
+            guide = painter->guide->hand_of[point];
+        add_blend(&all, result_at(painter, point), 1);
+    }
+    if (!guide)
+        return;
+    double share;
+    Digit digit = leading_digit(guide, &all, &share);
+    size_t count = 0;
+    for (size_t row = 0; row < hole->count; row++) {
+        const Blend *blend = result_at(painter, hole->points[row]);
+        if (leading_digit(guide, blend, &share) == digit && share > least_near_share) {
+            add_blend(&own, blend, 1);
+            count++;
+        }
+    }
+    for (size_t row = 0; row < hole->count && count > 0 && count < hole->count; row++) {
+        *result_at(painter, hole->points[row]) = (Blend){0};
+        add_blend(result_at(painter, hole->points[row]), &own, 1 / (double)count);
+    }
+}
+
+static void paint_holes(Painter *painter)
+{
+    const Surface *surface = painter->surface;
+    bool *open = NEW(bool, surface->count);
+    uint32_t *piece = NEW(uint32_t, surface->count), count = 0;
+    for (size_t point = 0; point < surface->count; point++) {
+        open[point] = painter->source[point] == NO_VERTEX;
+        painter->blend_number[point] = open[point] ? count++ : 0;
+    }
+    painter->blends = NEW(Blend, count);
+    for (uint32_t point = 0; point < surface->count; point++) {
+        if (!open[point])
+            continue;
+        Hole hole = {piece, surface_take_piece(surface, point, open, piece)};
+        survey(painter, &hole);
+        if (hole.rim_count > 0 || !paint_loose_piece(painter, &hole))
+            solve_hole(painter, &hole);
+        if (hole.rim_count == 0)
+            keep_to_one_finger(painter, &hole);
+        free(hole.rim);
+        free(hole.nodes);
+    }
+    free(open);
+    free(piece);
+}
+
+/* A vertex takes a sound copy's weights before all else, so that the seam stays shut. */
+static void draft_vertex(const Painter *painter, size_t vertex, Draft *draft)
+{
+    uint32_t point = painter->surface->weld.group_of[vertex], source = painter->source[point];
+    size_t count =
+        painter->blame[vertex] == BLAME_BIT(BLAME_SUM) ? kept_weights(painter, vertex) : 0;
+    if (count == 0 && source != NO_VERTEX)
+        count = kept_weights(painter, source);
+    const Blend *blend = source == NO_VERTEX ? result_at(painter, point) : NULL;
+    for (; blend && count < (size_t)blend->count; count++)
+        painter->scratch[count] = (Influence){0, blend->nodes[count], blend->weights[count]};
+    draft_set(draft, vertex, painter->scratch, count);
+}
+
+void repair_inpaint(const Surface *surface, const Guide *guide, const uint16_t *blame, Draft *draft)
+{
+    const Body *body = surface->character->body;
+    Painter painter = {surface,
+                       guide,
+                       blame,
+                       NEW(Influence, body->binding_count + BLEND_MAX),
+                       NEW(uint32_t, surface->count),
+                       NEW(uint32_t, surface->count),
+                       .row_of = NEW(uint32_t, surface->count),
+                       .node_seen = NEW(bool, body->node_count)};
+    for (size_t point = 0; point < surface->count; point++) {
+        IndexList members = weld_members(&surface->weld, point);
+        uint32_t *source = &painter.source[point];
+        *source = NO_VERTEX;
+        for (const uint32_t *v = members.items; v < members.items + members.count; v++)
+            if ((*source == NO_VERTEX || (blame[*source] && !blame[*v])) &&
+                kept_weights(&painter, *v) > 0)
+                *source = *v;
+    }
+    paint_holes(&painter);
+    for (size_t vertex = 0; vertex < body->vertex_count; vertex++)
+        if (blame[vertex])
+            draft_vertex(&painter, vertex, draft);
+    nearest_free(&painter.healthy);
+    free(painter.scratch);
+    free(painter.source);
+    free(painter.blend_number);
+    free(painter.blends);
+    free(painter.row_of);
+    free(painter.node_seen);
+}

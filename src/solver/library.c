@@ -1,0 +1,251 @@
+#include "solver/library.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/trouble.h"
+#include "os/file.h"
+#include "os/patience.h"
+#include "os/process.h"
+#include "solver/declare.h"
+#include "solver/library_calls.h"
+
+/* What a library declares, without pointers, so that it can leave the process that loaded it. */
+typedef struct Declaration {
+    char name[64], version[64];
+    unsigned abilities;
+    DeclaredArm arm;
+} Declaration;
+
+typedef struct Probe {
+    bool loaded;
+    Declaration declaration;
+    Error error;
+} Probe;
+
+static const struct {
+    uint64_t flag;
+    unsigned ability;
+} flag_abilities[] = {
+    {RIGPROOF_REACHES_PIVOT, SUBJECT_PIVOT},
+    {RIGPROOF_REACHES_PALM, SUBJECT_PALM},
+    {RIGPROOF_REACHES_FINGERTIP, SUBJECT_FINGERTIP},
+    {RIGPROOF_TAKES_ORIENTATION, SUBJECT_ORIENTATION},
+    {RIGPROOF_KEEPS_LIMITS, SUBJECT_LIMITS},
+    {RIGPROOF_GIVES_JOINTS, SUBJECT_JOINTS},
+    {RIGPROOF_GIVES_POINTS, SUBJECT_POINTS},
+    {RIGPROOF_GIVES_REACHABLE, SUBJECT_REACHABLE},
+    {RIGPROOF_GIVES_LIMITED, SUBJECT_LIMITED},
+    {RIGPROOF_GIVES_ERROR, SUBJECT_ERROR},
+    {RIGPROOF_GIVES_ANGLE_ERRORS, SUBJECT_ANGLE_ERRORS},
+    {RIGPROOF_RETARGETS, SUBJECT_RETARGET},
+    {RIGPROOF_TAKES_SHIFT, SUBJECT_SHIFT},
+    {RIGPROOF_TAKES_ANY_RIG, SUBJECT_ANY_RIG},
+};
+
+static unsigned abilities_of(const RigproofSubject *declared)
+{
+    unsigned abilities =
+        (declared->reach ? SUBJECT_REACH : 0) | (declared->forward ? SUBJECT_FORWARD : 0) |
+        (declared->blend ? SUBJECT_BLEND : 0) | (declared->recipe ? SUBJECT_RECIPE : 0) |
+        (declared->named_pose ? SUBJECT_NAMED_POSE : 0) | (declared->jack ? SUBJECT_JACK : 0) |
+        (declared->limits ? SUBJECT_LIMITS : 0);
+    for (size_t i = 0; i < COUNT_OF(flag_abilities); i++)
+        if (declared->flags & flag_abilities[i].flag)
+            abilities |= flag_abilities[i].ability;
+    return abilities;
+}
+
+/* Fields that an older library lacks stay zero; those of a newer one are left behind. */
+static bool copy_declared(const RigproofSubject *given, RigproofSubject *declared, Error *error)
+{
+    if (!given)
+        return error_set(error, "rigproof_subject() gave NULL: the library refuses to be tested");
+    if (given->abi > RIGPROOF_ABI)
+        return error_set(error,
+                         "is built for ABI %u, and this rigproof knows up to %d; update rigproof, "
+                         "or rebuild the library with this one's rigproof/subject.h",
+                         (unsigned)given->abi, RIGPROOF_ABI);
+    if (given->abi == 0 || given->size < offsetof(RigproofSubject, forward) ||
+        given->size % sizeof(void *))
+        return error_set(error,
+                         "declares size %u and ABI %u; start the RigproofSubject with "
+                         "RIGPROOF_SUBJECT_HEAD",
+                         (unsigned)given->size, (unsigned)given->abi);
+    *declared = (RigproofSubject){0};
+    memcpy(declared, given, given->size < sizeof *declared ? given->size : sizeof *declared);
+    return true;
+}
+
+/* Runs the library's code in this process, and never unloads it. */
+static bool load(Library *library, Declaration *declaration, Error *error)
+{
+    /* What it prints should survive its crash, and a child's _exit. */
+    setvbuf(stdout, NULL, _IONBF, 0);
+    void *handle = dlopen(library->path, RTLD_NOW | RTLD_LOCAL);
+    const char *refusal = handle ? "" : dlerror();
+    if (trouble_is_told_in(refusal))
+        trouble_end("%s", refusal);
+    if (!handle)
+        return error_set(error,
+                         "cannot be loaded (%s); build it with -shared -fPIC, and link all "
+                         "that it needs",
+                         refusal);
+    __typeof__(rigproof_subject) *entry = NULL;
+    *(void **)&entry = dlsym(handle, "rigproof_subject");
+    if (!entry)
+        return error_set(error, "exports no rigproof_subject(); define it as rigproof/subject.h "
+                                "declares it, with that header included");
+    RigproofSubject *declared = &library->declared;
+    if (!copy_declared(entry(&library->offered.value), declared, error))
+        return false;
+    text_put(declaration->name, sizeof declaration->name, "%s",
+             declared->name && *declared->name ? declared->name : path_name(library->path));
+    text_put(declaration->version, sizeof declaration->version, "%s",
+             declared->version ? declared->version : "");
+    declaration->abilities = abilities_of(declared);
+    declaration->arm = (DeclaredArm){{declared->upper_cm, declared->lower_cm, declared->hand_cm},
+                                     .has_limits = declared->limits != NULL};
+    if (declared->limits)
+        declaration->arm.limits = library_limits(declared->limits);
+    return true;
+}
+
+static void library_prepare(Subject *subject)
+{
+    Library *library = subject->state;
+    if (library->loaded)
+        return;
+    Declaration declaration = {0};
+    if (!load(library, &declaration, &library->load_error))
+        error_prepend(&library->load_error, "%s", library->path);
+    else if (declaration.abilities != subject->abilities)
+        error_write(&library->load_error,
+                    "%s: its declaration has changed since the run began; declare the same each "
+                    "time, and do not rebuild it during a run",
+                    library->path);
+    else
+        library->loaded = true;
+}
+
+static bool library_take_rig(Subject *subject, const ArmRig *rig, Error *error)
+{
+    (void)error;
+    Library *library = subject->state;
+    subject->rig = *rig;
+    library_rig_free(&library->judged);
+    library->judged = library_rig_new(rig);
+    return true;
+}
+
+static void library_close(Subject *subject)
+{
+    Library *library = subject->state;
+    library_rig_free(&library->offered);
+    library_rig_free(&library->judged);
+    free(library->path);
+    free(library);
+}
+
+static const SubjectOperations operations = {
+    .take_rig = library_take_rig,
+    .prepare = library_prepare,
+    .reach = library_reach,
+    .forward = library_forward,
+    .blend = library_blend,
+    .recipe = library_recipe,
+    .named_pose = library_named_pose,
+    .jack = library_jack,
+    .close = library_close,
+};
+
+static bool wait_for_reply(const Child *child, double timeout_s)
+{
+    Patience patience = patience_begin(child->pid);
+    while (poll(&(struct pollfd){child->channel, POLLIN}, 1, 20) <= 0) {
+        patience_update(&patience);
+        if (patience_is_halted(&patience))
+            trouble_end("the library's process " PATIENCE_HALTED_CAUSE);
+        if (patience.spent_s > timeout_s)
+            return false;
+    }
+    return true;
+}
+
+/* Loads the library in a child. If that gives no reply, the subject gets a start failure. */
+static bool run_probe(Subject *subject, double timeout_s, Probe *probe, Error *error)
+{
+    Library *library = subject->state;
+    Child child;
+    if (!child_fork(&child, error))
+        return false;
+    if (child.pid == 0) {
+        probe->loaded = load(library, &probe->declaration, &probe->error);
+        _exit(!channel_write(child.channel, probe, sizeof *probe));
+    }
+    bool in_time = wait_for_reply(&child, timeout_s);
+    bool replied = in_time && channel_read(child.channel, probe, sizeof *probe);
+    ChildEnd end = child_stop(&child, in_time && !replied ? 1 : 0);
+    if (end.is_trouble)
+        trouble_end("the library's process %s", end.text);
+    if (!in_time)
+        text_put(subject->start_failure, sizeof subject->start_failure,
+                 "the library hung while starting: no declaration within %g s", timeout_s);
+    else if (!replied)
+        text_put(subject->start_failure, sizeof subject->start_failure,
+                 "the library crashed while starting: its process %s", end.text);
+    return true;
+}
+
+static bool adopt(Subject *subject, const Probe *probe, Error *error)
+{
+    const Declaration *declaration = &probe->declaration;
+    if (!probe->loaded)
+        return error_set(error, "%s", probe->error.message);
+    if (!subject_check_abilities(declaration->abilities, error) ||
+        !subject_declare_arm(subject, &declaration->arm, error))
+        return false;
+    text_put(subject->name, sizeof subject->name, "%s", declaration->name);
+    text_put(subject->version, sizeof subject->version, "%s", declaration->version);
+    subject->abilities = declaration->abilities;
+    ((Library *)subject->state)->judged = library_rig_new(&subject->rig);
+    return true;
+}
+
+static bool check_file(const char *path, Error *error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return error_set(error, "%s: %s; give the path of a shared library", path, strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return error_set(error, "%s: is not a file; give the path of a shared library", path);
+    return true;
+}
+
+Subject *subject_open_library(const char *path, const ArmRig *rig, double timeout_s, Error *error)
+{
+    if (!check_file(path, error))
+        return NULL;
+    Library *library = NEW(Library, 1);
+    /* Without a slash, dlopen would search the linker's path. */
+    library->path = text_format("%s%s", strchr(path, '/') ? "" : "./", path);
+    library->offered = library_rig_new(rig);
+    error_write(&library->load_error, "%s: was called before it was prepared", path);
+    Subject *subject = NEW(Subject, 1);
+    *subject = (Subject){.rig = *rig, .operations = &operations, .state = library};
+    text_put(subject->name, sizeof subject->name, "%s", path_name(path));
+
+    Probe probe = {0};
+    if (run_probe(subject, timeout_s, &probe, error) &&
+        (subject->start_failure[0] || adopt(subject, &probe, error)))
+        return subject;
+    error_prepend(error, "%s", path);
+    subject_close(subject);
+    return NULL;
+}

@@ -1,0 +1,335 @@
+#include "solver/process.h"
+
+#include <ctype.h>
+#include <poll.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/trouble.h"
+#include "os/patience.h"
+#include "os/shell_job.h"
+#include "solver/protocol.h"
+#include "solver/protocol_json.h"
+#include "solver/stderr_log.h"
+
+enum { MAX_ANSWER_BYTES = 1 << 20, START_TIMEOUTS = 2, WAIT_SLICE_MS = 100 };
+static const double EXIT_GRACE_S = 0.25;
+/* A log is held no longer than this, so that it is seen if the case hangs. */
+static const double LONGEST_HOLD_S = 0.5;
+/* In a worker the harness ends a case that hangs, and knows it for a hang. It must come first. */
+static const double BACKSTOP_EXTRA_S = 10;
+
+/* Shared by all workers, so that a solver which has stopped starting is waited for only once. */
+typedef struct Restarts {
+    atomic_bool claimed, failed;
+    Error cause;
+} Restarts;
+
+typedef struct Process {
+    Remote remote;
+    char *command;
+    ArmRig rig; /* the user's, as sent in each hello */
+    double timeout_s, patience_s;
+    ShellJob job;
+    Text received;
+    StderrLog words;
+    bool asked_before, log_ended;
+    Restarts *restarts;
+} Process;
+
+static size_t blanks_at(const Text *text, size_t from)
+{
+    while (from < text->length && isspace((unsigned char)text->data[from]))
+        from++;
+    return from;
+}
+
+/* As read(2), into `received`. */
+static ssize_t receive(Process *process)
+{
+    char chunk[1 << 14];
+    ssize_t got = read(process->job.output, chunk, sizeof chunk);
+    if (got > 0)
+        text_add_bytes(&process->received, chunk, (size_t)got);
+    return got;
+}
+
+static ChildEnd stop_job(Process *process, double grace_s)
+{
+    if (!process->job.keeper.pid)
+        return (ChildEnd){0};
+    ChildEnd end = shell_job_stop(&process->job, grace_s);
+    stderr_log_read(&process->words, process->job.log);
+    close(process->job.log);
+    process->asked_before = process->log_ended = false;
+    return end;
+}
+
+/* A line that nobody asked for would be taken for the next answer, and shift all later ones. */
+static bool expect_no_more(const Process *process, size_t from, Line answer, Error *error)
+{
+    const Text *received = &process->received;
+    from = blanks_at(received, from);
+    if (from == received->length)
+        return true;
+    error_write(error, "it wrote more lines than it was asked for: ");
+    if (answer.length)
+        error_write(error, "%s'%s' and then ", error->message,
+                    wire_excerpt(answer.text, answer.length).text);
+    return error_set(
+        error, "%s'%s'; write one JSON line on stdout for each request, and logs on stderr",
+        error->message, wire_excerpt(received->data + from, received->length - from).text);
+}
+
+static bool explain_end(Process *process, Error *error)
+{
+    ChildEnd end = stop_job(process, 4 * EXIT_GRACE_S);
+    if (end.is_trouble)
+        trouble_end("the solver's process %s", end.text);
+    stderr_log_keep(&process->words);
+    const char *fix = "it must answer each line until its input ends";
+    const char *gist = stderr_log_gist(&process->words);
+    if (strstr(end.text, "status 127") || strstr(end.text, "status 126"))
+        fix = "the shell could not run it, so check the command's path and permissions";
+    error_write(error, "the process %s without answering", end.text);
+    if (blanks_at(&process->received, 0) < process->received.length)
+        error_write(error, "%s, after the unfinished line '%s'", error->message,
+                    wire_excerpt(process->received.data, process->received.length).text);
+    if (*gist)
+        error_write(error, "%s, saying '%s'", error->message,
+                    wire_excerpt(gist, strlen(gist)).text);
+    return error_set(error, "%s; %s", error->message, fix);
+}
+
+static bool explain_silence(const Process *process, bool sent, Error *error)
+{
+    const Text *received = &process->received;
+    if (!sent)
+        return error_set(error, "it did not read its request within %g s; read lines from stdin",
+                         process->patience_s);
+    if (blanks_at(received, 0) < received->length)
+        return error_set(error,
+                         "it hung: the line '%s' did not end within %g s; end each answer with a "
+                         "newline",
+                         wire_excerpt(received->data, received->length).text, process->patience_s);
+    return error_set(error,
+                     "it hung: no answer within %g s; read a line from stdin, write one line and "
+                     "flush stdout, or raise --timeout if it is slow to start",
+                     process->patience_s);
+}
+
+static bool find_line(const Text *received, Line *line)
+{
+    size_t start = blanks_at(received, 0);
+    const char *text = text_string(received) + start;
+    const char *newline = memchr(text, '\n', received->length - start);
+    *line = (Line){text, newline ? (size_t)(newline - text) : 0};
+    return newline;
+}
+
+static bool converse(Process *process, Line *answer, Error *error)
+{
+    const Text *request = &process->remote.request;
+    Text *received = &process->received;
+    received->length = process->words.kept.length = 0;
+    /* What a new process writes is its answer to the hello, whichever of us got to run first. */
+    if (process->asked_before)
+        receive(process);
+    process->asked_before = true;
+    if (!expect_no_more(process, 0, (Line){0}, error))
+        return false;
+    size_t sent = 0;
+    Patience patience = patience_begin(process->job.keeper.pid);
+    for (double held_s = 0; sent < request->length || !find_line(received, answer);) {
+        if (received->length > MAX_ANSWER_BYTES)
+            return error_set(error,
+                             "it flooded its output with over 1 MiB and no answer, starting '%s'; "
+                             "write one JSON line for each request, and logs on stderr",
+                             wire_excerpt(received->data, received->length).text);
+        if (patience_is_halted(&patience))
+            trouble_end("the solver's process " PATIENCE_HALTED_CAUSE);
+        if (patience.spent_s > process->patience_s)
+            return explain_silence(process, sent == request->length, error);
+        ssize_t wrote = sent < request->length ? write(process->job.input, request->data + sent,
+                                                       request->length - sent)
+                                               : 0;
+        sent += wrote > 0 ? (size_t)wrote : 0;
+        struct pollfd ends[] = {{process->job.output, POLLIN},
+                                {process->log_ended ? -1 : process->job.log, POLLIN},
+                                {process->job.input, POLLOUT}};
+        double before_s = patience.spent_s;
+        poll(ends, sent < request->length ? 3 : 2, WAIT_SLICE_MS);
+        patience_update(&patience);
+        held_s = process->words.held.length ? held_s + patience.spent_s - before_s : 0;
+        if (held_s > fmin(LONGEST_HOLD_S, process->timeout_s / 2))
+            stderr_log_pass_on(&process->words);
+        if (ends[1].revents)
+            process->log_ended = !stderr_log_read(&process->words, process->job.log);
+        if (ends[0].revents && receive(process) == 0)
+            return explain_end(process, error);
+    }
+    return expect_no_more(process, (size_t)(answer->text - received->data) + answer->length,
+                          *answer, error);
+}
+
+static void stop(Remote *remote)
+{
+    stop_job((Process *)remote, 0);
+}
+
+static void settle(Remote *remote, bool answered)
+{
+    StderrLog *words = &((Process *)remote)->words;
+    if (answered)
+        stderr_log_pass_on(words);
+    else
+        stderr_log_keep(words);
+}
+
+static const char *stderr_log(const Subject *subject)
+{
+    return stderr_log_quote(&((Process *)subject->state)->words);
+}
+
+static bool exchange(Remote *remote, Line *answer, Error *error)
+{
+    Process *process = (Process *)remote;
+    if (!process->job.keeper.pid)
+        return process->restarts->failed
+                   ? error_set(error,
+                               "another copy of it, started for a worker, failed at the "
+                               "hello: %s",
+                               process->restarts->cause.message)
+                   : error_set(error, "it broke down earlier in this case");
+    if (converse(process, answer, error))
+        return true;
+    stop(remote);
+    return false;
+}
+
+/* Fills in `subject` from the answer. */
+static bool greet(Process *process, Subject *subject, Hello *hello, Error *error)
+{
+    process->patience_s = START_TIMEOUTS * process->timeout_s;
+    protocol_write_hello(&process->remote.request, &process->rig);
+    cJSON *answer = remote_ask(&process->remote, error);
+    if (!answer)
+        return false;
+    bool ok = protocol_read_hello(answer, subject, hello, error);
+    if (!ok && !json_get(answer, "ops"))
+        error_write(error,
+                    "the line '%s' is no hello; answer {\"name\":...,\"ops\":[\"reach\"]} "
+                    "first, and write logs on stderr",
+                    wire_excerpt(process->received.data, process->received.length).text);
+    cJSON_Delete(answer);
+    return ok;
+}
+
+static void prepare(Subject *subject)
+{
+    Process *process = subject->state;
+    Restarts *restarts = process->restarts;
+    if (process->job.keeper.pid || restarts->failed)
+        return;
+    Subject again = {.rig = process->rig};
+    Hello hello;
+    Error error;
+    if (!shell_job_start(&process->job, process->command, &error))
+        trouble_end("%s", error.message);
+    if (!greet(process, &again, &hello, &error)) {
+        stop(&process->remote);
+        if (!atomic_exchange(&restarts->claimed, true)) {
+            restarts->cause = error;
+            restarts->failed = true;
+        }
+    }
+    process->patience_s = process->timeout_s + BACKSTOP_EXTRA_S;
+}
+
+/* Asks for one position, and then one orientation, to see which fields come back. */
+static bool sample_reports(Process *process, Subject *subject, Error *error)
+{
+    unsigned seen = 0;
+    for (int oriented = 0; oriented < 2; oriented++) {
+        if (oriented && !((seen & SUBJECT_JOINTS) && (subject->abilities & SUBJECT_ORIENTATION)))
+            break;
+        ReachRequest request = protocol_sample_reach(subject, 0, 0, oriented);
+        protocol_write_reach(&process->remote.request, &request);
+        cJSON *answer = remote_ask(&process->remote, error);
+        if (!answer)
+            return false;
+        seen |= protocol_reports_in(answer);
+        cJSON_Delete(answer);
+    }
+    return protocol_settle_reports(subject, seen, error);
+}
+
+static bool introduce(Process *process, Subject *subject, Error *error)
+{
+    Hello hello;
+    if (!greet(process, subject, &hello, error))
+        return error_at(error, "at the hello");
+    process->remote.blends_shift = hello.blends_shift;
+    subject->abilities |=
+        (hello.blends_shift ? SUBJECT_SHIFT : 0) | (hello.any_rig ? SUBJECT_ANY_RIG : 0);
+    return hello.lists_reports || !(subject->abilities & SUBJECT_REACH) ||
+           sample_reports(process, subject, error) || error_at(error, "at the first reach");
+}
+
+/* A process that is restarted is greeted with the same rig. */
+static bool take_rig(Subject *subject, const ArmRig *rig, Error *error)
+{
+    Process *process = subject->state;
+    subject->rig = process->rig = *rig;
+    protocol_write_hello(&process->remote.request, rig);
+    cJSON *answer = remote_ask(&process->remote, error);
+    bool answered = answer != NULL;
+    cJSON_Delete(answer);
+    return answered;
+}
+
+static void close_process(Subject *subject)
+{
+    Process *process = subject->state;
+    stop_job(process, EXIT_GRACE_S);
+    stderr_log_close(&process->words);
+    munmap(process->restarts, sizeof(Restarts));
+    text_free(&process->remote.request);
+    text_free(&process->received);
+    free(process->command);
+    free(process);
+}
+
+Subject *subject_open_process(const char *command, const ArmRig *rig, double timeout_s,
+                              Error *error)
+{
+    static const SubjectOperations operations = {REMOTE_OPERATIONS, .take_rig = take_rig,
+                                                 .prepare = prepare, .stderr_log = stderr_log,
+                                                 .close = close_process};
+    Process *process = NEW(Process, 1);
+    *process = (Process){{exchange, stop, settle}, text_copy(command), *rig, timeout_s};
+    process->words = stderr_log_new();
+    process->restarts =
+        mmap(NULL, sizeof(Restarts), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (process->restarts == MAP_FAILED)
+        memory_exhausted();
+    Subject *subject = NEW(Subject, 1);
+    *subject = (Subject){.rig = *rig, .operations = &operations, .state = process};
+    text_put(subject->name, sizeof subject->name, "%s", command);
+    if (!shell_job_start(&process->job, command, error)) {
+        subject_close(subject);
+        return NULL;
+    }
+    Error failure;
+    if (!introduce(process, subject, &failure)) {
+        subject->abilities = 0;
+        text_put(subject->start_failure, sizeof subject->start_failure, "%s", failure.message);
+    }
+    stop_job(process, EXIT_GRACE_S);
+    /* Or each worker would inherit it, and print it again. */
+    stderr_log_pass_on(&process->words);
+    return subject;
+}

@@ -1,0 +1,35 @@
+"""The build refuses an include that points down the layers or closes a circle."""
+import subprocess
+
+import pytest
+from conftest import ROOT
+
+SOUND = {"src/base/a.h": "", "src/os/b.h": '#include "base/a.h"\n#include <stdio.h>\n',
+         "src/os/c.h": '#include "os/b.h"\n', "suites/arm/d.h": '#include "os/c.h"\n',
+         "tests/unit/e.h": ""}
+
+
+def check(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    done = subprocess.run(["cmake", f"-DROOT={folder}", "-P", ROOT / "cmake/CheckLayers.cmake"],
+                          capture_output=True, encoding="utf-8")
+    return done.returncode, " ".join(done.stderr.split())
+
+
+def test_includes_that_point_up_pass(tmp_path):
+    assert check(tmp_path, SOUND) == (0, "")
+
+
+@pytest.mark.parametrize("name, text, cause", [
+    ("src/os/f.c", '#include "suites/arm/d.h"', "in a later layer"),
+    ("src/os/f.c", "#  include <suites/arm/d.h>", "in a later layer"),
+    ("src/os/f.c", '#include "../../suites/arm/d.h"', "in no layer"),
+    ("src/os/f.c", '#include "tests/unit/e.h"', "in no layer"),
+    ("src/new/f.c", "", "in no layer"),
+    ("src/os/b.h", '#include "os/c.h"', "src/os/b.h -> src/os/c.h -> src/os/b.h"),
+])
+def test_any_other_fails(tmp_path, name, text, cause):
+    code, message = check(tmp_path, {**SOUND, name: text + "\n"})
+    assert code != 0 and name in message and cause in message

@@ -1,0 +1,80 @@
+/* A model: loaded, searched for hands, linted, and judged in a fist and in its first clips. */
+#include "base/memory.h"
+#include "skin/faults/lint.h"
+#include "skin/pose/motion.h"
+#include "skin/pose/pose.h"
+#include "tests/fuzz/fuzz.h"
+
+enum { CLIPS_PLAYED = 2 };
+
+static void require_whole(const Body *body)
+{
+    for (const Edge *edge = body->edges; edge < body->edges + body->edge_count; edge++)
+        fuzz_require(edge->a < edge->b && edge->b < body->vertex_count, "edges join vertices");
+    for (size_t i = 0; i < body->vertex_count; i++)
+        fuzz_require(vec3_is_finite(body->rest_cm[i]), "rest positions are finite");
+    for (size_t i = 0; i < body->influence_start[body->vertex_count]; i++)
+        fuzz_require(body->influences[i].binding < body->binding_count, "influences have joints");
+}
+
+static void lint(const Character *character)
+{
+    Lint found = lint_character(character);
+    Text report = {0};
+    lint_add_report(character, &found, &report);
+    text_free(&report);
+    lint_free(&found);
+}
+
+static bool play_clips(const Character *character, Transform *local, Error *error)
+{
+    ClipSource source;
+    if (!clip_source_open(character, NULL, false, &source, error))
+        return false;
+    bool ok = true;
+    for (size_t i = 0; ok && i < character->body->gltf->animations.count && i < CLIPS_PLAYED; i++) {
+        Motion motion;
+        ok = motion_open(character, &source, i, &motion, error);
+        if (!ok)
+            break;
+        if (!motion_misfit(&motion, character) && motion_drives_hand(&motion, character))
+            motion_apply(&motion, character, motion.samples_s[motion.sample_count / 2], local);
+        motion_free(&motion);
+    }
+    clip_source_free(&source);
+    return ok;
+}
+
+static bool run(const void *bytes, size_t count, Error *error)
+{
+    /* The length chooses the options, so that an input stays a plain model file. */
+    CharacterOptions options = {
+        .body = {.engine = (Engine)(count / 4 % 2), .allow_broken_weights = count / 8 % 2}};
+    Body *body = body_load_bytes("input", bytes, count, &options.body, error);
+    if (!body)
+        return false;
+    require_whole(body);
+    Character *character = character_of_body(body, &options, error);
+    if (!character)
+        return false;
+    lint(character);
+    Transform *local = memory_copy(character->skeleton.rest, body->node_count, sizeof *local);
+    HandPose fist;
+    fuzz_require(hand_pose_built_in(character, "fist", &fist), "there is a fist");
+    hand_pose_apply(&fist, local);
+    hand_pose_free(&fist);
+    bool ok = play_clips(character, local, error);
+    if (ok)
+        fuzz_judge(character, local);
+    free(local);
+    character_free(character);
+    return ok;
+}
+
+static void add_seeds(SeedList *seeds)
+{
+    for (int kind = 0; kind < HAND_SEED_COUNT; kind++)
+        *APPEND(seeds->items, seeds->count) = hand_seed((HandSeed)kind);
+}
+
+const FuzzTarget fuzz_gltf = {"gltf", run, add_seeds};
