@@ -16,6 +16,9 @@ typedef struct Property {
     /* The script in src/report/plots with which the survey draws a large sample of the cases, even
      * when all pass; or NULL. */
     const char *plot;
+    /* Then it has no limit: its worst value is reported, and only a value that is not a number
+     * fails. It is not counted as a pass. A limit from the config makes it a judged check. */
+    bool is_measure;
 } Property;
 
 struct Survey;
