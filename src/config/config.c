@@ -234,6 +234,7 @@ void config_body_settings(const Config *config, const char *path, BodySettings *
     body_settings_read(config_body_entry(config->json, path), settings, &checked_before);
     settings->character.thresholds = &settings->thresholds;
     settings->character.ranges = &settings->ranges;
+    settings->character.limits = config->limits;
 }
 
 bool config_pattern_matches(const char *pattern, const char *name)

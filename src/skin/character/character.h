@@ -15,6 +15,7 @@ typedef struct CharacterOptions {
     const JointRanges *ranges;
     const cJSON *bones;      /* patterns of joints whose skin is judged as a hand's is */
     bool lacks[DIGIT_COUNT]; /* fingers that have no skin on purpose */
+    const cJSON *limits;     /* the config's `limits`: by pattern of property */
 } CharacterOptions;
 
 typedef struct Character {
