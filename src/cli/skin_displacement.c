@@ -46,7 +46,7 @@ static void print_text(const Posing *posing, const Travel *travel, Exit exit)
 
 static Displacement travel_by_hands(const Posing *posing)
 {
-    Vec3 *still_cm = posed_without_hands(posing->posed, posing->character);
+    Vec3 *still_cm = posed_without_joints(posing->posed, posing->character);
     Displacement travel =
         displacement_measure(posing->character, still_cm, posing->posed->vertices_cm);
     free(still_cm);

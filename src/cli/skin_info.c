@@ -65,7 +65,7 @@ static void print_json(const Character *character, const ClipInfo *clips)
     cJSON_AddNumberToObject(json, "primitives", (double)body->primitive_count);
     cJSON_AddNumberToObject(json, "max_influences", (double)most_influences(body));
     cJSON_AddNumberToObject(json, "unweighted_vertices", (double)body->unweighted_count);
-    cJSON_AddNumberToObject(json, "hand_vertices", (double)character->hand_vertex_count);
+    cJSON_AddNumberToObject(json, "hand_vertices", (double)character->judged_vertex_count);
     cJSON_AddNumberToObject(json, "hand_cm", character->hand_cm);
     cJSON_AddNumberToObject(json, "size", character->size);
     cJSON *hands = cJSON_AddArrayToObject(json, "hands");
@@ -102,7 +102,7 @@ static void print_counts(const Character *character)
         say("  a skeleton of %zu nodes, with no mesh\n", body->node_count);
     } else {
         say("  %zu vertices (%zu in hands), %zu triangles, %zu edges, %zu joints\n",
-            body->vertex_count, character->hand_vertex_count, body->triangle_count,
+            body->vertex_count, character->judged_vertex_count, body->triangle_count,
             body->edge_count, body->joint_count);
         say("  skins: %zu; primitives: %zu; most influences on a vertex: %zu\n",
             body->gltf->skins.count, body->primitive_count, most_influences(body));

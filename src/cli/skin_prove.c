@@ -128,7 +128,7 @@ static void add_witness(cJSON *json, const Body *body, const Witness *witness)
 static void add_ranges(cJSON *json, const JointRanges *ranges)
 {
     for (int role = 0; role < ROLE_COUNT; role++) {
-        cJSON *item = cJSON_AddObjectToObject(json, joint_role_names[role]);
+        cJSON *item = cJSON_AddObjectToObject(json, joint_roles[role].name);
         for (int axis = 0; axis < AXIS_COUNT; axis++) {
             AngleRange range = ranges->of[role][axis];
             json_add_numbers(item, angle_keys[axis], (double[]){range.low_deg, range.high_deg}, 2);
@@ -205,7 +205,7 @@ static Exit run(const Args *args, Error *error)
     if (character && coverage_read(args, character, &coverage, error) &&
         check_outputs(args, error)) {
         if (coverage.is_widened)
-            character->ranges = coverage.wide;
+            character_set_ranges(character, &coverage.wide);
         exit = prove(args, character, &coverage, (uint64_t)steps, error);
     }
     coverage_free(&coverage);

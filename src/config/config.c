@@ -229,7 +229,8 @@ void config_json_choose_bodies(cJSON *json, const char *const *paths, int count)
 void config_body_settings(const Config *config, const char *path, BodySettings *settings)
 {
     Error checked_before;
-    *settings = (BodySettings){.thresholds = thresholds_default(), .ranges = default_joint_ranges};
+    *settings =
+        (BodySettings){.thresholds = thresholds_default(), .ranges = joint_ranges_default()};
     body_settings_read(config->json, settings, &checked_before);
     body_settings_read(config_body_entry(config->json, path), settings, &checked_before);
     settings->character.thresholds = &settings->thresholds;

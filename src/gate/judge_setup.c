@@ -164,7 +164,8 @@ static void read_settings(const Run *run, const char *body, BodySettings *settin
     free(folder);
     free(slashed);
     Error checked_before;
-    *settings = (BodySettings){.thresholds = thresholds_default(), .ranges = default_joint_ranges};
+    *settings =
+        (BodySettings){.thresholds = thresholds_default(), .ranges = joint_ranges_default()};
     body_settings_read(run->config, settings, &checked_before);
     body_settings_read(of_file ? of_file : of_folder, settings, &checked_before);
 }

@@ -108,7 +108,7 @@ static void survey_patches(Survey *survey, const Seams *seams, Overlay *marked)
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
         if (shredded[vertex])
             survey_pair(survey, (Edge){vertex, vertex}, nextafter(1, 2),
-                        character->vertex_in_hand[vertex]);
+                        character->vertex_is_judged[vertex]);
     if (marked && shred.shredded_count > 0) {
         StudyNote *note = APPEND(marked->notes, marked->note_count);
         note->colour = heat_colour(1);

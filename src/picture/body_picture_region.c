@@ -78,7 +78,7 @@ static bool follows_arm(const Character *character, const Hand *hand, uint32_t v
     for (size_t i = 0; i < list.count; i++)
         if (list.items[i].node == character->skeleton.parent[hand->joints[0].node])
             return true;
-    return character->vertex_in_hand[vertex];
+    return character->vertex_is_judged[vertex];
 }
 
 /* Whole pieces of surface are kept, not the vertices with hand weight: misbound ones have none. */

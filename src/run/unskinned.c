@@ -22,7 +22,7 @@ static bool has_hand(const Body *body, const cJSON *hand_map)
     if (hands_find(body, hand_map, &skeleton, &hands, &map_does_not_fit))
         for (size_t i = 0; i < hands.count; i++)
             found |= hands.items[i].finger_count == 0 || hands.items[i].joint_count > 2;
-    free(hands.items);
+    hands_free(&hands);
     skeleton_free(&skeleton);
     return found;
 }

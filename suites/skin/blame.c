@@ -47,7 +47,7 @@ static void find_patches(const SkinFixture *skin, const Posed *posed, double *sh
     Shred shred = shred_measure(skin->judge->shredder, body->triangles, body->triangle_count,
                                 posed->vertices_cm, shredded);
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
-        if (shredded[vertex] && character->vertex_in_hand[vertex])
+        if (shredded[vertex] && character->vertex_is_judged[vertex])
             accuse(shares, vertex, nextafter(1, 2));
     if (shred.shredded_in_hand_count)
         accuse(shares, shred.worst[0].vertex, 2);
@@ -58,7 +58,7 @@ static void find_flung(const SkinFixture *skin, const Posed *posed, double *shar
 {
     const Character *character = skin->character;
     for (uint32_t vertex = 0; vertex < character->body->vertex_count; vertex++)
-        if (character->vertex_in_hand[vertex] &&
+        if (character->vertex_is_judged[vertex] &&
             focus_holds(character->focus, vertex, vertex, vertex))
             accuse(shares, vertex,
                    vec3_distance(character->body->rest_cm[vertex], posed->vertices_cm[vertex]) /

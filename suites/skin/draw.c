@@ -44,18 +44,14 @@ Posed *skin_draw_random_joints(Trial *trial, const SkinFixture *skin)
     const Character *character = skin->character;
     Drawn drawn;
     drawn.count = 0;
-    for (size_t i = 0; i < character->hands.count; i++) {
-        const Hand *hand = &character->hands.items[i];
-        for (const HandJoint *joint = hand->joints; joint < hand->joints + hand->joint_count;
-             joint++) {
-            double angles_deg[AXIS_COUNT];
-            trial_scope(trial, character->body->nodes[joint->node].name);
-            for (JointAxis axis = AXIS_FLEX; axis < AXIS_COUNT; axis++)
-                angles_deg[axis] =
-                    draw_angle_deg(trial, &drawn, axis, character->ranges.of[joint->role][axis]);
-            skin->random->local[joint->node].rotation =
-                joint_rotation(&character->skeleton, joint, angles_deg);
-        }
+    for (size_t i = 0; i < character->joint_count; i++) {
+        const Joint *joint = &character->joints[i];
+        double angles_deg[AXIS_COUNT];
+        trial_scope(trial, character->body->nodes[joint->node].name);
+        for (JointAxis axis = AXIS_FLEX; axis < AXIS_COUNT; axis++)
+            angles_deg[axis] = draw_angle_deg(trial, &drawn, axis, joint->ranges[axis]);
+        skin->random->local[joint->node].rotation =
+            joint_rotation(&character->skeleton, joint, angles_deg);
     }
     trial_scope(trial, NULL);
     return skin->random;

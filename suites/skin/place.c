@@ -11,7 +11,7 @@ static double distance_to_bone_cm(Vec3 point, Vec3 from, Vec3 to)
 /* From the joint to the next of its finger. The wrist has no length. */
 static double distance_to_joint_cm(const Body *body, const Hand *hand, int index, Vec3 point)
 {
-    const HandJoint *joint = &hand->joints[index];
+    const Joint *joint = &hand->joints[index];
     Vec3 from = body->rest_world[joint->node].origin, to = from;
     if (joint->role != ROLE_WRIST) {
         const HandFinger *finger = &hand->fingers[joint->digit];
@@ -53,7 +53,7 @@ void place_add_name(const Character *character, uint32_t vertex, Text *text)
 {
     const Body *body = character->body;
     const Hand *nearest = NULL;
-    const HandJoint *joint = NULL;
+    const Joint *joint = NULL;
     double least_cm = 10 * character->size;
     for (size_t i = 0; i < character->hands.count; i++) {
         const Hand *hand = &character->hands.items[i];

@@ -86,7 +86,7 @@ static bool is_in_focus(const Focus *focus, const HandOwnership *own)
     int nodes[HAND_MAX_JOINTS], count = 0;
     uint64_t shared = UINT64_MAX;
     for (int i = 0; i < own->hand->joint_count; i++) {
-        const HandJoint *joint = &own->hand->joints[i];
+        const Joint *joint = &own->hand->joints[i];
         bool is_phalanx = joint->role == ROLE_PHALANX || joint->role == ROLE_THUMB_BASE;
         if (joint->role == ROLE_WRIST || (is_phalanx && own->bones[i].owned == 0)) {
             nodes[count++] = joint->node;

@@ -18,7 +18,7 @@ static void staged_poses_are_sound(Trial *trial, const SkinFixture *skin)
         return;
     }
     Faults faults = judge_pose(skin->judge, posed->vertices_cm, NULL);
-    Vec3 *from_cm = posed_without_hands(posed, character);
+    Vec3 *from_cm = posed_without_joints(posed, character);
     Displacement travel = displacement_measure(character, from_cm, posed->vertices_cm);
     free(from_cm);
     trial_measure(trial, faults_severity(character, &faults));

@@ -25,7 +25,7 @@ static void explain_travel(Trial *trial, const SkinFixture *skin, const Displace
 static void named_poses_fling_nothing(Trial *trial, const SkinFixture *skin)
 {
     const Posed *posed = skin_draw_named_pose(trial, skin);
-    Vec3 *from_cm = posed_without_hands(posed, skin->character);
+    Vec3 *from_cm = posed_without_joints(posed, skin->character);
     Displacement travel = displacement_measure(skin->character, from_cm, posed->vertices_cm);
     free(from_cm);
     trial_measure(trial, travel.max_cm);

@@ -128,20 +128,16 @@ HandPose recipe_pose(const Character *character, PoseRecipe recipe)
     HandPose pose = {0};
     if (recipe.seed == 0 && hand_pose_built_in(character, "fist", &pose))
         return pose;
-    for (size_t i = 0; i < character->hands.count; i++) {
-        const Hand *hand = &character->hands.items[i];
-        for (const HandJoint *joint = hand->joints; joint < hand->joints + hand->joint_count;
-             joint++) {
-            const char *name = character->body->nodes[joint->node].name;
-            Random random = random_stream(recipe.seed, content_hash(name, strlen(name)));
-            const AngleRange *ranges = character->ranges.of[joint->role];
-            double angles_deg[AXIS_COUNT];
-            for (int axis = 0; axis < AXIS_COUNT; axis++)
-                angles_deg[axis] =
-                    random_between(&random, ranges[axis].low_deg, ranges[axis].high_deg);
-            *APPEND(pose.bones, pose.bone_count) =
-                (PosedBone){joint->node, joint_rotation(&character->skeleton, joint, angles_deg)};
-        }
+    for (size_t i = 0; i < character->joint_count; i++) {
+        const Joint *joint = &character->joints[i];
+        const char *name = character->body->nodes[joint->node].name;
+        Random random = random_stream(recipe.seed, content_hash(name, strlen(name)));
+        const AngleRange *ranges = joint->ranges;
+        double angles_deg[AXIS_COUNT];
+        for (int axis = 0; axis < AXIS_COUNT; axis++)
+            angles_deg[axis] = random_between(&random, ranges[axis].low_deg, ranges[axis].high_deg);
+        *APPEND(pose.bones, pose.bone_count) =
+            (PosedBone){joint->node, joint_rotation(&character->skeleton, joint, angles_deg)};
     }
     return pose;
 }

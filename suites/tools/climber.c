@@ -10,10 +10,8 @@ enum { ROUNDS = 2 };
 Climber climber_new(const Character *character, uint64_t seed)
 {
     Climber climber = {character, posed_new(character), .random = {seed}};
-    const HandList *hands = &character->hands;
-    for (const Hand *hand = hands->items; hand < hands->items + hands->count; hand++)
-        for (int i = 0; i < hand->joint_count; i++)
-            *APPEND(climber.joints, climber.joint_count) = (ClimbedJoint){&hand->joints[i]};
+    for (size_t i = 0; i < character->joint_count; i++)
+        *APPEND(climber.joints, climber.joint_count) = (ClimbedJoint){&character->joints[i]};
     climber_open_boxes(&climber);
     return climber;
 }
@@ -27,10 +25,10 @@ void climber_free(Climber *climber)
 void climber_open_boxes(Climber *climber)
 {
     for (ClimbedJoint *one = climber->joints; one < climber->joints + climber->joint_count; one++)
-        memcpy(one->box, climber->character->ranges.of[one->joint->role], sizeof one->box);
+        memcpy(one->box, one->joint->ranges, sizeof one->box);
 }
 
-void climber_set_box(Climber *climber, const HandJoint *joint, JointAxis axis, AngleRange box)
+void climber_set_box(Climber *climber, const Joint *joint, JointAxis axis, AngleRange box)
 {
     for (size_t i = 0; i < climber->joint_count; i++)
         if (climber->joints[i].joint == joint)

@@ -5,7 +5,7 @@
 #include "skin/pose/posed.h"
 
 typedef struct ClimbedJoint {
-    const HandJoint *joint;
+    const Joint *joint;
     AngleRange box[AXIS_COUNT];
     double angles_deg[AXIS_COUNT];
 } ClimbedJoint;
@@ -22,7 +22,7 @@ Climber climber_new(const Character *character, uint64_t seed);
 void climber_free(Climber *climber);
 
 void climber_open_boxes(Climber *climber);
-void climber_set_box(Climber *climber, const HandJoint *joint, JointAxis axis, AngleRange box);
+void climber_set_box(Climber *climber, const Joint *joint, JointAxis axis, AngleRange box);
 
 /* Puts the joints anywhere in their boxes, and updates nothing else of `posed`. */
 void climber_sample(Climber *climber);

@@ -17,7 +17,7 @@ typedef struct ProofProperty {
 
 static bool is_judged(const Character *character, Edge ends)
 {
-    return (character->vertex_in_hand[ends.a] || character->vertex_in_hand[ends.b]) &&
+    return (character->vertex_is_judged[ends.a] || character->vertex_is_judged[ends.b]) &&
            body_is_weighted(character->body, ends.a) && body_is_weighted(character->body, ends.b);
 }
 
@@ -147,7 +147,7 @@ static bool witness_holds(const Character *character, const Seams *seams, const 
     for (size_t i = 0; i < witness->turn_count; i++)
         for (int axis = 0; axis < AXIS_COUNT; axis++) {
             const JointTurn *turn = &witness->turns[i];
-            AngleRange range = character->ranges.of[turn->joint->role][axis];
+            AngleRange range = turn->joint->ranges[axis];
             if (!(turn->angles_deg[axis] >= range.low_deg &&
                   turn->angles_deg[axis] <= range.high_deg))
                 return false;

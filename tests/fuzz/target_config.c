@@ -9,7 +9,7 @@ static bool use_settings(const cJSON *json, Error *error)
     static Text glb;
     if (!glb.data)
         glb = hand_seed(HAND_PLAIN);
-    BodySettings settings = {.thresholds = thresholds_default(), .ranges = default_joint_ranges};
+    BodySettings settings = {.thresholds = thresholds_default(), .ranges = joint_ranges_default()};
     fuzz_require(body_settings_read(json, &settings, error), "checked settings can be read");
     settings.character.thresholds = &settings.thresholds;
     settings.character.ranges = &settings.ranges;

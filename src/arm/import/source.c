@@ -116,7 +116,7 @@ static void find_phalanges(SourceArm *arm, int finger)
     const Affine *world = arm->body->rest_world;
     const HandFinger *found = &arm->hand->fingers[finger];
     for (int i = found->first; i < found->first + found->count; i++) {
-        const HandJoint *joint = &arm->hand->joints[i];
+        const Joint *joint = &arm->hand->joints[i];
         int *count = &arm->phalanx_count[finger];
         if (joint->role == ROLE_METACARPAL || joint->role == ROLE_TIP)
             continue;
@@ -155,7 +155,7 @@ static Vec3 fingertip_cm(const SourceArm *arm, int finger)
     const SourceBone *last = &arm->bones[arm_phalanx(finger, count - 1)];
     const SourceBone *before = count > 1 ? last - 1 : &arm->bones[ARM_HAND];
     const HandFinger *found = &arm->hand->fingers[finger];
-    const HandJoint *end = &arm->hand->joints[found->first + found->count - 1];
+    const Joint *end = &arm->hand->joints[found->first + found->count - 1];
     Vec3 step = vec3_sub(last->frame.origin, before->frame.origin);
     Vec3 tip = vec3_scale(found->tip_cm, arm->scale);
     if (end->role == ROLE_TIP && vec3_distance(tip, last->frame.origin) > 0.1 * vec3_length(step))
@@ -172,7 +172,7 @@ static Vec3 fingertip_cm(const SourceArm *arm, int finger)
 static Vec3 closing_direction(const SourceArm *arm, int finger)
 {
     const SourceBone *bone = &arm->bones[arm_phalanx(finger, 0)];
-    const HandJoint *joint = arm->hand->joints;
+    const Joint *joint = arm->hand->joints;
     while (joint->node != bone->node)
         joint++;
     Affine inverse = affine_inverse(&bone->frame);

@@ -1,5 +1,6 @@
 #include "skin/character/character.h"
 
+#include <assert.h>
 #include <fnmatch.h>
 #include <string.h>
 
@@ -42,15 +43,6 @@ static bool *hand_nodes(const Character *character, HandSide side)
     return nodes;
 }
 
-static void mark_vertices(const Body *body, const bool *nodes, bool *vertices)
-{
-    for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
-        InfluenceList list = body_influences(body, vertex);
-        for (size_t i = 0; i < list.count; i++)
-            vertices[vertex] |= nodes[list.items[i].node];
-    }
-}
-
 bool character_joint_moves(const Character *character, int joint_node, size_t vertex)
 {
     InfluenceList list = body_influences(character->body, vertex);
@@ -65,7 +57,11 @@ bool character_joint_moves(const Character *character, int joint_node, size_t ve
 bool *character_hand_vertices(const Character *character, HandSide side)
 {
     bool *nodes = hand_nodes(character, side), *vertices = NEW(bool, character->body->vertex_count);
-    mark_vertices(character->body, nodes, vertices);
+    for (size_t vertex = 0; vertex < character->body->vertex_count; vertex++) {
+        InfluenceList list = body_influences(character->body, vertex);
+        for (size_t i = 0; i < list.count; i++)
+            vertices[vertex] |= nodes[list.items[i].node];
+    }
     free(nodes);
     return vertices;
 }
@@ -101,15 +97,67 @@ static double longest_hand_cm(const Character *character)
     return skinned_cm > 0 && isfinite(any_cm) ? skinned_cm : any_cm;
 }
 
-static void mark_hands(Character *character)
+static void link_joints(Character *character)
 {
-    character->hand_cm = longest_hand_cm(character);
-    character->node_in_hand = hand_nodes(character, HAND_SIDE_UNKNOWN);
-    character->vertex_in_hand = character_hand_vertices(character, HAND_SIDE_UNKNOWN);
-    if (character->has_chosen_bones)
-        mark_vertices(character->body, character->node_is_chosen, character->vertex_in_hand);
-    for (size_t vertex = 0; vertex < character->body->vertex_count; vertex++)
-        character->hand_vertex_count += character->vertex_in_hand[vertex];
+    const Skeleton *skeleton = &character->skeleton;
+    int *joint_of = character->joint_of_node = NEW(int, skeleton->count);
+    for (size_t node = 0; node < skeleton->count; node++)
+        joint_of[node] = NO_JOINT;
+    for (size_t i = 0; i < character->joint_count; i++)
+        joint_of[character->joints[i].node] = (int)i;
+    for (size_t i = 0; i < skeleton->count; i++) {
+        int node = skeleton->order[i], parent = skeleton->parent[node];
+        int above = parent == NO_NODE ? NO_JOINT : joint_of[parent];
+        if (joint_of[node] == NO_JOINT)
+            joint_of[node] = above;
+        else
+            character->joints[joint_of[node]].parent = above;
+    }
+}
+
+/* Makes the list, and turns the hands into views of it. */
+static void list_joints(Character *character)
+{
+    const HandList *hands = &character->hands;
+    for (size_t i = 0; i < hands->count; i++)
+        for (int j = 0; j < hands->items[i].joint_count; j++)
+            *APPEND(character->joints, character->joint_count) = hands->items[i].joints[j];
+    for (size_t i = 0, first = 0; i < hands->count; i++) {
+        free(hands->items[i].joints);
+        hands->items[i].joints = &character->joints[first];
+        first += (size_t)hands->items[i].joint_count;
+    }
+    link_joints(character);
+}
+
+const Joint *character_joint_at(const Character *character, int node)
+{
+    int joint = character->joint_of_node[node];
+    return joint != NO_JOINT && character->joints[joint].node == node ? &character->joints[joint]
+                                                                      : NULL;
+}
+
+void character_set_ranges(Character *character, const JointRanges *ranges)
+{
+    assert(!character->is_borrowed);
+    character->ranges = *ranges;
+    for (size_t i = 0; i < character->joint_count; i++) {
+        Joint *joint = &character->joints[i];
+        memcpy(joint->ranges, ranges->of[joint->role], sizeof joint->ranges);
+    }
+}
+
+static void mark_judged_vertices(Character *character)
+{
+    const Body *body = character->body;
+    bool *is_judged = character->vertex_is_judged = NEW(bool, body->vertex_count);
+    character->judged_vertex_count = 0;
+    for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
+        InfluenceList list = body_influences(body, vertex);
+        for (size_t i = 0; i < list.count; i++)
+            is_judged[vertex] |= character_judges_node(character, list.items[i].node);
+        character->judged_vertex_count += is_judged[vertex];
+    }
 }
 
 static bool choose_bones(Character *character, const cJSON *patterns, Error *error)
@@ -153,7 +201,10 @@ Character *character_of_body(Body *body, const CharacterOptions *options, Error 
     bool found =
         hands_find(body, chosen.hand_map, &character->skeleton, &character->hands, error) &&
         choose_bones(character, chosen.bones, error);
-    mark_hands(character);
+    list_joints(character);
+    mark_judged_vertices(character);
+    character->hand_cm = longest_hand_cm(character);
+    character->node_in_hand = hand_nodes(character, HAND_SIDE_UNKNOWN);
     if (!found || !check_hand_length(character, error)) {
         error_prepend(error, "%s", body->path);
         character_free(character);
@@ -163,7 +214,18 @@ Character *character_of_body(Body *body, const CharacterOptions *options, Error 
     character->size = chosen.size > 0 ? chosen.size : measure_size(character);
     character->thresholds = thresholds_at_size(
         chosen.thresholds ? *chosen.thresholds : thresholds_default(), character->size);
-    character->ranges = chosen.ranges ? *chosen.ranges : default_joint_ranges;
+    JointRanges ranges = chosen.ranges ? *chosen.ranges : joint_ranges_default();
+    character_set_ranges(character, &ranges);
+    return character;
+}
+
+Character *character_with_body(const Character *original, Body *body)
+{
+    assert(body->node_count == original->skeleton.count);
+    Character *character = memory_copy(original, 1, sizeof *original);
+    character->body = body;
+    character->is_borrowed = true;
+    mark_judged_vertices(character);
     return character;
 }
 
@@ -190,11 +252,15 @@ void character_free(Character *character)
     if (!character)
         return;
     body_free(character->body);
-    skeleton_free(&character->skeleton);
-    free(character->hands.items);
-    free(character->node_in_hand);
-    free(character->node_is_chosen);
-    free(character->vertex_in_hand);
+    free(character->vertex_is_judged);
+    if (!character->is_borrowed) {
+        skeleton_free(&character->skeleton);
+        free(character->joints);
+        free(character->joint_of_node);
+        free(character->hands.items);
+        free(character->node_in_hand);
+        free(character->node_is_chosen);
+    }
     free(character);
 }
 
@@ -261,7 +327,7 @@ const char *character_cannot_tell(const Character *character)
     if (body->broken_count > 0)
         return "some weights are not finite, or are on joints that the skin lacks; 'rigproof skin "
                "lint' lists them, and 'rigproof skin repair' mends them";
-    if (character->hands.count == 0 && !character->has_chosen_bones)
+    if (character->joint_count == 0 && !character->has_chosen_bones)
         return "no hands were found; name the bones by a usual convention, give a hand map with "
                "--hands, or choose other joints with --bones";
     if (has_collapsed_hand(character))
@@ -269,12 +335,9 @@ const char *character_cannot_tell(const Character *character)
     if (has_unrecognised_hand(character))
         return "one hand was found, but other bones branch like a second; name them by a usual "
                "convention, or give a hand map";
-    for (size_t i = 0; i < body->edge_count; i++) {
-        Edge edge = body->edges[i];
-        if ((character->vertex_in_hand[edge.a] || character->vertex_in_hand[edge.b]) &&
-            body_is_weighted(body, edge.a) && body_is_weighted(body, edge.b))
+    for (size_t i = 0; i < body->edge_count; i++)
+        if (character_judges_edge(character, body->edges[i]))
             return NULL;
-    }
     return "no part of the skin follows a wrist or a finger; check the weights";
 }
 
@@ -303,9 +366,8 @@ size_t character_add_stray_bones(const Character *character, Text *text)
     bool *stray = NEW(bool, body->node_count);
     for (size_t i = 0; i < body->influence_start[body->vertex_count]; i++)
         stray[body->influences[i].node] = character->node_in_hand[body->influences[i].node];
-    for (size_t i = 0; i < character->hands.count; i++)
-        for (int joint = 0; joint < character->hands.items[i].joint_count; joint++)
-            stray[character->hands.items[i].joints[joint].node] = false;
+    for (size_t i = 0; i < character->joint_count; i++)
+        stray[character->joints[i].node] = false;
     size_t count = 0;
     for (size_t node = 0; node < body->node_count; node++)
         if (stray[node])

@@ -1,9 +1,9 @@
-/* A body with all that judging it takes: its hands, its size and its limits. It does not change
- * once opened. Opening is linear in the body. */
+/* A body with all that judging it takes: the joints to turn, its size and its limits. Hands are
+ * views of the list of joints. It does not change once opened. Opening is linear in the body. */
 #pragma once
 
 #include "skin/character/focus.h"
-#include "skin/character/ranges.h"
+#include "skin/character/hand.h"
 #include "skin/character/thresholds.h"
 
 /* {0} is the default. */
@@ -21,26 +21,59 @@ typedef struct CharacterOptions {
 typedef struct Character {
     Body *body;
     Skeleton skeleton;
+    /* Hand after hand, then any others. Random poses draw in this order, so stored failures
+     * depend on it. */
+    Joint *joints;
+    size_t joint_count;
+    int *joint_of_node; /* the joint at each node or nearest above it, or NO_JOINT */
     HandList hands;
     double hand_cm; /* the longest hand that has skin, or else of any, or 0 */
     double size;
-    Thresholds thresholds; /* at this size */
-    JointRanges ranges;
-    bool *node_in_hand;   /* a wrist, or anything below one */
-    bool *vertex_in_hand; /* has any weight on such a node, or on a chosen bone */
-    bool *node_is_chosen; /* by CharacterOptions.bones */
+    Thresholds thresholds;  /* at this size */
+    JointRanges ranges;     /* by role; change them with character_set_ranges */
+    bool *node_in_hand;     /* a wrist, or anything below one */
+    bool *vertex_is_judged; /* has weight on a node that the joints move, or on a chosen bone */
+    bool *node_is_chosen;   /* by CharacterOptions.bones */
     bool has_chosen_bones;
     bool lacks[DIGIT_COUNT];
-    size_t hand_vertex_count;
+    size_t judged_vertex_count;
     bool size_was_given;
     const Focus *focus; /* NULL, but in a copy that judges only a part; see region.h */
+    bool is_borrowed;   /* all but its body and its marks on vertices belong to another */
 } Character;
 
 /* `source` is a path, "sample" or "sample:VARIANT". `options` may be NULL. */
 Character *character_open(const char *source, const CharacterOptions *options, Error *error);
 /* Takes the body, even on failure. */
 Character *character_of_body(Body *body, const CharacterOptions *options, Error *error);
+/* The same joints and settings over another body of the same skeleton, such as one with mended
+ * weights. Takes the body. The original must outlive it. */
+Character *character_with_body(const Character *original, Body *body);
 void character_free(Character *character);
+
+/* Gives each joint the ranges of its role. */
+void character_set_ranges(Character *character, const JointRanges *ranges);
+
+/* The joint whose own node that is, or NULL. */
+const Joint *character_joint_at(const Character *character, int node);
+
+/* Whether the node is a joint, or below one. */
+static inline bool character_moves_node(const Character *character, int node)
+{
+    return character->joint_of_node[node] != NO_JOINT;
+}
+
+static inline bool character_judges_node(const Character *character, int node)
+{
+    return character_moves_node(character, node) || character->node_is_chosen[node];
+}
+
+/* Whether it can tear: one end is judged, and both have weights. */
+static inline bool character_judges_edge(const Character *character, Edge edge)
+{
+    return (character->vertex_is_judged[edge.a] || character->vertex_is_judged[edge.b]) &&
+           body_is_weighted(character->body, edge.a) && body_is_weighted(character->body, edge.b);
+}
 
 /* Whether the vertex has weight on that node or on one below it. */
 bool character_joint_moves(const Character *character, int joint_node, size_t vertex);

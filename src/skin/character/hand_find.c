@@ -152,7 +152,7 @@ static bool hand_has(const Hand *hand, int node)
 
 static void add_joint(Hand *hand, Digit digit, int node, JointRole role, int phalanx)
 {
-    hand->joints[hand->joint_count++] = (HandJoint){node, role, digit, phalanx};
+    hand->joints[hand->joint_count++] = (Joint){node, role, digit, phalanx};
     hand->fingers[digit].count++;
 }
 
@@ -193,7 +193,8 @@ static void add_finger(const Search *search, Hand *hand, Digit digit)
 
 static Hand hand_at(const Search *search, int wrist)
 {
-    Hand hand = {.joints = {{wrist, ROLE_WRIST, DIGIT_NONE}}, .joint_count = 1};
+    Hand hand = {.joints = NEW(Joint, HAND_MAX_JOINTS), .joint_count = 1};
+    hand.joints[0] = (Joint){wrist, ROLE_WRIST, DIGIT_NONE};
     for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++)
         add_finger(search, &hand, digit);
     for (int i = 0; i < hand.joint_count && !hand.side; i++)
@@ -234,8 +235,10 @@ static void collect_hands(const Search *search, HandList *hands)
             if (!search->labels[node].name.is_wrist)
                 continue;
             Hand hand = hand_at(search, (int)node);
-            if ((hand.finger_count == 0) != fingerless || !is_hand(search, &hand, hands))
+            if ((hand.finger_count == 0) != fingerless || !is_hand(search, &hand, hands)) {
+                free(hand.joints);
                 continue;
+            }
             hand_measure(&hand, search->body, search->skeleton);
             *APPEND(hands->items, hands->count) = hand;
         }
@@ -282,4 +285,11 @@ bool hands_find(const Body *body, const cJSON *map, Skeleton *skeleton, HandList
     free(search.labels);
     free(search.links);
     return ok;
+}
+
+void hands_free(HandList *hands)
+{
+    for (size_t i = 0; i < hands->count; i++)
+        free(hands->items[i].joints);
+    free(hands->items);
 }

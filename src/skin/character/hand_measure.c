@@ -29,14 +29,6 @@ static Vec3 direction(Vec3 from, Vec3 to, Vec3 fallback)
     return vec3_length(step) > 1e-9 * vec3_length(to) ? vec3_unit_or(step, fallback) : fallback;
 }
 
-/* `v` made square to the unit vector `axis`, at length 1. */
-static Vec3 square_to(Vec3 v, Vec3 axis)
-{
-    Vec3 part = vec3_reject(v, axis);
-    return vec3_length(part) > 1e-6 * vec3_length(v) ? vec3_unit_or(part, vec3_any_square(axis))
-                                                     : vec3_any_square(axis);
-}
-
 static Vec3 knuckle(const Hand *hand, const Body *body, Digit digit)
 {
     const HandFinger *finger = &hand->fingers[digit];
@@ -133,8 +125,8 @@ static Vec3 find_thumbward(const Hand *hand, const Body *body, const Skeleton *s
         }
     }
     if (first != last)
-        return square_to(vec3_sub(knuckle(hand, body, first), knuckle(hand, body, last)),
-                         hand->forward);
+        return orthonormal_to(vec3_sub(knuckle(hand, body, first), knuckle(hand, body, last)),
+                              hand->forward);
     /* glTF characters face +Z, and so do their thumbs in a T or an A pose. */
     Vec3 guess = vec3(0, 0, 1);
     if (hand->fingers[DIGIT_THUMB].count > 0 && first != DIGIT_NONE)
@@ -142,7 +134,7 @@ static Vec3 find_thumbward(const Hand *hand, const Body *body, const Skeleton *s
     bool *nodes = NEW(bool, skeleton->count);
     for (int joint = 0; joint < hand->joint_count; joint++)
         nodes[hand->joints[joint].node] = hand->joints[joint].digit == first;
-    Vec3 widest = widest_direction(hand, body, nodes, square_to(guess, hand->forward));
+    Vec3 widest = widest_direction(hand, body, nodes, orthonormal_to(guess, hand->forward));
     free(nodes);
     return widest;
 }
@@ -187,30 +179,6 @@ static void find_palm(Hand *hand, const Body *body, const Skeleton *skeleton)
         hand->side = shaped_right ? HAND_RIGHT : HAND_LEFT;
 }
 
-/* `along`, `curl` and `aside` are world directions: the bone's, and those in which flex and spread
- * move its end. The axes are their cross products in the joint's frame, so a mirror is no
- * special case. */
-static void set_axes(HandJoint *joint, const Body *body, const Skeleton *skeleton, Vec3 along,
-                     Vec3 curl, Vec3 aside)
-{
-    Affine frame =
-        affine_from_parts(vec3(0, 0, 0), skeleton->rest[joint->node].rotation, vec3(1, 1, 1));
-    int parent = skeleton->parent[joint->node];
-    if (parent != NO_NODE)
-        frame = affine_mul(&body->rest_world[parent], &frame);
-    Affine inverse = affine_inverse(&frame);
-    if (!isfinite(affine_determinant(&inverse)))
-        inverse = affine_identity();
-    along = vec3_unit_or(affine_vector(&inverse, along), vec3(0, 1, 0));
-    curl = square_to(affine_vector(&inverse, curl), along);
-    Vec3 flex = vec3_cross(along, curl);
-    double sign = vec3_dot(affine_vector(&inverse, aside), flex) < 0 ? -1 : 1;
-    aside = vec3_scale(flex, sign);
-    joint->axes[AXIS_FLEX] = flex;
-    joint->axes[AXIS_SPREAD] = vec3_cross(along, aside);
-    joint->axes[AXIS_TWIST] = vec3_cross(aside, curl);
-}
-
 /* The direction in which a straight finger first moves as it closes. The thumb closes across the
  * hand, toward a point in front of the far knuckles. */
 static Vec3 closing_direction(const Hand *hand, const Body *body, Digit digit)
@@ -230,16 +198,17 @@ static void measure_finger(Hand *hand, const Body *body, const Skeleton *skeleto
     Vec3 before = digit == DIGIT_THUMB
                       ? direction(knuckle(hand, body, digit), finger->tip_cm, hand->forward)
                       : hand->forward;
-    Vec3 hinge = vec3_cross(before, square_to(closing_direction(hand, body, digit), before));
+    Vec3 hinge = vec3_cross(before, orthonormal_to(closing_direction(hand, body, digit), before));
     /* The thumb spreads away from the back of the hand. */
     Vec3 outward =
         digit == DIGIT_THUMB ? vec3_add(hand->thumbward, hand->palmward) : hand->thumbward;
     double sign = vec3_dot(hinge, outward) < 0 ? -1 : 1;
     for (int i = finger->first; i < finger->first + finger->count; i++) {
-        HandJoint *joint = &hand->joints[i];
+        Joint *joint = &hand->joints[i];
         Vec3 along = direction(joint_at(hand, body, i), bone_end(hand, body, i), before);
-        Vec3 axis = square_to(hinge, along);
-        set_axes(joint, body, skeleton, along, vec3_cross(axis, along), vec3_scale(axis, sign));
+        Vec3 axis = orthonormal_to(hinge, along);
+        joint_set_axes(joint, body, skeleton, along, vec3_cross(axis, along),
+                       vec3_scale(axis, sign));
         if (joint->role == ROLE_METACARPAL)
             continue;
         if (joint->role == ROLE_PHALANX)
@@ -259,8 +228,11 @@ void hand_measure(Hand *hand, const Body *body, const Skeleton *skeleton)
     hand->forward = direction(wrist, knuckle_centre(hand, body), forearm);
     hand->thumbward = find_thumbward(hand, body, skeleton);
     find_palm(hand, body, skeleton);
-    set_axes(&hand->joints[0], body, skeleton, hand->forward, hand->palmward, hand->thumbward);
+    joint_set_axes(&hand->joints[0], body, skeleton, hand->forward, hand->palmward,
+                   hand->thumbward);
     for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++)
         if (hand->fingers[digit].count > 0)
             measure_finger(hand, body, skeleton, digit);
+    for (int i = 0; i < hand->joint_count; i++)
+        hand->joints[i].side = hand->side;
 }

@@ -8,15 +8,12 @@ HandSide region_side_at(const Character *character, Vec3 at_cm)
 {
     HandSide side = HAND_SIDE_UNKNOWN;
     double least_cm = INFINITY;
-    for (size_t i = 0; i < character->hands.count; i++) {
-        const Hand *hand = &character->hands.items[i];
-        for (int joint = 0; joint < hand->joint_count; joint++) {
-            double distance_cm =
-                vec3_distance(at_cm, character->body->rest_world[hand->joints[joint].node].origin);
-            if (distance_cm < least_cm) {
-                least_cm = distance_cm;
-                side = hand->side;
-            }
+    for (size_t i = 0; i < character->joint_count; i++) {
+        const Joint *joint = &character->joints[i];
+        double distance_cm = vec3_distance(at_cm, character->body->rest_world[joint->node].origin);
+        if (distance_cm < least_cm) {
+            least_cm = distance_cm;
+            side = joint->side;
         }
     }
     return side;

@@ -17,7 +17,7 @@ int *hand_joints_of_nodes(const Skeleton *skeleton, const Hand *hand)
     return joints;
 }
 
-static Vec3 in_world(const Character *character, const HandJoint *joint, Vec3 direction)
+static Vec3 in_world(const Character *character, const Joint *joint, Vec3 direction)
 {
     const Skeleton *skeleton = &character->skeleton;
     int parent = skeleton->parent[joint->node];
@@ -29,7 +29,7 @@ static Vec3 in_world(const Character *character, const HandJoint *joint, Vec3 di
 /* The twist axis runs up the bone in one hand, and down it in the other. */
 static Vec3 back_of(const Segments *segments, const BoneSegment *bone)
 {
-    const HandJoint *joint = &segments->hand->joints[bone->joint];
+    const Joint *joint = &segments->hand->joints[bone->joint];
     Vec3 twist = joint->axes[AXIS_TWIST];
     Vec3 back = in_world(segments->character, joint, vec3_cross(twist, joint->axes[AXIS_FLEX]));
     double sign = vec3_dot(in_world(segments->character, joint, twist), bone->along) < 0 ? -1 : 1;
@@ -44,7 +44,7 @@ static void add_finger(Segments *segments, Digit digit)
     BoneSegment *bone = &segments->bones[segments->bone_count++];
     *bone = (BoneSegment){0, digit, .from_cm = world[hand->joints[0].node].origin};
     for (int i = finger->first; i < finger->first + finger->count; i++) {
-        const HandJoint *joint = &hand->joints[i];
+        const Joint *joint = &hand->joints[i];
         if (joint->role == ROLE_TIP)
             break;
         bone->to_cm = world[joint->node].origin;

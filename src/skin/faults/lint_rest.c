@@ -50,7 +50,7 @@ void lint_rest(const Character *character, Lint *lint)
     double *growth_cm = NEW(double, body->vertex_count);
     for (const Edge *edge = body->edges; edge < body->edges + body->edge_count; edge++) {
         uint32_t a = edge->a, b = edge->b;
-        if (!(character->vertex_in_hand[a] || character->vertex_in_hand[b]) ||
+        if (!(character->vertex_is_judged[a] || character->vertex_is_judged[b]) ||
             !body_is_weighted(body, a) || !body_is_weighted(body, b))
             continue;
         Vec3 step_cm = vec3_sub(body->bind_cm[a], body->bind_cm[b]);

@@ -46,7 +46,7 @@ typedef struct Survey {
 /* The wrist and the bone's own finger; in the palm also the outer joints of any finger. */
 static bool is_judged(const Hand *hand, const BoneSegment *bone, int joint)
 {
-    const HandJoint *own = &hand->joints[joint];
+    const Joint *own = &hand->joints[joint];
     bool is_outer = own->digit != DIGIT_THUMB && own->phalanx > 0;
     return joint == 0 || (own->role == ROLE_PHALANX &&
                           (own->digit == bone->digit || (bone->joint == 0 && is_outer)));
@@ -55,10 +55,10 @@ static bool is_judged(const Hand *hand, const BoneSegment *bone, int joint)
 /* Fingers may share their skin, as in a mitten, so the like joint of any counts. */
 static double like_share(const Hand *hand, const SkinPatch *skin, int joint)
 {
-    const HandJoint *own = &hand->joints[joint];
+    const Joint *own = &hand->joints[joint];
     double carried = 0;
     for (int i = 0; i < hand->joint_count; i++) {
-        const HandJoint *other = &hand->joints[i];
+        const Joint *other = &hand->joints[i];
         if (skin->carried[i] != 0 && other->role == own->role && other->phalanx == own->phalanx &&
             (other->digit == DIGIT_THUMB) == (own->digit == DIGIT_THUMB))
             carried += skin->carried[i];
@@ -200,8 +200,7 @@ static bool judge_bone(Survey *survey, const BoneSegment *bone)
 static bool rests_open(const Hand *hand)
 {
     double curls_deg[DIGIT_COUNT] = {0}, most_deg = 0;
-    for (const HandJoint *joint = hand->joints + 1; joint < hand->joints + hand->joint_count;
-         joint++)
+    for (const Joint *joint = hand->joints + 1; joint < hand->joints + hand->joint_count; joint++)
         if (joint->digit != DIGIT_THUMB)
             most_deg = fmax(most_deg, curls_deg[joint->digit] += joint->rest_flex_deg);
     return most_deg < most_curl_deg;
@@ -233,7 +232,7 @@ static void mark_stiff(const Survey *survey, bool *is_stiff)
 {
     const Hand *hand = survey->segments.hand;
     for (int joint = 2; joint < hand->joint_count; joint++) {
-        const HandJoint *own = &hand->joints[joint];
+        const Joint *own = &hand->joints[joint];
         is_stiff[own->node] |=
             own->role == ROLE_PHALANX && own->phalanx == 1 && survey->carried_cm2[joint] == 0 &&
             survey->carried_cm2[joint - 1] > 0 && !survey->character->lacks[own->digit];

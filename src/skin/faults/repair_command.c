@@ -40,9 +40,9 @@ static void add_ranges(const Character *character, Text *text)
     for (JointRole role = 0; role < ROLE_COUNT; role++)
         for (JointAxis axis = 0; axis < AXIS_COUNT; axis++) {
             AngleRange range = character->ranges.of[role][axis];
-            AngleRange usual = default_joint_ranges.of[role][axis];
+            AngleRange usual = joint_roles[role].ranges[axis];
             if (range.low_deg != usual.low_deg || range.high_deg != usual.high_deg)
-                text_addf(text, " --range %s.%s=%s:%s", joint_role_names[role],
+                text_addf(text, " --range %s.%s=%s:%s", joint_roles[role].name,
                           joint_axis_name(axis), number_exact(range.low_deg).text,
                           number_exact(range.high_deg).text);
         }

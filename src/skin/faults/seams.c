@@ -82,7 +82,7 @@ static bool weighted_alike(const Body *body, uint32_t a, uint32_t b, Likeness li
 
 static void add_pair(const Finder *finder, uint32_t a, uint32_t b)
 {
-    const bool *in_hand = finder->character->vertex_in_hand;
+    const bool *in_hand = finder->character->vertex_is_judged;
     if (a != b && find_edge(finder, a, b) == NONE)
         *APPEND(finder->seams->pairs, finder->seams->count) =
             (SeamPair){a < b ? a : b, a < b ? b : a, in_hand[a] || in_hand[b],

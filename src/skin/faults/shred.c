@@ -79,7 +79,7 @@ static uint32_t *tally_number_of(Shredder *shredder, const Triangle *triangle)
 static void add_triangle(Tally *tally, const Character *character, const uint32_t at[3],
                          const Vec3 *posed_cm)
 {
-    const bool *in_hand = character->vertex_in_hand;
+    const bool *in_hand = character->vertex_is_judged;
     double gain_cm2 = area_cm2(posed_cm, at) - area_cm2(character->body->rest_cm, at);
     if (tally->patch.triangle_count++ == 0 || gain_cm2 > tally->largest_cm2) {
         tally->largest_cm2 = gain_cm2;

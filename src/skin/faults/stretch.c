@@ -18,8 +18,8 @@ bool stretch_of_edge(const Character *character, const Vec3 *posed_cm, Edge edge
                              length_cm,
                              limit_cm,
                              .strain = (length_cm - rest_cm) / (limit_cm - rest_cm),
-                             .in_hand = character->vertex_in_hand[edge.a] ||
-                                        character->vertex_in_hand[edge.b]};
+                             .in_hand = character->vertex_is_judged[edge.a] ||
+                                        character->vertex_is_judged[edge.b]};
     return true;
 }
 

@@ -7,24 +7,18 @@
 static void list_moving_joints(Sweep *sweep, const Character *character)
 {
     const Skeleton *skeleton = &character->skeleton;
-    bool *moves = memory_copy(character->node_in_hand, skeleton->count, sizeof(bool));
-    for (size_t i = 0; i < character->hands.count; i++)
-        for (int joint = 0; joint < character->hands.items[i].joint_count; joint++)
-            moves[character->hands.items[i].joints[joint].node] = true;
-    skeleton_mark_below(skeleton, moves);
     for (size_t i = 0; i < skeleton->count; i++)
-        if (moves[skeleton->order[i]])
+        if (character_moves_node(character, skeleton->order[i]))
             *APPEND(sweep->nodes, sweep->node_count) = skeleton->order[i];
     for (uint32_t i = 0; i < character->body->binding_count; i++)
-        if (moves[character->body->bindings[i].node])
+        if (character_moves_node(character, character->body->bindings[i].node))
             *APPEND(sweep->bindings, sweep->binding_count) = i;
-    free(moves);
 }
 
 static void list_rim(Sweep *sweep, const Character *character)
 {
     bool *listed =
-        memory_copy(character->vertex_in_hand, character->body->vertex_count, sizeof(bool));
+        memory_copy(character->vertex_is_judged, character->body->vertex_count, sizeof(bool));
     for (const SweptEdge *edge = sweep->edges; edge < sweep->edges + sweep->edge_count; edge++) {
         uint32_t end = listed[edge->a] ? edge->b : edge->a;
         if (!listed[end])
@@ -37,10 +31,10 @@ static void list_rim(Sweep *sweep, const Character *character)
 void sweep_init(Sweep *sweep, const Character *character)
 {
     const Body *body = character->body;
-    const bool *in_hand = character->vertex_in_hand;
+    const bool *is_judged = character->vertex_is_judged;
     *sweep = (Sweep){0};
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
-        if (in_hand[vertex])
+        if (is_judged[vertex])
             *APPEND(sweep->vertices, sweep->vertex_count) = vertex;
     for (size_t i = 0; i < body->edge_count; i++) {
         EdgeStretch edge;
@@ -55,10 +49,10 @@ void sweep_init(Sweep *sweep, const Character *character)
 void sweep_add_surface(Sweep *sweep, const Character *character, const Seams *seams)
 {
     const Body *body = character->body;
-    const bool *in_hand = character->vertex_in_hand;
+    const bool *is_judged = character->vertex_is_judged;
     for (size_t i = 0; i < body->triangle_count; i++) {
         const uint32_t *at = body->triangles[i].corners;
-        if (in_hand[at[0]] || in_hand[at[1]] || in_hand[at[2]])
+        if (is_judged[at[0]] || is_judged[at[1]] || is_judged[at[2]])
             *APPEND(sweep->triangles, sweep->triangle_count) = body->triangles[i];
     }
     for (size_t i = 0; i < seams->count; i++)

@@ -9,7 +9,7 @@ static void list_tracks(ClipAudit *audit, const Motion *motion, const HandList *
 {
     for (size_t i = 0; i < hands->count; i++)
         for (int j = 1; j < hands->items[i].joint_count; j++) {
-            const HandJoint *joint = &hands->items[i].joints[j];
+            const Joint *joint = &hands->items[i].joints[j];
             if (motion_turns(motion, joint->node))
                 *APPEND(audit->tracks, audit->track_count) =
                     (FingerTrack){joint->node, joint->role == ROLE_TIP, .frozen = true};

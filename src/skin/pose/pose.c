@@ -24,12 +24,12 @@ static const double *fist_angles_deg(const Hand *hand, Digit digit)
     return short_thumb_fist_deg;
 }
 
-static double fist_flex_deg(const Character *character, const Hand *hand, const HandJoint *joint)
+static double fist_flex_deg(const Hand *hand, const Joint *joint)
 {
     if (joint->role != ROLE_PHALANX && joint->role != ROLE_THUMB_BASE)
         return 0;
     const double *fist_deg = fist_angles_deg(hand, joint->digit);
-    AngleRange range = character->ranges.of[joint->role][AXIS_FLEX];
+    AngleRange range = joint->ranges[AXIS_FLEX];
     return clamp(fist_deg[joint->phalanx] - joint->rest_flex_deg, range.low_deg, range.high_deg);
 }
 
@@ -38,13 +38,13 @@ static void close_hand(const Character *character, const Hand *hand, double shar
                        HandPose *pose)
 {
     const Skeleton *skeleton = &character->skeleton;
-    const HandJoint *end = hand->joints + hand->joint_count;
-    for (const HandJoint *joint = hand->joints + 1; joint < end; joint++) {
-        double angles_deg[AXIS_COUNT] = {fist_flex_deg(character, hand, joint)};
+    const Joint *end = hand->joints + hand->joint_count;
+    for (const Joint *joint = hand->joints + 1; joint < end; joint++) {
+        double angles_deg[AXIS_COUNT] = {fist_flex_deg(hand, joint)};
         fist[joint->node].rotation = joint_rotation(skeleton, joint, angles_deg);
     }
-    for (const HandJoint *joint = hand->joints + 1; joint < end; joint++) {
-        double flex_deg = fist_flex_deg(character, hand, joint);
+    for (const Joint *joint = hand->joints + 1; joint < end; joint++) {
+        double flex_deg = fist_flex_deg(hand, joint);
         double spread_deg = joint->role == ROLE_THUMB_BASE
                                 ? thumb_clearing_spread_deg(character, hand, joint, flex_deg, fist)
                                 : 0;
@@ -83,22 +83,17 @@ void hand_pose_free(HandPose *pose)
     *pose = (HandPose){0};
 }
 
-static bool is_judged(const Character *character, int node)
-{
-    return character->node_in_hand[node] || character->node_is_chosen[node];
-}
-
 static bool holds_hand_bone(const HandPose *pose, const Character *character)
 {
     for (size_t i = 0; i < pose->bone_count; i++)
-        if (is_judged(character, pose->bones[i].node))
+        if (character_judges_node(character, pose->bones[i].node))
             return true;
     return false;
 }
 
 const char *hand_pose_cannot_tell(const HandPose *pose, const Character *character)
 {
-    if (pose->bone_count == 0 && character->hands.count == 0)
+    if (pose->bone_count == 0 && character->joint_count == 0)
         return "turns no bone of this body, which has no hands; give a pose file with its bones' "
                "names, or a clip";
     if (pose->bone_count == 0)
@@ -115,7 +110,8 @@ const char *hand_pose_cannot_tell(const HandPose *pose, const Character *charact
         held[pose->bones[i].node] = true;
     skeleton_mark_below(skeleton, held);
     for (size_t i = 0; i < body->influence_start[body->vertex_count] && !reaches; i++)
-        reaches = held[body->influences[i].node] && is_judged(character, body->influences[i].node);
+        reaches = held[body->influences[i].node] &&
+                  character_judges_node(character, body->influences[i].node);
     free(held);
     return reaches ? NULL
                    : "holds no bone that moves a hand's skin; check its bones and the weights";

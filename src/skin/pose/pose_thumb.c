@@ -40,14 +40,14 @@ static double clearance_cm(const Body *body, const Hand *hand, const Affine *wor
     return least_cm;
 }
 
-double thumb_clearing_spread_deg(const Character *character, const Hand *hand,
-                                 const HandJoint *base, double flex_deg, const Transform *local)
+double thumb_clearing_spread_deg(const Character *character, const Hand *hand, const Joint *base,
+                                 double flex_deg, const Transform *local)
 {
     const Skeleton *skeleton = &character->skeleton;
-    double most_deg = fmax(0, character->ranges.of[base->role][AXIS_SPREAD].high_deg);
+    double most_deg = fmax(0, base->ranges[AXIS_SPREAD].high_deg);
     /* One finger's bones stand for a whole mitten, so they do not show where its skin is. */
     if (hand->finger_count == 2)
-        return fmin(most_deg, default_joint_ranges.of[base->role][AXIS_SPREAD].high_deg);
+        return fmin(most_deg, joint_roles[base->role].ranges[AXIS_SPREAD].high_deg);
     Transform *tried = memory_copy(local, skeleton->count, sizeof *tried);
     Affine *world = NEW(Affine, skeleton->count);
     double best_deg = 0, best_cm = 0;

@@ -45,11 +45,11 @@ void posed_update(Posed *posed, const Character *character)
     skin_vertices(character->body, posed->palette, posed->vertices_cm);
 }
 
-Vec3 *posed_without_hands(const Posed *posed, const Character *character)
+Vec3 *posed_without_joints(const Posed *posed, const Character *character)
 {
     Posed *still = posed_new(character);
     for (size_t node = 0; node < character->skeleton.count; node++)
-        if (!character->node_in_hand[node])
+        if (!character_moves_node(character, (int)node))
             still->local[node] = posed->local[node];
     posed_update(still, character);
     Vec3 *vertices_cm = still->vertices_cm;

@@ -20,6 +20,6 @@ void posed_reset(Posed *posed, const Character *character);
 void posed_update_joints(Posed *posed, const Character *character);
 /* The same, and then every vertex. */
 void posed_update(Posed *posed, const Character *character);
-/* Where the vertices would be with wrists and fingers at rest, as a new array. Travel from there
- * is the hand pose's doing, whatever the arms do. */
-Vec3 *posed_without_hands(const Posed *posed, const Character *character);
+/* Where the vertices would be with the character's joints at rest, as a new array. Travel from
+ * there is the joints' doing, whatever the nodes above them do. */
+Vec3 *posed_without_joints(const Posed *posed, const Character *character);

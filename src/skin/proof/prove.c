@@ -80,12 +80,9 @@ static void bound_pair(Work *work, Edge ends, bool is_seam)
 static void bound_pairs(Work *work, const Character *character)
 {
     const Body *body = character->body;
-    for (size_t i = 0; i < body->edge_count; i++) {
-        Edge edge = body->edges[i];
-        if ((character->vertex_in_hand[edge.a] || character->vertex_in_hand[edge.b]) &&
-            body_is_weighted(body, edge.a) && body_is_weighted(body, edge.b))
-            bound_pair(work, edge, false);
-    }
+    for (size_t i = 0; i < body->edge_count; i++)
+        if (character_judges_edge(character, body->edges[i]))
+            bound_pair(work, body->edges[i], false);
     Seams seams;
     seams_init(&seams, character);
     for (size_t i = 0; i < seams.count; i++)

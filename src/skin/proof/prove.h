@@ -15,7 +15,7 @@ typedef struct ProofPair {
 } ProofPair;
 
 typedef struct JointTurn {
-    const HandJoint *joint;
+    const Joint *joint;
     double angles_deg[AXIS_COUNT];
 } JointTurn;
 

@@ -5,11 +5,9 @@
 
 #include "skin/character/character.h"
 
-enum { NO_JOINT = -1 };
-
 /* A hand joint whose range lets it leave its rest. */
 typedef struct ProofJoint {
-    const HandJoint *joint;
+    const Joint *joint;
     const AngleRange *ranges; /* one for each axis */
     int parent;               /* the next such joint above, which comes earlier; or NO_JOINT */
     Affine link;  /* from its frame before its turn to the parent's after, or the world */

@@ -5,26 +5,13 @@
 /* What storing a rotation in float32, and a translation or scale in any usual way, can change. */
 static const double ROUNDING_DEG = 1e-3, ROUNDING_SHARE = 1e-3;
 
-void joint_angles(const Skeleton *skeleton, const HandJoint *joint, Quat rotation,
-                  double angles_deg[AXIS_COUNT])
-{
-    Quat turn = quat_mul(quat_inverse(skeleton->rest[joint->node].rotation), rotation);
-    Vec3 bone = joint->axes[AXIS_TWIST];
-    turn = quat_scale(turn, copysign(1, turn.w));
-    double twist_rad = 2 * atan2(vec3_dot(quat_vector(turn), bone), turn.w);
-    Vec3 swing = quat_to_rotation_vector(quat_mul(turn, quat_about(bone, -twist_rad)));
-    angles_deg[AXIS_FLEX] = degrees(vec3_dot(swing, joint->axes[AXIS_FLEX]));
-    angles_deg[AXIS_SPREAD] = degrees(vec3_dot(swing, joint->axes[AXIS_SPREAD]));
-    angles_deg[AXIS_TWIST] = degrees(twist_rad);
-}
-
-static void cover_joint(const Character *character, const HandJoint *joint, Quat rotation,
+static void cover_joint(const Character *character, const Joint *joint, Quat rotation,
                         Excess *excess, JointRanges *wide)
 {
     double angles_deg[AXIS_COUNT];
     joint_angles(&character->skeleton, joint, rotation, angles_deg);
     for (JointAxis axis = 0; axis < AXIS_COUNT; axis++) {
-        AngleRange range = character->ranges.of[joint->role][axis];
+        AngleRange range = joint->ranges[axis];
         AngleRange *widened = &wide->of[joint->role][axis];
         double angle_deg = angles_deg[axis];
         double by_deg = fabs(angle_deg - clamp(angle_deg, range.low_deg, range.high_deg));
@@ -49,25 +36,19 @@ void cover_pose(const Character *character, const Transform *local, Excess *exce
                 JointRanges *wide)
 {
     const Skeleton *skeleton = &character->skeleton;
-    bool *has_range = NEW(bool, skeleton->count);
-    for (size_t i = 0; i < character->hands.count; i++) {
-        const Hand *hand = &character->hands.items[i];
-        for (int j = 0; j < hand->joint_count; j++) {
-            const HandJoint *joint = &hand->joints[j];
-            has_range[joint->node] = true;
-            cover_joint(character, joint, local[joint->node].rotation, excess, wide);
-        }
+    for (size_t i = 0; i < character->joint_count; i++) {
+        const Joint *joint = &character->joints[i];
+        cover_joint(character, joint, local[joint->node].rotation, excess, wide);
     }
-    for (size_t node = 0; node < skeleton->count; node++) {
+    for (int node = 0; node < (int)skeleton->count; node++) {
         const Transform *now = &local[node], *rest = &skeleton->rest[node];
-        if (character->node_in_hand[node])
+        if (character_moves_node(character, node))
             excess->is_unheld |=
                 !is_near(now->translation, rest->translation) ||
                 !is_near(now->scale, rest->scale) ||
-                (!has_range[node] &&
+                (!character_joint_at(character, node) &&
                  degrees(quat_distance_rad(now->rotation, rest->rotation)) > ROUNDING_DEG);
     }
-    free(has_range);
 }
 
 void cover_motion(const Character *character, const Motion *motion, Excess *excess,

@@ -7,15 +7,11 @@
 /* How far some poses leave the character's ranges. Starts as {0}. */
 typedef struct Excess {
     double by_deg; /* the most; 0 when they stay within rounding of them */
-    const HandJoint *joint;
+    const Joint *joint;
     JointAxis axis;
     double angle_deg;
     bool is_unheld; /* a bone of a hand slides or scales, or turns and is in no finger */
 } Excess;
-
-/* The angles that joint_rotation turns into this rotation. */
-void joint_angles(const Skeleton *skeleton, const HandJoint *joint, Quat rotation,
-                  double angles_deg[AXIS_COUNT]);
 
 /* Adds the pose to `excess`, and widens `wide`, by whole degrees, to hold it. */
 void cover_pose(const Character *character, const Transform *local, Excess *excess,

@@ -24,7 +24,7 @@ static double largest_gain(const Affine *m, double *least)
     return sqrt(high);
 }
 
-static bool turns_rigidly(const HandJoint *joint, Quat rest)
+static bool turns_rigidly(const Joint *joint, Quat rest)
 {
     double error = fabs(quat_dot(rest, rest) - 1);
     for (int a = 0; a < AXIS_COUNT; a++)
@@ -33,21 +33,14 @@ static bool turns_rigidly(const HandJoint *joint, Quat rest)
     return error < ROUNDING_SHARE / 10;
 }
 
-/* For each node, the hand joint that turns it, or NULL. */
-static const HandJoint **find_turning(const Character *character)
+/* The node's joint, if its ranges let it leave its rest; else NULL. */
+static const Joint *turning_joint(const Character *character, int node)
 {
-    const HandJoint **turning = NEW(const HandJoint *, character->skeleton.count);
-    for (size_t i = 0; i < character->hands.count; i++) {
-        const Hand *hand = &character->hands.items[i];
-        for (const HandJoint *joint = hand->joints; joint < hand->joints + hand->joint_count;
-             joint++)
-            for (int axis = 0; axis < AXIS_COUNT; axis++) {
-                AngleRange range = character->ranges.of[joint->role][axis];
-                if (range.low_deg != 0 || range.high_deg != 0)
-                    turning[joint->node] = joint;
-            }
-    }
-    return turning;
+    const Joint *joint = character_joint_at(character, node);
+    for (int axis = 0; joint && axis < AXIS_COUNT; axis++)
+        if (joint->ranges[axis].low_deg != 0 || joint->ranges[axis].high_deg != 0)
+            return joint;
+    return NULL;
 }
 
 typedef struct Place {
@@ -58,7 +51,7 @@ typedef struct Place {
 } Place;
 
 static Place place_node(ProofModel *model, const Place *above, const Transform *rest,
-                        const HandJoint *joint)
+                        const Joint *joint)
 {
     Vec3 scale = rest->scale;
     Place place = {above->joint,
@@ -74,9 +67,8 @@ static Place place_node(ProofModel *model, const Place *above, const Transform *
     if (!turns_rigidly(joint, rest->rotation))
         gain = NAN;
     place.joint = model->joint_count;
-    *APPEND(model->joints, model->joint_count) =
-        (ProofJoint){joint, model->character->ranges.of[joint->role], above->joint, place.link,
-                     gain,  gain - least <= EVEN_SHARE * gain};
+    *APPEND(model->joints, model->joint_count) = (ProofJoint){
+        joint, joint->ranges, above->joint, place.link, gain, gain - least <= EVEN_SHARE * gain};
     place.link = affine_from_parts(vec3(0, 0, 0), quat_identity(), scale);
     return place;
 }
@@ -95,18 +87,16 @@ void proof_model_init(ProofModel *model, const Character *character)
     const Skeleton *skeleton = &character->skeleton;
     const Body *body = character->body;
     *model = (ProofModel){character, .bindings = NEW(ProofBinding, body->binding_count)};
-    const HandJoint **turning = find_turning(character);
     Place *places = NEW(Place, skeleton->count), world = {NO_JOINT, affine_identity(), 1};
     for (size_t i = 0; i < skeleton->count; i++) {
         int node = skeleton->order[i], parent = skeleton->parent[node];
         places[node] = place_node(model, parent == NO_NODE ? &world : &places[parent],
-                                  &skeleton->rest[node], turning[node]);
+                                  &skeleton->rest[node], turning_joint(character, node));
     }
     for (size_t i = 0; i < body->binding_count; i++)
         model->bindings[i] =
             place_binding(&places[body->bindings[i].node], &body->bindings[i].inverse_bind);
     free(places);
-    free(turning);
 }
 
 void proof_model_free(ProofModel *model)

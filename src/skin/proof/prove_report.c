@@ -61,7 +61,7 @@ void proof_add_report(const Character *character, const Proof *proof, Text *text
 void proof_add_ranges(const Character *character, Text *text)
 {
     for (JointRole role = 0; role < ROLE_COUNT; role++) {
-        text_addf(text, "range of %s:", joint_role_names[role]);
+        text_addf(text, "range of %s:", joint_roles[role].name);
         for (JointAxis axis = 0; axis < AXIS_COUNT; axis++) {
             AngleRange range = character->ranges.of[role][axis];
             text_addf(text, "%s %s %g° to %g°", axis ? "," : "", joint_axis_name(axis),

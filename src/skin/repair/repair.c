@@ -29,7 +29,7 @@ static void version_free(Version *version)
 {
     if (!version->is_original) {
         body_free(version->character.body);
-        free(version->character.vertex_in_hand);
+        free(version->character.vertex_is_judged);
     }
     free(version->faults);
 }
@@ -37,14 +37,14 @@ static void version_free(Version *version)
 static void take_body(Character *character, Body *body)
 {
     character->body = body;
-    character->vertex_in_hand = NEW(bool, body->vertex_count);
-    character->hand_vertex_count = 0;
+    character->vertex_is_judged = NEW(bool, body->vertex_count);
+    character->judged_vertex_count = 0;
     for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
         InfluenceList list = body_influences(body, vertex);
         for (const Influence *item = list.items; item < list.items + list.count; item++)
-            character->vertex_in_hand[vertex] |=
+            character->vertex_is_judged[vertex] |=
                 character->node_in_hand[item->node] || character->node_is_chosen[item->node];
-        character->hand_vertex_count += character->vertex_in_hand[vertex];
+        character->judged_vertex_count += character->vertex_is_judged[vertex];
     }
 }
 

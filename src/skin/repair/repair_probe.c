@@ -26,11 +26,11 @@ typedef struct Prober {
     uint16_t *blame;
 } Prober;
 
-static void turn_to_corner(const Prober *prober, const HandJoint *joint, unsigned corner)
+static void turn_to_corner(const Prober *prober, const Joint *joint, unsigned corner)
 {
     double angles_deg[AXIS_COUNT];
     for (JointAxis axis = 0; axis < AXIS_COUNT; axis++) {
-        AngleRange range = prober->character->ranges.of[joint->role][axis];
+        AngleRange range = joint->ranges[axis];
         angles_deg[axis] = corner >> axis & 1 ? range.high_deg : range.low_deg;
     }
     prober->posed->local[joint->node].rotation =
@@ -38,12 +38,12 @@ static void turn_to_corner(const Prober *prober, const HandJoint *joint, unsigne
 }
 
 /* One finger curled, then all but one, then all. */
-static void curl(const Prober *prober, const HandJoint *joint, int probe)
+static void curl(const Prober *prober, const Joint *joint, int probe)
 {
     bool curled = probe < DIGIT_COUNT
                       ? joint->digit == probe
                       : joint->digit != DIGIT_NONE && joint->digit != probe - DIGIT_COUNT;
-    AngleRange range = prober->character->ranges.of[joint->role][AXIS_FLEX];
+    AngleRange range = joint->ranges[AXIS_FLEX];
     double angles_deg[AXIS_COUNT] = {curled ? range.high_deg : 0};
     prober->posed->local[joint->node].rotation =
         joint_rotation(&prober->character->skeleton, joint, angles_deg);
@@ -54,8 +54,7 @@ static void set_probe(const Prober *prober, int probe)
     const HandList *hands = &prober->character->hands;
     for (const Hand *hand = hands->items; hand < hands->items + hands->count; hand++) {
         Random random = random_stream(0, (uint64_t)probe);
-        for (const HandJoint *joint = hand->joints; joint < hand->joints + hand->joint_count;
-             joint++)
+        for (const Joint *joint = hand->joints; joint < hand->joints + hand->joint_count; joint++)
             if (probe < CURL_PROBES)
                 curl(prober, joint, probe);
             else
@@ -102,7 +101,7 @@ static double posed_length_cm(const Prober *prober, const SweptEdge *edge)
                          skin_vertex(body, prober->posed->palette, edge->b));
 }
 
-static void climb_joint(const Prober *prober, const HandJoint *joint, const SweptEdge *edge)
+static void climb_joint(const Prober *prober, const Joint *joint, const SweptEdge *edge)
 {
     if (!character_joint_moves(prober->character, joint->node, edge->a) &&
         !character_joint_moves(prober->character, joint->node, edge->b))
@@ -151,7 +150,7 @@ static void prober_init(Prober *prober, const Character *character)
     prober->shredder = shredder_new(character, &prober->seams);
     prober->strains = NEW(double, prober->sweep.edge_count);
     prober->probes = NEW(int, prober->sweep.edge_count);
-    const bool *moves = character->vertex_in_hand;
+    const bool *moves = character->vertex_is_judged;
     for (size_t i = 0; i < body->triangle_count; i++) {
         const uint32_t *corners = body->triangles[i].corners;
         if (moves[corners[0]] || moves[corners[1]] || moves[corners[2]])

@@ -53,7 +53,7 @@ static double mismatch_of(const Grower *grower, size_t vertex)
     for (int i = 0; i < blend->count; i++)
         carry(guide, blend->nodes[i], -blend->weights[i], carried);
     for (int i = 0; i < guide->hand->joint_count; i++) {
-        const HandJoint *joint = &guide->hand->joints[i];
+        const Joint *joint = &guide->hand->joints[i];
         double excess = fabs(carried[i]) - (guide->is_mirrored ? 0 : leeway[joint->role]);
         most_cm = fmax(most_cm, excess * vec3_distance(grower->surface->at_cm[point],
                                                        body->rest_world[joint->node].origin));

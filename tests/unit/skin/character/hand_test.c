@@ -31,7 +31,7 @@ Test(hand, flex_axes_agree_with_an_animated_fist)
     for (size_t i = 0; i < character->hands.count; i++) {
         const Hand *hand = &character->hands.items[i];
         for (int j = 0; j < hand->joint_count; j++) {
-            const HandJoint *joint = &hand->joints[j];
+            const Joint *joint = &hand->joints[j];
             if (joint->role != ROLE_PHALANX || joint->digit == DIGIT_THUMB)
                 continue;
             Quat turn = quat_mul(quat_inverse(character->skeleton.rest[joint->node].rotation),

@@ -1,0 +1,77 @@
+#include "skin/character/joint.h"
+
+#include <string.h>
+
+const JointRoleDef joint_roles[ROLE_COUNT] = {
+    [ROLE_WRIST] = {"wrist", {{-70, 70}, {-20, 20}, {-30, 30}}},
+    [ROLE_METACARPAL] = {"metacarpal", {{-5, 5}, {-5, 5}, {-5, 5}}},
+    [ROLE_THUMB_BASE] = {"thumb_base", {{-40, 40}, {-40, 40}, {-15, 15}}},
+    [ROLE_PHALANX] = {"phalanx", {{-10, 90}, {-15, 15}, {-15, 15}}},
+    [ROLE_TIP] = {"tip", {{0, 0}, {0, 0}, {0, 0}}},
+};
+
+JointRanges joint_ranges_default(void)
+{
+    JointRanges ranges;
+    for (JointRole role = 0; role < ROLE_COUNT; role++)
+        memcpy(ranges.of[role], joint_roles[role].ranges, sizeof ranges.of[role]);
+    return ranges;
+}
+
+const char *joint_axis_name(JointAxis axis)
+{
+    static const char *const names[] = {"flex", "spread", "twist"};
+    return names[axis];
+}
+
+Vec3 orthonormal_to(Vec3 v, Vec3 axis)
+{
+    Vec3 part = vec3_reject(v, axis);
+    return vec3_length(part) > 1e-6 * vec3_length(v) ? vec3_unit_or(part, vec3_any_square(axis))
+                                                     : vec3_any_square(axis);
+}
+
+/* The axes are cross products in the joint's frame, so a mirror is no special case. */
+void joint_set_axes(Joint *joint, const Body *body, const Skeleton *skeleton, Vec3 along, Vec3 curl,
+                    Vec3 aside)
+{
+    Affine frame =
+        affine_from_parts(vec3(0, 0, 0), skeleton->rest[joint->node].rotation, vec3(1, 1, 1));
+    int parent = skeleton->parent[joint->node];
+    if (parent != NO_NODE)
+        frame = affine_mul(&body->rest_world[parent], &frame);
+    Affine inverse = affine_inverse(&frame);
+    if (!isfinite(affine_determinant(&inverse)))
+        inverse = affine_identity();
+    along = vec3_unit_or(affine_vector(&inverse, along), vec3(0, 1, 0));
+    curl = orthonormal_to(affine_vector(&inverse, curl), along);
+    Vec3 flex = vec3_cross(along, curl);
+    double sign = vec3_dot(affine_vector(&inverse, aside), flex) < 0 ? -1 : 1;
+    aside = vec3_scale(flex, sign);
+    joint->axes[AXIS_FLEX] = flex;
+    joint->axes[AXIS_SPREAD] = vec3_cross(along, aside);
+    joint->axes[AXIS_TWIST] = vec3_cross(aside, curl);
+}
+
+Quat joint_rotation(const Skeleton *skeleton, const Joint *joint,
+                    const double angles_deg[AXIS_COUNT])
+{
+    Vec3 swing = vec3_scale(joint->axes[AXIS_FLEX], radians(angles_deg[AXIS_FLEX]));
+    swing = vec3_add_scaled(swing, joint->axes[AXIS_SPREAD], radians(angles_deg[AXIS_SPREAD]));
+    Quat twist = quat_about(joint->axes[AXIS_TWIST], radians(angles_deg[AXIS_TWIST]));
+    return quat_mul(skeleton->rest[joint->node].rotation,
+                    quat_mul(quat_from_rotation_vector(swing), twist));
+}
+
+void joint_angles(const Skeleton *skeleton, const Joint *joint, Quat rotation,
+                  double angles_deg[AXIS_COUNT])
+{
+    Quat turn = quat_mul(quat_inverse(skeleton->rest[joint->node].rotation), rotation);
+    Vec3 bone = joint->axes[AXIS_TWIST];
+    turn = quat_scale(turn, copysign(1, turn.w));
+    double twist_rad = 2 * atan2(vec3_dot(quat_vector(turn), bone), turn.w);
+    Vec3 swing = quat_to_rotation_vector(quat_mul(turn, quat_about(bone, -twist_rad)));
+    angles_deg[AXIS_FLEX] = degrees(vec3_dot(swing, joint->axes[AXIS_FLEX]));
+    angles_deg[AXIS_SPREAD] = degrees(vec3_dot(swing, joint->axes[AXIS_SPREAD]));
+    angles_deg[AXIS_TWIST] = degrees(twist_rad);
+}

@@ -1,0 +1,71 @@
+/* A joint that the checks turn: its role in the body, its axes, and how far it goes about each. */
+#pragma once
+
+#include "skin/body/skeleton.h"
+#include "skin/character/bone_name.h"
+
+/* Each has a row in joint_roles. */
+typedef enum JointRole {
+    ROLE_WRIST,
+    ROLE_METACARPAL, /* of a finger other than the thumb */
+    ROLE_THUMB_BASE,
+    ROLE_PHALANX,
+    ROLE_TIP,
+    ROLE_COUNT,
+} JointRole;
+
+/* In a hand, positive flex is toward the palm and positive spread toward the thumb's side. Equal
+ * angles move the two sides as mirror images. */
+typedef enum JointAxis { AXIS_FLEX, AXIS_SPREAD, AXIS_TWIST, AXIS_COUNT } JointAxis;
+
+typedef struct AngleRange {
+    double low_deg, high_deg; /* from rest, which it includes */
+} AngleRange;
+
+typedef struct JointRoleDef {
+    const char *name;              /* as the config spells it */
+    AngleRange ranges[AXIS_COUNT]; /* the default */
+} JointRoleDef;
+
+extern const JointRoleDef joint_roles[ROLE_COUNT];
+
+/* The setting: a range for each role. */
+typedef struct JointRanges {
+    AngleRange of[ROLE_COUNT][AXIS_COUNT];
+} JointRanges;
+
+JointRanges joint_ranges_default(void);
+
+enum { NO_JOINT = -1 };
+
+typedef struct Joint {
+    int node;
+    JointRole role;
+    Digit digit; /* DIGIT_NONE outside a finger */
+    int phalanx; /* 0 at the knuckle, or at the thumb's base */
+    HandSide side;
+    int parent; /* the nearest joint above it in the character's list, or NO_JOINT */
+    /* Orthonormal, in the frame of the rest rotation: a posed rotation is rest × turn. */
+    Vec3 axes[AXIS_COUNT];
+    AngleRange ranges[AXIS_COUNT];
+    double rest_flex_deg; /* how far the rest pose already bends it */
+} Joint;
+
+/* "flex", "spread" or "twist". */
+const char *joint_axis_name(JointAxis axis);
+
+/* From three directions in the world at rest: the bone's, and those in which flex and spread move
+ * its end. */
+void joint_set_axes(Joint *joint, const Body *body, const Skeleton *skeleton, Vec3 along, Vec3 curl,
+                    Vec3 aside);
+
+/* The joint's local rotation: a twist about the bone, then one swing whose rotation vector is flex
+ * and spread, all after its rest rotation. */
+Quat joint_rotation(const Skeleton *skeleton, const Joint *joint,
+                    const double angles_deg[AXIS_COUNT]);
+/* The inverse of joint_rotation. */
+void joint_angles(const Skeleton *skeleton, const Joint *joint, Quat rotation,
+                  double angles_deg[AXIS_COUNT]);
+
+/* `v` made perpendicular to the unit vector `axis`, at length 1, even if it lies along it. */
+Vec3 orthonormal_to(Vec3 v, Vec3 axis);
