@@ -12,10 +12,9 @@ INTRODUCTION = """# Properties
 
 <!-- Written by scripts/reference.py. -->
 
-A property measures one number for each case, and fails when that is above its limit or is not a
-number. One marked *swept* draws its cases ([Sweeps](sweeps.md)); the others go through a fixed
-list. These are the default limits, which [the config file](config.md) can change; those of
-`skin.*` lengths scale with the hand. `rigproof list GLOB` prints the same.
+Each claim is followed by its default limit, which [the config file](config.md) can change; the
+lengths of `skin.*` scale with the hand. A property marked *fixed* goes through a list of cases, and
+the others [draw theirs](sweeps.md#cases). `rigproof list GLOB` prints the same.
 """
 
 
@@ -25,17 +24,17 @@ def ask(program: str, *arguments: str) -> str:
 
 
 def properties_page(program: str) -> str:
-    tables: dict[str, str] = {}
-    for row in json.loads(ask(program, "list", "--json"))["properties"]:
+    groups: dict[str, str] = {}
+    listed = json.loads(ask(program, "list", "--json"))
+    for row in listed["properties"]:
         words = row["name"].split(".")
         group = ".".join(words[:2]) if words[0] == "arm" else words[0]
-        claim = row["claim"].replace("|", "\\|")
-        tables[group] = tables.get(group, "") + (
-            f"| `{row['name']}` | {claim} | {row['limit']:g} {row['unit']} |"
-            f" {'swept' if row['generated'] else ''} |\n")
-    return INTRODUCTION + "".join(
-        f"\n## {group}\n\n| Property | Claim | At most | |\n|---|---|---|---|\n{rows}"
-        for group, rows in tables.items())
+        groups[group] = groups.get(group, "") + (
+            f"- `{row['name']}`: {row['claim']}"
+            f" ({row['limit']:g} {row['unit']}{'' if row['generated'] else '; fixed'})\n")
+    groups["bench"] = "".join(f"- `{row['name']}`: {row['claim']}\n"
+                              for row in listed["benchmarks"])
+    return INTRODUCTION + "".join(f"\n## {group}\n\n{rows}" for group, rows in groups.items())
 
 
 def main() -> None:

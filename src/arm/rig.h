@@ -176,7 +176,7 @@ ArmRig arm_rig_resized(const ArmRig *model, ArmMeasurements size);
 /* Whether the rig is consistent, as all other functions assume. The error names the field. */
 bool arm_rig_check(const ArmRig *rig, Error *error);
 
-/* The rig file of docs/arm.md. Reading checks the rig; writing and reading back is exact. */
+/* The rig file of docs/formats.md. Reading checks the rig; writing and reading back is exact. */
 bool arm_rig_from_json(const cJSON *json, ArmRig *rig, Error *error);
 cJSON *arm_rig_to_json(const ArmRig *rig);
 /* `hash`, unless NULL, gets the hash of the file's bytes. */

@@ -30,7 +30,7 @@ bool arm_blend_operand(const Args *args, int index, ArmController *arm, Error *e
 /* Reads operands as the direction DX DY DZ, at length 1. */
 bool arm_direction_operands(const Args *args, int first, Vec3 *direction, Error *error);
 
-/* The state keys of docs/arm-commands.md, and the same for people. */
+/* The state keys of docs/arm.md, and the same for people. */
 cJSON *arm_state_to_json(const ArmState *state);
 void arm_state_say(const ArmState *state);
 /* One line, for a picture. */

@@ -1,4 +1,4 @@
-/* The config's waivers: failures that may ship until a date. See docs/waivers.md. */
+/* The config's waivers: failures that may ship until a date. See docs/gate.md. */
 #pragma once
 
 #include "base/json.h"

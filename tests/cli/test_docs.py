@@ -7,8 +7,8 @@ import pytest
 
 from conftest import PROGRAM, ROOT
 
-GUIDES = ["README.md", "docs/gate.md", "docs/investigating-a-tear.md",
-          "docs/investigating-a-missed-reach.md"]
+GUIDES = ["README.md", "docs/checking-a-character.md", "docs/investigating-a-tear.md",
+          "docs/your-solver.md", "docs/gate.md"]
 PAGES = ["README.md", "CHANGELOG.md",
          *sorted(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))]
 
@@ -30,6 +30,10 @@ def test_links_lead_somewhere(page):
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
     assert page == "README.md" or f"]({page})" in (ROOT / "README.md").read_text()
+
+
+def test_the_manual_stays_short():
+    assert sum(len((ROOT / page).read_text().split()) for page in PAGES) <= 25_000
 
 
 @pytest.mark.parametrize("guide", GUIDES)

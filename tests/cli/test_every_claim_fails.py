@@ -49,4 +49,4 @@ def test_every_arm_property_has_a_failing_example(rigproof):
     for start, test in PLANTED.items():
         source = (ROOT / "tests/unit" / test).read_text()
         shown |= set(re.findall(rf'"({re.escape(start)}\w*\b) ?"', source))
-    assert listed == shown, "add a faulty subject or rig: see docs/faulty-rigs.md"
+    assert listed == shown, "add a faulty subject or rig: see docs/architecture.md"

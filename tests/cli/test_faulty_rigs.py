@@ -2,7 +2,7 @@
 import re
 
 import pytest
-from conftest import PROGRAM, ROOT
+from conftest import PROGRAM
 from faulty_rigs import FAULTS, write_rig
 
 
@@ -52,9 +52,3 @@ def test_what_is_left_unchecked_warns(rigproof):
                     "arm.view.near_poses", "arm.clearance.thumb", code=0)
     assert results["arm.view.near_poses"]["warnings"] == 1
     assert results["arm.clearance.thumb"]["warnings"] > 0
-
-
-def test_manual_lists_every_rig():
-    rows = re.findall(r"^\| `(\w+)` \| (.+) \| `(arm\.[\w.]+)` \|$",
-                      (ROOT / "docs/faulty-rigs.md").read_text(), re.M)
-    assert rows == [(name, fault.mistake, fault.fails) for name, fault in FAULTS.items()]

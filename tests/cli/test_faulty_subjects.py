@@ -68,9 +68,3 @@ def test_simplest_input_is_round(rigproof, name):
     numbers = [value for value in simplest["input"].values() if not isinstance(value, str)]
     assert any(numbers) and numbers == [float(f"{value:.2g}") for value in numbers]
     assert "request: " in simplest["explanation"] and "answer: " in simplest["explanation"]
-
-
-def test_manual_lists_every_subject():
-    rows = re.findall(r"^\| `(\w+)` \| (.+) \| `(arm\..+)` \| 10 \|$",
-                      (ROOT / "docs/faulty-subjects.md").read_text(), re.M)
-    assert rows == [(name, mistake, catcher) for name, (_, catcher, mistake) in FAULTY.items()]

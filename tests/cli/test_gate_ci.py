@@ -1,6 +1,5 @@
-"""The CI script of docs/gate.md, played over several commits."""
+"""The CI script of the manual, played over several commits."""
 import os
-import re
 import shutil
 import subprocess
 
@@ -19,7 +18,7 @@ PATH='{os.environ["PATH"]}' cc \\
     -shared -fPIC -I '{ROOT}/src/include' solver.c -o build/libsolver.so -lm
 """
 GOOD = (ROOT / "fixtures/subjects/two_bone.c").read_text()
-SCRIPT, = re.findall(r"^```bash\n(.*?)^```", (ROOT / "docs/gate.md").read_text(), re.M | re.S)
+SCRIPT = (ROOT / "docs/examples/gate.sh").read_text()
 
 
 def install(project, name, text):

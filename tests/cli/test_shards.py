@@ -41,7 +41,7 @@ def outcome(report):
 
 
 def run_shards(rigproof, *args, shards=4, db="s{}.db"):
-    """Under GNU parallel, as docs/shards.md has it."""
+    """Under GNU parallel, as docs/gate.md has it."""
     numbers = [str(i + 1) for i in range(shards)]
     done = subprocess.run(
         ["parallel", "--will-cite", "-q", "-j", "4", PROGRAM, "run", *map(str, args), "--jobs", "1",
@@ -82,7 +82,7 @@ def test_a_body_and_a_solver_that_fail_in_every_shard(rigproof):
 
 
 def test_the_example_in_the_manual(rigproof):
-    example = (ROOT / "docs/shards.md").read_text().split("```sh\n")[1].split("```")[0]
+    example = (ROOT / "docs/gate.md").read_text().split("```bash\n")[1].split("```")[0]
     (rigproof.folder / "rigproof.json").write_text(json.dumps({"suites": [SMALL[1]], "cases": 600}))
     folder = str(rigproof.folder)
     subprocess.run(["sh", "-ec", example], cwd=folder, check=True,
@@ -93,7 +93,7 @@ def test_the_example_in_the_manual(rigproof):
 
 def test_the_gitlab_jobs_in_the_manual(rigproof):
     """Each job has a fresh checkout, and the merge gets every shard's artefact at its own path."""
-    jobs = (ROOT / "docs/shards.md").read_text().split("```yaml\n")[2].split("```")[0]
+    jobs = (ROOT / "docs/examples/shards-gitlab.yml").read_text()
     scripts = re.findall(r"script:\n +- (.*)", jobs)
     artefact = re.search(r"paths: \[(.*)\]", jobs)[1]
 

@@ -1,5 +1,5 @@
 /* How much a model may hold. Each is far above a real character, and is checked before the memory
- * is asked for. docs/models.md lists them. */
+ * is asked for. docs/formats.md lists them. */
 #pragma once
 
 #include <stddef.h>

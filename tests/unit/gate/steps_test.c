@@ -1,4 +1,4 @@
-/* The rates in docs/history.md are what these print under --verbose. */
+/* The rates in docs/performance.md are what these print under --verbose. */
 #include <criterion/criterion.h>
 #include <math.h>
 
