@@ -29,9 +29,10 @@ def properties_page(program: str) -> str:
     for row in listed["properties"]:
         words = row["name"].split(".")
         group = ".".join(words[:2]) if words[0] == "arm" else words[0]
+        limit = "a measure" if row["measure"] else f"{row['limit']:g} {row['unit']}"
         groups[group] = groups.get(group, "") + (
             f"- `{row['name']}`: {row['claim']}"
-            f" ({row['limit']:g} {row['unit']}{'' if row['generated'] else '; fixed'})\n")
+            f" ({limit}{'' if row['generated'] else '; fixed'})\n")
     groups["bench"] = "".join(f"- `{row['name']}`: {row['claim']}\n"
                               for row in listed["benchmarks"])
     return INTRODUCTION + "".join(f"\n## {group}\n\n{rows}" for group, rows in groups.items())

@@ -31,12 +31,13 @@ static Exit list(const Args *args, Error *error)
         cJSON *row = json_append_object(rows);
         json_add_string(row, "name", property->name);
         json_add_string(row, "claim", property->claim);
-        cJSON_AddNumberToObject(row, "limit", property->limit);
+        cJSON_AddNumberToObject(row, "limit", property_limit(property));
+        cJSON_AddBoolToObject(row, "measure", property->is_measure);
         json_add_string(row, "unit", property->unit);
         cJSON_AddBoolToObject(row, "generated", property->cases > 0);
         if (!args_has(args, "--json"))
-            say("%s (at most %s)\n    %s\n", property->name,
-                measure_phrase(property->limit, property->unit).text, property->claim);
+            say("%s (%s)\n    %s\n", property->name,
+                limit_phrase(property_limit(property), property->unit).text, property->claim);
     }
     plan_free(&plan);
     cJSON *benchmarks = cJSON_AddArrayToObject(json, "benchmarks");

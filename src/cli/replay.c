@@ -119,7 +119,7 @@ static Exit tell(const Args *args, const Check *check, const Ruling *ruling, con
         json_add_string(json, "name", property->name);
         json_add_string(json, "body", check->body);
         json_add_string(json, "claim", property->claim);
-        cJSON_AddNumberToObject(json, "limit", property->limit);
+        cJSON_AddNumberToObject(json, "limit", property_limit(property));
         json_add_string(json, "unit", property->unit);
         cJSON *files = cJSON_AddArrayToObject(json, "files");
         for (size_t i = 0; i < saved->count; i++)
@@ -130,7 +130,7 @@ static Exit tell(const Args *args, const Check *check, const Ruling *ruling, con
     print_claim(verdict, property->name, check->body, property->claim, doubt);
     if (!property->is_rate)
         say("  Measured: %s\n",
-            against_limit_phrase(example->value, property->limit, property->unit).text);
+            against_limit_phrase(example->value, property_limit(property), property->unit).text);
     print_example(example, "Replayed", case_phrase(example, property->unit, property->is_rate).text,
                   NULL);
     for (size_t i = 0; i < saved->count; i++)

@@ -16,7 +16,7 @@ enum { MOST_ROWS_OF_ONE_REASON = 3, LINES_OF_A_REPEAT = 2 };
 
 static void print_row(const Result *result, int width)
 {
-    say_verdict(verdict_name(result->verdict), 12);
+    say_verdict(verdict_word(result->verdict), 12);
     say(" %-*s ", width, result->name);
     if (!result->counts.cases && result->reason)
         say("%s\n", result->reason);
@@ -47,7 +47,7 @@ static bool print_shared_row(const ResultList *results, const Result *result, in
     if (count <= MOST_ROWS_OF_ONE_REASON)
         return false;
     if (!before) {
-        say_verdict(verdict_name(result->verdict), 12);
+        say_verdict(verdict_word(result->verdict), 12);
         say(" %-*s and %zu more: %s\n", width, result->name, count - 1, result->reason);
     }
     return true;
@@ -68,7 +68,9 @@ static void print_table(const ResultList *results)
     const Result *last = NULL;
     for (size_t i = 0; i < results->count; i++) {
         const Result *result = &results->results[i];
-        if (is_brief && result->body && result->verdict == VERDICT_PASS && !result->warning)
+        if (is_brief && result->body &&
+            (result->verdict == VERDICT_PASS || result->verdict == VERDICT_MEASURED) &&
+            !result->warning)
             continue;
         if (!last)
             say("%-12s %-*s %10s %8s %10s %10s  %s\n", "", width, "property", "cases", "failed",

@@ -123,6 +123,10 @@ bool compare_sides(Comparison *comparison, Store *store, Store *baseline_store,
         JUDGE_ADD(&sweeps, CHANGE_INCONCLUSIVE, NULL, NULL,
                   "nothing was compared: no %s was measured on both sides",
                   after->sweep.id ? "property" : "benchmark");
+    else if (comparison->properties && comparison->properties == comparison->measures &&
+             !is_blocked(comparison))
+        JUDGE_ADD(&sweeps, CHANGE_INCONCLUSIVE, NULL, NULL,
+                  "nothing was judged: the properties on both sides are only measures");
     comparison_conclude(comparison);
     return true;
 }

@@ -16,20 +16,22 @@ static const double AIMED_SHARE = 0.25, AIMED_IN_A_BLOCK = 128;
 /* The most that a measure which was `value` may become. */
 static double ceiling_over(const Policy *policy, const Result *result, double value)
 {
-    double slight = fmax(policy->drift_floor, SLIGHT_SHARE * result->limit);
+    double limit = compared_limit(result), slight = fmax(policy->drift_floor, SLIGHT_SHARE * limit);
     double by_factor = fmax(policy->drift_factor * fmax(value, 0),
                             value + (result->body ? slight : policy->drift_floor));
-    double by_room =
-        value + fmax((result->limit - value) * policy->drift_room_percent / 100, slight);
+    double by_room = value + fmax((limit - value) * policy->drift_room_percent / 100, slight);
     return fmin(by_factor, by_room);
 }
 
 static void add_growth(const Judge *judge, const Result *result, const char *what, double before,
                        double after)
 {
+    char within[64] = "";
+    if (!isnan(result->limit))
+        text_put(within, sizeof within, ", within its limit of %.3g", result->limit);
     change_set_numbers(JUDGE_ADD(judge, CHANGE_DRIFT, result->name, result->body,
-                                 "%s grew from %.3g to %.3g %s, within its limit of %.3g", what,
-                                 before, after, result->unit, result->limit),
+                                 "%s grew from %.3g to %.3g %s%s", what, before, after,
+                                 result->unit, within),
                        before, after, result->unit);
 }
 

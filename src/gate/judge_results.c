@@ -8,7 +8,7 @@
 
 static bool is_within_limit(const Result *result)
 {
-    return result->verdict == VERDICT_PASS || result->verdict == VERDICT_WAIVED;
+    return compared_verdict(result->verdict) == VERDICT_PASS || result->verdict == VERDICT_WAIVED;
 }
 
 static bool was_measured(const Result *result)
@@ -48,6 +48,8 @@ static void judge_verdict(const Judge *judge, const Result *before, const Result
     const char *reason = after->reason ? after->reason : "no reason was recorded";
     bool was_faulty =
         before && (before->verdict == VERDICT_FAIL || before->verdict == VERDICT_WAIVED);
+    bool is_sound = compared_verdict(after->verdict) == VERDICT_PASS;
+    const char *state = after->verdict == VERDICT_PASS ? "passes" : "is measured";
     if (after->verdict == VERDICT_FAIL)
         add_failure(judge, before, after);
     else if (after->verdict == VERDICT_INCONCLUSIVE)
@@ -56,16 +58,16 @@ static void judge_verdict(const Judge *judge, const Result *before, const Result
         JUDGE_ADD(judge, CHANGE_WAIVED, name, body, "%s", reason);
     else if (after->verdict == VERDICT_SKIP && before && before->verdict != VERDICT_SKIP)
         set_worst(JUDGE_ADD(judge, CHANGE_SKIPPED, name, body, "%s", reason), before, after);
-    else if (after->verdict == VERDICT_PASS && was_faulty)
-        set_worst(JUDGE_ADD(judge, CHANGE_FIXED, name, body, "it passes now"), before, after);
-    else if (after->verdict == VERDICT_PASS && before && !was_measured(before))
-        JUDGE_ADD(judge, CHANGE_ADDED, name, body, "it passes; the baseline did not measure it");
+    else if (is_sound && was_faulty)
+        set_worst(JUDGE_ADD(judge, CHANGE_FIXED, name, body, "it %s now", state), before, after);
+    else if (is_sound && before && !was_measured(before))
+        JUDGE_ADD(judge, CHANGE_ADDED, name, body, "it %s; the baseline did not measure it", state);
 }
 
 static void judge_limit(const Judge *judge, const Result *before, const Result *after)
 {
     /* A new waiver's ceiling stands in for the limit, and is told as the waiver. */
-    if (!(after->limit > before->limit) ||
+    if (!(compared_limit(after) > compared_limit(before)) || isnan(before->limit) ||
         (!after->body && after->verdict == VERDICT_WAIVED && before->verdict != VERDICT_WAIVED))
         return;
     /* A body's limits follow the size of its hands, so a new export moves them. */
@@ -73,10 +75,14 @@ static void judge_limit(const Judge *judge, const Result *before, const Result *
     const cJSON *is = config_limit_for(json_get(judge->after->config, "limits"), after->name);
     if (after->body && !was && !is && judge_tested_file_changed(judge, after))
         return;
-    change_set_numbers(JUDGE_ADD(judge, CHANGE_LOOSER_LIMIT, after->name, after->body,
-                                 "the limit went from %g to %g %s", before->limit, after->limit,
-                                 after->unit),
-                       before->limit, after->limit, after->unit);
+    Change *change = isnan(after->limit)
+                         ? JUDGE_ADD(judge, CHANGE_LOOSER_LIMIT, after->name, after->body,
+                                     "the limit of %g %s is gone, so it is only measured",
+                                     before->limit, after->unit)
+                         : JUDGE_ADD(judge, CHANGE_LOOSER_LIMIT, after->name, after->body,
+                                     "the limit went from %g to %g %s", before->limit, after->limit,
+                                     after->unit);
+    change_set_numbers(change, before->limit, after->limit, after->unit);
 }
 
 static void judge_pair(const Judge *judge, const Result *before, const Result *after)
@@ -84,6 +90,7 @@ static void judge_pair(const Judge *judge, const Result *before, const Result *a
     if (!was_measured(before) || !was_measured(after))
         return;
     judge->comparison->properties++;
+    judge->comparison->measures += after->verdict == VERDICT_MEASURED;
     judge_limit(judge, before, after);
     if (!is_within_limit(after))
         return;
@@ -95,8 +102,10 @@ static void judge_pair(const Judge *judge, const Result *before, const Result *a
                                      after->counts.cases, before->counts.cases),
                            (double)before->counts.cases, (double)after->counts.cases, "cases");
     /* A body's waiver takes its region out of the measure, so the rest still compares. */
-    bool is_narrowed = after->body && before->verdict == VERDICT_PASS;
-    if ((before->verdict == after->verdict || is_narrowed) && text_equal(before->unit, after->unit))
+    Verdict was = compared_verdict(before->verdict);
+    bool is_narrowed = after->body && was == VERDICT_PASS;
+    if ((was == compared_verdict(after->verdict) || is_narrowed) &&
+        text_equal(before->unit, after->unit))
         judge_drift(judge, before, after);
 }
 

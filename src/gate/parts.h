@@ -1,6 +1,8 @@
 /* What the files that compare share. */
 #pragma once
 
+#include <math.h>
+
 #include "config/policy.h"
 #include "gate/comparison.h"
 #include "store/benchmarks.h"
@@ -15,6 +17,18 @@ typedef struct Judge {
 #define JUDGE_ADD(judge, kind, name, body, ...)                                                    \
     comparison_add((judge)->comparison, kind, policy_effect((judge)->policy, kind, name), name,    \
                    body, __VA_ARGS__)
+
+/* A measure is a share, and compares as a property that passes a limit of the whole. That is also
+ * how release 0.1 stored it. */
+static inline double compared_limit(const Result *result)
+{
+    return isnan(result->limit) ? 1 : result->limit;
+}
+
+static inline Verdict compared_verdict(Verdict verdict)
+{
+    return verdict == VERDICT_MEASURED ? VERDICT_PASS : verdict;
+}
 
 /* Whether the baseline's path and the candidate's name one place in their checkouts. NULL equals
  * only NULL. */

@@ -12,7 +12,8 @@ static const double FIRST_STRIDE = 0.25, LAST_STRIDE = 1e-4;
 
 double check_case_limit(const Check *check)
 {
-    return check->property.is_rate ? INFINITY : check->property.limit;
+    const Property *property = &check->property;
+    return property->is_rate || property->is_measure ? INFINITY : property->limit;
 }
 
 void block_begin(Block *block, const Check *check, uint64_t seed, int64_t number, int count)

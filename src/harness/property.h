@@ -1,6 +1,7 @@
 /* What a property claims, and a property bound to the thing that it checks. */
 #pragma once
 
+#include <math.h>
 #include <stdint.h>
 
 #include "harness/trial.h"
@@ -16,10 +17,23 @@ typedef struct Property {
     /* The script in src/report/plots with which the survey draws a large sample of the cases, even
      * when all pass; or NULL. */
     const char *plot;
-    /* Then it has no limit: its worst value is reported, and only a value that is not a number
-     * fails. It is not counted as a pass. A limit from the config makes it a judged check. */
+    /* Then it is a share from 0 to 1 with no limit: its worst value is reported, and only one that
+     * is not a number fails. It is not counted as a pass. */
     bool is_measure;
 } Property;
+
+/* NaN for a measure. */
+static inline double property_limit(const Property *property)
+{
+    return property->is_measure ? NAN : property->limit;
+}
+
+/* A limit from the config also makes a measure a judged check. */
+static inline void property_set_limit(Property *property, double limit)
+{
+    property->limit = limit;
+    property->is_measure = false;
+}
 
 struct Survey;
 

@@ -7,17 +7,23 @@
 #include "base/memory.h"
 #include "base/trouble.h"
 
-static const char *const verdict_names[] = {"pass", "fail", "inconclusive", "skip", "waived"};
+static const char *const verdict_words[VERDICT_COUNT] = {"pass", "fail",   "inconclusive",
+                                                         "skip", "waived", "measured"};
 
 const char *verdict_name(Verdict verdict)
 {
-    return verdict_names[verdict];
+    return verdict_words[verdict == VERDICT_MEASURED ? VERDICT_SKIP : verdict];
+}
+
+const char *verdict_word(Verdict verdict)
+{
+    return verdict_words[verdict];
 }
 
 Verdict verdict_from_name(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(verdict_names); i++)
-        if (text_equal(name, verdict_names[i]))
+    for (size_t i = 0; i < COUNT_OF(verdict_words); i++)
+        if (text_equal(name, verdict_words[i]))
             return (Verdict)i;
     return VERDICT_INCONCLUSIVE;
 }
@@ -73,9 +79,14 @@ void result_set_reason(Result *result, Verdict verdict, const char *format, ...)
     result->verdict = verdict;
 }
 
+bool result_has_failures(const Result *result)
+{
+    return result->counts.failures || result->counts.remembered_failures;
+}
+
 void result_note_trouble(Result *result, const char *cause)
 {
-    if (!result->counts.failures && !result->counts.remembered_failures) {
+    if (!result_has_failures(result)) {
         result_set_reason(result, VERDICT_INCONCLUSIVE, TROUBLE_LEAD "%s", cause);
         return;
     }
@@ -106,8 +117,13 @@ Example *result_worst_example(const Result *result)
 
 bool result_is_high_rate(const Result *result)
 {
-    return result->is_rate && !result->counts.failures && !result->counts.remembered_failures &&
-           result->worst > result->limit;
+    return result->is_rate && !result_has_failures(result) && result->worst > result->limit;
+}
+
+Example *result_failed_example(const Result *result)
+{
+    Example *worst = result_worst_example(result);
+    return worst && (worst->failed || result_is_high_rate(result)) ? worst : NULL;
 }
 
 Example *result_second_example(const Result *result)
@@ -141,6 +157,8 @@ void result_judge(Result *result)
         result_set_reason(result, VERDICT_INCONCLUSIVE,
                           "%" PRId64 " of %" PRId64 " cases did not meet the claim's premise",
                           counts->discards, counts->cases);
+    else if (isnan(result->limit) && !isnan(result->worst))
+        result_set_reason(result, VERDICT_MEASURED, "it is only a measure, so it is not judged");
     else
         result->verdict = result->worst <= result->limit ? VERDICT_PASS : VERDICT_FAIL;
 }
@@ -149,14 +167,14 @@ void verdict_counts_add(VerdictCounts *counts, const ResultList *list)
 {
     for (size_t i = 0; i < list->count; i++)
         counts->of[list->results[i].verdict]++;
-    counts->total += list->count;
 }
 
 Verdict verdict_counts_judge(const VerdictCounts *counts)
 {
     if (counts->of[VERDICT_FAIL])
         return VERDICT_FAIL;
-    if (counts->of[VERDICT_INCONCLUSIVE] || counts->of[VERDICT_SKIP] == counts->total)
+    if (counts->of[VERDICT_INCONCLUSIVE] ||
+        !(counts->of[VERDICT_PASS] || counts->of[VERDICT_WAIVED]))
         return VERDICT_INCONCLUSIVE;
     return VERDICT_PASS;
 }
@@ -168,10 +186,10 @@ Verdict result_list_verdict(const ResultList *list)
     return verdict_counts_judge(&counts);
 }
 
-int64_t result_list_cases(const ResultList *list)
+const Result *result_list_find(const ResultList *list, const char *name, const char *body)
 {
-    int64_t cases = 0;
-    for (size_t i = 0; i < list->count; i++)
-        cases += list->results[i].counts.cases;
-    return cases;
+    for (const Result *result = list->results; result < list->results + list->count; result++)
+        if (text_equal(result->name, name) && text_equal(result->body, body))
+            return result;
+    return NULL;
 }

@@ -11,9 +11,15 @@ typedef enum Verdict {
     VERDICT_INCONCLUSIVE,
     VERDICT_SKIP,
     VERDICT_WAIVED,
+    VERDICT_MEASURED, /* every case gave a number, and there is no limit to judge it by */
+    VERDICT_COUNT,
 } Verdict;
 
+/* For programs and the store, which know five verdicts: a measure is not judged, so it is "skip".
+ */
 const char *verdict_name(Verdict verdict);
+/* For people: a measure is "measured". */
+const char *verdict_word(Verdict verdict);
 /* An unknown name is inconclusive. */
 Verdict verdict_from_name(const char *name);
 
@@ -70,7 +76,7 @@ typedef struct Result {
     int64_t id; /* in the store */
     char *name, *claim, *unit;
     char *body, *plot; /* or NULL */
-    double limit;
+    double limit;      /* NaN for a measure */
     bool is_rate;
     Verdict verdict;
     char *reason;  /* for the verdict, when the numbers do not show it; or NULL */
@@ -97,6 +103,8 @@ void result_list_free(ResultList *list);
 void result_set_reason(Result *result, Verdict verdict, const char *format, ...) PRINTF_LIKE(3);
 /* Sets the verdict, its reason and the worst value from the counts and the examples. */
 void result_judge(Result *result);
+/* Whether a case failed, of the sweep or a remembered one. */
+bool result_has_failures(const Result *result);
 /* Some of its work was lost to trouble. It is inconclusive, unless a case did fail. */
 void result_note_trouble(Result *result, const char *cause);
 /* The cause, if that made it inconclusive; or NULL. */
@@ -105,17 +113,21 @@ const char *result_trouble(const Result *result);
 Example *result_example(const Result *result, ExampleRole role);
 /* The example that `worst` comes from: a remembered one when only that failed. Or NULL. */
 Example *result_worst_example(const Result *result);
+/* The same if it failed or counts toward a rate that is too high, and so is worth a replay. */
+Example *result_failed_example(const Result *result);
 /* Whether it is a rate above its limit, with no case that failed outright. */
 bool result_is_high_rate(const Result *result);
 /* What is shown beside the worst: the simplest, or another that counts toward a rate. Or NULL. */
 Example *result_second_example(const Result *result);
+/* Or NULL. */
+const Result *result_list_find(const ResultList *list, const char *name, const char *body);
+
 /* Starts as {0}. */
 typedef struct VerdictCounts {
-    size_t of[VERDICT_WAIVED + 1], total;
+    size_t of[VERDICT_COUNT];
 } VerdictCounts;
 
 void verdict_counts_add(VerdictCounts *counts, const ResultList *list);
-/* Fails if any result does. It passes only if something was checked and nothing is in doubt. */
+/* Fails if any result does. It passes only if something was judged and nothing is in doubt. */
 Verdict verdict_counts_judge(const VerdictCounts *counts);
 Verdict result_list_verdict(const ResultList *list);
-int64_t result_list_cases(const ResultList *list);

@@ -1,5 +1,6 @@
 #include "harness/result_merge.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "base/memory.h"
@@ -122,8 +123,7 @@ static const Result *merge_examples(ResultList *parts, int64_t end, Result *merg
 static bool every_failure_is_waived(const ResultList *parts)
 {
     for (const Result *part = parts->results; part < parts->results + parts->count; part++)
-        if ((part->counts.failures || part->counts.remembered_failures) &&
-            part->verdict != VERDICT_WAIVED)
+        if (result_has_failures(part) && part->verdict != VERDICT_WAIVED)
             return false;
     return true;
 }
@@ -139,7 +139,7 @@ static void take_verdict(Result *merged, const Result *part)
 static void take_ruling(const ResultList *parts, Result *merged)
 {
     for (const Result *part = parts->results; part < parts->results + parts->count; part++) {
-        if (part->is_rate || part->counts.failures || part->counts.remembered_failures)
+        if (part->is_rate || result_has_failures(part))
             continue;
         if (part->verdict == VERDICT_FAIL ||
             (part->verdict == VERDICT_WAIVED && merged->verdict == VERDICT_PASS))
@@ -150,24 +150,23 @@ static void take_ruling(const ResultList *parts, Result *merged)
 static void judge(const ResultList *parts, const Result *owner, Stop stop, Result *merged)
 {
     int64_t budget = parts->results->share->budget;
-    const Counts *counts = &merged->counts;
-    bool failed = counts->failures || counts->remembered_failures;
     result_judge(merged);
     /* Some reasons only the shard knew: a skip, a waiver, or a case that failed when run again. */
     bool waived = owner->verdict == VERDICT_WAIVED && every_failure_is_waived(parts);
-    if (!budget || (failed && (waived || owner->verdict == VERDICT_FAIL)))
+    if (!budget || (result_has_failures(merged) && (waived || owner->verdict == VERDICT_FAIL)))
         take_verdict(merged, owner);
     if (!budget)
         return;
     result_judge_stop(merged, budget, stop.given_up, stop.hung, stop.breaks);
-    if (counts->cases != budget && merged->verdict != VERDICT_FAIL && !stop.given_up)
+    if (merged->counts.cases != budget && merged->verdict != VERDICT_FAIL && !stop.given_up)
         result_set_reason(merged, VERDICT_INCONCLUSIVE,
-                          "the shards ran %" PRId64 " of its %" PRId64 " cases", counts->cases,
-                          budget);
+                          "the shards ran %" PRId64 " of its %" PRId64 " cases",
+                          merged->counts.cases, budget);
 }
 
 int64_t result_merge(ResultList *parts, Result *merged)
 {
+    assert(parts->count > 0);
     const Result *first = parts->results;
     *merged = (Result){
         .name = text_copy(first->name),

@@ -26,7 +26,7 @@ void tally_begin(Tally *tally, const Check *check, int64_t cases, Result *result
         .unit = text_copy(property->unit ? property->unit : ""),
         .body = text_copy(check->body),
         .plot = text_copy(property->plot),
-        .limit = property->limit,
+        .limit = property_limit(property),
         .is_rate = property->is_rate,
         .worst = NAN,
         .histogram = NEW(Histogram, 1),

@@ -7,11 +7,9 @@ enum { MOST_OPEN_PASSES = 8 };
 /* The verdicts differ in shape as well as in colour. */
 static const char *mark_of(Verdict verdict)
 {
-    static const char *const marks[] = {[VERDICT_PASS] = "",
-                                        [VERDICT_FAIL] = "×",
-                                        [VERDICT_INCONCLUSIVE] = "?",
-                                        [VERDICT_SKIP] = "–",
-                                        [VERDICT_WAIVED] = "w"};
+    static const char *const marks[] = {
+        [VERDICT_PASS] = "",  [VERDICT_FAIL] = "×",   [VERDICT_INCONCLUSIVE] = "?",
+        [VERDICT_SKIP] = "–", [VERDICT_WAIVED] = "w", [VERDICT_MEASURED] = "m"};
     return marks[verdict];
 }
 
@@ -25,7 +23,7 @@ static void add_body(Page *page, const Report *report, const ResultList *body)
     for (const Result *result = body->results; result < body->results + body->count; result++)
         page_add(page, "<a class=\"{}\" href=\"#{}\" title=\"{}: {}\">{}</a>",
                  verdict_name(result->verdict), html_anchor(report, result).text, result->name,
-                 verdict_name(result->verdict), mark_of(result->verdict));
+                 verdict_word(result->verdict), mark_of(result->verdict));
     page_add(page, "</span><small>{}</small></div>\n", verdicts_phrase(body).text);
 }
 

@@ -1,4 +1,5 @@
 /* One result: its numbers in a row, and its evidence below. */
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -19,7 +20,8 @@ Phrase html_anchor(const Report *report, const Result *result)
 
 bool html_needs_attention(const Result *result)
 {
-    return result->verdict != VERDICT_PASS && result->verdict != VERDICT_SKIP;
+    return result->verdict != VERDICT_PASS && result->verdict != VERDICT_SKIP &&
+           result->verdict != VERDICT_MEASURED;
 }
 
 static bool is_picture(const Attachment *attachment)
@@ -60,9 +62,10 @@ static void add_distribution(Page *page, const Result *result)
     Text rows = {0};
     int64_t zeros;
     distribution_rows(result, &rows, &zeros);
-    char *caption = zeros ? text_format("The cases against the limit; %s more measured exactly 0.",
+    const char *against = isnan(result->limit) ? "" : " against the limit";
+    char *caption = zeros ? text_format("The cases%s; %s more measured exactly 0.", against,
                                         count_phrase(zeros).text)
-                          : text_copy("All the cases against the limit.");
+                          : text_format("All the cases%s.", against);
     if (rows.length)
         page_add_plot(page, "distribution", caption, rows.data, result->limit, result->unit);
     free(caption);
@@ -197,7 +200,6 @@ void html_add_column_heads(Page *page)
 void html_add_result(Page *page, const Report *report, const Result *result, bool open,
                      bool as_link)
 {
-    const char *verdict = verdict_name(result->verdict);
     Phrase anchor = html_anchor(report, result);
     if (as_link)
         page_add(page, "<details class=\"row\">");
@@ -207,8 +209,8 @@ void html_add_result(Page *page, const Report *report, const Result *result, boo
              "<summary><span class=\"badge {}\">{}</span><span class=\"name\">{}{}"
              "</span><span data-label=\"cases\">{}</span><span data-label=\"worst\">{}</span>"
              "<span data-label=\"limit\">{}</span></summary>\n",
-             verdict, verdict, result->name, result->warning ? " (warns)" : "",
-             count_phrase(result->counts.cases).text,
+             verdict_name(result->verdict), verdict_word(result->verdict), result->name,
+             result->warning ? " (warns)" : "", count_phrase(result->counts.cases).text,
              measure_phrase(result->worst, result->unit).text,
              measure_phrase(result->limit, result->unit).text);
     if (as_link)

@@ -1,5 +1,6 @@
 #include "report/json.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "report/benchmarks.h"
@@ -65,6 +66,7 @@ static void add_result(cJSON *json, const Result *result, const char *database)
     add_count(json, "failures", result->counts.failures);
     cJSON_AddNumberToObject(json, "worst", result->worst);
     cJSON_AddNumberToObject(json, "limit", result->limit);
+    cJSON_AddBoolToObject(json, "measure", isnan(result->limit));
     json_add_string(json, "unit", result->unit);
     json_add_string(json, "claim", result->claim);
     json_add_string(json, "reason", result->reason);

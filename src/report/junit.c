@@ -66,11 +66,9 @@ static void take_changes(Suite *suite, Test *test, const char *body)
 
 static void add_result(Suite *suite, const Result *result)
 {
-    static const Outcome outcomes[] = {[VERDICT_PASS] = PASSED,
-                                       [VERDICT_FAIL] = FAILED,
-                                       [VERDICT_INCONCLUSIVE] = UNDECIDED,
-                                       [VERDICT_SKIP] = SKIPPED,
-                                       [VERDICT_WAIVED] = SKIPPED};
+    static const Outcome outcomes[] = {
+        [VERDICT_PASS] = PASSED,  [VERDICT_FAIL] = FAILED,    [VERDICT_INCONCLUSIVE] = UNDECIDED,
+        [VERDICT_SKIP] = SKIPPED, [VERDICT_WAIVED] = SKIPPED, [VERDICT_MEASURED] = SKIPPED};
     Test test = {result->body ? result->body : "properties", result->name,
                  outcomes[result->verdict]};
     result_add_finding(&test.message, result);

@@ -26,7 +26,8 @@ static void lighten(Result *result)
         Example *example = &result->examples[i];
         for (size_t j = 0; j < example->explanation.attachment_count; j++)
             text_free(&example->explanation.attachments[j].bytes);
-        if (result->verdict == VERDICT_PASS || (example != worst && example != second)) {
+        if (result->verdict == VERDICT_PASS || result->verdict == VERDICT_MEASURED ||
+            (example != worst && example != second)) {
             cJSON_Delete(example->input);
             example->input = NULL;
         }

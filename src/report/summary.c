@@ -13,7 +13,7 @@ void result_add_finding(Text *text, const Result *result)
     const char *cause = result->reason ? result->reason : failed && worst ? worst->message : NULL;
     if (cause)
         text_add(text, cause);
-    if (!cause || (failed && result->worst > result->limit))
+    if (!cause || result->verdict == VERDICT_MEASURED || (failed && result->worst > result->limit))
         text_addf(text, "%smeasured %s", cause ? "; " : "",
                   against_limit_phrase(result->worst, result->limit, result->unit).text);
     if (result->counts.failures || result_is_high_rate(result))

@@ -51,9 +51,19 @@ Phrase measure_phrase(double value, const char *unit)
     return digits_phrase(value, fabs(value) < 100 ? 3 : 5, unit);
 }
 
+Phrase limit_phrase(double limit, const char *unit)
+{
+    Phrase phrase = {"a measure, with no limit"};
+    if (!isnan(limit))
+        text_put(phrase.text, sizeof phrase.text, "at most %s", measure_phrase(limit, unit).text);
+    return phrase;
+}
+
 Phrase against_limit_phrase(double value, double limit, const char *unit)
 {
     int digits = 4;
+    if (isnan(limit))
+        return isnan(value) ? (Phrase){"no number"} : digits_phrase(value, digits, unit);
     while (digits < 17 && value != limit &&
            text_equal(digits_phrase(value, digits, "").text, digits_phrase(limit, digits, "").text))
         digits++;
@@ -103,11 +113,9 @@ Phrase verdicts_phrase(const ResultList *results)
     static const struct {
         Verdict verdict;
         const char *word;
-    } order[] = {{VERDICT_FAIL, "failed"},
-                 {VERDICT_INCONCLUSIVE, "inconclusive"},
-                 {VERDICT_WAIVED, "waived"},
-                 {VERDICT_PASS, "passed"},
-                 {VERDICT_SKIP, "skipped"}};
+    } order[] = {{VERDICT_FAIL, "failed"},       {VERDICT_INCONCLUSIVE, "inconclusive"},
+                 {VERDICT_WAIVED, "waived"},     {VERDICT_PASS, "passed"},
+                 {VERDICT_MEASURED, "measured"}, {VERDICT_SKIP, "skipped"}};
     Phrase phrase = {"nothing was checked"};
     size_t length = 0;
     for (size_t i = 0; i < COUNT_OF(order); i++) {

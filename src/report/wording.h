@@ -13,6 +13,8 @@ Phrase count_phrase(int64_t count);
 Phrase measure_phrase(double value, const char *unit);
 /* "2.5 cm against a limit of 1 cm", with enough digits to tell the two apart. */
 Phrase against_limit_phrase(double value, double limit, const char *unit);
+/* "at most 1 cm", or that it is a measure. */
+Phrase limit_phrase(double limit, const char *unit);
 /* What one case measured. That of a rate has no number: it counts, or does not. */
 Phrase case_phrase(const Example *example, const char *unit, bool is_rate);
 /* "3 of 2,000 cases failed", or for a rate how many count. */

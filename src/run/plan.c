@@ -84,7 +84,7 @@ static void keep_selected(const Config *config, CheckList *list)
         Check check = list->checks[i];
         const cJSON *limit = config_limit_for(config->limits, check.property.name);
         if (limit)
-            check.property.limit = limit->valuedouble;
+            property_set_limit(&check.property, limit->valuedouble);
         if (is_selected(config, check.property.name))
             list->checks[kept++] = check;
     }

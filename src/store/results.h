@@ -10,6 +10,9 @@ typedef enum ResultDetail {
     DETAIL_ALL, /* also histograms, samples, attachments and a shard's share */
 } ResultDetail;
 
+/* A measure is stored as a skip that ran cases and has no limit. */
+Verdict stored_verdict(Verdict verdict, double limit, int64_t cases);
+
 /* Inside a transaction. It also remembers the inputs that failed. */
 void store_insert_result(Store *store, int64_t run_id, Result *result);
 /* Both inside a transaction. Equal content gets the same id. */

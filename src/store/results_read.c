@@ -10,6 +10,11 @@
     "cases, failures, discards, warnings, events, remembered, remembered_failures, worst "         \
     "FROM results "
 
+Verdict stored_verdict(Verdict verdict, double limit, int64_t cases)
+{
+    return verdict == VERDICT_SKIP && isnan(limit) && cases ? VERDICT_MEASURED : verdict;
+}
+
 static void read_summary(Query *query, Result *result)
 {
     result->id = sql_integer(query);
@@ -30,6 +35,7 @@ static void read_summary(Query *query, Result *result)
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         *fields[i] = sql_integer(query);
     result->worst = sql_number(query);
+    result->verdict = stored_verdict(result->verdict, result->limit, counts->cases);
 }
 
 static void load_attachments(Store *store, Example *example)

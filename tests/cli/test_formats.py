@@ -8,7 +8,8 @@ from conftest import ROOT
 
 
 @pytest.fixture
-def project(tmp_path):
+def project(rigproof, tmp_path):
+    rigproof.env["RIGPROOF_MACHINE"] = "fixture"
     shutil.copytree(ROOT / "fixtures/formats/1", tmp_path, dirs_exist_ok=True)
     return tmp_path
 
@@ -21,6 +22,30 @@ def test_a_project_of_version_1_runs_whole(rigproof, project):
         ("skin.named_poses", "waived", 1, 0), ("skin.random_poses", "waived", 1, 1)]
     assert run["seed"] == 7
     assert "release" in rigproof("gate", code=3).stdout
+
+
+def test_a_database_of_release_0_1_gates_as_it_did(rigproof, project):
+    """Release 0.1 ran the project, then collapse.json, and then less of the project."""
+    def changes(*args, code):
+        found = rigproof.json("compare", *args, "--db", "release.db", code=code)["changes"]
+        return [(change["kind"], change["name"], change["body"]) for change in found]
+
+    sound, torn = "sample:sound", "sample:cross-hand"
+    assert changes("release", 3, code=1) == [
+        ("missing", "arm.reach.legal_poses", None), ("missing", "skin.named_poses", sound),
+        ("missing", "skin.named_poses", torn), ("looser_limit", None, None),
+        ("fewer_cases", "skin.random_poses", sound), ("fewer_cases", "skin.random_poses", torn),
+        ("waived", "skin.random_poses", torn), ("input_changed", None, "rig.json")]
+    rigproof("run", "--db", "release.db")
+    assert changes(code=0) == [("waived", "skin.named_poses", torn),
+                               ("waived", "skin.random_poses", torn)]
+
+
+def test_measures_that_passed_in_release_0_1_have_not_changed(rigproof, project):
+    same = "--config", "collapse.json", "--db", "release.db"
+    rigproof("run", *same)
+    gate = rigproof.json("gate", *same, "--baseline", "collapse")
+    assert (gate["changes"], gate["properties_compared"]) == ([], 3)
 
 
 def test_a_failure_of_version_1_measures_the_same(rigproof, project):

@@ -34,7 +34,7 @@ def test_the_main_job_passes_and_draws_every_plot(rigproof, tmp_path):
     assert all(count >= 10000 for name, count in cases.items()
                if name in generated and name.startswith("arm."))
     assert cases["skin.random_poses"] >= 2000
-    assert {p["verdict"] for p in run["properties"]} == {"pass"}
+    assert {p["verdict"] for p in run["properties"] if not p["measure"]} == {"pass"}
     assert not any(name.startswith("selftest") for name in cases)
     assert run["cases"] == sum(cases.values())
     drawn = plots(tmp_path / run["report"])

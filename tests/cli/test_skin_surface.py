@@ -17,7 +17,8 @@ def fist(rigproof, corpus, name, code):
 
 def failing(rigproof, *args):
     result = rigproof.json("run", *args, *SURFACE, "--cases", 400, code=None)
-    assert {item["verdict"] for item in result["properties"]} <= {"pass", "fail"}
+    assert {item["verdict"] for item in result["properties"]
+            if not item["measure"]} <= {"pass", "fail"}
     return {item["name"][5:] for item in result["properties"] if item["verdict"] == "fail"}
 
 
@@ -82,13 +83,15 @@ def test_collapse_only_warns(rigproof, corpus):
     body = corpus / "bodies/cryptovoxels.vrm"
     done = rigproof("skin", "stretch", body, "--pose", "fist")
     assert "10 collapsed vertices" in done.stderr and "vertex 1497 keeps 0%" in done.stdout
-    assert "warning: 10 collapsed" in rigproof("run", body, "--suite", "skin.named_collapse").stdout
+    assert "warning: 10 collapsed" in rigproof("run", body, "--suite", "skin.named_collapse",
+                                               code=3).stdout
 
 
 @pytest.mark.parametrize("name", ["bodies/human-male.glb", "bodies/human-female.glb",
                                   "hands/Hand_Nails_L.gltf"])
 def test_a_sound_thumb_web_is_no_collapse(rigproof, corpus, name):
-    assert "collapsed" not in rigproof("run", corpus / name, "--suite", "skin.*_collapse").stdout
+    assert "collapsed" not in rigproof("run", corpus / name, "--suite", "skin.*_collapse",
+                                       code=3).stdout
 
 
 def test_a_baked_body_has_the_faults_of_its_pose(rigproof):
