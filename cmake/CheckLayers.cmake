@@ -27,6 +27,9 @@ foreach(file ${files})
             if(CMAKE_MATCH_1 STREQUAL "\"" OR EXISTS ${ROOT}/${CMAKE_MATCH_2})
                 message(SEND_ERROR "${file} includes ${CMAKE_MATCH_2}, which is in no layer")
             endif()
+        elseif(header MATCHES "^src/formats/.*/" AND NOT header MATCHES "^src/formats/model/"
+               AND NOT file MATCHES "^src/formats/")
+            message(SEND_ERROR "${file} includes ${header}, which is private to src/formats")
         elseif(rank_${header} GREATER rank_${file})
             if(NOT file MATCHES "^src/base/") # Until src/base is free of src/os.
                 message(SEND_ERROR "${file} includes ${header}, which is in a later layer")

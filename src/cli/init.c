@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "config/config.h"
+#include "formats/formats.h"
 #include "run/survey.h"
 
 static const Option options[] = {
@@ -53,9 +54,10 @@ static Exit run(const Args *args, Error *error)
     cJSON *config = survey_project(&left_out);
     for (size_t i = 0; i < left_out.count; i++)
         complain("left out %s", left_out.paths[i]);
-    bool ok =
-        config || error_set(error, "found no skinned .glb, .gltf or .vrm model with hands, and "
-                                   "no rig, under this folder; run it in the project's own");
+    bool ok = config || error_set(error,
+                                  "found no skinned %s model with hands, and "
+                                  "no rig, under this folder; run it in the project's own",
+                                  model_suffix_words());
     ok = ok && (prints || json_write_file(DEFAULT_CONFIG, config, error));
     if (ok && prints)
         say_json(cJSON_Duplicate(config, true));

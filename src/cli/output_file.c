@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "config/config.h"
+#include "formats/seal.h"
 #include "os/file.h"
 #include "os/file_inputs.h"
-#include "run/seal.h"
 
 typedef struct Claim {
     char *place;

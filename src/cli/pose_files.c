@@ -119,7 +119,7 @@ static const ClipSource *source_of_clip(const ClipLibrary *library, const char *
         const ClipSource *source = &library->sources[i];
         size_t index;
         Error miss;
-        if (!gltf_clip_find(source->body->gltf, name, &index, &miss)) {
+        if (!clip_find(source->body->model, name, &index, &miss)) {
             text_addf(&misses, "%s%s", misses.length ? "\n" : "", miss.message);
         } else if (!found) {
             found = source;

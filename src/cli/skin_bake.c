@@ -33,10 +33,11 @@ static Exit bake(const Args *args, const Character *character, const HandPose *p
     }
     if (why && body->vertex_count > 0)
         warn("the pose '%s' %s", name, why);
-    GltfWriter writer = gltf_rewrite_begin(body->gltf);
-    bool ok = check_model_output(args, path, error) && bake_pose(character, pose, &writer, error) &&
-              write_model(args, &writer, body->gltf, path, error);
-    gltf_writer_free(&writer);
+    Text file = {0};
+    bool ok = check_model_output(args, path, error) &&
+              bake_pose(character, pose, path, &file, error) &&
+              output_write(args, path, FILE_GLTF, &file, error);
+    text_free(&file);
     if (ok)
         print_result(args, pose, path);
     return ok ? EXIT_PASSED : EXIT_BAD_INPUT;

@@ -11,7 +11,7 @@ static const Option options[] = {
 
 static void add_clip(cJSON *clips, const Motion *motion, const Character *character)
 {
-    const BodyNode *nodes = character->body->nodes;
+    const ModelNode *nodes = character->body->nodes;
     ClipAudit audit = clip_audit(motion, character);
     cJSON *json = json_append_object(clips);
     json_add_string(json, "name", motion->clip.name);
@@ -77,7 +77,7 @@ static void list_motion(Listing *listing, Motion *motion)
 static bool list_source(Listing *listing, const ClipSource *source, Error *error)
 {
     warn_of_clip_source(source, listing->character);
-    for (size_t i = 0; i < source->body->gltf->animations.count; i++) {
+    for (size_t i = 0; i < source->body->model->clip_count; i++) {
         Motion motion;
         if (!motion_open(listing->character, source, i, &motion, error))
             return false;

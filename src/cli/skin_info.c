@@ -2,7 +2,7 @@
 #include "cli/body.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "formats/gltf/clip.h"
+#include "formats/model/clip.h"
 
 static const char *joint_name(const Body *body, const Hand *hand, int joint)
 {
@@ -25,19 +25,18 @@ static void add_hand(cJSON *json, const Body *body, const Hand *hand)
 }
 
 typedef struct ClipInfo {
-    char *name;
     double duration_s;
     size_t track_count;
 } ClipInfo;
 
-static bool read_clips(const Gltf *gltf, ClipInfo *clips, Error *error)
+static bool read_clips(const Model *model, ClipInfo *clips, Error *error)
 {
-    for (size_t i = 0; i < gltf->animations.count; i++) {
-        GltfClip clip;
-        if (!gltf_clip_read(gltf, i, &clip, error))
+    for (size_t i = 0; i < model->clip_count; i++) {
+        Clip clip;
+        if (!clip_read(model, i, &clip, error))
             return false;
-        clips[i] = (ClipInfo){text_copy(clip.name), clip.end_s - clip.start_s, clip.track_count};
-        gltf_clip_free(&clip);
+        clips[i] = (ClipInfo){clip.end_s - clip.start_s, clip.track_count};
+        clip_free(&clip);
     }
     return true;
 }
@@ -61,7 +60,7 @@ static void print_json(const Character *character, const ClipInfo *clips)
     cJSON_AddNumberToObject(json, "edges", (double)body->edge_count);
     cJSON_AddNumberToObject(json, "joints", (double)body->joint_count);
     cJSON_AddNumberToObject(json, "nodes", (double)body->node_count);
-    cJSON_AddNumberToObject(json, "skins", (double)body->gltf->skins.count);
+    cJSON_AddNumberToObject(json, "skins", (double)body->model->skin_count);
     cJSON_AddNumberToObject(json, "primitives", (double)body->primitive_count);
     cJSON_AddNumberToObject(json, "max_influences", (double)most_influences(body));
     cJSON_AddNumberToObject(json, "unweighted_vertices", (double)body->unweighted_count);
@@ -72,9 +71,9 @@ static void print_json(const Character *character, const ClipInfo *clips)
     for (size_t i = 0; i < character->hands.count; i++)
         add_hand(json_append_object(hands), body, &character->hands.items[i]);
     cJSON *list = cJSON_AddArrayToObject(json, "clips");
-    for (size_t i = 0; i < body->gltf->animations.count; i++) {
+    for (size_t i = 0; i < body->model->clip_count; i++) {
         cJSON *item = json_append_object(list);
-        json_add_string(item, "name", clips[i].name);
+        json_add_string(item, "name", body->model->clip_names[i]);
         cJSON_AddNumberToObject(item, "duration_s", clips[i].duration_s);
         cJSON_AddNumberToObject(item, "tracks", (double)clips[i].track_count);
     }
@@ -105,7 +104,7 @@ static void print_counts(const Character *character)
             body->vertex_count, character->judged_vertex_count, body->triangle_count,
             body->edge_count, body->joint_count);
         say("  skins: %zu; primitives: %zu; most influences on a vertex: %zu\n",
-            body->gltf->skins.count, body->primitive_count, most_influences(body));
+            body->model->skin_count, body->primitive_count, most_influences(body));
     }
     if (body->unweighted_count > 0)
         say("  %zu vertices have no weight; see 'skin lint'\n", body->unweighted_count);
@@ -128,8 +127,9 @@ static void print_text(const Character *character, const ClipInfo *clips)
     if (character_add_stray_bones(character, &stray) > 0)
         say("\nweighted bones in a hand but in no finger: %s\n", text_string(&stray));
     text_free(&stray);
-    for (size_t i = 0; i < body->gltf->animations.count; i++)
-        say("%s  %7.2f s  %s\n", i ? "" : "\nclips\n", clips[i].duration_s, clips[i].name);
+    for (size_t i = 0; i < body->model->clip_count; i++)
+        say("%s  %7.2f s  %s\n", i ? "" : "\nclips\n", clips[i].duration_s,
+            body->model->clip_names[i]);
 }
 
 /* Of the files with no skinned mesh it takes only a skeleton. For any other, opening it as a body
@@ -139,8 +139,8 @@ static Character *open_body_or_skeleton(const Args *args, Error *error)
     Character *character = open_skeleton(args, args->operands[0], error);
     if (!character || character->body->triangle_count > 0)
         return character;
-    const Gltf *gltf = character->body->gltf;
-    if (gltf->meshes.count == 0 && gltf->animations.count + gltf->skins.count > 0)
+    const Model *model = character->body->model;
+    if (model->mesh_count == 0 && model->clip_count + model->skin_count > 0)
         return character;
     character_free(character);
     return open_character(args, args->operands[0], error);
@@ -151,13 +151,11 @@ static Exit run(const Args *args, Error *error)
     Character *character = open_body_or_skeleton(args, error);
     if (!character)
         return EXIT_BAD_INPUT;
-    const Gltf *gltf = character->body->gltf;
-    ClipInfo *clips = NEW(ClipInfo, gltf->animations.count);
-    bool ok = read_clips(gltf, clips, error);
+    const Model *model = character->body->model;
+    ClipInfo *clips = NEW(ClipInfo, model->clip_count);
+    bool ok = read_clips(model, clips, error);
     if (ok)
         (args_has(args, "--json") ? print_json : print_text)(character, clips);
-    for (size_t i = 0; i < gltf->animations.count; i++)
-        free(clips[i].name);
     free(clips);
     character_free(character);
     return ok ? EXIT_PASSED : EXIT_BAD_INPUT;

@@ -4,7 +4,7 @@
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/skin_output.h"
-#include "skin/body/obj.h"
+#include "formats/obj.h"
 
 static const Option options[] = {
     {"-o", "FILE", "where to write the mesh"},
@@ -23,7 +23,8 @@ static Exit write_obj(const Args *args, const Posing *posing, HandSide side, Err
         return EXIT_INCONCLUSIVE;
     bool *keep = side ? character_hand_vertices(character, side) : NULL;
     Text text = {0};
-    ObjCounts counts = obj_add_mesh(&text, character->body, posing->posed->vertices_cm, keep);
+    ObjCounts counts =
+        obj_add_mesh(&text, &character->body->mesh, posing->posed->vertices_cm, keep);
     bool ok = !side || counts.triangles > 0 ||
               error_set(error, "%s: no skin follows a %s hand; see 'rigproof skin info'",
                         character->body->path, hand_side_name(side));

@@ -2,6 +2,7 @@
 
 #include "cli/output.h"
 #include "cli/output_file.h"
+#include "formats/formats.h"
 
 bool args_hand(const Args *args, HandSide *side, Error *error)
 {
@@ -14,16 +15,18 @@ bool args_hand(const Args *args, HandSide *side, Error *error)
 
 bool check_model_output(const Args *args, const char *path, Error *error)
 {
-    return output_check(args, path, FILE_GLTF, error) && gltf_rewrite_check_name(path, error);
+    return output_check(args, path, FILE_GLTF, error) && model_check_output_name(path, error);
 }
 
-bool write_model(const Args *args, GltfWriter *writer, const Gltf *source, const char *path,
+bool write_model(const Args *args, const Body *body, const Text *glb, const char *path,
                  Error *error)
 {
     Text file = {0};
-    bool ok = gltf_rewrite_file(writer, source, path, &file, error) &&
+    Model *copy = model_open_bytes(body->path, glb->data, glb->length, error);
+    bool ok = copy && model_write(&(ModelEdit){copy}, path, &file, error) &&
               output_write(args, path, FILE_GLTF, &file, error);
     text_free(&file);
+    model_free(copy);
     return ok;
 }
 

@@ -2,13 +2,12 @@
 #pragma once
 
 #include "cli/posing.h"
-#include "formats/gltf/rewrite.h"
 
 /* Reads --hand; the side is unknown without it. */
 bool args_hand(const Args *args, HandSide *side, Error *error);
 /* For a changed copy of a model: before the work, and after it. */
 bool check_model_output(const Args *args, const char *path, Error *error);
-bool write_model(const Args *args, GltfWriter *writer, const Gltf *source, const char *path,
+bool write_model(const Args *args, const Body *body, const Text *glb, const char *path,
                  Error *error);
 /* False, with a message, when a pose was asked for and moves no bone. Warns of lesser misfits. */
 bool pose_took_hold(const Posing *posing);

@@ -86,7 +86,7 @@ bool coverage_read(const Args *args, const Character *character, Coverage *cover
               clip_library_open(args, character, &library, error);
     for (size_t file = 0; ok && file < library.count; file++) {
         const ClipSource *source = &library.sources[file];
-        for (size_t i = 0; ok && i < source->body->gltf->animations.count; i++)
+        for (size_t i = 0; ok && i < source->body->model->clip_count; i++)
             ok = read_clip(character, source, i, coverage, error);
     }
     clip_library_free(&library);

@@ -7,12 +7,12 @@
 #include "cli/output_file.h"
 #include "cli/posing.h"
 #include "cli/skin_output.h"
+#include "formats/obj.h"
 #include "os/file.h"
 #include "os/file_inputs.h"
 #include "picture/body_picture.h"
 #include "render/study.h"
 #include "sample/sample.h"
-#include "skin/body/obj.h"
 
 static const Option options[] = {
     {"-o", "PNG|GLB|DIR", "the picture, a posed model, or a folder for one picture of each input"},

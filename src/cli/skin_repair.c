@@ -187,12 +187,12 @@ static Exit repair_and_print(const Args *args, const Character *character, const
                              Error *error)
 {
     Outcome outcome = {character->body, args_has(args, "--diagnose") ? NULL : args->operands[1]};
-    const Gltf *source = character->body->gltf;
     Repair *repair = &outcome.repair;
     if (outcome.out && !check_model_output(args, outcome.out, error))
         return EXIT_BAD_INPUT;
-    bool ok = repair_character(character, &(RepairOptions){.only = chosen}, repair, error) &&
-              (!outcome.out || write_model(args, &repair->document, source, outcome.out, error));
+    bool ok =
+        repair_character(character, &(RepairOptions){.only = chosen}, repair, error) &&
+        (!outcome.out || write_model(args, character->body, &repair->glb, outcome.out, error));
     if (ok && chosen)
         warn_of_emptied_bones(character->body, &repair->glb);
     if (character->hands.count == 0 && character->has_chosen_bones)

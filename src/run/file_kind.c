@@ -6,18 +6,19 @@
 #include "arm/rig.h"
 #include "base/json.h"
 #include "base/memory.h"
+#include "formats/formats.h"
+#include "formats/seal.h"
 #include "os/file.h"
 #include "os/file_inputs.h"
 #include "render/image.h"
-#include "run/seal.h"
 #include "store/store.h"
 
 static const struct {
     const char *noun;
-    const char *suffixes[4];
+    const char *suffixes[3];
 } kinds[FILE_KIND_COUNT] = {
     [FILE_OTHER] = {"another kind of file"},
-    [FILE_GLTF] = {"a glTF model", {".glb", ".gltf", ".vrm"}},
+    [FILE_GLTF] = {"a glTF model"},
     [FILE_OBJ] = {"an OBJ model", {".obj"}},
     [FILE_HTML] = {"a web page", {".html"}},
     [FILE_MARKDOWN] = {"a Markdown page", {".md", ".markdown"}},
@@ -74,7 +75,7 @@ static bool holds_rotations(const cJSON *bones)
 static FileIdentity identify_json(const cJSON *json, const char *text)
 {
     const cJSON *context = json_get(json, "context");
-    if (json_get(json_get(json, "asset"), "version"))
+    if (model_is_output(text, json))
         return (FileIdentity){FILE_GLTF};
     if (text_equal(json_string_or(json, "format", NULL), ARM_RIG_FORMAT))
         return (FileIdentity){FILE_RIG};
@@ -94,7 +95,7 @@ static FileIdentity identify_json(const cJSON *json, const char *text)
 static FileIdentity identify_contents(const Text *start)
 {
     const char *text = start->data;
-    if (text_starts_with(text, "glTF\2"))
+    if (model_is_output(text, NULL))
         return (FileIdentity){FILE_GLTF};
     if (text_starts_with(text, "# rigproof; metres"))
         return (FileIdentity){FILE_OBJ};
@@ -151,7 +152,7 @@ FileKind file_kind_of_name(const char *name)
         for (const char *const *suffix = kinds[kind].suffixes; *suffix; suffix++)
             if (text_has_suffix(name, *suffix))
                 return kind;
-    return FILE_OTHER;
+    return model_is_output_name(name) ? FILE_GLTF : FILE_OTHER;
 }
 
 const char *file_kind_noun(FileKind kind)

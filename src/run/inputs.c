@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "config/config.h"
-#include "formats/gltf/gltf.h"
+#include "formats/formats.h"
 #include "os/file.h"
 #include "run/model_folder.h"
 #include "run/origin.h"
@@ -72,7 +72,7 @@ static void list_models(Checkout checkout, PathList *list)
     const cJSON *entry;
     cJSON_ArrayForEach (entry, json_get(run->config, "bodies"))
         if (checks_bodies && !sample_is_name(config_body_path(entry)))
-            list_with(model_folder_list, model_suffixes, checkout, config_body_path(entry), list);
+            list_with(model_folder_list, model_suffixes(), checkout, config_body_path(entry), list);
 }
 
 static void list_failures(Checkout checkout, PathList *list)
@@ -239,13 +239,13 @@ static bool is_as_read(const Run *run, const RunInput *input, const char *place)
     if (same || !(text_equal(input->kind, "body") || text_equal(input->kind, "clips")))
         return same;
     /* A model's hash also covers the buffers that it keeps in other files. */
-    GltfOptions options = {.allow_outside = cJSON_IsTrue(json_get(run->config, "allow_outside"))};
+    bool allow_outside = cJSON_IsTrue(json_get(run->config, "allow_outside"));
     const cJSON *body;
     cJSON_ArrayForEach (body, json_get(run->config, "bodies"))
-        options.allow_outside |= cJSON_IsTrue(json_get(body, "allow_outside"));
-    Gltf *gltf = gltf_load(place, &options, &unreadable);
-    same = gltf && gltf->hash == expected;
-    gltf_free(gltf);
+        allow_outside |= cJSON_IsTrue(json_get(body, "allow_outside"));
+    Model *model = model_open(place, allow_outside, &unreadable);
+    same = model && model->hash == expected;
+    model_free(model);
     return same;
 }
 

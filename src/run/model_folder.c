@@ -8,8 +8,6 @@
 #include "base/memory.h"
 #include "config/config.h"
 
-const char *const model_suffixes[] = {".glb", ".gltf", ".vrm", NULL};
-
 typedef struct Walk {
     const char *const *suffixes;
     PathList *files;

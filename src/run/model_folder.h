@@ -3,9 +3,6 @@
 
 #include "os/file.h"
 
-/* Of the files that can be bodies; ends in NULL. */
-extern const char *const model_suffixes[];
-
 /* As folder_list, but it descends, through links too, and enters each folder once. It leaves out
  * hidden folders, our own reports, and links that lead back up. Every path starts with `folder`. */
 bool model_folder_list(const char *folder, const char *const *suffixes, PathList *list,

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "formats/gltf/container.h"
+#include "formats/formats.h"
 #include "run/model_folder.h"
 #include "run/plan_parts.h"
 #include "run/unskinned.h"
@@ -47,15 +47,14 @@ static bool has_export(const char *source, const PathList *models)
 static bool mention_sources(const char *folder, const PathList *models, Plan *plan, Error *error)
 {
     PathList sources = {0};
-    bool ok =
-        model_folder_list(folder, (const char *const[]){".fbx", ".blend", NULL}, &sources, error);
+    bool ok = model_folder_list(folder, model_source_suffixes, &sources, error);
     for (size_t i = 0; ok && i < sources.count; i++) {
         const char *source = sources.paths[i];
         if (models->count == 0)
-            ok = error_set(error, "%s: %s", source, gltf_advice_for_name(source));
+            ok = error_set(error, "%s: %s", source, model_advice_for_name(source));
         else if (!has_export(source, models))
             *APPEND(plan->warnings.paths, plan->warnings.count) =
-                text_format("%s: not checked: it %s", source, gltf_advice_for_name(source));
+                text_format("%s: not checked: it %s", source, model_advice_for_name(source));
     }
     path_list_free(&sources);
     return ok;
@@ -69,10 +68,10 @@ static bool open_path(const Config *config, const char *path, Plan *plan, Run *r
     if (sample_is_name(path) || !folder_exists(path))
         return open_body(config, path, false, plan, run, error);
     PathList files = {0};
-    bool ok = model_folder_list(path, model_suffixes, &files, error) &&
+    bool ok = model_folder_list(path, model_suffixes(), &files, error) &&
               mention_sources(path, &files, plan, error) &&
               (files.count > 0 ||
-               error_set(error, "%s: the folder holds no .glb, .gltf or .vrm file", path));
+               error_set(error, "%s: the folder holds no %s file", path, model_suffix_words()));
     for (size_t i = 0; ok && i < files.count; i++)
         ok = open_body(config, files.paths[i], true, plan, run, error);
     path_list_free(&files);

@@ -8,6 +8,7 @@
 #include "arm/rig.h"
 #include "base/memory.h"
 #include "base/trouble.h"
+#include "formats/formats.h"
 #include "run/model_folder.h"
 #include "run/unskinned.h"
 #include "skin/pose/pose_file.h"
@@ -122,7 +123,7 @@ static void walk(Survey *survey, const char *folder)
 {
     PathList json_files = {0};
     Error error;
-    if (!folder_list(folder, model_suffixes, &survey->models, &error) ||
+    if (!folder_list(folder, model_suffixes(), &survey->models, &error) ||
         !folder_list(folder, (const char *const[]){".json", NULL}, &json_files, &error))
         leave_out(survey, folder, error.message);
     note_json_files(survey, folder, &json_files);
@@ -195,9 +196,8 @@ static void add_body(Survey *survey, const char *path, cJSON *bodies)
     if (body && body->triangle_count == 0) {
         leave_out(survey, path,
                   body_has_lost_its_skin(body, NULL) ? LOST_SKIN_REASON
-                  : body->gltf->animations.count
-                      ? "has clips but no skinned mesh; see \"clip_from\""
-                      : "has no skinned mesh");
+                  : body->model->clip_count ? "has clips but no skinned mesh; see \"clip_from\""
+                                            : "has no skinned mesh");
         body_free(body);
         return;
     }

@@ -27,30 +27,19 @@ static bool has_hand(const Body *body, const cJSON *hand_map)
     return found;
 }
 
-static bool has_weights(const Gltf *gltf)
-{
-    const cJSON *primitive;
-    for (size_t i = 0; i < gltf->meshes.count; i++)
-        cJSON_ArrayForEach (primitive, json_get(gltf->meshes.items[i], "primitives"))
-            if (json_get(json_get(primitive, "attributes"), "WEIGHTS_0"))
-                return true;
-    return false;
-}
-
 /* Weights show that the nodes were bones, whatever they are called. */
 static bool has_arm(const Body *body)
 {
     regex_t arm_bone;
     if (regcomp(&arm_bone, ARM_BONE, REG_EXTENDED | REG_NOSUB) != 0)
         memory_exhausted();
-    bool any_name = has_weights(body->gltf), found = false;
+    bool any_name = body->model->has_weights, found = false;
     int *chain = NEW(int, body->node_count);
     for (size_t i = 0; i < body->node_count; i++) {
         int index = body->order[i];
-        const BodyNode *node = &body->nodes[index];
-        bool is_bone = !json_get(body->gltf->node_objects.items[index], "mesh") &&
-                       (any_name || bone_name_read(node->name).is_wrist ||
-                        regexec(&arm_bone, node->name, 0, NULL, 0) == 0);
+        const ModelNode *node = &body->nodes[index];
+        bool is_bone = node->mesh == NO_MESH && (any_name || bone_name_read(node->name).is_wrist ||
+                                                 regexec(&arm_bone, node->name, 0, NULL, 0) == 0);
         chain[index] = (node->parent == NO_NODE ? 0 : chain[node->parent]) + is_bone;
         found |= chain[index] >= BONES_OF_AN_ARM;
     }
@@ -73,7 +62,7 @@ static bool has_limbs(const Body *body)
         int node = body->order[i], parent = body->nodes[node].parent;
         Branch *branch = &branches[node];
         branch->length++;
-        branch->has_mesh |= json_get(body->gltf->node_objects.items[node], "mesh") != NULL;
+        branch->has_mesh |= body->nodes[node].mesh != NO_MESH;
         found |= branch->limbs >= FEWEST_LIMBS;
         if (parent == NO_NODE)
             continue;
@@ -88,7 +77,7 @@ static bool has_limbs(const Body *body)
 
 bool body_has_lost_its_skin(const Body *body, const cJSON *hand_map)
 {
-    return body->gltf->meshes.count > 0 &&
+    return body->model->mesh_count > 0 &&
            (has_arm(body) || has_limbs(body) || has_hand(body, NULL) ||
             (hand_map && has_hand(body, hand_map)));
 }

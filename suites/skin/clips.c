@@ -81,7 +81,7 @@ static bool add_source(SkinFixture *skin, const char *path, bool allow_outside, 
     ClipSource *source = &skin->clips->sources[skin->clips->source_count++];
     if (!clip_source_open(skin->character, path, allow_outside, source, error))
         return false;
-    size_t count = source->body->gltf->animations.count;
+    size_t count = source->body->model->clip_count;
     if (path && count == 0)
         return error_set(error, "%s: has no clips; name a file with animations", path);
     if (path)

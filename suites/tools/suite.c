@@ -109,7 +109,7 @@ static void bake_then_skin(Trial *trial, const Character *character, BodyRecipe 
     Text glb = {0};
     Error error;
     Character *baked = NULL;
-    if (bake_glb(character, &pose, &glb, &error))
+    if (bake_pose(character, &pose, NULL, &glb, &error))
         baked = glb_open(trial, &glb);
     else
         trial_fail(trial, "%s", error.message);

@@ -6,7 +6,9 @@ from conftest import ROOT
 
 SOUND = {"src/base/a.h": "", "src/os/b.h": '#include "base/a.h"\n#include <stdio.h>\n',
          "src/os/c.h": '#include "os/b.h"\n', "suites/arm/d.h": '#include "os/c.h"\n',
-         "tests/unit/e.h": ""}
+         "tests/unit/e.h": "", "src/formats/model/m.h": "", "src/formats/gltf/g.h": "",
+         "src/formats/t.c": '#include "formats/gltf/g.h"\n',
+         "src/sample/s.c": '#include "formats/model/m.h"\n'}
 
 
 def check(folder, files):
@@ -27,6 +29,7 @@ def test_includes_that_point_up_pass(tmp_path):
     ("src/os/f.c", "#  include <suites/arm/d.h>", "in a later layer"),
     ("src/os/f.c", '#include "../../suites/arm/d.h"', "in no layer"),
     ("src/os/f.c", '#include "tests/unit/e.h"', "in no layer"),
+    ("src/sample/f.c", '#include "formats/gltf/g.h"', "private to src/formats"),
     ("src/new/f.c", "", "in no layer"),
     ("src/os/b.h", '#include "os/c.h"', "src/os/b.h -> src/os/c.h -> src/os/b.h"),
 ])

@@ -98,13 +98,13 @@ static void add_plain(GltfWriter *writer, const Mesh *mesh)
     static const float times[] = {0, 0.5F, 1};
     static const float turns[][4] = {{0, 0, 0, 1}, {0, 0, -0.6F, 0.8F}, {0, 0, 0, 1}};
     const WriteArray arrays[] = {
-        [POSITIONS] = {mesh->positions, VERTICES, 3, WRITE_F32},
-        [BONES] = {mesh->bones, VERTICES, 4, WRITE_U8},
-        [WEIGHTS] = {mesh->weights, VERTICES, 4, WRITE_F32},
-        [INDICES] = {mesh->indices, CORNERS, 1, WRITE_U32},
-        [BINDS] = {mesh->binds, JOINTS, 16, WRITE_F32},
-        [TIMES] = {times, 3, 1, WRITE_F32},
-        [TURNS] = {turns, 3, 4, WRITE_F32},
+        [POSITIONS] = {mesh->positions, VERTICES, 3, GLTF_F32},
+        [BONES] = {mesh->bones, VERTICES, 4, GLTF_U8},
+        [WEIGHTS] = {mesh->weights, VERTICES, 4, GLTF_F32},
+        [INDICES] = {mesh->indices, CORNERS, 1, GLTF_U32},
+        [BINDS] = {mesh->binds, JOINTS, 16, GLTF_F32},
+        [TIMES] = {times, 3, 1, GLTF_F32},
+        [TURNS] = {turns, 3, 4, GLTF_F32},
     };
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         gltf_writer_add_accessor(writer, &arrays[i]);

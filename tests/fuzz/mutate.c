@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "formats/gltf/container.h"
+#include "formats/gltf/gltf.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { GLB_JSON_START = GLB_HEADER_BYTES + GLB_CHUNK_HEADER_BYTES };

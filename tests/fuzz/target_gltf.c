@@ -32,7 +32,7 @@ static bool play_clips(const Character *character, Transform *local, Error *erro
     if (!clip_source_open(character, NULL, false, &source, error))
         return false;
     bool ok = true;
-    for (size_t i = 0; ok && i < character->body->gltf->animations.count && i < CLIPS_PLAYED; i++) {
+    for (size_t i = 0; ok && i < character->body->model->clip_count && i < CLIPS_PLAYED; i++) {
         Motion motion;
         ok = motion_open(character, &source, i, &motion, error);
         if (!ok)

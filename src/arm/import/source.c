@@ -125,8 +125,7 @@ static void find_phalanges(SourceArm *arm, int finger)
             memmove(first, first + 1, (size_t)-- * count * sizeof *first);
         }
         if (*count && !arm->body->nodes[joint->node].is_joint &&
-            json_get(arm->body->gltf->node_objects.items[joint->node], "mesh") &&
-            i + 1 == found->first + found->count &&
+            arm->body->nodes[joint->node].mesh != NO_MESH && i + 1 == found->first + found->count &&
             vec3_distance(world[joint->node].origin, world[joint[-1].node].origin) == 0)
             continue;
         arm->bones[arm_phalanx(finger, (*count)++)].node = joint->node;

@@ -2,14 +2,11 @@
  * to its node; a node that is no part, such as a twist or end bone, hands it to the part above. */
 #include "arm/import/source.h"
 #include "base/memory.h"
-#include "formats/gltf/fields.h"
-#include "formats/gltf/limits.h"
 
 typedef struct Gathering {
     SourceArm *arm;
     int *part_of; /* by node; ARM_ROOT outside the arm */
     size_t strays[ARM_PART_COUNT];
-    size_t rigid_vertices, rigid_triangles, rigid_items;
 } Gathering;
 
 /* One misbound vertex across the body would swell a box to reach it. */
@@ -41,53 +38,23 @@ static void add_point(Gathering *gathering, int node, Vec3 body_cm)
         *APPEND(bone->points_cm, bone->point_count) = point_cm;
 }
 
-static bool add_primitive(Gathering *gathering, int node, GltfPrimitiveSource source, Error *error)
+static bool add_rigid_meshes(Gathering *gathering, Error *error)
 {
     const Body *body = gathering->arm->body;
-    GltfPrimitiveSize size;
-    if (!gltf_primitive_measure(body->gltf, source, &size, error) ||
-        !gltf_within_limit(gathering->rigid_vertices += size.vertices, GLTF_MAX_VERTICES,
-                           "vertices", error) ||
-        !gltf_within_limit(gathering->rigid_triangles += size.triangles, GLTF_MAX_TRIANGLES,
-                           "triangles", error) ||
-        !gltf_within_limit(size.weights, GLTF_MAX_WEIGHTS, "weights", error) ||
-        !gltf_within_limit(size.morph_offsets, GLTF_MAX_MORPH_OFFSETS, "morph offsets", error))
-        return false;
-    gathering->rigid_items += size.vertices + size.triangles + size.weights + size.morph_offsets;
-    if (!gltf_within_expansion(gathering->rigid_items, body->gltf->stored_count,
-                               "vertices, triangles, weights and morph offsets", error))
-        return false;
-    GltfPrimitive data = {0};
-    bool ok = size.vertices == 0 || gltf_primitive_read(body->gltf, source, &data, error);
-    for (size_t i = 0; ok && i < data.vertex_count; i++)
-        add_point(gathering, node,
-                  affine_point(&body->rest_world[node],
-                               vec3_scale(vec3_from(data.positions_m + 3 * i), CM_PER_M)));
-    gltf_primitive_free(&data);
-    return ok;
-}
-
-static bool add_rigid_mesh(Gathering *gathering, int node, Error *error)
-{
-    const Gltf *gltf = gathering->arm->body->gltf;
-    const cJSON *object = gltf->node_objects.items[node], *primitives = NULL;
-    size_t mesh, index = 0;
-    if (!gltf_read_index(object, "mesh", JSON_OPTIONAL, gltf->meshes.count, "meshes", &mesh, error))
-        return false;
-    if (mesh == GLTF_ABSENT || json_get(object, "skin"))
-        return true;
-    GltfPrimitiveSource source = {0};
-    const cJSON *json = gltf->meshes.items[mesh];
-    if (!json_read_array(json, "primitives", JSON_REQUIRED, &primitives, error) ||
-        !json_read_array(json, "weights", JSON_OPTIONAL, &source.morph_weights, error) ||
-        !json_read_array(object, "weights", JSON_OPTIONAL, &source.morph_weights, error))
-        return error_at(error, "meshes[%zu]", mesh);
-    cJSON_ArrayForEach (source.object, primitives) {
-        if (!add_primitive(gathering, node, source, error))
-            return error_at(error, "meshes[%zu]: primitives[%zu]", mesh, index);
-        index++;
+    bool *in_arm = NEW(bool, body->node_count);
+    for (size_t node = 0; node < body->node_count; node++)
+        in_arm[node] = gathering->part_of[node] != ARM_ROOT;
+    Mesh mesh;
+    bool ok = mesh_read(body->model, in_arm, &mesh, error);
+    for (size_t p = 0; ok && p < mesh.primitive_count; p++) {
+        const Primitive *part = &mesh.primitives[p];
+        for (size_t i = part->first_vertex; i < part->first_vertex + part->vertex_count; i++)
+            add_point(gathering, (int)part->node,
+                      affine_point(&body->rest_world[part->node], mesh.positions_cm[i]));
     }
-    return true;
+    mesh_free(&mesh);
+    free(in_arm);
+    return ok;
 }
 
 static size_t count_points(const Gathering *gathering)
@@ -107,9 +74,8 @@ static bool add_geometry(Gathering *gathering, Error *error)
             add_point(gathering, influence_heaviest(body_influences(body, vertex))->node,
                       body->rest_cm[vertex]);
     gathering->arm->is_skinned = count_points(gathering) > 0;
-    for (size_t node = 0; node < body->node_count && !gathering->arm->is_skinned; node++)
-        if (gathering->part_of[node] != ARM_ROOT && !add_rigid_mesh(gathering, (int)node, error))
-            return error_at(error, "nodes[%zu]", node);
+    if (!gathering->arm->is_skinned && !add_rigid_meshes(gathering, error))
+        return false;
     return count_points(gathering) > 0 ||
            error_set(error, "the arm has no geometry to take boxes from; export it with its mesh");
 }

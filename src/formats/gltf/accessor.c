@@ -3,8 +3,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "formats/gltf/container.h"
-#include "formats/gltf/fields.h"
 
 static const struct {
     size_t bytes;

@@ -1,39 +1,36 @@
-#include "formats/gltf/buffers.h"
-
+/* Buffers, and the views that slice them. */
 #include "base/memory.h"
-#include "formats/gltf/fields.h"
-#include "formats/gltf/limits.h"
 #include "formats/gltf/meshopt.h"
+#include "formats/gltf/uri.h"
 #include "os/file.h"
 
-static size_t bytes_left(const Gltf *gltf)
-{
-    return gltf->byte_count < GLTF_MAX_BYTES ? GLTF_MAX_BYTES - gltf->byte_count : 0;
-}
-
-static bool read_uri(Gltf *gltf, const char *uri, UriScope scope, GltfBytes *buffer, Error *error)
+static bool read_uri(Gltf *gltf, const char *uri, GltfBytes *buffer, Error *error)
 {
     Text contents = {0};
-    scope.max_bytes = bytes_left(gltf);
-    if (!uri_read(uri, &scope, &contents, error))
+    char *folder = gltf->model->is_in_memory ? NULL : path_folder(gltf->model->path);
+    UriScope scope = {folder, gltf->model->allow_outside,
+                      gltf->byte_count < MODEL_MAX_BYTES ? MODEL_MAX_BYTES - gltf->byte_count : 0};
+    bool ok = uri_read(uri, &scope, &contents, error);
+    free(folder);
+    if (!ok)
         return error_at(error, "uri");
     *buffer = (GltfBytes){(const uint8_t *)contents.data, contents.length, contents.data};
     if (!uri_is_embedded(uri)) {
-        uint64_t both[] = {gltf->hash, content_hash(contents.data, contents.length)};
-        gltf->hash = content_hash(both, sizeof both);
+        uint64_t both[] = {gltf->model->hash, content_hash(contents.data, contents.length)};
+        gltf->model->hash = content_hash(both, sizeof both);
         gltf->byte_count += contents.length;
-        gltf->stored_count += contents.length;
+        gltf->model->stored_bytes += contents.length;
     }
     return true;
 }
 
-static bool read_data(Gltf *gltf, const char *uri, GltfBytes without_uri, UriScope scope,
-                      GltfBytes *buffer, Error *error)
+static bool read_data(Gltf *gltf, const char *uri, GltfBytes without_uri, GltfBytes *buffer,
+                      Error *error)
 {
     size_t length = buffer->length;
     if (!uri)
         *buffer = without_uri;
-    else if (!read_uri(gltf, uri, scope, buffer, error))
+    else if (!read_uri(gltf, uri, buffer, error))
         return false;
     if (buffer->data && buffer->length < length)
         return error_set(error, "is cut short: it has %zu bytes of %zu; export or copy it again",
@@ -42,14 +39,14 @@ static bool read_data(Gltf *gltf, const char *uri, GltfBytes without_uri, UriSco
     return true;
 }
 
-static bool read_buffer(Gltf *gltf, const cJSON *object, GltfBytes without_uri, UriScope scope,
-                        GltfBytes *buffer, Error *error)
+static bool read_buffer(Gltf *gltf, const cJSON *object, GltfBytes without_uri, GltfBytes *buffer,
+                        Error *error)
 {
     const char *uri = NULL;
     if (!gltf_read_size(object, "byteLength", JSON_REQUIRED, &buffer->length, error) ||
         !json_read_string(object, "uri", JSON_OPTIONAL, &uri, error))
         return false;
-    if (read_data(gltf, uri, without_uri, scope, buffer, error))
+    if (read_data(gltf, uri, without_uri, buffer, error))
         return true;
     /* A fallback need not be shipped to those who can unpack the data. */
     buffer->data = NULL;
@@ -95,7 +92,7 @@ static bool read_view(Gltf *gltf, const cJSON *object, GltfView *view, Error *er
     return true;
 }
 
-bool gltf_read_buffers(Gltf *gltf, GltfBytes binary_chunk, UriScope scope, Error *error)
+bool gltf_read_buffers(Gltf *gltf, Error *error)
 {
     GltfList buffers, views = {0};
     bool ok = gltf_read_list(gltf->json, "buffers", &buffers, error) &&
@@ -103,7 +100,7 @@ bool gltf_read_buffers(Gltf *gltf, GltfBytes binary_chunk, UriScope scope, Error
     gltf->buffers = NEW(GltfBytes, gltf->buffer_count = buffers.count);
     gltf->views = NEW(GltfView, gltf->view_count = views.count);
     for (size_t i = 0; ok && i < buffers.count; i++)
-        ok = read_buffer(gltf, buffers.items[i], i == 0 ? binary_chunk : (GltfBytes){0}, scope,
+        ok = read_buffer(gltf, buffers.items[i], i == 0 ? gltf->binary_chunk : (GltfBytes){0},
                          &gltf->buffers[i], error) ||
              error_at(error, "buffers[%zu]", i);
     for (size_t i = 0; ok && i < views.count; i++)

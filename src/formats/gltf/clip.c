@@ -1,11 +1,8 @@
-#include "formats/gltf/clip.h"
-
+/* Animations. A channel that drives no node's transform, such as morph weights, is left out. */
 #include <string.h>
 
 #include "base/memory.h"
 #include "formats/gltf/accessor.h"
-#include "formats/gltf/fields.h"
-#include "formats/gltf/limits.h"
 
 static const char *const path_names[] = {"translation", "rotation", "scale"};
 static const char *const interpolation_names[] = {"STEP", "LINEAR", "CUBICSPLINE", NULL};
@@ -13,37 +10,9 @@ static const char *const interpolation_names[] = {"STEP", "LINEAR", "CUBICSPLINE
 /* A track that is checked against the data, and not yet read. */
 typedef struct Channel {
     size_t index;
-    GltfTrack track;
+    Track track;
     GltfAccessor times, values;
 } Channel;
-
-char *gltf_clip_name(const Gltf *gltf, size_t index)
-{
-    const char *name = json_string_or(gltf->animations.items[index], "name", "");
-    return *name ? text_copy(name) : text_format("clip_%zu", index);
-}
-
-bool gltf_clip_find(const Gltf *gltf, const char *name, size_t *index, Error *error)
-{
-    size_t count = gltf->animations.count;
-    char **names = NEW(char *, count);
-    Suggestion suggestion = {name};
-    bool found = false;
-    for (size_t i = 0; !found && i < count; i++) {
-        names[i] = gltf_clip_name(gltf, i);
-        suggestion_offer(&suggestion, names[i]);
-        found = text_equal(names[i], name);
-        *index = i;
-    }
-    if (!found) {
-        error_write(error, "%s: has no clip named '%s' among its %zu", gltf->path, name, count);
-        suggestion_explain(&suggestion, error);
-    }
-    for (size_t i = 0; i < count; i++)
-        free(names[i]);
-    free(names);
-    return found;
-}
 
 /* KHR_animation_pointer may spell a node's track as "/nodes/N/PATH". */
 static bool read_pointer(const Gltf *gltf, const cJSON *target, size_t *node, const char **path,
@@ -56,26 +25,27 @@ static bool read_pointer(const Gltf *gltf, const cJSON *target, size_t *node, co
         return true;
     char *end;
     *node = strtoul(pointer + strlen(prefix), &end, 10);
-    if (*node >= gltf->node_count || end == pointer + strlen(prefix) || *end != '/')
+    if (*node >= gltf->model->node_count || end == pointer + strlen(prefix) || *end != '/')
         return error_set(error, "pointer: '%.80s' names no node", pointer);
     *path = end + 1;
     return true;
 }
 
 /* Leaves NO_NODE in a track that drives no node's transform. */
-static bool read_target(const Gltf *gltf, const cJSON *target, GltfTrack *track, Error *error)
+static bool read_target(const Gltf *gltf, const cJSON *target, Track *track, Error *error)
 {
     size_t node;
     const char *path = NULL;
     track->node = NO_NODE;
-    if (!gltf_read_index(target, "node", JSON_OPTIONAL, gltf->node_count, "nodes", &node, error) ||
+    if (!gltf_read_index(target, "node", JSON_OPTIONAL, gltf->model->node_count, "nodes", &node,
+                         error) ||
         !json_read_string(target, "path", JSON_REQUIRED, &path, error) ||
         !read_pointer(gltf, target, &node, &path, error))
         return error_at(error, "target");
     for (size_t i = 0; node != GLTF_ABSENT && i < COUNT_OF(path_names); i++) {
         if (text_equal(path, path_names[i])) {
             track->node = (int)node;
-            track->path = (GltfPath)i;
+            track->path = (TrackPath)i;
         }
     }
     return true;
@@ -83,20 +53,20 @@ static bool read_target(const Gltf *gltf, const cJSON *target, GltfTrack *track,
 
 static bool open_sampler(const Gltf *gltf, const cJSON *sampler, Channel *channel, Error *error)
 {
-    GltfTrack *track = &channel->track;
-    int interpolation = GLTF_LINEAR;
+    Track *track = &channel->track;
+    int interpolation = INTERPOLATE_LINEAR;
     if (!gltf_read_choice(sampler, "interpolation", JSON_OPTIONAL, interpolation_names,
                           &interpolation, error) ||
         !gltf_accessor_open(gltf, sampler, "input", GLTF_SCALAR, &channel->times, error) ||
         !gltf_accessor_open(gltf, sampler, "output",
-                            track->path == GLTF_ROTATION ? GLTF_VEC4 : GLTF_VEC3, &channel->values,
+                            track->path == TRACK_ROTATION ? GLTF_VEC4 : GLTF_VEC3, &channel->values,
                             error))
         return false;
-    track->interpolation = (GltfInterpolation)interpolation;
+    track->interpolation = (Interpolation)interpolation;
     track->key_count = channel->times.count;
     if (track->key_count == 0)
         return error_set(error, "input: has no keys");
-    size_t needed = track->key_count * (interpolation == GLTF_CUBICSPLINE ? 3 : 1);
+    size_t needed = track->key_count * (interpolation == INTERPOLATE_CUBIC ? 3 : 1);
     return channel->values.count == needed ||
            error_set(error, "output: has %zu elements, but %zu %s keys need %zu",
                      channel->values.count, track->key_count, interpolation_names[interpolation],
@@ -118,7 +88,7 @@ static bool open_channel(const Gltf *gltf, const cJSON *object, const GltfList *
            error_at(error, "samplers[%zu]", sampler);
 }
 
-static bool read_keys(const Gltf *gltf, const Channel *channel, GltfTrack *track, Error *error)
+static bool read_keys(const Gltf *gltf, const Channel *channel, Track *track, Error *error)
 {
     *track = channel->track;
     track->times_s = gltf_accessor_numbers(gltf, &channel->times, error);
@@ -130,14 +100,14 @@ static bool read_keys(const Gltf *gltf, const Channel *channel, GltfTrack *track
     for (size_t key = 0; key < track->key_count; key++) {
         if (key > 0 && track->times_s[key] < track->times_s[key - 1])
             return error_set(error, "input: key %zu is earlier than the one before", key);
-        if (track->path == GLTF_ROTATION && !quat_is_usable(quat_from(gltf_track_key(track, key))))
+        if (track->path == TRACK_ROTATION && !quat_is_usable(quat_from(track_key(track, key))))
             return error_set(error, "output: key %zu must be a quaternion of length 1", key);
     }
     return true;
 }
 
 static bool read_tracks(const Gltf *gltf, const GltfList *objects, const GltfList *samplers,
-                        GltfClip *clip, Error *error)
+                        Clip *clip, Error *error)
 {
     Channel *channels = NULL;
     size_t count = 0, key_count = 0;
@@ -146,14 +116,13 @@ static bool read_tracks(const Gltf *gltf, const GltfList *objects, const GltfLis
         Channel channel = {i};
         ok = (open_channel(gltf, objects->items[i], samplers, &channel, error) ||
               error_at(error, "channels[%zu]", i)) &&
-             gltf_within_limit(key_count += channel.track.key_count, GLTF_MAX_CLIP_KEYS, "keys",
-                               error);
+             model_within_limit(key_count += channel.track.key_count, MODEL_MAX_CLIP_KEYS, "keys",
+                                error);
         if (channel.track.node != NO_NODE)
             *APPEND(channels, count) = channel;
     }
-    ok = ok && gltf_within_expansion(key_count, gltf->stored_count, "keys", error);
-    clip->ignored_count = objects->count - count;
-    clip->tracks = NEW(GltfTrack, clip->track_count = count);
+    ok = ok && model_within_expansion(key_count, gltf->model->stored_bytes, "keys", error);
+    clip->tracks = NEW(Track, clip->track_count = count);
     for (size_t i = 0; ok && i < count; i++)
         ok = read_keys(gltf, &channels[i], &clip->tracks[i], error) ||
              error_at(error, "channels[%zu]", channels[i].index);
@@ -161,36 +130,15 @@ static bool read_tracks(const Gltf *gltf, const GltfList *objects, const GltfLis
     return ok;
 }
 
-bool gltf_clip_read(const Gltf *gltf, size_t index, GltfClip *clip, Error *error)
+bool gltf_read_clip(const Model *model, size_t index, Clip *clip, Error *error)
 {
+    const Gltf *gltf = model->document;
     const cJSON *object = gltf->animations.items[index];
     GltfList channels, samplers = {0};
-    *clip = (GltfClip){gltf_clip_name(gltf, index)};
     bool ok = gltf_read_list(object, "channels", &channels, error) &&
               gltf_read_list(object, "samplers", &samplers, error) &&
               read_tracks(gltf, &channels, &samplers, clip, error);
     free(channels.items);
     free(samplers.items);
-    if (!ok) {
-        gltf_clip_free(clip);
-        return error_at(error, "%s: animations[%zu]", gltf->path, index);
-    }
-    for (size_t i = 0; i < clip->track_count; i++) {
-        const GltfTrack *track = &clip->tracks[i];
-        double first_s = track->times_s[0], last_s = track->times_s[track->key_count - 1];
-        clip->start_s = i == 0 ? first_s : fmin(clip->start_s, first_s);
-        clip->end_s = i == 0 ? last_s : fmax(clip->end_s, last_s);
-    }
-    return true;
-}
-
-void gltf_clip_free(GltfClip *clip)
-{
-    for (size_t i = 0; i < clip->track_count; i++) {
-        free(clip->tracks[i].times_s);
-        free(clip->tracks[i].values);
-    }
-    free(clip->tracks);
-    free(clip->name);
-    *clip = (GltfClip){0};
+    return ok || error_at(error, "animations[%zu]", index);
 }

@@ -1,4 +1,4 @@
-#include "formats/gltf/fields.h"
+#include "formats/gltf/gltf.h"
 
 bool gltf_to_index(const cJSON *item, size_t count, const char *what, size_t *index, Error *error)
 {

@@ -1,14 +1,9 @@
 #include "formats/gltf/gltf.h"
 
 #include "base/memory.h"
-#include "formats/gltf/buffers.h"
-#include "formats/gltf/container.h"
 #include "formats/gltf/extensions.h"
-#include "formats/gltf/fields.h"
-#include "formats/gltf/limits.h"
-#include "formats/gltf/nodes.h"
 #include "formats/gltf/tree.h"
-#include "os/file.h"
+#include "formats/gltf/uri.h"
 
 static bool check_version(const cJSON *json, Error *error)
 {
@@ -32,84 +27,85 @@ static bool check_object_sizes(const cJSON *json, Error *error)
             return item->string ? error_at(error, "%.40s", item->string) : false;
     }
     return !cJSON_IsObject(json) ||
-           gltf_within_limit(count, GLTF_MAX_OBJECT_KEYS, "keys in one object", error);
+           model_within_limit(count, GLTF_MAX_OBJECT_KEYS, "keys in one object", error);
 }
 
-static bool read_document(Gltf *gltf, UriScope scope, Error *error)
+/* VRM 0 lists {"bone", "node"} objects; VRM 1 keys {"node"} objects by the bone. */
+static void read_humanoid(Model *model, const cJSON *vrm)
 {
-    GltfBytes binary_chunk = {0};
-    gltf->hash = content_hash(gltf->file.data, gltf->file.length);
-    gltf->byte_count = gltf->stored_count = gltf->file.length;
-    if (!gltf_open_container(gltf, &binary_chunk, error) || !check_version(gltf->json, error) ||
+    const cJSON *bone;
+    cJSON_ArrayForEach (bone, json_get(json_get(vrm, "humanoid"), "humanBones")) {
+        double node = json_number_or(bone, "node", -1);
+        if (node >= 0 && node < (double)model->node_count)
+            *APPEND(model->humanoid, model->humanoid_count) =
+                (HumanoidBone){json_string_or(bone, "bone", bone->string), (int)node};
+    }
+}
+
+static void list_contents(const Gltf *gltf, Model *model)
+{
+    const cJSON *primitive;
+    model->mesh_count = gltf->meshes.count;
+    for (size_t i = 0; i < gltf->meshes.count; i++)
+        cJSON_ArrayForEach (primitive, json_get(gltf->meshes.items[i], "primitives"))
+            model->has_weights |= json_get(json_get(primitive, "attributes"), "WEIGHTS_0") != NULL;
+    model->clip_names = NEW(char *, model->clip_count = gltf->animations.count);
+    for (size_t i = 0; i < model->clip_count; i++)
+        model->clip_names[i] = text_copy(json_string_or(gltf->animations.items[i], "name", NULL));
+    read_humanoid(model, gltf_extension(gltf->json, "VRM"));
+    read_humanoid(model, gltf_extension(gltf->json, "VRMC_vrm"));
+    if (!model->is_in_memory)
+        gltf_note_images(gltf);
+}
+
+static bool open_document(Model *model, Error *error)
+{
+    Gltf *gltf = model->document = NEW(Gltf, 1);
+    *gltf = (Gltf){model, model->stored_bytes};
+    if (!gltf_open_container(gltf, error) || !check_version(gltf->json, error) ||
         !check_object_sizes(gltf->json, error))
         return false;
     gltf_tree_drop_overridden(gltf->json);
-    return gltf_check_extensions(gltf->json, error) &&
-           gltf_read_list(gltf->json, "accessors", &gltf->accessors, error) &&
-           gltf_read_list(gltf->json, "meshes", &gltf->meshes, error) &&
-           gltf_read_list(gltf->json, "skins", &gltf->skins, error) &&
-           gltf_read_list(gltf->json, "animations", &gltf->animations, error) &&
-           gltf_read_list(gltf->json, "nodes", &gltf->node_objects, error) &&
-           gltf_read_nodes(gltf, error) && gltf_read_buffers(gltf, binary_chunk, scope, error);
+    bool ok = gltf_check_extensions(gltf->json, error) &&
+              gltf_read_list(gltf->json, "accessors", &gltf->accessors, error) &&
+              gltf_read_list(gltf->json, "meshes", &gltf->meshes, error) &&
+              gltf_read_list(gltf->json, "skins", &gltf->skins, error) &&
+              gltf_read_list(gltf->json, "animations", &gltf->animations, error) &&
+              gltf_read_list(gltf->json, "nodes", &gltf->node_objects, error) &&
+              gltf_read_nodes(gltf, error) && gltf_read_buffers(gltf, error);
+    if (ok)
+        list_contents(gltf, model);
+    return ok && gltf_read_skins(gltf, error);
 }
 
-/* Takes `file`. */
-static Gltf *open_document(const char *path, Text file, UriScope scope, Error *error)
+static void close_document(void *document)
 {
-    Gltf *gltf = NEW(Gltf, 1);
-    gltf->path = text_copy(path);
-    gltf->file = file;
-    if (read_document(gltf, scope, error))
-        return gltf;
-    error_prepend(error, "%s", path);
-    gltf_free(gltf);
-    return NULL;
-}
-
-Gltf *gltf_load(const char *path, const GltfOptions *options, Error *error)
-{
-    Text file = {0};
-    if (!file_read(path, GLTF_MAX_BYTES, &file, error))
-        return NULL;
-    char *folder = path_folder(path);
-    UriScope scope = {folder, options && options->allow_outside};
-    Gltf *gltf = open_document(path, file, scope, error);
-    if (gltf)
-        gltf_note_images(gltf);
-    free(folder);
-    return gltf;
-}
-
-Gltf *gltf_load_bytes(const char *name, const void *bytes, size_t count, Error *error)
-{
-    if (!gltf_within_limit(count, GLTF_MAX_BYTES, "bytes", error)) {
-        error_prepend(error, "%s", name);
-        return NULL;
-    }
-    Text file = {0};
-    text_add_bytes(&file, bytes, count);
-    return open_document(name, file, (UriScope){0}, error);
-}
-
-void gltf_free(Gltf *gltf)
-{
-    if (!gltf)
-        return;
+    Gltf *gltf = document;
     for (size_t i = 0; i < gltf->buffer_count; i++)
         free(gltf->buffers[i].owned);
     for (size_t i = 0; i < gltf->view_count; i++)
         free(gltf->views[i].bytes.owned);
     free(gltf->buffers);
     free(gltf->views);
-    free(gltf->nodes);
-    free(gltf->order);
     free(gltf->accessors.items);
     free(gltf->meshes.items);
     free(gltf->skins.items);
     free(gltf->animations.items);
     free(gltf->node_objects.items);
     cJSON_Delete(gltf->json);
-    text_free(&gltf->file);
-    free(gltf->path);
     free(gltf);
 }
+
+const ModelFormat gltf_format = {
+    .name = "glTF",
+    .suffixes = (const char *const[]){".glb", ".gltf", ".vrm", NULL},
+    .recognises = gltf_recognises,
+    .open = open_document,
+    .close = close_document,
+    .list_primitives = gltf_list_primitives,
+    .read_primitive = gltf_read_primitive,
+    .read_clip = gltf_read_clip,
+    .write = gltf_write,
+    .godot_refusal = gltf_godot_refusal,
+    .three_js_bearers = gltf_three_js_bearers,
+};

@@ -1,30 +1,20 @@
-/* A glTF 2.0 document (.glb, .gltf or .vrm): its JSON tree as the file had it, its buffers, and its
- * node hierarchy, checked. Accessors, meshes and clips are read from it on demand. It does not
- * change once loaded, so threads may share it. Loading is linear in the size of the files. */
+/* A glTF 2.0 document (.glb, .gltf or .vrm): its JSON tree as the file had it, and its buffers.
+ * Opening it is linear in the size of the files. */
 #pragma once
 
-#include <stdint.h>
-
 #include "base/json.h"
-#include "formats/gltf/transform.h"
+#include "formats/model/format.h"
 
-#define NO_NODE (-1)
+extern const ModelFormat gltf_format;
 
-typedef struct GltfOptions {
-    bool allow_outside; /* let a relative URI leave the model's folder */
-} GltfOptions;
+enum { GLTF_MAX_JSON_VALUES = 8000000, GLTF_MAX_OBJECT_KEYS = 1000 };
+enum { GLB_HEADER_BYTES = 12, GLB_CHUNK_HEADER_BYTES = 8 };
+enum { GLB_MAGIC = 0x46546c67, GLB_CHUNK_JSON = 0x4e4f534a, GLB_CHUNK_BIN = 0x004e4942 };
 
 typedef struct GltfList {
     cJSON **items; /* objects in the tree */
     size_t count;
 } GltfList;
-
-typedef struct GltfNode {
-    const char *name; /* NULL when it has none */
-    int parent;       /* or NO_NODE */
-    Transform local;
-    bool sheared; /* its matrix is more than `local` can hold */
-} GltfNode;
 
 typedef struct GltfBytes {
     const uint8_t *data; /* NULL for a buffer that only stands in for compressed data */
@@ -43,26 +33,56 @@ typedef struct GltfView {
 } GltfView;
 
 typedef struct Gltf {
-    char *path; /* or the name given to bytes in memory */
-    Text file;
-    bool is_binary;
-    uint64_t hash;       /* of the file and of every buffer file that it names */
-    size_t byte_count;   /* read and unpacked */
-    size_t stored_count; /* bytes of those files */
-    GltfBytes json_text; /* in `file` */
+    Model *model;
+    size_t byte_count;                 /* read and unpacked */
+    GltfBytes json_text, binary_chunk; /* in the model's file */
     cJSON *json;
     GltfList accessors, meshes, skins, animations, node_objects;
     GltfBytes *buffers;
     size_t buffer_count;
     GltfView *views;
     size_t view_count;
-    GltfNode *nodes;
-    int *order; /* every node, parents first */
-    size_t node_count;
 } Gltf;
 
-/* `options` may be NULL. Errors start with the path. */
-Gltf *gltf_load(const char *path, const GltfOptions *options, Error *error);
-/* Copies the bytes. They have no folder, so a buffer in another file is an error. */
-Gltf *gltf_load_bytes(const char *name, const void *bytes, size_t count, Error *error);
-void gltf_free(Gltf *gltf);
+/* The stages of opening, in their order. The buffers' other files join the model's hash. */
+bool gltf_open_container(Gltf *gltf, Error *error);
+bool gltf_read_nodes(Gltf *gltf, Error *error);
+bool gltf_read_buffers(Gltf *gltf, Error *error);
+bool gltf_read_skins(Gltf *gltf, Error *error);
+
+/* The operations of the format; see ModelFormat. */
+bool gltf_recognises(const Text *file);
+bool gltf_list_primitives(const Model *model, Primitive place, MeshSurvey *survey, Error *error);
+bool gltf_read_primitive(const Model *model, Primitive *primitive, Geometry *geometry,
+                         Error *error);
+bool gltf_read_clip(const Model *model, size_t index, Clip *clip, Error *error);
+bool gltf_write(const ModelEdit *edit, const char *path, Text *file, Error *error);
+char *gltf_godot_refusal(const Model *model, const Mesh *skinned);
+NameBearer *gltf_three_js_bearers(const Model *model, size_t *count);
+/* Appends a GLB. */
+bool gltf_build(const NewModel *model, Text *glb, Error *error);
+
+/* Checked readers for the kinds of field that glTF objects share. Errors name the key. */
+#define GLTF_ABSENT SIZE_MAX
+
+/* A JSON number that picks one of `count` things, which `what` names in the plural. */
+bool gltf_to_index(const cJSON *item, size_t count, const char *what, size_t *index, Error *error);
+/* The same at a key. An absent optional one gives GLTF_ABSENT. */
+bool gltf_read_index(const cJSON *object, const char *key, JsonNeed need, size_t count,
+                     const char *what, size_t *index, Error *error);
+/* A count, length or offset of at most 32 bits. An absent optional one gives 0. */
+bool gltf_read_size(const cJSON *object, const char *key, JsonNeed need, size_t *size,
+                    Error *error);
+/* A string's place in the NULL-terminated `choices`. An absent optional one leaves `choice`. */
+bool gltf_read_choice(const cJSON *object, const char *key, JsonNeed need,
+                      const char *const *choices, int *choice, Error *error);
+/* An optional array of objects. Free list->items, even after a failure. */
+bool gltf_read_list(const cJSON *object, const char *key, GltfList *list, Error *error);
+/* The object's data for an extension, or NULL. */
+const cJSON *gltf_extension(const cJSON *object, const char *name);
+
+/* glTF is little-endian, and promises no alignment that can be trusted. */
+static inline uint32_t gltf_u32_at(const uint8_t *bytes)
+{
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}

@@ -3,8 +3,6 @@
 #include <meshoptimizer.h>
 
 #include "base/memory.h"
-#include "formats/gltf/fields.h"
-#include "formats/gltf/limits.h"
 
 enum { ATTRIBUTES, TRIANGLES, INDICES };
 enum { NONE, OCTAHEDRAL, QUATERNION, EXPONENTIAL, COLOR };
@@ -93,9 +91,9 @@ bool meshopt_unpack(const Gltf *gltf, const cJSON *extension, GltfBytes packed, 
     if (length / MAX_PACKING_RATIO > packed.length)
         return error_set(error, "count: %zu items cannot come from %zu bytes", count,
                          packed.length);
-    if (!gltf_within_limit(gltf->byte_count + length, GLTF_MAX_BYTES, "unpacked bytes", error))
+    if (!model_within_limit(gltf->byte_count + length, MODEL_MAX_BYTES, "unpacked bytes", error))
         return false;
-    if ((gltf->byte_count + length) / MAX_PACKING_RATIO > gltf->stored_count)
+    if ((gltf->byte_count + length) / MAX_PACKING_RATIO > gltf->model->stored_bytes)
         return error_set(error, "its views unpack the same data again and again; export it again");
     void *bytes = memory_new(count, stride);
     if (decoders[mode](bytes, count, stride, packed.data, packed.length) != 0) {

@@ -1,13 +1,12 @@
-#include "formats/gltf/nodes.h"
-
+/* The node hierarchy, and the skins that bind meshes to it. */
 #include "base/memory.h"
-#include "formats/gltf/fields.h"
-#include "formats/gltf/limits.h"
+#include "formats/gltf/accessor.h"
 
 /* Above the noise of matrices printed to four digits. */
 static const double MATRIX_TOLERANCE = 1e-3;
 
-bool gltf_to_affine(const double matrix[16], Affine *affine, Error *error)
+/* From 16 numbers in column order. */
+static bool to_affine(const double matrix[16], Affine *affine, Error *error)
 {
     for (int i = 0; i < 16; i++)
         if (!isfinite(matrix[i]))
@@ -40,28 +39,26 @@ static bool is_same_axis(Vec3 a, Vec3 b)
     return vec3_distance(a, b) <= MATRIX_TOLERANCE * vec3_length(a);
 }
 
-static bool read_matrix(const cJSON *numbers, GltfNode *node, Error *error)
+static bool read_matrix(const cJSON *numbers, Transform *local, bool *sheared, Error *error)
 {
     double items[16];
     Affine matrix;
-    if (!json_to_numbers(numbers, items, 16, error) || !gltf_to_affine(items, &matrix, error))
+    if (!json_to_numbers(numbers, items, 16, error) || !to_affine(items, &matrix, error))
         return error_at(error, "matrix");
     double x_sign = affine_determinant(&matrix) < 0 ? -1 : 1;
     Vec3 scale = {x_sign * vec3_length(matrix.x), vec3_length(matrix.y), vec3_length(matrix.z)};
-    node->local = (Transform){matrix.origin, rotation_of(&matrix, x_sign), scale};
-    Affine rebuilt = transform_to_affine(&node->local);
-    node->sheared = !is_same_axis(matrix.x, rebuilt.x) || !is_same_axis(matrix.y, rebuilt.y) ||
-                    !is_same_axis(matrix.z, rebuilt.z);
+    *local = (Transform){matrix.origin, rotation_of(&matrix, x_sign), scale};
+    Affine rebuilt = transform_to_affine(local);
+    *sheared = !is_same_axis(matrix.x, rebuilt.x) || !is_same_axis(matrix.y, rebuilt.y) ||
+               !is_same_axis(matrix.z, rebuilt.z);
     return true;
 }
 
-static bool read_transform(const cJSON *object, GltfNode *node, Error *error)
+static bool read_transform(const cJSON *object, Transform *local, bool *sheared, Error *error)
 {
     const cJSON *matrix = json_get(object, "matrix");
-    if (matrix && !read_matrix(matrix, node, error))
-        return false;
     if (matrix)
-        return true;
+        return read_matrix(matrix, local, sheared, error);
     double translation[3] = {0}, rotation[4] = {0, 0, 0, 1}, scale[3] = {1, 1, 1};
     if (!json_read_numbers(object, "translation", JSON_OPTIONAL, translation, 3, error) ||
         !json_read_numbers(object, "rotation", JSON_OPTIONAL, rotation, 4, error) ||
@@ -69,7 +66,7 @@ static bool read_transform(const cJSON *object, GltfNode *node, Error *error)
         return false;
     if (!quat_is_usable(quat_from(rotation)))
         return error_set(error, "rotation: must be a quaternion of length 1");
-    node->local =
+    *local =
         (Transform){vec3_from(translation), quat_normalise(quat_from(rotation)), vec3_from(scale)};
     return true;
 }
@@ -82,60 +79,94 @@ static bool adopt_children(Gltf *gltf, size_t parent, Error *error)
         return false;
     cJSON_ArrayForEach (item, children) {
         size_t child;
-        if (!gltf_to_index(item, gltf->node_count, "nodes", &child, error))
+        if (!gltf_to_index(item, gltf->model->node_count, "nodes", &child, error))
             return error_at(error, "children");
-        int other = gltf->nodes[child].parent;
+        int other = gltf->model->nodes[child].parent;
         if (other != NO_NODE && other != (int)parent)
             return error_set(error, "children: node %zu has two parents, this and node %d", child,
                              other);
-        gltf->nodes[child].parent = (int)parent;
+        gltf->model->nodes[child].parent = (int)parent;
     }
     return true;
 }
 
-/* Takes the nodes in the file's order, each after those of its ancestors that are still to come. */
-static bool order_parents_first(Gltf *gltf, Error *error)
+static bool read_node(Gltf *gltf, size_t index, Error *error)
 {
-    enum { UNSEEN = 0, CLIMBING = -1 };
-    int *depth = NEW(int, gltf->node_count), *chain = NEW(int, gltf->node_count);
-    size_t placed = 0;
-    bool ok = true;
-    for (size_t start = 0; ok && start < gltf->node_count; start++) {
-        int node = (int)start, length = 0;
-        for (; node != NO_NODE && depth[node] == UNSEEN; node = gltf->nodes[node].parent) {
-            depth[node] = CLIMBING;
-            chain[length++] = node;
-        }
-        int level = node == NO_NODE ? 0 : depth[node];
-        if (level == CLIMBING)
-            ok = error_set(error, "nodes[%d]: is its own ancestor; the nodes form a cycle", node);
-        else if (!gltf_within_limit(level + length, GLTF_MAX_NODE_DEPTH, "levels of nodes", error))
-            ok = error_at(error, "nodes[%zu]", start);
-        while (length > 0) {
-            node = chain[--length];
-            depth[node] = ++level;
-            gltf->order[placed++] = node;
-        }
-    }
-    free(depth);
-    free(chain);
-    return ok;
+    const cJSON *object = gltf->node_objects.items[index];
+    ModelNode *node = &gltf->model->nodes[index];
+    size_t mesh, skin;
+    if (!read_transform(object, &gltf->model->local_m[index], &node->sheared, error) ||
+        !adopt_children(gltf, index, error) ||
+        !gltf_read_index(object, "mesh", JSON_OPTIONAL, gltf->meshes.count, "meshes", &mesh,
+                         error) ||
+        !gltf_read_index(object, "skin", JSON_OPTIONAL, gltf->skins.count, "skins", &skin, error))
+        return error_at(error, "nodes[%zu]", index);
+    node->name = text_copy(json_string_or(object, "name", NULL));
+    node->mesh = mesh == GLTF_ABSENT ? NO_MESH : (int)mesh;
+    node->skin = skin == GLTF_ABSENT ? NO_SKIN : (int)skin;
+    return true;
 }
 
 bool gltf_read_nodes(Gltf *gltf, Error *error)
 {
-    if (!gltf_within_limit(gltf->node_objects.count, GLTF_MAX_NODES, "nodes", error))
-        return false;
-    gltf->node_count = gltf->node_objects.count;
-    gltf->nodes = NEW(GltfNode, gltf->node_count);
-    gltf->order = NEW(int, gltf->node_count);
-    for (size_t i = 0; i < gltf->node_count; i++)
-        gltf->nodes[i].parent = NO_NODE;
-    for (size_t i = 0; i < gltf->node_count; i++) {
-        const cJSON *object = gltf->node_objects.items[i];
-        gltf->nodes[i].name = json_string_or(object, "name", NULL);
-        if (!read_transform(object, &gltf->nodes[i], error) || !adopt_children(gltf, i, error))
-            return error_at(error, "nodes[%zu]", i);
+    bool ok = model_add_nodes(gltf->model, gltf->node_objects.count, error);
+    for (size_t i = 0; ok && i < gltf->node_objects.count; i++)
+        ok = read_node(gltf, i, error);
+    return ok;
+}
+
+static bool read_inverse_binds(const Gltf *gltf, const GltfAccessor *accessor, Binding *bindings,
+                               size_t count, Error *error)
+{
+    if (accessor->count < count)
+        return error_set(error, "has %zu matrices for %zu joints", accessor->count, count);
+    double *numbers = gltf_accessor_numbers(gltf, accessor, error);
+    bool ok = numbers != NULL;
+    for (size_t i = 0; ok && i < count; i++) {
+        Affine *matrix = &bindings[i].inverse_bind;
+        ok = to_affine(numbers + 16 * i, matrix, error) || error_at(error, "matrix %zu", i);
+        matrix->origin = vec3_scale(matrix->origin, CM_PER_M);
     }
-    return order_parents_first(gltf, error);
+    free(numbers);
+    return ok;
+}
+
+/* `matrix_count` runs over all the skins, since they may share one long accessor. */
+static bool read_skin(const Gltf *gltf, const cJSON *skin, size_t *matrix_count, Error *error)
+{
+    static const char key[] = "inverseBindMatrices";
+    Model *model = gltf->model;
+    const cJSON *joints = NULL, *joint;
+    if (!json_read_array(skin, "joints", JSON_REQUIRED, &joints, error))
+        return false;
+    size_t first = model->binding_count;
+    cJSON_ArrayForEach (joint, joints) {
+        size_t node;
+        if (!gltf_to_index(joint, model->node_count, "nodes", &node, error))
+            return error_at(error, "joints[%zu]", model->binding_count - first);
+        if (!model_within_limit(model->binding_count + 1, MODEL_MAX_JOINTS, "joints", error))
+            return false;
+        *APPEND(model->bindings, model->binding_count) = (Binding){(int)node, affine_identity()};
+    }
+    if (model->binding_count == first || !json_get(skin, key))
+        return true;
+    GltfAccessor accessor;
+    return gltf_accessor_open(gltf, skin, key, GLTF_MAT4, &accessor, error) &&
+           model_within_limit(*matrix_count += accessor.count, MODEL_MAX_JOINTS,
+                              "inverse bind matrices", error) &&
+           (read_inverse_binds(gltf, &accessor, model->bindings + first,
+                               model->binding_count - first, error) ||
+            error_at(error, "%s", key));
+}
+
+bool gltf_read_skins(Gltf *gltf, Error *error)
+{
+    Model *model = gltf->model;
+    model->skin_start = NEW(size_t, (model->skin_count = gltf->skins.count) + 1);
+    for (size_t i = 0, matrix_count = 0; i < model->skin_count; i++) {
+        if (!read_skin(gltf, gltf->skins.items[i], &matrix_count, error))
+            return error_at(error, "skins[%zu]", i);
+        model->skin_start[i + 1] = model->binding_count;
+    }
+    return true;
 }

@@ -1,17 +1,14 @@
-#include "formats/gltf/primitive.h"
-
+/* The geometry and weights of a mesh's primitives. Strips and fans are unrolled. */
 #include "base/memory.h"
 #include "formats/gltf/draco.h"
 #include "formats/gltf/extensions.h"
-#include "formats/gltf/fields.h"
 
 enum { MODE_TRIANGLES = 4, MODE_STRIP = 5, MODE_FAN = 6 };
-enum { SLOTS_PER_SET = 4 };
 
 typedef struct Reader {
     const Gltf *gltf;
-    GltfPrimitiveSource source;
-    const cJSON *attributes;
+    const cJSON *object, *attributes;
+    const cJSON *morph_weights; /* the node's, else the mesh's, else NULL */
     int64_t mode;
     size_t set_count;
     size_t vertex_count; /* 0 when there is nothing to read */
@@ -30,11 +27,14 @@ static size_t count_keys(const cJSON *object, const char *prefix)
     return count;
 }
 
-static bool open_reader(const Gltf *gltf, GltfPrimitiveSource source, Reader *reader, Error *error)
+static bool open_reader(const Gltf *gltf, const Primitive *primitive, Reader *reader, Error *error)
 {
-    *reader = (Reader){gltf, source, .mode = MODE_TRIANGLES};
-    if (!json_read_object(source.object, "attributes", JSON_REQUIRED, &reader->attributes, error) ||
-        !json_read_integer(source.object, "mode", JSON_OPTIONAL, 0, MODE_FAN, &reader->mode, error))
+    const cJSON *object = primitive->source;
+    const cJSON *own = json_get(gltf->node_objects.items[primitive->node], "weights");
+    *reader = (Reader){gltf, object, .mode = MODE_TRIANGLES};
+    reader->morph_weights = own ? own : json_get(gltf->meshes.items[primitive->mesh], "weights");
+    if (!json_read_object(object, "attributes", JSON_REQUIRED, &reader->attributes, error) ||
+        !json_read_integer(object, "mode", JSON_OPTIONAL, 0, MODE_FAN, &reader->mode, error))
         return false;
     if (reader->mode < MODE_TRIANGLES || !json_get(reader->attributes, "POSITION"))
         return true;
@@ -45,10 +45,10 @@ static bool open_reader(const Gltf *gltf, GltfPrimitiveSource source, Reader *re
     reader->set_count = count_keys(reader->attributes, "JOINTS_");
     if (reader->set_count != count_keys(reader->attributes, "WEIGHTS_"))
         return error_set(error, "attributes: each JOINTS_n needs its WEIGHTS_n, and the reverse");
-    reader->is_indexed = json_get(source.object, "indices") != NULL;
+    reader->is_indexed = json_get(object, "indices") != NULL;
     if (!reader->is_indexed)
         return true;
-    if (!gltf_accessor_open(gltf, source.object, "indices", GLTF_SCALAR, &reader->indices, error))
+    if (!gltf_accessor_open(gltf, object, "indices", GLTF_SCALAR, &reader->indices, error))
         return false;
     return gltf_component_is_unsigned(reader->indices.component) ||
            error_set(error, "indices: must be unsigned integers");
@@ -60,20 +60,39 @@ static size_t count_triangles(const Reader *reader)
     return reader->mode == MODE_TRIANGLES ? corners / 3 : corners < 3 ? 0 : corners - 2;
 }
 
-bool gltf_primitive_measure(const Gltf *gltf, GltfPrimitiveSource source, GltfPrimitiveSize *size,
-                            Error *error)
+static bool measure(const Gltf *gltf, const Primitive *primitive, MeshSize *size, Error *error)
 {
     Reader reader;
-    if (!open_reader(gltf, source, &reader, error))
+    if (!open_reader(gltf, primitive, &reader, error))
         return false;
     size_t vertices = reader.vertex_count;
-    *size = (GltfPrimitiveSize){vertices, count_triangles(&reader),
-                                vertices * reader.set_count * SLOTS_PER_SET};
+    *size =
+        (MeshSize){vertices, count_triangles(&reader), vertices * reader.set_count * SLOTS_PER_SET};
     const cJSON *weight;
-    cJSON_ArrayForEach (weight, source.morph_weights) {
+    cJSON_ArrayForEach (weight, reader.morph_weights) {
         if (!isfinite(cJSON_GetNumberValue(weight)))
             return error_set(error, "the morph weights must be finite numbers");
         size->morph_offsets += 1 + (weight->valuedouble != 0 ? vertices : 0);
+    }
+    return true;
+}
+
+bool gltf_list_primitives(const Model *model, Primitive place, MeshSurvey *survey, Error *error)
+{
+    const Gltf *gltf = model->document;
+    const cJSON *mesh = gltf->meshes.items[place.mesh], *primitives = NULL, *weights, *object;
+    if (!json_read_array(mesh, "primitives", JSON_REQUIRED, &primitives, error) ||
+        !json_read_array(mesh, "weights", JSON_OPTIONAL, &weights, error))
+        return error_at(error, "meshes[%zu]", place.mesh);
+    if (!json_read_array(gltf->node_objects.items[place.node], "weights", JSON_OPTIONAL, &weights,
+                         error))
+        return error_at(error, "nodes[%zu]", place.node);
+    cJSON_ArrayForEach (object, primitives) {
+        MeshSize size;
+        place.source = object;
+        if (!measure(gltf, &place, &size, error) || !survey_add(survey, &place, size, error))
+            return primitive_error(&place, error);
+        place.index++;
     }
     return true;
 }
@@ -100,7 +119,7 @@ static bool has_plain_copy(const Reader *reader, const cJSON *packing)
 
 static bool unpack_draco(Reader *reader, Error *error)
 {
-    const cJSON *packing = gltf_extension(reader->source.object, DRACO_EXTENSION);
+    const cJSON *packing = gltf_extension(reader->object, DRACO_EXTENSION);
     bool has_copy = packing && has_plain_copy(reader, packing);
     if (!packing || (has_copy && !draco_is_available()))
         return true;
@@ -158,8 +177,8 @@ static double *read_positions(const Reader *reader, const cJSON *object, Error *
 
 static bool apply_morphs(const Reader *reader, double *positions, Error *error)
 {
-    const cJSON *targets = NULL, *weights = reader->source.morph_weights;
-    if (!json_read_array(reader->source.object, "targets", JSON_OPTIONAL, &targets, error))
+    const cJSON *targets = NULL, *weights = reader->morph_weights;
+    if (!json_read_array(reader->object, "targets", JSON_OPTIONAL, &targets, error))
         return false;
     const cJSON *target = targets ? targets->child : NULL,
                 *weight = weights ? weights->child : NULL;
@@ -188,7 +207,8 @@ static size_t corner_place(int64_t mode, size_t i, size_t corner)
     return i + (i % 2 && corner > 0 ? 3 - corner : corner);
 }
 
-static bool read_triangles(const Reader *reader, GltfPrimitive *primitive, Error *error)
+static bool read_triangles(const Reader *reader, Primitive *primitive, Geometry *geometry,
+                           Error *error)
 {
     double *indices = NULL;
     if (reader->is_indexed) {
@@ -203,11 +223,11 @@ static bool read_triangles(const Reader *reader, GltfPrimitive *primitive, Error
                 error, "indices: element %zu: index %.0f is out of range: there are %zu vertices",
                 i, indices[i], reader->vertex_count);
     primitive->triangle_count = count_triangles(reader);
-    primitive->triangles = NEW(Triangle, primitive->triangle_count);
+    geometry->triangles = NEW(Triangle, primitive->triangle_count);
     for (size_t i = 0; ok && i < primitive->triangle_count; i++) {
         for (size_t corner = 0; corner < 3; corner++) {
             size_t place = corner_place(reader->mode, i, corner);
-            primitive->triangles[i].corners[corner] =
+            geometry->triangles[i].corners[corner] =
                 indices ? (uint32_t)indices[place] : (uint32_t)place;
         }
     }
@@ -236,8 +256,8 @@ static bool open_set(const Reader *reader, size_t number, WeightSet *set, Error 
     return true;
 }
 
-static bool read_set(const Gltf *gltf, const WeightSet *set, size_t number,
-                     GltfPrimitive *primitive, Error *error)
+static bool read_set(const Gltf *gltf, const WeightSet *set, size_t number, Primitive *primitive,
+                     Error *error)
 {
     double *joints = gltf_accessor_raw(gltf, &set->joints, error);
     double *weights = joints ? gltf_accessor_raw(gltf, &set->weights, error) : NULL;
@@ -254,7 +274,7 @@ static bool read_set(const Gltf *gltf, const WeightSet *set, size_t number,
     return ok || error_at(error, "JOINTS_%zu and WEIGHTS_%zu", number, number);
 }
 
-static bool read_weights(const Reader *reader, GltfPrimitive *primitive, Error *error)
+static bool read_weights(const Reader *reader, Primitive *primitive, Error *error)
 {
     WeightSet *sets = NEW(WeightSet, reader->set_count);
     bool ok = true;
@@ -279,26 +299,17 @@ static bool read_weights(const Reader *reader, GltfPrimitive *primitive, Error *
     return ok;
 }
 
-bool gltf_primitive_read(const Gltf *gltf, GltfPrimitiveSource source, GltfPrimitive *primitive,
-                         Error *error)
+bool gltf_read_primitive(const Model *model, Primitive *primitive, Geometry *geometry, Error *error)
 {
     Reader reader;
-    *primitive = (GltfPrimitive){0};
-    if (!open_reader(gltf, source, &reader, error) || !unpack_draco(&reader, error))
+    if (!open_reader(model->document, primitive, &reader, error) || !unpack_draco(&reader, error))
         return false;
     primitive->vertex_count = reader.vertex_count;
     primitive->packing.needs_draco = reader.draco != NULL;
-    primitive->positions_m = read_positions(&reader, reader.attributes, error);
-    bool ok = primitive->positions_m && apply_morphs(&reader, primitive->positions_m, error) &&
-              read_triangles(&reader, primitive, error) && read_weights(&reader, primitive, error);
+    geometry->positions_m = read_positions(&reader, reader.attributes, error);
+    bool ok = geometry->positions_m && apply_morphs(&reader, geometry->positions_m, error) &&
+              read_triangles(&reader, primitive, geometry, error) &&
+              read_weights(&reader, primitive, error);
     draco_free(reader.draco);
     return ok;
-}
-
-void gltf_primitive_free(GltfPrimitive *primitive)
-{
-    free(primitive->positions_m);
-    free(primitive->triangles);
-    free(primitive->slots);
-    *primitive = (GltfPrimitive){0};
 }

@@ -1,10 +1,10 @@
 #include "formats/gltf/rewrite.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "formats/gltf/extensions.h"
-#include "formats/gltf/fields.h"
 #include "formats/gltf/meshopt.h"
-#include "formats/gltf/rewrite_parts.h"
 
 static cJSON *item_of(const cJSON *object, const char *key, size_t index)
 {
@@ -15,14 +15,6 @@ static void move_member(cJSON *from, cJSON *to, const char *key)
 {
     if (json_get(from, key))
         cJSON_AddItemToObject(to, key, cJSON_DetachItemFromObjectCaseSensitive(from, key));
-}
-
-GltfWriter gltf_rewrite_begin(const Gltf *source)
-{
-    GltfBytes text = source->json_text;
-    GltfWriter writer = {gltf_tree_parse_verbatim((const char *)text.data, text.length)};
-    gltf_rewrite_gather(&writer, source);
-    return writer;
 }
 
 /* How many numbers in the tree are `index`: those at `key`, or with a NULL key all of them. */
@@ -116,20 +108,64 @@ static void leave_draco(GltfWriter *writer, cJSON *primitive, const char *name, 
     }
 }
 
-void gltf_rewrite_attribute(GltfWriter *writer, size_t mesh, size_t primitive, GltfPacking packing,
-                            const char *name, const WriteArray *array)
+/* `values` has a set for each vertex, and is left packed as `component`. Other primitives keep
+ * their attribute even if they shared it. Linear in the tree. */
+static void set_attribute(GltfWriter *writer, const Primitive *primitive, cJSON *object,
+                          const char *name, float *values, WriteArray array)
 {
-    cJSON *object = item_of(item_of(writer->json, "meshes", mesh), "primitives", primitive);
+    size_t size = gltf_component_bytes(array.component);
+    for (size_t i = 0; array.component != GLTF_F32 && i < array.count * SLOTS_PER_SET; i++)
+        memcpy((char *)values + i * size, &(uint32_t){(uint32_t)values[i]}, size);
     cJSON *attributes = json_get(object, "attributes");
-    int accessor = replace_accessor(writer, number_at(attributes, name), array);
-    set_number(attributes, name, (size_t)accessor);
-    leave_draco(writer, object, name, array->count, packing.needs_draco);
+    set_number(attributes, name,
+               (size_t)replace_accessor(writer, number_at(attributes, name), &array));
+    leave_draco(writer, object, name, array.count, primitive->packing.needs_draco);
 }
 
-void gltf_rewrite_transform(GltfWriter *writer, size_t node, const Transform *local)
+/* The type that the file's joints had, unless `most` does not fit it. */
+static GltfComponent joint_type(const Gltf *source, const Primitive *primitive, const char *name,
+                                double most)
+{
+    double index = json_number_or(json_get(primitive->source, "attributes"), name, -1);
+    const cJSON *accessor = index >= 0 ? source->accessors.items[(size_t)index] : NULL;
+    if (most <= UINT8_MAX && json_number_or(accessor, "componentType", GLTF_U8) == GLTF_U8)
+        return GLTF_U8;
+    return most <= UINT16_MAX ? GLTF_U16 : GLTF_U32;
+}
+
+static void set_weights(GltfWriter *writer, const Gltf *source, const Primitive *primitive,
+                        const WeightSlot *slots, size_t set)
+{
+    cJSON *object =
+        item_of(item_of(writer->json, "meshes", primitive->mesh), "primitives", primitive->index);
+    size_t count = primitive->vertex_count * SLOTS_PER_SET, stride = edit_slot_count(primitive);
+    float *joints = NEW(float, count), *weights = NEW(float, count), most = 0;
+    for (size_t i = 0; i < count; i++) {
+        WeightSlot slot =
+            slots[i / SLOTS_PER_SET * stride + set * SLOTS_PER_SET + i % SLOTS_PER_SET];
+        joints[i] = (float)(slot.joint & 0xffffffU); /* more is no joint, and no exact float */
+        weights[i] = slot.weight;
+        most = fmaxf(most, joints[i]);
+    }
+    char name[32];
+    text_put(name, sizeof name, "JOINTS_%zu", set);
+    WriteArray array = {joints, primitive->vertex_count, SLOTS_PER_SET,
+                        joint_type(source, primitive, name, most), WRITE_VERTICES};
+    set_attribute(writer, primitive, object, name, joints, array);
+    text_put(name, sizeof name, "WEIGHTS_%zu", set);
+    array.data = weights;
+    array.normalised = primitive->weight_unit > 1;
+    array.component = !array.normalised                     ? GLTF_F32
+                      : primitive->weight_unit == UINT8_MAX ? GLTF_U8
+                                                            : GLTF_U16;
+    set_attribute(writer, primitive, object, name, weights, array);
+    free(joints);
+    free(weights);
+}
+
+static void set_transform(cJSON *object, const Transform *local)
 {
     static const char *const keys[] = {"matrix", "translation", "rotation", "scale"};
-    cJSON *object = item_of(writer->json, "nodes", node);
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         drop(object, keys[i]);
     Vec3 t = local->translation, s = local->scale;
@@ -143,8 +179,22 @@ void gltf_rewrite_transform(GltfWriter *writer, size_t node, const Transform *lo
         json_add_numbers(object, "scale", (double[]){s.x, s.y, s.z}, 3);
 }
 
-bool gltf_rewrite_pack(GltfWriter *writer, Text *glb, Error *error)
+bool gltf_write(const ModelEdit *edit, const char *path, Text *file, Error *error)
 {
-    gltf_rewrite_compact(writer);
-    return gltf_writer_pack(writer, glb, error);
+    const Gltf *source = edit->model->document;
+    GltfBytes text = source->json_text;
+    GltfWriter writer = {gltf_tree_parse_verbatim((const char *)text.data, text.length)};
+    gltf_rewrite_gather(&writer, source);
+    for (size_t p = 0; p < edit->primitive_count; p++) {
+        const Primitive *primitive = &edit->primitives[p];
+        for (size_t set = 0; edit->slots[p] && set < edit_slot_count(primitive) / SLOTS_PER_SET;
+             set++)
+            set_weights(&writer, source, primitive, edit->slots[p], set);
+    }
+    for (size_t node = 0; edit->is_posed && node < edit->model->node_count; node++)
+        if (edit->is_posed[node])
+            set_transform(item_of(writer.json, "nodes", node), &edit->local_m[node]);
+    bool ok = gltf_rewrite_save(&writer, edit->model->path, path, file, error);
+    gltf_writer_free(&writer);
+    return ok;
 }

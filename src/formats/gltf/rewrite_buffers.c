@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "formats/gltf/extensions.h"
 #include "formats/gltf/meshopt.h"
-#include "formats/gltf/rewrite_parts.h"
+#include "formats/gltf/rewrite.h"
 #include "formats/gltf/uri.h"
 
 enum { PLACEHOLDER = 1 };

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/unicode.h"
 #include "formats/gltf/extensions.h"
-#include "formats/gltf/limits.h"
+#include "formats/gltf/gltf.h"
 
 enum { ESCAPE_BYTES = 6, REPLACEMENT = 0xfffd };
 /* cJSON reads no more of a number. */
@@ -134,7 +134,7 @@ cJSON *gltf_tree_parse(const char *text, size_t length, Error *error)
     size_t values = 0;
     for (size_t i = 0; i < length; i++)
         values += text[i] == ',' || text[i] == '[' || text[i] == '{';
-    if (!gltf_within_limit(values, GLTF_MAX_JSON_VALUES, "JSON values", error))
+    if (!model_within_limit(values, GLTF_MAX_JSON_VALUES, "JSON values", error))
         return NULL;
     return parse_masked(text, length, error);
 }

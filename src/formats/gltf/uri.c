@@ -149,7 +149,7 @@ static bool is_absolute(const char *uri, const char *name)
 
 void gltf_note_images(const Gltf *gltf)
 {
-    char *folder = path_folder(gltf->path);
+    char *folder = path_folder(gltf->model->path);
     const cJSON *image;
     cJSON_ArrayForEach (image, json_get(gltf->json, "images")) {
         const char *uri = json_string_or(image, "uri", "");

@@ -1,8 +1,5 @@
 #include "formats/gltf/write.h"
 
-#include <math.h>
-#include <string.h>
-
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "arrays are copied as they lie");
 
 GltfWriter gltf_writer_new(void)
@@ -70,7 +67,7 @@ static void add_bounds(cJSON *accessor, const WriteArray *array)
 int gltf_writer_add_accessor(GltfWriter *writer, const WriteArray *array)
 {
     static const char *const types[] = {NULL, "SCALAR", "VEC2", "VEC3", "VEC4", [16] = "MAT4"};
-    size_t size = array->component == WRITE_U8 ? 1 : array->component == WRITE_U16 ? 2 : 4;
+    size_t size = gltf_component_bytes(array->component);
     int view = gltf_writer_add_view(writer, array->data, array->count * array->width * size,
                                     array->target);
     int index;

@@ -1,7 +1,7 @@
 /* Writing glTF: data is appended to one buffer, described in the JSON tree, and packed as a GLB. */
 #pragma once
 
-#include "base/json.h"
+#include "formats/gltf/accessor.h"
 
 /* The caller owns both parts. `json` is an object, and `bin` is its buffer 0. */
 typedef struct GltfWriter {
@@ -10,13 +10,6 @@ typedef struct GltfWriter {
 } GltfWriter;
 
 /* The values are glTF's own. */
-typedef enum WriteComponent {
-    WRITE_U8 = 5121,
-    WRITE_U16 = 5123,
-    WRITE_U32 = 5125,
-    WRITE_F32 = 5126,
-} WriteComponent;
-
 typedef enum WriteTarget {
     WRITE_OTHER = 0,
     WRITE_VERTICES = 34962,
@@ -27,7 +20,7 @@ typedef struct WriteArray {
     const void *data; /* tightly packed; a vertex attribute takes a multiple of 4 bytes */
     size_t count;     /* of elements; at least 1 */
     int width;        /* components in an element: 1 to 4, or 16 for a matrix */
-    WriteComponent component;
+    GltfComponent component;
     WriteTarget target;
     bool normalised;
     bool bounded; /* floats only: writes min and max, which positions and key times need */

@@ -1,13 +1,10 @@
 /* A skinned character, ready to pose: every node of its file, and all its skinned triangles as one
  * mesh. Lengths are centimetres. It does not change once loaded, so threads may share it.
- *
- * Vertices are numbered by node, then primitive, then the file's own order. Loading takes time and
- * memory linear in the vertices and triangles. */
+ * Loading takes time and memory linear in the vertices and triangles. */
 #pragma once
 
-#include "formats/gltf/primitive.h"
-
-#define CM_PER_M 100.0
+#include "base/json.h"
+#include "formats/model/mesh.h"
 
 typedef enum Engine { ENGINE_GLTF, ENGINE_GODOT } Engine;
 
@@ -21,18 +18,6 @@ typedef struct BodyOptions {
      * gets no influences and the caller must report `broken_count`. */
     bool allow_broken_weights;
 } BodyOptions;
-
-typedef struct BodyNode {
-    char *name;    /* "node_INDEX" when the file gives none; need not be unique */
-    int parent;    /* or NO_NODE */
-    bool is_joint; /* of any skin */
-} BodyNode;
-
-/* One joint of one skin. A node that is in several skins has a binding in each. */
-typedef struct Binding {
-    int node;
-    Affine inverse_bind;
-} Binding;
 
 typedef struct Influence {
     uint32_t binding;
@@ -49,31 +34,20 @@ typedef enum WeightFault {
     WEIGHT_REPEATED_JOINT = 16 /* merged into one influence */
 } WeightFault;
 
-/* One triangle primitive of one node's mesh. */
-typedef struct BodyPrimitive {
-    size_t node, mesh, index, skin; /* in the file; `index` counts within the mesh */
-    size_t first_vertex, vertex_count;
-    size_t first_triangle, triangle_count;
-    size_t first_binding, binding_count; /* joint j of its skin is binding first_binding + j */
-    double weight_unit;                  /* what weights should sum to: 1, 255 or 65535 */
-    size_t slots_per_vertex;             /* 4 for each JOINTS_n, of which there may be none */
-    WeightSlot *slots;
-    GltfPacking packing;
-} BodyPrimitive;
-
 typedef struct Edge {
     uint32_t a, b; /* a < b */
 } Edge;
 
 typedef struct Body {
-    Gltf *gltf;       /* the document, for clips, extensions and rewriting */
+    Model *model;     /* which owns the path, nodes, order and bindings below */
+    Mesh mesh;        /* which owns the primitives, bind positions and triangles */
     const char *path; /* or the name given to bytes in memory */
     uint64_t hash;    /* of every file read */
     Engine engine;
     char *engine_refusal; /* why that engine will not import the file, and what to do; or NULL */
 
     size_t node_count; /* numbered as in the file */
-    BodyNode *nodes;
+    ModelNode *nodes;
     const int *order;      /* every node, parents first */
     Transform *rest_local; /* the file's default pose */
     Affine *rest_world;
@@ -83,7 +57,7 @@ typedef struct Body {
     Binding *bindings;
 
     size_t primitive_count;
-    BodyPrimitive *primitives;
+    Primitive *primitives;
 
     size_t vertex_count;
     Vec3 *bind_cm; /* with morph targets at their default weights */
@@ -104,13 +78,13 @@ typedef struct Body {
 
 /* `options` may be NULL. Errors start with the path. */
 Body *body_load(const char *path, const BodyOptions *options, Error *error);
-/* From the bytes of a .glb, or of a .gltf with embedded buffers. Copies them. */
+/* From the bytes of a model that needs no other file. Copies them. */
 Body *body_load_bytes(const char *name, const void *bytes, size_t count, const BodyOptions *options,
                       Error *error);
 void body_free(Body *body);
 
 /* O(log primitives). */
-const BodyPrimitive *body_primitive_of(const Body *body, size_t vertex);
+const Primitive *body_primitive_of(const Body *body, size_t vertex);
 /* The vertex's weights as stored; `count` gets its primitive's slots_per_vertex. */
 const WeightSlot *body_slots_of(const Body *body, size_t vertex, size_t *count);
 /* The first node with exactly that name, or NO_NODE. O(nodes). */

@@ -52,13 +52,3 @@ Affine skin_blended_matrix(const Body *body, const Affine *palette, size_t verte
     }
     return sum;
 }
-
-void skin_apply_clip(const GltfClip *clip, double time_s, const int *node_map, Transform *local)
-{
-    for (size_t i = 0; i < clip->track_count; i++) {
-        const GltfTrack *track = &clip->tracks[i];
-        int node = node_map ? node_map[track->node] : track->node;
-        if (node != NO_NODE)
-            gltf_track_apply(track, time_s, CM_PER_M, &local[node]);
-    }
-}

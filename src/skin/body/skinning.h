@@ -6,7 +6,6 @@
  * change it, and call skin_world_matrices, skin_palette and skin_vertices in turn. */
 #pragma once
 
-#include "formats/gltf/clip.h"
 #include "skin/body/body.h"
 
 /* `local` and `world` have node_count elements. */
@@ -19,7 +18,3 @@ Vec3 skin_vertex(const Body *body, const Affine *palette, size_t vertex);
 void skin_vertices(const Body *body, const Affine *palette, Vec3 *posed_cm);
 /* The weighted sum of the vertex's matrices; the identity when it has none. */
 Affine skin_blended_matrix(const Body *body, const Affine *palette, size_t vertex);
-
-/* Overwrites what the clip drives in `local`. For a clip from another file, `node_map` gives this
- * body's node, or NO_NODE, for each of that file's nodes; for the body's own it is NULL. */
-void skin_apply_clip(const GltfClip *clip, double time_s, const int *node_map, Transform *local);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "skin/body/three_js.h"
+#include "formats/model/format.h"
 
 typedef struct Spelling {
     const char *dropped, *to_underscore;
@@ -11,7 +11,7 @@ typedef struct Spelling {
     bool joins_wide_spaces; /* Unicode's other spaces become '_' too */
 } Spelling;
 
-static const Spelling gltf_spelling = {"", "", 0};
+static const Spelling exact_spelling = {"", "", 0};
 static const Spelling godot_spelling = {"", ":/", 2};
 static const Spelling three_js_spelling = {"[].:/", " \t\n\v\f\r", 0, true};
 
@@ -134,16 +134,19 @@ static void match_as_godot(Matching *matching)
 
 static void match_exactly(Matching *matching)
 {
-    match_spelt(matching, &gltf_spelling);
+    match_spelt(matching, &exact_spelling);
 }
 
 /* The loader numbers a name's later bearers in the order in which it meets them, whatever they are,
  * and does not look whether the numbered name is in use. */
 static void match_as_three_js(Matching *matching)
 {
-    size_t count, bearer_count;
+    const Model *model = matching->body->model;
+    size_t count, bearer_count = 0;
     Spelt *names = free_names(matching, &three_js_spelling, &count);
-    NameBearer *met = three_js_bearers(matching->body->gltf, &bearer_count);
+    NameBearer *met = model->format->three_js_bearers
+                          ? model->format->three_js_bearers(model, &bearer_count)
+                          : NULL;
     Spelt *bearers = NEW(Spelt, bearer_count);
     for (size_t i = 0; i < bearer_count; i++)
         bearers[i] = (Spelt){respell(&three_js_spelling, met[i].name), (int)i, met[i].node};

@@ -1,6 +1,6 @@
 /* Engines rename bones on import, and people copy those names into their files. Godot turns ':'
  * and '/' into '_', and calls a second bone of one name NAME_2. three.js drops "[].:/", turns
- * white space into '_', and calls the second bearer that it meets NAME_1; see three_js.h. */
+ * white space into '_', and calls the second bearer that it meets NAME_1. */
 #pragma once
 
 #include "skin/body/body.h"

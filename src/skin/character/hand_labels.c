@@ -6,7 +6,7 @@
 static bool may_be_bone(const Body *body, size_t node, const BoneName *name)
 {
     return body->nodes[node].is_joint || body->joint_count == 0 || name->segment == SEGMENT_TIP ||
-           (name->is_wrist && !json_get(body->gltf->node_objects.items[node], "mesh"));
+           (name->is_wrist && body->nodes[node].mesh == NO_MESH);
 }
 
 static void label_by_names(const Body *body, HandLabel *labels)
@@ -29,16 +29,11 @@ static void label_by_names(const Body *body, HandLabel *labels)
     }
 }
 
-/* VRM 0 lists {"bone", "node"} objects; VRM 1 keys {"node"} objects by the bone. */
-static void label_by_vrm(const Body *body, const char *extension, HandLabel *labels)
+static void label_by_humanoid_map(const Model *model, HandLabel *labels)
 {
-    const cJSON *vrm = json_get(json_get(body->gltf->json, "extensions"), extension);
-    const cJSON *bones = json_get(json_get(vrm, "humanoid"), "humanBones"), *bone;
-    cJSON_ArrayForEach (bone, bones) {
-        BoneName name = bone_name_read(json_string_or(bone, "bone", bone->string));
-        double node = json_number_or(bone, "node", -1);
-        if (node >= 0 && node < (double)body->node_count)
-            labels[(size_t)node] = (HandLabel){name, LABEL_VRM, (int)name.segment};
+    for (size_t i = 0; i < model->humanoid_count; i++) {
+        BoneName name = bone_name_read(model->humanoid[i].role);
+        labels[model->humanoid[i].node] = (HandLabel){name, LABEL_VRM, (int)name.segment};
     }
 }
 
@@ -135,8 +130,7 @@ HandLabel *hand_labels_read(const Body *body, const cJSON *map, Error *error)
 {
     HandLabel *labels = NEW(HandLabel, body->node_count);
     label_by_names(body, labels);
-    label_by_vrm(body, "VRM", labels);
-    label_by_vrm(body, "VRMC_vrm", labels);
+    label_by_humanoid_map(body->model, labels);
     if (map && !label_by_map(body, map, labels, error)) {
         free(labels);
         return NULL;

@@ -36,7 +36,7 @@ int region_bone_of(const Character *character, uint32_t vertex)
     return nearest;
 }
 
-static bool bone_matches(const cJSON *pattern, const BodyNode *node)
+static bool bone_matches(const cJSON *pattern, const ModelNode *node)
 {
     return text_equal(pattern->valuestring, node->name) ||
            fnmatch(pattern->valuestring, node->name, 0) == 0;

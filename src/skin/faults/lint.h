@@ -72,7 +72,7 @@ Lint lint_character(const Character *character);
 void lint_free(Lint *lint);
 
 /* How far a vertex's weights may sum from 1, given how they are stored. */
-double lint_sum_tolerance(const BodyPrimitive *primitive);
+double lint_sum_tolerance(const Primitive *primitive);
 
 /* The finding's detail, or else its rule's meaning. */
 const char *lint_meaning(const Lint *lint, LintCode code);

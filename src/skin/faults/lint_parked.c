@@ -29,7 +29,7 @@ typedef struct Parking {
 static void read_hierarchy(Parking *parking)
 {
     const Skeleton *skeleton = &parking->character->skeleton;
-    const BodyNode *nodes = parking->character->body->nodes;
+    const ModelNode *nodes = parking->character->body->nodes;
     for (size_t i = 0; i < skeleton->count; i++) {
         int node = skeleton->order[i], parent = skeleton->parent[node];
         int above =

@@ -18,8 +18,8 @@ static bool is_singular(const Affine *a)
 
 /* One transform that all joints share, as quantisation and a moved armature give, is no difference
  * of pose. So each joint is held against the one nearest the root that has skin. */
-static size_t reference_binding(const Body *body, const BodyPrimitive *primitive,
-                                const bool *usable, const size_t *depth)
+static size_t reference_binding(const Body *body, const Primitive *primitive, const bool *usable,
+                                const size_t *depth)
 {
     size_t best = SIZE_MAX;
     for (size_t i = 0; i < primitive->binding_count; i++) {
@@ -48,7 +48,7 @@ static double *bind_gaps_cm(const Character *character, const Affine *palette, c
     size_t *depth = node_depths(&character->skeleton);
     double *gap_cm = NEW(double, body->node_count);
     for (size_t p = 0; p < body->primitive_count; p++) {
-        const BodyPrimitive *primitive = &body->primitives[p];
+        const Primitive *primitive = &body->primitives[p];
         size_t reference = reference_binding(body, primitive, usable, depth);
         for (size_t i = 0; reference != SIZE_MAX && i < primitive->vertex_count; i++) {
             Vec3 bind_cm = body->bind_cm[primitive->first_vertex + i];

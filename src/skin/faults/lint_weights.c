@@ -19,14 +19,14 @@ static const struct {
 };
 
 typedef struct StoredWeights {
-    const BodyPrimitive *primitive;
+    const Primitive *primitive;
     size_t vertex;
     const WeightSlot *slots;
     double sum;
     size_t used_count, used_end; /* slots with weight, and the place after the last of them */
 } StoredWeights;
 
-static StoredWeights stored_weights(const BodyPrimitive *primitive, size_t index)
+static StoredWeights stored_weights(const Primitive *primitive, size_t index)
 {
     StoredWeights stored = {primitive, primitive->first_vertex + index,
                             primitive->slots + index * primitive->slots_per_vertex};
@@ -40,7 +40,7 @@ static StoredWeights stored_weights(const BodyPrimitive *primitive, size_t index
     return stored;
 }
 
-double lint_sum_tolerance(const BodyPrimitive *primitive)
+double lint_sum_tolerance(const Primitive *primitive)
 {
     if (primitive->weight_unit > 1)
         return 0;

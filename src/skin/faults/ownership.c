@@ -190,7 +190,7 @@ void ownership_free(Ownership *ownership)
 static void add_hand_faults(const Character *character, const HandOwnership *own, Text *text)
 {
     const Hand *hand = own->hand;
-    const BodyNode *nodes = character->body->nodes;
+    const ModelNode *nodes = character->body->nodes;
     const char *side = hand_side_name(hand->side);
     if (own->dead & DEAD_STILL)
         text_addf(text, "the %s hand is dead: no finger owns a vertex, and %s owns %zu\n", side,

@@ -4,9 +4,9 @@
 
 char *pose_bone_name(const Body *body, int node)
 {
-    const BodyNode *own = &body->nodes[node];
+    const ModelNode *own = &body->nodes[node];
     size_t earlier = 0;
-    for (const BodyNode *other = body->nodes; other < body->nodes + body->node_count; other++)
+    for (const ModelNode *other = body->nodes; other < body->nodes + body->node_count; other++)
         earlier += text_equal(other->name, own->name) &&
                    (other->is_joint == own->is_joint ? other < own : other->is_joint);
     return earlier ? text_format("%s_%zu", own->name, earlier + 1) : text_copy(own->name);

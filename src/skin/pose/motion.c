@@ -1,7 +1,6 @@
 #include "skin/pose/motion.h"
 
 #include "base/memory.h"
-#include "skin/body/skinning.h"
 #include "skin/body/spelling.h"
 
 static const double SAME_TIME_S = 1e-5;
@@ -51,7 +50,7 @@ static int sibling_above(const ClipSource *source, const Character *character, s
         return NO_NODE;
     bool is_chained = parent != character->body->nodes[node].parent;
     int above = source->driver[parent];
-    const BodyNode *nodes = source->body->nodes;
+    const ModelNode *nodes = source->body->nodes;
     return (is_chained || character->node_in_hand[parent]) && above >= 0 &&
                    nodes[above].parent == nodes[own].parent
                ? above
@@ -98,7 +97,7 @@ static int by_time(const void *a, const void *b)
 
 static void find_frames(Motion *motion)
 {
-    const GltfClip *clip = &motion->clip;
+    const Clip *clip = &motion->clip;
     double *times_s = NULL;
     size_t count = 0, kept = 1;
     *APPEND(times_s, count) = clip->start_s;
@@ -131,7 +130,7 @@ static void find_samples(Motion *motion)
 
 static void find_driven(Motion *motion, const Character *character)
 {
-    enum { EVERY_PATH = 1 << GLTF_TRANSLATION | 1 << GLTF_ROTATION | 1 << GLTF_SCALE };
+    enum { EVERY_PATH = 1 << TRACK_TRANSLATION | 1 << TRACK_ROTATION | 1 << TRACK_SCALE };
     const ClipSource *source = motion->source;
     uint8_t *paths = NEW(uint8_t, source->body->node_count);
     for (size_t i = 0; i < motion->clip.track_count; i++)
@@ -151,7 +150,7 @@ bool motion_open(const Character *character, const ClipSource *source, size_t in
                  Error *error)
 {
     *motion = (Motion){source};
-    if (!gltf_clip_read(source->body->gltf, index, &motion->clip, error))
+    if (!clip_read(source->body->model, index, &motion->clip, error))
         return false;
     find_frames(motion);
     find_samples(motion);
@@ -163,13 +162,13 @@ bool motion_open_named(const Character *character, const ClipSource *source, con
                        Motion *motion, Error *error)
 {
     size_t index;
-    return gltf_clip_find(source->body->gltf, name, &index, error) &&
+    return clip_find(source->body->model, name, &index, error) &&
            motion_open(character, source, index, motion, error);
 }
 
 void motion_free(Motion *motion)
 {
-    gltf_clip_free(&motion->clip);
+    clip_free(&motion->clip);
     free(motion->driven);
     free(motion->frames_s);
     free(motion->samples_s);
@@ -180,17 +179,17 @@ void motion_apply(const Motion *motion, const Character *character, double time_
 {
     const Body *from = motion->source->body;
     Transform *played = memory_copy(from->rest_local, from->node_count, sizeof(Transform));
-    skin_apply_clip(&motion->clip, time_s, NULL, played);
+    clip_apply(&motion->clip, time_s, played);
     for (size_t node = 0; node < character->skeleton.count; node++) {
         uint8_t driven = motion->driven[node];
         if (!driven)
             continue;
         Transform now = in_skeleton(motion->source, character, node, played);
-        if (driven & 1 << GLTF_TRANSLATION)
+        if (driven & 1 << TRACK_TRANSLATION)
             local[node].translation = now.translation;
-        if (driven & 1 << GLTF_ROTATION)
+        if (driven & 1 << TRACK_ROTATION)
             local[node].rotation = now.rotation;
-        if (driven & 1 << GLTF_SCALE)
+        if (driven & 1 << TRACK_SCALE)
             local[node].scale = now.scale;
     }
     free(played);

@@ -2,7 +2,7 @@
  * its tracks are played as they are, as an engine does. */
 #pragma once
 
-#include "formats/gltf/clip.h"
+#include "formats/model/clip.h"
 #include "skin/character/character.h"
 
 /* A file of clips, as one character sees it. */
@@ -21,8 +21,8 @@ char *clip_source_warning(const ClipSource *source, const Character *character);
 
 typedef struct Motion {
     const ClipSource *source;
-    GltfClip clip;
-    uint8_t *driven;  /* for each of the character's nodes, a bit for each GltfPath */
+    Clip clip;
+    uint8_t *driven;  /* for each of the character's nodes, a bit for each TrackPath */
     double *frames_s; /* the distinct times of its keys, rising; at least one */
     size_t frame_count;
     double *samples_s; /* the frames, and times between those that lie far apart */
@@ -43,7 +43,7 @@ void motion_apply(const Motion *motion, const Character *character, double time_
 
 static inline bool motion_turns(const Motion *motion, int node)
 {
-    return motion->driven[node] & 1 << GLTF_ROTATION;
+    return motion->driven[node] & 1 << TRACK_ROTATION;
 }
 
 /* Why the clip does not play on this character, to follow its name in a sentence; or NULL. */

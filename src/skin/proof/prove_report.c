@@ -14,7 +14,7 @@ static void add_counts(const char *kind, PairCounts counts, Text *text)
 
 static void add_witness(const Character *character, const Witness *witness, Text *text)
 {
-    const BodyNode *nodes = character->body->nodes;
+    const ModelNode *nodes = character->body->nodes;
     const ProofPair *pair = &witness->pair;
     for (size_t i = 0; i < witness->turn_count; i++) {
         const JointTurn *turn = &witness->turns[i];

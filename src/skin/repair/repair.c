@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "formats/gltf/rewrite.h"
 #include "skin/repair/repair_parts.h"
 
 /* One version of the body, and what is wrong with it. */
@@ -62,14 +61,13 @@ static bool is_better(const Version *next, const Version *now)
     return now->posed_count > 0 && 4 * next->posed_count <= 3 * now->posed_count;
 }
 
-/* Frees the writer. */
-static Body *load_document(GltfWriter *writer, const char *name, Error *error)
+static Body *load_edited(ModelEdit edit, Error *error)
 {
     Text glb = {0};
-    bool packed = gltf_rewrite_pack(writer, &glb, error) || error_at(error, "%s", name);
-    gltf_writer_free(writer);
+    bool packed = model_write(&edit, NULL, &glb, error);
     BodyOptions options = {.allow_broken_weights = true};
-    Body *body = packed ? body_load_bytes(name, glb.data, glb.length, &options, error) : NULL;
+    Body *body =
+        packed ? body_load_bytes(edit.model->path, glb.data, glb.length, &options, error) : NULL;
     text_free(&glb);
     return body;
 }
@@ -80,9 +78,9 @@ static Body *mended_body(const Surface *surface, const Guide *guide, const uint1
     const Body *body = surface->character->body;
     Draft *draft = draft_new(body);
     repair_inpaint(surface, guide, region, draft);
-    GltfWriter writer = draft_document(draft);
+    Body *mended = load_edited(draft_edit(draft), error);
     draft_free(draft);
-    return load_document(&writer, body->path, error);
+    return mended;
 }
 
 /* Mends the region, and gives whether that was kept. The surface is then out of date. */
@@ -206,8 +204,7 @@ bool repair_character(const Character *character, const RepairOptions *options, 
     *repair = (Repair){0};
     Mender mender = {{*character, true}, NEW(uint16_t, character->body->vertex_count), error};
     if (character->body->engine != ENGINE_GLTF) { /* an engine's cuts must not reach the file */
-        GltfWriter writer = gltf_rewrite_begin(character->body->gltf);
-        Body *body = load_document(&writer, character->body->path, error);
+        Body *body = load_edited((ModelEdit){character->body->model}, error);
         if (!body) {
             free(mender.reasons);
             return false;
@@ -222,8 +219,8 @@ bool repair_character(const Character *character, const RepairOptions *options, 
         mend_all(&mender);
     if (!mender.failed) {
         sum_up(&mender, character->body, repair);
-        repair->document = gltf_rewrite_begin(mender.now.character.body->gltf);
-        mender.failed = !gltf_rewrite_pack(&repair->document, &repair->glb, error);
+        mender.failed =
+            !model_write(&(ModelEdit){mender.now.character.body->model}, NULL, &repair->glb, error);
     }
     version_free(&mender.now);
     free(mender.reasons);
@@ -232,7 +229,6 @@ bool repair_character(const Character *character, const RepairOptions *options, 
 
 void repair_free(Repair *repair)
 {
-    gltf_writer_free(&repair->document);
     text_free(&repair->glb);
     free(repair->mended);
     free(repair->remaining);

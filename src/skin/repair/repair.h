@@ -3,7 +3,7 @@
  * Each round poses the hands a fixed number of times and solves a sparse system for each bone. */
 #pragma once
 
-#include "formats/gltf/write.h"
+#include "formats/formats.h"
 #include "skin/character/character.h"
 
 /* Why a vertex is mended, or what is wrong with it, as bit numbers. */
@@ -37,8 +37,7 @@ typedef struct RepairOptions {
 } RepairOptions;
 
 typedef struct Repair {
-    GltfWriter document; /* the mended file, for gltf_rewrite_save */
-    Text glb;            /* the same, packed */
+    Text glb; /* the mended file */
     /* Blame bits for each vertex: why its weights changed, or 0; and what is still wrong. */
     uint16_t *mended, *remaining;
     size_t mended_count, remaining_count;

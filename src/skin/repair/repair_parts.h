@@ -42,7 +42,7 @@ bool repair_quantise(Influence *weights, size_t count, double unit, WeightSlot *
                      size_t slot_count);
 /* Compression may leave a sum off, where glTF forbids that in plain weights. This scales one
  * vertex's packed weights to sum to 1, unless they miss it by enough to be a fault. */
-void repair_undo_rounding(const BodyPrimitive *primitive, WeightSlot *slots);
+void repair_undo_rounding(const Primitive *primitive, WeightSlot *slots);
 
 /* repair_surface.c: the welded surface. A point is a group of the weld. */
 typedef struct Surface {
@@ -130,7 +130,8 @@ typedef struct Draft Draft;
 Draft *draft_new(const Body *body);
 /* A node that the vertex's skin lacks hands its weight to the nearest joint above it. */
 void draft_set(Draft *draft, size_t vertex, const Influence *weights, size_t count);
-GltfWriter draft_document(const Draft *draft);
+/* For model_write; it lasts as long as the draft. */
+ModelEdit draft_edit(const Draft *draft);
 void draft_free(Draft *draft);
 
 /* repair_inpaint.c: gives every blamed vertex new weights, if there are any to be had. */

@@ -107,7 +107,7 @@ bool repair_quantise(Influence *weights, size_t count, double unit, WeightSlot *
     return true;
 }
 
-void repair_undo_rounding(const BodyPrimitive *primitive, WeightSlot *slots)
+void repair_undo_rounding(const Primitive *primitive, WeightSlot *slots)
 {
     if (!primitive->packing.has_packed_weights || primitive->weight_unit > 1)
         return;

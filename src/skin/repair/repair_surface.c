@@ -12,7 +12,7 @@ static Vec3 *places_cm(const Body *body, const uint16_t *blame)
     Affine *palette = NEW(Affine, body->binding_count);
     skin_palette(body, body->rest_world, palette);
     for (size_t p = 0; p < body->primitive_count; p++) {
-        const BodyPrimitive *primitive = &body->primitives[p];
+        const Primitive *primitive = &body->primitives[p];
         size_t first = primitive->first_vertex, count = primitive->vertex_count, doubted = 0;
         bool *trusted = NEW(bool, count);
         for (size_t i = 0; i < count; i++) {

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "formats/formats.h"
 #include "tests/unit/formats/gltf/tiny_model.h"
 
 #define SLICE "'buffer':0,'byteLength':340"
@@ -105,7 +106,7 @@ Test(gltf_refusal, other_formats)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Error error;
-        cr_assert_null(gltf_load_bytes(cases[i][0], cases[i][1], strlen(cases[i][1]), &error));
+        cr_assert_null(model_open_bytes(cases[i][0], cases[i][1], strlen(cases[i][1]), &error));
         expect_words(&error, cases[i][2]);
     }
 }

@@ -1,9 +1,8 @@
-#include "formats/gltf/rewrite.h"
-
 #include <criterion/criterion.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "formats/formats.h"
 #include "formats/gltf/draco.h"
 #include "skin/body/body.h"
 #include "tests/unit/corpus.h"
@@ -11,22 +10,21 @@
 /* A copy in which each vertex of the first primitive follows its first joint alone. */
 static Body *with_rigid_weights(const Body *body)
 {
-    const BodyPrimitive *first = &body->primitives[0];
-    float *weights = NEW(float, 4 * first->vertex_count);
-    for (size_t vertex = 0; vertex < first->vertex_count; vertex++)
-        weights[4 * vertex] = 1;
-    GltfWriter writer = gltf_rewrite_begin(body->gltf);
-    gltf_rewrite_attribute(
-        &writer, first->mesh, first->index, first->packing, "WEIGHTS_0",
-        &(WriteArray){weights, first->vertex_count, 4, WRITE_F32, WRITE_VERTICES});
+    const Primitive *first = &body->primitives[0];
+    WeightSlot **slots = NEW(WeightSlot *, 1);
+    size_t count = first->vertex_count * first->slots_per_vertex;
+    slots[0] = memory_copy(first->slots, count, sizeof(WeightSlot));
+    for (size_t i = 0; i < count; i++)
+        slots[0][i].weight = i % first->slots_per_vertex ? 0 : (float)first->weight_unit;
     Text glb = {0};
     Error error = {0};
-    cr_assert(gltf_rewrite_pack(&writer, &glb, &error), "%s", error.message);
+    cr_assert(model_write(&(ModelEdit){body->model, first, 1, slots}, NULL, &glb, &error), "%s",
+              error.message);
     Body *copy = body_load_bytes("copy", glb.data, glb.length, NULL, &error);
     cr_assert(copy, "%s", error.message);
     text_free(&glb);
-    gltf_writer_free(&writer);
-    free(weights);
+    free(slots[0]);
+    free(slots);
     return copy;
 }
 
@@ -42,11 +40,13 @@ static void check_rewrites(const char *name)
         const WeightSlot *old = body_slots_of(body, vertex, &count);
         const WeightSlot *now = body_slots_of(once, vertex, &count);
         bool is_replaced = vertex < body->primitives[0].vertex_count;
-        cr_assert(now->joint == old->joint && now->weight == (is_replaced ? 1 : old->weight));
+        cr_assert(now->joint == old->joint &&
+                  now->weight == (is_replaced ? body->primitives[0].weight_unit : old->weight));
     }
-    cr_expect(twice->gltf->buffers[0].length <= once->gltf->buffers[0].length + 3, "%s", name);
-    cr_expect(twice->gltf->view_count == once->gltf->view_count);
-    cr_expect(twice->gltf->accessors.count == once->gltf->accessors.count);
+    const Gltf *first = once->model->document, *second = twice->model->document;
+    cr_expect(second->buffers[0].length <= first->buffers[0].length + 3, "%s", name);
+    cr_expect(second->view_count == first->view_count);
+    cr_expect(second->accessors.count == first->accessors.count);
     body_free(body);
     body_free(once);
     body_free(twice);

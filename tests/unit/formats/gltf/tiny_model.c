@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "formats/gltf/clip.h"
-#include "formats/gltf/container.h"
+#include "formats/gltf/gltf.h"
+#include "formats/model/clip.h"
 
 static const char tiny_source[] =
     "{'asset':{'version':'2.0'},"
@@ -101,11 +101,11 @@ void expect_words(const Error *error, const char *words)
 void expect_refusal(const TinyData *data, const char *const *edits, const char *words)
 {
     Error error = {0};
-    GltfClip clip = {0};
+    Clip clip = {0};
     Body *body = load(data, edits, NULL, &error);
-    cr_expect(!body || !gltf_clip_read(body->gltf, 0, &clip, &error), "not refused: %s", words);
+    cr_expect(!body || !clip_read(body->model, 0, &clip, &error), "not refused: %s", words);
     cr_expect(text_starts_with(error.message, "tiny.glb: "));
     expect_words(&error, words);
-    gltf_clip_free(&clip);
+    clip_free(&clip);
     body_free(body);
 }

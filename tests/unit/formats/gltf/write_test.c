@@ -15,7 +15,7 @@ Test(gltf_write, aligns_views_and_chunks)
     static const float points[2][2] = {{0.1F, -2}, {-1, 5}};
     GltfWriter writer = gltf_writer_new();
     cr_assert_eq(gltf_writer_add_view(&writer, "abcde", 5, WRITE_OTHER), 0);
-    WriteArray array = {points, 2, 2, WRITE_F32, .bounded = true};
+    WriteArray array = {points, 2, 2, GLTF_F32, .bounded = true};
     cr_assert_eq(gltf_writer_add_accessor(&writer, &array), 0);
     cr_assert_eq(gltf_writer_add_view(&writer, "z", 1, WRITE_OTHER), 2);
     Text glb = {0};

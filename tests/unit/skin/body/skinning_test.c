@@ -1,18 +1,19 @@
 #include "skin/body/skinning.h"
 
 #include "base/memory.h"
+#include "formats/model/clip.h"
 #include "tests/unit/corpus.h"
 #include "tests/unit/formats/gltf/tiny_model.h"
 
 Test(skinning, a_clip_bends_the_square)
 {
     Body *body = tiny_body(NULL, NULL, NULL);
-    GltfClip clip;
-    cr_assert(gltf_clip_read(body->gltf, 0, &clip, &(Error){0}));
+    Clip clip;
+    cr_assert(clip_read(body->model, 0, &clip, &(Error){0}));
     Transform local[] = {body->rest_local[0], body->rest_local[1], body->rest_local[2]};
     Affine world[3], palette[2];
     Vec3 posed_cm[4];
-    skin_apply_clip(&clip, 2, NULL, local);
+    clip_apply(&clip, 2, local);
     skin_world_matrices(body, local, world);
     skin_palette(body, world, palette);
     skin_vertices(body, palette, posed_cm);
@@ -21,7 +22,7 @@ Test(skinning, a_clip_bends_the_square)
     expect_at(posed_cm[3], -100, 200, 0);
     Affine blended = skin_blended_matrix(body, palette, 1);
     cr_expect(fabs(affine_determinant(&blended) - 0.5) < 1e-12);
-    gltf_clip_free(&clip);
+    clip_free(&clip);
     body_free(body);
 }
 

@@ -1,7 +1,7 @@
-#include "skin/body/godot.h"
-
+/* Which files Godot 4.6 imports without a plugin. */
 #include "base/memory.h"
 #include "formats/gltf/extensions.h"
+#include "formats/gltf/gltf.h"
 
 /* GLTFDocument::get_supported_gltf_extensions: its own, then those of the document extensions that
  * the glTF module registers. A file that requires any other is not imported. */
@@ -30,25 +30,26 @@ static bool is_supported(const char *name)
 }
 
 /* Compression with no plain copy is required, even where the file does not say so. */
-static const char *undeclared_compression(const Body *body)
+static const char *undeclared_compression(const Gltf *gltf, const Mesh *skinned)
 {
-    for (size_t i = 0; i < body->gltf->view_count; i++)
-        if (!body->gltf->views[i].is_plain)
+    for (size_t i = 0; i < gltf->view_count; i++)
+        if (!gltf->views[i].is_plain)
             return "meshopt compression";
-    for (size_t i = 0; i < body->primitive_count; i++)
-        if (body->primitives[i].packing.needs_draco)
+    for (size_t i = 0; i < skinned->primitive_count; i++)
+        if (skinned->primitives[i].packing.needs_draco)
             return DRACO_EXTENSION;
     return "";
 }
 
-char *godot_refusal(const Body *body)
+char *gltf_godot_refusal(const Model *model, const Mesh *skinned)
 {
+    const Gltf *gltf = model->document;
     Text lacking = {0};
     const cJSON *item;
-    cJSON_ArrayForEach (item, json_get(body->gltf->json, "extensionsRequired"))
+    cJSON_ArrayForEach (item, json_get(gltf->json, "extensionsRequired"))
         if (!is_supported(item->valuestring) && lacking.length < MOST_LISTED_BYTES)
             text_addf(&lacking, "%s%.80s", lacking.length ? ", " : "", item->valuestring);
-    const char *names = lacking.length ? lacking.data : undeclared_compression(body);
+    const char *names = lacking.length ? lacking.data : undeclared_compression(gltf, skinned);
     char *refusal = *names ? text_format("Godot 4.6 will not import a file that requires %s; "
                                          "export it without that",
                                          names)

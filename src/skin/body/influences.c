@@ -1,6 +1,6 @@
-/* Turns the weights that a file stores into the influences that skinning uses. */
+#include "skin/body/influences.h"
+
 #include "base/memory.h"
-#include "skin/body/body_parts.h"
 
 enum { WEIGHT_BROKEN = WEIGHT_NOT_FINITE | WEIGHT_UNKNOWN_JOINT };
 enum { GODOT_MAX_SLOTS = 8 };
@@ -11,7 +11,7 @@ typedef struct Gatherer {
     uint32_t count;
 } Gatherer;
 
-static unsigned faults_of_slot(WeightSlot slot, const BodyPrimitive *primitive)
+static unsigned faults_of_slot(WeightSlot slot, const Primitive *primitive)
 {
     if (slot.weight == 0)
         return 0;
@@ -20,7 +20,7 @@ static unsigned faults_of_slot(WeightSlot slot, const BodyPrimitive *primitive)
            (slot.joint < primitive->binding_count ? 0 : WEIGHT_UNKNOWN_JOINT);
 }
 
-static bool explain_broken(const BodyPrimitive *primitive, size_t vertex, const WeightSlot *slot,
+static bool explain_broken(const Primitive *primitive, size_t vertex, const WeightSlot *slot,
                            Error *error)
 {
     while (!(faults_of_slot(*slot, primitive) & WEIGHT_BROKEN))
@@ -33,11 +33,11 @@ static bool explain_broken(const BodyPrimitive *primitive, size_t vertex, const 
                     "vertex %zu: joint index %u is out of range: skins[%zu] has %zu joints; weight "
                     "the vertex again",
                     vertex, slot->joint, primitive->skin, primitive->binding_count);
-    return body_error_in(primitive, error);
+    return primitive_error(primitive, error);
 }
 
 /* Godot divides the first eight by their sum in floats, and cuts each down to 16 bits. */
-static void godot_weights(const BodyPrimitive *primitive, const WeightSlot *slots,
+static void godot_weights(const Primitive *primitive, const WeightSlot *slots,
                           double weights[GODOT_MAX_SLOTS])
 {
     float fractions[GODOT_MAX_SLOTS] = {0}, sum = 0;
@@ -52,8 +52,8 @@ static void godot_weights(const BodyPrimitive *primitive, const WeightSlot *slot
 }
 
 /* Appends an influence for each joint that has a weight, even if the engine drops it. */
-static unsigned merge_slots(Gatherer *gatherer, const BodyPrimitive *primitive,
-                            const WeightSlot *slots, double sum)
+static unsigned merge_slots(Gatherer *gatherer, const Primitive *primitive, const WeightSlot *slots,
+                            double sum)
 {
     Body *body = gatherer->body;
     double godot[GODOT_MAX_SLOTS] = {0};
@@ -92,7 +92,7 @@ static void drop_zeros(Gatherer *gatherer, uint32_t start)
 }
 
 /* Gives the vertex's faults. */
-static unsigned gather_vertex(Gatherer *gatherer, const BodyPrimitive *primitive,
+static unsigned gather_vertex(Gatherer *gatherer, const Primitive *primitive,
                               const WeightSlot *slots)
 {
     unsigned faults = 0;
@@ -111,7 +111,7 @@ static unsigned gather_vertex(Gatherer *gatherer, const BodyPrimitive *primitive
     return faults | (gatherer->count == start ? WEIGHT_ZERO_SUM : 0);
 }
 
-static bool gather_primitive(Gatherer *gatherer, const BodyPrimitive *primitive, bool allow_broken,
+static bool gather_primitive(Gatherer *gatherer, const Primitive *primitive, bool allow_broken,
                              Error *error)
 {
     Body *body = gatherer->body;
@@ -133,7 +133,7 @@ bool body_derive_influences(Body *body, bool allow_broken, Error *error)
 {
     size_t most = 0;
     for (size_t p = 0; p < body->primitive_count; p++) {
-        const BodyPrimitive *primitive = &body->primitives[p];
+        const Primitive *primitive = &body->primitives[p];
         for (size_t i = 0; i < primitive->vertex_count * primitive->slots_per_vertex; i++)
             most += primitive->slots[i].weight != 0;
     }

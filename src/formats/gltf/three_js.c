@@ -1,7 +1,7 @@
-#include "skin/body/three_js.h"
-
+/* The order in which three.js's GLTFLoader reserves names. Meshes are left out, since they are
+ * named after every node. So are nodes that the loader never reaches. */
 #include "base/memory.h"
-#include "formats/gltf/fields.h"
+#include "formats/gltf/gltf.h"
 
 /* Objects of one kind, each of which is loaded once. */
 typedef struct Pool {
@@ -65,8 +65,9 @@ static void load_node(Loader *loader, const cJSON *number)
         name_node(loader, item);
 }
 
-NameBearer *three_js_bearers(const Gltf *gltf, size_t *count)
+NameBearer *gltf_three_js_bearers(const Model *model, size_t *count)
 {
+    const Gltf *gltf = model->document;
     const cJSON *json = gltf->json, *nodes = json_get(json, "nodes"), *holder, *item;
     Loader loader = {pool_of(nodes), pool_of(nodes), pool_of(json_get(json, "skins")),
                      pool_of(json_get(json, "cameras")),

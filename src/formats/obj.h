@@ -1,7 +1,7 @@
 /* Wavefront OBJ text, in metres with 9 significant digits. */
 #pragma once
 
-#include "skin/body/body.h"
+#include "formats/model/mesh.h"
 
 typedef struct ObjCounts {
     size_t vertices, triangles;
@@ -9,7 +9,7 @@ typedef struct ObjCounts {
 
 /* With a NULL `keep` it holds every vertex, in order. Otherwise it holds the triangles with a
  * corner that `keep` marks, and their vertices, still in order. */
-ObjCounts obj_add_mesh(Text *text, const Body *body, const Vec3 *vertices_cm, const bool *keep);
+ObjCounts obj_add_mesh(Text *text, const Mesh *mesh, const Vec3 *vertices_cm, const bool *keep);
 
 typedef struct ObjMesh {
     Vec3 *positions; /* in the file's own unit */

@@ -1,8 +1,8 @@
-#include "run/seal.h"
+#include "formats/seal.h"
 
 #include <string.h>
 
-#include "formats/gltf/container.h"
+#include "formats/gltf/gltf.h"
 #include "os/file.h"
 
 enum { SEAL_BYTES = 64, GLB_SEAL_AT = GLB_HEADER_BYTES + GLB_CHUNK_HEADER_BYTES + 1 };

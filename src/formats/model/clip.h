@@ -1,0 +1,39 @@
+/* Animation clips: the translation, rotation and scale tracks of a model's nodes. */
+#pragma once
+
+#include "formats/model/model.h"
+
+typedef enum TrackPath { TRACK_TRANSLATION, TRACK_ROTATION, TRACK_SCALE } TrackPath;
+typedef enum Interpolation {
+    INTERPOLATE_STEP,
+    INTERPOLATE_LINEAR,
+    INTERPOLATE_CUBIC
+} Interpolation;
+
+typedef struct Track {
+    int node;
+    TrackPath path;
+    Interpolation interpolation;
+    size_t key_count; /* at least 1 */
+    double *times_s;  /* never falling */
+    double *values;   /* 3 or 4 a key; a spline has in-tangent, value and out-tangent */
+} Track;
+
+typedef struct Clip {
+    const char *name;      /* the model's */
+    double start_s, end_s; /* its first and last key */
+    Track *tracks;
+    size_t track_count;
+} Clip;
+
+/* The first clip with that name. The error suggests the nearest. */
+bool clip_find(const Model *model, const char *name, size_t *index, Error *error);
+/* Linear in its keys. On failure there is nothing to free. */
+bool clip_read(const Model *model, size_t index, Clip *clip, Error *error);
+void clip_free(Clip *clip);
+/* Overwrites what the clip drives in `local`, which has a transform for each of the model's nodes.
+ * Before a track's first key and after its last, those hold. O(tracks × log keys). */
+void clip_apply(const Clip *clip, double time_s, Transform *local);
+
+/* The 3 or 4 numbers of a key, as stored: a translation is in metres. */
+const double *track_key(const Track *track, size_t key);

@@ -1,0 +1,56 @@
+/* What a model format provides. Each lives in its own folder, and is a row of formats/formats.c. */
+#pragma once
+
+#include "formats/model/clip.h"
+#include "formats/model/limits.h"
+#include "formats/model/write.h"
+
+typedef struct MeshSize {
+    size_t vertices, triangles, weights, morph_offsets;
+} MeshSize;
+
+/* One primitive's own, for the caller to free. */
+typedef struct Geometry {
+    double *positions_m; /* finite x, y, z, with the morph targets applied */
+    Triangle *triangles;
+} Geometry;
+
+/* A thing that three.js names. */
+typedef struct NameBearer {
+    const char *name; /* as the file has it */
+    int node;         /* NO_NODE for a scene, a camera or a light */
+} NameBearer;
+
+typedef struct MeshSurvey MeshSurvey;
+
+typedef struct ModelFormat {
+    const char *name;
+    const char *const *suffixes; /* ends in NULL */
+    bool (*recognises)(const Text *file);
+    /* From `file`, fills the nodes (through model_add_nodes), skins, counts, clip names and
+     * humanoid map. Names may be left NULL. `close` follows even a failure. */
+    bool (*open)(Model *model, Error *error);
+    void (*close)(void *document);
+    /* Gives each primitive of the mesh at `place` to survey_add, without reading it. */
+    bool (*list_primitives)(const Model *model, Primitive place, MeshSurvey *survey, Error *error);
+    /* Also fills the primitive's two counts, its weights and its packing. */
+    bool (*read_primitive)(const Model *model, Primitive *primitive, Geometry *geometry,
+                           Error *error);
+    /* Fills the tracks. What it leaves after a failure is freed. */
+    bool (*read_clip)(const Model *model, size_t index, Clip *clip, Error *error);
+
+    /* The rest may be NULL. For this one, see model_write. */
+    bool (*write)(const ModelEdit *edit, const char *path, Text *file, Error *error);
+    /* Why Godot will not import the file, and what to do, as a new string; or NULL. */
+    char *(*godot_refusal)(const Model *model, const Mesh *skinned);
+    /* A new array, in the order in which three.js's loader reserves their names. That decides who
+     * keeps a name that several bear. */
+    NameBearer *(*three_js_bearers)(const Model *model, size_t *count);
+} ModelFormat;
+
+/* Makes room for that many nodes, none with a parent, mesh or skin. */
+bool model_add_nodes(Model *model, size_t count, Error *error);
+/* Checks that the nodes form trees, and derives the rest of what a format has opened. */
+bool model_complete(Model *model, Error *error);
+/* `size` is what the primitive says that it holds. Points and lines hold nothing. */
+bool survey_add(MeshSurvey *survey, const Primitive *primitive, MeshSize size, Error *error);

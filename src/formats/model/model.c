@@ -1,0 +1,112 @@
+#include <string.h>
+
+#include "base/memory.h"
+#include "formats/model/format.h"
+
+bool model_add_nodes(Model *model, size_t count, Error *error)
+{
+    if (!model_within_limit(count, MODEL_MAX_NODES, "nodes", error))
+        return false;
+    model->nodes = NEW(ModelNode, model->node_count = count);
+    model->local_m = NEW(Transform, count);
+    model->order = NEW(int, count);
+    for (size_t i = 0; i < count; i++)
+        model->nodes[i] = (ModelNode){NULL, NO_NODE, NO_MESH, NO_SKIN};
+    return true;
+}
+
+/* Takes the nodes in the file's order, each after those of its ancestors that are still to come. */
+static bool order_parents_first(Model *model, Error *error)
+{
+    enum { UNSEEN = 0, CLIMBING = -1 };
+    int *depth = NEW(int, model->node_count), *chain = NEW(int, model->node_count);
+    size_t placed = 0;
+    bool ok = true;
+    for (size_t start = 0; ok && start < model->node_count; start++) {
+        int node = (int)start, length = 0;
+        for (; node != NO_NODE && depth[node] == UNSEEN; node = model->nodes[node].parent) {
+            depth[node] = CLIMBING;
+            chain[length++] = node;
+        }
+        int level = node == NO_NODE ? 0 : depth[node];
+        if (level == CLIMBING)
+            ok = error_set(error, "nodes[%d]: is its own ancestor; the nodes form a cycle", node);
+        else if (!model_within_limit(level + length, MODEL_MAX_NODE_DEPTH, "levels of nodes",
+                                     error))
+            ok = error_at(error, "nodes[%zu]", start);
+        while (length > 0) {
+            node = chain[--length];
+            depth[node] = ++level;
+            model->order[placed++] = node;
+        }
+    }
+    free(depth);
+    free(chain);
+    return ok;
+}
+
+/* Engines disagree on what a sheared matrix means, which matters only if a joint hangs from it. */
+static bool check_shear(const Model *model, Error *error)
+{
+    bool *carries_joint = NEW(bool, model->node_count);
+    bool ok = true;
+    for (size_t i = model->node_count; ok && i-- > 0;) {
+        int node = model->order[i], parent = model->nodes[node].parent;
+        carries_joint[node] |= model->nodes[node].is_joint;
+        if (parent != NO_NODE)
+            carries_joint[parent] |= carries_joint[node];
+        if (carries_joint[node] && model->nodes[node].sheared)
+            ok = error_set(error,
+                           "nodes[%d]: matrix: has shear, which %s forbids; apply the node's "
+                           "transform and export again",
+                           node, model->format->name);
+    }
+    free(carries_joint);
+    return ok;
+}
+
+static void name_if_nameless(char **name, const char *kind, size_t index)
+{
+    if (*name && **name)
+        return;
+    free(*name);
+    *name = text_format("%s_%zu", kind, index);
+}
+
+bool model_complete(Model *model, Error *error)
+{
+    for (size_t i = 0; i < model->binding_count; i++)
+        model->nodes[model->bindings[i].node].is_joint = true;
+    for (size_t i = 0; i < model->node_count; i++) {
+        model->joint_count += model->nodes[i].is_joint;
+        name_if_nameless(&model->nodes[i].name, "node", i);
+        /* A name must not start a line of its own, which could pass for a command to paste. */
+        for (char *c = model->nodes[i].name; (c = strchr(c, '\n'));)
+            *c = ' ';
+    }
+    for (size_t i = 0; i < model->clip_count; i++)
+        name_if_nameless(&model->clip_names[i], "clip", i);
+    return order_parents_first(model, error) && check_shear(model, error);
+}
+
+void model_free(Model *model)
+{
+    if (!model)
+        return;
+    if (model->document)
+        model->format->close(model->document);
+    for (size_t i = 0; i < model->node_count; i++)
+        free(model->nodes[i].name);
+    for (size_t i = 0; i < model->clip_count; i++)
+        free(model->clip_names[i]);
+    free(model->nodes);
+    free(model->local_m);
+    free(model->order);
+    free(model->skin_start);
+    free(model->bindings);
+    free(model->clip_names);
+    free(model->humanoid);
+    text_free(&model->file);
+    free(model->path);
+    free(model);
+}

@@ -1,0 +1,49 @@
+/* What can be written as a model file; formats/formats.h writes it. */
+#pragma once
+
+#include "formats/model/mesh.h"
+
+/* A copy of a model with other weights, or another default pose. All else stays as it was. */
+typedef struct ModelEdit {
+    const Model *model;
+    const Primitive *primitives; /* as they were read */
+    size_t primitive_count;
+    WeightSlot **slots; /* for each: edit_slot_count for each of its vertices, or NULL */
+    bool *is_posed;     /* for each node: whether it takes its transform from `local_m`; or NULL */
+    Transform *local_m;
+} ModelEdit;
+
+/* A primitive with no weights at all gets room for four. */
+static inline size_t edit_slot_count(const Primitive *primitive)
+{
+    return primitive->slots_per_vertex ? primitive->slots_per_vertex : 4;
+}
+
+typedef struct NewJoint {
+    const char *name;
+    int parent;        /* an earlier joint; NO_NODE for the first */
+    Transform local_m; /* with no scale */
+    Affine inverse_bind_m;
+} NewJoint;
+
+typedef struct NewClip {
+    const char *name;
+    size_t key_count;
+    const float *times_s;
+    const bool *is_turned; /* for each joint */
+    float (*rotations)[4]; /* local; `key_count` for each joint */
+} NewClip;
+
+/* A model of one mesh, which is skinned if there are joints. Joint number j becomes node j. */
+typedef struct NewModel {
+    size_t vertex_count, triangle_count;
+    float (*positions_m)[3], (*normals)[3];
+    uint32_t *corners;      /* three for each triangle */
+    uint16_t (*colours)[4]; /* linear RGBA; with NULL the mesh is clay */
+    const char *name;       /* of the mesh and its node, or NULL */
+    size_t joint_count, clip_count;
+    const NewJoint *joints;
+    const NewClip *clips;
+    uint8_t (*vertex_joints)[4];
+    float (*weights)[4];
+} NewModel;
