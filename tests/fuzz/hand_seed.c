@@ -23,15 +23,15 @@ static const struct {
     {"middle_01_l", 1, {0.35, 0, 0}},       {"middle_02_l", 6, {0.4, 0, 0}},
 };
 
-typedef struct Mesh {
+typedef struct SeedMesh {
     float positions[VERTICES][3], weights[VERTICES][4], binds[JOINTS][16];
     uint8_t bones[VERTICES][4];
     uint32_t indices[CORNERS];
-} Mesh;
+} SeedMesh;
 
-static Mesh make_mesh(void)
+static SeedMesh make_mesh(void)
 {
-    Mesh mesh = {0};
+    SeedMesh mesh = {0};
     for (int vertex = 0; vertex < VERTICES; vertex++) {
         int joint = vertex / 2;
         float *bind = mesh.binds[joint];
@@ -93,7 +93,7 @@ static void add_nodes(GltfWriter *writer)
     merge(gltf_writer_append(writer, "nodes", NULL), "{'mesh':0,'skin':0}");
 }
 
-static void add_plain(GltfWriter *writer, const Mesh *mesh)
+static void add_plain(GltfWriter *writer, const SeedMesh *mesh)
 {
     static const float times[] = {0, 0.5F, 1};
     static const float turns[][4] = {{0, 0, 0, 1}, {0, 0, -0.6F, 0.8F}, {0, 0, 0, 1}};
@@ -155,7 +155,7 @@ static void pack_view(GltfWriter *writer, int view, const uint8_t *packed, size_
     free(text);
 }
 
-static void pack_meshopt(GltfWriter *writer, const Mesh *mesh)
+static void pack_meshopt(GltfWriter *writer, const SeedMesh *mesh)
 {
     uint8_t packed[1024];
     uint32_t filtered[VERTICES][3];
@@ -178,7 +178,7 @@ static void pack_meshopt(GltfWriter *writer, const Mesh *mesh)
     merge(item_of(writer->json, "accessors", TURNS), "{'componentType':5122,'normalized':true}");
 }
 
-static void pack_draco(GltfWriter *writer, const Mesh *mesh, bool sequential)
+static void pack_draco(GltfWriter *writer, const SeedMesh *mesh, bool sequential)
 {
 #ifdef RIGPROOF_HAS_DRACO
     Text packed = {0};
@@ -197,7 +197,7 @@ static void pack_draco(GltfWriter *writer, const Mesh *mesh, bool sequential)
 
 Text hand_seed(HandSeed kind)
 {
-    Mesh mesh = make_mesh();
+    SeedMesh mesh = make_mesh();
     GltfWriter writer = gltf_writer_new();
     add_plain(&writer, &mesh);
     if (kind == HAND_ORNATE)
