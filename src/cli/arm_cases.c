@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/setup.h"
+#include "harness/pattern.h"
 #include "os/file_inputs.h"
 #include "run/case_file.h"
 #include "run/plan.h"
@@ -52,8 +53,8 @@ static bool check_suites(const Config *config, Error *error)
     cJSON_ArrayForEach (pattern, config->suites) {
         bool matches = false;
         for (size_t i = 0; i < catalogue.checks.count; i++)
-            matches |= config_pattern_matches(pattern->valuestring,
-                                              catalogue.checks.checks[i].property.name);
+            matches |=
+                pattern_matches(pattern->valuestring, catalogue.checks.checks[i].property.name);
         ok = ok &&
              (matches || error_set(error, "no property matches '%s' ('rigproof list' names them)",
                                    pattern->valuestring));

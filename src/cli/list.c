@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "harness/pattern.h"
 #include "report/wording.h"
 #include "run/plan.h"
 #include "suites/bench/suite.h"
@@ -8,7 +9,7 @@ static void list_benchmarks(const char *pattern, bool print, cJSON *rows)
 {
     const Benchmark *benchmark;
     for (size_t i = 0; (benchmark = benchmark_at(i)); i++) {
-        if (pattern && !config_pattern_matches(pattern, benchmark->name))
+        if (pattern && !pattern_matches(pattern, benchmark->name))
             continue;
         cJSON *row = json_append_object(rows);
         json_add_string(row, "name", benchmark->name);
@@ -26,7 +27,7 @@ static Exit list(const Args *args, Error *error)
     cJSON *json = cJSON_CreateObject(), *rows = cJSON_AddArrayToObject(json, "properties");
     for (size_t i = 0; i < plan.checks.count; i++) {
         const Property *property = &plan.checks.checks[i].property;
-        if (pattern && !config_pattern_matches(pattern, property->name))
+        if (pattern && !pattern_matches(pattern, property->name))
             continue;
         cJSON *row = json_append_object(rows);
         json_add_string(row, "name", property->name);

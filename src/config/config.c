@@ -1,6 +1,5 @@
 #include "config/config.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #include "base/format_version.h"
@@ -236,38 +235,4 @@ void config_body_settings(const Config *config, const char *path, BodySettings *
     settings->character.thresholds = &settings->thresholds;
     settings->character.ranges = &settings->ranges;
     settings->character.limits = config->limits;
-}
-
-bool config_pattern_matches(const char *pattern, const char *name)
-{
-    if (text_starts_with(name, "selftest.") && !text_starts_with(pattern, "selftest"))
-        return false;
-    return fnmatch(pattern, name, 0) == 0 ||
-           (text_starts_with(name, pattern) && name[strlen(pattern)] == '.');
-}
-
-static size_t length_without_stars(const char *pattern)
-{
-    size_t length = 0;
-    for (; *pattern; pattern++)
-        length += *pattern != '*';
-    return length;
-}
-
-/* The order of the keys must not count, since formatters sort them. */
-const cJSON *config_limit_for(const cJSON *limits, const char *name)
-{
-    const cJSON *limit, *best = NULL;
-    size_t best_length = 0;
-    cJSON_ArrayForEach (limit, limits) {
-        if (!config_pattern_matches(limit->string, name))
-            continue;
-        size_t length = length_without_stars(limit->string);
-        if (!best || length > best_length ||
-            (length == best_length && limit->valuedouble < best->valuedouble)) {
-            best = limit;
-            best_length = length;
-        }
-    }
-    return best;
 }

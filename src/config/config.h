@@ -30,12 +30,6 @@ typedef struct Config {
 bool config_take(cJSON *json, Config *config, Error *error);
 void config_free(Config *config);
 
-/* A pattern is a glob, or the start of a name up to a dot. Self-tests fail on purpose, so only a
- * pattern that starts with "selftest" takes them. */
-bool config_pattern_matches(const char *pattern, const char *name);
-/* The entry of a config's `limits` that sets that property's, or NULL. */
-const cJSON *config_limit_for(const cJSON *limits, const char *name);
-
 /* Whether a config's JSON names a solver to start: a library or a command, not a file of answers.
  */
 bool config_json_starts_solver(const cJSON *json);

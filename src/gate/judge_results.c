@@ -5,6 +5,7 @@
 #include "config/config.h"
 #include "config/waiver.h"
 #include "gate/parts.h"
+#include "harness/pattern.h"
 
 static bool is_within_limit(const Result *result)
 {
@@ -71,8 +72,8 @@ static void judge_limit(const Judge *judge, const Result *before, const Result *
         (!after->body && after->verdict == VERDICT_WAIVED && before->verdict != VERDICT_WAIVED))
         return;
     /* A body's limits follow the size of its hands, so a new export moves them. */
-    const cJSON *was = config_limit_for(json_get(judge->before->config, "limits"), after->name);
-    const cJSON *is = config_limit_for(json_get(judge->after->config, "limits"), after->name);
+    const cJSON *was = pattern_limit_for(json_get(judge->before->config, "limits"), after->name);
+    const cJSON *is = pattern_limit_for(json_get(judge->after->config, "limits"), after->name);
     if (after->body && !was && !is && judge_tested_file_changed(judge, after))
         return;
     Change *change = isnan(after->limit)

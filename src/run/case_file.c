@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "harness/block.h"
+#include "harness/pattern.h"
 #include "os/file.h"
 #include "run/plan.h"
 
@@ -155,7 +156,7 @@ static void choose_properties(CaseFile *file, const Config *config)
         bool chosen = false;
         const cJSON *pattern;
         cJSON_ArrayForEach (pattern, config->suites)
-            chosen |= config_pattern_matches(pattern->valuestring, check->property.name);
+            chosen |= pattern_matches(pattern->valuestring, check->property.name);
         if (!chosen || check->skip)
             continue;
         FiledProperty *property = APPEND(file->properties, file->property_count);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "harness/pattern.h"
 #include "run/plan_parts.h"
 #include "run/plan_waivers.h"
 #include "sample/sample.h"
@@ -13,7 +14,7 @@ static bool is_selected(const Config *config, const char *name)
 {
     const cJSON *pattern;
     cJSON_ArrayForEach (pattern, config->suites)
-        if (config_pattern_matches(pattern->valuestring, name))
+        if (pattern_matches(pattern->valuestring, name))
             return true;
     return false;
 }
@@ -34,7 +35,7 @@ static bool check_pattern(const char *pattern, const CheckList *catalogue, Error
     static const char *const suites[] = {"arm.*", "skin.*", "tools.*", "selftest.*"};
     Suggestion suggestion = {pattern};
     for (size_t i = 0; i < catalogue->count; i++) {
-        if (config_pattern_matches(pattern, catalogue->checks[i].property.name))
+        if (pattern_matches(pattern, catalogue->checks[i].property.name))
             return true;
         suggestion_offer(&suggestion, catalogue->checks[i].property.name);
     }
@@ -82,7 +83,7 @@ static void keep_selected(const Config *config, CheckList *list)
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {
         Check check = list->checks[i];
-        const cJSON *limit = config_limit_for(config->limits, check.property.name);
+        const cJSON *limit = pattern_limit_for(config->limits, check.property.name);
         if (limit)
             property_set_limit(&check.property, limit->valuedouble);
         if (is_selected(config, check.property.name))

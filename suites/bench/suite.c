@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "config/config.h"
+#include "harness/pattern.h"
 
 const Benchmark *benchmark_at(size_t index)
 {
@@ -26,6 +27,6 @@ const Benchmark *benchmark_named(const char *name)
 
 bool benchmark_matches(const Benchmark *benchmark, const char *pattern)
 {
-    return config_pattern_matches(pattern, benchmark->name) ||
-           config_pattern_matches(pattern, benchmark->name + strlen("bench."));
+    return pattern_matches(pattern, benchmark->name) ||
+           pattern_matches(pattern, benchmark->name + strlen("bench."));
 }

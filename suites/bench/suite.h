@@ -1,6 +1,7 @@
 /* The benchmarks, named bench.GROUP.NAME. Adding one touches one NAME_benchmarks.c. */
 #pragma once
 
+#include "harness/pattern.h"
 #include "harness/timer.h"
 #include "solver/subject.h"
 
@@ -18,5 +19,5 @@ extern const Benchmark arm_benchmarks[], skin_benchmarks[];
 /* NULL past the last. */
 const Benchmark *benchmark_at(size_t index);
 const Benchmark *benchmark_named(const char *name);
-/* As config_pattern_matches; the pattern may leave out "bench.". */
+/* As pattern_matches; the pattern may leave out "bench.". */
 bool benchmark_matches(const Benchmark *benchmark, const char *pattern);
