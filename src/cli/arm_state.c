@@ -4,7 +4,7 @@
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/setup.h"
-#include "picture/staging.h"
+#include "picture/arm_picture.h"
 
 enum { VIEW_PX = 560 };
 

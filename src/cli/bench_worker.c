@@ -56,7 +56,7 @@ static bool open_benchmark(Served *served, const cJSON *hello, cJSON *answer, Er
     }
     if (subject && subject->operations->prepare)
         subject->operations->prepare(subject);
-    if (!benchmark->open(subject, &served->work, error)) {
+    if (!benchmark->open(benchmark->definition, subject, &served->work, error)) {
         served->work.pass = NULL;
         return false;
     }

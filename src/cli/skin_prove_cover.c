@@ -10,7 +10,7 @@ enum { OUTLIERS_SAID = 8 };
 static void note(Coverage *coverage, const char *kind, const char *name, Excess excess)
 {
     coverage->compared_count++;
-    if (excess.joint || excess.is_unheld)
+    if (excess.joint || excess.fits_no_range)
         *APPEND(coverage->outliers, coverage->outlier_count) =
             (Outlier){kind, text_copy(name), excess};
 }
@@ -117,13 +117,13 @@ void coverage_add_json(const Coverage *coverage, const Body *body, cJSON *json)
         json_add_string(item, "axis", excess->joint ? joint_axis_name(excess->axis) : NULL);
         cJSON_AddNumberToObject(item, "angle_deg", excess->angle_deg);
         cJSON_AddNumberToObject(item, "by_deg", excess->by_deg);
-        cJSON_AddBoolToObject(item, "covered", coverage->is_widened && !excess->is_unheld);
+        cJSON_AddBoolToObject(item, "covered", coverage->is_widened && !excess->fits_no_range);
     }
 }
 
 void coverage_say(const Coverage *coverage, const Body *body)
 {
-    size_t count = coverage->outlier_count, unheld = 0;
+    size_t count = coverage->outlier_count, misfits = 0;
     if (coverage->compared_count > 0)
         say("%zu of %zu poses and clips %s\n", count, coverage->compared_count,
             coverage->is_widened ? "left the ranges before they were widened"
@@ -132,7 +132,7 @@ void coverage_say(const Coverage *coverage, const Body *body)
     for (size_t i = 0; i < count; i++) {
         const Outlier *outlier = &coverage->outliers[i];
         const Excess *excess = &outlier->excess;
-        unheld += excess->is_unheld;
+        misfits += excess->fits_no_range;
         if (i < OUTLIERS_SAID && excess->joint)
             say("  %s %s: %s reaches %s %.1f°\n", outlier->kind, outlier->name,
                 body->nodes[excess->joint->node].name, joint_axis_name(excess->axis),
@@ -142,8 +142,8 @@ void coverage_say(const Coverage *coverage, const Body *body)
     }
     if (count > OUTLIERS_SAID)
         say("  and %zu more, which --json lists\n", count - OUTLIERS_SAID);
-    if (unheld > 0)
+    if (misfits > 0)
         say("no range can hold %zu of them: they slide or scale a hand's bones, or turn one that "
             "is in no finger\n",
-            unheld);
+            misfits);
 }

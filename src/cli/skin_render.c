@@ -156,11 +156,9 @@ static bool can_frame(const Character *character, const PictureDef *def, Error *
         if (def->vertices[i] >= body->vertex_count)
             return error_set(error, "%s: there is no vertex %u; it has %zu, counted from 0",
                              body->path, def->vertices[i], body->vertex_count);
-    bool found = !def->side;
-    for (size_t i = 0; i < character->hands.count; i++)
-        found |= character->hands.items[i].side == def->side;
-    return found || error_set(error, "%s: has no %s hand; see 'rigproof skin info'", body->path,
-                              hand_side_name(def->side));
+    return !def->side || hands_have_side(&character->hands, def->side) ||
+           error_set(error, "%s: has no %s hand; see 'rigproof skin info'", body->path,
+                     hand_side_name(def->side));
 }
 
 static Exit draw_body(const Args *args, int index, const Job *job, Error *error)

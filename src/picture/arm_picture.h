@@ -2,7 +2,7 @@
  * centimetres. A pose or target that is not finite is left out, so any answer can be drawn. */
 #pragma once
 
-#include "arm/reach.h"
+#include "arm/controller.h"
 #include "render/image.h"
 
 typedef struct SceneWall {
@@ -31,6 +31,16 @@ typedef struct Scene {
     /* The elbow and the hand, for an arm that has no joints; it is drawn in place of the pose. */
     const Vec3 *points_cm;
 } Scene;
+
+/* The scene round a controller's arm. It points into itself and the controller: do not copy it. */
+typedef struct Staging {
+    Scene scene;
+    SceneEye eye;
+    SceneWall wall;
+} Staging;
+
+/* With the mount's eye and the world's up; and with a wall round `port`, unless it is NULL. */
+void stage_arm(Staging *staging, const ArmController *arm, const ArmPort *port);
 
 typedef enum ArmViewpoint {
     ARM_FROM_OUTSIDE, /* the side that the arm is on */

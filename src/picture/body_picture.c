@@ -1,7 +1,7 @@
 #include "picture/body_picture.h"
 
 #include "base/memory.h"
-#include "picture/body_picture_parts.h"
+#include "picture/body_picture_content.h"
 
 enum { MOST_ROWS = 2 * MOST_REGIONS };
 
@@ -38,12 +38,6 @@ static Stage stage_make(const Character *character, const Posed *posed, const Pi
                                .colour = colour_clay};
     stage.whole.normals = render_normals(&stage.whole);
     return stage;
-}
-
-static void stage_free(Stage *stage)
-{
-    overlay_free(&stage->overlay);
-    free((void *)stage->whole.normals);
 }
 
 /* How the wrist has moved from rest. */
@@ -133,55 +127,51 @@ static void make_row(const Character *character, const Region *region, const Sta
                         like.marks,    like.mark_count,    true};
 }
 
-void picture_png(const Character *character, const Posed *posed, const PictureDef *def, Text *png)
+/* Each region in each stage. An overview has one shot of each such row, and no notes. */
+static void draw(const Character *character, const PictureDef *def, Stage *stages, int stage_count,
+                 bool is_overview, Text *png)
 {
-    Stage stages[2];
-    int stage_count = 0, row_count = 0;
-    if (def->beside_rest && posed)
-        stages[stage_count++] = stage_make(character, NULL, def, "rest: ");
-    stages[stage_count] = stage_make(character, posed, def, stage_count ? "posed: " : "");
-    const Overlay *overlay = &stages[stage_count++].overlay;
-
+    const Overlay *overlay = &stages[stage_count - 1].overlay;
     Region regions[MOST_REGIONS];
     Row rows[MOST_ROWS] = {0};
-    StudyShot shots[MOST_ROWS][STUDY_COLUMNS];
+    StudyShot shots[MOST_ROWS * STUDY_COLUMNS];
     int region_count = regions_choose(character, def, overlay->worst_vertex, regions);
-    for (int region = 0; region < region_count; region++)
-        for (int stage = 0; stage < stage_count; stage++, row_count++)
-            make_row(character, &regions[region], &stages[stage], &rows[row_count],
-                     shots[row_count]);
-    study_png(&(Study){(const StudyShot *)shots, row_count * STUDY_COLUMNS, def->view_px,
-                       overlay->notes, (int)overlay->note_count,
+    int row_count = region_count * stage_count, step = is_overview ? 1 : STUDY_COLUMNS;
+    for (int i = 0; i < row_count; i++) {
+        StudyShot *own = &shots[i * step];
+        make_row(character, &regions[i / stage_count], &stages[i % stage_count], &rows[i], own);
+        /* The thumb's side shows the curl, and the back the knuckles, which stretch most. */
+        if (is_overview)
+            own[0] = own[1 + i % 2];
+    }
+    study_png(&(Study){shots, row_count * step, def->view_px, overlay->notes,
+                       is_overview ? 0 : (int)overlay->note_count,
                        def->heat ? "stretch, as a share of the limit" : NULL},
               png);
     for (int i = 0; i < row_count; i++)
         free(rows[i].frame);
     for (int i = 0; i < region_count; i++)
         region_free(&regions[i]);
-    for (int i = 0; i < stage_count; i++)
-        stage_free(&stages[i]);
+    for (int i = 0; i < stage_count; i++) {
+        overlay_free(&stages[i].overlay);
+        free((void *)stages[i].whole.normals);
+    }
+}
+
+void picture_png(const Character *character, const Posed *posed, const PictureDef *def, Text *png)
+{
+    Stage stages[2];
+    int count = 0;
+    if (def->beside_rest && posed)
+        stages[count++] = stage_make(character, NULL, def, "rest: ");
+    stages[count] = stage_make(character, posed, def, count ? "posed: " : "");
+    draw(character, def, stages, count + 1, false, png);
 }
 
 void picture_overview_png(const Character *character, const Posed *posed, int view_px, Text *png)
 {
-    const PictureDef defs[] = {{.heat = false}, {.heat = true}};
-    Stage stages[] = {stage_make(character, posed, &defs[0], ""),
-                      stage_make(character, posed, &defs[1], "")};
-    Region regions[MOST_REGIONS];
-    Row rows[MOST_ROWS] = {0};
-    StudyShot shots[MOST_ROWS], all[STUDY_COLUMNS];
-    int count = regions_choose(character, defs, NO_VERTEX, regions);
-    for (int i = 0; i < 2 * count; i++) {
-        make_row(character, &regions[i / 2], &stages[i % 2], &rows[i], all);
-        /* The thumb's side shows the curl, and the back the knuckles, which stretch most. */
-        shots[i] = all[1 + i % 2];
-    }
-    study_png(&(Study){shots, 2 * count, view_px, .heat_title = "stretch, as a share of the limit"},
-              png);
-    for (int i = 0; i < 2 * count; i++)
-        free(rows[i].frame);
-    for (int i = 0; i < count; i++)
-        region_free(&regions[i]);
-    stage_free(&stages[0]);
-    stage_free(&stages[1]);
+    const PictureDef clay = {0}, heat = {.heat = true, .view_px = view_px};
+    Stage stages[] = {stage_make(character, posed, &clay, ""),
+                      stage_make(character, posed, &heat, "")};
+    draw(character, &heat, stages, COUNT_OF(stages), true, png);
 }

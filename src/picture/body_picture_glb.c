@@ -1,7 +1,7 @@
 /* The heat map as a model: one unskinned mesh in the pose, with the heat as vertex colours. */
 #include "base/memory.h"
 #include "formats/formats.h"
-#include "picture/body_picture_parts.h"
+#include "picture/body_picture_content.h"
 
 typedef struct Crop {
     Triangle *triangles;

@@ -1,4 +1,4 @@
-#include "picture/body_picture_parts.h"
+#include "picture/body_picture_content.h"
 
 #include "base/memory.h"
 #include "render/heat.h"

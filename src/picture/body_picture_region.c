@@ -1,11 +1,6 @@
-#include "picture/body_picture_parts.h"
+#include "picture/body_picture_content.h"
 
-#include "base/memory.h"
-
-static Vec3 wrist_cm(const Character *character, const Hand *hand)
-{
-    return character->body->rest_world[hand->joints[0].node].origin;
-}
+#include "base/sets.h"
 
 /* A ball that holds the hand, with room for a glove and a little of the forearm. */
 static Region hand_ball(const Character *character, const Hand *hand)
@@ -13,7 +8,7 @@ static Region hand_ball(const Character *character, const Hand *hand)
     double length_cm = hand->finger_count ? hand->length_cm : 20 * character->size;
     return (Region){hand,
                     .centre_cm =
-                        vec3_add_scaled(wrist_cm(character, hand), hand->forward, 0.55 * length_cm),
+                        vec3_add_scaled(hand->joints[0].origin_cm, hand->forward, 0.55 * length_cm),
                     .radius_cm = 0.85 * length_cm};
 }
 
@@ -60,18 +55,6 @@ static Region take_ball(Region region, const Body *body)
     return region;
 }
 
-Region region_of_body(const Character *character)
-{
-    return take_ball((Region){.is_whole = true, .radius_cm = INFINITY}, character->body);
-}
-
-static uint32_t piece_of(uint32_t *links, uint32_t vertex)
-{
-    while (links[vertex] != vertex)
-        vertex = links[vertex] = links[links[vertex]];
-    return vertex;
-}
-
 static bool follows_arm(const Character *character, const Hand *hand, uint32_t vertex)
 {
     InfluenceList list = body_influences(character->body, vertex);
@@ -81,32 +64,29 @@ static bool follows_arm(const Character *character, const Hand *hand, uint32_t v
     return character->vertex_is_judged[vertex];
 }
 
-/* Whole pieces of surface are kept, not the vertices with hand weight: misbound ones have none. */
-Region region_of_hand(const Character *character, const Hand *hand)
+/* The hand and its wrist, without whatever else lies near and would hide it. Whole pieces of
+ * surface are kept, not the vertices with hand weight: misbound ones have none. */
+static Region region_of_hand(const Character *character, const Hand *hand)
 {
     const Body *body = character->body;
     Region region = hand_ball(character, hand);
-    uint32_t *links = NEW(uint32_t, body->vertex_count);
+    uint32_t *links = sets_new(body->vertex_count);
     bool *kept = NEW(bool, body->vertex_count);
-    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
-        links[vertex] = vertex;
-    for (const Edge *edge = body->edges; edge < body->edges + body->edge_count; edge++) {
-        if (holds(&region, body, edge->a) && holds(&region, body, edge->b)) {
-            uint32_t piece = piece_of(links, edge->a);
-            links[piece_of(links, edge->b)] = piece;
-        }
-    }
+    for (const Edge *edge = body->edges; edge < body->edges + body->edge_count; edge++)
+        if (holds(&region, body, edge->a) && holds(&region, body, edge->b))
+            sets_join(links, edge->a, edge->b);
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
         if (holds(&region, body, vertex) && follows_arm(character, hand, vertex))
-            kept[piece_of(links, vertex)] = true;
+            kept[sets_find(links, vertex)] = true;
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
-        kept[vertex] = kept[piece_of(links, vertex)];
+        kept[vertex] = kept[sets_find(links, vertex)];
     free(links);
     take_vertices(&region, body, kept);
     return region.framed_count ? region : take_ball(region, body);
 }
 
-Region region_around(const Character *character, uint32_t vertex)
+/* The hand that the vertex lies in, or else the skin around it. */
+static Region region_around(const Character *character, uint32_t vertex)
 {
     const Hand *hand = hand_at_vertex(character, vertex);
     if (hand) {
@@ -145,6 +125,6 @@ int regions_choose(const Character *character, const PictureDef *def, long worst
             count += regions[count].framed_count > 0;
         }
     if (count == 0)
-        regions[count++] = region_of_body(character);
+        regions[count++] = take_ball((Region){.radius_cm = INFINITY}, character->body);
     return count;
 }

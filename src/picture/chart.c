@@ -1,5 +1,7 @@
 #include "picture/chart.h"
 
+#include <assert.h>
+
 #include "base/vec.h"
 
 enum { LEFT_PX = 64, RIGHT_PX = 230, TOP_PX = 34, BOTTOM_PX = 30, LABEL_PX = 2 * TEXT_LINE_PX };
@@ -90,12 +92,13 @@ static void draw_curve(Image *image, const Chart *chart, const Axes *axes, int c
 
 Image chart_image(const Chart *chart, int width, int height)
 {
+    assert(chart->value_count >= 2 && chart->curve_count <= CHART_MAX_CURVES);
     Image image = image_new(width, height, colour_paper);
     Axes axes = axes_for(chart, width, height);
     draw_grid(&image, chart, &axes);
     double key_x = width - RIGHT_PX + 30;
     label(&image, key_x, TOP_PX - LABEL_PX, 0, chart->title);
-    for (int i = 0; i < chart->curve_count && i < CHART_MAX_CURVES; i++) {
+    for (int i = 0; i < chart->curve_count; i++) {
         draw_curve(&image, chart, &axes, i);
         double y = TOP_PX + 6 + i * (LABEL_PX + 2);
         image_fill(&image, key_x, y + 6, 22, 5, palette[i]);

@@ -89,8 +89,11 @@ static void close_torus(void *state)
     free(torus);
 }
 
-static bool open_torus(TimedWork *work, Error *error)
+/* `definition` is a TimedWork with its pass and check. */
+static bool open_torus(const void *definition, Subject *subject, TimedWork *work, Error *error)
 {
+    (void)subject;
+    *work = *(const TimedWork *)definition;
     LaneKernel kernel;
     if (!lane_kernel_choose(&kernel, error))
         return false;
@@ -103,20 +106,6 @@ static bool open_torus(TimedWork *work, Error *error)
     return true;
 }
 
-static bool open_skinning(Subject *subject, TimedWork *work, Error *error)
-{
-    (void)subject;
-    *work = (TimedWork){.pass = skin_poses, .check = vertices_agree};
-    return open_torus(work, error);
-}
-
-static bool open_edges(Subject *subject, TimedWork *work, Error *error)
-{
-    (void)subject;
-    *work = (TimedWork){.pass = check_edges_of_poses, .check = strain_agrees};
-    return open_torus(work, error);
-}
-
 typedef struct Sample {
     Text glb;
     size_t vertex_count; /* as generated */
@@ -124,16 +113,10 @@ typedef struct Sample {
     const char *wrong; /* about the last pass, or NULL */
 } Sample;
 
-static Character *open_glb(const Text *glb, Error *error)
-{
-    Body *body = body_load_bytes("sample", glb->data, glb->length, NULL, error);
-    return body ? character_of_body(body, NULL, error) : NULL;
-}
-
 static bool load(void *state, Error *error)
 {
     Sample *sample = state;
-    Character *character = open_glb(&sample->glb, error);
+    Character *character = character_of_glb("sample", &sample->glb, NULL, error);
     if (!character)
         return false;
     bool whole = character->body->vertex_count == sample->vertex_count;
@@ -179,50 +162,41 @@ static void close_sample(void *state)
     free(sample);
 }
 
-static bool open_sample(SampleDef def, bool (*pass)(void *, Error *), TimedWork *work, Error *error)
+typedef struct SampleWork {
+    SampleDef def;
+    bool (*pass)(void *state, Error *error);
+} SampleWork;
+
+static bool open_sample(const void *definition, Subject *subject, TimedWork *work, Error *error)
 {
+    (void)subject;
+    const SampleWork *kind = definition;
     SampleBody body;
-    if (!sample_body_make(&def, &body, error))
+    if (!sample_body_make(&kind->def, &body, error))
         return false;
     Sample *sample = NEW(Sample, 1);
-    *work = (TimedWork){"", 1, .state = sample, pass, outcome_is_right, close_sample};
+    *work = (TimedWork){"", 1, .state = sample, kind->pass, outcome_is_right, close_sample};
     sample->vertex_count = body.vertex_count;
     /* Not the file's hash, which the tool's version or a last bit could change. */
     uint64_t hash = content_hash(body.triangles, body.triangle_count * sizeof *body.triangles);
     text_put(work->workload, sizeof work->workload, "sample:%s 1, %zu vertices, mesh %08" PRIx32,
-             sample_variants[def.variant].name, body.vertex_count, (uint32_t)hash);
+             sample_variants[kind->def.variant].name, body.vertex_count, (uint32_t)hash);
     if (sample_body_glb(&body, &sample->glb, error))
-        sample->character = open_glb(&sample->glb, error);
+        sample->character = character_of_glb("sample", &sample->glb, NULL, error);
     sample_body_free(&body);
     return sample->character != NULL;
 }
 
-static bool open_load(Subject *subject, TimedWork *work, Error *error)
-{
-    (void)subject;
-    return open_sample((SampleDef){SAMPLE_SOUND}, load, work, error);
-}
-
-static bool open_proof(Subject *subject, TimedWork *work, Error *error)
-{
-    (void)subject;
-    return open_sample((SampleDef){SAMPLE_SOUND}, prove, work, error);
-}
-
-static bool open_repair(Subject *subject, TimedWork *work, Error *error)
-{
-    (void)subject;
-    return open_sample((SampleDef){SAMPLE_WRONG_FINGER, REPAIRED_VERTICES}, repair, work, error);
-}
-
 const Benchmark skin_benchmarks[] = {
-    {"bench.skin.load", "Loading the sample from bytes, and finding its hands.", 0, open_load},
+    {"bench.skin.load", "Loading the sample from bytes, and finding its hands.", 0, open_sample,
+     &(SampleWork){{SAMPLE_SOUND}, load}},
     {"bench.skin.skinning", "Skinning one pose of 20,000 vertices with four weights each.", 0,
-     open_skinning},
+     open_torus, &(TimedWork){.pass = skin_poses, .check = vertices_agree}},
     {"bench.skin.edges", "Skinning that pose, and finding the worst of its 60,000 edges.", 0,
-     open_edges},
-    {"bench.skin.proof", "Proving that no pose in range tears the sample.", 0, open_proof},
+     open_torus, &(TimedWork){.pass = check_edges_of_poses, .check = strain_agrees}},
+    {"bench.skin.proof", "Proving that no pose in range tears the sample.", 0, open_sample,
+     &(SampleWork){{SAMPLE_SOUND}, prove}},
     {"bench.skin.repair", "Repairing a small sample that is weighted to a wrong finger.", 0,
-     open_repair},
+     open_sample, &(SampleWork){{SAMPLE_WRONG_FINGER, REPAIRED_VERTICES}, repair}},
     {0},
 };

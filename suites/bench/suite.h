@@ -10,7 +10,8 @@ typedef struct Benchmark {
     const char *claim; /* what one operation is */
     unsigned needs;    /* of SubjectAbility; 0 for one that times the skin tools */
     /* Makes the inputs. `subject` is prepared, has what is needed, and outlives the work. */
-    bool (*open)(Subject *subject, TimedWork *work, Error *error);
+    bool (*open)(const void *definition, Subject *subject, TimedWork *work, Error *error);
+    const void *definition; /* for `open` */
 } Benchmark;
 
 /* Each ends in {0}. */

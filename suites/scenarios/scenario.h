@@ -2,7 +2,7 @@
  * kinematics, and draws it. It prints nothing and writes no file. */
 #pragma once
 
-#include "picture/staging.h"
+#include "picture/arm_picture.h"
 
 typedef struct ScenarioCheck {
     const char *name, *claim, *unit;

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/random.h"
 #include "os/file.h"
 
 enum { MOST_VERTICES = 1600, LAST_SEED = 9999 };
@@ -21,15 +20,19 @@ BodyRecipe draw_recipe(Trial *trial)
     return recipe;
 }
 
+Vec3 random_vector(Random *random, double most)
+{
+    double xyz[3];
+    for (int i = 0; i < 3; i++)
+        xyz[i] = random_between(random, -most, most);
+    return vec3_from(xyz);
+}
+
 static void turn_axes(SampleBody *body, Random random)
 {
-    for (int j = 0; j < body->joint_count; j++) {
-        double turn[3];
-        for (int i = 0; i < 3; i++)
-            turn[i] = random_between(&random, -PI, PI);
-        body->joints[j].rotation =
-            quat_mul(body->joints[j].rotation, quat_from_rotation_vector(vec3_from(turn)));
-    }
+    for (int j = 0; j < body->joint_count; j++)
+        body->joints[j].rotation = quat_mul(body->joints[j].rotation,
+                                            quat_from_rotation_vector(random_vector(&random, PI)));
 }
 
 /* Any order that keeps parents first, as SampleBody needs. */
@@ -81,13 +84,11 @@ static void reorder_vertices(SampleBody *body, Random random)
     free(place);
 }
 
-Character *glb_open(Trial *trial, const Text *glb)
+Character *glb_open(Trial *trial, const Text *glb, Error *error)
 {
-    Error error;
-    Body *body = body_load_bytes("generated body", glb->data, glb->length, NULL, &error);
-    Character *character = body ? character_of_body(body, NULL, &error) : NULL;
+    Character *character = glb ? character_of_glb("generated body", glb, NULL, error) : NULL;
     if (!character)
-        trial_fail(trial, "%s", error.message);
+        trial_fail(trial, "%s", error->message);
     return character;
 }
 
@@ -95,10 +96,8 @@ Character *recipe_open(Trial *trial, const BodyRecipe *recipe)
 {
     SampleBody body;
     Error error;
-    if (!sample_body_make(&recipe->def, &body, &error)) {
-        trial_fail(trial, "%s", error.message);
-        return NULL;
-    }
+    if (!sample_body_make(&recipe->def, &body, &error))
+        return glb_open(trial, NULL, &error);
     if (recipe->axes_seed)
         turn_axes(&body, (Random){recipe->axes_seed});
     if (recipe->joint_order_seed)
@@ -106,11 +105,8 @@ Character *recipe_open(Trial *trial, const BodyRecipe *recipe)
     if (recipe->vertex_order_seed)
         reorder_vertices(&body, (Random){recipe->vertex_order_seed});
     Text glb = {0};
-    Character *character = NULL;
-    if (sample_body_glb(&body, &glb, &error))
-        character = glb_open(trial, &glb);
-    else
-        trial_fail(trial, "%s", error.message);
+    Character *character =
+        glb_open(trial, sample_body_glb(&body, &glb, &error) ? &glb : NULL, &error);
     text_free(&glb);
     sample_body_free(&body);
     return character;

@@ -1,6 +1,7 @@
 /* Generated bodies for the properties of the tools, and changes that should not matter. */
 #pragma once
 
+#include "base/random.h"
 #include "harness/trial.h"
 #include "sample/sample.h"
 #include "skin/pose/pose.h"
@@ -17,9 +18,13 @@ typedef struct BodyRecipe {
 BodyRecipe draw_recipe(Trial *trial);
 /* These fail the case and give NULL if the body does not open. */
 Character *recipe_open(Trial *trial, const BodyRecipe *recipe);
-Character *glb_open(Trial *trial, const Text *glb);
+/* A NULL `glb` is one that could not be made, for the reason in `error`. */
+Character *glb_open(Trial *trial, const Text *glb, Error *error);
 
-/* The built-in fist, or with a seed every hand joint somewhere in its range. */
+/* Each coordinate is within ±most. */
+Vec3 random_vector(Random *random, double most);
+
+/* The built-in fist, or with a seed every joint somewhere in its range. */
 typedef struct PoseRecipe {
     int seed;
 } PoseRecipe;

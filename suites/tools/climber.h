@@ -5,7 +5,6 @@
 #include "skin/pose/posed.h"
 
 typedef struct ClimbedJoint {
-    const Joint *joint;
     AngleRange box[AXIS_COUNT];
     double angles_deg[AXIS_COUNT];
 } ClimbedJoint;
@@ -13,8 +12,7 @@ typedef struct ClimbedJoint {
 typedef struct Climber {
     const Character *character;
     Posed *posed;
-    ClimbedJoint *joints; /* of every hand; each box starts as the joint's ranges */
-    size_t joint_count;
+    ClimbedJoint *joints; /* for each of the character's; a box starts as the joint's ranges */
     Random random;
 } Climber;
 
@@ -22,7 +20,6 @@ Climber climber_new(const Character *character, uint64_t seed);
 void climber_free(Climber *climber);
 
 void climber_open_boxes(Climber *climber);
-void climber_set_box(Climber *climber, const Joint *joint, JointAxis axis, AngleRange box);
 
 /* Puts the joints anywhere in their boxes, and updates nothing else of `posed`. */
 void climber_sample(Climber *climber);

@@ -3,9 +3,9 @@
 #include "base/memory.h"
 #include "skin/faults/seams.h"
 #include "skin/faults/stretch.h"
-#include "skin/proof/prove_parts.h"
+#include "skin/proof/prove_search.h"
 #include "suites/tools/climber.h"
-#include "suites/tools/wild.h"
+#include "suites/tools/fuzzed_body.h"
 
 enum { PAIRS_BOUNDED = 48, PAIRS_SEARCHED = 12, POSES_SAMPLED = 12 };
 enum { SEARCH_STEPS = 10000, PROOF_STEPS = 200000 };
@@ -14,12 +14,6 @@ typedef struct ProofProperty {
     Property property;
     void (*run)(Trial *trial, Character *character, Prover *prover, Climber *climber);
 } ProofProperty;
-
-static bool is_judged(const Character *character, Edge ends)
-{
-    return (character->vertex_is_judged[ends.a] || character->vertex_is_judged[ends.b]) &&
-           body_is_weighted(character->body, ends.a) && body_is_weighted(character->body, ends.b);
-}
 
 static double rest_length_cm(const Body *body, Edge ends)
 {
@@ -34,7 +28,7 @@ static Edge pick_pair(Climber *climber)
         Edge ends = body->edges[random_below(&climber->random, (uint32_t)body->edge_count)];
         if (random_below(&climber->random, 4) == 0)
             ends.b = random_below(&climber->random, (uint32_t)body->vertex_count);
-        if (is_judged(climber->character, ends))
+        if (character_judges_edge(climber->character, ends))
             return ends;
     }
 }
@@ -52,8 +46,8 @@ static void pick_box(Span *span, Climber *climber)
             double own_share = random_unit(random) < open_share * open_share ? share : 0;
             *at_deg += (1 - own_share) * *half_deg * random_between(random, -1, 1);
             *half_deg *= own_share;
-            climber_set_box(climber, span_joint(span, i)->joint, axis,
-                            (AngleRange){*at_deg - *half_deg, *at_deg + *half_deg});
+            climber->joints[span_joint(span, i)->joint - climber->character->joints].box[axis] =
+                (AngleRange){*at_deg - *half_deg, *at_deg + *half_deg};
         }
 }
 
@@ -136,7 +130,7 @@ static Edge *list_pairs(const Character *character, const Seams *seams, bool of_
         if (seam_can_fail(seams->pairs[i]))
             *APPEND(pairs, *count) = (Edge){seams->pairs[i].a, seams->pairs[i].b};
     for (size_t i = 0; !of_seams && i < body->edge_count; i++)
-        if (is_judged(character, body->edges[i]))
+        if (character_judges_edge(character, body->edges[i]))
             *APPEND(pairs, *count) = body->edges[i];
     return pairs;
 }
@@ -209,23 +203,20 @@ static const ProofProperty properties[] = {
 static void run_check(const Check *check, Trial *trial)
 {
     const ProofProperty *definition = check->definition;
-    Character *character = draw_wild_character(trial);
+    Character *character = draw_fuzzed_character(trial);
     if (!character)
         return;
     const char *cannot_tell = character_cannot_tell(character);
     if (cannot_tell) {
         trial_fail(trial, "%s", cannot_tell);
     } else {
-        Prover prover = {.posed = posed_new(character)};
-        proof_model_init(&prover.model, character);
-        span_init(&prover.span, &prover.model);
+        Prover prover;
+        prover_init(&prover, character);
         Climber climber =
             climber_new(character, (uint64_t)trial_draw_int(trial, "pose_seed", 0, 9999));
         definition->run(trial, character, &prover, &climber);
         climber_free(&climber);
-        span_free(&prover.span);
-        proof_model_free(&prover.model);
-        posed_free(prover.posed);
+        prover_free(&prover);
     }
     character_free(character);
 }

@@ -1,4 +1,4 @@
-/* The proof's soundness, as properties over wild bodies. */
+/* The proof's soundness, as properties over fuzzed bodies. */
 #pragma once
 
 #include "harness/property.h"

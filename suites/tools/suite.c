@@ -1,7 +1,5 @@
 #include "suites/tools/suite.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "skin/pose/bake.h"
 #include "skin/pose/pose_file.h"
@@ -24,11 +22,6 @@ static void measure_gap(Trial *trial, const Character *character, const Vec3 *a_
     trial_measure(trial, gap_cm / character->size);
 }
 
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(((const NamedRotation *)a)->name, ((const NamedRotation *)b)->name);
-}
-
 /* The pose's bones, at the rotations that `local` gives them. */
 static PoseFile as_file(const Body *body, const HandPose *pose, const Transform *local)
 {
@@ -39,7 +32,7 @@ static PoseFile as_file(const Body *body, const HandPose *pose, const Transform 
         int node = pose->bones[i].node;
         file.bones[i] = (NamedRotation){text_copy(body->nodes[node].name), local[node].rotation};
     }
-    qsort(file.bones, file.bone_count, sizeof *file.bones, by_name);
+    pose_file_sort(&file);
     return file;
 }
 
@@ -108,11 +101,8 @@ static void bake_then_skin(Trial *trial, const Character *character, BodyRecipe 
     Posed *posed = skin_in_pose(character, &pose);
     Text glb = {0};
     Error error;
-    Character *baked = NULL;
-    if (bake_pose(character, &pose, NULL, &glb, &error))
-        baked = glb_open(trial, &glb);
-    else
-        trial_fail(trial, "%s", error.message);
+    Character *baked =
+        glb_open(trial, bake_pose(character, &pose, NULL, &glb, &error) ? &glb : NULL, &error);
     if (baked && baked->body->vertex_count != character->body->vertex_count)
         trial_fail(trial, "the baked copy has %zu vertices", baked->body->vertex_count);
     else if (baked)
@@ -127,11 +117,8 @@ static Character *repaired(Trial *trial, const Character *character)
 {
     Repair repair;
     Error error;
-    Character *result = NULL;
-    if (repair_character(character, NULL, &repair, &error))
-        result = glb_open(trial, &repair.glb);
-    else
-        trial_fail(trial, "%s", error.message);
+    bool ok = repair_character(character, NULL, &repair, &error);
+    Character *result = glb_open(trial, ok ? &repair.glb : NULL, &error);
     repair_free(&repair);
     return result;
 }

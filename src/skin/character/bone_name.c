@@ -1,6 +1,7 @@
 #include "skin/character/bone_name.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <strings.h>
 
@@ -189,6 +190,11 @@ BoneName bone_name_read(const char *name)
         read.digit = DIGIT_MIDDLE;
     read.is_wrist &= read.digit == DIGIT_NONE && !reading.says_finger && !read.segment;
     return read;
+}
+
+bool bone_name_matches(const char *name, const char *pattern)
+{
+    return strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0;
 }
 
 const char *digit_name(Digit digit)

@@ -40,6 +40,9 @@ typedef struct BoneName {
  * neither wrists nor fingers. `name` may be NULL. */
 BoneName bone_name_read(const char *name);
 
+/* Whether a user's pattern is that very name, or a glob that fits it. */
+bool bone_name_matches(const char *name, const char *pattern);
+
 /* "thumb" to "little". */
 const char *digit_name(Digit digit);
 /* "l" or "r", and "left" or "right". */

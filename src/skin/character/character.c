@@ -1,7 +1,6 @@
 #include "skin/character/character.h"
 
 #include <assert.h>
-#include <fnmatch.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -32,17 +31,6 @@ static double measure_size(const Character *character)
     return extent_cm > 0 ? extent_cm / standard_body_cm : 1;
 }
 
-/* Of one side's hands, or with HAND_SIDE_UNKNOWN of all. */
-static bool *hand_nodes(const Character *character, HandSide side)
-{
-    bool *nodes = NEW(bool, character->skeleton.count);
-    for (size_t i = 0; i < character->hands.count; i++)
-        if (!side || character->hands.items[i].side == side)
-            nodes[character->hands.items[i].joints[0].node] = true;
-    skeleton_mark_below(&character->skeleton, nodes);
-    return nodes;
-}
-
 bool character_joint_moves(const Character *character, int joint_node, size_t vertex)
 {
     InfluenceList list = body_influences(character->body, vertex);
@@ -56,13 +44,12 @@ bool character_joint_moves(const Character *character, int joint_node, size_t ve
 
 bool *character_hand_vertices(const Character *character, HandSide side)
 {
-    bool *nodes = hand_nodes(character, side), *vertices = NEW(bool, character->body->vertex_count);
-    for (size_t vertex = 0; vertex < character->body->vertex_count; vertex++) {
-        InfluenceList list = body_influences(character->body, vertex);
-        for (size_t i = 0; i < list.count; i++)
-            vertices[vertex] |= nodes[list.items[i].node];
+    bool *vertices = NEW(bool, character->body->vertex_count);
+    for (size_t i = 0; i < character->hands.count; i++) {
+        const Hand *hand = &character->hands.items[i];
+        for (size_t v = 0; hand->side == side && v < character->body->vertex_count; v++)
+            vertices[v] |= character_joint_moves(character, hand->joints[0].node, v);
     }
-    free(nodes);
     return vertices;
 }
 
@@ -122,11 +109,14 @@ static void list_joints(Character *character)
     for (size_t i = 0; i < hands->count; i++)
         for (int j = 0; j < hands->items[i].joint_count; j++)
             *APPEND(character->joints, character->joint_count) = hands->items[i].joints[j];
+    character->node_in_hand = NEW(bool, character->skeleton.count);
     for (size_t i = 0, first = 0; i < hands->count; i++) {
         free(hands->items[i].joints);
         hands->items[i].joints = &character->joints[first];
+        character->node_in_hand[character->joints[first].node] = true;
         first += (size_t)hands->items[i].joint_count;
     }
+    skeleton_mark_below(&character->skeleton, character->node_in_hand);
     link_joints(character);
 }
 
@@ -144,6 +134,8 @@ void character_set_ranges(Character *character, const JointRanges *ranges)
     for (size_t i = 0; i < character->joint_count; i++) {
         Joint *joint = &character->joints[i];
         memcpy(joint->ranges, ranges->of[joint->role], sizeof joint->ranges);
+        for (JointAxis axis = 0; axis < AXIS_COUNT; axis++)
+            assert(joint->ranges[axis].low_deg <= 0 && joint->ranges[axis].high_deg >= 0);
     }
 }
 
@@ -171,7 +163,7 @@ static bool choose_bones(Character *character, const cJSON *patterns, Error *err
             const char *name = body->nodes[node].name;
             if (!body->nodes[node].is_joint)
                 continue;
-            if (text_equal(suggestion.word, name) || fnmatch(suggestion.word, name, 0) == 0)
+            if (bone_name_matches(name, suggestion.word))
                 matched = character->node_is_chosen[node] = true;
             suggestion_offer(&suggestion, name);
         }
@@ -182,12 +174,6 @@ static bool choose_bones(Character *character, const cJSON *patterns, Error *err
         character->has_chosen_bones = true;
     }
     return true;
-}
-
-static bool check_hand_length(const Character *character, Error *error)
-{
-    return isfinite(character->hand_cm) ||
-           error_set(error, "a hand's joints have no finite place; check their transforms");
 }
 
 Character *character_of_body(Body *body, const CharacterOptions *options, Error *error)
@@ -204,8 +190,9 @@ Character *character_of_body(Body *body, const CharacterOptions *options, Error 
     list_joints(character);
     mark_judged_vertices(character);
     character->hand_cm = longest_hand_cm(character);
-    character->node_in_hand = hand_nodes(character, HAND_SIDE_UNKNOWN);
-    if (!found || !check_hand_length(character, error)) {
+    if (found && !isfinite(character->hand_cm))
+        found = error_set(error, "a hand's joints have no finite place; check their transforms");
+    if (!found) {
         error_prepend(error, "%s", body->path);
         character_free(character);
         return NULL;
@@ -229,22 +216,25 @@ Character *character_with_body(const Character *original, Body *body)
     return character;
 }
 
-static Body *load_sample(const char *name, const BodyOptions *options, Error *error)
+Character *character_of_glb(const char *name, const Text *glb, const CharacterOptions *options,
+                            Error *error)
 {
-    Text glb = {0};
-    Body *body = NULL;
-    if (sample_glb(name, &glb, error))
-        body = body_load_bytes(name, glb.data, glb.length, options, error);
-    text_free(&glb);
-    return body;
+    Body *body =
+        body_load_bytes(name, glb->data, glb->length, options ? &options->body : NULL, error);
+    return body ? character_of_body(body, options, error) : NULL;
 }
 
 Character *character_open(const char *source, const CharacterOptions *options, Error *error)
 {
-    const BodyOptions *loading = options ? &options->body : NULL;
-    Body *body = sample_is_name(source) ? load_sample(source, loading, error)
-                                        : body_load(source, loading, error);
-    return body ? character_of_body(body, options, error) : NULL;
+    if (!sample_is_name(source)) {
+        Body *body = body_load(source, options ? &options->body : NULL, error);
+        return body ? character_of_body(body, options, error) : NULL;
+    }
+    Text glb = {0};
+    Character *character =
+        sample_glb(source, &glb, error) ? character_of_glb(source, &glb, options, error) : NULL;
+    text_free(&glb);
+    return character;
 }
 
 void character_free(Character *character)
@@ -277,19 +267,6 @@ static bool has_collapsed_hand(const Character *character)
     return collapsed;
 }
 
-/* The wrist of the only hand with fingers, or NO_NODE. */
-static int lone_wrist(const HandList *hands)
-{
-    int wrist = NO_NODE, count = 0;
-    for (size_t i = 0; i < hands->count; i++) {
-        if (hands->items[i].finger_count > 0) {
-            wrist = hands->items[i].joints[0].node;
-            count++;
-        }
-    }
-    return count == 1 ? wrist : NO_NODE;
-}
-
 /* Whether skinned bones elsewhere branch just as the only hand does, and so are the opposite hand.
  */
 static bool has_unrecognised_hand(const Character *character)
@@ -298,8 +275,11 @@ static bool has_unrecognised_hand(const Character *character)
         int children, descendants;
     } Shape;
     const Skeleton *skeleton = &character->skeleton;
-    int wrist = lone_wrist(&character->hands);
-    if (wrist == NO_NODE)
+    int wrist = NO_NODE, with_fingers = 0;
+    for (size_t i = 0; i < character->hands.count; i++)
+        if (character->hands.items[i].finger_count > 0 && with_fingers++ == 0)
+            wrist = character->hands.items[i].joints[0].node;
+    if (with_fingers != 1)
         return false;
     Shape *shapes = NEW(Shape, skeleton->count);
     for (size_t i = skeleton->count; i-- > 0;) {
@@ -364,10 +344,10 @@ size_t character_add_stray_bones(const Character *character, Text *text)
 {
     const Body *body = character->body;
     bool *stray = NEW(bool, body->node_count);
-    for (size_t i = 0; i < body->influence_start[body->vertex_count]; i++)
-        stray[body->influences[i].node] = character->node_in_hand[body->influences[i].node];
-    for (size_t i = 0; i < character->joint_count; i++)
-        stray[character->joints[i].node] = false;
+    for (size_t i = 0; i < body->influence_start[body->vertex_count]; i++) {
+        int node = body->influences[i].node;
+        stray[node] = character->node_in_hand[node] && !character_joint_at(character, node);
+    }
     size_t count = 0;
     for (size_t node = 0; node < body->node_count; node++)
         if (stray[node])

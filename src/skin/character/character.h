@@ -44,6 +44,8 @@ typedef struct Character {
 
 /* `source` is a path, "sample" or "sample:VARIANT". `options` may be NULL. */
 Character *character_open(const char *source, const CharacterOptions *options, Error *error);
+Character *character_of_glb(const char *name, const Text *glb, const CharacterOptions *options,
+                            Error *error);
 /* Takes the body, even on failure. */
 Character *character_of_body(Body *body, const CharacterOptions *options, Error *error);
 /* The same joints and settings over another body of the same skeleton, such as one with mended

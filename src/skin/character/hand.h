@@ -33,6 +33,14 @@ typedef struct HandList {
 bool hands_find(const Body *body, const cJSON *map, Skeleton *skeleton, HandList *hands,
                 Error *error);
 void hands_free(HandList *hands);
+bool hands_have_side(const HandList *hands, HandSide side);
+
+#define NO_HAND SIZE_MAX
+
+/* The hand of the other side that is nearest in the hierarchy, or NO_HAND; a file may hold several
+ * skeletons. `ignored` is NULL or has a flag for each hand. O(nodes + hands × depth). */
+size_t hand_opposite(const HandList *hands, const Skeleton *skeleton, size_t hand,
+                     const bool *ignored);
 
 /* Fills in what the geometry gives: tips, length, directions, axes, and an unknown side. */
 void hand_measure(Hand *hand, const Body *body, const Skeleton *skeleton);

@@ -2,6 +2,8 @@
  * convention's numbering has to be known. Linear in the nodes for each wrist. */
 #include "skin/character/hand.h"
 
+#include <assert.h>
+
 #include "base/memory.h"
 #include "skin/character/hand_labels.h"
 
@@ -150,10 +152,11 @@ static bool hand_has(const Hand *hand, int node)
     return false;
 }
 
-static void add_joint(Hand *hand, Digit digit, int node, JointRole role, int phalanx)
+static void add_joint(const Search *search, Hand *hand, Joint joint)
 {
-    hand->joints[hand->joint_count++] = (Joint){node, role, digit, phalanx};
-    hand->fingers[digit].count++;
+    assert(hand->joint_count < HAND_MAX_JOINTS);
+    joint.origin_cm = search->body->rest_world[joint.node].origin;
+    hand->joints[hand->joint_count++] = joint;
 }
 
 /* Gives the finger's first bone after them. */
@@ -163,11 +166,11 @@ static int add_metacarpals(const Search *search, Hand *hand, Digit digit, int no
     const BoneName *palm = &search->labels[parent].name;
     /* Rigify's palm bones do not name their finger. */
     if (palm->segment == SEGMENT_METACARPAL && palm->digit == DIGIT_NONE && !hand_has(hand, parent))
-        add_joint(hand, digit, parent, ROLE_METACARPAL, 0);
+        add_joint(search, hand, (Joint){parent, ROLE_METACARPAL, digit});
     if (search->labels[node].name.segment != SEGMENT_METACARPAL &&
         !is_unnamed_metacarpal(search, hand->joints[0].node, node))
         return node;
-    add_joint(hand, digit, node, ROLE_METACARPAL, 0);
+    add_joint(search, hand, (Joint){node, ROLE_METACARPAL, digit});
     return search->links[node].next;
 }
 
@@ -176,25 +179,28 @@ static void add_finger(const Search *search, Hand *hand, Digit digit)
     int node = finger_root(search, hand->joints[0].node, digit);
     if (node == NO_NODE || search->labels[node].name.segment == SEGMENT_TIP)
         return;
-    hand->fingers[digit].first = hand->joint_count;
+    int first = hand->joint_count;
     hand->finger_count++;
     bool thumb = digit == DIGIT_THUMB;
     int phalanges = thumb && search->labels[node].name.counts_from_zero ? 4 : 3;
     if (!thumb)
         node = add_metacarpals(search, hand, digit, node);
     for (int phalanx = 0; node != NO_NODE; phalanx++, node = search->links[node].next) {
-        if (phalanx == phalanges || search->labels[node].name.segment == SEGMENT_TIP) {
-            add_joint(hand, digit, node, ROLE_TIP, phalanx);
-            return;
-        }
-        add_joint(hand, digit, node, thumb && !phalanx ? ROLE_THUMB_BASE : ROLE_PHALANX, phalanx);
+        JointRole role = thumb && !phalanx ? ROLE_THUMB_BASE : ROLE_PHALANX;
+        if (phalanx == phalanges || search->labels[node].name.segment == SEGMENT_TIP)
+            role = ROLE_TIP;
+        add_joint(search, hand, (Joint){node, role, digit, phalanx});
+        if (role == ROLE_TIP)
+            break;
     }
+    hand->fingers[digit] = (HandFinger){first, hand->joint_count - first};
+    assert(hand->fingers[digit].count <= FINGER_MAX_JOINTS);
 }
 
 static Hand hand_at(const Search *search, int wrist)
 {
-    Hand hand = {.joints = NEW(Joint, HAND_MAX_JOINTS), .joint_count = 1};
-    hand.joints[0] = (Joint){wrist, ROLE_WRIST, DIGIT_NONE};
+    Hand hand = {.joints = NEW(Joint, HAND_MAX_JOINTS)};
+    add_joint(search, &hand, (Joint){wrist, ROLE_WRIST, DIGIT_NONE});
     for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++)
         add_finger(search, &hand, digit);
     for (int i = 0; i < hand.joint_count && !hand.side; i++)
@@ -202,7 +208,7 @@ static Hand hand_at(const Search *search, int wrist)
     return hand;
 }
 
-static bool has_side(const HandList *hands, HandSide side)
+bool hands_have_side(const HandList *hands, HandSide side)
 {
     for (size_t i = 0; i < hands->count; i++)
         if (hands->items[i].side == side)
@@ -218,7 +224,7 @@ static bool is_hand(const Search *search, const Hand *hand, const HandList *foun
     if (hand->finger_count > 0 || search->labels[wrist].source != LABEL_NAME)
         return true;
     return found->count > 0 && hand->side && search->links[wrist].weighted &&
-           !has_side(found, hand->side);
+           !hands_have_side(found, hand->side);
 }
 
 static int compare_hands(const void *a, const void *b)
@@ -292,4 +298,29 @@ void hands_free(HandList *hands)
     for (size_t i = 0; i < hands->count; i++)
         free(hands->items[i].joints);
     free(hands->items);
+}
+
+size_t hand_opposite(const HandList *hands, const Skeleton *skeleton, size_t hand,
+                     const bool *ignored)
+{
+    bool *above = NEW(bool, skeleton->count);
+    for (int node = hands->items[hand].joints[0].node; node != NO_NODE;
+         node = skeleton->parent[node])
+        above[node] = true;
+    size_t opposite = NO_HAND, fewest_steps = SIZE_MAX;
+    for (size_t other = 0; other < hands->count; other++) {
+        if (hands->items[other].side == hands->items[hand].side || (ignored && ignored[other]))
+            continue;
+        size_t steps = 0;
+        int node = hands->items[other].joints[0].node;
+        for (; node != NO_NODE && !above[node]; node = skeleton->parent[node])
+            steps++;
+        steps += node == NO_NODE ? skeleton->count : 0;
+        if (steps < fewest_steps) {
+            fewest_steps = steps;
+            opposite = other;
+        }
+    }
+    free(above);
+    return opposite;
 }

@@ -41,8 +41,9 @@ enum { NO_JOINT = -1 };
 typedef struct Joint {
     int node;
     JointRole role;
-    Digit digit; /* DIGIT_NONE outside a finger */
-    int phalanx; /* 0 at the knuckle, or at the thumb's base */
+    Digit digit;    /* DIGIT_NONE outside a finger */
+    int phalanx;    /* 0 at the knuckle, or at the thumb's base */
+    Vec3 origin_cm; /* in the world at rest */
     HandSide side;
     int parent; /* the nearest joint above it in the character's list, or NO_JOINT */
     /* Orthonormal, in the frame of the rest rotation: a posed rotation is rest × turn. */

@@ -1,7 +1,5 @@
 #include "skin/character/region.h"
 
-#include <fnmatch.h>
-
 #include "base/memory.h"
 
 HandSide region_side_at(const Character *character, Vec3 at_cm)
@@ -10,7 +8,7 @@ HandSide region_side_at(const Character *character, Vec3 at_cm)
     double least_cm = INFINITY;
     for (size_t i = 0; i < character->joint_count; i++) {
         const Joint *joint = &character->joints[i];
-        double distance_cm = vec3_distance(at_cm, character->body->rest_world[joint->node].origin);
+        double distance_cm = vec3_distance(at_cm, joint->origin_cm);
         if (distance_cm < least_cm) {
             least_cm = distance_cm;
             side = joint->side;
@@ -36,19 +34,14 @@ int region_bone_of(const Character *character, uint32_t vertex)
     return nearest;
 }
 
-static bool bone_matches(const cJSON *pattern, const ModelNode *node)
-{
-    return text_equal(pattern->valuestring, node->name) ||
-           fnmatch(pattern->valuestring, node->name, 0) == 0;
-}
-
 const char *region_unknown_bone(const Character *character, Region region)
 {
     const Body *body = character->body;
     const cJSON *pattern;
     cJSON_ArrayForEach (pattern, region.bones) {
         size_t node = 0;
-        while (node < body->node_count && !bone_matches(pattern, &body->nodes[node]))
+        while (node < body->node_count &&
+               !bone_name_matches(body->nodes[node].name, pattern->valuestring))
             node++;
         if (node == body->node_count)
             return pattern->valuestring;
@@ -66,7 +59,7 @@ static void add_region(const Body *body, Region region, uint64_t bit, uint64_t *
         bool named = !region.bones;
         const cJSON *pattern;
         cJSON_ArrayForEach (pattern, region.bones)
-            named |= bone_matches(pattern, &body->nodes[node]);
+            named |= bone_name_matches(body->nodes[node].name, pattern->valuestring);
         of_bone[node] |= named ? bit : 0;
     }
 }

@@ -40,17 +40,15 @@ static void add_finger(Segments *segments, Digit digit)
 {
     const Hand *hand = segments->hand;
     const HandFinger *finger = &hand->fingers[digit];
-    const Affine *world = segments->character->body->rest_world;
     BoneSegment *bone = &segments->bones[segments->bone_count++];
-    *bone = (BoneSegment){0, digit, .from_cm = world[hand->joints[0].node].origin};
+    *bone = (BoneSegment){0, digit, .from_cm = hand->joints[0].origin_cm};
     for (int i = finger->first; i < finger->first + finger->count; i++) {
         const Joint *joint = &hand->joints[i];
         if (joint->role == ROLE_TIP)
             break;
-        bone->to_cm = world[joint->node].origin;
+        bone->to_cm = joint->origin_cm;
         bone = &segments->bones[segments->bone_count++];
-        *bone = (BoneSegment){i, digit, joint->role == ROLE_PHALANX,
-                              .from_cm = world[joint->node].origin};
+        *bone = (BoneSegment){i, digit, joint->role == ROLE_PHALANX, .from_cm = joint->origin_cm};
     }
     bone->to_cm = finger->tip_cm;
     bone->is_last = true;
@@ -107,9 +105,8 @@ bool segment_is_moved_by(const Segments *segments, const BoneSegment *bone, int 
            (segments->hand->joints[joint].digit == bone->digit && joint <= bone->joint);
 }
 
-static void carry(const Segments *segments, int joint, double weight, double *carried)
+void hand_carry_weight(const Hand *hand, int joint, double weight, double *carried)
 {
-    const Hand *hand = segments->hand;
     if (joint < 0)
         return;
     carried[0] += weight;
@@ -123,7 +120,8 @@ static void add_vertex(const Segments *segments, uint32_t vertex, double area_cm
     InfluenceList list = body_influences(body, vertex);
     skin->centre_cm = vec3_add_scaled(skin->centre_cm, body->rest_cm[vertex], area_cm2);
     for (const Influence *one = list.items; one < list.items + list.count; one++)
-        carry(segments, segments->joint_of_node[one->node], one->weight * area_cm2, skin->carried);
+        hand_carry_weight(segments->hand, segments->joint_of_node[one->node],
+                          one->weight * area_cm2, skin->carried);
 }
 
 SkinPatch patch_of_vertex(const Segments *segments, uint32_t vertex)

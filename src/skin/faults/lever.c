@@ -1,7 +1,6 @@
 #include "skin/faults/lever.h"
 
 #include "base/memory.h"
-#include "skin/character/hand_pair.h"
 #include "skin/faults/repair_command.h"
 
 /* At size 1. Collarbones may start from one point, so the midline needs joints this far apart. */

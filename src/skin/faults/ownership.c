@@ -1,7 +1,6 @@
 #include "skin/faults/ownership.h"
 
 #include "base/memory.h"
-#include "skin/character/hand_pair.h"
 #include "skin/faults/repair_command.h"
 
 /* For each node, the share that it counts toward or NULL, as a new array. */

@@ -1,9 +1,54 @@
+#include <assert.h>
 #include <float.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "skin/body/skinning.h"
-#include "skin/kernels/lanes_parts.h"
+#include "skin/kernels/lanes_layout.h"
+
+const char *lane_kernel_name(LaneKernel kernel)
+{
+    static const char *const names[KERNEL_COUNT] = {"portable", "avx2", "avx512"};
+    return names[kernel];
+}
+
+/* NULL when this processor cannot run it. */
+static const Kernel *lane_kernel_get(LaneKernel kernel)
+{
+#ifdef __x86_64__
+    if (kernel == KERNEL_AVX512 && __builtin_cpu_supports("avx512f"))
+        return &kernel_avx512;
+    if (kernel == KERNEL_AVX2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        return &kernel_avx2;
+#endif
+    return kernel == KERNEL_PORTABLE ? &kernel_portable : NULL;
+}
+
+bool lane_kernel_is_supported(LaneKernel kernel)
+{
+    return lane_kernel_get(kernel) != NULL;
+}
+
+bool lane_kernel_choose(LaneKernel *kernel, Error *error)
+{
+    const char *wanted = getenv("RIGPROOF_KERNEL");
+    bool any = !wanted || !*wanted;
+    for (int i = KERNEL_COUNT - 1; i >= 0; i--) {
+        if (!any && !text_equal(wanted, lane_kernel_name(i)))
+            continue;
+        *kernel = i;
+        if (lane_kernel_is_supported(i))
+            return true;
+        if (!any)
+            return error_set(error,
+                             "RIGPROOF_KERNEL: this processor cannot run %s; unset it, or "
+                             "use portable",
+                             wanted);
+    }
+    return error_set(
+        error, "RIGPROOF_KERNEL: no kernel is called '%s'; use portable, avx2 or avx512", wanted);
+}
 
 /* Aligned for the widest kernel, and not cleared. */
 static float *rows_new(size_t count)
@@ -19,6 +64,7 @@ Lanes *lanes_new(const LaneMesh *mesh, LaneKernel kernel)
 {
     Lanes *lanes = NEW(Lanes, 1);
     *lanes = (Lanes){*mesh, lane_kernel_get(kernel)};
+    assert(lanes->kernel);
     lanes_lay_out(lanes);
     lanes->matrices = rows_new(lanes->bone_count * MATRIX_FLOATS);
     memset(lanes->matrices, 0, lanes->bone_count * MATRIX_FLOATS * LANE_COUNT * sizeof(float));
@@ -56,11 +102,6 @@ void lanes_free(Lanes *lanes)
     free(lanes->scratch.suspects);
     free(lanes->scratch.squares);
     free(lanes);
-}
-
-size_t lanes_bone_set_count(const Lanes *lanes)
-{
-    return lanes->plan.set_count;
 }
 
 /* Where a lane's first float is, in an array of `rows` floats a lane. */

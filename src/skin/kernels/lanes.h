@@ -45,8 +45,6 @@ typedef struct Lanes Lanes;
 /* The mesh's arrays must outlive it, and the kernel must be supported. O(n log n). */
 Lanes *lanes_new(const LaneMesh *mesh, LaneKernel kernel);
 void lanes_free(Lanes *lanes);
-/* How many distinct sets of bones the vertices have. Fewer are faster. */
-size_t lanes_bone_set_count(const Lanes *lanes);
 
 /* `palette` is as skin_palette gives it, and must not change until the pose has been measured. */
 void lanes_set_pose(Lanes *lanes, int lane, const Affine *palette);

@@ -1,4 +1,4 @@
-#include "skin/kernels/lanes_parts.h"
+#include "skin/kernels/lanes_layout.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>

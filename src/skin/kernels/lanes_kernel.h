@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "skin/kernels/lanes_parts.h"
+#include "skin/kernels/lanes_layout.h"
 
 #define INLINE static inline __attribute__((always_inline)) TARGET
 #define UNROLLED _Pragma("GCC unroll 12")

@@ -1,6 +1,6 @@
 /* Orders a mesh for the kernels. */
+#include "skin/kernels/lanes_layout.h"
 #include "base/memory.h"
-#include "skin/kernels/lanes_parts.h"
 
 typedef struct Member {
     uint32_t vertex, count;
@@ -35,10 +35,52 @@ static int compare_ranks(const void *left, const void *right)
     return order ? order : lanes_order_of(a->rank, b->rank);
 }
 
+/* Vertex v's neighbours are from starts[v] up to starts[v + 1]. */
+static uint32_t *list_neighbours(const LaneMesh *mesh, size_t *starts)
+{
+    const SweptEdge *edges = mesh->edges;
+    uint32_t *neighbours = NEW(uint32_t, 2 * mesh->edge_count);
+    for (size_t i = 0; i < mesh->edge_count; i++) {
+        starts[edges[i].a]++;
+        starts[edges[i].b]++;
+    }
+    for (size_t vertex = 0; vertex < mesh->body->vertex_count; vertex++)
+        starts[vertex + 1] += starts[vertex];
+    for (size_t i = 0; i < mesh->edge_count; i++) {
+        neighbours[--starts[edges[i].a]] = edges[i].b;
+        neighbours[--starts[edges[i].b]] = edges[i].a;
+    }
+    return neighbours;
+}
+
+/* Numbers the body's vertices breadth first along the mesh's edges, as a new array. */
+static uint32_t *rank_vertices(const LaneMesh *mesh)
+{
+    size_t count = mesh->body->vertex_count, *starts = NEW(size_t, count + 1);
+    uint32_t *neighbours = list_neighbours(mesh, starts);
+    uint32_t *ranks = NEW(uint32_t, count), *queue = NEW(uint32_t, count);
+    for (uint32_t seed = 0, next = 0, end = 0; seed < count; seed++) {
+        if (!ranks[seed]) {
+            queue[end] = seed;
+            ranks[seed] = ++end;
+        }
+        for (; next < end; next++)
+            for (size_t i = starts[queue[next]]; i < starts[queue[next] + 1]; i++)
+                if (!ranks[neighbours[i]]) {
+                    queue[end] = neighbours[i];
+                    ranks[neighbours[i]] = ++end;
+                }
+    }
+    free(starts);
+    free(neighbours);
+    free(queue);
+    return ranks;
+}
+
 /* Keeps each set of bones together, and puts sets near those that they share edges with. */
 static void sort_members(const LaneMesh *mesh, Member *members, size_t count)
 {
-    uint32_t *ranks = lanes_rank_vertices(mesh);
+    uint32_t *ranks = rank_vertices(mesh);
     for (size_t i = 0; i < count; i++)
         members[i].set_rank = members[i].rank = ranks[members[i].vertex];
     free(ranks);
@@ -135,7 +177,6 @@ static void plan_skinning(Lanes *lanes, const Member *members, size_t most_influ
     for (size_t first = 0, end = 0; first < lanes->slot_count; first = end) {
         while (end < lanes->slot_count && compare_bones(&members[first], &members[end]) == 0)
             end++;
-        plan->set_count++;
         for (size_t slot = first; slot < end; slot += TILE_VERTICES) {
             uint32_t count = end - slot < TILE_VERTICES ? (uint32_t)(end - slot) : TILE_VERTICES;
             for (uint32_t i = 0; i < count; i++)

@@ -1,5 +1,5 @@
 /* Vectors of four, which GCC and clang turn into SSE2, NEON or whatever the processor has. */
-#include "skin/kernels/lanes_parts.h"
+#include "skin/kernels/lanes_layout.h"
 
 enum { WIDTH = 4 };
 typedef float Floats __attribute__((vector_size(WIDTH * sizeof(float)), may_alias));

@@ -1,47 +1,6 @@
 /* Plans when each length is measured, and which row holds each position until then. */
 #include "base/memory.h"
-#include "skin/kernels/lanes_parts.h"
-
-/* Vertex v's neighbours are from starts[v] up to starts[v + 1]. */
-static uint32_t *list_neighbours(const LaneMesh *mesh, size_t *starts)
-{
-    const SweptEdge *edges = mesh->edges;
-    uint32_t *neighbours = NEW(uint32_t, 2 * mesh->edge_count);
-    for (size_t i = 0; i < mesh->edge_count; i++) {
-        starts[edges[i].a]++;
-        starts[edges[i].b]++;
-    }
-    for (size_t vertex = 0; vertex < mesh->body->vertex_count; vertex++)
-        starts[vertex + 1] += starts[vertex];
-    for (size_t i = 0; i < mesh->edge_count; i++) {
-        neighbours[--starts[edges[i].a]] = edges[i].b;
-        neighbours[--starts[edges[i].b]] = edges[i].a;
-    }
-    return neighbours;
-}
-
-uint32_t *lanes_rank_vertices(const LaneMesh *mesh)
-{
-    size_t count = mesh->body->vertex_count, *starts = NEW(size_t, count + 1);
-    uint32_t *neighbours = list_neighbours(mesh, starts);
-    uint32_t *ranks = NEW(uint32_t, count), *queue = NEW(uint32_t, count);
-    for (uint32_t seed = 0, next = 0, end = 0; seed < count; seed++) {
-        if (!ranks[seed]) {
-            queue[end] = seed;
-            ranks[seed] = ++end;
-        }
-        for (; next < end; next++)
-            for (size_t i = starts[queue[next]]; i < starts[queue[next] + 1]; i++)
-                if (!ranks[neighbours[i]]) {
-                    queue[end] = neighbours[i];
-                    ranks[neighbours[i]] = ++end;
-                }
-    }
-    free(starts);
-    free(neighbours);
-    free(queue);
-    return ranks;
-}
+#include "skin/kernels/lanes_layout.h"
 
 static int compare_sources(const void *left, const void *right)
 {

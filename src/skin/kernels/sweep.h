@@ -1,5 +1,5 @@
-/* Judges many wrist and finger poses of one character quickly. It skips only what no such pose can
- * move: vertices with no hand weight, and the edges and triangles among them. */
+/* Judges many poses of a character's joints quickly. It skips only what no such pose can move: the
+ * vertices that are not judged, and the edges and triangles among them. */
 #pragma once
 
 #include "skin/faults/seams.h"
@@ -11,7 +11,7 @@ typedef struct Sweep {
     size_t node_count;
     uint32_t *bindings; /* of those nodes */
     size_t binding_count;
-    uint32_t *rim; /* the ends of its edges that have no hand weight */
+    uint32_t *rim; /* the ends of its edges that are not judged */
     size_t rim_count;
     uint32_t *vertices;
     size_t vertex_count;
@@ -31,9 +31,9 @@ void sweep_free(Sweep *sweep);
 /* Its vertices and edges, for lanes_new. */
 LaneMesh sweep_mesh(const Sweep *sweep, const Character *character);
 
-/* posed_update_joints for a Posed that has only ever had its hands moved. */
+/* posed_update_joints for a Posed that has only ever had the joints turned. */
 void sweep_update_joints(const Sweep *sweep, const Character *character, Posed *posed);
-/* posed_update for a Posed that has only ever had its hands moved. The second skins no more than
+/* posed_update for a Posed that has only ever had the joints turned. The second skins no more than
  * the seams. */
 void sweep_skin(const Sweep *sweep, const Character *character, Posed *posed);
 void sweep_skin_seams(const Sweep *sweep, const Character *character, Posed *posed);

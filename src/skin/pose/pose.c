@@ -1,7 +1,6 @@
 #include "skin/pose/pose.h"
 
 #include "base/memory.h"
-#include "skin/pose/pose_thumb.h"
 
 const char *const built_in_pose_names[] = {"flat", "relaxed", "grip", "fist", NULL};
 /* How far each goes from the rest pose to the fist. */
@@ -31,6 +30,74 @@ static double fist_flex_deg(const Hand *hand, const Joint *joint)
     const double *fist_deg = fist_angles_deg(hand, joint->digit);
     AngleRange range = joint->ranges[AXIS_FLEX];
     return clamp(fist_deg[joint->phalanx] - joint->rest_flex_deg, range.low_deg, range.high_deg);
+}
+
+/* Of the hand's length: a little under the thickness of a finger, as skin gives. */
+static const double clear_share = 0.06;
+static const double step_deg = 5;
+
+enum { BONE_POINTS = 8, FINGER_POINTS = FINGER_MAX_JOINTS * BONE_POINTS };
+
+/* Lists points along a digit's posed phalanges, and counts them. */
+static int trace_digit(const Body *body, const Hand *hand, Digit digit, const Affine *world,
+                       Vec3 *points_cm)
+{
+    const HandFinger *finger = &hand->fingers[digit];
+    int count = 0, end = finger->first + finger->count;
+    for (int i = finger->first; i < end; i++) {
+        if (hand->joints[i].role != ROLE_PHALANX)
+            continue;
+        int node = hand->joints[i].node;
+        bool is_last = i + 1 == end || hand->joints[i + 1].role == ROLE_TIP;
+        Affine to_bone = affine_inverse(&body->rest_world[node]);
+        Vec3 end_cm = is_last ? affine_point(&world[node], affine_point(&to_bone, finger->tip_cm))
+                              : world[hand->joints[i + 1].node].origin;
+        for (int step = 0; step < BONE_POINTS; step++)
+            points_cm[count++] = vec3_lerp(world[node].origin, end_cm, step / (BONE_POINTS - 1.0));
+    }
+    return count;
+}
+
+static double clearance_cm(const Body *body, const Hand *hand, const Affine *world)
+{
+    Vec3 thumb_cm[FINGER_POINTS], finger_cm[FINGER_POINTS];
+    int thumb_count = trace_digit(body, hand, DIGIT_THUMB, world, thumb_cm);
+    double least_cm = INFINITY;
+    for (Digit digit = DIGIT_INDEX; digit < DIGIT_COUNT; digit++)
+        for (int f = trace_digit(body, hand, digit, world, finger_cm); f-- > 0;)
+            for (int t = 0; t < thumb_count; t++)
+                least_cm = fmin(least_cm, vec3_distance(thumb_cm[t], finger_cm[f]));
+    return least_cm;
+}
+
+/* The least spread of the thumb's base that takes the thumb clear of the other fingers, or failing
+ * that the clearest in range. It reads the skeleton alone, so weights never change a pose. `local`
+ * holds the closed hand, and `flex_deg` is its base's flex. */
+static double thumb_clearing_spread_deg(const Character *character, const Hand *hand,
+                                        const Joint *base, double flex_deg, const Transform *local)
+{
+    const Skeleton *skeleton = &character->skeleton;
+    double most_deg = base->ranges[AXIS_SPREAD].high_deg;
+    /* One finger's bones stand for a whole mitten, so they do not show where its skin is. */
+    if (hand->finger_count == 2)
+        return fmin(most_deg, joint_roles[base->role].ranges[AXIS_SPREAD].high_deg);
+    Transform *tried = memory_copy(local, skeleton->count, sizeof *tried);
+    Affine *world = NEW(Affine, skeleton->count);
+    double best_deg = 0, best_cm = 0;
+    for (int step = 0; step * step_deg <= most_deg && best_cm < clear_share * hand->length_cm;
+         step++) {
+        double angles_deg[AXIS_COUNT] = {flex_deg, step * step_deg};
+        tried[base->node].rotation = joint_rotation(skeleton, base, angles_deg);
+        skeleton_world(skeleton, tried, world);
+        double gap_cm = clearance_cm(character->body, hand, world);
+        if (gap_cm > best_cm) {
+            best_cm = gap_cm;
+            best_deg = angles_deg[AXIS_SPREAD];
+        }
+    }
+    free(tried);
+    free(world);
+    return best_deg;
 }
 
 /* `fist` has a transform for each node, and gets this hand's fingers closed. */
@@ -83,14 +150,6 @@ void hand_pose_free(HandPose *pose)
     *pose = (HandPose){0};
 }
 
-static bool holds_hand_bone(const HandPose *pose, const Character *character)
-{
-    for (size_t i = 0; i < pose->bone_count; i++)
-        if (character_judges_node(character, pose->bones[i].node))
-            return true;
-    return false;
-}
-
 const char *hand_pose_cannot_tell(const HandPose *pose, const Character *character)
 {
     if (pose->bone_count == 0 && character->joint_count == 0)
@@ -101,7 +160,10 @@ const char *hand_pose_cannot_tell(const HandPose *pose, const Character *charact
     if (pose->misses_finger)
         return "names a finger of this body, but matches none of that finger's bones; use the "
                "body's names, which 'rigproof skin info' lists";
-    if (pose->skipped_count > 0 && !holds_hand_bone(pose, character))
+    bool holds_judged_bone = false;
+    for (size_t i = 0; i < pose->bone_count; i++)
+        holds_judged_bone |= character_judges_node(character, pose->bones[i].node);
+    if (pose->skipped_count > 0 && !holds_judged_bone)
         return "matches none of the hands' bones; use the body's names, or a built-in pose";
     const Body *body = character->body;
     const Skeleton *skeleton = &character->skeleton;

@@ -45,6 +45,13 @@ void posed_update(Posed *posed, const Character *character)
     skin_vertices(character->body, posed->palette, posed->vertices_cm);
 }
 
+double posed_distance_cm(Posed *posed, const Character *character, Edge ends)
+{
+    posed_update_joints(posed, character);
+    return vec3_distance(skin_vertex(character->body, posed->palette, ends.a),
+                         skin_vertex(character->body, posed->palette, ends.b));
+}
+
 Vec3 *posed_without_joints(const Posed *posed, const Character *character)
 {
     Posed *still = posed_new(character);

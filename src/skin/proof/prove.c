@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "skin/faults/seams.h"
 #include "skin/faults/worst.h"
-#include "skin/proof/prove_parts.h"
+#include "skin/proof/prove_search.h"
 
 /* Of a pair's allowed growth, what dropping the joints above it may cost. */
 static const double SPARE_SHARE = 0.003;
@@ -228,13 +228,11 @@ static const char *why_undecided(const Work *work, const Character *character)
 Proof prove_character(const Character *character, uint64_t budget_steps)
 {
     Work work = {.proof.blamed = NEW(uint8_t, character->body->vertex_count),
-                 .prover.posed = posed_new(character),
                  .last_step = budget_steps,
                  .steps_when_torn = budget_steps / BUDGET_PARTS_WHEN_TORN};
     Prover *prover = &work.prover;
     Proof *proof = &work.proof;
-    proof_model_init(&prover->model, character);
-    span_init(&prover->span, &prover->model);
+    prover_init(prover, character);
     bound_pairs(&work, character);
     prover->span.steps = 0;
     climb_open(&work, budget_steps / 2);
@@ -248,9 +246,7 @@ Proof prove_character(const Character *character, uint64_t budget_steps)
         proof->verdict = proof->reason ? PROOF_UNDECIDED : PROOF_PROVED;
     }
     free(work.open);
-    posed_free(prover->posed);
-    span_free(&prover->span);
-    proof_model_free(&prover->model);
+    prover_free(prover);
     return *proof;
 }
 

@@ -1,5 +1,5 @@
-/* Proves that no pose of the wrists and fingers within the character's ranges tears an edge or
- * opens a seam of a hand, or finds one that does. Linear in the body, plus a search whose budget is
+/* Proves that no pose of the character's joints within their ranges tears an edge or opens a seam
+ * of the judged skin, or finds one that does. Linear in the body, plus a search whose budget is
  * counted in steps, so the verdict does not depend on the machine's speed. */
 #pragma once
 
@@ -28,7 +28,7 @@ typedef struct Witness {
 } Witness;
 
 typedef struct PairCounts {
-    size_t all;  /* in the hands */
+    size_t all;  /* in the judged skin */
     size_t open; /* left to the search by the first bound */
     size_t torn, undecided;
 } PairCounts;

@@ -33,25 +33,6 @@
 
 #include <string.h>
 
-#include "base/memory.h"
-
-enum { NO_TERM = -1 };
-
-void span_init(Span *span, const ProofModel *model)
-{
-    size_t count = (size_t)model->joint_count;
-    *span = (Span){model, NEW(SpanTerm, count), .term_of = NEW(int, count)};
-    for (size_t i = 0; i < count; i++)
-        span->term_of[i] = NO_TERM;
-}
-
-void span_free(Span *span)
-{
-    free(span->terms);
-    free(span->term_of);
-    *span = (Span){0};
-}
-
 /* Adds the terms of the joint and its ancestors that are not there yet, parents first. */
 static int term_for(Span *span, int joint)
 {
@@ -150,7 +131,7 @@ void span_open_box(Span *span)
 {
     for (int i = 0; i < span->term_count; i++)
         for (int axis = 0; axis < AXIS_COUNT; axis++) {
-            AngleRange range = span_joint(span, i)->ranges[axis];
+            AngleRange range = span_joint(span, i)->joint->ranges[axis];
             span->terms[i].at_deg[axis] = (range.low_deg + range.high_deg) / 2;
             span->terms[i].half_deg[axis] = (range.high_deg - range.low_deg) / 2;
         }

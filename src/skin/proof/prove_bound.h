@@ -1,15 +1,14 @@
 /* How long an edge can get while the joints stay in a box of angles. The derivation is in
- * prove_bound.c. Making the model is linear in the skeleton; a span costs one step for each hand
+ * prove_bound.c. Making the model is linear in the skeleton; a span costs one step for each
  * joint above its two ends. */
 #pragma once
 
 #include "skin/character/character.h"
 
-/* A hand joint whose range lets it leave its rest. */
+/* A joint whose range lets it leave its rest. */
 typedef struct ProofJoint {
     const Joint *joint;
-    const AngleRange *ranges; /* one for each axis */
-    int parent;               /* the next such joint above, which comes earlier; or NO_JOINT */
+    int parent;   /* the next such joint above, which comes earlier; or NO_JOINT */
     Affine link;  /* from its frame before its turn to the parent's after, or the world */
     double gain;  /* the most that `link` lengthens a vector; NaN if nothing is known */
     bool is_even; /* `link` lengthens all vectors nearly alike */
@@ -30,14 +29,10 @@ typedef struct ProofModel {
     ProofBinding *bindings;
 } ProofModel;
 
-void proof_model_init(ProofModel *model, const Character *character);
-void proof_model_free(ProofModel *model);
+/* Free its joints and bindings. */
+ProofModel proof_model_of(const Character *character);
 
-/* The angle in range that is nearest rest. */
-static inline double home_deg(AngleRange range)
-{
-    return clamp(0, range.low_deg, range.high_deg);
-}
+enum { NO_TERM = -1 };
 
 /* One joint's part in a span. Callers set the box; the rest belongs to prove_bound.c. */
 typedef struct SpanTerm {
@@ -56,12 +51,9 @@ typedef struct Span {
     int term_count;
     Vec3 fixed_cm;
     double gain, slack_cm; /* the true length is at most gain × the terms' length + slack */
-    int *term_of;
-    uint64_t steps; /* terms evaluated so far */
+    int *term_of;          /* scratch: NO_TERM for each of the model's joints */
+    uint64_t steps;        /* terms evaluated so far */
 } Span;
-
-void span_init(Span *span, const ProofModel *model);
-void span_free(Span *span);
 
 /* Aims the span at two weighted vertices, with the whole ranges as its box. Joints that only turn
  * the edge as a whole drop out, as long as that loosens the bound by under `spare_cm`. */

@@ -15,11 +15,11 @@ static void cover_joint(const Character *character, const Joint *joint, Quat rot
         AngleRange *widened = &wide->of[joint->role][axis];
         double angle_deg = angles_deg[axis];
         double by_deg = fabs(angle_deg - clamp(angle_deg, range.low_deg, range.high_deg));
-        excess->is_unheld |= isnan(by_deg);
+        excess->fits_no_range |= isnan(by_deg);
         if (!(by_deg > ROUNDING_DEG))
             continue;
         if (by_deg > excess->by_deg)
-            *excess = (Excess){by_deg, joint, axis, angle_deg, excess->is_unheld};
+            *excess = (Excess){by_deg, joint, axis, angle_deg, excess->fits_no_range};
         if (angle_deg < widened->low_deg)
             widened->low_deg = floor(angle_deg);
         if (angle_deg > widened->high_deg)
@@ -43,7 +43,7 @@ void cover_pose(const Character *character, const Transform *local, Excess *exce
     for (int node = 0; node < (int)skeleton->count; node++) {
         const Transform *now = &local[node], *rest = &skeleton->rest[node];
         if (character_moves_node(character, node))
-            excess->is_unheld |=
+            excess->fits_no_range |=
                 !is_near(now->translation, rest->translation) ||
                 !is_near(now->scale, rest->scale) ||
                 (!character_joint_at(character, node) &&

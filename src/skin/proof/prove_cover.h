@@ -10,7 +10,7 @@ typedef struct Excess {
     const Joint *joint;
     JointAxis axis;
     double angle_deg;
-    bool is_unheld; /* a bone of a hand slides or scales, or turns and is in no finger */
+    bool fits_no_range; /* a node that the joints move slides or scales, or turns and is no joint */
 } Excess;
 
 /* Adds the pose to `excess`, and widens `wide`, by whole degrees, to hold it. */

@@ -67,8 +67,8 @@ static Place place_node(ProofModel *model, const Place *above, const Transform *
     if (!turns_rigidly(joint, rest->rotation))
         gain = NAN;
     place.joint = model->joint_count;
-    *APPEND(model->joints, model->joint_count) = (ProofJoint){
-        joint, joint->ranges, above->joint, place.link, gain, gain - least <= EVEN_SHARE * gain};
+    *APPEND(model->joints, model->joint_count) =
+        (ProofJoint){joint, above->joint, place.link, gain, gain - least <= EVEN_SHARE * gain};
     place.link = affine_from_parts(vec3(0, 0, 0), quat_identity(), scale);
     return place;
 }
@@ -82,26 +82,20 @@ static ProofBinding place_binding(const Place *place, const Affine *inverse_bind
                           share * place->gain * largest_gain(inverse_bind, NULL)};
 }
 
-void proof_model_init(ProofModel *model, const Character *character)
+ProofModel proof_model_of(const Character *character)
 {
     const Skeleton *skeleton = &character->skeleton;
     const Body *body = character->body;
-    *model = (ProofModel){character, .bindings = NEW(ProofBinding, body->binding_count)};
+    ProofModel model = {character, .bindings = NEW(ProofBinding, body->binding_count)};
     Place *places = NEW(Place, skeleton->count), world = {NO_JOINT, affine_identity(), 1};
     for (size_t i = 0; i < skeleton->count; i++) {
         int node = skeleton->order[i], parent = skeleton->parent[node];
-        places[node] = place_node(model, parent == NO_NODE ? &world : &places[parent],
+        places[node] = place_node(&model, parent == NO_NODE ? &world : &places[parent],
                                   &skeleton->rest[node], turning_joint(character, node));
     }
     for (size_t i = 0; i < body->binding_count; i++)
-        model->bindings[i] =
+        model.bindings[i] =
             place_binding(&places[body->bindings[i].node], &body->bindings[i].inverse_bind);
     free(places);
-}
-
-void proof_model_free(ProofModel *model)
-{
-    free(model->joints);
-    free(model->bindings);
-    *model = (ProofModel){0};
+    return model;
 }

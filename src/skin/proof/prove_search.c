@@ -1,9 +1,29 @@
 /* Branch and bound: halve the box until the bound clears each part, or a centre tears. */
+#include "skin/proof/prove_search.h"
 #include "base/memory.h"
-#include "skin/proof/prove_parts.h"
 
 /* Deeper boxes are too small to tell from a pose that sits on the limit. */
 enum { MAX_DEPTH = 400 };
+
+void prover_init(Prover *prover, const Character *character)
+{
+    ProofModel model = proof_model_of(character);
+    size_t count = (size_t)model.joint_count;
+    *prover = (Prover){model,
+                       {&prover->model, NEW(SpanTerm, count), .term_of = NEW(int, count)},
+                       posed_new(character)};
+    for (size_t i = 0; i < count; i++)
+        prover->span.term_of[i] = NO_TERM;
+}
+
+void prover_free(Prover *prover)
+{
+    free(prover->model.joints);
+    free(prover->model.bindings);
+    free(prover->span.terms);
+    free(prover->span.term_of);
+    posed_free(prover->posed);
+}
 
 typedef struct Split {
     double *at_deg, *half_deg;

@@ -2,8 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "skin/body/skinning.h"
-#include "skin/proof/prove_parts.h"
+#include "skin/proof/prove_search.h"
 
 enum { CLIMB_ROUNDS = 6, CLIMB_STOPS = 4, MOST_TERMS_PAIRED = 12 };
 /* Simplifying keeps this much strain, where it has it, so that the tear is plain in any engine. */
@@ -11,10 +10,10 @@ static const double PLAIN_STRAIN = 1.05;
 /* A witness must still tear once it has been through a file. */
 static const double LEAST_STRAIN = 1 + 1e-7;
 
-void span_send_home(Span *span, int term)
+/* Every range includes rest. */
+static void put_at_rest(Span *span, int term)
 {
-    for (int axis = 0; axis < AXIS_COUNT; axis++)
-        span->terms[term].at_deg[axis] = home_deg(span_joint(span, term)->ranges[axis]);
+    memset(span->terms[term].at_deg, 0, sizeof span->terms[term].at_deg);
 }
 
 static double climb_axis(Span *span, double *angle_deg, AngleRange range, double best_cm)
@@ -41,7 +40,7 @@ double span_climb(Span *span, const bool *is_free)
         for (int i = 0; i < span->term_count; i++)
             for (int axis = 0; axis < AXIS_COUNT && (!is_free || is_free[i]); axis++)
                 best_cm = climb_axis(span, &span->terms[i].at_deg[axis],
-                                     span_joint(span, i)->ranges[axis], best_cm);
+                                     span_joint(span, i)->joint->ranges[axis], best_cm);
     }
     return best_cm;
 }
@@ -59,10 +58,7 @@ static double reference_length_cm(Prover *prover, const Witness *witness)
 {
     const Character *character = prover->model.character;
     witness_apply(witness, character, prover->posed);
-    posed_update_joints(prover->posed, character);
-    const Affine *palette = prover->posed->palette;
-    return vec3_distance(skin_vertex(character->body, palette, witness->pair.ends.a),
-                         skin_vertex(character->body, palette, witness->pair.ends.b));
+    return posed_distance_cm(prover->posed, character, witness->pair.ends);
 }
 
 bool witness_confirm(Prover *prover, const ProofPair *pair, Witness *witness)
@@ -70,10 +66,7 @@ bool witness_confirm(Prover *prover, const ProofPair *pair, Witness *witness)
     const Span *span = &prover->span;
     Witness found = {*pair};
     for (int j = 0; j < prover->model.joint_count; j++) {
-        const ProofJoint *joint = &prover->model.joints[j];
-        JointTurn turn = {joint->joint};
-        for (int axis = 0; axis < AXIS_COUNT; axis++)
-            turn.angles_deg[axis] = home_deg(joint->ranges[axis]);
+        JointTurn turn = {prover->model.joints[j].joint};
         for (int i = 0; i < span->term_count; i++)
             if (span->terms[i].joint == j)
                 memcpy(turn.angles_deg, span->terms[i].at_deg, sizeof turn.angles_deg);
@@ -92,7 +85,7 @@ bool witness_confirm(Prover *prover, const ProofPair *pair, Witness *witness)
 static void span_take_pose(Span *span, const Witness *witness)
 {
     for (int i = 0; i < span->term_count; i++) {
-        span_send_home(span, i);
+        put_at_rest(span, i);
         for (size_t t = 0; t < witness->turn_count; t++)
             if (witness->turns[t].joint == span_joint(span, i)->joint)
                 memcpy(span->terms[i].at_deg, witness->turns[t].angles_deg,
@@ -100,14 +93,14 @@ static void span_take_pose(Span *span, const Witness *witness)
     }
 }
 
-/* Climbs with two terms, or one given twice, while all the others are at home. */
+/* Climbs with two terms, or one given twice, while all the others are at rest. */
 static double climb_with(Span *span, int first, int second, bool *is_free)
 {
     span_open_box(span);
     for (int i = 0; i < span->term_count; i++) {
         is_free[i] = i == first || i == second;
         if (!is_free[i])
-            span_send_home(span, i);
+            put_at_rest(span, i);
     }
     return span_climb(span, is_free);
 }
@@ -129,14 +122,14 @@ static bool few_joints_reach(Span *span, bool two, double needed_cm, bool *is_fr
     return climb_with(span, best[0], best[1], is_free) > needed_cm;
 }
 
-/* Sends home each joint that the others can do without. */
+/* Puts at rest each joint that the others can do without. */
 static void shed_joints(Span *span, double needed_cm, bool *is_free)
 {
     size_t count = (size_t)span->term_count;
     memset(is_free, true, count);
     for (int i = span->term_count - 1; i >= 0; i--) {
         SpanTerm *before = memory_copy(span->terms, count, sizeof(SpanTerm));
-        span_send_home(span, i);
+        put_at_rest(span, i);
         is_free[i] = false;
         if (!(span_climb(span, is_free) > needed_cm)) {
             memcpy(span->terms, before, count * sizeof(SpanTerm));
@@ -207,8 +200,8 @@ void witness_simplify(Prover *prover, Witness *witness)
         needed_cm = plain_cm;
     for (int axis = AXIS_COUNT - 1; axis >= 0; axis--)
         for (int i = 0; i < span->term_count; i++)
-            round_angle(span, &span->terms[i].at_deg[axis], span_joint(span, i)->ranges[axis],
-                        needed_cm);
+            round_angle(span, &span->terms[i].at_deg[axis],
+                        span_joint(span, i)->joint->ranges[axis], needed_cm);
     Witness simpler = {0};
     if (witness_confirm(prover, &pair, &simpler)) {
         free(witness->turns);

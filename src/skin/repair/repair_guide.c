@@ -45,13 +45,12 @@ static void fill(Guide *guide, HandGuide *hand, const Surface *surface, const Ve
     if (!hand->is_mirrored)
         guide_from_skeleton(hand, surface, normals);
     /* Where two hands are near each other, a point belongs to the nearer. */
-    const Affine *world = surface->character->body->rest_world;
     for (size_t i = 0; i < hand->count; i++) {
         uint32_t point = hand->points[i];
         const HandGuide *rival = guide->hand_of[point];
         Vec3 at_cm = surface->at_cm[point];
-        if (rival && vec3_distance(at_cm, world[rival->hand->joints[0].node].origin) <=
-                         vec3_distance(at_cm, world[hand->hand->joints[0].node].origin))
+        if (rival && vec3_distance(at_cm, rival->hand->joints[0].origin_cm) <=
+                         vec3_distance(at_cm, hand->hand->joints[0].origin_cm))
             continue;
         guide->hand_of[point] = hand;
         guide->blend_of[point] = &hand->blends[i];

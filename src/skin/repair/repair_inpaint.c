@@ -85,7 +85,7 @@ static void note_nodes(const Painter *painter, Hole *hole, const Blend *blend)
     }
 }
 
-static void survey(const Painter *painter, Hole *hole)
+static void find_rim(const Painter *painter, Hole *hole)
 {
     hole->is_guided = true;
     for (size_t row = 0; row < hole->count; row++) {
@@ -267,7 +267,7 @@ static void paint_holes(Painter *painter)
         if (!open[point])
             continue;
         Hole hole = {piece, surface_take_piece(surface, point, open, piece)};
-        survey(painter, &hole);
+        find_rim(painter, &hole);
         if (hole.rim_count > 0 || !paint_loose_piece(painter, &hole))
             solve_hole(painter, &hole);
         if (hole.rim_count == 0)

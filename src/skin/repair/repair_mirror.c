@@ -8,11 +8,10 @@ static const double joint_slack_cm = 0.3, point_slack_cm = 0.1;
 /* The share of points that must have a twin. */
 static const double least_matched = 0.9;
 
-static Vec3 mirrored(const Body *body, const Hand *from, const Hand *to, Vec3 point_cm)
+static Vec3 mirrored(const Hand *from, const Hand *to, Vec3 point_cm)
 {
-    Vec3 offset = vec3_sub(point_cm, body->rest_world[from->joints[0].node].origin);
-    Affine frame = {to->forward, to->thumbward, to->palmward,
-                    body->rest_world[to->joints[0].node].origin};
+    Vec3 offset = vec3_sub(point_cm, from->joints[0].origin_cm);
+    Affine frame = {to->forward, to->thumbward, to->palmward, to->joints[0].origin_cm};
     return affine_point(&frame,
                         vec3(vec3_dot(offset, from->forward), vec3_dot(offset, from->thumbward),
                              vec3_dot(offset, from->palmward)));
@@ -20,13 +19,11 @@ static Vec3 mirrored(const Body *body, const Hand *from, const Hand *to, Vec3 po
 
 static bool joints_match(const Character *character, const Hand *from, const Hand *to)
 {
-    const Affine *world = character->body->rest_world;
     bool match = from->joint_count == to->joint_count;
     for (int i = 0; match && i < from->joint_count; i++) {
-        Vec3 image_cm = mirrored(character->body, from, to, world[from->joints[i].node].origin);
+        Vec3 image_cm = mirrored(from, to, from->joints[i].origin_cm);
         match = from->joints[i].digit == to->joints[i].digit &&
-                vec3_distance(image_cm, world[to->joints[i].node].origin) <
-                    joint_slack_cm * character->size;
+                vec3_distance(image_cm, to->joints[i].origin_cm) < joint_slack_cm * character->size;
     }
     return match;
 }
@@ -47,7 +44,7 @@ static int *twin_nodes(const Character *character, const Hand *from, const Hand 
     nearest_init(&joints, origins_cm, is_joint, body->node_count);
     int *twins = NEW(int, body->node_count);
     for (size_t node = 0; node < body->node_count; node++) {
-        uint32_t twin = nearest_find(&joints, mirrored(body, from, to, origins_cm[node]));
+        uint32_t twin = nearest_find(&joints, mirrored(from, to, origins_cm[node]));
         twins[node] = twin == NO_VERTEX ? (int)node : (int)twin;
     }
     for (int a = from->joints[0].node, b = to->joints[0].node; a != NO_NODE && b != NO_NODE;
@@ -72,8 +69,7 @@ static uint32_t *twin_points(const HandGuide *guide, const HandGuide *other, con
     uint32_t *twins = NEW(uint32_t, guide->count);
     size_t matched = 0, found = 0;
     for (size_t i = 0; i < guide->count; i++) {
-        Vec3 image_cm = mirrored(surface->character->body, guide->hand, other->hand,
-                                 surface->at_cm[guide->points[i]]);
+        Vec3 image_cm = mirrored(guide->hand, other->hand, surface->at_cm[guide->points[i]]);
         twins[i] = nearest_find(&nearest, image_cm);
         found += twins[i] != NO_VERTEX;
         matched += twins[i] != NO_VERTEX && vec3_distance(image_cm, surface->at_cm[twins[i]]) <

@@ -1,6 +1,7 @@
 /* Grows the blame from where a fault shows to all that is misbound. A patch tears only at its rim,
  * so the region spreads from there over every vertex that does not match the guide. */
 #include "base/memory.h"
+#include "skin/character/segments.h"
 #include "skin/repair/repair_parts.h"
 
 /* At size 1, how far a vertex may differ from each kind of guide. */
@@ -25,17 +26,6 @@ typedef struct Grower {
     uint16_t *region;
 } Grower;
 
-static void carry(const HandGuide *guide, int node, double weight, double *carried)
-{
-    int joint = guide->joint_of_node[node];
-    if (joint < 0)
-        return;
-    carried[0] += weight;
-    for (int i = joint;
-         joint > 0 && i >= guide->hand->fingers[guide->hand->joints[joint].digit].first; i--)
-        carried[i] += weight;
-}
-
 /* A joint moves a vertex by its lever times the weight on it and all below it. This is the largest
  * difference in that product between the vertex and its guide. */
 static double mismatch_of(const Grower *grower, size_t vertex)
@@ -49,14 +39,16 @@ static double mismatch_of(const Grower *grower, size_t vertex)
     double carried[HAND_MAX_JOINTS] = {0}, most_cm = 0;
     InfluenceList list = body_influences(body, vertex);
     for (size_t i = 0; i < list.count; i++)
-        carry(guide, list.items[i].node, list.items[i].weight, carried);
+        hand_carry_weight(guide->hand, guide->joint_of_node[list.items[i].node],
+                          list.items[i].weight, carried);
     for (int i = 0; i < blend->count; i++)
-        carry(guide, blend->nodes[i], -blend->weights[i], carried);
+        hand_carry_weight(guide->hand, guide->joint_of_node[blend->nodes[i]], -blend->weights[i],
+                          carried);
     for (int i = 0; i < guide->hand->joint_count; i++) {
         const Joint *joint = &guide->hand->joints[i];
         double excess = fabs(carried[i]) - (guide->is_mirrored ? 0 : leeway[joint->role]);
-        most_cm = fmax(most_cm, excess * vec3_distance(grower->surface->at_cm[point],
-                                                       body->rest_world[joint->node].origin));
+        most_cm =
+            fmax(most_cm, excess * vec3_distance(grower->surface->at_cm[point], joint->origin_cm));
     }
     return most_cm;
 }
@@ -132,15 +124,21 @@ static void spread_from(const Grower *grower, const uint16_t *seeds)
     free(piece);
 }
 
+/* How much of the vertex's weight the blend has too. */
+static double shared_weight(const Body *body, size_t vertex, const Blend *blend)
+{
+    InfluenceList list = body_influences(body, vertex);
+    double shared = 0;
+    for (size_t i = 0; i < list.count; i++)
+        shared += fmin(list.items[i].weight, blend_weight(blend, list.items[i].node));
+    return shared;
+}
+
 static bool weighs_alike(const Body *body, size_t a, size_t b)
 {
     Blend blend = {0};
     blend_add_vertex(&blend, body, a, 1);
-    InfluenceList list = body_influences(body, b);
-    double shared = 0;
-    for (size_t i = 0; i < list.count; i++)
-        shared += fmin(list.items[i].weight, blend_weight(&blend, list.items[i].node));
-    return shared > 0.999;
+    return shared_weight(body, b, &blend) > 0.999;
 }
 
 /* A patch bound to one wrong bone has less mismatch near that bone, yet it is still the patch. */
@@ -224,18 +222,18 @@ static bool guide_has_finger(const Grower *grower, uint32_t point)
 }
 
 /* Whether a sound mirror image has just these weights. */
-static bool is_vouched_for(const Grower *grower, size_t vertex)
+static bool matches_mirror(const Grower *grower, size_t vertex)
 {
     const HandGuide *hand = grower->guide->hand_of[grower->surface->weld.group_of[vertex]];
     return hand && hand->is_mirrored &&
            grower->mismatch_cm[vertex] < 0.1 * least_slack_cm * grower->surface->character->size;
 }
 
-static void blame_points(const Grower *grower, const bool *points, bool spare_vouched)
+static void blame_points(const Grower *grower, const bool *points, bool spare_mirrored)
 {
     for (size_t vertex = 0; vertex < grower->surface->character->body->vertex_count; vertex++)
         if (points[grower->surface->weld.group_of[vertex]] &&
-            !(spare_vouched && is_vouched_for(grower, vertex)))
+            !(spare_mirrored && matches_mirror(grower, vertex)))
             blame(grower, vertex);
 }
 
@@ -249,11 +247,8 @@ static double misfit(const Grower *grower, uint32_t vertex)
     for (size_t i = 0; i < around.count; i++)
         blend_add_vertex(&mean, body, weld_members(&surface->weld, around.items[i]).items[0],
                          1.0 / (double)around.count);
-    InfluenceList list = body_influences(body, vertex);
-    double shared = 0;
-    for (size_t i = 0; i < list.count; i++)
-        shared += fmin(list.items[i].weight, blend_weight(&mean, list.items[i].node));
-    return 1 - shared + grower->mismatch_cm[vertex] / surface->character->size;
+    return 1 - shared_weight(body, vertex, &mean) +
+           grower->mismatch_cm[vertex] / surface->character->size;
 }
 
 /* The copy that fits best keeps its weights, and the others will take them. */
@@ -311,7 +306,7 @@ uint16_t *repair_grow_region(const Surface *surface, const Guide *guide, const u
     while (hop_to_pieces(&grower));
     for (size_t vertex = 0; vertex < vertex_count; vertex++)
         if (faults[vertex] & (BLAME_BIT(BLAME_CHOSEN) | BLAME_BIT(BLAME_ADRIFT)) ||
-            (faults[vertex] & BLAME_BIT(BLAME_DEAD) && !is_vouched_for(&grower, vertex) &&
+            (faults[vertex] & BLAME_BIT(BLAME_DEAD) && !matches_mirror(&grower, vertex) &&
              guide_has_finger(&grower, surface->weld.group_of[vertex])))
             blame(&grower, vertex);
     blame_margins(&grower, level);

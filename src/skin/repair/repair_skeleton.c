@@ -38,7 +38,6 @@ static void chain_extend(Chain *chain, int *count, int node, Vec3 at_cm, double 
 
 static Chains chains_of(const Character *character, const Hand *hand)
 {
-    const Affine *world = character->body->rest_world;
     double least_cm = 0.01 * character->size;
     Chains chains = {0};
     for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++) {
@@ -48,11 +47,11 @@ static Chains chains_of(const Character *character, const Hand *hand)
         Chain chain = {.is_thumb = digit == DIGIT_THUMB};
         int count = 0, wrist = hand->joints[0].node;
         if (digit != DIGIT_THUMB && hand->joints[finger->first].role != ROLE_METACARPAL)
-            chain_extend(&chain, &count, wrist, world[wrist].origin, least_cm);
+            chain_extend(&chain, &count, wrist, hand->joints[0].origin_cm, least_cm);
         for (int i = finger->first; i < finger->first + finger->count; i++)
             if (hand->joints[i].role != ROLE_TIP)
-                chain_extend(&chain, &count, hand->joints[i].node,
-                             world[hand->joints[i].node].origin, least_cm);
+                chain_extend(&chain, &count, hand->joints[i].node, hand->joints[i].origin_cm,
+                             least_cm);
         chain_extend(&chain, &count, wrist, finger->tip_cm, least_cm);
         chain.bone_count = count - 1;
         if (chain.bone_count > 0)
@@ -98,10 +97,9 @@ static Closest closest_chain(const Chains *chains, Vec3 point_cm, Vec3 normal, d
     return closest;
 }
 
-static double past_wrist_cm(const Surface *surface, const Hand *hand, Vec3 point_cm)
+static double past_wrist_cm(const Hand *hand, Vec3 point_cm)
 {
-    Vec3 wrist_cm = surface->character->body->rest_world[hand->joints[0].node].origin;
-    return vec3_dot(vec3_sub(point_cm, wrist_cm), hand->forward);
+    return vec3_dot(vec3_sub(point_cm, hand->joints[0].origin_cm), hand->forward);
 }
 
 /* 1 if the normals round the bones face out, and -1 if they face in. */
@@ -120,13 +118,13 @@ void guide_find_points(HandGuide *guide, const Surface *surface, const Vec3 *nor
     const Hand *hand = guide->hand;
     double size = surface->character->size;
     Chains chains = chains_of(surface->character, hand);
-    Vec3 wrist_cm = surface->character->body->rest_world[hand->joints[0].node].origin;
     bool *near = NEW(bool, surface->count);
     for (size_t point = 0; point < surface->count; point++) {
         Vec3 at_cm = surface->at_cm[point];
         near[point] =
-            vec3_distance(at_cm, wrist_cm) < hand->length_cm + farthest_cm * size &&
-            past_wrist_cm(surface, hand, at_cm) > -behind_wrist_cm * size &&
+            vec3_distance(at_cm, hand->joints[0].origin_cm) <
+                hand->length_cm + farthest_cm * size &&
+            past_wrist_cm(hand, at_cm) > -behind_wrist_cm * size &&
             closest_chain(&chains, at_cm, normals[point], 0).distance_cm < farthest_cm * size;
     }
     guide->points = NEW(uint32_t, surface->count);
@@ -246,11 +244,11 @@ static void weigh_chain(const Chain *chain, Vec3 point_cm, double share, int wri
     double length_cm = chain->along_cm[chain->bone_count];
     for (int bone = 0; bone < chain->bone_count; bone++) {
         double distance_cm = vec3_length(offset_from_bone(chain, bone, point_cm));
-        double say = pow(1e-3 + distance_cm / length_cm, -8);
-        total += say;
-        away_cm += say * distance_cm;
-        along_cm += say * lerp(chain->along_cm[bone], chain->along_cm[bone + 1],
-                               place_on_bone(chain, bone, point_cm));
+        double weight = pow(1e-3 + distance_cm / length_cm, -8);
+        total += weight;
+        away_cm += weight * distance_cm;
+        along_cm += weight * lerp(chain->along_cm[bone], chain->along_cm[bone + 1],
+                                  place_on_bone(chain, bone, point_cm));
     }
     int node = wrist;
     for (int bone = 0; bone < chain->bone_count && share > 0; bone++) {
@@ -281,7 +279,7 @@ void guide_from_skeleton(HandGuide *guide, const Surface *surface, const Vec3 *n
     for (size_t i = 0; i < guide->count; i++) {
         Vec3 at_cm = surface->at_cm[guide->points[i]];
         double in_hand =
-            passed(past_wrist_cm(surface, guide->hand, at_cm), wrist_reach_cm * character->size);
+            passed(past_wrist_cm(guide->hand, at_cm), wrist_reach_cm * character->size);
         double kept[DIGIT_COUNT] = {0}, sum = 0;
         for (int c = 0; c < chains.count; c++)
             sum += kept[c] = fmax(shares[(size_t)c * guide->count + i] - least_share, 0);

@@ -13,21 +13,21 @@ static Vec3 *places_cm(const Body *body, const uint16_t *blame)
     skin_palette(body, body->rest_world, palette);
     for (size_t p = 0; p < body->primitive_count; p++) {
         const Primitive *primitive = &body->primitives[p];
-        size_t first = primitive->first_vertex, count = primitive->vertex_count, doubted = 0;
+        size_t first = primitive->first_vertex, count = primitive->vertex_count, untrusted = 0;
         bool *trusted = NEW(bool, count);
         for (size_t i = 0; i < count; i++) {
             trusted[i] = !(blame[first + i] & BLAMES_AT_REST & ~BLAME_BIT(BLAME_SUM));
-            doubted += !trusted[i];
+            untrusted += !trusted[i];
         }
         Nearest nearest;
-        nearest_init(&nearest, body->bind_cm + first, trusted, doubted ? count : 0);
+        nearest_init(&nearest, body->bind_cm + first, trusted, untrusted ? count : 0);
         for (size_t i = 0; i < count && primitive->binding_count > 0; i++) {
             if (trusted[i])
                 continue;
-            uint32_t lender = nearest_find(&nearest, body->bind_cm[first + i]);
-            Affine matrix = lender == NO_VERTEX
+            uint32_t source = nearest_find(&nearest, body->bind_cm[first + i]);
+            Affine matrix = source == NO_VERTEX
                                 ? palette[primitive->first_binding]
-                                : skin_blended_matrix(body, palette, first + lender);
+                                : skin_blended_matrix(body, palette, first + source);
             Vec3 place_cm = affine_point(&matrix, body->bind_cm[first + i]);
             at_cm[first + i] = vec3_is_finite(place_cm) ? place_cm : at_cm[first + i];
         }

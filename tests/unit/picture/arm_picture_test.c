@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "picture/staging.h"
+#include "picture/arm_picture.h"
 
 enum { WIDTH = 192, HEIGHT = 108 };
 

@@ -23,7 +23,7 @@ typedef struct Tile {
 
 typedef struct SkinPlan {
     Tile *tiles;
-    size_t tile_count, set_count;
+    size_t tile_count;
     uint32_t *tile_of; /* for each slot */
     uint32_t *bones;   /* of each set in turn */
     /* Weight × (x, y, z, 1): by tile, then bone, then column, then vertex. */
@@ -76,7 +76,6 @@ typedef struct Kernel {
 } Kernel;
 
 extern const Kernel kernel_portable, kernel_avx2, kernel_avx512;
-const Kernel *lane_kernel_get(LaneKernel kernel);
 
 /* A binding that some vertex uses. */
 typedef struct LaneBone {
@@ -115,8 +114,6 @@ struct Lanes {
 void lanes_lay_out(Lanes *lanes);
 /* Its last step, which needs the slots and tiles. */
 void lanes_plan_spans(Lanes *lanes);
-/* Numbers the body's vertices breadth first along the mesh's edges. Release with free(). */
-uint32_t *lanes_rank_vertices(const LaneMesh *mesh);
 
 static inline size_t lanes_listed_count(const LaneMesh *mesh)
 {

@@ -1,4 +1,4 @@
-/* The stages of a proof. For prove*.c, and the properties that check them. */
+/* The search for a pose that breaks one pair. For prove*.c, and the properties that check them. */
 #pragma once
 
 #include "skin/proof/prove.h"
@@ -10,11 +10,13 @@ typedef struct Prover {
     Posed *posed;
 } Prover;
 
+/* It points into itself: do not copy it. */
+void prover_init(Prover *prover, const Character *character);
+void prover_free(Prover *prover);
+
 /* Moves the span's centre uphill, from where it is, and gives its length there. Only the terms
  * that `is_free` marks move, or with NULL all. */
 double span_climb(Span *span, const bool *is_free);
-/* Puts one term's centre as near rest as its ranges allow. */
-void span_send_home(Span *span, int term);
 
 /* Whether the span's centre breaks the pair as the reference skins it. If so it fills `witness`,
  * whose `turns` are new. */

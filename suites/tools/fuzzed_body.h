@@ -4,4 +4,4 @@
 #include "suites/tools/bodies.h"
 
 /* Fails the case and gives NULL if the body does not open. */
-Character *draw_wild_character(Trial *trial);
+Character *draw_fuzzed_character(Trial *trial);

@@ -22,7 +22,6 @@ void overlay_free(Overlay *overlay);
 /* A part of the body, chosen at rest so that a vertex which a pose flings away stays in it. */
 typedef struct Region {
     const Hand *hand; /* or NULL */
-    bool is_whole;
     Vec3 centre_cm;
     double radius_cm;
     Triangle *triangles;
@@ -31,11 +30,6 @@ typedef struct Region {
     size_t framed_count;
 } Region;
 
-Region region_of_body(const Character *character);
-/* The hand and its wrist, without whatever else lies near and would hide it. */
-Region region_of_hand(const Character *character, const Hand *hand);
-/* The hand that the vertex lies in, or else the skin around it. */
-Region region_around(const Character *character, uint32_t vertex);
 /* What `def` frames: up to MOST_REGIONS, and at least one. Gives how many. */
 int regions_choose(const Character *character, const PictureDef *def, long worst_vertex,
                    Region *regions);

@@ -1,16 +1,7 @@
-#include "suites/tools/wild.h"
+#include "suites/tools/fuzzed_body.h"
 
 #include "base/memory.h"
-#include "base/random.h"
 #include "skin/body/skinning.h"
-
-static Vec3 random_vector(Random *random, double most)
-{
-    double xyz[3];
-    for (int i = 0; i < 3; i++)
-        xyz[i] = random_between(random, -most, most);
-    return vec3_from(xyz);
-}
 
 static void draw_scales(Trial *trial, Body *body, Random *random)
 {
@@ -62,6 +53,7 @@ static void draw_weights(Trial *trial, Body *body, Random *random)
     static const double shortfalls[] = {0, 1e-4, 0.02};
     int kind = trial_choose(trial, "weights", kinds, COUNT_OF(kinds));
     double shortfall = shortfalls[trial_choose(trial, "sums", sums, COUNT_OF(sums))];
+    double least = kind == ANY_SIGN ? -0.1 : 0.01;
     for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
         Influence *items = body->influences + body->influence_start[vertex];
         size_t count = body_influences(body, vertex).count;
@@ -70,11 +62,7 @@ static void draw_weights(Trial *trial, Body *body, Random *random)
             rebind(body, items, count, random);
         for (size_t i = 0; i < count; i++) {
             if (kind != OWN)
-                items[i].weight = random_between(random,
-                                                 i == 0             ? 0.5
-                                                 : kind == ANY_SIGN ? -0.1
-                                                                    : 0.01,
-                                                 1);
+                items[i].weight = random_between(random, i == 0 ? 0.5 : least, 1);
             sum += items[i].weight;
         }
         for (size_t i = 0; i < count; i++)
@@ -96,7 +84,7 @@ static JointRanges draw_ranges(Trial *trial, Random *random)
     return ranges;
 }
 
-Character *draw_wild_character(Trial *trial)
+Character *draw_fuzzed_character(Trial *trial)
 {
     BodyRecipe recipe = draw_recipe(trial);
     Character *plain = recipe_open(trial, &recipe);
@@ -116,8 +104,8 @@ Character *draw_wild_character(Trial *trial)
     skin_vertices(body, palette, body->rest_cm);
     free(palette);
     Error error;
-    Character *wild = character_of_body(body, &(CharacterOptions){.ranges = &ranges}, &error);
-    if (!wild)
+    Character *fuzzed = character_of_body(body, &(CharacterOptions){.ranges = &ranges}, &error);
+    if (!fuzzed)
         trial_fail(trial, "%s", error.message);
-    return wild;
+    return fuzzed;
 }
