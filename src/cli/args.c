@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/text.h"
 #include "cli/command.h"
+#include "config/config.h"
 
 const Option json_options[] = {
     {"--json", NULL, "Print one JSON document instead of text"},
@@ -17,15 +17,28 @@ static bool is_option(const char *word)
     return word[0] == '-' && word[1] && !isdigit((unsigned char)word[1]) && word[1] != '.';
 }
 
+const Option *command_option(const Command *command, int index)
+{
+    for (int group = 0; group < MAX_OPTION_GROUPS && command->options[group]; group++)
+        for (const Option *own = command->options[group]; own->name || own->sections; own++) {
+            if (own->help && index-- == 0)
+                return own;
+            FOR_EACH_SETTING (setting, own->help ? 0 : own->name ? SECTIONS_ALL : own->sections)
+                if (setting->flag.name &&
+                    (!own->name || text_equal(own->name, setting->flag.name)) && index-- == 0)
+                    return &setting->flag;
+        }
+    return NULL;
+}
+
 static const Option *find_option(const Command *command, const char *name, Error *error)
 {
     Suggestion suggestion = {name};
-    for (int group = 0; group < MAX_OPTION_GROUPS && command->options[group]; group++) {
-        for (const Option *option = command->options[group]; option->name; option++) {
-            if (text_equal(option->name, name))
-                return option;
-            suggestion_offer(&suggestion, option->name);
-        }
+    const Option *option;
+    for (int i = 0; (option = command_option(command, i)); i++) {
+        if (text_equal(option->name, name))
+            return option;
+        suggestion_offer(&suggestion, option->name);
     }
     error_write(error, "'%s' has no option '%s'", command->name, name);
     suggestion_explain(&suggestion, error);
@@ -57,7 +70,9 @@ static bool take_option(const Command *command, int count, char **words, int *at
 
 bool args_parse(const Command *command, int count, char **words, Args *args, Error *error)
 {
-    *args = (Args){.operands = NEW(const char *, count), .given = NEW(GivenOption, count)};
+    *args = (Args){.operands = NEW(const char *, count),
+                   .given = NEW(GivenOption, count),
+                   .config = NEW(Config, 1)};
     bool options_ended = false;
     for (int at = 0; at < count; at++) {
         if (options_ended || !is_option(words[at]))
@@ -81,6 +96,8 @@ void args_free(Args *args)
 {
     free(args->operands);
     free(args->given);
+    config_free(args->config);
+    free(args->config);
 }
 
 const char *args_nth(const Args *args, const char *name, int index)
@@ -100,6 +117,28 @@ const char *args_string(const Args *args, const char *name, const char *fallback
 {
     const char *value = args_nth(args, name, 0);
     return value ? value : fallback;
+}
+
+cJSON *args_list(const Args *args, const char *name, const char *separators)
+{
+    cJSON *list = cJSON_CreateArray();
+    for (int i = 0; args_nth(args, name, i); i++) {
+        char *copy = text_copy(args_nth(args, name, i)), *rest = NULL;
+        for (char *word = copy; (word = strtok_r(word, separators, &rest)); word = NULL)
+            cJSON_AddItemToArray(list, cJSON_CreateString(word));
+        free(copy);
+    }
+    return list;
+}
+
+void args_repeat(const Args *args, const char *name, Text *text)
+{
+    const char *value;
+    for (int i = 0; (value = args_nth(args, name, i)); i++) {
+        text_addf(text, " %s%s", name, *value ? " " : "");
+        if (*value)
+            text_add_shell_word(text, value);
+    }
 }
 
 bool args_number(const Args *args, const char *name, double min, double max, double *number,
@@ -134,19 +173,7 @@ bool args_choice(const Args *args, const char *name, const char *const *choices,
                  Error *error)
 {
     const char *word = args_nth(args, name, 0);
-    if (!word)
-        return true;
-    Suggestion suggestion = {word};
-    error_write(error, "%s: '%s' is not one of", name, word);
-    for (int i = 0; choices[i]; i++) {
-        if (text_equal(choices[i], word)) {
-            *choice = i;
-            return true;
-        }
-        suggestion_offer(&suggestion, choices[i]);
-        error_write(error, "%s%s %s", error->message, i ? "," : "", choices[i]);
-    }
-    return suggestion_explain(&suggestion, error);
+    return !word || setting_choose(name, word, choices, choice, error);
 }
 
 bool args_operand_numbers(const Args *args, int first, int count, double *numbers, Error *error)

@@ -1,9 +1,7 @@
 /* A command is a row of data and one function. Parsing and help come from the row. */
 #pragma once
 
-#include <stdint.h>
-
-#include "base/error.h"
+#include "config/settings.h"
 
 typedef enum Exit {
     EXIT_PASSED = 0,
@@ -11,13 +9,6 @@ typedef enum Exit {
     EXIT_BAD_INPUT = 2, /* the command has filled its Error, which main prints */
     EXIT_INCONCLUSIVE = 3,
 } Exit;
-
-typedef struct Option {
-    const char *name;  /* "--seed" or "-o" */
-    const char *value; /* "N"; NULL for a switch */
-    const char *help;
-    bool repeats;
-} Option;
 
 typedef struct GivenOption {
     const Option *option;
@@ -29,6 +20,7 @@ typedef struct Args {
     int operand_count;
     GivenOption *given;
     int given_count;
+    struct Config *config; /* empty until cli/body.h is asked for a body's settings */
 } Args;
 
 enum { MANY_OPERANDS = 1 << 30, MAX_OPTION_GROUPS = 10 };
@@ -47,6 +39,9 @@ typedef struct Command {
 /* The group that holds --json. */
 extern const Option json_options[];
 
+/* Option number `index` of a command, over all its groups; NULL past the last. */
+const Option *command_option(const Command *command, int index);
+
 bool args_parse(const Command *command, int count, char **words, Args *args, Error *error);
 void args_free(Args *args);
 
@@ -54,6 +49,10 @@ bool args_has(const Args *args, const char *name);
 const char *args_string(const Args *args, const char *name, const char *fallback);
 /* The value of a repeated option's use number `index`, or NULL past the last. */
 const char *args_nth(const Args *args, const char *name, int index);
+/* All values of an option, each cut at `separators`, as a new array. */
+cJSON *args_list(const Args *args, const char *name, const char *separators);
+/* Adds a space and the option as it was given, if it was, for a shell to read. */
+void args_repeat(const Args *args, const char *name, Text *text);
 /* These leave the output as it was when the option is absent. */
 bool args_number(const Args *args, const char *name, double min, double max, double *number,
                  Error *error);

@@ -4,15 +4,6 @@
 #include "cli/help_formats.h"
 #include "cli/output.h"
 
-const Option *command_option(const Command *command, int index)
-{
-    for (int group = 0; group < MAX_OPTION_GROUPS && command->options[group]; group++)
-        for (const Option *option = command->options[group]; option->name; option++)
-            if (index-- == 0)
-                return option;
-    return NULL;
-}
-
 void help_add_usage(Text *out, const Command *command)
 {
     text_addf(out, "rigproof %s%s%s%s", command->name, command->operands ? " " : "",
@@ -50,11 +41,39 @@ void help_print_list(const char *group)
         "Example:\n  rigproof run hero.glb\n");
 }
 
+static void add_setting(Text *out, const Setting *setting)
+{
+    static const char *const looser[] = {[LOOSER_HIGHER] = "higher",
+                                         [LOOSER_LOWER] = "lower",
+                                         [LOOSER_MORE] = "more",
+                                         [LOOSER_FEWER] = "fewer",
+                                         [LOOSER_NARROWER] = "narrower"};
+    const char *group = setting->group, *flag = setting->flag.name;
+    text_addf(out, "| `%s%s%s` | ", group ? group : "", group ? "." : "", setting->key);
+    text_addf(out, flag ? "`%s` | " : "| ", flag);
+    text_addf(out, "%s | %s | %s | %s | %s |\n",
+              setting->choices    ? setting->choices[0]
+              : setting->fallback ? number_exact(setting->fallback).text
+                                  : "",
+              setting->unit ? setting->unit : "",
+              setting->section & SECTIONS_PER_BODY ? "body" : "project",
+              looser[setting->looser] ? looser[setting->looser] : "",
+              setting->meaning ? setting->meaning : setting->flag.help);
+}
+
+static void add_settings(Text *out)
+{
+    text_add(out, "| Key | Flag | Default | Unit | Scope | Looser if | Meaning |\n"
+                  "|---|---|---|---|---|---|---|\n");
+    FOR_EACH_SETTING (setting, SECTIONS_ALL)
+        add_setting(out, setting);
+}
+
 static bool print_reference(const Args *args, Error *error)
 {
-    static const char *const formats[] = {"man", "bash", "markdown", NULL};
+    static const char *const formats[] = {"man", "bash", "markdown", "settings", NULL};
     static void (*const writers[])(Text *) = {help_add_man_page, help_add_bash_completion,
-                                              help_add_markdown};
+                                              help_add_markdown, add_settings};
     int format = 0;
     if (args->operand_count > 0)
         return error_set(error, "--format covers every command; leave out '%s'", args->operands[0]);
@@ -85,7 +104,8 @@ static Exit help(const Args *args, Error *error)
 }
 
 static const Option options[] = {
-    {"--format", "man|bash|markdown", "Print all as a man page, a bash completion or Markdown"},
+    {"--format", "man|bash|markdown|settings",
+     "Print all as a man page, a bash completion or Markdown; or the config's keys"},
     {0},
 };
 

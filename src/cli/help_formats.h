@@ -4,8 +4,6 @@
 #include "base/text.h"
 #include "cli/command.h"
 
-/* Option number `index` of a command, over all its groups; NULL past the last. */
-const Option *command_option(const Command *command, int index);
 /* "rigproof NAME OPERANDS [OPTIONS]". */
 void help_add_usage(Text *out, const Command *command);
 

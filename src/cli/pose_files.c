@@ -80,17 +80,18 @@ bool fit_pose(const Args *args, const char *name, const Character *character, Ha
 bool clip_library_open(const Args *args, const Character *character, ClipLibrary *library,
                        Error *error)
 {
-    PathList files = {0};
-    bool allow_outside = false;
+    BodySettings settings;
     *library = (ClipLibrary){0};
-    bool ok = read_clip_files(args, character->body->path, &files, &allow_outside, error);
-    if (ok && !args_has(args, "--clip-from"))
-        ok = clip_source_open(character, NULL, allow_outside,
-                              APPEND(library->sources, library->count), error);
-    for (size_t i = 0; ok && i < files.count; i++)
-        ok = clip_source_open(character, files.paths[i], allow_outside,
-                              APPEND(library->sources, library->count), error);
-    path_list_free(&files);
+    if (!read_body_settings(args, character->body->path, &settings, error))
+        return false;
+    bool allow_outside = settings.character.body.allow_outside;
+    bool ok = args_has(args, "--clip-from") ||
+              clip_source_open(character, NULL, allow_outside,
+                               APPEND(library->sources, library->count), error);
+    const cJSON *file;
+    cJSON_ArrayForEach (file, settings.clip_from)
+        ok = ok && clip_source_open(character, file->valuestring, allow_outside,
+                                    APPEND(library->sources, library->count), error);
     return ok;
 }
 

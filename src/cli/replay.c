@@ -1,22 +1,16 @@
-#include "cli/replay.h"
-
-#include <math.h>
-#include <string.h>
-
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/publish.h"
 #include "cli/replay_files.h"
-#include "cli/replay_solver.h"
 #include "cli/run_print.h"
 #include "cli/setup.h"
+#include "cli/stored_failure.h"
 #include "harness/sweep.h"
 #include "report/json.h"
 #include "report/wording.h"
 #include "run/plan_waivers.h"
-#include "skin/faults/repair_command.h"
 
 static const Option options[] = {
     {"--export", "FILE", "Write the failure to a file that can be committed, and do not run it"},
@@ -27,57 +21,41 @@ static const Option options[] = {
     {0},
 };
 
-bool replay_load_failure(const Args *args, const char *name, Failure *failure, Run *found_in,
-                         Error *error)
+/* The run's hand map, thresholds and limits live on only in the failure, so repair is sent there.
+ */
+static void send_repair_to_failure(const Args *args, const Failure *failure, Text *flags)
 {
-    if (name[strspn(name, "0123456789")] != '\0')
-        return failure_read(name, failure, error);
-    Store *store = database_open(args, STORE_MUST_EXIST, error);
-    bool ok = store && failure_from_store(store, strtoll(name, NULL, 10), failure, found_in, error);
-    store_close(store);
-    return ok;
-}
-
-cJSON *replay_config_for(const Failure *failure, const char *body)
-{
-    cJSON *json = cJSON_Duplicate(failure->config, true);
-    cJSON *entry = cJSON_GetArrayItem(json_get(json, "bodies"), 0);
-    if (body && cJSON_IsObject(entry))
-        config_json_set(entry, "path", cJSON_CreateString(body));
-    return json;
-}
-
-/* The run's hand map and thresholds live on only in the failure, so repair is sent there. */
-static void name_failure_in_remedies(const Args *args, const Failure *failure)
-{
-    static const char *const keys[] = {"hands",      "lacks", "engine",
-                                       "thresholds", "bones", "allow_outside"};
     const cJSON *entry = cJSON_GetArrayItem(json_get(failure->config, "bodies"), 0);
-    bool needed = file_exists(DEFAULT_CONFIG);
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        needed |= json_get(failure->config, keys[i]) || json_get(entry, keys[i]);
+    bool needed = file_exists(DEFAULT_CONFIG) || json_get(failure->config, "limits");
+    FOR_EACH_SETTING (setting, SECTION_BODY)
+        needed |= !(setting->traits & ADDED_FOR_REPAIR) &&
+                  (json_get(failure->config, setting->key) || json_get(entry, setting->key));
     if (!needed || args_has(args, "--config"))
         return;
-    repair_command_add_flag("--failure", args->operands[0]);
-    if (args_has(args, "--db"))
-        repair_command_add_flag("--db", args_string(args, "--db", ""));
+    text_add(flags, " --failure ");
+    text_add_shell_word(flags, args->operands[0]);
+    args_repeat(args, "--db", flags);
 }
 
-static bool configure(const Args *args, const Failure *failure, const Run *found_in, Config *config,
-                      Error *error)
+static bool configure(const Args *args, StoredFailure *stored, Error *error)
 {
-    const char *property = failure->property, *body = args_string(args, "--body", failure->body);
-    cJSON *json = args_has(args, "--config") ? setup_read_config(args, error)
-                                             : replay_config_for(failure, body);
-    *config = (Config){json};
-    if (!json || !setup_lay_flags_over(args, json, error) ||
-        !replay_settle_solver(args, failure, found_in, json, error))
+    const Failure *failure = &stored->failure;
+    const char *body = args_string(args, "--body", failure->body);
+    bool has_config = args_has(args, "--config");
+    cJSON *json = stored->config.json =
+        has_config ? setup_read_config(args, error) : cJSON_Duplicate(failure->config, true);
+    if (!json || !setup_lay_flags_over(args, json, error))
         return false;
-    name_failure_in_remedies(args, failure);
-    config_json_set(json, "suites", cJSON_CreateStringArray(&property, 1));
-    if (body && (args_has(args, "--body") || args_has(args, "--config")))
+    /* Another body takes the settings of the one that failed. */
+    cJSON *entry = cJSON_GetArrayItem(json_get(json, "bodies"), 0);
+    if (body && !has_config && cJSON_IsObject(entry))
+        config_json_set(entry, "path", cJSON_CreateString(body));
+    if (body && (args_has(args, "--body") || has_config))
         config_json_choose_bodies(json, &body, 1);
-    return config_take(json, config, error);
+    if (!stored_failure_configure(args, stored, error))
+        return false;
+    send_repair_to_failure(args, failure, &stored->config.repair_flags);
+    return plan_open(&stored->config, &stored->plan, &stored->now, error);
 }
 
 static void warn_of_changed_inputs(const Run *then, const Run *now)
@@ -191,24 +169,16 @@ static Exit export_failure(const Args *args, const Failure *failure, Error *erro
 
 static Exit replay(const Args *args, Error *error)
 {
-    Failure failure = {0};
-    Run found_in = {0}, now = {0};
-    Config config = {0};
-    Plan plan = {0};
+    StoredFailure stored;
     Exit status = EXIT_BAD_INPUT;
-    bool loaded = replay_load_failure(args, args->operands[0], &failure, &found_in, error);
+    bool loaded = stored_failure_load(args, args->operands[0], &stored, error);
     if (loaded && args_has(args, "--export")) {
-        status = export_failure(args, &failure, error);
-    } else if (loaded && configure(args, &failure, &found_in, &config, error) &&
-               plan_open(&config, &plan, &now, error)) {
-        warn_of_changed_inputs(&found_in, &now);
-        status = replay_on(args, &failure, &plan, &now, error);
+        status = export_failure(args, &stored.failure, error);
+    } else if (loaded && configure(args, &stored, error)) {
+        warn_of_changed_inputs(&stored.found_in, &stored.now);
+        status = replay_on(args, &stored.failure, &stored.plan, &stored.now, error);
     }
-    plan_free(&plan);
-    config_free(&config);
-    run_free(&now);
-    run_free(&found_in);
-    failure_free(&failure);
+    stored_failure_free(&stored);
     return status;
 }
 
@@ -223,7 +193,6 @@ const Command replay_command = {
                "code is 1 while it still fails, and 0 once it passes. A failure from elsewhere\n"
                "starts a solver only if a flag or the project's config names it.",
     .example = "rigproof replay 12 --subject build/libsolver.so",
-    .options = {options, solver_options, body_options, skin_sweep_options, database_options,
-                json_options},
+    .options = {options, case_options, database_options, json_options},
     .run = replay,
 };

@@ -13,6 +13,7 @@
 
 enum { MAX_JOBS = 256, MAX_SHARDS = 10000 };
 
+static const Option sweep_options[] = {{.sections = SECTION_SWEEP}, {0}};
 static const Option options[] = {
     {"--jobs", "N", "Worker processes (default: one for each core)"},
     {"--label", "TEXT", "A name for the run, such as 'main'"},
@@ -184,7 +185,7 @@ const Command run_command = {
         "('rigproof skin sample' lists those). Bodies get the skin.* properties, and a rig\n"
         "or a subject gets arm.*. With none of them, the built-in arm and sample are checked.",
     .example = "rigproof run hero.glb --poses poses --label main",
-    .options = {budget_options, solver_options, body_options, skin_sweep_options, options,
-                database_options, report_options, summary_options, json_options},
+    .options = {sweep_options, case_options, options, database_options, report_options,
+                summary_options, json_options},
     .run = run,
 };

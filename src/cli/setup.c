@@ -1,125 +1,69 @@
 #include "cli/setup.h"
 
-#include <string.h>
-
 #include "base/memory.h"
-#include "config/config_range.h"
 #include "os/file.h"
 #include "run/inputs.h"
 #include "run/origin.h"
 #include "run/provenance.h"
-#include "skin/faults/repair_command.h"
 
-const Option budget_options[] = {
-    {"--suite", "GLOB", "Properties to check, such as 'arm.reach.*'", true},
-    {"--cases", "N", "Cases for each generated property (default: its own number)"},
-    {"--seed", "N", "Chooses the cases (default 1)"},
-    {"--failures", "PATH", "A failure file, or a folder of them, to try first", true},
-    {0},
-};
+#define CONFIG_OPTION                                                                              \
+    "--config", "FILE", "The project's settings (default " DEFAULT_CONFIG ", if it is there)"
 
-#define LIBRARY_OPTION "--subject", "LIB.so", "Test the solver in this shared library"
-#define COMMAND_OPTION "--subject-cmd", "CMD", "Test the solver that this shell command starts"
+const Option subject_options[] = {{"--subject"}, {"--subject-cmd"}, {0}};
+const Option body_options[] = {{CONFIG_OPTION}, {.sections = SECTION_BODY}, {0}};
+const Option case_options[] = {
+    {.sections = SECTION_SOLVER}, {CONFIG_OPTION}, {.sections = SECTIONS_PER_BODY}, {0}};
 
-const Option subject_options[] = {{LIBRARY_OPTION}, {COMMAND_OPTION}, {0}};
-
-const Option solver_options[] = {
-    {LIBRARY_OPTION},
-    {COMMAND_OPTION},
-    {"--answers", "FILE", "Judge a solver's answers to the requests of 'arm cases'"},
-    {"--rig", "FILE", "The arm's rig (default: the built-in one)"},
-    {"--timeout", "SECONDS", "How long a solver may take over one case (default 5)"},
-    {0},
-};
-
-const Option body_options[] = {
-    {"--config", "FILE", "The project's settings (default " DEFAULT_CONFIG ", if it is there)"},
-    {"--size", "S", "Scale the limits by S, not by the hand's length over 20 cm"},
-    {"--hands", "FILE", "A JSON map of wrist and finger bones, for unusual names"},
-    {"--bones", "GLOBS", "Joints, between commas, whose skin is judged as a hand's is", true},
-    {"--range", "JOINT.AXIS=LOW:HIGH", "Degrees that a joint turns, as in wrist.flex=-80:80", true},
-    {"--engine", "gltf|godot", "Whose rule turns the file's weights into influences"},
-    {"--allow-outside", NULL, "Let a model read buffers outside its own folder"},
-    {0},
-};
-
-const Option skin_sweep_options[] = {
-    {"--poses", "DIR", "Pose files to use in place of the built-in poses"},
-    {"--clip-from", "FILE", "A further file of clips to sweep the bodies through", true},
-    {"--layer", "POSE", "A pose name or file to hold over every clip"},
-    {0},
-};
-
-static bool lay_numbers_over(const Args *args, cJSON *json, Error *error)
+/* A new item with the value of a flag that was given. */
+static cJSON *flag_value(const Args *args, const Setting *setting, Error *error)
 {
-    int64_t seed = -1, cases = 0;
-    double timeout_s = 0, size = 0;
-    if (!args_integer(args, "--seed", 0, CONFIG_MAX_SEED, &seed, error) ||
-        !args_integer(args, "--cases", 1, CONFIG_MAX_CASES, &cases, error) ||
-        !args_number(args, "--size", 1e-9, 1e9, &size, error) ||
-        !args_number(args, "--timeout", 0.01, 86400, &timeout_s, error))
-        return false;
-    if (seed >= 0)
-        config_json_set(json, "seed", cJSON_CreateNumber((double)seed));
-    if (cases > 0)
-        config_json_set(json, "cases", cJSON_CreateNumber((double)cases));
-    if (size > 0)
-        config_json_set(json, "size", cJSON_CreateNumber(size));
-    if (timeout_s > 0)
-        config_json_set(json, "timeout_s", cJSON_CreateNumber(timeout_s));
-    return true;
-}
-
-static void lay_list_over(const Args *args, const char *flag, const char *key, cJSON *json)
-{
-    if (!args_has(args, flag))
-        return;
-    cJSON *list = cJSON_CreateArray();
-    const char *value;
-    for (int i = 0; (value = args_nth(args, flag, i)); i++)
-        cJSON_AddItemToArray(list, cJSON_CreateString(value));
-    config_json_set(json, key, list);
-}
-
-static bool lay_bones_over(const Args *args, cJSON *json, Error *error)
-{
-    cJSON *patterns = cJSON_CreateArray();
-    const char *value;
-    for (int i = 0; (value = args_nth(args, "--bones", i)); i++) {
-        char *copy = text_copy(value), *rest;
-        for (char *word = strtok_r(copy, ",", &rest); word; word = strtok_r(NULL, ",", &rest))
-            cJSON_AddItemToArray(patterns, cJSON_CreateString(word));
-        free(copy);
+    const char *flag = setting->flag.name;
+    double number = 0;
+    int64_t integer = 0;
+    switch (setting->type) {
+    case SETTING_NUMBER:
+        return args_number(args, flag, setting->flag_least,
+                           setting->flag_most ? setting->flag_most : INFINITY, &number, error)
+                   ? cJSON_CreateNumber(number)
+                   : NULL;
+    case SETTING_INTEGER:
+        return args_integer(args, flag, (int64_t)setting->least,
+                            setting->most ? (int64_t)setting->most : INT32_MAX, &integer, error)
+                   ? cJSON_CreateNumber((double)integer)
+                   : NULL;
+    case SETTING_SWITCH:
+        return cJSON_CreateTrue();
+    case SETTING_JSON:
+        return args_list(args, flag, setting->traits & SPLIT_AT_COMMAS ? "," : "");
+    default:
+        return cJSON_CreateString(args_string(args, flag, ""));
     }
-    if (patterns->child)
-        config_json_set(json, "bones", patterns);
-    else
-        cJSON_Delete(patterns);
-    if (!args_has(args, "--hands"))
-        return true;
-    cJSON *map = json_read_file(args_string(args, "--hands", ""), NULL, error);
-    if (map)
-        config_json_set(json, "hands", map);
-    return map != NULL;
 }
 
-static bool lay_ranges_over(const Args *args, cJSON *json, Error *error)
+static bool lay_flag_over(const Args *args, const Setting *setting, cJSON *json, Error *error)
 {
-    const char *value;
-    for (int i = 0; (value = args_nth(args, "--range", i)); i++)
-        if (!config_json_set_range(json, value, error))
-            return error_at(error, "--range");
+    const char *word;
+    for (int i = 0; setting->set && (word = args_nth(args, setting->flag.name, i)); i++)
+        if (!setting->set(json, word, error))
+            return false;
+    if (setting->set || !args_has(args, setting->flag.name))
+        return true;
+    cJSON *value = flag_value(args, setting, error);
+    if (!value)
+        return false;
+    /* A list of nothing but commas leaves the config's own. */
+    if (cJSON_IsArray(value) && !value->child)
+        cJSON_Delete(value);
+    else
+        config_json_set(json, setting->key, value);
     return true;
 }
-
-static const char *const solver_flags[][2] = {
-    {"--subject", "subject"}, {"--subject-cmd", "subject_cmd"}, {"--answers", "answers"}};
 
 static int count_solver_flags(const Args *args)
 {
     int count = 0;
-    for (size_t i = 0; i < COUNT_OF(solver_flags); i++)
-        count += args_has(args, solver_flags[i][0]);
+    FOR_EACH_SETTING (setting, SECTION_SOLVER)
+        count += setting->traits & NAMES_SOLVER && args_has(args, setting->flag.name);
     return count;
 }
 
@@ -128,50 +72,35 @@ bool setup_names_solver(const Args *args)
     return count_solver_flags(args) > 0;
 }
 
-static void lay_string_over(const Args *args, const char *const flag_and_key[2], cJSON *json)
+static bool lay_sections_over(const Args *args, unsigned sections, cJSON *json, Error *error)
 {
-    const char *value = args_string(args, flag_and_key[0], NULL);
-    if (value)
-        config_json_set(json, flag_and_key[1], cJSON_CreateString(value));
+    if (count_solver_flags(args) > 1)
+        return error_set(error, "give only one of --subject, --subject-cmd and --answers");
+    FOR_EACH_SETTING (setting, sections)
+        if (!lay_flag_over(args, setting, json, error))
+            return false;
+    return true;
 }
 
 bool setup_lay_solver_over(const Args *args, cJSON *json, Error *error)
 {
-    if (count_solver_flags(args) > 1)
-        return error_set(error, "give only one of --subject, --subject-cmd and --answers");
-    for (size_t i = 0; i < COUNT_OF(solver_flags); i++)
-        lay_string_over(args, solver_flags[i], json);
-    return true;
-}
-
-/* Not --bones, which would have repair give those bones' skin new weights. */
-static void repeat_flags_in_remedies(const Args *args)
-{
-    static const char *const valued[] = {"--config", "--hands", "--engine"};
-    repair_command_forget_flags();
-    for (size_t i = 0; i < COUNT_OF(valued); i++)
-        if (args_has(args, valued[i]))
-            repair_command_add_flag(valued[i], args_string(args, valued[i], ""));
-    if (args_has(args, "--allow-outside"))
-        repair_command_add_flag("--allow-outside", NULL);
+    return lay_sections_over(args, SECTION_SOLVER, json, error);
 }
 
 bool setup_lay_flags_over(const Args *args, cJSON *json, Error *error)
 {
-    static const char *const strings[][2] = {
-        {"--rig", "rig"}, {"--poses", "poses"}, {"--layer", "layer"}, {"--engine", "engine"}};
-    for (size_t i = 0; i < COUNT_OF(strings); i++)
-        lay_string_over(args, strings[i], json);
-    if (!setup_lay_solver_over(args, json, error))
+    return lay_sections_over(args, SECTIONS_ALL, json, error);
+}
+
+bool setup_take(const Args *args, cJSON *json, Config *config, Error *error)
+{
+    if (!config_take(json, config, error))
         return false;
-    if (args_has(args, "--allow-outside"))
-        config_json_set(json, "allow_outside", cJSON_CreateTrue());
-    repeat_flags_in_remedies(args);
-    lay_list_over(args, "--suite", "suites", json);
-    lay_list_over(args, "--failures", "failures", json);
-    lay_list_over(args, "--clip-from", "clip_from", json);
-    return lay_bones_over(args, json, error) && lay_ranges_over(args, json, error) &&
-           lay_numbers_over(args, json, error);
+    args_repeat(args, "--config", &config->repair_flags);
+    FOR_EACH_SETTING (setting, SECTION_BODY)
+        if (!(setting->traits & (NOT_FOR_REPAIR | ADDED_FOR_REPAIR)))
+            args_repeat(args, setting->flag.name, &config->repair_flags);
+    return true;
 }
 
 const char *setup_config_path(const Args *args)
@@ -198,8 +127,7 @@ static void imply_suites(const Args *args, cJSON *json)
 {
     if (args_has(args, "--suite") || (json_get(json, "suites") && !args->operand_count))
         return;
-    bool arm = json_get(json, "rig") || json_get(json, "subject") ||
-               json_get(json, "subject_cmd") || json_get(json, "answers");
+    bool arm = json_get(json, "rig") || config_json_solver(json);
     bool skin = json_get(json, "bodies") || args_has(args, "--poses");
     if (args->operand_count)
         arm = args_has(args, "--rig") || setup_names_solver(args);
@@ -217,7 +145,7 @@ bool setup_for_run(const Args *args, Config *config, Error *error)
     if (args->operand_count)
         config_json_choose_bodies(json, args->operands, args->operand_count);
     imply_suites(args, json);
-    return config_take(json, config, error);
+    return setup_take(args, json, config, error);
 }
 
 bool setup_describe_run(const Args *args, const Config *config, Run *run, Error *error)

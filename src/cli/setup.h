@@ -5,17 +5,21 @@
 #include "config/config.h"
 #include "store/runs.h"
 
-extern const Option budget_options[], solver_options[], subject_options[], body_options[],
-    skin_sweep_options[];
+/* The flags of SECTION_BODY, after --config; and those that name a solver to start. */
+extern const Option body_options[], subject_options[];
+/* Those of the solver, the bodies and their motions: all that a case runs with. */
+extern const Option case_options[];
 
 /* --config, or the default file if it is there; else NULL. */
 const char *setup_config_path(const Args *args);
 /* The JSON of --config or of the default file; an empty object when there is neither. */
 cJSON *setup_read_config(const Args *args, Error *error);
 bool setup_lay_flags_over(const Args *args, cJSON *json, Error *error);
-/* The part of that for --subject, --subject-cmd and --answers, and whether one is given. */
+/* The part of that for SECTION_SOLVER, and whether one of those flags names a solver. */
 bool setup_lay_solver_over(const Args *args, cJSON *json, Error *error);
 bool setup_names_solver(const Args *args);
+/* As config_take, for JSON that the flags were laid over. */
+bool setup_take(const Args *args, cJSON *json, Config *config, Error *error);
 
 /* The configuration of a run, with the operands as its bodies and its suites settled. */
 bool setup_for_run(const Args *args, Config *config, Error *error);

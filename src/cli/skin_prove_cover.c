@@ -44,9 +44,10 @@ static bool read_pose(const Args *args, const Character *character, const char *
 static bool read_poses(const Args *args, const Character *character, Coverage *coverage,
                        Error *error)
 {
-    char *folder = NULL;
-    if (!read_pose_folder(args, character->body->path, &folder, error))
+    BodySettings settings;
+    if (!read_body_settings(args, character->body->path, &settings, error))
         return false;
+    const char *folder = settings.poses;
     if (!folder)
         return check_pose_name(args, NULL, error);
     PathList files = {0};
@@ -56,7 +57,6 @@ static bool read_poses(const Args *args, const Character *character, Coverage *c
     path_list_free(&files);
     ok = ok && (coverage->compared_count > 0 ||
                 error_set(error, "%s: no pose files; name a folder of .json poses", folder));
-    free(folder);
     return ok;
 }
 

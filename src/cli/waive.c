@@ -1,12 +1,9 @@
-#include <string.h>
-
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/publish.h"
-#include "cli/replay.h"
-#include "cli/replay_solver.h"
 #include "cli/setup.h"
+#include "cli/stored_failure.h"
 #include "config/waiver_edit.h"
 #include "report/wording.h"
 #include "run/plan_waivers.h"
@@ -24,18 +21,6 @@ static const Option options[] = {
     {"--print", NULL, "Print the waivers, and change no file"},
     {0},
 };
-
-static cJSON *given_bones(const Args *args)
-{
-    cJSON *bones = cJSON_CreateArray();
-    for (int i = 0; args_nth(args, "--bones", i); i++) {
-        char *copy = text_copy(args_nth(args, "--bones", i)), *rest;
-        for (char *word = strtok_r(copy, ",", &rest); word; word = strtok_r(NULL, ",", &rest))
-            cJSON_AddItemToArray(bones, cJSON_CreateString(word));
-        free(copy);
-    }
-    return bones;
-}
 
 /* `bones` gets the array that the waiver points to. */
 static bool choose_region(const Args *args, const Check *check, const Ruling *ruling,
@@ -55,7 +40,7 @@ static bool choose_region(const Args *args, const Check *check, const Ruling *ru
                          choice < 0 ? "" : " at that hand");
     if (args_has(args, "--bones")) {
         cJSON_Delete(*bones);
-        *bones = given_bones(args);
+        *bones = args_list(args, "--bones", ",");
     }
     waiver->bones = *bones;
     waiver->hand = choice >= 0 ? args_string(args, "--hand", NULL)
@@ -125,27 +110,17 @@ static bool draft_from_plan(const Args *args, const Failure *failure, const Plan
 /* It runs with the settings that found it, as a replay does. */
 static bool draft(const Args *args, const char *name, cJSON *entries, Error *error)
 {
-    Failure failure = {0};
-    Run found_in = {0}, now = {0};
-    Config config = {0};
-    Plan plan = {0};
-    bool ok = replay_load_failure(args, name, &failure, &found_in, error);
+    StoredFailure stored;
+    bool ok = stored_failure_load(args, name, &stored, error);
     if (ok) {
-        cJSON *json = cJSON_Duplicate(failure.config, true);
-        config_json_set(json, "suites",
-                        cJSON_CreateStringArray((const char *const *)&failure.property, 1));
-        config.json = json;
-        ok = (setup_lay_solver_over(args, json, error) &&
-              replay_settle_solver(args, &failure, &found_in, json, error) &&
-              config_take(json, &config, error) && plan_open(&config, &plan, &now, error) &&
-              draft_from_plan(args, &failure, &plan, entries, error)) ||
+        stored.config.json = cJSON_Duplicate(stored.failure.config, true);
+        ok = (setup_lay_solver_over(args, stored.config.json, error) &&
+              stored_failure_configure(args, &stored, error) &&
+              plan_open(&stored.config, &stored.plan, &stored.now, error) &&
+              draft_from_plan(args, &stored.failure, &stored.plan, entries, error)) ||
              error_at(error, "failure %s", name);
     }
-    plan_free(&plan);
-    config_free(&config);
-    run_free(&now);
-    run_free(&found_in);
-    failure_free(&failure);
+    stored_failure_free(&stored);
     return ok;
 }
 

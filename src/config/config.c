@@ -4,103 +4,25 @@
 
 #include "base/format_version.h"
 #include "base/memory.h"
-#include "config/policy.h"
-#include "config/waiver.h"
 #include "os/file.h"
 #include "sample/sample.h"
 #include "skin/pose/pose.h"
 
-enum { CONFIG_VERSION = 1 };
-
-static const char *const config_keys[] = {
-    "version",        "suites",    "seed",    "cases",  "timeout_s",       "failures",
-    "limits",         "tolerance", "bodies",  "rig",    "subject",         "subject_cmd",
-    "subject_folder", "answers",   "waivers", "policy", BODY_SETTING_KEYS, NULL,
-};
-static const char *const path_keys[] = {
-    "bodies", "failures",  "rig",   "subject",      "subject_folder", "answers", "path",
-    "poses",  "clip_from", "layer", "staged_poses", "waivers",        "body"};
-static const char *const subject_keys[] = {"subject", "subject_cmd", "answers"};
-
-static bool read_budget(const cJSON *json, Config *config, Error *error)
-{
-    return json_read_strings(json, "suites", &config->suites, error) &&
-           json_read_strings(json, "failures", &config->failures, error) &&
-           json_read_integer(json, "seed", JSON_OPTIONAL, 0, CONFIG_MAX_SEED, &config->seed,
-                             error) &&
-           json_read_integer(json, "cases", JSON_OPTIONAL, 1, CONFIG_MAX_CASES, &config->cases,
-                             error) &&
-           json_read_positive(json, "timeout_s", &config->timeout_s, error);
-}
-
-static bool read_limits(const cJSON *json, Config *config, Error *error)
-{
-    const cJSON *tolerance = NULL, *item;
-    if (!json_read_object(json, "limits", JSON_OPTIONAL, &config->limits, error) ||
-        !json_read_object(json, "tolerance", JSON_OPTIONAL, &tolerance, error))
-        return false;
-    cJSON_ArrayForEach (item, config->limits)
-        if (!isfinite(cJSON_GetNumberValue(item)))
-            return error_set(error, "limits: %s: must be a finite number", item->string);
-    return !tolerance ||
-           (json_check_keys(tolerance, (const char *const[]){"cm", "deg", NULL}, error) &&
-            json_read_positive(tolerance, "cm", &config->tolerance_cm, error) &&
-            json_read_positive(tolerance, "deg", &config->tolerance_deg, error)) ||
-           error_at(error, "tolerance");
-}
-
-static bool read_arm(const cJSON *json, Config *config, Error *error)
-{
-    return json_read_string(json, "rig", JSON_OPTIONAL, &config->rig, error) &&
-           json_read_string(json, "subject", JSON_OPTIONAL, &config->subject, error) &&
-           json_read_string(json, "subject_cmd", JSON_OPTIONAL, &config->subject_cmd, error) &&
-           json_read_string(json, "subject_folder", JSON_OPTIONAL, &config->subject_folder,
-                            error) &&
-           json_read_string(json, "answers", JSON_OPTIONAL, &config->answers, error) &&
-           (!!config->subject + !!config->subject_cmd + !!config->answers <= 1 ||
-            error_set(error, "give only one of subject, subject_cmd and answers"));
-}
-
-static bool check_body(const cJSON *entry, Error *error)
-{
-    static const char *const keys[] = {"path", BODY_SETTING_KEYS, NULL};
-    const char *path;
-    BodySettings settings = {0};
-    return cJSON_IsString(entry) || (json_check_keys(entry, keys, error) &&
-                                     json_read_string(entry, "path", JSON_REQUIRED, &path, error) &&
-                                     body_settings_read(entry, &settings, error));
-}
-
-static bool read_skin(const cJSON *json, Config *config, Error *error)
-{
-    BodySettings settings = {0};
-    if (!body_settings_read(json, &settings, error) ||
-        !json_read_array(json, "bodies", JSON_OPTIONAL, &config->bodies, error))
-        return false;
-    int index = 0;
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, config->bodies) {
-        if (!check_body(entry, error))
-            return error_at(error, "bodies[%d]", index);
-        index++;
-    }
-    return true;
-}
-
 bool config_take(cJSON *json, Config *config, Error *error)
 {
-    *config = (Config){.json = json, .seed = 1, .timeout_s = DEFAULT_TIMEOUT_S};
-    Policy policy;
+    *config = config_defaults();
+    config->json = json;
     return format_version_check(json, CONFIG_VERSION, error) &&
-           json_check_keys(json, config_keys, error) && read_budget(json, config, error) &&
-           read_limits(json, config, error) && read_arm(json, config, error) &&
-           waivers_check(json, error) && policy_read(json, &policy, error) &&
-           read_skin(json, config, error);
+           settings_check_keys(json, SECTIONS_ALL, NULL, NULL, error) &&
+           settings_read(json, SECTIONS_ALL, config, error) &&
+           (!!config->subject + !!config->subject_cmd + !!config->answers <= 1 ||
+            error_set(error, "give only one of subject, subject_cmd and answers"));
 }
 
 void config_free(Config *config)
 {
     cJSON_Delete(config->json);
+    text_free(&config->repair_flags);
     *config = (Config){0};
 }
 
@@ -121,23 +43,21 @@ cJSON *config_json_read(const char *path, Error *error)
     return json;
 }
 
-static bool is_no_path(const cJSON *item)
+static bool is_pose_name(const char *word)
 {
-    for (const char *const *pose = built_in_pose_names; *pose; pose++)
-        if (text_equal(item->string, "layer") && text_equal(item->valuestring, *pose))
-            return true;
-    return sample_is_name(item->valuestring);
+    const char *const *pose = built_in_pose_names;
+    while (*pose && !text_equal(word, *pose))
+        pose++;
+    return *pose != NULL;
 }
 
 static void rebase_item(cJSON *item, const char *from_folder, const char *to_folder)
 {
-    if (!item)
-        return;
     for (cJSON *child = cJSON_IsArray(item) ? item->child : NULL; child; child = child->next)
         rebase_item(child, from_folder, to_folder);
     if (cJSON_IsObject(item))
         config_json_rebase(item, from_folder, to_folder);
-    if (!cJSON_IsString(item) || is_no_path(item))
+    if (!item || !cJSON_IsString(item) || sample_is_name(item->valuestring))
         return;
     /* Files written on Windows. */
     for (char *c = item->valuestring; *c; c++)
@@ -151,18 +71,23 @@ void config_json_rebase(cJSON *json, const char *from_folder, const char *to_fol
 {
     if (json_get(json, "subject_cmd") && !json_get(json, "subject_folder"))
         json_add_string(json, "subject_folder", ".");
-    for (size_t i = 0; i < COUNT_OF(path_keys); i++)
-        rebase_item(json_get(json, path_keys[i]), from_folder, to_folder);
+    FOR_EACH_SETTING (setting, SECTIONS_ALL)
+        if (setting->traits & IS_PATH && !(setting->traits & MAY_NAME_A_POSE &&
+                                           is_pose_name(json_string_or(json, setting->key, ""))))
+            rebase_item(json_get(json, setting->key), from_folder, to_folder);
+    /* In a body's entry, and in a waiver. */
+    rebase_item(json_get(json, "path"), from_folder, to_folder);
+    rebase_item(json_get(json, "body"), from_folder, to_folder);
 }
 
 void config_json_set(cJSON *json, const char *key, cJSON *value)
 {
-    bool names_subject = false;
-    for (size_t i = 0; i < COUNT_OF(subject_keys); i++)
-        names_subject |= text_equal(key, subject_keys[i]);
-    for (size_t i = 0; names_subject && i < COUNT_OF(subject_keys); i++)
-        cJSON_DeleteItemFromObjectCaseSensitive(json, subject_keys[i]);
-    if (names_subject)
+    bool names_solver = false;
+    FOR_EACH_SETTING (setting, SECTION_SOLVER)
+        names_solver |= setting->traits & NAMES_SOLVER && text_equal(key, setting->key);
+    for (const Setting *other; names_solver && (other = config_json_solver(json));)
+        cJSON_DeleteItemFromObjectCaseSensitive(json, other->key);
+    if (names_solver)
         cJSON_DeleteItemFromObjectCaseSensitive(json, "subject_folder");
     cJSON *entry;
     cJSON_ArrayForEach (entry, json_get(json, "bodies"))
@@ -170,6 +95,14 @@ void config_json_set(cJSON *json, const char *key, cJSON *value)
             cJSON_DeleteItemFromObjectCaseSensitive(entry, key);
     cJSON_DeleteItemFromObjectCaseSensitive(json, key);
     cJSON_AddItemToObject(json, key, value);
+}
+
+const Setting *config_json_solver(const cJSON *json)
+{
+    FOR_EACH_SETTING (setting, SECTION_SOLVER)
+        if (setting->traits & NAMES_SOLVER && json_get(json, setting->key))
+            return setting;
+    return NULL;
 }
 
 bool config_json_starts_solver(const cJSON *json)
@@ -213,6 +146,30 @@ const cJSON *config_body_entry(const cJSON *json, const char *path)
     return entry;
 }
 
+const cJSON *config_stored_entry(const Run *run, const char *path)
+{
+    path = run_relative_path(run, path);
+    const cJSON *entry, *nearest = NULL;
+    size_t longest = 0;
+    cJSON_ArrayForEach (entry, json_get(run->config, "bodies")) {
+        if (!cJSON_IsObject(entry))
+            continue;
+        const char *listed = run_relative_path(run, json_string_or(entry, "path", ""));
+        size_t length =
+            text_equal(listed, ".") || text_equal(listed, run->folder) ? 0 : strlen(listed);
+        while (length && listed[length - 1] == '/')
+            length--;
+        bool covers =
+            length ? strncmp(path, listed, length) == 0 && (!path[length] || path[length] == '/')
+                   : !sample_is_name(path) && *path != '/' && !text_starts_with(path, "../");
+        if (covers && length >= longest) {
+            nearest = entry;
+            longest = length;
+        }
+    }
+    return nearest;
+}
+
 void config_json_choose_bodies(cJSON *json, const char *const *paths, int count)
 {
     cJSON *bodies = cJSON_CreateArray();
@@ -227,11 +184,15 @@ void config_json_choose_bodies(cJSON *json, const char *const *paths, int count)
 
 void config_body_settings(const Config *config, const char *path, BodySettings *settings)
 {
-    Error checked_before;
-    *settings =
-        (BodySettings){.thresholds = thresholds_default(), .ranges = joint_ranges_default()};
-    body_settings_read(config->json, settings, &checked_before);
-    body_settings_read(config_body_entry(config->json, path), settings, &checked_before);
+    config_entry_settings(config, config_body_entry(config->json, path), settings);
+}
+
+void config_entry_settings(const Config *config, const cJSON *entry, BodySettings *settings)
+{
+    Config own = *config;
+    settings_read_stored(entry, SECTIONS_PER_BODY, &own);
+    *settings = own.body;
+    settings->character.repair_flags = config->repair_flags.data;
     settings->character.thresholds = &settings->thresholds;
     settings->character.ranges = &settings->ranges;
     settings->character.limits = config->limits;

@@ -29,13 +29,12 @@ static void narrow_waivers(cJSON *config, const Failure *failure)
 static void narrow_config(cJSON *config, const Result *result)
 {
     static const char *const of_the_sweep[] = {"suites", "failures", RUN_ORIGIN_KEY};
-    static const char *const of_arms[] = {"rig", "subject", "subject_cmd", "subject_folder",
-                                          "answers"};
     for (size_t i = 0; i < COUNT_OF(of_the_sweep); i++)
         cJSON_DeleteItemFromObjectCaseSensitive(config, of_the_sweep[i]);
-    for (size_t i = 0; result->body && i < COUNT_OF(of_arms); i++)
-        cJSON_DeleteItemFromObjectCaseSensitive(config, of_arms[i]);
     if (result->body) {
+        FOR_EACH_SETTING (setting, SECTION_SOLVER)
+            if (setting->type == SETTING_TEXT)
+                cJSON_DeleteItemFromObjectCaseSensitive(config, setting->key);
         config_json_choose_bodies(config, (const char *const *)&result->body, 1);
     } else {
         cJSON_DeleteItemFromObjectCaseSensitive(config, "bodies");

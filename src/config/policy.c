@@ -1,105 +1,105 @@
 #include "config/policy.h"
 
-#include "base/memory.h"
+#include "config/config.h"
 #include "config/waiver.h"
 
 static const struct {
-    ChangeKind kind;
+    const char *name, *title;
+    enum { NEVER, ALWAYS, UNLESS_ALLOWED, ON_REQUEST } blocks;
     Effect effect; /* when it blocks */
-    enum { ALWAYS, UNLESS_ALLOWED, ON_REQUEST } blocks;
-} rules[] = {
-    {CHANGE_NEW_FAILURE, EFFECT_FAILS, ALWAYS},
-    {CHANGE_STILL_FAILING, EFFECT_FAILS, ALWAYS},
-    {CHANGE_WAIVER_EXPIRED, EFFECT_FAILS, ALWAYS},
-    {CHANGE_INCONCLUSIVE, EFFECT_UNDECIDED, ALWAYS},
-    {CHANGE_DRIFT, EFFECT_FAILS, UNLESS_ALLOWED},
-    {CHANGE_SLOWER, EFFECT_FAILS, UNLESS_ALLOWED},
-    {CHANGE_MISSING, EFFECT_FAILS, UNLESS_ALLOWED},
-    {CHANGE_SKIPPED, EFFECT_FAILS, UNLESS_ALLOWED},
-    {CHANGE_SUBJECT, EFFECT_FAILS, UNLESS_ALLOWED},
-    {CHANGE_LOOSER_LIMIT, EFFECT_FAILS, UNLESS_ALLOWED},
-    {CHANGE_FEWER_CASES, EFFECT_UNDECIDED, UNLESS_ALLOWED},
-    {CHANGE_PARTIAL_BASELINE, EFFECT_UNDECIDED, UNLESS_ALLOWED},
-    {CHANGE_NEW_WARNING, EFFECT_FAILS, ON_REQUEST},
-    {CHANGE_UNSURE, EFFECT_UNDECIDED, ON_REQUEST},
-    {CHANGE_OTHER_MACHINE, EFFECT_UNDECIDED, ON_REQUEST},
+} kinds[CHANGE_KIND_COUNT] = {
+    [CHANGE_NEW_FAILURE] = {"new_failure", "new failure", ALWAYS, EFFECT_FAILS},
+    [CHANGE_STILL_FAILING] = {"still_failing", "still failing", ALWAYS, EFFECT_FAILS},
+    [CHANGE_WAIVER_EXPIRED] = {"waiver_expired", "waiver expired", ALWAYS, EFFECT_FAILS},
+    [CHANGE_DRIFT] = {"drift", "drift", UNLESS_ALLOWED, EFFECT_FAILS},
+    [CHANGE_SLOWER] = {"slower", "slower", UNLESS_ALLOWED, EFFECT_FAILS},
+    [CHANGE_MISSING] = {"missing", "missing", UNLESS_ALLOWED, EFFECT_FAILS},
+    [CHANGE_SKIPPED] = {"skipped", "now skipped", UNLESS_ALLOWED, EFFECT_FAILS},
+    [CHANGE_SUBJECT] = {"subject_changed", "subject changed", UNLESS_ALLOWED, EFFECT_FAILS},
+    [CHANGE_LOOSER_LIMIT] = {"looser_limit", "looser limit", UNLESS_ALLOWED, EFFECT_FAILS},
+    [CHANGE_FEWER_CASES] = {"fewer_cases", "fewer cases", UNLESS_ALLOWED, EFFECT_UNDECIDED},
+    [CHANGE_PARTIAL_BASELINE] = {"partial_baseline", "partial baseline", UNLESS_ALLOWED,
+                                 EFFECT_UNDECIDED},
+    [CHANGE_INCONCLUSIVE] = {"inconclusive", "inconclusive", ALWAYS, EFFECT_UNDECIDED},
+    [CHANGE_NEW_WARNING] = {"new_warning", "new warning", ON_REQUEST, EFFECT_FAILS},
+    [CHANGE_UNSURE] = {"unsure", "unsure", ON_REQUEST, EFFECT_UNDECIDED},
+    [CHANGE_OTHER_MACHINE] = {"other_machine", "other machine", ON_REQUEST, EFFECT_UNDECIDED},
+    [CHANGE_WAIVED] = {"waived", "waived"},
+    [CHANGE_FIXED] = {"fixed", "fixed"},
+    [CHANGE_IMPROVED] = {"improved", "improved"},
+    [CHANGE_FASTER] = {"faster", "faster"},
+    [CHANGE_ADDED] = {"added", "added"},
+    [CHANGE_INPUT] = {"input_changed", "input changed"},
 };
 
-static bool read_blocks(const cJSON *json, Policy *policy, Error *error)
+const char *change_kind_name(ChangeKind kind)
 {
-    const char *keys[COUNT_OF(rules) + 1] = {0};
-    size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(rules); i++) {
-        const char *name = change_kind_name(rules[i].kind);
-        if (rules[i].blocks == ALWAYS && json_get(json, name))
-            return error_set(error, "%s: always blocks, so remove the key", name);
-        if (rules[i].blocks != ALWAYS)
-            keys[count++] = name;
-        if (!json_read_bool(json, name, JSON_OPTIONAL, &policy->blocks[rules[i].kind], error))
-            return false;
-    }
-    return json_check_keys(json, keys, error);
+    return kinds[kind].name;
 }
 
-static bool read_keys(const cJSON *json, Policy *policy, Error *error)
+const char *change_kind_title(ChangeKind kind)
 {
-    static const char *const keys[] = {"baseline",    "slower_percent",     "drift_factor",
-                                       "drift_floor", "drift_room_percent", "block",
-                                       NULL};
-    const cJSON *block = NULL;
-    if (!json_check_keys(json, keys, error) ||
-        !json_read_string(json, "baseline", JSON_OPTIONAL, &policy->baseline, error) ||
-        !json_read_positive(json, "slower_percent", &policy->slower_percent, error) ||
-        !json_read_positive(json, "drift_factor", &policy->drift_factor, error) ||
-        !json_read_positive(json, "drift_floor", &policy->drift_floor, error) ||
-        !json_read_positive(json, "drift_room_percent", &policy->drift_room_percent, error) ||
-        !json_read_object(json, "block", JSON_OPTIONAL, &block, error))
-        return false;
-    if (policy->drift_factor < 1)
-        return error_set(error, "drift_factor: must be at least 1");
-    if (policy->drift_room_percent > 100)
-        return error_set(error, "drift_room_percent: must be at most 100");
-    return !block || read_blocks(block, policy, error) || error_at(error, "block");
+    return kinds[kind].title;
+}
+
+const char *effect_name(Effect effect)
+{
+    static const char *const names[] = {"none", "inconclusive", "fail"};
+    return names[effect];
+}
+
+static bool may_be_allowed(ChangeKind kind)
+{
+    return kinds[kind].blocks == UNLESS_ALLOWED || kinds[kind].blocks == ON_REQUEST;
+}
+
+bool policy_read_blocks(const cJSON *json, Config *config, Error *error)
+{
+    const cJSON *block = json_get(json, "block");
+    const char *keys[CHANGE_KIND_COUNT + 1] = {0};
+    size_t count = 0;
+    for (ChangeKind kind = 0; kind < CHANGE_KIND_COUNT; kind++) {
+        const char *name = kinds[kind].name;
+        bool *blocks = &config->policy.blocks[kind];
+        *blocks = kinds[kind].blocks == ALWAYS || kinds[kind].blocks == UNLESS_ALLOWED;
+        if (kinds[kind].blocks == ALWAYS && json_get(block, name))
+            return error_set(error, "block: %s: always blocks, so remove the key", name);
+        if (!may_be_allowed(kind))
+            continue;
+        keys[count++] = name;
+        if (!json_read_bool(block, name, JSON_OPTIONAL, blocks, error))
+            return error_at(error, "block");
+    }
+    return !block || json_check_keys(block, keys, error) || error_at(error, "block");
 }
 
 bool policy_read(const cJSON *config, Policy *policy, Error *error)
 {
-    *policy = (Policy){.slower_percent = DEFAULT_SLOWER_PERCENT,
-                       .drift_factor = 10,
-                       .drift_floor = 1e-6,
-                       .drift_room_percent = 50};
-    for (size_t i = 0; i < COUNT_OF(rules); i++)
-        policy->blocks[rules[i].kind] = rules[i].blocks != ON_REQUEST;
-    const cJSON *json = NULL;
-    return json_read_object(config, "policy", JSON_OPTIONAL, &json, error) &&
-           (!json || read_keys(json, policy, error) || error_at(error, "policy"));
+    Config read = config_defaults();
+    bool ok = settings_read(config, SECTION_POLICY, &read, error);
+    *policy = read.policy;
+    return ok;
 }
 
 bool policy_allow(Policy *policy, const char *kind_name, Error *error)
 {
-    Text names = {0};
-    bool found = false;
-    for (size_t i = 0; i < COUNT_OF(rules); i++) {
-        if (rules[i].blocks == ALWAYS)
+    const char *separator = "";
+    error_write(error, "'%s' cannot be allowed; give one of ", kind_name);
+    for (ChangeKind kind = 0; kind < CHANGE_KIND_COUNT; kind++) {
+        if (!may_be_allowed(kind))
             continue;
-        const char *name = change_kind_name(rules[i].kind);
-        text_addf(&names, "%s%s", names.length ? ", " : "", name);
-        if (text_equal(kind_name, name)) {
-            policy->allowed[rules[i].kind] = true;
-            found = true;
+        if (text_equal(kind_name, kinds[kind].name)) {
+            policy->allowed[kind] = true;
+            return true;
         }
+        error_write(error, "%s%s%s", error->message, separator, kinds[kind].name);
+        separator = ", ";
     }
-    if (!found)
-        error_write(error, "'%s' cannot be allowed; give one of %s", kind_name, names.data);
-    text_free(&names);
-    return found;
+    return false;
 }
 
 Effect policy_effect(const Policy *policy, ChangeKind kind, const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(rules); i++)
-        if (rules[i].kind == kind && policy->blocks[kind] && !policy->allowed[kind] &&
-            !text_equal(name, STAGED_PROPERTY))
-            return rules[i].effect;
-    return EFFECT_NONE;
+    bool blocks = policy->blocks[kind] && !policy->allowed[kind];
+    return blocks && !text_equal(name, STAGED_PROPERTY) ? kinds[kind].effect : EFFECT_NONE;
 }

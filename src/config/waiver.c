@@ -89,21 +89,6 @@ bool waiver_read(const cJSON *json, Waiver *waiver, Error *error)
             error_set(error, "ceiling: must be at least the value"));
 }
 
-bool waivers_check(const cJSON *config, Error *error)
-{
-    const cJSON *list = NULL, *entry;
-    if (!json_read_array(config, "waivers", JSON_OPTIONAL, &list, error))
-        return false;
-    int index = 0;
-    cJSON_ArrayForEach (entry, list) {
-        Waiver waiver;
-        if (!waiver_read(entry, &waiver, error))
-            return error_at(error, "waivers[%d]", index);
-        index++;
-    }
-    return true;
-}
-
 bool waiver_names(const Waiver *waiver, const char *property, const char *body)
 {
     return text_equal(waiver->property, property) &&

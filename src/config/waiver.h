@@ -23,8 +23,6 @@ typedef struct Waiver {
 
 /* One entry of a config's "waivers". */
 bool waiver_read(const cJSON *json, Waiver *waiver, Error *error);
-/* Whether `config` has no waivers, or only well-formed ones. */
-bool waivers_check(const cJSON *config, Error *error);
 /* `body` is NULL for a property that is about none. */
 bool waiver_names(const Waiver *waiver, const char *property, const char *body);
 /* Adds what it covers, as "at the right hand on ring_02_r, ring_03_r". */

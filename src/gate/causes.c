@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "config/config.h"
 
 #define ADD_CAUSE(step, ...)                                                                       \
     (*APPEND((step)->causes, (step)->cause_count) = text_format(__VA_ARGS__))
@@ -66,26 +67,23 @@ static void add_subject(const Run *before, const Run *after, TrendStep *step)
 }
 
 /* The body's own value of a setting, or else the one for all bodies. */
-static const cJSON *setting(const Run *run, const char *body, const char *key)
+static const cJSON *value_of(const Run *run, const char *body, const char *key)
 {
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, json_get(run->config, "bodies"))
-        if (text_equal(json_string_or(entry, "path", ""), body) && json_get(entry, key))
-            return json_get(entry, key);
-    return json_get(run->config, key);
+    const cJSON *own = body ? json_get(config_stored_entry(run, body), key) : NULL;
+    return own ? own : json_get(run->config, key);
 }
 
 /* Those that name a file show among the inputs, and limits in the points. */
 static void add_settings(const Series *series, const Run *before, const Run *after, TrendStep *step)
 {
-    static const char *const of_a_body[] = {"layer",  "size",       "hands",  "bones", "lacks",
-                                            "engine", "thresholds", "ranges", NULL};
-    static const char *const of_the_arm[] = {"subject_cmd", "timeout_s", NULL};
-    for (const char *const *key = series->body ? of_a_body : of_the_arm; *key; key++) {
-        const cJSON *old = setting(before, series->body, *key);
-        const cJSON *now = setting(after, series->body, *key);
+    FOR_EACH_SETTING (setting, series->body ? SECTIONS_PER_BODY : SECTION_SOLVER) {
+        bool names_file = (setting->traits & (IS_PATH | MAY_NAME_A_POSE)) == IS_PATH;
+        if (names_file || setting->group || setting->looser == LOOSER_NEVER)
+            continue;
+        const cJSON *old = value_of(before, series->body, setting->key);
+        const cJSON *now = value_of(after, series->body, setting->key);
         if ((old || now) && !cJSON_Compare(old, now, true))
-            ADD_CAUSE(step, "the setting '%s' changed", *key);
+            ADD_CAUSE(step, "the setting '%s' changed", setting->key);
     }
 }
 

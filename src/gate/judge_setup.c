@@ -1,7 +1,4 @@
 /* What two runs were made on: the solver, the files and the settings. */
-#include <stddef.h>
-#include <string.h>
-
 #include "base/memory.h"
 #include "config/config.h"
 #include "gate/parts.h"
@@ -102,21 +99,87 @@ static void judge_subject(const Judge *judge)
                   json_string_or(before->config, "rig", ""));
 }
 
-static void add_looser(const Judge *judge, const char *body, const char *setting, double before,
-                       double after)
+/* The sections of a run's settings, with those of `body` laid over them unless it is NULL. */
+static Config read_settings(const Run *run, const char *body, unsigned sections)
 {
-    change_set_numbers(JUDGE_ADD(judge, CHANGE_LOOSER_LIMIT, NULL, body, "%s went from %g to %g",
-                                 setting, before, after),
-                       before, after, "");
+    Config config = config_defaults();
+    settings_read_stored(run->config, sections, &config);
+    settings_read_stored(body ? config_stored_entry(run, body) : NULL, sections, &config);
+    return config;
 }
 
-/* It is the limit between a slow answer and a hang. */
-static void judge_timeout(const Judge *judge)
+static void judge_number(const Judge *judge, const char *body, const Setting *setting,
+                         double before, double after)
 {
-    double before = json_number_or(judge->before->config, "timeout_s", DEFAULT_TIMEOUT_S);
-    double after = json_number_or(judge->after->config, "timeout_s", DEFAULT_TIMEOUT_S);
-    if (after > before && !text_equal(judge->before->subject_kind, "none"))
-        add_looser(judge, NULL, "timeout_s", before, after);
+    const char *group = body ? NULL : setting->group;
+    /* With none given, a body's is measured and not stored, so the change may go either way. */
+    if (body && setting->type == SETTING_NUMBER && !before != !after)
+        JUDGE_ADD(judge, CHANGE_LOOSER_LIMIT, NULL, body, "%s is %s, which may loosen its limits",
+                  setting->key, after ? "now given" : "no longer given");
+    else if (setting->looser == LOOSER_HIGHER ? after > before : after < before)
+        change_set_numbers(JUDGE_ADD(judge, CHANGE_LOOSER_LIMIT, NULL, body,
+                                     "%s%s%s went from %g to %g", group ? group : "",
+                                     group ? "." : "", setting->key, before, after),
+                           before, after, "");
+}
+
+/* `format` takes the key, and an item of `list` that `other` lacks. */
+static void judge_items(const Judge *judge, const char *body, const Setting *setting,
+                        const char *format, const Config *list, const Config *other)
+{
+    const cJSON *item, *match;
+    cJSON_ArrayForEach (item, setting_json(setting, list)) {
+        bool is_in_both = false;
+        cJSON_ArrayForEach (match, setting_json(setting, other))
+            is_in_both |= cJSON_Compare(item, match, true);
+        if (!is_in_both && cJSON_IsString(item))
+            JUDGE_ADD(judge, CHANGE_LOOSER_LIMIT, NULL, body, format, setting->key,
+                      item->valuestring);
+    }
+}
+
+static bool is_narrower(const JointRanges *before, const JointRanges *after)
+{
+    for (int role = 0; role < ROLE_COUNT; role++)
+        for (int axis = 0; axis < AXIS_COUNT; axis++)
+            if (after->of[role][axis].low_deg > before->of[role][axis].low_deg ||
+                after->of[role][axis].high_deg < before->of[role][axis].high_deg)
+                return true;
+    return false;
+}
+
+static bool differs(const Setting *setting, const Config *was, const Config *is)
+{
+    if (setting->type == SETTING_GROUP)
+        return false;
+    if (setting->type == SETTING_TEXT)
+        return !text_equal(*(const char *const *)setting_field(setting, was),
+                           *(const char *const *)setting_field(setting, is));
+    if (setting->type != SETTING_JSON)
+        return setting_number(setting, was) != setting_number(setting, is);
+    const cJSON *before = setting_json(setting, was), *after = setting_json(setting, is);
+    return (before || after) && !cJSON_Compare(before, after, true);
+}
+
+static void judge_setting(const Judge *judge, const char *body, const Setting *setting,
+                          const Config *was, const Config *is)
+{
+    Looser looser = setting->looser;
+    if (looser == LOOSER_HIGHER || looser == LOOSER_LOWER)
+        judge_number(judge, body, setting, setting_number(setting, was),
+                     setting_number(setting, is));
+    else if (looser == LOOSER_MORE)
+        judge_items(judge, body, setting, "%s now excuses the %s", is, was);
+    else if (looser == LOOSER_FEWER)
+        judge_items(judge, body, setting, "%s no longer has '%s'", was, is);
+    else if (looser == LOOSER_NARROWER &&
+             is_narrower(setting_field(setting, was), setting_field(setting, is)))
+        JUDGE_ADD(judge, CHANGE_LOOSER_LIMIT, NULL, body,
+                  "%s are narrower, so poses that were tried no longer are", setting->key);
+    /* Neither stricter nor laxer, but it changes what the measures mean. Files show as inputs. */
+    else if (looser == LOOSER_UNKNOWN && body && !(setting->traits & IS_PATH) &&
+             differs(setting, was, is))
+        JUDGE_ADD(judge, CHANGE_INPUT, NULL, body, "the setting '%s' changed", setting->key);
 }
 
 /* What the project has gained since is merely new, but a filtered baseline hides drift. */
@@ -137,95 +200,12 @@ void judge_setup(const Judge *judge)
     if (judge->after->kind == RUN_BENCH)
         return;
     judge_inputs(judge);
-    judge_timeout(judge);
-    static const char *const units[][2] = {{"cm", "tolerance.cm"}, {"deg", "tolerance.deg"}};
-    for (size_t i = 0; i < COUNT_OF(units); i++) {
-        double before =
-            json_number_or(json_get(judge->before->config, "tolerance"), units[i][0], 0);
-        double after = json_number_or(json_get(judge->after->config, "tolerance"), units[i][0], 0);
-        if (after > before)
-            add_looser(judge, NULL, units[i][1], before, after);
-    }
-}
-
-/* As config_body_settings, but by the text of the paths, since the files may be long gone. */
-static void read_settings(const Run *run, const char *body, BodySettings *settings)
-{
-    body = run_relative_path(run, body);
-    char *folder = path_folder(body), *slashed = text_format("%s/", folder);
-    const cJSON *entry, *of_file = NULL, *of_folder = NULL;
-    cJSON_ArrayForEach (entry, json_get(run->config, "bodies")) {
-        const char *listed = run_relative_path(run, json_string_or(entry, "path", ""));
-        if (text_equal(listed, body))
-            of_file = entry;
-        else if (text_equal(listed, folder) || text_equal(listed, slashed))
-            of_folder = entry;
-    }
-    free(folder);
-    free(slashed);
-    Error checked_before;
-    *settings =
-        (BodySettings){.thresholds = thresholds_default(), .ranges = joint_ranges_default()};
-    body_settings_read(run->config, settings, &checked_before);
-    body_settings_read(of_file ? of_file : of_folder, settings, &checked_before);
-}
-
-static void judge_thresholds(const Judge *judge, const char *body, const Thresholds *before,
-                             const Thresholds *after)
-{
-#define LOOSER_IF(field, sense)                                                                    \
-    {                                                                                              \
-#field, before->field, after->field, after->field sense before->field                      \
-    }
-    const struct {
-        const char *name;
-        double before, after;
-        bool is_looser;
-    } rows[] = {
-        LOOSER_IF(tear_floor_cm, >), LOOSER_IF(tear_ratio, >), LOOSER_IF(tear_growth_cm, >),
-        LOOSER_IF(flung_cm, >),      LOOSER_IF(shred_cm2, >),  LOOSER_IF(weld_cm, <),
-        LOOSER_IF(seam_cm, >),       LOOSER_IF(lever_cm, >),   LOOSER_IF(collapse_share, <),
-        LOOSER_IF(dead_share, <),
-    };
-#undef LOOSER_IF
-    _Static_assert(COUNT_OF(rows) * sizeof(double) == sizeof(Thresholds), "a row for each");
-    for (size_t i = 0; i < COUNT_OF(rows); i++)
-        if (rows[i].is_looser)
-            add_looser(judge, body, rows[i].name, rows[i].before, rows[i].after);
-}
-
-static bool is_narrower(const JointRanges *before, const JointRanges *after)
-{
-    for (int role = 0; role < ROLE_COUNT; role++)
-        for (int axis = 0; axis < AXIS_COUNT; axis++)
-            if (after->of[role][axis].low_deg > before->of[role][axis].low_deg ||
-                after->of[role][axis].high_deg < before->of[role][axis].high_deg)
-                return true;
-    return false;
-}
-
-static void judge_scope(const Judge *judge, const char *body, const CharacterOptions *before,
-                        const CharacterOptions *after)
-{
-    for (int digit = 0; digit < DIGIT_COUNT; digit++)
-        if (after->lacks[digit] && !before->lacks[digit])
-            JUDGE_ADD(judge, CHANGE_LOOSER_LIMIT, NULL, body, "lacks now excuses the %s",
-                      digit_name((Digit)digit));
-    const cJSON *pattern, *other;
-    cJSON_ArrayForEach (pattern, before->bones) {
-        bool is_kept = false;
-        cJSON_ArrayForEach (other, after->bones)
-            is_kept |= cJSON_Compare(pattern, other, true);
-        if (!is_kept)
-            JUDGE_ADD(judge, CHANGE_LOOSER_LIMIT, NULL, body, "bones no longer has '%s'",
-                      pattern->valuestring);
-    }
-    /* 0 is the measured size, which is not stored, so a change to or from it may go either way. */
-    if (before->size != after->size && (!before->size || !after->size))
-        JUDGE_ADD(judge, CHANGE_LOOSER_LIMIT, NULL, body, "size is %s, which may loosen its limits",
-                  after->size ? "now given" : "no longer given");
-    else if (after->size > before->size)
-        add_looser(judge, body, "size", before->size, after->size);
+    bool had_solver = !text_equal(judge->before->subject_kind, "none");
+    unsigned sections = SECTION_SWEEP | (had_solver ? SECTION_SOLVER : 0);
+    Config was = read_settings(judge->before, NULL, sections);
+    Config is = read_settings(judge->after, NULL, sections);
+    FOR_EACH_SETTING (setting, sections)
+        judge_setting(judge, NULL, setting, &was, &is);
 }
 
 static bool is_pose_in(const Run *run, const RunInput *input, const char *folder)
@@ -286,33 +266,15 @@ static void judge_motions(const Judge *judge, const char *body, const BodySettin
     if (before->layer && !judge_same_path(judge, before->layer, after->layer))
         JUDGE_ADD(judge, CHANGE_MISSING, NULL, body, "its clips are no longer played under '%s'",
                   before->layer);
-}
-
-/* Neither stricter nor laxer, but they change what the measures mean. */
-static void tell_other_settings(const Judge *judge, const char *body, const BodySettings *before,
-                                const BodySettings *after)
-{
-    const CharacterOptions *was = &before->character, *is = &after->character;
-    const char *const changed[] = {
-        was->body.engine != is->body.engine ? "engine" : NULL,
-        was->hand_map != is->hand_map && !cJSON_Compare(was->hand_map, is->hand_map, true) ? "hands"
-                                                                                           : NULL,
-        !before->layer && after->layer ? "layer" : NULL};
-    for (size_t i = 0; i < COUNT_OF(changed); i++)
-        if (changed[i])
-            JUDGE_ADD(judge, CHANGE_INPUT, NULL, body, "the setting '%s' changed", changed[i]);
+    if (!before->layer && after->layer)
+        JUDGE_ADD(judge, CHANGE_INPUT, NULL, body, "the setting 'layer' changed");
 }
 
 void judge_body_settings(const Judge *judge, const char *before, const char *after)
 {
-    BodySettings was, is;
-    read_settings(judge->before, before, &was);
-    read_settings(judge->after, after, &is);
-    judge_thresholds(judge, after, &was.thresholds, &is.thresholds);
-    judge_scope(judge, after, &was.character, &is.character);
-    judge_motions(judge, after, &was, &is);
-    tell_other_settings(judge, after, &was, &is);
-    if (is_narrower(&was.ranges, &is.ranges))
-        JUDGE_ADD(judge, CHANGE_LOOSER_LIMIT, NULL, after,
-                  "ranges are narrower, so poses that were tried no longer are");
+    Config was = read_settings(judge->before, before, SECTIONS_PER_BODY);
+    Config is = read_settings(judge->after, after, SECTIONS_PER_BODY);
+    FOR_EACH_SETTING (setting, SECTIONS_PER_BODY)
+        judge_setting(judge, after, setting, &was, &is);
+    judge_motions(judge, after, &was.body, &is.body);
 }

@@ -4,15 +4,13 @@
 #include "skin/pose/posed.h"
 #include "tests/fuzz/fuzz.h"
 
-static bool use_settings(const cJSON *json, Error *error)
+static bool use_settings(const Config *config, Error *error)
 {
     static Text glb;
     if (!glb.data)
         glb = hand_seed(HAND_PLAIN);
-    BodySettings settings = {.thresholds = thresholds_default(), .ranges = joint_ranges_default()};
-    fuzz_require(body_settings_read(json, &settings, error), "checked settings can be read");
-    settings.character.thresholds = &settings.thresholds;
-    settings.character.ranges = &settings.ranges;
+    BodySettings settings;
+    config_entry_settings(config, cJSON_GetArrayItem(config->bodies, 0), &settings);
     Body *body = body_load_bytes("hand", glb.data, glb.length, &settings.character.body, error);
     Character *character = body ? character_of_body(body, &settings.character, error) : NULL;
     if (!character)
@@ -35,7 +33,7 @@ static bool run(const void *bytes, size_t count, Error *error)
         return false;
     Config config;
     fuzz_require(config_take(json, &config, error), "a config that was read is valid");
-    bool ok = use_settings(json, error);
+    bool ok = use_settings(&config, error);
     config_free(&config);
     return ok;
 }

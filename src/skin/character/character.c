@@ -198,6 +198,7 @@ Character *character_of_body(Body *body, const CharacterOptions *options, Error 
         return NULL;
     }
     character->size_was_given = chosen.size > 0;
+    character->repair_flags = chosen.repair_flags;
     character->size = chosen.size > 0 ? chosen.size : measure_size(character);
     character->thresholds = thresholds_at_size(
         chosen.thresholds ? *chosen.thresholds : thresholds_default(), character->size);

@@ -16,6 +16,9 @@ typedef struct CharacterOptions {
     const cJSON *bones;      /* patterns of joints whose skin is judged as a hand's is */
     bool lacks[DIGIT_COUNT]; /* fingers that have no skin on purpose */
     const cJSON *limits;     /* the config's `limits`: by pattern of property */
+    /* For the printed repair command: the flags without which it would read the body otherwise,
+     * each after a space. They must outlive the character. */
+    const char *repair_flags;
 } CharacterOptions;
 
 typedef struct Character {
@@ -38,8 +41,9 @@ typedef struct Character {
     bool lacks[DIGIT_COUNT];
     size_t judged_vertex_count;
     bool size_was_given;
-    const Focus *focus; /* NULL, but in a copy that judges only a part; see region.h */
-    bool is_borrowed;   /* all but its body and its marks on vertices belong to another */
+    const char *repair_flags; /* or NULL */
+    const Focus *focus;       /* NULL, but in a copy that judges only a part; see region.h */
+    bool is_borrowed;         /* all but its body and its marks on vertices belong to another */
 } Character;
 
 /* `source` is a path, "sample" or "sample:VARIANT". `options` may be NULL. */

@@ -3,43 +3,45 @@
 
 #include <math.h>
 
+/* Each is a field of Thresholds and a key in the config's `thresholds`: its name, its default, the
+ * power of the size by which it scales, and then the rest of its row in the table of settings. */
+/* clang-format off */
+#define THRESHOLDS(X) \
+    X(tear_floor_cm, 3, 1, "No shorter edge is torn, whatever its ratio", .looser = LOOSER_HIGHER) \
+    X(tear_ratio, 5, 0, "An edge that grows past this many times its rest length is torn", \
+      .looser = LOOSER_HIGHER, .above = 1) \
+    X(tear_growth_cm, 8, 1, "An edge that gains more is torn, whatever its ratio", \
+      .looser = LOOSER_HIGHER) \
+    X(flung_cm, 50, 1, "The farthest that a hand pose may move a vertex", .looser = LOOSER_HIGHER) \
+    X(shred_cm2, 10, 2, "The area that a patch of stretched triangles may gain", \
+      .looser = LOOSER_HIGHER) \
+    X(weld_cm, 0.001, 1, "Vertices this near are one point of the surface", \
+      .looser = LOOSER_LOWER) \
+    X(seam_cm, 0.1, 1, "How far welded vertices may part", .looser = LOOSER_HIGHER) \
+    X(lever_cm, 30, 1, "The farthest that a vertex may lie from a hand joint that moves it", \
+      .looser = LOOSER_HIGHER) \
+    X(collapse_share, 0.125, 0, "Skin with less than this share of its rest volume has collapsed", \
+      .looser = LOOSER_LOWER) \
+    X(dead_share, 0.5, 0, "A hand with less than this share of the other's finger skin is dead", \
+      .looser = LOOSER_LOWER)
+/* clang-format on */
+
+#define THRESHOLD_FIELD(name, ...) double name;
+#define THRESHOLD_DEFAULT(name, number, ...) .name = (number),
+#define THRESHOLD_SCALED(name, number, power, ...) .name = thresholds.name * pow(size, power),
+
 typedef struct Thresholds {
-    double tear_floor_cm;  /* no shorter edge is torn, whatever its ratio */
-    double tear_ratio;     /* posed over rest length */
-    double tear_growth_cm; /* an edge that gains more is torn, whatever its ratio */
-    double flung_cm;       /* the farthest that a hand pose may move a vertex */
-    double shred_cm2;      /* the area that a patch of stretched triangles may gain */
-    double weld_cm;        /* vertices this near are one point of the surface */
-    double seam_cm;        /* how far such vertices may part */
-    double lever_cm;       /* the farthest that a vertex may lie from a hand joint that moves it */
-    double collapse_share; /* of its rest value, below which a blended determinant has collapsed */
-    double dead_share;     /* of the other hand's finger surface, below which a hand is dead */
+    THRESHOLDS(THRESHOLD_FIELD)
 } Thresholds;
 
 static inline Thresholds thresholds_default(void)
 {
-    return (Thresholds){.tear_floor_cm = 3,
-                        .tear_ratio = 5,
-                        .tear_growth_cm = 8,
-                        .flung_cm = 50,
-                        .shred_cm2 = 10,
-                        .weld_cm = 0.001,
-                        .seam_cm = 0.1,
-                        .lever_cm = 30,
-                        .collapse_share = 0.125,
-                        .dead_share = 0.5};
+    return (Thresholds){THRESHOLDS(THRESHOLD_DEFAULT)};
 }
 
 static inline Thresholds thresholds_at_size(Thresholds thresholds, double size)
 {
-    thresholds.tear_floor_cm *= size;
-    thresholds.tear_growth_cm *= size;
-    thresholds.flung_cm *= size;
-    thresholds.shred_cm2 *= size * size;
-    thresholds.weld_cm *= size;
-    thresholds.seam_cm *= size;
-    thresholds.lever_cm *= size;
-    return thresholds;
+    return (Thresholds){THRESHOLDS(THRESHOLD_SCALED)};
 }
 
 /* An edge that is longer than this when posed is torn. */

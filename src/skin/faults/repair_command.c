@@ -6,21 +6,6 @@
 #include "os/file.h"
 #include "sample/sample.h"
 
-static Text reading_flags;
-
-void repair_command_forget_flags(void)
-{
-    text_free(&reading_flags);
-    reading_flags = (Text){0};
-}
-
-void repair_command_add_flag(const char *flag, const char *value)
-{
-    text_addf(&reading_flags, " %s%s", flag, value ? " " : "");
-    if (value)
-        text_add_shell_word(&reading_flags, value);
-}
-
 /* In the current folder, and named after the body, so that those of a run do not collide. */
 static void add_output(const Body *body, Text *text)
 {
@@ -56,7 +41,7 @@ void repair_command_add(const Character *character, Text *text)
     text_add_shell_word(text, body->path);
     text_add(text, " ");
     add_output(body, text);
-    text_add(text, text_string(&reading_flags));
+    text_add(text, character->repair_flags ? character->repair_flags : "");
     add_ranges(character, text);
     if (character->size_was_given)
         text_addf(text, " --size %s", number_exact(character->size).text);

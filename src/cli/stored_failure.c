@@ -1,11 +1,23 @@
-#include "cli/replay_solver.h"
+#include "cli/stored_failure.h"
 
 #include <string.h>
 
 #include "base/memory.h"
+#include "cli/publish.h"
 #include "cli/setup.h"
-#include "os/file.h"
 #include "run/origin.h"
+
+bool stored_failure_load(const Args *args, const char *name, StoredFailure *stored, Error *error)
+{
+    *stored = (StoredFailure){0};
+    if (name[strspn(name, "0123456789")] != '\0')
+        return failure_read(name, &stored->failure, error);
+    Store *store = database_open(args, STORE_MUST_EXIST, error);
+    bool ok = store && failure_from_store(store, strtoll(name, NULL, 10), &stored->failure,
+                                          &stored->found_in, error);
+    store_close(store);
+    return ok;
+}
 
 static bool names_same_code(const cJSON *found_with, const cJSON *project)
 {
@@ -29,19 +41,15 @@ static void take_solver(const cJSON *project, cJSON *json)
 
 static bool refuse(const cJSON *found_with, Error *error)
 {
-    bool is_command = json_get(found_with, "subject_cmd");
-    const char *key = is_command                        ? "subject_cmd"
-                      : json_get(found_with, "subject") ? "subject"
-                                                        : "answers";
-    Text flag = {0};
-    text_addf(&flag, "--%s ", is_command ? "subject-cmd" : key);
-    text_add_shell_word(&flag, json_string_or(found_with, key, ""));
+    const Setting *solver = config_json_solver(found_with);
+    Text word = {0};
+    text_add_shell_word(&word, solver ? json_string_or(found_with, solver->key, "") : "");
     error_write(error,
                 "the failure was found with a solver that no flag or config names here, so nothing "
                 "was run; name yours with --subject or --subject-cmd or, if you trust the "
-                "failure's own, give %s",
-                flag.data);
-    text_free(&flag);
+                "failure's own, give %s %s",
+                solver ? solver->flag.name : "--subject", word.data);
+    text_free(&word);
     return false;
 }
 
@@ -52,7 +60,7 @@ static bool was_made_here(const Run *run, const Args *args)
             path_is_within(args_string(args, "--db", DEFAULT_DATABASE), run->folder));
 }
 
-bool replay_settle_solver(const Args *args, const Failure *failure, const Run *found_in,
+static bool settle_solver(const Args *args, const Failure *failure, const Run *found_in,
                           cJSON *json, Error *error)
 {
     const cJSON *found_with = failure->config;
@@ -63,9 +71,8 @@ bool replay_settle_solver(const Args *args, const Failure *failure, const Run *f
         take_solver(NULL, json);
         return true;
     }
-    if (!config_json_starts_solver(json) && !json_get(json, "answers"))
-        return !(config_json_starts_solver(found_with) || json_get(found_with, "answers")) ||
-               refuse(found_with, error);
+    if (!config_json_solver(json))
+        return !config_json_solver(found_with) || refuse(found_with, error);
     if (!config_json_starts_solver(json) || setup_names_solver(args) ||
         was_made_here(found_in, args))
         return true;
@@ -78,4 +85,22 @@ bool replay_settle_solver(const Args *args, const Failure *failure, const Run *f
         take_solver(project, json);
     cJSON_Delete(project);
     return ok;
+}
+
+bool stored_failure_configure(const Args *args, StoredFailure *stored, Error *error)
+{
+    cJSON *json = stored->config.json;
+    const char *property = stored->failure.property;
+    config_json_set(json, "suites", cJSON_CreateStringArray(&property, 1));
+    return settle_solver(args, &stored->failure, &stored->found_in, json, error) &&
+           setup_take(args, json, &stored->config, error);
+}
+
+void stored_failure_free(StoredFailure *stored)
+{
+    plan_free(&stored->plan);
+    config_free(&stored->config);
+    run_free(&stored->now);
+    run_free(&stored->found_in);
+    failure_free(&stored->failure);
 }
