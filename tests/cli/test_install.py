@@ -97,6 +97,6 @@ def test_completion_follows_the_line(prefix, line, offers):
 
 def test_the_manual_has_todays_commands_and_properties(tmp_path):
     output(ROOT / "scripts/reference.py", PROGRAM, tmp_path)
-    for name in ("commands.md", "properties.md"):
+    for name in ("commands.md", "properties.md", "config.md"):
         assert (tmp_path / name).read_text() == (ROOT / "docs" / name).read_text(), \
             "run scripts/reference.py"
