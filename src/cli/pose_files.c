@@ -5,8 +5,8 @@
 #include "base/memory.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
+#include "cli/skin_output.h"
 #include "os/file.h"
-#include "skin/pose/harvest.h"
 
 const Option canonical_options[] = {
     {"--canonical", "FILE",
@@ -112,38 +112,32 @@ void warn_of_clip_source(const ClipSource *source, const Character *character)
 }
 
 /* Taking the first of two clips with one name could pass a body that tears in the other. */
-static const ClipSource *source_of_clip(const ClipLibrary *library, const char *name, Error *error)
+bool clip_library_play(const ClipLibrary *library, const Character *character, const char *name,
+                       Motion *motion, Error *error)
 {
-    const ClipSource *found = NULL;
+    const ClipSource *found = NULL, *rival = NULL;
+    size_t index = 0, other;
     Text misses = {0};
-    for (size_t i = 0; i < library->count; i++) {
+    for (size_t i = 0; !rival && i < library->count; i++) {
         const ClipSource *source = &library->sources[i];
-        size_t index;
         Error miss;
-        if (!clip_find(source->body->model, name, &index, &miss)) {
+        if (!clip_find(source->body->model, name, found ? &other : &index, &miss))
             text_addf(&misses, "%s%s", misses.length ? "\n" : "", miss.message);
-        } else if (!found) {
+        else if (!found)
             found = source;
-        } else if (found->body->hash != source->body->hash) {
-            error_write(error, "%s and %s both have a clip named '%s'; choose one with --clip-from",
-                        found->body->path, source->body->path, name);
-            text_free(&misses);
-            return NULL;
-        }
+        else if (found->body->hash != source->body->hash)
+            rival = source;
     }
     if (!found)
         error_write(error, "%s", text_string(&misses));
     text_free(&misses);
-    return found;
-}
-
-bool clip_library_play(const ClipLibrary *library, const Character *character, const char *name,
-                       Motion *motion, Error *error)
-{
-    const ClipSource *source = source_of_clip(library, name, error);
-    if (source)
-        warn_of_clip_source(source, character);
-    return source && motion_open_named(character, source, name, motion, error);
+    if (rival)
+        return error_set(error,
+                         "%s and %s both have a clip named '%s'; choose one with --clip-from",
+                         found->body->path, rival->body->path, name);
+    if (found)
+        warn_of_clip_source(found, character);
+    return found && motion_open(character, found, index, motion, error);
 }
 
 bool read_clip_time(const Args *args, const Motion *motion, double *time_s, Error *error)
@@ -163,14 +157,8 @@ Exit write_pose_file(const Args *args, const PoseFile *file, const char *path, E
     char *text = pose_file_text(file);
     bool ok = output_write(args, path, FILE_POSE, &(Text){text, strlen(text)}, error);
     free(text);
-    if (ok && args_has(args, "--json")) {
-        cJSON *json = cJSON_CreateObject();
-        json_add_string(json, "file", path);
-        cJSON_AddNumberToObject(json, "bones", (double)file->bone_count);
-        say_json(json);
-    } else if (ok) {
+    if (ok && !say_file_as_json(args, path, (Fact[]){{"bones", file->bone_count}, {0}}))
         say("%s: %zu bones\n", path, file->bone_count);
-    }
     return ok ? EXIT_PASSED : EXIT_BAD_INPUT;
 }
 

@@ -7,21 +7,6 @@
 
 static const Option options[] = {{FORCE_OPTION}, {0}};
 
-static void print_result(const Args *args, const HandPose *pose, const char *path)
-{
-    if (!args_has(args, "--json")) {
-        say("%s: rests in %s (%zu bones posed, %zu skipped)\n", path, pose->name, pose->bone_count,
-            pose->skipped_count);
-        return;
-    }
-    cJSON *json = cJSON_CreateObject();
-    json_add_string(json, "file", path);
-    json_add_string(json, "pose", pose->name);
-    cJSON_AddNumberToObject(json, "posed_bones", (double)pose->bone_count);
-    cJSON_AddNumberToObject(json, "skipped_bones", (double)pose->skipped_count);
-    say_json(json);
-}
-
 static Exit bake(const Args *args, const Character *character, const HandPose *pose, Error *error)
 {
     const Body *body = character->body;
@@ -38,8 +23,13 @@ static Exit bake(const Args *args, const Character *character, const HandPose *p
               bake_pose(character, pose, path, &file, error) &&
               output_write(args, path, FILE_GLTF, &file, error);
     text_free(&file);
-    if (ok)
-        print_result(args, pose, path);
+    const Fact facts[] = {{"pose", .text = pose->name},
+                          {"posed_bones", pose->bone_count},
+                          {"skipped_bones", pose->skipped_count},
+                          {0}};
+    if (ok && !say_file_as_json(args, path, facts))
+        say("%s: rests in %s (%zu bones posed, %zu skipped)\n", path, pose->name, pose->bone_count,
+            pose->skipped_count);
     return ok ? EXIT_PASSED : EXIT_BAD_INPUT;
 }
 

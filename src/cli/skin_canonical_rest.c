@@ -1,7 +1,6 @@
 #include "cli/commands.h"
 #include "cli/output_file.h"
 #include "cli/pose_files.h"
-#include "skin/pose/harvest.h"
 
 static const Option options[] = {
     {"-o", "FILE", "where to write the rests"},

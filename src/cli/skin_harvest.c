@@ -4,7 +4,6 @@
 #include "cli/output_file.h"
 #include "cli/pose_files.h"
 #include "os/file.h"
-#include "skin/pose/harvest.h"
 
 static const Option options[] = {
     {"-o", "FILE", "where to write the pose"},

@@ -1,4 +1,3 @@
-#include "base/memory.h"
 #include "cli/body.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -24,18 +23,16 @@ static void add_hand(cJSON *json, const Body *body, const Hand *hand)
     }
 }
 
-typedef struct ClipInfo {
-    double duration_s;
-    size_t track_count;
-} ClipInfo;
-
-static bool read_clips(const Model *model, ClipInfo *clips, Error *error)
+static bool describe_clips(const Model *model, cJSON *clips, Error *error)
 {
     for (size_t i = 0; i < model->clip_count; i++) {
         Clip clip;
         if (!clip_read(model, i, &clip, error))
             return false;
-        clips[i] = (ClipInfo){clip.end_s - clip.start_s, clip.track_count};
+        cJSON *item = json_append_object(clips);
+        json_add_string(item, "name", clip.name);
+        cJSON_AddNumberToObject(item, "duration_s", clip.end_s - clip.start_s);
+        cJSON_AddNumberToObject(item, "tracks", (double)clip.track_count);
         clip_free(&clip);
     }
     return true;
@@ -50,7 +47,7 @@ static size_t most_influences(const Body *body)
     return most;
 }
 
-static void print_json(const Character *character, const ClipInfo *clips)
+static void print_json(const Character *character, cJSON *clips)
 {
     const Body *body = character->body;
     cJSON *json = cJSON_CreateObject();
@@ -70,13 +67,7 @@ static void print_json(const Character *character, const ClipInfo *clips)
     cJSON *hands = cJSON_AddArrayToObject(json, "hands");
     for (size_t i = 0; i < character->hands.count; i++)
         add_hand(json_append_object(hands), body, &character->hands.items[i]);
-    cJSON *list = cJSON_AddArrayToObject(json, "clips");
-    for (size_t i = 0; i < body->model->clip_count; i++) {
-        cJSON *item = json_append_object(list);
-        json_add_string(item, "name", body->model->clip_names[i]);
-        cJSON_AddNumberToObject(item, "duration_s", clips[i].duration_s);
-        cJSON_AddNumberToObject(item, "tracks", (double)clips[i].track_count);
-    }
+    cJSON_AddItemReferenceToObject(json, "clips", clips);
     say_json(json);
 }
 
@@ -111,7 +102,7 @@ static void print_counts(const Character *character)
     say("  size %.4g\n", character->size);
 }
 
-static void print_text(const Character *character, const ClipInfo *clips)
+static void print_text(const Character *character, cJSON *clips)
 {
     const Body *body = character->body;
     print_counts(character);
@@ -127,9 +118,9 @@ static void print_text(const Character *character, const ClipInfo *clips)
     if (character_add_stray_bones(character, &stray) > 0)
         say("\nweighted bones in a hand but in no finger: %s\n", text_string(&stray));
     text_free(&stray);
-    for (size_t i = 0; i < body->model->clip_count; i++)
-        say("%s  %7.2f s  %s\n", i ? "" : "\nclips\n", clips[i].duration_s,
-            body->model->clip_names[i]);
+    for (const cJSON *clip = clips->child; clip; clip = clip->next)
+        say("%s  %7.2f s  %s\n", clip == clips->child ? "\nclips\n" : "",
+            json_number_or(clip, "duration_s", NAN), json_string_or(clip, "name", ""));
 }
 
 /* Of the files with no skinned mesh it takes only a skeleton. For any other, opening it as a body
@@ -151,12 +142,11 @@ static Exit run(const Args *args, Error *error)
     Character *character = open_body_or_skeleton(args, error);
     if (!character)
         return EXIT_BAD_INPUT;
-    const Model *model = character->body->model;
-    ClipInfo *clips = NEW(ClipInfo, model->clip_count);
-    bool ok = read_clips(model, clips, error);
+    cJSON *clips = cJSON_CreateArray();
+    bool ok = describe_clips(character->body->model, clips, error);
     if (ok)
         (args_has(args, "--json") ? print_json : print_text)(character, clips);
-    free(clips);
+    cJSON_Delete(clips);
     character_free(character);
     return ok ? EXIT_PASSED : EXIT_BAD_INPUT;
 }

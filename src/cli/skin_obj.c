@@ -31,15 +31,9 @@ static Exit write_obj(const Args *args, const Posing *posing, HandSide side, Err
     ok = ok && output_write(args, path, FILE_OBJ, &text, error);
     free(keep);
     text_free(&text);
-    if (ok && args_has(args, "--json")) {
-        cJSON *json = cJSON_CreateObject();
-        json_add_string(json, "file", path);
-        cJSON_AddNumberToObject(json, "vertices", (double)counts.vertices);
-        cJSON_AddNumberToObject(json, "triangles", (double)counts.triangles);
-        say_json(json);
-    } else if (ok) {
+    const Fact facts[] = {{"vertices", counts.vertices}, {"triangles", counts.triangles}, {0}};
+    if (ok && !say_file_as_json(args, path, facts))
         say("%s: %zu vertices, %zu triangles\n", path, counts.vertices, counts.triangles);
-    }
     return ok ? EXIT_PASSED : EXIT_BAD_INPUT;
 }
 

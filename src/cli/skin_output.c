@@ -30,6 +30,20 @@ bool write_model(const Args *args, const Body *body, const Text *glb, const char
     return ok;
 }
 
+bool say_file_as_json(const Args *args, const char *path, const Fact *facts)
+{
+    if (!args_has(args, "--json"))
+        return false;
+    cJSON *json = cJSON_CreateObject();
+    json_add_string(json, "file", path);
+    for (; facts->key; facts++)
+        cJSON_AddItemToObject(json, facts->key,
+                              facts->text ? cJSON_CreateString(facts->text)
+                                          : cJSON_CreateNumber(facts->count));
+    say_json(json);
+    return true;
+}
+
 bool pose_took_hold(const Posing *posing)
 {
     if (posing->pose.name && posing->pose.bone_count == 0) {

@@ -3,7 +3,6 @@
 #include "cli/body.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "skin/pose/harvest.h"
 #include "skin/pose/rest_deviation.h"
 
 static bool open_rests(const Args *args, const char *source, Rests *rests, Error *error)

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
+#include "cli/skin_output.h"
 #include "sample/sample.h"
 
 static const Option options[] = {
@@ -30,24 +31,6 @@ static Exit list_variants(const Args *args)
     return EXIT_PASSED;
 }
 
-static void say_written(const Args *args, const char *path, const SampleDef *def,
-                        const SampleBody *body)
-{
-    const char *variant = sample_variants[def->variant].name;
-    if (!args_has(args, "--json")) {
-        say("Wrote %s: %s, %zu vertices, %zu triangles, %d joints\n", path, variant,
-            body->vertex_count, body->triangle_count, body->joint_count);
-        return;
-    }
-    cJSON *json = cJSON_CreateObject();
-    json_add_string(json, "file", path);
-    json_add_string(json, "variant", variant);
-    cJSON_AddNumberToObject(json, "vertices", body->vertex_count);
-    cJSON_AddNumberToObject(json, "triangles", body->triangle_count);
-    cJSON_AddNumberToObject(json, "joints", body->joint_count);
-    say_json(json);
-}
-
 static Exit run(const Args *args, Error *error)
 {
     SampleDef def = {0};
@@ -70,8 +53,15 @@ static Exit run(const Args *args, Error *error)
     Text glb = {0};
     bool written = sample_body_make(&def, &body, error) && sample_body_glb(&body, &glb, error) &&
                    output_write(args, path, FILE_GLTF, &glb, error);
-    if (written)
-        say_written(args, path, &def, &body);
+    const char *variant = sample_variants[def.variant].name;
+    const Fact facts[] = {{"variant", .text = variant},
+                          {"vertices", body.vertex_count},
+                          {"triangles", body.triangle_count},
+                          {"joints", body.joint_count},
+                          {0}};
+    if (written && !say_file_as_json(args, path, facts))
+        say("Wrote %s: %s, %zu vertices, %zu triangles, %d joints\n", path, variant,
+            body.vertex_count, body.triangle_count, body.joint_count);
     text_free(&glb);
     sample_body_free(&body);
     return written ? EXIT_PASSED : EXIT_BAD_INPUT;

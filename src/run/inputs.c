@@ -6,12 +6,12 @@
 #include "base/memory.h"
 #include "config/config.h"
 #include "formats/formats.h"
+#include "formats/pose_file.h"
 #include "os/file.h"
 #include "run/model_folder.h"
 #include "run/origin.h"
 #include "run/tracked.h"
 #include "sample/sample.h"
-#include "skin/pose/pose_file.h"
 
 /* A run, and the folder in which its files now lie. */
 typedef struct Checkout {

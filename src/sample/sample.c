@@ -126,7 +126,9 @@ bool sample_body_make(const SampleDef *def, SampleBody *body, Error *error)
         sample_surface_scan(&surface);
     add_arms(&rig, &surface, scale, body);
     sample_plant(def->variant, &rig, &surface, body);
-    sample_surface_free(&surface);
+    free(surface.points);
+    free(surface.original);
+    free(surface.triangles);
     return true;
 }
 
@@ -140,16 +142,12 @@ void sample_body_free(SampleBody *body)
     *body = (SampleBody){0};
 }
 
-bool sample_generate(const SampleDef *def, Text *glb, Error *error)
-{
-    SampleBody body;
-    bool made = sample_body_make(def, &body, error) && sample_body_glb(&body, glb, error);
-    sample_body_free(&body);
-    return made;
-}
-
 bool sample_glb(const char *name, Text *glb, Error *error)
 {
     SampleDef def = {0};
-    return sample_find_variant(name, &def.variant, error) && sample_generate(&def, glb, error);
+    SampleBody body = {0};
+    bool made = sample_find_variant(name, &def.variant, error) &&
+                sample_body_make(&def, &body, error) && sample_body_glb(&body, glb, error);
+    sample_body_free(&body);
+    return made;
 }

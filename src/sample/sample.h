@@ -45,9 +45,6 @@ typedef struct SampleDef {
     double scale;    /* positive; 0 for life size in metres */
 } SampleDef;
 
-/* Appends the GLB of a defined body to `glb`. Fails on a definition that is out of range. */
-bool sample_generate(const SampleDef *def, Text *glb, Error *error);
-
 /* The body before it is packed, for callers that draw it or change it first. */
 
 enum { SAMPLE_MAX_JOINTS = 48, SAMPLE_INFLUENCES = 4 };
@@ -73,6 +70,7 @@ typedef struct SampleBody {
     uint32_t (*triangles)[3];
 } SampleBody;
 
+/* Fails on a definition that is out of range. */
 bool sample_body_make(const SampleDef *def, SampleBody *body, Error *error);
 bool sample_body_glb(const SampleBody *body, Text *glb, Error *error);
 void sample_body_free(SampleBody *body);

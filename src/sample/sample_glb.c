@@ -4,23 +4,15 @@
 #include "formats/formats.h"
 #include "sample/sample.h"
 
-static Quat local_rotation(const SampleBody *body, int j)
+static Transform local_of(const SampleBody *body, const SampleJoint *joint)
 {
-    const SampleJoint *joint = &body->joints[j];
     if (joint->parent < 0)
-        return joint->rotation;
-    /* Rounding can leave a component just over 1, which glTF forbids. */
-    Quat parent = body->joints[joint->parent].rotation;
-    return quat_normalise(quat_mul(quat_inverse(parent), joint->rotation));
-}
-
-static Vec3 local_translation(const SampleBody *body, int j)
-{
-    const SampleJoint *joint = &body->joints[j];
-    if (joint->parent < 0)
-        return joint->position;
+        return (Transform){joint->position, joint->rotation};
     const SampleJoint *parent = &body->joints[joint->parent];
-    return quat_rotate(quat_inverse(parent->rotation), vec3_sub(joint->position, parent->position));
+    Quat back = quat_inverse(parent->rotation);
+    /* Rounding can leave a component just over 1, which glTF forbids. */
+    return (Transform){quat_rotate(back, vec3_sub(joint->position, parent->position)),
+                       quat_normalise(quat_mul(back, joint->rotation))};
 }
 
 enum { KEYS = 5, GRAB = 0, WAVE, CLIPS };
@@ -37,7 +29,7 @@ bool sample_body_glb(const SampleBody *body, Text *glb, Error *error)
     for (int j = 0; j < body->joint_count; j++) {
         const SampleJoint *joint = &body->joints[j];
         Affine rest = affine_from_parts(joint->position, joint->rotation, vec3(1, 1, 1));
-        Transform local_m = {local_translation(body, j), local_rotation(body, j)};
+        Transform local_m = local_of(body, joint);
         joints[j] = (NewJoint){joint->name, joint->parent, local_m, affine_inverse(&rest)};
         for (int clip = 0; clip < CLIPS; clip++) {
             Quat turn = clip == WAVE ? joint->wave : joint->grab;

@@ -70,9 +70,8 @@ typedef struct SampleSurface {
     size_t point_count, triangle_count;
 } SampleSurface;
 
-/* The smooth surface of a cage, with each quad cut `cuts` times each way. */
+/* The smooth surface of a cage, with each quad cut `cuts` times each way. Free its arrays. */
 void sample_surface_make(const SampleCage *cage, int cuts, SampleSurface *surface);
-void sample_surface_free(SampleSurface *surface);
 /* Makes a mitten look scanned: grooves between its fingers, bumps, and near-duplicate vertices. */
 void sample_surface_scan(SampleSurface *surface);
 

@@ -162,14 +162,6 @@ void sample_surface_make(const SampleCage *cage, int cuts, SampleSurface *surfac
     free(builder);
 }
 
-void sample_surface_free(SampleSurface *surface)
-{
-    free(surface->points);
-    free(surface->original);
-    free(surface->triangles);
-    *surface = (SampleSurface){0};
-}
-
 static Vec3 scanned(const SamplePoint *point)
 {
     Vec3 p = point->position_cm;

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "picture/body_picture.h"
 #include "skin/faults/repair_command.h"
-#include "skin/pose/harvest.h"
+#include "skin/pose/pose_file.h"
 #include "suites/skin/blame.h"
 #include "suites/skin/edge_plot.h"
 #include "suites/skin/once.h"

@@ -24,29 +24,21 @@ static bool read_uri(Gltf *gltf, const char *uri, GltfBytes *buffer, Error *erro
     return true;
 }
 
-static bool read_data(Gltf *gltf, const char *uri, GltfBytes without_uri, GltfBytes *buffer,
-                      Error *error)
-{
-    size_t length = buffer->length;
-    if (!uri)
-        *buffer = without_uri;
-    else if (!read_uri(gltf, uri, buffer, error))
-        return false;
-    if (buffer->data && buffer->length < length)
-        return error_set(error, "is cut short: it has %zu bytes of %zu; export or copy it again",
-                         buffer->length, length);
-    buffer->length = length;
-    return true;
-}
-
 static bool read_buffer(Gltf *gltf, const cJSON *object, GltfBytes without_uri, GltfBytes *buffer,
                         Error *error)
 {
     const char *uri = NULL;
-    if (!gltf_read_size(object, "byteLength", JSON_REQUIRED, &buffer->length, error) ||
+    size_t length;
+    if (!gltf_read_size(object, "byteLength", JSON_REQUIRED, &length, error) ||
         !json_read_string(object, "uri", JSON_OPTIONAL, &uri, error))
         return false;
-    if (read_data(gltf, uri, without_uri, buffer, error))
+    *buffer = without_uri;
+    bool ok = (!uri || read_uri(gltf, uri, buffer, error)) &&
+              (!buffer->data || buffer->length >= length ||
+               error_set(error, "is cut short: it has %zu bytes of %zu; export or copy it again",
+                         buffer->length, length));
+    buffer->length = length;
+    if (ok)
         return true;
     /* A fallback need not be shipped to those who can unpack the data. */
     buffer->data = NULL;

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "formats/gltf/accessor.h"
 
-static const char *const path_names[] = {"translation", "rotation", "scale"};
+static const char *const path_names[] = {"translation", "rotation", "scale", NULL};
 static const char *const interpolation_names[] = {"STEP", "LINEAR", "CUBICSPLINE", NULL};
 
 /* A track that is checked against the data, and not yet read. */
@@ -42,12 +42,9 @@ static bool read_target(const Gltf *gltf, const cJSON *target, Track *track, Err
         !json_read_string(target, "path", JSON_REQUIRED, &path, error) ||
         !read_pointer(gltf, target, &node, &path, error))
         return error_at(error, "target");
-    for (size_t i = 0; node != GLTF_ABSENT && i < COUNT_OF(path_names); i++) {
-        if (text_equal(path, path_names[i])) {
-            track->node = (int)node;
-            track->path = (TrackPath)i;
-        }
-    }
+    int place = gltf_find_word(path, path_names);
+    if (node != GLTF_ABSENT && place >= 0)
+        *track = (Track){(int)node, (TrackPath)place};
     return true;
 }
 

@@ -3,10 +3,11 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "formats/gltf/gltf.h"
 
-static const char *const read_names[] = {"KHR_mesh_quantization", "EXT_meshopt_compression",
+static const char *const read_names[] = {"KHR_mesh_quantization",   "EXT_meshopt_compression",
                                          "KHR_meshopt_compression", DRACO_EXTENSION,
-                                         "KHR_animation_pointer"};
+                                         "KHR_animation_pointer",   NULL};
 
 /* Starts of names whose specifications move no skinned vertex, wherever they are used. */
 static const char *const harmless_starts[] = {"KHR_materials_variants",
@@ -33,13 +34,6 @@ enum {
     ON_SHAPE = 8, /* on anything else: meshes, skins, animations and their data */
 };
 
-static const struct {
-    const char *key;
-    unsigned place;
-} places[] = {{"materials", ON_LOOKS}, {"textures", ON_LOOKS}, {"images", ON_LOOKS},
-              {"samplers", ON_LOOKS},  {"cameras", ON_LOOKS},  {"asset", ON_LOOKS},
-              {"nodes", ON_SCENE},     {"scenes", ON_SCENE}};
-
 typedef struct Unknown {
     const char *name;
     unsigned places;
@@ -53,10 +47,7 @@ typedef struct Unknowns {
 
 bool gltf_extension_is_read(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(read_names); i++)
-        if (text_equal(name, read_names[i]))
-            return true;
-    return false;
+    return gltf_find_word(name, read_names) >= 0;
 }
 
 bool gltf_requires_extension(const cJSON *document, const char *name)
@@ -108,9 +99,12 @@ static void note_uses(Unknowns *unknowns, const cJSON *json, unsigned place, con
 
 static unsigned place_of(const char *key)
 {
-    for (size_t i = 0; i < COUNT_OF(places); i++)
-        if (text_equal(key, places[i].key))
-            return places[i].place;
+    static const char *const looks[] = {"materials", "textures", "images", "samplers",
+                                        "cameras",   "asset",    NULL};
+    if (gltf_find_word(key, looks) >= 0)
+        return ON_LOOKS;
+    if (text_equal(key, "nodes") || text_equal(key, "scenes"))
+        return ON_SCENE;
     return text_equal(key, "extensions") ? ON_ROOT : ON_SHAPE;
 }
 

@@ -30,6 +30,14 @@ bool gltf_read_size(const cJSON *object, const char *key, JsonNeed need, size_t 
     return ok;
 }
 
+int gltf_find_word(const char *word, const char *const *words)
+{
+    for (int i = 0; words[i]; i++)
+        if (text_equal(word, words[i]))
+            return i;
+    return -1;
+}
+
 bool gltf_read_choice(const cJSON *object, const char *key, JsonNeed need,
                       const char *const *choices, int *choice, Error *error)
 {
@@ -38,13 +46,9 @@ bool gltf_read_choice(const cJSON *object, const char *key, JsonNeed need,
         return false;
     if (!word)
         return true;
-    for (int i = 0; choices[i]; i++) {
-        if (text_equal(word, choices[i])) {
-            *choice = i;
-            return true;
-        }
-    }
-    return error_set(error, "%s: '%.80s' is not a value that glTF defines", key, word);
+    *choice = gltf_find_word(word, choices);
+    return *choice >= 0 ||
+           error_set(error, "%s: '%.80s' is not a value that glTF defines", key, word);
 }
 
 bool gltf_read_list(const cJSON *object, const char *key, GltfList *list, Error *error)

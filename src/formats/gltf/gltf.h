@@ -73,7 +73,9 @@ bool gltf_read_index(const cJSON *object, const char *key, JsonNeed need, size_t
 /* A count, length or offset of at most 32 bits. An absent optional one gives 0. */
 bool gltf_read_size(const cJSON *object, const char *key, JsonNeed need, size_t *size,
                     Error *error);
-/* A string's place in the NULL-terminated `choices`. An absent optional one leaves `choice`. */
+/* A word's place in a list that ends in NULL, or -1. */
+int gltf_find_word(const char *word, const char *const *words);
+/* The same for the string at a key. An absent optional one leaves `choice`. */
 bool gltf_read_choice(const cJSON *object, const char *key, JsonNeed need,
                       const char *const *choices, int *choice, Error *error);
 /* An optional array of objects. Free list->items, even after a failure. */

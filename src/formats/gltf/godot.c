@@ -1,5 +1,4 @@
 /* Which files Godot 4.6 imports without a plugin. */
-#include "base/memory.h"
 #include "formats/gltf/extensions.h"
 #include "formats/gltf/gltf.h"
 
@@ -17,17 +16,10 @@ static const char *const supported[] = {"GODOT_single_root",
                                         "OMI_physics_body",
                                         "OMI_physics_shape",
                                         "KHR_texture_basisu",
-                                        "EXT_texture_webp"};
+                                        "EXT_texture_webp",
+                                        NULL};
 
 enum { MOST_LISTED_BYTES = 200 };
-
-static bool is_supported(const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(supported); i++)
-        if (text_equal(name, supported[i]))
-            return true;
-    return false;
-}
 
 /* Compression with no plain copy is required, even where the file does not say so. */
 static const char *undeclared_compression(const Gltf *gltf, const Mesh *skinned)
@@ -47,7 +39,7 @@ char *gltf_godot_refusal(const Model *model, const Mesh *skinned)
     Text lacking = {0};
     const cJSON *item;
     cJSON_ArrayForEach (item, json_get(gltf->json, "extensionsRequired"))
-        if (!is_supported(item->valuestring) && lacking.length < MOST_LISTED_BYTES)
+        if (gltf_find_word(item->valuestring, supported) < 0 && lacking.length < MOST_LISTED_BYTES)
             text_addf(&lacking, "%s%.80s", lacking.length ? ", " : "", item->valuestring);
     const char *names = lacking.length ? lacking.data : undeclared_compression(gltf, skinned);
     char *refusal = *names ? text_format("Godot 4.6 will not import a file that requires %s; "

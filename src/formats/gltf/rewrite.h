@@ -10,9 +10,6 @@
 void gltf_rewrite_gather(GltfWriter *writer, const Gltf *source);
 /* Drops the bytes that were replaced, and describes the buffers. */
 void gltf_rewrite_compact(GltfWriter *writer);
-/* Appends the file; see model_write. Only gltf_writer_free may follow. */
-bool gltf_rewrite_save(GltfWriter *writer, const char *from, const char *path, Text *file,
-                       Error *error);
 
 /* NaN when there is none. */
 static inline double number_at(const cJSON *object, const char *key)

@@ -19,16 +19,21 @@ void skeleton_free(Skeleton *skeleton)
     *skeleton = (Skeleton){0};
 }
 
+Transform skeleton_under_sibling(const Transform *own, const Transform *above)
+{
+    Affine frame = transform_to_affine(above), inverse = affine_inverse(&frame);
+    return (Transform){affine_point(&inverse, own->translation),
+                       quat_mul(quat_inverse(above->rotation), own->rotation),
+                       vec3_scale(own->scale, 1 / above->scale.x)};
+}
+
 bool skeleton_chain(Skeleton *skeleton, const Body *body, int node, int parent)
 {
     const Transform *above = &body->rest_local[parent], *own = &body->rest_local[node];
     double scale = above->scale.x;
     if (!(vec3_distance(above->scale, vec3(scale, scale, scale)) < 1e-5 * fabs(scale)))
         return false;
-    Affine frame = transform_to_affine(above), inverse = affine_inverse(&frame);
-    skeleton->rest[node] = (Transform){affine_point(&inverse, own->translation),
-                                       quat_mul(quat_inverse(above->rotation), own->rotation),
-                                       vec3_scale(own->scale, 1 / scale)};
+    skeleton->rest[node] = skeleton_under_sibling(own, above);
     skeleton->parent[node] = parent;
     skeleton->chained_count++;
     return true;

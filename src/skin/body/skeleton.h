@@ -15,6 +15,8 @@ typedef struct Skeleton {
 void skeleton_init(Skeleton *skeleton, const Body *body);
 void skeleton_free(Skeleton *skeleton);
 
+/* `own` in the space of a sibling whose scale is even. */
+Transform skeleton_under_sibling(const Transform *own, const Transform *above);
 /* Hangs `node` under `parent`, its sibling in the file, and keeps it in place. False when the
  * parent's scale is uneven, as no local transform could then do that. Call skeleton_sort after. */
 bool skeleton_chain(Skeleton *skeleton, const Body *body, int node, int parent);

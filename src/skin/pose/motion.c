@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "skin/body/spelling.h"
+#include "skin/pose/pose_file.h"
 
 static const double SAME_TIME_S = 1e-5;
 /* Baked clips have 24 keys a second or more, and need nothing between them. */
@@ -63,12 +64,7 @@ static Transform in_skeleton(const ClipSource *source, const Character *characte
 {
     const Transform *own = &played[source->driver[node]];
     int above = sibling_above(source, character, node);
-    if (above == NO_NODE)
-        return *own;
-    Affine frame = transform_to_affine(&played[above]), inverse = affine_inverse(&frame);
-    return (Transform){affine_point(&inverse, own->translation),
-                       quat_mul(quat_inverse(played[above].rotation), own->rotation),
-                       vec3_scale(own->scale, 1 / played[above].scale.x)};
+    return above == NO_NODE ? *own : skeleton_under_sibling(own, &played[above]);
 }
 
 char *clip_source_warning(const ClipSource *source, const Character *character)
@@ -158,14 +154,6 @@ bool motion_open(const Character *character, const ClipSource *source, size_t in
     return true;
 }
 
-bool motion_open_named(const Character *character, const ClipSource *source, const char *name,
-                       Motion *motion, Error *error)
-{
-    size_t index;
-    return clip_find(source->body->model, name, &index, error) &&
-           motion_open(character, source, index, motion, error);
-}
-
 void motion_free(Motion *motion)
 {
     clip_free(&motion->clip);
@@ -195,26 +183,6 @@ void motion_apply(const Motion *motion, const Character *character, double time_
     free(played);
 }
 
-/* Whether the source's `node` is named for a finger that the character has and the clip leaves. */
-static bool means_undriven_finger(const Motion *motion, const HandList *hands, int node)
-{
-    BoneName meant = bone_name_read(motion->source->body->nodes[node].name);
-    if (meant.digit == DIGIT_NONE || meant.segment == SEGMENT_TIP)
-        return false;
-    bool exists = false;
-    for (size_t i = 0; i < hands->count; i++) {
-        const Hand *hand = &hands->items[i];
-        if (meant.side && hand->side != meant.side)
-            continue;
-        HandFinger finger = hand->fingers[meant.digit];
-        exists |= finger.count > 0;
-        for (int joint = finger.first; joint < finger.first + finger.count; joint++)
-            if (motion->driven[hand->joints[joint].node])
-                return false;
-    }
-    return exists;
-}
-
 const char *motion_misfit(const Motion *motion, const Character *character)
 {
     if (!motion->source->loaded || motion->clip.track_count == 0)
@@ -225,7 +193,8 @@ const char *motion_misfit(const Motion *motion, const Character *character)
     if (!drives_any)
         return "matches none of the body's bones; retarget it to this skeleton";
     for (size_t i = 0; i < motion->clip.track_count; i++)
-        if (means_undriven_finger(motion, &character->hands, motion->clip.tracks[i].node))
+        if (names_unmoved_finger(motion->source->body->nodes[motion->clip.tracks[i].node].name,
+                                 &character->hands, motion->driven))
             return "drives a finger that this body has, but matches none of that finger's bones; "
                    "retarget it to this skeleton";
     return NULL;

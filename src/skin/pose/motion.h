@@ -32,8 +32,6 @@ typedef struct Motion {
 /* Clip `index` of the source, which must outlive it. On failure there is nothing to free. */
 bool motion_open(const Character *character, const ClipSource *source, size_t index, Motion *motion,
                  Error *error);
-bool motion_open_named(const Character *character, const ClipSource *source, const char *name,
-                       Motion *motion, Error *error);
 void motion_free(Motion *motion);
 
 /* Overwrites what the clip drives in `local`, which is in the character's skeleton. Linear in the

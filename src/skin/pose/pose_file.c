@@ -2,87 +2,13 @@
 
 #include <string.h>
 
-#include "base/format_version.h"
 #include "base/memory.h"
 #include "os/file.h"
-#include "os/file_inputs.h"
 #include "skin/body/spelling.h"
-
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(((const NamedRotation *)a)->name, ((const NamedRotation *)b)->name);
-}
-
-void pose_file_sort(PoseFile *file)
-{
-    if (file->bone_count > 1)
-        qsort(file->bones, file->bone_count, sizeof(NamedRotation), by_name);
-}
-
-static bool read_rotation(const cJSON *json, Quat *rotation, Error *error)
-{
-    double xyzw[4];
-    if (!json_to_numbers(json, xyzw, 4, error))
-        return false;
-    if (!quat_is_usable(quat_from(xyzw)))
-        return error_set(error, "this is no rotation; write a unit quaternion, [x, y, z, w]");
-    *rotation = quat_normalise(quat_from(xyzw));
-    return true;
-}
-
-static bool read_bones(const cJSON *json, PoseFile *file, Error *error)
-{
-    const cJSON *bones = json_get(json, "bones"), *bone;
-    if (!cJSON_IsObject(bones))
-        return error_set(error, "no \"bones\" object; a pose is {\"bones\": {\"NAME\": [x, y, z, "
-                                "w], ...}}");
-    cJSON_ArrayForEach (bone, bones) {
-        NamedRotation *entry = APPEND(file->bones, file->bone_count);
-        entry->name = text_copy(bone->string);
-        if (!read_rotation(bone, &entry->rotation, error))
-            return error_at(error, "bones: %s", bone->string);
-    }
-    pose_file_sort(file);
-    return true;
-}
-
-bool pose_file_read(const char *path, PoseFile *file, Error *error)
-{
-    *file = (PoseFile){0};
-    cJSON *json = json_read_file(path, &file->hash, error);
-    if (!json)
-        return false;
-    file->path = text_copy(path);
-    bool ok =
-        (format_version_check(json, POSE_FORMAT_VERSION, error) && read_bones(json, file, error)) ||
-        json_error_in_file(path, error);
-    cJSON_Delete(json);
-    if (!ok)
-        pose_file_free(file);
-    return ok;
-}
-
-bool pose_file_read_beside(const char *pose_path, PoseFile *canonical, Error *error)
-{
-    char *folder = path_folder(pose_path), *path = path_join(folder, CANONICAL_REST_NAME);
-    bool ok = !file_exists(path) || pose_file_read(path, canonical, error);
-    file_note_input(path, "the canonical rest");
-    free(folder);
-    free(path);
-    return ok;
-}
-
-void pose_file_free(PoseFile *file)
-{
-    for (size_t i = 0; i < file->bone_count; i++)
-        free(file->bones[i].name);
-    free(file->bones);
-    free(file->path);
-    *file = (PoseFile){0};
-}
 
 const NamedRotation **pose_file_match(const PoseFile *file, const Body *body)
 {
+    file = file ? file : &(const PoseFile){0};
     const char **names = NEW(const char *, file->bone_count);
     for (size_t i = 0; i < file->bone_count; i++)
         names[i] = file->bones[i].name;
@@ -104,9 +30,7 @@ static char *name_of_pose(const char *path)
     return name;
 }
 
-/* Whether `name` means a finger that the body has, and that the pose leaves at rest. */
-static bool means_unposed_finger(const char *name, const HandList *hands,
-                                 const NamedRotation **posed)
+bool names_unmoved_finger(const char *name, const HandList *hands, const uint8_t *moved)
 {
     BoneName meant = bone_name_read(name);
     if (meant.digit == DIGIT_NONE || meant.segment == SEGMENT_TIP)
@@ -118,7 +42,7 @@ static bool means_unposed_finger(const char *name, const HandList *hands,
         HandFinger finger = hand->fingers[meant.digit];
         exists |= finger.count > 0;
         for (int joint = finger.first; joint < finger.first + finger.count; joint++)
-            if (posed[hand->joints[joint].node])
+            if (moved[hand->joints[joint].node])
                 return false;
     }
     return exists;
@@ -129,11 +53,13 @@ void pose_file_fit(const PoseFile *file, const PoseFile *canonical, const Charac
 {
     const Body *body = character->body;
     const NamedRotation **posed = pose_file_match(file, body);
-    const NamedRotation **rests = pose_file_match(canonical ? canonical : &(PoseFile){0}, body);
+    const NamedRotation **rests = pose_file_match(canonical, body);
+    uint8_t *moved = NEW(uint8_t, body->node_count);
     bool *used = NEW(bool, file->bone_count);
     *pose = (HandPose){name_of_pose(file->path), .skipped_count = file->bone_count};
     for (size_t node = 0; node < body->node_count; node++) {
-        if (!posed[node])
+        moved[node] = posed[node] != NULL;
+        if (!moved[node])
             continue;
         Quat rotation = posed[node]->rotation;
         if (rests[node])
@@ -146,9 +72,10 @@ void pose_file_fit(const PoseFile *file, const PoseFile *canonical, const Charac
     }
     for (size_t i = 0; i < file->bone_count; i++)
         pose->misses_finger |=
-            !used[i] && means_unposed_finger(file->bones[i].name, &character->hands, posed);
+            !used[i] && names_unmoved_finger(file->bones[i].name, &character->hands, moved);
     free(posed);
     free(rests);
+    free(moved);
     free(used);
 }
 
@@ -162,4 +89,34 @@ char *pose_file_warning(const PoseFile *file, const PoseFile *canonical, const H
     return text_format("%s: no " CANONICAL_REST_NAME " beside it, so it is applied directly, "
                        "which wrenches a body whose bones rest differently",
                        file->path);
+}
+
+char *pose_bone_name(const Body *body, int node)
+{
+    const ModelNode *own = &body->nodes[node];
+    size_t earlier = 0;
+    for (const ModelNode *other = body->nodes; other < body->nodes + body->node_count; other++)
+        earlier += text_equal(other->name, own->name) &&
+                   (other->is_joint == own->is_joint ? other < own : other->is_joint);
+    return earlier ? text_format("%s_%zu", own->name, earlier + 1) : text_copy(own->name);
+}
+
+void harvest_fingers(const Character *character, const Transform *local, HandSide side,
+                     const PoseFile *canonical, PoseFile *file)
+{
+    const Body *body = character->body;
+    const NamedRotation **rests = pose_file_match(canonical, body);
+    for (size_t i = 0; i < character->hands.count; i++) {
+        const Hand *hand = &character->hands.items[i];
+        for (int j = 1; j < hand->joint_count && (!side || hand->side == side); j++) {
+            int node = hand->joints[j].node;
+            Quat rotation = local[node].rotation, rest = character->skeleton.rest[node].rotation;
+            if (rests[node])
+                rotation = quat_mul(rests[node]->rotation, quat_mul(quat_inverse(rest), rotation));
+            *APPEND(file->bones, file->bone_count) =
+                (NamedRotation){pose_bone_name(body, node), rotation};
+        }
+    }
+    free(rests);
+    pose_file_sort(file);
 }

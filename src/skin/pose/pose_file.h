@@ -1,34 +1,11 @@
-/* Pose files, {"bones": {"NAME": [x, y, z, w], ...}}, and how they are fitted to a body. */
+/* Pose files fitted to a character, and made from one. */
 #pragma once
 
+#include "formats/pose_file.h"
 #include "skin/pose/pose.h"
 
-/* The canonical rest that is looked for beside a pose file. */
-#define CANONICAL_REST_NAME "canonical_rest.json"
-
-enum { POSE_FORMAT_VERSION = 1 };
-
-typedef struct NamedRotation {
-    char *name;
-    Quat rotation; /* unit */
-} NamedRotation;
-
-typedef struct PoseFile {
-    char *path;
-    uint64_t hash;
-    NamedRotation *bones; /* sorted by name */
-    size_t bone_count;
-} PoseFile;
-
-/* Errors start with the path. On failure there is nothing to free. */
-bool pose_file_read(const char *path, PoseFile *file, Error *error);
-/* The canonical rest in the folder of `pose_path`. Leaves `canonical` alone if there is none. */
-bool pose_file_read_beside(const char *pose_path, PoseFile *canonical, Error *error);
-void pose_file_free(PoseFile *file);
-void pose_file_sort(PoseFile *file);
-
-/* For each node, the bone of `file` that names it, or NULL, as a new array. A name matches as
- * glTF, Godot or three.js spell it. O(n log n). */
+/* For each node, the bone of `file` that names it, or NULL, as a new array. `file` may be NULL. A
+ * name matches as it is, or as Godot or three.js spell it. O(n log n). */
 const NamedRotation **pose_file_match(const PoseFile *file, const Body *body);
 
 /* Fits the pose rest-relative: the body's rest × (canonical rest⁻¹ × pose). With a NULL
@@ -36,5 +13,18 @@ const NamedRotation **pose_file_match(const PoseFile *file, const Body *body);
 void pose_file_fit(const PoseFile *file, const PoseFile *canonical, const Character *character,
                    HandPose *pose);
 
+/* Whether `name` means a finger that the hands have, yet none of its nodes is marked in `moved`. */
+bool names_unmoved_finger(const char *name, const HandList *hands, const uint8_t *moved);
+
 /* What the user should hear of that fit, as a new string; or NULL. */
 char *pose_file_warning(const PoseFile *file, const PoseFile *canonical, const HandPose *pose);
+
+/* Adds the finger bones of that side's hands, or with HAND_SIDE_UNKNOWN of all, as `local` turns
+ * them. The rotations are for the skeleton of `canonical`, so that pose_file_fit gives them back;
+ * with NULL they are the character's own. `file` starts as {0}, and stays sorted. */
+void harvest_fingers(const Character *character, const Transform *local, HandSide side,
+                     const PoseFile *canonical, PoseFile *file);
+
+/* The node's key in a pose file, as a new string. A key cannot come twice, so a name's later
+ * bearers are numbered as Godot numbers them. */
+char *pose_bone_name(const Body *body, int node);

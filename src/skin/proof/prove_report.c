@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "skin/faults/repair_command.h"
-#include "skin/pose/harvest.h"
+#include "skin/pose/pose_file.h"
 
 enum { VERTICES_LISTED = 12 };
 

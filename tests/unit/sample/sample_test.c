@@ -114,7 +114,7 @@ Test(sample, refuses_a_bad_definition)
                                      {.scale = -1},
                                      {.scale = NAN}};
     for (size_t i = 0; i < COUNT_OF(defs); i++)
-        cr_assert_not(sample_generate(&defs[i], &(Text){0}, &(Error){0}));
+        cr_assert_not(sample_body_make(&defs[i], &(SampleBody){0}, &(Error){0}));
 }
 
 static bool owned_by(const SampleBody *body, size_t v, const char *prefix)
