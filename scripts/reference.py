@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes docs/commands.md and docs/properties.md from the program's own tables.
+"""Writes commands.md, properties.md and config.md in docs/ from the program's own tables.
 
 usage: scripts/reference.py PROGRAM [FOLDER]
 """
@@ -8,13 +8,42 @@ import subprocess
 import sys
 from pathlib import Path
 
-INTRODUCTION = """# Properties
+PROPERTIES = """# Properties
 
 <!-- Written by scripts/reference.py. -->
 
 Each claim is followed by its default limit, which [the config file](config.md) can change; the
 lengths of `skin.*` scale with the hand. A property marked *fixed* goes through a list of cases, and
 the others [draw theirs](sweeps.md#cases). `rigproof list GLOB` prints the same.
+"""
+
+CONFIG = """# The config file
+
+<!-- Written by scripts/reference.py. -->
+
+Commands read `rigproof.json` in the current folder, or the file that `--config` names, and flags
+override it. Paths start from the file's own folder. An unknown key, or a pattern that matches no
+property, is an error.
+
+```json
+{
+  "bodies": ["models", {"path": "models/imp.glb", "lacks": ["ring", "little"]}],
+  "subject": "build/libsolver.so",
+  "tolerance": {"cm": 0.05, "deg": 0.1},
+  "ranges": {"wrist": {"flex_deg": [-80, 80]}}
+}
+```
+
+Give at most one of `subject`, `subject_cmd` and `answers`. `limits` applies to the `skin` commands
+as it does to `run`. [Skin checks](skin.md) explains `thresholds` and `ranges`, and
+[Gating a release](gate.md) explains `policy` and `waivers`.
+
+## Keys
+
+A dot stands for a nested object. A key whose scope is *body* may also stand in an entry of
+`bodies`; a body takes its own entry, or else that of the nearest folder above it. *Looser if* is
+the change that the gate stops as a `looser_limit`.
+
 """
 
 
@@ -35,7 +64,7 @@ def properties_page(program: str) -> str:
             f" ({limit}{'' if row['generated'] else '; fixed'})\n")
     groups["bench"] = "".join(f"- `{row['name']}`: {row['claim']}\n"
                               for row in listed["benchmarks"])
-    return INTRODUCTION + "".join(f"\n## {group}\n\n{rows}" for group, rows in groups.items())
+    return PROPERTIES + "".join(f"\n## {group}\n\n{rows}" for group, rows in groups.items())
 
 
 def main() -> None:
@@ -45,6 +74,8 @@ def main() -> None:
     folder = Path(sys.argv[2]) if len(sys.argv) == 3 else Path(__file__).parents[1] / "docs"
     (folder / "commands.md").write_text(ask(program, "help", "--format", "markdown"), "utf-8")
     (folder / "properties.md").write_text(properties_page(program), "utf-8")
+    settings = ask(program, "help", "--format", "settings")
+    (folder / "config.md").write_text(CONFIG + settings, "utf-8")
 
 
 if __name__ == "__main__":

@@ -183,6 +183,8 @@ def test_a_file_that_is_too_large_is_not_read(rigproof, tmp_path):
 
 def test_the_manual_states_every_limit():
     manual = (ROOT / "docs/formats.md").read_text()
-    limits = re.findall(r"GLTF_\w+ = (\d+),", (ROOT / "src/formats/gltf/limits.h").read_text())
+    headers = "".join((ROOT / "src/formats" / name).read_text()
+                      for name in ("model/limits.h", "gltf/gltf.h"))
+    limits = re.findall(r"(?:MODEL|GLTF_MAX)_\w+ = (\d+)(?:,| })", headers)
     assert len(limits) > 10
     assert [limit for limit in limits if f" {int(limit):,} " not in manual] == []
