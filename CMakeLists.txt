@@ -19,8 +19,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # No contraction: a fused multiply-add would make results differ between processors.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wformat=2 -Wvla
                     -Wno-format-nonliteral -Wno-missing-field-initializers
-                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
-add_compile_definitions(_GNU_SOURCE)
+                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+                    "$<$<COMPILE_LANGUAGE:C>:-Werror=implicit-function-declaration>")
 if(RIGPROOF_WERROR)
     add_compile_options(-Werror)
 endif()
@@ -71,6 +71,8 @@ foreach(layer ${layers})
     endif()
 endforeach()
 rigproof_check_layers(rigproof_core)
+# Every other layer sees ISO C alone, so the compiler refuses POSIX there.
+target_compile_definitions(rigproof_os PRIVATE _GNU_SOURCE)
 
 include(cmake/Compression.cmake)
 
@@ -82,7 +84,8 @@ if(RIGPROOF_TESTS)
     pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
     file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS tests/unit/*.c)
     add_executable(unit_tests ${unit_sources})
-    target_compile_definitions(unit_tests PRIVATE RIGPROOF_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_compile_definitions(unit_tests PRIVATE _GNU_SOURCE
+                               RIGPROOF_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_link_libraries(unit_tests PRIVATE rigproof_core PkgConfig::CRITERION)
     add_subdirectory(fixtures/faulty)
     add_subdirectory(fixtures/subjects)

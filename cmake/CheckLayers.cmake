@@ -1,6 +1,12 @@
-# Script mode: fails if an include under ROOT points down Layers.cmake, or headers form a circle.
+# Script mode: fails if an include under ROOT points down Layers.cmake, headers form a circle, or
+# anything but a source file of src/os includes a header of the platform.
 cmake_minimum_required(VERSION 3.20)
 include(${CMAKE_CURRENT_LIST_DIR}/Layers.cmake)
+
+set(platform_headers "(sys|arpa|net|netinet|linux)/.*" alloca dirent dlfcn fcntl fnmatch ftw getopt
+    glob iconv libgen netdb poll pthread pwd regex sched semaphore spawn strings termios unistd
+    windows)
+list(JOIN platform_headers | platform_headers)
 
 file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/src/*.[ch] ${ROOT}/src/*.cpp ${ROOT}/suites/*.[ch]
      ${ROOT}/suites/*.cpp)
@@ -26,14 +32,15 @@ foreach(file ${files})
             # A relative path, or one into tests/, would escape the check.
             if(CMAKE_MATCH_1 STREQUAL "\"" OR EXISTS ${ROOT}/${CMAKE_MATCH_2})
                 message(SEND_ERROR "${file} includes ${CMAKE_MATCH_2}, which is in no layer")
+            elseif(line MATCHES "<(${platform_headers})\\.h>" AND NOT file MATCHES "^src/os/.*c$")
+                message(SEND_ERROR "${file} includes a header of the platform (${line}), "
+                                   "which only a source file of src/os may")
             endif()
         elseif(header MATCHES "^src/formats/.*/" AND NOT header MATCHES "^src/formats/model/"
                AND NOT file MATCHES "^src/formats/")
             message(SEND_ERROR "${file} includes ${header}, which is private to src/formats")
         elseif(rank_${header} GREATER rank_${file})
-            if(NOT file MATCHES "^src/base/") # Until src/base is free of src/os.
-                message(SEND_ERROR "${file} includes ${header}, which is in a later layer")
-            endif()
+            message(SEND_ERROR "${file} includes ${header}, which is in a later layer")
         elseif(rank_${header} EQUAL rank_${file})
             list(APPEND includes_${file} ${header})
         endif()

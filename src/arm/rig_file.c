@@ -1,6 +1,7 @@
 /* The rig file. Reading takes the file's shape; rig_check.c judges its values. */
 #include "arm/json_vector.h"
 #include "arm/rig_fit.h"
+#include "os/json_file.h"
 
 enum { RIG_VERSION = 1 };
 

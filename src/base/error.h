@@ -7,19 +7,37 @@
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
+/* Starts the message of trouble, in an error or in a result's reason. */
+#define TROUBLE_LEAD "no verdict: "
+
+typedef enum ErrorKind {
+    ERROR_INPUT,   /* the user can mend it */
+    ERROR_TROUBLE, /* with the machine or in our own code: no ground for a verdict */
+} ErrorKind;
+
 typedef struct Error {
     char message[1024];
+    ErrorKind kind;
 } Error;
 
+/* These start a new error. */
 void error_write(Error *error, const char *format, ...) PRINTF_LIKE(2);
+void error_write_trouble(Error *error, const char *format, ...) PRINTF_LIKE(2);
+/* Ends with ": " and the words for `code`, an errno. A shortage is trouble. */
+void error_write_system(Error *error, int code, const char *format, ...) PRINTF_LIKE(3);
+/* These keep the kind, so wrap an error with them and never by formatting its message anew. */
 void error_prepend(Error *error, const char *format, ...) PRINTF_LIKE(2);
+void error_append(Error *error, const char *format, ...) PRINTF_LIKE(2);
 
 static inline bool error_failed(void)
 {
     return false;
 }
 
-/* Both give false, for `return error_set(...)`. They are macros so that the analyser sees it. */
+/* All give false, for `return error_set(...)`. They are macros so that the analyser sees it. */
 #define error_set(error, ...) (error_write(error, __VA_ARGS__), error_failed())
+#define error_trouble(error, ...) (error_write_trouble(error, __VA_ARGS__), error_failed())
+#define error_system(error, ...) (error_write_system(error, __VA_ARGS__), error_failed())
+#define error_add(error, ...) (error_append(error, __VA_ARGS__), error_failed())
 /* Puts "PLACE: " in front of the message. */
 #define error_at(error, ...) (error_prepend(error, __VA_ARGS__), error_failed())

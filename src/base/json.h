@@ -8,19 +8,13 @@
 #include "base/error.h"
 #include "base/text.h"
 
-enum { JSON_MAX_EDITED_BYTES = 16 << 20 };
-
-/* Parses one whole document. An error gives the line, the column and the cause. */
+/* Parses one whole document. An error gives the line and the column. */
 cJSON *json_parse(const char *text, size_t length, Error *error);
-/* Reads a file that people edit (a pose, rig or config): UTF-8 or UTF-16, an object, with no key
- * twice in one object. `hash`, unless NULL, gets the hash of the file's bytes. */
-cJSON *json_read_file(const char *path, uint64_t *hash, Error *error);
-/* The same for such a file's bytes. */
-cJSON *json_parse_edited(const void *bytes, size_t count, Error *error);
-
-/* Puts the path, and the line of the key that a checked reader's error names, in front of it. Gives
- * false, like error_at. */
-bool json_error_in_file(const char *path, Error *error);
+/* The same for what people edit: valid UTF-8, an object, with no key twice in one object. */
+cJSON *json_parse_strictly(const Text *text, Error *error);
+/* The line of the key that a checked reader's message names, such as "bodies[2]: unknown key 'x'";
+ * 0 if the text has none of its keys. */
+size_t json_line_named(const Text *text, const char *message);
 
 /* Case-sensitive; NULL when `object` is NULL, is no object, or lacks the key. */
 cJSON *json_get(const cJSON *object, const char *key);
@@ -67,4 +61,3 @@ typedef enum JsonStyle { JSON_COMPACT, JSON_PRETTY } JsonStyle;
 /* Use these rather than cJSON's printer, which rounds doubles. NaN and infinities become null. */
 void json_add_text(Text *text, const cJSON *json, JsonStyle style);
 char *json_print(const cJSON *json, JsonStyle style);
-bool json_write_file(const char *path, const cJSON *json, Error *error);

@@ -4,16 +4,25 @@
 #include "base/json.h"
 #include "base/memory.h"
 #include "base/unicode.h"
-#include "os/file.h"
+
+typedef struct Position {
+    size_t line, column;
+} Position;
+
+static Position position_of(const char *text, size_t offset)
+{
+    Position at = {1, 1};
+    for (size_t i = 0; i < offset; i++) {
+        at.line += text[i] == '\n';
+        at.column = text[i] == '\n' ? 1 : at.column + ((text[i] & 0xc0) != 0x80);
+    }
+    return at;
+}
 
 static bool fail_at(const char *text, size_t offset, const char *cause, Error *error)
 {
-    size_t line = 1, column = 1;
-    for (size_t i = 0; i < offset; i++) {
-        line += text[i] == '\n';
-        column = text[i] == '\n' ? 1 : column + ((text[i] & 0xc0) != 0x80);
-    }
-    return error_set(error, "line %zu, column %zu: %s", line, column, cause);
+    Position at = position_of(text, offset);
+    return error_set(error, "line %zu, column %zu: %s", at.line, at.column, cause);
 }
 
 static size_t skip_space(const char *text, size_t length, size_t at)
@@ -23,72 +32,21 @@ static size_t skip_space(const char *text, size_t length, size_t at)
     return at;
 }
 
-/* Also the start of one, in a file that is cut short. */
-static bool is_literal(const char *text, size_t length)
+/* Past the character at `at`, or past the whole string that it opens. */
+static size_t skip_token(const char *text, size_t length, size_t at)
 {
-    static const char *const literals[] = {"true", "false", "null"};
-    for (size_t i = 0; i < COUNT_OF(literals); i++) {
-        size_t whole = strlen(literals[i]);
-        if (memcmp(text, literals[i], length < whole ? length : whole) == 0)
-            return true;
-    }
-    return false;
-}
-
-/* The usual slip that starts at `at`, outside any string, or NULL. */
-static const char *slip_at(const char *text, size_t length, size_t at)
-{
-    if (text[at] == '/' || text[at] == '#')
-        return "JSON has no comments; remove this one";
-    if (text[at] == '\'' || (length - at >= 3 && memcmp(text + at, "\xe2\x80\x9c", 3) == 0))
-        return "JSON strings need straight double quotes";
-    if (text[at] == '`')
-        return "a Markdown code fence; remove it";
-    if (length - at >= 2 && memcmp(text + at, "\xc2\xa0", 2) == 0)
-        return "a no-break space; type a plain one";
-    if (text[at] == 'N' || text[at] == 'I')
-        return "a bare word; JSON has no NaN, None or Infinity, and strings need quotes";
-    bool starts_token = at > 0 && text[at - 1] && strchr("{[,: \t\r\n", text[at - 1]);
-    if (starts_token && isalpha((unsigned char)text[at]) && !is_literal(text + at, length - at))
-        return "a bare word; keys and strings need double quotes, and true and false lower case";
-    if (starts_token && (text[at] == '.' || text[at] == '+'))
-        return "a number must start with a digit or a minus";
-    size_t next = skip_space(text, length, at + 1);
-    if (text[at] == ',' && next < length && (text[next] == '}' || text[next] == ']'))
-        return "a trailing comma; remove it";
-    return NULL;
-}
-
-/* cJSON tells only where it stopped, so look there and just before for the cause. */
-static bool explain_failure(const char *text, size_t length, size_t stop, Error *error)
-{
-    if (skip_space(text, length, 0) == length)
-        return error_set(error, "is empty, where JSON was expected");
-    bool quoted = false;
-    int depth = 0;
-    for (size_t at = 0; at < length && at <= stop; at++) {
-        if (quoted) {
-            quoted = text[at] != '"';
+    if (text[at] == '"')
+        for (at++; at < length && text[at] != '"'; at++)
             at += text[at] == '\\';
-            continue;
-        }
-        const char *slip = slip_at(text, length, at);
-        if (slip)
-            return fail_at(text, at, slip, error);
-        quoted = text[at] == '"';
+    return at + 1;
+}
+
+static int depth_before(const char *text, size_t end)
+{
+    int depth = 0;
+    for (size_t at = 0; at < end; at = skip_token(text, end, at))
         depth += (text[at] == '[' || text[at] == '{') - (text[at] == ']' || text[at] == '}');
-        if (depth > CJSON_NESTING_LIMIT)
-            return fail_at(text, at, "nested deeper than the limit of 1000 levels", error);
-    }
-    bool at_end = skip_space(text, length, stop + 1) >= length;
-    if (quoted ? !memchr(text + stop, '"', length - stop) : depth > 0 && at_end)
-        return fail_at(text, length, "the JSON ends early; the file may be cut short", error);
-    if (quoted && stop < length && text[stop] == '\\')
-        return fail_at(text, stop, "a bad escape; write a backslash as \\\\", error);
-    if (stop >= 3 && stop < length && text[stop - 2] == ',' &&
-        isdigit((unsigned char)text[stop - 3]) && isdigit((unsigned char)text[stop - 1]))
-        return fail_at(text, stop - 2, "a decimal comma; write a point", error);
-    return fail_at(text, stop, "not valid JSON; look for a missing comma, quote or bracket", error);
+    return depth;
 }
 
 cJSON *json_parse(const char *text, size_t length, Error *error)
@@ -96,15 +54,19 @@ cJSON *json_parse(const char *text, size_t length, Error *error)
     const char *end = text;
     cJSON *json = cJSON_ParseWithLengthOpts(text, length, &end, false);
     size_t stop = end ? (size_t)(end - text) : 0;
-    if (!json) {
-        explain_failure(text, length, stop, error);
-        return NULL;
-    }
-    stop = skip_space(text, length, stop);
-    if (stop == length)
+    if (json && skip_space(text, length, stop) == length)
         return json;
-    const char *slip = slip_at(text, length, stop);
-    fail_at(text, stop, slip ? slip : "more text after the end of the JSON", error);
+    if (json)
+        fail_at(text, skip_space(text, length, stop), "more text after the end of the JSON", error);
+    else if (skip_space(text, length, 0) == length)
+        error_write(error, "is empty, where JSON was expected");
+    else if (depth_before(text, stop + 1) > CJSON_NESTING_LIMIT)
+        fail_at(text, stop, "nested deeper than the limit of 1000 levels", error);
+    else
+        fail_at(text, stop,
+                "not valid JSON, here or just before; look for a comment, a trailing comma, a "
+                "single backslash, or a missing comma, double quote or bracket",
+                error);
     cJSON_Delete(json);
     return NULL;
 }
@@ -156,14 +118,10 @@ static bool check_escapes(const char *text, Error *error)
     return true;
 }
 
-cJSON *json_parse_edited(const void *bytes, size_t count, Error *error)
+cJSON *json_parse_strictly(const Text *text, Error *error)
 {
-    Text text = {0};
-    text_add_bytes(&text, bytes, count);
-    bool is_text = unicode_to_utf8(&text, error) && check_utf8(&text, error) &&
-                   check_escapes(text_string(&text), error);
-    cJSON *json = is_text ? json_parse(text.data, text.length, error) : NULL;
-    text_free(&text);
+    bool is_text = check_utf8(text, error) && check_escapes(text_string(text), error);
+    cJSON *json = is_text ? json_parse(text->data, text->length, error) : NULL;
     if (!json)
         return NULL;
     if (cJSON_IsObject(json) ? check_distinct_keys(json, error)
@@ -173,16 +131,49 @@ cJSON *json_parse_edited(const void *bytes, size_t count, Error *error)
     return NULL;
 }
 
-cJSON *json_read_file(const char *path, uint64_t *hash, Error *error)
+/* The deepest item that the message leads to. An array's items go by number or by "name". */
+static const cJSON *follow_message(const cJSON *json, const char *message)
 {
-    Text bytes = {0};
-    if (!file_read(path, JSON_MAX_EDITED_BYTES, &bytes, error))
-        return NULL;
-    if (hash)
-        *hash = content_hash(bytes.data, bytes.length);
-    cJSON *json = json_parse_edited(bytes.data, bytes.length, error);
-    text_free(&bytes);
-    if (!json)
-        error_prepend(error, "%s", path);
+    static const char unknown[] = "unknown key '";
+    message += strspn(message, "]: ");
+    const cJSON *item;
+    if (*message == '[' && cJSON_IsArray(json)) {
+        char *rest;
+        item = cJSON_GetArrayItem(json, (int)strtol(message + 1, &rest, 10));
+        return item ? follow_message(item, rest) : json;
+    }
+    bool is_unknown = text_starts_with(message, unknown);
+    message += is_unknown ? strlen(unknown) : 0;
+    cJSON_ArrayForEach (item, json) {
+        const char *name = item->string ? item->string : json_string_or(item, "name", NULL);
+        if (name && text_starts_with(message, name) &&
+            strchr(is_unknown ? "'" : ":[", message[strlen(name)]))
+            return follow_message(item, message + strlen(name));
+    }
     return json;
+}
+
+/* cJSON keeps no positions, so the text is walked in step with the tree: each item starts after the
+ * next comma or opening bracket. Gives whether `at` has come to `sought`. */
+static bool seek_item(const Text *text, const cJSON *parent, const cJSON *sought, size_t *at)
+{
+    const cJSON *item;
+    cJSON_ArrayForEach (item, parent) {
+        const char *marks = item == parent->child ? "{[" : ",";
+        while (*at < text->length && !strchr(marks, text->data[*at]))
+            *at = skip_token(text->data, text->length, *at);
+        *at = skip_space(text->data, text->length, *at + 1);
+        if (item == sought || seek_item(text, item, sought, at))
+            return true;
+    }
+    return false;
+}
+
+size_t json_line_named(const Text *text, const char *message)
+{
+    cJSON *json = cJSON_ParseWithLength(text->data, text->length);
+    size_t at = 0;
+    bool found = seek_item(text, json, follow_message(json, message), &at);
+    cJSON_Delete(json);
+    return found ? position_of(text->data, at).line : 0;
 }

@@ -2,7 +2,6 @@
 
 #include "base/json.h"
 #include "base/unicode.h"
-#include "os/file.h"
 
 void json_add_string(cJSON *object, const char *key, const char *string)
 {
@@ -94,14 +93,4 @@ char *json_print(const cJSON *json, JsonStyle style)
     Text text = {0};
     json_add_text(&text, json, style);
     return text_take(&text);
-}
-
-bool json_write_file(const char *path, const cJSON *json, Error *error)
-{
-    Text text = {0};
-    json_add_text(&text, json, JSON_PRETTY);
-    text_add(&text, "\n");
-    bool ok = file_write(path, text.data, text.length, error);
-    text_free(&text);
-    return ok;
 }

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/memory.h"
 
@@ -125,10 +124,25 @@ bool text_starts_with(const char *string, const char *prefix)
     return strncmp(string, prefix, strlen(prefix)) == 0;
 }
 
+bool text_has_prefix(const char *string, const char *prefix)
+{
+    while (*prefix && tolower((unsigned char)*prefix) == tolower((unsigned char)*string))
+        prefix++, string++;
+    return !*prefix;
+}
+
+bool text_holds(const char *text, size_t length, const char *part, size_t part_length)
+{
+    for (size_t at = 0; at + part_length <= length; at++)
+        if (text[at] == *part && memcmp(text + at, part, part_length) == 0)
+            return true;
+    return false;
+}
+
 bool text_has_suffix(const char *string, const char *suffix)
 {
     size_t length = strlen(string), suffix_length = strlen(suffix);
-    return length >= suffix_length && strcasecmp(string + length - suffix_length, suffix) == 0;
+    return length >= suffix_length && text_has_prefix(string + length - suffix_length, suffix);
 }
 
 bool text_to_number(const char *string, double *number)
@@ -190,6 +204,6 @@ void suggestion_offer(Suggestion *suggestion, const char *name)
 bool suggestion_explain(const Suggestion *suggestion, Error *error)
 {
     if (suggestion->best)
-        error_write(error, "%s; did you mean '%s'?", error->message, suggestion->best);
+        error_append(error, "; did you mean '%s'?", suggestion->best);
     return false;
 }

@@ -35,8 +35,11 @@ void text_put(char *array, size_t size, const char *format, ...) PRINTF_LIKE(3);
 /* NULL equals only NULL. */
 bool text_equal(const char *a, const char *b);
 bool text_starts_with(const char *string, const char *prefix);
-/* Ignores ASCII case, as file extensions do. */
+/* These ignore ASCII case, as file extensions do. */
+bool text_has_prefix(const char *string, const char *prefix);
 bool text_has_suffix(const char *string, const char *suffix);
+/* Whether the first `length` bytes of `text` hold those of `part`. */
+bool text_holds(const char *text, size_t length, const char *part, size_t part_length);
 
 /* The whole of `string` as a finite number. */
 bool text_to_number(const char *string, double *number);

@@ -1,4 +1,4 @@
-/* Text encodings: what editors save, and what is safe to show. */
+/* UTF-8: what is valid, and what is safe to show. */
 #pragma once
 
 #include <stdint.h>
@@ -7,10 +7,6 @@
 
 /* The length of the valid UTF-8 character at `string`, or 0. */
 size_t utf8_decode(const char *string, uint32_t *code);
-void utf8_add(Text *text, uint32_t code);
-
-/* Rewrites UTF-16 as UTF-8 and drops a byte order mark. Other bytes stay as they are. */
-bool unicode_to_utf8(Text *text, Error *error);
 
 /* Adds `string` with U+FFFD for each invalid byte and each control character but newline and
  * tab, so that it cannot drive a terminal or break an XML file. */

@@ -123,8 +123,8 @@ cJSON *args_list(const Args *args, const char *name, const char *separators)
 {
     cJSON *list = cJSON_CreateArray();
     for (int i = 0; args_nth(args, name, i); i++) {
-        char *copy = text_copy(args_nth(args, name, i)), *rest = NULL;
-        for (char *word = copy; (word = strtok_r(word, separators, &rest)); word = NULL)
+        char *copy = text_copy(args_nth(args, name, i));
+        for (char *word = copy; (word = strtok(word, separators)); word = NULL)
             cJSON_AddItemToArray(list, cJSON_CreateString(word));
         free(copy);
     }

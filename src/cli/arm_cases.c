@@ -7,6 +7,7 @@
 #include "cli/setup.h"
 #include "harness/pattern.h"
 #include "os/file_inputs.h"
+#include "os/json_file.h"
 #include "run/case_file.h"
 #include "run/plan.h"
 

@@ -1,13 +1,12 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "base/memory.h"
 #include "cli/commands.h"
+#include "os/channel.h"
 #include "solver/protocol.h"
 
-enum { CHUNK_BYTES = 1 << 16, MAX_REQUEST_BYTES = 16 << 20 };
+enum { MAX_REQUEST_BYTES = 16 << 20 };
 
 static void answer_line(Subject *core, Text *request, Text *answers)
 {
@@ -39,21 +38,22 @@ static Exit run(const Args *args, Error *error)
     ArmRig rig = arm_rig_default();
     Subject *core = subject_open_builtin(&rig);
     Text request = {0}, answers = {0};
-    char *chunk = NEW(char, CHUNK_BYTES);
-    ssize_t got;
+    Text chunk = {0};
+    ptrdiff_t got;
     do {
-        got = read(STDIN_FILENO, chunk, CHUNK_BYTES);
+        chunk.length = 0;
+        got = channel_receive(CHANNEL_STDIN, &chunk);
         if (got < 0)
-            error_write(error, "cannot read the requests: %s", strerror(errno));
+            error_write_system(error, errno, "cannot read the requests");
         else if (got == 0)
             answer_line(core, &request, &answers);
         else
-            answer_chunk(core, chunk, chunk + got, &request, &answers);
+            answer_chunk(core, chunk.data, chunk.data + got, &request, &answers);
         /* JSON with its control characters escaped, for a program that is waiting for it. */
         fwrite(text_string(&answers), 1, answers.length, stdout);
         answers.length = 0;
     } while (fflush(stdout) == 0 && got > 0);
-    free(chunk);
+    text_free(&chunk);
     text_free(&request);
     text_free(&answers);
     subject_close(core);

@@ -1,4 +1,3 @@
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -12,6 +11,9 @@
 #include "gate/bench_session.h"
 #include "harness/timer_worker.h"
 #include "os/clock.h"
+#include "os/file.h"
+#include "os/machine.h"
+#include "os/self.h"
 #include "report/benchmarks.h"
 #include "run/plan.h"
 #include "run/provenance.h"
@@ -81,18 +83,17 @@ static bool open_other_subject(Bench *bench, const char *key, const char *value,
 
 static bool open_other_build(Bench *bench, const char *path, Error *error)
 {
-    /* Without a slash, PATH would be searched. */
-    bench->other_program = text_format("%s%s", strchr(path, '/') ? "" : "./", path);
+    bench->other_program = path_explicit(path);
     bench->session.sides[SIDE_OTHER] = (Contender){bench->other_program, bench->config.json};
     TimerWorker worker;
-    Error cause;
     bool ok =
-        timer_worker_start(&worker, bench->other_program, NULL, NULL, 0, HELLO_PATIENCE_S, &cause);
+        timer_worker_start(&worker, bench->other_program, NULL, NULL, 0, HELLO_PATIENCE_S, error);
     timer_worker_stop(&worker);
-    return ok || error_set(error,
-                           "%s: is no rigproof that can be paired with: %s; give --against an "
-                           "executable rigproof, or a library whose name ends in .so",
-                           path, cause.message);
+    if (ok)
+        return true;
+    error_prepend(error, "%s: is no rigproof that can be paired with", path);
+    return error_add(
+        error, "; give --against an executable rigproof, or a library whose name ends in .so");
 }
 
 static bool open_other(Bench *bench, const Args *args, Error *error)
@@ -168,8 +169,7 @@ static bool open_bench(Bench *bench, const Args *args, Error *error)
     const char *label = args_string(args, "--label", NULL);
     if (!run_label_check(label, error) || !read_config(bench, args, error))
         return false;
-    char *self = realpath("/proc/self/exe", NULL);
-    bench->program = self ? self : text_copy(program_invocation_name);
+    bench->program = self_program();
     const cJSON *json = bench->config.json;
     Session *session = &bench->session;
     *session = (Session){

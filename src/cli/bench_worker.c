@@ -1,11 +1,11 @@
-#include <fcntl.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/trouble.h"
 #include "cli/commands.h"
 #include "harness/timer_worker.h"
+#include "os/console.h"
+#include "os/self.h"
 #include "run/plan.h"
 #include "suites/bench/suite.h"
 
@@ -29,10 +29,10 @@ static bool open_subject(Served *served, const cJSON *setup, Error *error)
         if (json_get(setup, keys[i]))
             cJSON_AddItemToObject(json, keys[i], cJSON_Duplicate(json_get(setup, keys[i]), true));
     Run unused = {0};
-    trouble_catch_crashes(!json_get(json, "subject"));
+    self_catch_crashes(!json_get(json, "subject"));
     bool ok = config_take(json, &served->config, error) &&
               plan_open_subject(&served->config, &served->plan, &unused, error);
-    if (!ok && trouble_is_told_in(error->message))
+    if (!ok && error->kind == ERROR_TROUBLE)
         trouble_end("%s", error->message);
     run_free(&unused);
     return ok && (!served->plan.subject->start_failure[0] ||
@@ -108,24 +108,30 @@ static bool respond(Served *served, const cJSON *request, cJSON *answer, Error *
     return error_set(error, "unknown op '%s'; they are hello, time and check", op);
 }
 
-static int answers_descriptor;
+/* The streams stay open until the end, since trouble may come at any time. */
+static FILE *requests, *answers;
 
 static void answer_with_trouble(const char *cause)
 {
     Error told;
-    error_write(&told, TROUBLE_LEAD "%s", cause);
-    trouble_write_json(answers_descriptor, "{\"fail\":", told.message);
+    error_write_trouble(&told, "%s", cause);
+    console_write_trouble(answers, "{\"fail\":", told.message);
 }
 
-static void serve(Served *served, FILE *requests, FILE *answers)
+static bool read_request(Text *line)
 {
-    answers_descriptor = fileno(answers);
-    trouble_tell_by(answer_with_trouble);
-    char *line = NULL;
-    size_t capacity = 0;
-    for (ssize_t length; (length = getline(&line, &capacity, requests)) > 0;) {
+    line->length = 0;
+    for (int c = 0; c != '\n' && (c = getc(requests)) != EOF;)
+        text_add_bytes(line, &(char){(char)c}, 1);
+    return line->length > 0;
+}
+
+static void serve(Served *served)
+{
+    Text line = {0};
+    while (read_request(&line)) {
         Error error;
-        cJSON *request = json_parse(line, (size_t)length, &error), *answer = cJSON_CreateObject();
+        cJSON *request = json_parse(line.data, line.length, &error), *answer = cJSON_CreateObject();
         if (!request || !respond(served, request, answer, &error))
             json_add_string(answer, "fail", error.message);
         char *text = json_print(answer, JSON_COMPACT);
@@ -135,39 +141,25 @@ static void serve(Served *served, FILE *requests, FILE *answers)
         cJSON_Delete(request);
         cJSON_Delete(answer);
     }
-    free(line);
-}
-
-/* Moves a standard stream out of reach of a subject that prints or reads. */
-static FILE *take_stream(int descriptor, const char *mode, int stand_in)
-{
-    int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    dup2(stand_in, descriptor);
-    return moved < 0 ? NULL : fdopen(moved, mode);
+    text_free(&line);
 }
 
 static Exit bench_worker(const Args *args, Error *error)
 {
     (void)args;
-    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    FILE *requests = take_stream(STDIN_FILENO, "r", nothing);
-    FILE *answers = take_stream(STDOUT_FILENO, "w", STDERR_FILENO);
-    bool ok = (requests && answers) || error_set(error, "its stdin and stdout must be open");
+    if (!console_take(&requests, &answers)) {
+        error_write(error, "its stdin and stdout must be open");
+        return EXIT_BAD_INPUT;
+    }
+    trouble_tell_by(answer_with_trouble);
     Served served = {0};
-    if (ok)
-        serve(&served, requests, answers);
+    serve(&served);
     if (served.work.close)
         served.work.close(served.work.state);
     plan_free(&served.plan);
     config_free(&served.config);
     free(served.padding);
-    if (requests)
-        fclose(requests);
-    if (answers)
-        fclose(answers);
-    if (nothing >= 0)
-        close(nothing);
-    return ok ? EXIT_PASSED : EXIT_BAD_INPUT;
+    return EXIT_PASSED;
 }
 
 const Command bench_worker_command = {

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "config/config.h"
+#include "os/json_file.h"
 #include "skin/character/hand_labels.h"
 
 /* Puts the keys that lead to the body's map in front of the error; false if the file has none. */

@@ -1,9 +1,8 @@
-#include <sys/stat.h>
-
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "config/config.h"
 #include "formats/formats.h"
+#include "os/json_file.h"
 #include "run/survey.h"
 
 static const Option options[] = {
@@ -44,8 +43,7 @@ static void say_as_json(const cJSON *config, const PathList *left_out)
 static Exit run(const Args *args, Error *error)
 {
     bool prints = args_has(args, "--print");
-    struct stat status;
-    if (!prints && lstat(DEFAULT_CONFIG, &status) == 0) {
+    if (!prints && (path_type(DEFAULT_CONFIG) != PATH_MISSING || path_is_link(DEFAULT_CONFIG))) {
         error_write(error, DEFAULT_CONFIG ": is there already; edit it, or see what 'rigproof init "
                                           "--print' would write");
         return EXIT_BAD_INPUT;

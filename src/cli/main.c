@@ -1,14 +1,14 @@
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/trouble.h"
 #include "cli/commands.h"
 #include "cli/hand_map_error.h"
 #include "cli/output.h"
+#include "os/console.h"
+#include "os/self.h"
 
 static const char JSON_OF_TROUBLE[] = "{\"verdict\": \"inconclusive\", \"reason\": ";
 
@@ -24,8 +24,8 @@ _Static_assert((int)TROUBLE_EXIT_CODE == (int)EXIT_INCONCLUSIVE, "trouble decide
 
 static void tell_trouble_in_json(const char *cause)
 {
-    fprintf(stderr, "rigproof: " TROUBLE_LEAD "%s\n", cause);
-    trouble_write_json(STDOUT_FILENO, JSON_OF_TROUBLE, cause);
+    trouble_tell_on_stderr(cause);
+    console_write_trouble(stdout, JSON_OF_TROUBLE, cause);
 }
 
 static Exit run_command_line(const Command *command, const Args *args, Error *error)
@@ -36,13 +36,13 @@ static Exit run_command_line(const Command *command, const Args *args, Error *er
     Exit status = command->run(args, error);
     if (status != EXIT_BAD_INPUT)
         return status;
-    if (!trouble_is_told_in(error->message)) {
+    if (error->kind != ERROR_TROUBLE) {
         hand_map_error_locate(command, args, error);
         return status;
     }
     complain("%s", error->message);
     if (wants_json)
-        trouble_write_json(STDOUT_FILENO, JSON_OF_TROUBLE, error->message);
+        console_write_trouble(stdout, JSON_OF_TROUBLE, error->message);
     return EXIT_INCONCLUSIVE;
 }
 
@@ -82,9 +82,8 @@ static void *allocate_for_json(size_t size)
 int main(int argc, char **argv)
 {
     cJSON_InitHooks(&(cJSON_Hooks){allocate_for_json, free});
-    /* A limit on file sizes is then an error like a full disk, and not sudden death. */
-    signal(SIGXFSZ, SIG_IGN);
-    trouble_catch_crashes(true);
+    self_survive_size_limit();
+    self_catch_crashes(true);
     Error error = {0};
     Exit status = dispatch(argc - 1, argv + 1, &error);
     if (status == EXIT_BAD_INPUT)

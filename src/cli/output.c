@@ -2,11 +2,11 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/unicode.h"
 #include "os/clock.h"
+#include "os/console.h"
 
 static bool bar_is_showing;
 
@@ -29,11 +29,6 @@ void say(const char *format, ...)
     va_end(arguments);
 }
 
-static bool is_terminal(int descriptor)
-{
-    return isatty(descriptor) && !text_equal(getenv("TERM"), "dumb");
-}
-
 void say_verdict(const char *verdict, int width)
 {
     enum { RED = 31, GREEN = 32, YELLOW = 33 };
@@ -48,7 +43,7 @@ void say_verdict(const char *verdict, int width)
             colour = colours[i].colour;
     const char *no_colour = getenv("NO_COLOR");
     progress_clear();
-    if (is_terminal(STDOUT_FILENO) && !(no_colour && *no_colour))
+    if (console_is_terminal(stdout) && !(no_colour && *no_colour))
         printf("\033[%dm%-*s\033[0m", colour, width, verdict);
     else
         printf("%-*s", width, verdict);
@@ -96,7 +91,7 @@ void progress_show(const char *label, double done)
     if (now_s - last_drawn_s < 0.05)
         return;
     last_drawn_s = now_s;
-    if (!is_terminal(STDERR_FILENO))
+    if (!console_is_terminal(stderr))
         return;
     char bar[WIDTH + 1] = {0};
     for (int i = 0; i < WIDTH; i++)

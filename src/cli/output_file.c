@@ -5,6 +5,7 @@
 #include "formats/seal.h"
 #include "os/file.h"
 #include "os/file_inputs.h"
+#include "os/json_file.h"
 
 typedef struct Claim {
     char *place;

@@ -6,6 +6,7 @@
 #include "cli/summaries.h"
 #include "harness/sweep.h"
 #include "os/clock.h"
+#include "os/machine.h"
 #include "run/plan.h"
 #include "run/provenance.h"
 #include "store/cases.h"

@@ -110,7 +110,7 @@ static const char *skip_repeated_quote(const char *first, int indent)
     for (const char *next; (next = strchr(last, '\n')) && text_starts_with(next + 1, "| ");)
         last = next + 1;
     size_t length = (size_t)(last - first);
-    if (length && memmem(text_string(&printed), printed.length, first, length)) {
+    if (length && text_holds(text_string(&printed), printed.length, first, length)) {
         say("%*s| (as above)\n", indent, "");
         return last;
     }

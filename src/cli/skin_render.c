@@ -1,5 +1,4 @@
 #include <string.h>
-#include <strings.h>
 
 #include "base/memory.h"
 #include "cli/commands.h"
@@ -62,7 +61,7 @@ static bool read_options(const Args *args, PictureDef *def, Error *error)
 static bool is_taken(const PathList *list, const char *path)
 {
     for (size_t i = 0; i < list->count; i++)
-        if (strcasecmp(list->paths[i], path) == 0)
+        if (text_has_prefix(list->paths[i], path) && text_has_prefix(path, list->paths[i]))
             return true;
     return false;
 }

@@ -5,6 +5,7 @@
 #include "base/format_version.h"
 #include "base/memory.h"
 #include "os/file.h"
+#include "os/json_file.h"
 #include "sample/sample.h"
 #include "skin/pose/pose.h"
 

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "config/waiver.h"
 #include "os/file.h"
+#include "os/json_file.h"
 #include "store/results.h"
 
 enum { FAILURE_VERSION = 1 };

@@ -5,6 +5,7 @@
 
 #include "config/config.h"
 #include "config/waiver.h"
+#include "os/json_file.h"
 
 static bool read_bodies(const cJSON *json, Config *config, Error *error)
 {

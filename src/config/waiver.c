@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "os/clock.h"
 #include "os/file.h"
 
 bool waiver_date_check(const char *date, Error *error)
@@ -13,23 +13,20 @@ bool waiver_date_check(const char *date, Error *error)
     for (int i = 0; ok && i < 10; i++)
         ok = i == 4 || i == 7 ? date[i] == '-' : isdigit((unsigned char)date[i]) != 0;
     if (ok) {
-        struct tm given = {.tm_year = (int)strtol(date, NULL, 10) - 1900,
-                           .tm_mon = (int)strtol(date + 5, NULL, 10) - 1,
-                           .tm_mday = (int)strtol(date + 8, NULL, 10)};
-        struct tm settled = given;
-        timegm(&settled);
-        ok = settled.tm_mon == given.tm_mon && settled.tm_mday == given.tm_mday;
+        static const int days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+        long year = strtol(date, NULL, 10), month = strtol(date + 5, NULL, 10),
+             day = strtol(date + 8, NULL, 10);
+        bool is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+        ok = month >= 1 && month <= 12 && day >= 1 &&
+             day <= days[month - 1] + (month == 2 && is_leap);
     }
     return ok || error_set(error, "'%s' is not a date; write it as YYYY-MM-DD", date);
 }
 
 bool waiver_date_has_passed(const char *date)
 {
-    char today[16];
-    time_t now = time(NULL);
-    struct tm parts;
-    strftime(today, sizeof today, "%Y-%m-%d", gmtime_r(&now, &parts));
-    return strcmp(date, today) < 0;
+    Timestamp now = clock_timestamp();
+    return strncmp(date, now.utc, strlen("YYYY-MM-DD")) < 0;
 }
 
 static bool read_terms(const cJSON *json, Waiver *waiver, Error *error)

@@ -4,6 +4,7 @@
 
 #include "config/config.h"
 #include "os/file.h"
+#include "os/json_file.h"
 
 cJSON *waiver_to_json(const Waiver *waiver)
 {

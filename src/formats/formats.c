@@ -1,10 +1,11 @@
 #include "formats/formats.h"
 
 #include <assert.h>
+#include <string.h>
 
 #include "base/memory.h"
-#include "base/unicode.h"
 #include "formats/gltf/gltf.h"
+#include "os/encoding.h"
 #include "os/file.h"
 
 /* The first that recognises a file opens it. */
@@ -87,6 +88,9 @@ static bool read_model(Model *model, Error *error)
     model->hash = content_hash(model->file.data, model->file.length);
     model->stored_bytes = model->file.length;
     bool is_readable = unicode_to_utf8(&model->file, error);
+    /* Another format may start as UTF-16 does, but not with a brace. */
+    if (!is_readable && memchr(model->file.data, '{', model->file.length < 4 ? 2 : 4))
+        return false;
     for (size_t i = 0; is_readable && i < COUNT_OF(formats); i++) {
         model->format = formats[i];
         if (formats[i]->recognises(&model->file))

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "os/file.h"
 #include "os/file_inputs.h"
+#include "os/json_file.h"
 
 enum { POSE_FORMAT_VERSION = 1 };
 

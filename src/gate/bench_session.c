@@ -1,14 +1,13 @@
 #include "gate/bench_session.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "base/trouble.h"
 #include "config/config.h"
 #include "harness/timer_worker.h"
 #include "os/clock.h"
+#include "os/machine.h"
 
 enum {
     FEWEST_PROCESSES = 6,
@@ -163,7 +162,7 @@ static bool sides_fit(Match *match)
 
 static bool broke_down(Match *match)
 {
-    if (text_starts_with(match->error.message, TROUBLE_LEAD))
+    if (match->error.kind == ERROR_TROUBLE)
         return conclude(match, BENCH_UNSURE, "", match->error.message);
     if (match->culprit == SIDE_THIS)
         return conclude(match, BENCH_FAIL, "", match->error.message);
@@ -174,12 +173,12 @@ static bool broke_down(Match *match)
 /* Two cores of one machine can differ by more than any regression, so all share one. */
 static bool run_processes(Match *match, int process)
 {
-    timer_pin();
+    machine_pin_core();
     bool ok = (start_workers(match) || broke_down(match)) && sides_fit(match) &&
               ((warm_up(match) && take_samples(match, process)) || broke_down(match));
     for (int side = 0; side < match->side_count; side++)
         timer_worker_stop(&match->workers[side]);
-    timer_unpin();
+    machine_unpin_core();
     return ok;
 }
 
@@ -201,7 +200,7 @@ static bool play(const Session *session, const Benchmark *benchmark, int side_co
 {
     double start_s = clock_now_s();
     Match match = {session, benchmark, result,
-                   random_stream((uint64_t)(start_s * 1e9), (uint64_t)getpid()), side_count};
+                   random_stream((uint64_t)clock_now_ns(), (uint64_t)clock_cpu_ns()), side_count};
     for (int process = 0; !has_enough(&match, process, clock_now_s() - start_s); process++) {
         if (run_processes(&match, process))
             continue;

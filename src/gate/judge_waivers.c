@@ -1,11 +1,11 @@
 /* The waivers in the two runs' configs. */
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "config/waiver.h"
 #include "gate/parts.h"
+#include "os/glob.h"
 
 static bool is_reported(const Comparison *comparison, const char *reason)
 {
@@ -30,7 +30,7 @@ static int bones_within(const Waiver *one, const Waiver *other)
         bool found = false;
         cJSON_ArrayForEach (pattern, other->bones)
             found |= text_equal(pattern->valuestring, bone->valuestring) ||
-                     fnmatch(pattern->valuestring, bone->valuestring, 0) == 0;
+                     glob_matches(pattern->valuestring, bone->valuestring);
         count += found;
     }
     return count;

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/vec.h"
+
 static int ascending(const void *a, const void *b)
 {
     double x = *(const double *)a, y = *(const double *)b;
@@ -68,14 +70,14 @@ static double t_central(double angle, int degrees)
         sum += term;
         term *= cosine * cosine * (power + 1) / (power + 2);
     }
-    return odd ? (angle + sine * sum) / M_PI_2 : sine * sum;
+    return odd ? (angle + sine * sum) / (PI / 2) : sine * sum;
 }
 
 double stats_t_quantile(double tail, int degrees)
 {
     if (degrees < 1)
         return INFINITY;
-    double low = 0, high = M_PI_2;
+    double low = 0, high = (PI / 2);
     for (int i = 0; i < 48; i++) {
         double middle = (low + high) / 2;
         if (t_central(middle, degrees) < 1 - 2 * tail)

@@ -1,13 +1,14 @@
 #include "harness/pattern.h"
 
-#include <fnmatch.h>
 #include <string.h>
+
+#include "os/glob.h"
 
 bool pattern_matches(const char *pattern, const char *name)
 {
     if (text_starts_with(name, "selftest.") && !text_starts_with(pattern, "selftest"))
         return false;
-    return fnmatch(pattern, name, 0) == 0 ||
+    return glob_matches(pattern, name) ||
            (text_starts_with(name, pattern) && name[strlen(pattern)] == '.');
 }
 

@@ -1,21 +1,16 @@
 #include "harness/pool.h"
 
-#include <errno.h>
 #include <math.h>
-#include <poll.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "harness/worker.h"
 #include "os/patience.h"
 #include "os/process.h"
 
-static const double PREPARE_TIMEOUT_S = 600;
+static const double PREPARE_TIMEOUT_S = 600, EXIT_GRACE_S = 2;
 /* Drawing pictures for an explanation may take longer than the case itself. */
 static const double EXPLAIN_EXTRA_S = 5;
-enum { WATCH_INTERVAL_MS = 20 };
+static const double WATCH_INTERVAL_S = 0.02;
 
 typedef struct Worker {
     Shared *shared;
@@ -32,7 +27,7 @@ typedef struct Trouble {
 
 struct Pool {
     Worker *workers;
-    struct pollfd *watched;
+    ChannelWatch *watches; /* one for each */
     int count;
     Trouble *troubles; /* the first of each check */
     size_t trouble_count;
@@ -41,33 +36,23 @@ struct Pool {
 Pool *pool_new(int workers)
 {
     Pool *pool = NEW(Pool, 1);
-    *pool = (Pool){NEW(Worker, workers), NEW(struct pollfd, workers), workers};
-    for (int i = 0; i < workers; i++) {
-        void *shared =
-            mmap(NULL, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-        if (shared == MAP_FAILED)
-            memory_exhausted();
-        pool->workers[i].shared = shared;
-    }
+    *pool = (Pool){NEW(Worker, workers), NEW(ChannelWatch, workers), workers};
+    for (int i = 0; i < workers; i++)
+        pool->workers[i].shared = shared_memory_new(sizeof(Shared));
     return pool;
-}
-
-static void retire(Worker *worker)
-{
-    child_stop(&worker->child, worker->busy ? 0 : 2);
 }
 
 void pool_free(Pool *pool)
 {
     for (int i = 0; i < pool->count; i++) {
-        retire(&pool->workers[i]);
-        munmap(pool->workers[i].shared, sizeof(Shared));
+        child_stop(&pool->workers[i].child, pool->workers[i].busy ? 0 : EXIT_GRACE_S);
+        shared_memory_free(pool->workers[i].shared, sizeof(Shared));
     }
     for (size_t i = 0; i < pool->trouble_count; i++)
         free(pool->troubles[i].cause);
     free(pool->troubles);
     free(pool->workers);
-    free(pool->watched);
+    free(pool->watches);
     free(pool);
 }
 
@@ -94,7 +79,7 @@ static bool fork_worker(Pool *pool, Worker *worker, Error *error)
         return true;
     for (int i = 0; i < pool->count; i++)
         if (pool->workers[i].child.pid > 0)
-            close(pool->workers[i].child.channel);
+            channel_close(pool->workers[i].child.channel);
     worker_serve(worker->shared, worker->child.channel);
 }
 
@@ -134,7 +119,7 @@ void pool_start(Pool *pool, Task *task, bool fresh)
     while (&worker->shared->task != task)
         worker++;
     if (fresh)
-        retire(worker);
+        child_stop(&worker->child, EXIT_GRACE_S);
     dispatch(pool, worker);
 }
 
@@ -239,22 +224,23 @@ static bool watch_worker(Pool *pool, Worker *worker)
 Task *pool_wait(Pool *pool, Explanation *explanation)
 {
     for (;;) {
-        /* A worker that could not be started has nothing to wait for. */
-        int wait_ms = WATCH_INTERVAL_MS;
-        nfds_t watched_count = 0;
-        for (const Worker *worker = pool->workers; worker < pool->workers + pool->count; worker++) {
-            if (worker->busy && worker->child.pid)
-                pool->watched[watched_count++] = (struct pollfd){worker->child.channel, POLLIN};
-            else if (worker->busy)
-                wait_ms = 0;
+        double wait_s = WATCH_INTERVAL_S;
+        for (int i = 0; i < pool->count; i++) {
+            const Worker *worker = &pool->workers[i];
+            bool is_running = worker->busy && worker->child.pid;
+            pool->watches[i].channel = is_running ? worker->child.channel : NO_CHANNEL;
+            /* A worker that could not be started has nothing to wait for. */
+            if (worker->busy && !is_running)
+                wait_s = 0;
         }
-        poll(pool->watched, watched_count, wait_ms);
-        const struct pollfd *watched = pool->watched;
-        for (Worker *worker = pool->workers; worker < pool->workers + pool->count; worker++) {
+        channels_wait(pool->watches, (size_t)pool->count, wait_s);
+        for (int i = 0; i < pool->count; i++) {
+            Worker *worker = &pool->workers[i];
             if (!worker->busy)
                 continue;
-            if (!worker->child.pid || (watched++->revents ? hear_worker(pool, worker, explanation)
-                                                          : watch_worker(pool, worker))) {
+            if (!worker->child.pid ||
+                (pool->watches[i].is_ready ? hear_worker(pool, worker, explanation)
+                                           : watch_worker(pool, worker))) {
                 worker->busy = false;
                 return &worker->shared->task;
             }

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/trouble.h"
 #include "harness/examine.h"
 #include "harness/illustrate.h"
 #include "harness/survey.h"
@@ -195,9 +194,9 @@ static bool replay_case(const Check *check, const cJSON *input, bool illustrated
         task_illustrate(task);
     Explanation explanation = {0};
     pool_start(pool, task, false);
-    bool ok =
-        !pool_wait(pool, &explanation)->is_lost ||
-        error_set(error, "%s: " TROUBLE_LEAD "%s", check->property.name, pool_trouble(pool, check));
+    bool ok = !pool_wait(pool, &explanation)->is_lost ||
+              error_trouble(error, "%s", pool_trouble(pool, check)) ||
+              error_at(error, "%s", check->property.name);
     if (ok) {
         const Case *record = task_case(task);
         *replay = (Replay){example_from_case(record, ROLE_REMEMBERED),

@@ -26,7 +26,3 @@ typedef struct Timing {
 
 /* Runs the passes, and then the calibration loop. */
 bool timer_run(const TimedWork *work, int64_t passes, Timing *timing, Error *error);
-
-/* Keeps this process, and those that it starts, on the core that it is on now; and lets it go. */
-void timer_pin(void);
-void timer_unpin(void);

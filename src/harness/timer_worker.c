@@ -1,43 +1,30 @@
 #include "harness/timer_worker.h"
 
 #include <math.h>
-#include <poll.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "base/trouble.h"
 #include "os/patience.h"
 
-enum { MOST_ANSWER_BYTES = 1 << 16, WAIT_SLICE_MS = 100, STARTS_IN_PATIENCES = 4 };
+enum { MOST_ANSWER_BYTES = 1 << 16, STARTS_IN_PATIENCES = 4 };
 static const double EXIT_GRACE_S = 1;
 
 static bool read_line(TimerWorker *worker, double patience_s, Text *line, Error *error)
 {
-    int channel = worker->child.channel;
     Patience patience = patience_begin(worker->child.pid);
-    while (patience.spent_s < patience_s && line->length < MOST_ANSWER_BYTES) {
-        int ready = poll(&(struct pollfd){channel, POLLIN}, 1, WAIT_SLICE_MS);
-        patience_update(&patience);
-        if (patience_is_halted(&patience)) {
-            child_stop(&worker->child, 0);
-            return error_set(error, TROUBLE_LEAD "its process " PATIENCE_HALTED_CAUSE);
-        }
-        if (ready <= 0)
-            continue;
-        char chunk[4096];
-        ssize_t got = read(channel, chunk, sizeof chunk);
-        if (got <= 0) {
+    while (line->length < MOST_ANSWER_BYTES &&
+           patience_await(&patience, worker->child.channel, patience_s)) {
+        if (channel_receive(worker->child.channel, line) <= 0) {
             ChildEnd end = child_stop(&worker->child, EXIT_GRACE_S);
             if (end.is_trouble)
-                return error_set(error, TROUBLE_LEAD "its process %s", end.text);
+                return error_trouble(error, "its process %s", end.text);
             return error_set(error, "its process %s without answering", end.text);
         }
-        text_add_bytes(line, chunk, (size_t)got);
-        if (memchr(chunk, '\n', (size_t)got))
+        if (memchr(line->data, '\n', line->length))
             return true;
     }
     child_stop(&worker->child, 0);
+    if (patience_is_halted(&patience))
+        return error_trouble(error, "its process " PATIENCE_HALTED_CAUSE);
     if (line->length >= MOST_ANSWER_BYTES)
         return error_set(error, "its process wrote a line without end");
     return error_set(error, "it hung: no answer within %g s; raise --timeout if it is only slow",
@@ -65,6 +52,8 @@ static cJSON *ask(TimerWorker *worker, cJSON *request, double patience_s, Error 
     if (!json_get(answer, "fail"))
         return answer;
     error_write(error, "%s", json_string_or(answer, "fail", "it failed"));
+    /* In the protocol, that lead is what marks trouble. */
+    error->kind = text_starts_with(error->message, TROUBLE_LEAD) ? ERROR_TROUBLE : ERROR_INPUT;
     cJSON_Delete(answer);
     return NULL;
 }
@@ -74,7 +63,7 @@ bool timer_worker_start(TimerWorker *worker, const char *program, const char *be
 {
     *worker = (TimerWorker){.patience_s = patience_s};
     if (!child_spawn(&worker->child, (const char *[]){program, "bench-worker", NULL}, false, error))
-        return error_set(error, TROUBLE_LEAD "%s", error->message);
+        return error_trouble(error, "%s", error->message);
     cJSON *hello = cJSON_CreateObject();
     json_add_string(hello, "op", "hello");
     cJSON_AddNumberToObject(hello, "version", TIMER_PROTOCOL);

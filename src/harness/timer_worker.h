@@ -21,7 +21,7 @@ typedef struct TimerWorker {
  * that the program is a worker. `padding_bytes` shifts the worker's heap. */
 bool timer_worker_start(TimerWorker *worker, const char *program, const char *benchmark,
                         const cJSON *setup, int padding_bytes, double patience_s, Error *error);
-/* False when it crashed or hung, or met trouble, with which the error then starts. */
+/* False when it crashed or hung, or met trouble. */
 bool timer_worker_time(TimerWorker *worker, int64_t passes, Timing *timing, Error *error);
 /* Whether the answers of the last pass were right. */
 bool timer_worker_check(TimerWorker *worker, Error *error);

@@ -1,11 +1,9 @@
 #include "harness/worker.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "os/process.h"
+#include "os/channel.h"
 
 static void beat(Shared *shared)
 {
@@ -51,7 +49,7 @@ static void run_case(Shared *shared, Text *explanation)
     cJSON_Delete(stored);
 }
 
-void worker_serve(Shared *shared, int channel)
+void worker_serve(Shared *shared, Channel channel)
 {
     for (char go; channel_read(channel, &go, 1);) {
         Text explanation = {0};

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "harness/pool.h"
+#include "os/channel.h"
 
 typedef struct Shared {
     Task task;
@@ -13,4 +14,4 @@ typedef struct Shared {
 
 /* Runs the shared task for each byte read from `channel`, and answers with the length and bytes
  * of its packed explanation. Exits when the channel closes. */
-_Noreturn void worker_serve(Shared *shared, int channel);
+_Noreturn void worker_serve(Shared *shared, Channel channel);

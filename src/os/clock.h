@@ -1,11 +1,19 @@
 #pragma once
 
-#include <time.h>
+#include <stdint.h>
 
-/* Seconds from an arbitrary start; never steps back. */
-static inline double clock_now_s(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
+/* From an arbitrary start; never steps back. */
+int64_t clock_now_ns(void);
+double clock_now_s(void);
+/* The processor time of this process. */
+int64_t clock_cpu_ns(void);
+/* How long this thread has been ready to run but without a core; 0 where the system won't say. */
+double clock_queued_ns(void);
+void clock_sleep_s(double duration_s);
+
+typedef struct Timestamp {
+    int64_t unix_us;
+    char utc[32]; /* as 2030-12-31T23:59:59Z */
+} Timestamp;
+
+Timestamp clock_timestamp(void);

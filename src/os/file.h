@@ -22,11 +22,15 @@ FILE *file_open_scratch(const char *beside, Error *error);
 /* A terminal, a pipe, /dev/null or our own stdout: writing adds to it, and replaces nothing. */
 bool file_is_stream(const char *path);
 bool file_exists(const char *path);
+bool file_is_executable(const char *path);
 /* Whether two paths lead to one file. */
 bool file_same(const char *a, const char *b);
 
 bool folder_exists(const char *path);
 bool folder_make(const char *path, Error *error);
+/* What tells this very folder from a copy, and cannot be known from elsewhere. A new string, or
+ * NULL when it has gone. */
+char *folder_identity(const char *path);
 
 typedef struct PathList {
     char **paths;
@@ -36,14 +40,25 @@ typedef struct PathList {
 /* Appends the paths of the files in `folder` whose names end in one of the NULL-terminated
  * `suffixes`, sorted bytewise. Skips hidden files and does not descend. */
 bool folder_list(const char *folder, const char *const *suffixes, PathList *list, Error *error);
+/* Calls `visit` for each folder below, sorted and depth first, but for hidden ones. It gives
+ * whether to descend; links to folders may loop. */
+bool folder_walk(const char *folder, bool (*visit)(void *context, const char *folder),
+                 void *context, Error *error);
 void path_list_add(PathList *list, const char *path);
 void path_list_free(PathList *list);
 
+typedef enum PathType { PATH_MISSING, PATH_FILE, PATH_FOLDER, PATH_DEVICE } PathType;
+
+/* Through links. For a path that is missing or out of reach, errno says why. */
+PathType path_type(const char *path);
+bool path_is_link(const char *path);
 /* The part after the last slash. */
 const char *path_name(const char *path);
 /* New strings. The folder of a bare name is "."; joining an absolute path gives that path. */
 char *path_folder(const char *path);
 char *path_join(const char *folder, const char *name);
+/* The path in a form for which no list of folders, such as PATH, is searched. */
+char *path_explicit(const char *path);
 /* The absolute path, without links, of a file that need not exist yet, nor its folders. */
 char *path_resolve(const char *path);
 /* Whether `path` is `folder`, a resolved path, or lies below it. */

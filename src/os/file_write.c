@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -102,7 +101,7 @@ bool file_write_from(const char *path, FILE *source, Error *error)
     char *folder = path_folder(path);
     bool ok = folder_make(folder, error) &&
               ((file_is_stream(path) ? write_stream : replace_file)(path, source) ||
-               error_set(error, "%s: cannot write: %s", path, strerror(errno)));
+               error_system(error, errno, "%s: cannot write", path));
     free(folder);
     return ok;
 }
@@ -125,7 +124,7 @@ FILE *file_open_scratch(const char *beside, Error *error)
     if (file >= 0)
         unlink(name);
     else
-        error_write(error, "%s: cannot write: %s", beside, strerror(errno));
+        error_write_system(error, errno, "%s: cannot write", beside);
     sigprocmask(SIG_SETMASK, &before, NULL);
     free(name);
     free(folder);

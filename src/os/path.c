@@ -1,7 +1,24 @@
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/memory.h"
 #include "os/file.h"
+
+PathType path_type(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return PATH_MISSING;
+    return S_ISREG(status.st_mode)   ? PATH_FILE
+           : S_ISDIR(status.st_mode) ? PATH_FOLDER
+                                     : PATH_DEVICE;
+}
+
+bool path_is_link(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
 
 const char *path_name(const char *path)
 {
@@ -22,6 +39,11 @@ char *path_join(const char *folder, const char *name)
     if (name[0] == '/' || text_equal(folder, ".") || !*folder)
         return text_copy(name);
     return text_format("%s%s%s", folder, text_has_suffix(folder, "/") ? "" : "/", name);
+}
+
+char *path_explicit(const char *path)
+{
+    return text_format("%s%s", strchr(path, '/') ? "" : "./", path);
 }
 
 char *path_resolve(const char *path)
@@ -54,6 +76,19 @@ bool path_is_within(const char *path, const char *folder)
     free(inside);
     free(place);
     return within;
+}
+
+void path_list_add(PathList *list, const char *path)
+{
+    *APPEND(list->paths, list->count) = text_copy(path);
+}
+
+void path_list_free(PathList *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->paths[i]);
+    free(list->paths);
+    *list = (PathList){0};
 }
 
 static void add_steps(PathList *steps, const char *path)

@@ -1,15 +1,14 @@
 #include "os/patience.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/text.h"
 #include "os/clock.h"
+#include "os/proc.h"
 
 /* A longer gap between two looks means that we stood still ourselves. */
 static const double SHORTEST_GAP_S = 0.019, LONGEST_GAP_S = 0.2;
@@ -20,31 +19,11 @@ typedef struct Activity {
     double cpu_s;
 } Activity;
 
-typedef struct ProcFile {
-    char text[1024];
-} ProcFile;
-
-/* Empty once the thread has gone. */
-static ProcFile read_proc(const char *folder, const char *name)
-{
-    ProcFile file = {""};
-    char path[384];
-    text_put(path, sizeof path, "%s/%s", folder, name);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return file;
-    ssize_t length = read(descriptor, file.text, sizeof file.text - 1);
-    file.text[length > 0 ? length : 0] = '\0';
-    close(descriptor);
-    return file;
-}
-
-/* Gives the state's letter, and adds the processor time with that of ended children; see proc(5).
- */
+/* Gives the state's letter, and adds the processor time with that of ended children. */
 static char read_stat(const char *folder, double *cpu_s)
 {
     enum { FIRST_TIME = 14, LAST_TIME = 17 };
-    ProcFile stat = read_proc(folder, "stat");
+    ProcFile stat = proc_read("%s/stat", folder);
     const char *name_end = strrchr(stat.text, ')');
     if (!name_end || strlen(name_end) < 3)
         return '?';
@@ -56,32 +35,32 @@ static char read_stat(const char *folder, double *cpu_s)
     return name_end[2];
 }
 
-static void add_activity(long pid, Activity *activity)
+static void add_activity(int pid, Activity *activity)
 {
     char folder[320];
-    text_put(folder, sizeof folder, "/proc/%ld", pid);
+    text_put(folder, sizeof folder, "%d", pid);
     read_stat(folder, &activity->cpu_s);
-    text_put(folder, sizeof folder, "/proc/%ld/task", pid);
+    text_put(folder, sizeof folder, "/proc/%d/task", pid);
     DIR *threads = opendir(folder);
     if (!threads)
         return;
     for (const struct dirent *thread; (thread = readdir(threads));) {
         if (thread->d_name[0] == '.')
             continue;
-        text_put(folder, sizeof folder, "/proc/%ld/task/%s", pid, thread->d_name);
+        text_put(folder, sizeof folder, "%d/task/%s", pid, thread->d_name);
         double counted_already = 0;
         char state = read_stat(folder, &counted_already);
         activity->runnable |= state == 'R';
         activity->halted |= state == 'T' || state == 't' || state == 'D';
-        ProcFile children = read_proc(folder, "children");
+        ProcFile children = proc_read("%s/children", folder);
         char *at = children.text;
-        for (long child; (child = strtol(at, &at, 10)) > 0 && *at == ' ';)
+        for (int child; (child = proc_next_child(&at));)
             add_activity(child, activity);
     }
     closedir(threads);
 }
 
-Patience patience_begin(pid_t pid)
+Patience patience_begin(int pid)
 {
     return (Patience){pid, .looked_at_s = clock_now_s(), .cpu_s = NAN};
 }
@@ -106,4 +85,14 @@ void patience_update(Patience *patience)
 bool patience_is_halted(const Patience *patience)
 {
     return patience->halted_s > LONGEST_HALT_S;
+}
+
+bool patience_await(Patience *patience, Channel channel, double limit_s)
+{
+    bool is_ready = false;
+    while (!is_ready && patience->spent_s < limit_s && !patience_is_halted(patience)) {
+        is_ready = channels_wait(&(ChannelWatch){channel}, 1, PATIENCE_SLICE_S);
+        patience_update(patience);
+    }
+    return is_ready;
 }

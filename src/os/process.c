@@ -16,6 +16,8 @@
 #include "base/memory.h"
 #include "base/trouble.h"
 #include "os/clock.h"
+#include "os/file.h"
+#include "os/self.h"
 
 static Error *trouble_for_parent;
 
@@ -41,26 +43,36 @@ static void follow_parent(pid_t parent)
         _exit(1);
 }
 
+void *shared_memory_new(size_t bytes)
+{
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        memory_exhausted();
+    return memory;
+}
+
+void shared_memory_free(void *memory, size_t bytes)
+{
+    munmap(memory, bytes);
+}
+
 bool child_fork(Child *child, Error *error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
-        return error_set(error, "cannot start a process: %s", strerror(errno));
+        return error_system(error, errno, "cannot start a process");
     fcntl(ends[0], F_SETFD, FD_CLOEXEC);
     fcntl(ends[1], F_SETFD, FD_CLOEXEC);
-    Error *trouble =
-        mmap(NULL, sizeof *trouble, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (trouble == MAP_FAILED)
-        memory_exhausted();
+    Error *trouble = shared_memory_new(sizeof *trouble);
     fflush(NULL);
     /* An inherited SIG_IGN would make children vanish without a status. */
     signal(SIGCHLD, SIG_DFL);
     pid_t parent = getpid(), pid = fork();
     if (pid < 0) {
-        error_write(error, "cannot start a process: %s", strerror(errno));
+        error_write_system(error, errno, "cannot start a process");
         close(ends[0]);
         close(ends[1]);
-        munmap(trouble, sizeof *trouble);
+        shared_memory_free(trouble, sizeof *trouble);
         return false;
     }
     /* Both sides set the group, since either may run first. */
@@ -71,7 +83,7 @@ bool child_fork(Child *child, Error *error)
         trouble_for_parent = trouble;
         trouble_tell_by(tell_parent);
         /* The parent learns of a crash from the status, and knows whose it is. */
-        trouble_catch_crashes(false);
+        self_catch_crashes(false);
         follow_parent(parent);
         /* Outside the terminal's group, printing could otherwise stop the process. */
         signal(SIGTTOU, SIG_IGN);
@@ -123,51 +135,30 @@ ChildEnd child_stop(Child *child, double grace_s)
     close(child->channel);
     double deadline_s = clock_now_s() + grace_s;
     while (!has_exited(child->pid) && clock_now_s() < deadline_s)
-        nanosleep(&(struct timespec){0, 100000}, NULL);
+        clock_sleep_s(1e-4);
     bool had_exited = has_exited(child->pid);
     kill(-child->pid, SIGKILL);
     int status = 0;
     while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
         continue;
-    end.signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    int signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     end.status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
-    end.succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0;
-    if (WIFSIGNALED(status))
-        text_put(end.text, sizeof end.text, "was killed by signal %d (%s)", WTERMSIG(status),
-                 strsignal(WTERMSIG(status)));
+    end.succeeded = status == 0;
+    end.is_out_of_time = signal_number == SIGXCPU;
+    if (signal_number)
+        text_put(end.text, sizeof end.text, "was killed by signal %d (%s)", signal_number,
+                 strsignal(signal_number));
     else
-        text_put(end.text, sizeof end.text, "exited with status %d", WEXITSTATUS(status));
+        text_put(end.text, sizeof end.text, "exited with status %d", end.status);
     if (had_exited)
-        child_end_weigh_signal(&end, end.signal_number);
+        child_end_weigh_signal(&end, signal_number);
     if (child->trouble->message[0]) {
         end.is_trouble = true;
         text_put(end.text, sizeof end.text, "gave up: %.200s", child->trouble->message);
     }
-    munmap(child->trouble, sizeof *child->trouble);
+    shared_memory_free(child->trouble, sizeof *child->trouble);
     *child = (Child){0};
     return end;
-}
-
-bool channel_read(int channel, void *bytes, size_t count)
-{
-    for (size_t done = 0; done < count;) {
-        ssize_t got = read(channel, (char *)bytes + done, count - done);
-        if (got == 0 || (got < 0 && errno != EINTR))
-            return false;
-        done += got > 0 ? (size_t)got : 0;
-    }
-    return true;
-}
-
-bool channel_write(int channel, const void *bytes, size_t count)
-{
-    for (size_t done = 0; done < count;) {
-        ssize_t sent = send(channel, (const char *)bytes + done, count - done, MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR)
-            return false;
-        done += sent > 0 ? (size_t)sent : 0;
-    }
-    return true;
 }
 
 bool process_output(const char *const *arguments, Text *output)
@@ -177,8 +168,29 @@ bool process_output(const char *const *arguments, Text *output)
     if (!child_spawn(&child, arguments, true, &ignored))
         return false;
     shutdown(child.channel, SHUT_WR);
-    char chunk[1 << 14];
-    for (ssize_t got; (got = read(child.channel, chunk, sizeof chunk)) > 0;)
-        text_add_bytes(output, chunk, (size_t)got);
+    while (channel_receive(child.channel, output) > 0)
+        continue;
     return child_stop(&child, 10).succeeded;
+}
+
+bool process_script_output(const char *program, const char *option, const char *script,
+                           Text *output, Error *error)
+{
+    const char *folder = getenv("TMPDIR");
+    char *name = path_join(folder && *folder == '/' ? folder : "/tmp", program);
+    FILE *file = file_open_scratch(name, error);
+    /* It has no name, so the program inherits it. */
+    bool ok =
+        file &&
+        ((fputs(script, file) >= 0 && fflush(file) == 0 && fcntl(fileno(file), F_SETFD, 0) == 0) ||
+         error_system(error, errno, "%s: cannot write", name));
+    free(name);
+    if (ok) {
+        char path[32];
+        text_put(path, sizeof path, "/dev/fd/%d", fileno(file));
+        process_output((const char *[]){program, option, path, NULL}, output);
+    }
+    if (file)
+        fclose(file);
+    return ok;
 }

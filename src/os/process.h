@@ -2,21 +2,19 @@
  * whole group. On Linux the group also ends when the parent is killed. */
 #pragma once
 
-#include <sys/types.h>
-
-#include "base/error.h"
-#include "base/text.h"
+#include "os/channel.h"
 
 typedef struct Child {
-    pid_t pid;      /* 0 when there is none */
-    int channel;    /* a socket to it */
-    Error *trouble; /* shared with it, for the cause that it gives to trouble_end */
+    int pid;         /* 0 when there is none */
+    Channel channel; /* both ways */
+    Error *trouble;  /* shared with it, for the cause that it gives to trouble_end */
 } Child;
 
 typedef struct ChildEnd {
     bool succeeded;
-    bool is_trouble;           /* it ended in trouble_end, or was killed from outside */
-    int signal_number, status; /* 0 unless it was killed, or exited, with one */
+    bool is_trouble;     /* it ended in trouble_end, or was killed from outside */
+    bool is_out_of_time; /* by the limit that it set itself in self_confine */
+    int status;          /* 0 unless it exited with one */
     char text[256]; /* "exited with status 3", "was killed by signal 11 (Segmentation fault)" */
 } ChildEnd;
 
@@ -31,9 +29,13 @@ ChildEnd child_stop(Child *child, double grace_s);
 /* Marks the end as trouble if that signal is one that no program brings on itself by a fault. */
 void child_end_weigh_signal(ChildEnd *end, int signal_number);
 
-/* All of the bytes, or false. Neither raises SIGPIPE. */
-bool channel_read(int channel, void *bytes, size_t count);
-bool channel_write(int channel, const void *bytes, size_t count);
+/* Zeroed memory that this process shares with the children that it forks later. */
+void *shared_memory_new(size_t bytes);
+void shared_memory_free(void *memory, size_t bytes);
 
 /* Runs a program with no input and gathers its stdout. Gives whether it exited with 0. */
 bool process_output(const char *const *arguments, Text *output);
+/* The same for `program option FILE`, where FILE holds the script and never outlives us. Gives
+ * false only if that file cannot be written. */
+bool process_script_output(const char *program, const char *option, const char *script,
+                           Text *output, Error *error);

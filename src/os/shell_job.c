@@ -2,8 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +14,7 @@
 #endif
 
 #include "base/trouble.h"
+#include "os/proc.h"
 
 static const double KEEPER_GRACE_S = 2;
 /* A shell exits with this plus the signal that killed its command. */
@@ -24,19 +23,11 @@ enum { SHELL_SIGNAL_BASE = 128 };
 /* Gives whether /proc listed any. */
 static bool kill_children(void)
 {
-    char path[64], list[4096];
-    text_put(path, sizeof path, "/proc/self/task/%ld/children", (long)getpid());
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return false;
-    ssize_t length = read(file, list, sizeof list - 1);
-    close(file);
-    list[length > 0 ? length : 0] = '\0';
-    /* A number without its space was cut short, and names some other process. */
-    char *at = list;
-    for (long pid; (pid = strtol(at, &at, 10)) > 0 && *at == ' ';)
-        kill((pid_t)pid, SIGKILL);
-    return length > 0;
+    ProcFile children = proc_read("self/task/%d/children", getpid());
+    char *at = children.text;
+    for (int pid; (pid = proc_next_child(&at));)
+        kill(pid, SIGKILL);
+    return children.text[0];
 }
 
 /* Waits for the shell to end, or for the word to end it. Leaves it unreaped. */
@@ -62,13 +53,6 @@ static _Noreturn void end_like(int status)
         raise(WTERMSIG(status));
     }
     _exit(WEXITSTATUS(status));
-}
-
-static void copy_to_stderr(int file)
-{
-    char chunk[1 << 16];
-    ssize_t got = read(file, chunk, sizeof chunk);
-    fwrite(chunk, 1, got > 0 ? (size_t)got : 0, stderr);
 }
 
 static _Noreturn void keep(const char *command, const int input[2], const int output[2],
@@ -109,8 +93,9 @@ static _Noreturn void keep(const char *command, const int input[2], const int ou
     waitpid(shell, &status, 0);
     while (kill_children() && wait(NULL) > 0)
         continue;
-    if (getppid() != owner)
-        copy_to_stderr(log[0]);
+    Text unread = {0};
+    if (getppid() != owner && channel_receive(log[0], &unread) > 0)
+        fwrite(unread.data, 1, unread.length, stderr);
     end_like(status);
 }
 
@@ -120,16 +105,13 @@ bool shell_job_start(ShellJob *job, const char *command, Error *error)
     *job = (ShellJob){0};
     bool ok = ((pipe2(input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0 &&
                 pipe2(log, O_CLOEXEC) == 0) ||
-               error_set(error, "cannot start a process: %s", strerror(errno))) &&
+               error_system(error, errno, "cannot start a process")) &&
               child_fork(&job->keeper, error);
     if (!ok) {
         for (int end = 0; end < 2; end++) {
-            if (input[end] >= 0)
-                close(input[end]);
-            if (output[end] >= 0)
-                close(output[end]);
-            if (log[end] >= 0)
-                close(log[end]);
+            channel_close(input[end]);
+            channel_close(output[end]);
+            channel_close(log[end]);
         }
         return false;
     }
@@ -152,8 +134,7 @@ ChildEnd shell_job_stop(ShellJob *job, double grace_s)
     close(job->input);
     close(job->input_reader);
     /* The keeper's channel closes as it exits. */
-    bool had_ended =
-        poll(&(struct pollfd){job->keeper.channel, POLLIN}, 1, (int)ceil(1000 * grace_s)) > 0;
+    bool had_ended = channels_wait(&(ChannelWatch){job->keeper.channel}, 1, grace_s);
     kill(job->keeper.pid, SIGHUP);
     ChildEnd end = child_stop(&job->keeper, KEEPER_GRACE_S);
     child_end_weigh_signal(&end, end.status - SHELL_SIGNAL_BASE);

@@ -7,8 +7,8 @@
 typedef struct ShellJob {
     Child keeper; /* its pid is 0 when there is no job */
     /* The command's stdin, stdout and stderr. None blocks, and writing never raises SIGPIPE. */
-    int input, output, log;
-    int input_reader;
+    Channel input, output, log;
+    Channel input_reader;
 } ShellJob;
 
 /* What is unread in `log` when its owner dies goes to the owner's stderr. */

@@ -91,7 +91,7 @@ void view_draw_marker(View *view, Vec3 point, Marker marker, double radius_px, c
         return;
     }
     for (int slope = -1; slope <= 1; slope += 2) {
-        Vec3 arm = vec3_scale(vec3(1, slope, 0), radius_px * M_SQRT1_2);
+        Vec3 arm = vec3_scale(vec3(1, slope, 0), radius_px * sqrt(0.5));
         paint_near(view, vec3_sub(p, arm), vec3_add(p, arm), 0, pen->width_px / 2, pen);
     }
 }

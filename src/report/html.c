@@ -93,5 +93,7 @@ bool report_html_to(const Report *report, FILE *file, Error *plot_problem, Error
     }
     page_flush(&page);
     *plot_problem = stream.plot_problem;
-    return !stream.failed || error_set(error, "%s", stream.error.message);
+    if (stream.failed)
+        *error = stream.error;
+    return !stream.failed;
 }

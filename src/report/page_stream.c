@@ -16,7 +16,7 @@ void page_flush(Page *page)
         stream->plot_problem = problem;
     if (fwrite(text_string(&html), 1, html.length, stream->file) != html.length ||
         fflush(stream->file) != 0)
-        stream->failed = !error_set(&stream->error, "cannot write the page: %s", strerror(errno));
+        stream->failed = !error_system(&stream->error, errno, "cannot write the page");
     text_free(&html);
     stream->notice_at = 0;
     *page = (Page){.stream = stream};

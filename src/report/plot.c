@@ -1,15 +1,11 @@
 #include "report/plot.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/embedded.h"
 #include "base/memory.h"
-#include "os/file.h"
 #include "os/process.h"
 
 static const char SVG_END[] = "</svg>";
@@ -53,33 +49,14 @@ static void add_program(Text *program, const Plot *plot)
     text_addf(program, "END\n%s\nunset multiplot\nunset output\n", script ? script : "exit");
 }
 
-static bool run_gnuplot(const Text *program, Text *output, Error *error)
-{
-    const char *folder = getenv("TMPDIR");
-    char *name = path_join(folder && *folder == '/' ? folder : "/tmp", "plots.gp");
-    FILE *script = file_open_scratch(name, error);
-    /* It has no name, so gnuplot inherits it. */
-    bool ok = (script && fputs(program->data, script) >= 0 && fflush(script) == 0 &&
-               fcntl(fileno(script), F_SETFD, 0) == 0) ||
-              error_set(error, "no plots: cannot write %s: %s", name, strerror(errno));
-    free(name);
-    if (ok) {
-        char *path = text_format("/dev/fd/%d", fileno(script));
-        process_output((const char *[]){"gnuplot", "-d", path, NULL}, output);
-        free(path);
-    }
-    if (script)
-        fclose(script);
-    return ok;
-}
-
 /* Draws from plot `next` until a script fails, and leaves `next` at the first that is not drawn. */
 static bool draw_from(PlotList *list, size_t *next, Error *error)
 {
     Text program = {0}, output = {0};
     for (size_t i = *next; i < list->count; i++)
         add_program(&program, &list->plots[i]);
-    bool ran = run_gnuplot(&program, &output, error);
+    bool ran = process_script_output("gnuplot", "-d", program.data, &output, error) ||
+               error_at(error, "no plots");
     const char *start, *end = text_string(&output);
     while (*next < list->count && (start = strstr(end, "<svg")) && (end = strstr(start, SVG_END)))
         text_add_bytes(&list->plots[(*next)++].svg, start, (size_t)(end - start) + strlen(SVG_END));

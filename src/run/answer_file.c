@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/unicode.h"
+#include "os/encoding.h"
 #include "os/file.h"
 #include "run/case_file.h"
 #include "solver/protocol_json.h"

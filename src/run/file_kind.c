@@ -1,6 +1,5 @@
 #include "run/file_kind.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #include "arm/rig.h"
@@ -10,6 +9,8 @@
 #include "formats/seal.h"
 #include "os/file.h"
 #include "os/file_inputs.h"
+#include "os/glob.h"
+#include "os/json_file.h"
 #include "render/image.h"
 #include "store/store.h"
 
@@ -39,7 +40,7 @@ enum { OPENING_BYTES = 1024 };
 static bool opens_with(const Text *start, const char *words)
 {
     size_t length = start->length < OPENING_BYTES ? start->length : OPENING_BYTES;
-    return memmem(start->data, length, words, strlen(words)) != NULL;
+    return text_holds(start->data, length, words, strlen(words));
 }
 
 static FileIdentity identify_markup(const Text *start)
@@ -58,9 +59,9 @@ static FileIdentity identify_markup(const Text *start)
 
 static bool is_our_summary(const char *text)
 {
-    return fnmatch("## rigproof gate: *\n\nIn short: *", text, 0) == 0 ||
-           fnmatch("## rigproof run: *\n\nIn short: *", text, 0) == 0 ||
-           fnmatch("## rigproof run [0-9]*: *\n\n\\**\n\nSubject: *", text, 0) == 0;
+    return glob_matches("## rigproof gate: *\n\nIn short: *", text) ||
+           glob_matches("## rigproof run: *\n\nIn short: *", text) ||
+           glob_matches("## rigproof run [0-9]*: *\n\n\\**\n\nSubject: *", text);
 }
 
 static bool holds_rotations(const cJSON *bones)

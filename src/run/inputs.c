@@ -1,13 +1,13 @@
 #include "run/inputs.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "config/config.h"
 #include "formats/formats.h"
 #include "formats/pose_file.h"
 #include "os/file.h"
+#include "os/json_file.h"
 #include "run/model_folder.h"
 #include "run/origin.h"
 #include "run/tracked.h"
@@ -93,7 +93,7 @@ static bool is_program(const char *path)
     static const char *const suffixes[] = {".py", ".js",  ".mjs",  ".ts",    ".lua", ".rb",
                                            ".pl", ".sh",  ".gd",   ".cs",    ".exe", ".dll",
                                            ".so", ".jar", ".wasm", ".x86_64"};
-    bool runs = !strchr(path_name(path), '.') && access(path, X_OK) == 0;
+    bool runs = !strchr(path_name(path), '.') && file_is_executable(path);
     for (size_t i = 0; i < COUNT_OF(suffixes); i++)
         runs |= text_has_suffix(path, suffixes[i]);
     return runs && file_exists(path);
@@ -105,9 +105,8 @@ static void list_programs(const Run *run, PathList *list)
     static const char separators[] = " \t\n;&|()<>='\"";
     if (!text_equal(run->subject_kind, "process"))
         return;
-    char *command = text_copy(json_string_or(run->config, "subject_cmd", "")), *rest;
-    for (char *word = strtok_r(command, separators, &rest); word;
-         word = strtok_r(NULL, separators, &rest)) {
+    char *command = text_copy(json_string_or(run->config, "subject_cmd", ""));
+    for (char *word = strtok(command, separators); word; word = strtok(NULL, separators)) {
         while (text_starts_with(word, "./"))
             word += 2;
         char *path = path_join(json_string_or(run->config, "subject_folder", "."), word);

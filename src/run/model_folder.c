@@ -1,10 +1,5 @@
 #include "run/model_folder.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <string.h>
-#include <sys/stat.h>
-
 #include "base/memory.h"
 #include "config/config.h"
 
@@ -12,7 +7,9 @@ typedef struct Walk {
     const char *const *suffixes;
     PathList *files;
     PathList entered; /* real paths, each with a closing slash */
-    PathList links;   /* wait until the end, so that a file goes by its own name if it has one */
+    PathList tops;    /* links come last, so that a file goes by its own name if it has one */
+    Error *error;
+    bool failed;
 } Walk;
 
 static bool holds_our_reports(const char *folder)
@@ -40,45 +37,36 @@ static bool is_new(Walk *walk, const char *folder)
     return fresh;
 }
 
-static int by_name(const struct dirent **a, const struct dirent **b)
+/* Lists the folder's files, and gives whether to go on below it. */
+static bool enter(Walk *walk, const char *folder)
 {
-    return strcmp((*a)->d_name, (*b)->d_name);
+    if (walk->failed || !is_new(walk, folder))
+        return false;
+    walk->failed = !folder_list(folder, walk->suffixes, walk->files, walk->error);
+    return !walk->failed;
 }
 
-static bool enter(Walk *walk, const char *folder, Error *error)
+static bool visit(void *context, const char *folder)
 {
-    if (!is_new(walk, folder))
-        return true;
-    if (!folder_list(folder, walk->suffixes, walk->files, error))
+    Walk *walk = context;
+    if (holds_our_reports(folder))
         return false;
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, NULL, by_name);
-    bool ok =
-        count >= 0 || error_set(error, "%s: cannot open the folder: %s", folder, strerror(errno));
-    for (int i = 0; i < count; i++) {
-        char *path = path_join(folder, entries[i]->d_name);
-        struct stat status;
-        if (ok && entries[i]->d_name[0] != '.' && folder_exists(path) && !holds_our_reports(path)) {
-            if (lstat(path, &status) == 0 && S_ISLNK(status.st_mode))
-                path_list_add(&walk->links, path);
-            else
-                ok = enter(walk, path, error);
-        }
-        free(path);
-        free(entries[i]);
-    }
-    free((void *)entries);
-    return ok;
+    if (!path_is_link(folder))
+        return enter(walk, folder);
+    path_list_add(&walk->tops, folder);
+    return false;
 }
 
 bool model_folder_list(const char *folder, const char *const *suffixes, PathList *list,
                        Error *error)
 {
-    Walk walk = {suffixes, list};
-    bool ok = enter(&walk, folder, error);
-    for (size_t i = 0; ok && i < walk.links.count; i++)
-        ok = enter(&walk, walk.links.paths[i], error);
+    Walk walk = {suffixes, list, .error = error};
+    path_list_add(&walk.tops, folder);
+    for (size_t i = 0; i < walk.tops.count; i++)
+        if (enter(&walk, walk.tops.paths[i]) &&
+            !folder_walk(walk.tops.paths[i], visit, &walk, error))
+            walk.failed = true;
     path_list_free(&walk.entered);
-    path_list_free(&walk.links);
-    return ok;
+    path_list_free(&walk.tops);
+    return !walk.failed;
 }

@@ -1,12 +1,11 @@
 #include "run/origin.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/memory.h"
 #include "config/config.h"
+#include "os/json_file.h"
 #include "run/tracked.h"
 
 static const cJSON *origin_get(const Run *run, const char *key)
@@ -14,23 +13,20 @@ static const cJSON *origin_get(const Run *run, const char *key)
     return json_get(json_get(run->config, RUN_ORIGIN_KEY), key);
 }
 
-/* Ties a run's settings to the very folder that it was made in. Someone elsewhere cannot know that
- * folder's inode and time of birth. A new string, or NULL when the folder has gone. */
+/* Ties a run's settings to the very folder that it was made in. A new string, or NULL when that
+ * has gone. */
 static char *home_mark(const Run *run)
 {
-    struct statx folder;
-    if (statx(AT_FDCWD, run->folder, 0, STATX_INO | STATX_BTIME, &folder) != 0)
+    char *folder = folder_identity(run->folder);
+    if (!folder)
         return NULL;
-    struct statx_timestamp born = {0};
-    if (folder.stx_mask & STATX_BTIME)
-        born = folder.stx_btime;
-    char *secret = text_format("%llu %lld %u\n%s\n%s\n%s\n%s", folder.stx_ino, born.tv_sec,
-                               born.tv_nsec, origin_path(run) ? origin_path(run) : "",
-                               json_string_or(run->config, "subject", ""),
-                               json_string_or(run->config, "subject_cmd", ""),
-                               json_string_or(run->config, "subject_folder", ""));
+    char *secret = text_format(
+        "%s\n%s\n%s\n%s\n%s", folder, origin_path(run) ? origin_path(run) : "",
+        json_string_or(run->config, "subject", ""), json_string_or(run->config, "subject_cmd", ""),
+        json_string_or(run->config, "subject_folder", ""));
     char *mark = text_format("%016" PRIx64, content_hash(secret, strlen(secret)));
     free(secret);
+    free(folder);
     return mark;
 }
 

@@ -5,5 +5,3 @@
 
 /* Fills in the time, folder, git commit and dirty flag, tool version and machine. */
 void provenance_fill(Run *run);
-/* The processors that this process may use. */
-int machine_cores(void);

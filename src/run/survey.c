@@ -1,14 +1,13 @@
 #include "run/survey.h"
 
-#include <dirent.h>
-#include <fnmatch.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "arm/rig.h"
 #include "base/memory.h"
 #include "base/trouble.h"
 #include "formats/formats.h"
+#include "os/glob.h"
+#include "os/json_file.h"
 #include "run/model_folder.h"
 #include "run/unskinned.h"
 #include "skin/pose/pose_file.h"
@@ -36,18 +35,23 @@ typedef struct Survey {
 
 static void leave_out(Survey *survey, const char *path, const char *why)
 {
-    if (trouble_is_told_in(why))
-        trouble_end("%s", why);
     /* Errors start with the path. */
     char *line = text_starts_with(why, path) ? text_copy(why) : text_format("%s: %s", path, why);
     path_list_add(survey->left_out, line);
     free(line);
 }
 
+static void leave_out_for(Survey *survey, const char *path, const Error *error)
+{
+    if (error->kind == ERROR_TROUBLE)
+        trouble_end("%s", error->message);
+    leave_out(survey, path, error->message);
+}
+
 static bool matches_any(const char *name, const char *const *patterns, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (fnmatch(patterns[i], name, FNM_CASEFOLD) == 0)
+        if (glob_matches_any_case(patterns[i], name))
             return true;
     return false;
 }
@@ -72,7 +76,7 @@ static void note_rig(Survey *survey, const char *path)
         if (arm_rig_from_json(json, &rig, &error))
             path_list_add(&survey->rigs, path);
         else
-            leave_out(survey, path, error.message);
+            leave_out_for(survey, path, &error);
     }
     cJSON_Delete(json);
 }
@@ -113,38 +117,29 @@ static void note_json_files(Survey *survey, const char *path, const PathList *fi
         pose_folder_free(&folder);
 }
 
-static int by_name(const struct dirent **a, const struct dirent **b)
-{
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
-/* Links to folders are not followed, since they may loop or lead out of the project. */
-static void walk(Survey *survey, const char *folder)
+static bool note_files(Survey *survey, const char *folder)
 {
     PathList json_files = {0};
     Error error;
-    if (!folder_list(folder, model_suffixes(), &survey->models, &error) ||
-        !folder_list(folder, (const char *const[]){".json", NULL}, &json_files, &error))
-        leave_out(survey, folder, error.message);
+    bool ok = folder_list(folder, model_suffixes(), &survey->models, &error) &&
+              folder_list(folder, (const char *const[]){".json", NULL}, &json_files, &error);
+    if (!ok)
+        leave_out_for(survey, folder, &error);
     note_json_files(survey, folder, &json_files);
     path_list_free(&json_files);
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, NULL, by_name);
-    for (int i = 0; i < count; i++) {
-        char *path = path_join(folder, entries[i]->d_name);
-        struct stat status;
-        if (entries[i]->d_name[0] != '.' && lstat(path, &status) == 0 && folder_exists(path)) {
-            if (S_ISLNK(status.st_mode))
-                leave_out(survey, path, "is a link to a folder");
-            else if (is_output(path))
-                leave_out(survey, path, "looks like build output");
-            else
-                walk(survey, path);
-        }
-        free(path);
-        free(entries[i]);
-    }
-    free((void *)entries);
+    return ok;
+}
+
+/* Links to folders are not followed, since they may loop or lead out of the project. */
+static bool visit(void *survey, const char *folder)
+{
+    if (path_is_link(folder))
+        leave_out(survey, folder, "is a link to a folder");
+    else if (is_output(folder))
+        leave_out(survey, folder, "looks like build output");
+    else
+        return note_files(survey, folder);
+    return false;
 }
 
 static bool poses_fit(const PoseFolder *folder, const Character *character)
@@ -203,7 +198,7 @@ static void add_body(Survey *survey, const char *path, cJSON *bodies)
     }
     Character *character = body ? character_of_body(body, NULL, &error) : NULL;
     if (!character) {
-        leave_out(survey, path, error.message);
+        leave_out_for(survey, path, &error);
     } else if (character->hands.count == 0) {
         leave_out(survey, path, "no hands were found; add it with \"hands\" or \"bones\"");
     } else {
@@ -251,7 +246,9 @@ static void add_bodies(Survey *survey, cJSON *json)
 cJSON *survey_project(PathList *left_out)
 {
     Survey survey = {.left_out = left_out};
-    walk(&survey, ".");
+    Error error;
+    if (note_files(&survey, ".") && !folder_walk(".", visit, &survey, &error))
+        leave_out_for(&survey, ".", &error);
     cJSON *json = cJSON_CreateObject();
     cJSON_AddNumberToObject(json, "version", 1);
     add_bodies(&survey, json);

@@ -1,15 +1,24 @@
 #include "run/unskinned.h"
 
-#include <regex.h>
-
 #include "base/memory.h"
+#include "os/glob.h"
 #include "skin/character/hand.h"
 
 enum { BONES_OF_AN_ARM = 3 };
 
 /* "arm" as a word, so that an armature, an armchair and a firearm are none. */
-static const char ARM_BONE[] = "(Arm|(^|[^a-z]|[Ff]ore|[Uu]pper|[Ll]ower)arm)([^a-z]|$)|"
-                               "[Ee]lbow|[Ss]houlder|[Cc]lavicle";
+static bool names_arm_bone(const char *name)
+{
+    static const char *const patterns[] = {
+        "*Arm[!a-z]*",         "*[!a-z]arm[!a-z]*", "*[Ff]orearm[!a-z]*", "*[Uu]pperarm[!a-z]*",
+        "*[Ll]owerarm[!a-z]*", "*[Ee]lbow*",        "*[Ss]houlder*",      "*[Cc]lavicle*"};
+    char *spaced = text_format(" %s ", name);
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        found = found || glob_matches(patterns[i], spaced);
+    free(spaced);
+    return found;
+}
 
 /* A gun may mark the places of a hand and of its trigger finger, which makes no hand. */
 static bool has_hand(const Body *body, const cJSON *hand_map)
@@ -30,21 +39,17 @@ static bool has_hand(const Body *body, const cJSON *hand_map)
 /* Weights show that the nodes were bones, whatever they are called. */
 static bool has_arm(const Body *body)
 {
-    regex_t arm_bone;
-    if (regcomp(&arm_bone, ARM_BONE, REG_EXTENDED | REG_NOSUB) != 0)
-        memory_exhausted();
     bool any_name = body->model->has_weights, found = false;
     int *chain = NEW(int, body->node_count);
     for (size_t i = 0; i < body->node_count; i++) {
         int index = body->order[i];
         const ModelNode *node = &body->nodes[index];
         bool is_bone = node->mesh == NO_MESH && (any_name || bone_name_read(node->name).is_wrist ||
-                                                 regexec(&arm_bone, node->name, 0, NULL, 0) == 0);
+                                                 names_arm_bone(node->name));
         chain[index] = (node->parent == NO_NODE ? 0 : chain[node->parent]) + is_bone;
         found |= chain[index] >= BONES_OF_AN_ARM;
     }
     free(chain);
-    regfree(&arm_bone);
     return found;
 }
 

@@ -1,17 +1,14 @@
 #include "solver/library.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <poll.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/trouble.h"
 #include "os/file.h"
 #include "os/patience.h"
+#include "os/plugin.h"
 #include "os/process.h"
 #include "solver/declare.h"
 #include "solver/library_calls.h"
@@ -83,22 +80,20 @@ static bool copy_declared(const RigproofSubject *given, RigproofSubject *declare
     return true;
 }
 
-/* Runs the library's code in this process, and never unloads it. */
 static bool load(Library *library, Declaration *declaration, Error *error)
 {
     /* What it prints should survive its crash, and a child's _exit. */
     setvbuf(stdout, NULL, _IONBF, 0);
-    void *handle = dlopen(library->path, RTLD_NOW | RTLD_LOCAL);
-    const char *refusal = handle ? "" : dlerror();
-    if (trouble_is_told_in(refusal))
-        trouble_end("%s", refusal);
-    if (!handle)
+    PluginFunction *function;
+    if (!plugin_load(library->path, "rigproof_subject", &function, error)) {
+        if (error->kind == ERROR_TROUBLE)
+            trouble_end("%s", error->message);
         return error_set(error,
                          "cannot be loaded (%s); build it with -shared -fPIC, and link all "
                          "that it needs",
-                         refusal);
-    __typeof__(rigproof_subject) *entry = NULL;
-    *(void **)&entry = dlsym(handle, "rigproof_subject");
+                         error->message);
+    }
+    __typeof__(rigproof_subject) *entry = (__typeof__(rigproof_subject) *)function;
     if (!entry)
         return error_set(error, "exports no rigproof_subject(); define it as rigproof/subject.h "
                                 "declares it, with that header included");
@@ -165,19 +160,6 @@ static const SubjectOperations operations = {
     .close = library_close,
 };
 
-static bool wait_for_reply(const Child *child, double timeout_s)
-{
-    Patience patience = patience_begin(child->pid);
-    while (poll(&(struct pollfd){child->channel, POLLIN}, 1, 20) <= 0) {
-        patience_update(&patience);
-        if (patience_is_halted(&patience))
-            trouble_end("the library's process " PATIENCE_HALTED_CAUSE);
-        if (patience.spent_s > timeout_s)
-            return false;
-    }
-    return true;
-}
-
 /* Loads the library in a child. If that gives no reply, the subject gets a start failure. */
 static bool run_probe(Subject *subject, double timeout_s, Probe *probe, Error *error)
 {
@@ -187,9 +169,12 @@ static bool run_probe(Subject *subject, double timeout_s, Probe *probe, Error *e
         return false;
     if (child.pid == 0) {
         probe->loaded = load(library, &probe->declaration, &probe->error);
-        _exit(!channel_write(child.channel, probe, sizeof *probe));
+        _Exit(!channel_write(child.channel, probe, sizeof *probe));
     }
-    bool in_time = wait_for_reply(&child, timeout_s);
+    Patience patience = patience_begin(child.pid);
+    bool in_time = patience_await(&patience, child.channel, timeout_s);
+    if (patience_is_halted(&patience))
+        trouble_end("the library's process " PATIENCE_HALTED_CAUSE);
     bool replied = in_time && channel_read(child.channel, probe, sizeof *probe);
     ChildEnd end = child_stop(&child, in_time && !replied ? 1 : 0);
     if (end.is_trouble)
@@ -220,12 +205,12 @@ static bool adopt(Subject *subject, const Probe *probe, Error *error)
 
 static bool check_file(const char *path, Error *error)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return error_set(error, "%s: %s; give the path of a shared library", path, strerror(errno));
-    if (!S_ISREG(status.st_mode))
-        return error_set(error, "%s: is not a file; give the path of a shared library", path);
-    return true;
+    PathType type = path_type(path);
+    if (type == PATH_MISSING)
+        error_write_system(error, errno, "%s", path);
+    else if (type != PATH_FILE)
+        error_write(error, "%s: is not a file", path);
+    return type == PATH_FILE || error_add(error, "; give the path of a shared library");
 }
 
 Subject *subject_open_library(const char *path, const ArmRig *rig, double timeout_s, Error *error)
@@ -233,8 +218,7 @@ Subject *subject_open_library(const char *path, const ArmRig *rig, double timeou
     if (!check_file(path, error))
         return NULL;
     Library *library = NEW(Library, 1);
-    /* Without a slash, dlopen would search the linker's path. */
-    library->path = text_format("%s%s", strchr(path, '/') ? "" : "./", path);
+    library->path = path_explicit(path);
     library->offered = library_rig_new(rig);
     error_write(&library->load_error, "%s: was called before it was prepared", path);
     Subject *subject = NEW(Subject, 1);

@@ -1,11 +1,8 @@
 #include "solver/process.h"
 
 #include <ctype.h>
-#include <poll.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/trouble.h"
@@ -15,7 +12,7 @@
 #include "solver/protocol_json.h"
 #include "solver/stderr_log.h"
 
-enum { MAX_ANSWER_BYTES = 1 << 20, START_TIMEOUTS = 2, WAIT_SLICE_MS = 100 };
+enum { MAX_ANSWER_BYTES = 1 << 20, START_TIMEOUTS = 2 };
 static const double EXIT_GRACE_S = 0.25;
 /* A log is held no longer than this, so that it is seen if the case hangs. */
 static const double LONGEST_HOLD_S = 0.5;
@@ -47,23 +44,13 @@ static size_t blanks_at(const Text *text, size_t from)
     return from;
 }
 
-/* As read(2), into `received`. */
-static ssize_t receive(Process *process)
-{
-    char chunk[1 << 14];
-    ssize_t got = read(process->job.output, chunk, sizeof chunk);
-    if (got > 0)
-        text_add_bytes(&process->received, chunk, (size_t)got);
-    return got;
-}
-
 static ChildEnd stop_job(Process *process, double grace_s)
 {
     if (!process->job.keeper.pid)
         return (ChildEnd){0};
     ChildEnd end = shell_job_stop(&process->job, grace_s);
     stderr_log_read(&process->words, process->job.log);
-    close(process->job.log);
+    channel_close(process->job.log);
     process->asked_before = process->log_ended = false;
     return end;
 }
@@ -92,7 +79,7 @@ static bool explain_end(Process *process, Error *error)
     stderr_log_keep(&process->words);
     const char *fix = "it must answer each line until its input ends";
     const char *gist = stderr_log_gist(&process->words);
-    if (strstr(end.text, "status 127") || strstr(end.text, "status 126"))
+    if (end.status == 127 || end.status == 126)
         fix = "the shell could not run it, so check the command's path and permissions";
     error_write(error, "the process %s without answering", end.text);
     if (blanks_at(&process->received, 0) < process->received.length)
@@ -137,7 +124,7 @@ static bool converse(Process *process, Line *answer, Error *error)
     received->length = process->words.kept.length = 0;
     /* What a new process writes is its answer to the hello, whichever of us got to run first. */
     if (process->asked_before)
-        receive(process);
+        channel_receive(process->job.output, received);
     process->asked_before = true;
     if (!expect_no_more(process, 0, (Line){0}, error))
         return false;
@@ -153,22 +140,19 @@ static bool converse(Process *process, Line *answer, Error *error)
             trouble_end("the solver's process " PATIENCE_HALTED_CAUSE);
         if (patience.spent_s > process->patience_s)
             return explain_silence(process, sent == request->length, error);
-        ssize_t wrote = sent < request->length ? write(process->job.input, request->data + sent,
-                                                       request->length - sent)
-                                               : 0;
-        sent += wrote > 0 ? (size_t)wrote : 0;
-        struct pollfd ends[] = {{process->job.output, POLLIN},
-                                {process->log_ended ? -1 : process->job.log, POLLIN},
-                                {process->job.input, POLLOUT}};
+        sent += channel_offer(process->job.input, request->data + sent, request->length - sent);
+        ChannelWatch ends[] = {{process->job.output},
+                               {process->log_ended ? NO_CHANNEL : process->job.log},
+                               {process->job.input, .is_for_writing = true}};
         double before_s = patience.spent_s;
-        poll(ends, sent < request->length ? 3 : 2, WAIT_SLICE_MS);
+        channels_wait(ends, sent < request->length ? 3 : 2, PATIENCE_SLICE_S);
         patience_update(&patience);
         held_s = process->words.held.length ? held_s + patience.spent_s - before_s : 0;
         if (held_s > fmin(LONGEST_HOLD_S, process->timeout_s / 2))
             stderr_log_pass_on(&process->words);
-        if (ends[1].revents)
+        if (ends[1].is_ready)
             process->log_ended = !stderr_log_read(&process->words, process->job.log);
-        if (ends[0].revents && receive(process) == 0)
+        if (ends[0].is_ready && channel_receive(process->job.output, received) == 0)
             return explain_end(process, error);
     }
     return expect_no_more(process, (size_t)(answer->text - received->data) + answer->length,
@@ -296,7 +280,7 @@ static void close_process(Subject *subject)
     Process *process = subject->state;
     stop_job(process, EXIT_GRACE_S);
     stderr_log_close(&process->words);
-    munmap(process->restarts, sizeof(Restarts));
+    shared_memory_free(process->restarts, sizeof(Restarts));
     text_free(&process->remote.request);
     text_free(&process->received);
     free(process->command);
@@ -312,10 +296,7 @@ Subject *subject_open_process(const char *command, const ArmRig *rig, double tim
     Process *process = NEW(Process, 1);
     *process = (Process){{exchange, stop, settle}, text_copy(command), *rig, timeout_s};
     process->words = stderr_log_new();
-    process->restarts =
-        mmap(NULL, sizeof(Restarts), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (process->restarts == MAP_FAILED)
-        memory_exhausted();
+    process->restarts = shared_memory_new(sizeof(Restarts));
     Subject *subject = NEW(Subject, 1);
     *subject = (Subject){.rig = *rig, .operations = &operations, .state = process};
     text_put(subject->name, sizeof subject->name, "%s", command);

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/memory.h"
 
@@ -128,7 +127,7 @@ static size_t non_finite_length(const char *text, size_t length)
     size_t sign = length && (*text == '-' || *text == '+');
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         size_t size = strlen(words[i]);
-        if (sign + size <= length && strncasecmp(text + sign, words[i], size) == 0)
+        if (sign + size <= length && text_has_prefix(text + sign, words[i]))
             return sign + size;
     }
     return 0;

@@ -5,12 +5,10 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-#include "base/memory.h"
+#include "os/process.h"
 
-enum { PIPE_BYTES = 1 << 16, MOST_KEPT_BYTES = 1 << 14, MOST_CAUSES = 4, LINES_OF_A_CAUSE = 4 };
+enum { MOST_KEPT_BYTES = 1 << 14, MOST_CAUSES = 4, LINES_OF_A_CAUSE = 4 };
 
 typedef struct Cause {
     atomic_uint key; /* 0 while the place is free */
@@ -25,11 +23,7 @@ typedef struct Breakdowns {
 
 StderrLog stderr_log_new(void)
 {
-    Breakdowns *shared =
-        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED)
-        memory_exhausted();
-    return (StderrLog){.breakdowns = shared};
+    return (StderrLog){.breakdowns = shared_memory_new(sizeof(Breakdowns))};
 }
 
 static void pass_on(Text *held, size_t count)
@@ -41,19 +35,16 @@ static void pass_on(Text *held, size_t count)
     memmove(held->data, held->data + count, held->length + 1);
 }
 
-bool stderr_log_read(StderrLog *log, int file)
+bool stderr_log_read(StderrLog *log, Channel channel)
 {
-    char chunk[PIPE_BYTES];
-    ssize_t got = read(file, chunk, sizeof chunk);
     Text *held = &log->held;
-    if (got > 0)
-        text_add_bytes(held, chunk, (size_t)got);
+    bool goes_on = channel_receive(channel, held) != 0;
     if (held->length > MOST_KEPT_BYTES) {
         const char *cut = held->data + held->length - MOST_KEPT_BYTES;
         const char *newline = memchr(cut, '\n', MOST_KEPT_BYTES / 2);
         pass_on(held, (size_t)((newline ? newline + 1 : cut) - held->data));
     }
-    return got != 0;
+    return goes_on;
 }
 
 void stderr_log_pass_on(StderrLog *log)
@@ -121,7 +112,7 @@ const char *stderr_log_gist(const StderrLog *log)
     for (const char *line = log->kept.length ? log->kept.data : ""; *line;) {
         size_t length = strcspn(line, "\n");
         if (*line != ' ' &&
-            (memmem(line, length, "Error", 5) || memmem(line, length, "Exception", 9)))
+            (text_holds(line, length, "Error", 5) || text_holds(line, length, "Exception", 9)))
             named = line;
         last = line;
         line += length + 1;
@@ -154,7 +145,7 @@ void stderr_log_close(StderrLog *log)
                 "rigproof: left out what the subject wrote on stderr in %ld more breakdown%s, "
                 "reruns included; end its command with 2>>FILE to keep all of it\n",
                 repeats, repeats == 1 ? "" : "s");
-    munmap(breakdowns, sizeof *breakdowns);
+    shared_memory_free(breakdowns, sizeof *breakdowns);
     text_free(&log->held);
     text_free(&log->kept);
 }

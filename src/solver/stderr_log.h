@@ -2,7 +2,7 @@
  * answer: a sweep repeats such a request many times, and its failure can show the cause once. */
 #pragma once
 
-#include "base/text.h"
+#include "os/channel.h"
 
 typedef struct StderrLog {
     Text held; /* since the last answer */
@@ -12,8 +12,8 @@ typedef struct StderrLog {
 
 /* Call it before forking. */
 StderrLog stderr_log_new(void);
-/* Holds what is waiting on `file`, which must not block. Gives false at its end. */
-bool stderr_log_read(StderrLog *log, int file);
+/* Holds what is waiting on `channel`, which must not block. Gives false at its end. */
+bool stderr_log_read(StderrLog *log, Channel channel);
 /* What is held is ordinary logging. */
 void stderr_log_pass_on(StderrLog *log);
 /* What is held came with a breakdown. */

@@ -1,9 +1,7 @@
 #include "store/lock.h"
 
-#include <errno.h>
 #include <stdio.h>
 
-#include "base/trouble.h"
 #include "base/unicode.h"
 #include "os/clock.h"
 #include "store/sql.h"
@@ -25,7 +23,7 @@ int store_wait_for_lock(void *context, int tries)
 {
     Store *store = context;
     /* SQLite calls a file system without locks busy too, and keeps no record of why. */
-    bool has_no_locks = errno == ENOLCK;
+    bool has_no_locks = file_locks_were_refused();
     if (tries == 0)
         store->busy_since_s = clock_now_s();
     double waited_s = clock_now_s() - store->busy_since_s;
@@ -55,10 +53,10 @@ bool store_explain_lock(const Store *store, Error *error)
     case SQLITE_PROTOCOL:
         if (store->wait == WAIT_NO_LOCKS)
             break;
-        error_write(error,
-                    TROUBLE_LEAD "%s: is still locked by another program; end that program's "
-                                 "transaction, or close it, and try again",
-                    store->path);
+        error_write_trouble(error,
+                            "%s: is still locked by another program; end that program's "
+                            "transaction, or close it, and try again",
+                            store->path);
         return true;
     case SQLITE_IOERR_LOCK:
     case SQLITE_IOERR_RDLOCK:
@@ -70,9 +68,9 @@ bool store_explain_lock(const Store *store, Error *error)
     default:
         return false;
     }
-    error_write(error,
-                TROUBLE_LEAD "%s: its file system refuses locks, as a network share may; keep the "
-                             "database on a local disk",
-                store->path);
+    error_write_trouble(error,
+                        "%s: its file system refuses locks, as a network share may; keep the "
+                        "database on a local disk",
+                        store->path);
     return true;
 }

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <time.h>
 
 #include "base/memory.h"
+#include "os/clock.h"
 #include "store/claim.h"
 #include "store/sql.h"
 
@@ -92,11 +92,9 @@ void store_insert_run(Store *store, Run *run)
         sql_run(store, "INSERT INTO inputs VALUES (?, ?, ?, ?)", "isss", run->id,
                 run->inputs[i].kind, run->inputs[i].path, run->inputs[i].hash);
     /* Microseconds, but always after the runs that are here, even if the clock has stepped back. */
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
     sql_run(store,
             "UPDATE runs SET recency = max(?, (SELECT max(recency) + 1 FROM runs)) WHERE id = ?",
-            "ii", (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000, run->id);
+            "ii", clock_timestamp().unix_us, run->id);
 }
 
 bool store_begin_run(Store *store, Run *run, Error *error)

@@ -8,7 +8,7 @@
 static Store *open_waiting(Store *like)
 {
     Store *waiting = NEW(Store, 1);
-    *waiting = (Store){.path = text_copy("the temporary file of results"), .claims = -1};
+    *waiting = (Store){.path = text_copy("the temporary file of results")};
     if (sqlite3_open("", &waiting->db) != SQLITE_OK)
         sql_fail(waiting);
     sql_script(waiting, "PRAGMA foreign_keys = OFF");

@@ -19,8 +19,8 @@ void sql_fail(Store *store)
         fix = "; earlier runs are safe, so free some space and run again";
         break;
     case SQLITE_CANTOPEN:
-        error_write(&store->error, "%s: %s: %s", store->path, sqlite3_errmsg(store->db),
-                    strerror(sqlite3_system_errno(store->db)));
+        error_write_system(&store->error, sqlite3_system_errno(store->db), "%s: %s", store->path,
+                           sqlite3_errmsg(store->db));
         return;
     case SQLITE_NOTADB:
         fix = "; give --db another path";
@@ -29,6 +29,8 @@ void sql_fail(Store *store)
         break;
     }
     error_write(&store->error, "%s: %s%s", store->path, sqlite3_errmsg(store->db), fix);
+    if (sqlite3_errcode(store->db) == SQLITE_NOMEM)
+        store->error.kind = ERROR_TROUBLE;
 }
 
 static int bind_next(sqlite3_stmt *statement, int index, char type, va_list *arguments)

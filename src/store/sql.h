@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/json.h"
+#include "os/file_lock.h"
 #include "store/store.h"
 
 typedef enum LockWait { WAIT_UNTOLD, WAIT_TOLD, WAIT_TOO_LONG, WAIT_NO_LOCKS } LockWait;
@@ -13,7 +14,7 @@ typedef enum LockWait { WAIT_UNTOLD, WAIT_TOLD, WAIT_TOO_LONG, WAIT_NO_LOCKS } L
 struct Store {
     sqlite3 *db;
     char *path;
-    int claims;          /* a descriptor for claim.c, or -1 */
+    FileLocks claims;    /* claim.c's */
     double busy_since_s; /* this and `wait` are lock.c's */
     LockWait wait;
     bool failed;

@@ -1,9 +1,7 @@
 #include "store/store.h"
 
-#include <arpa/inet.h>
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/embedded.h"
 #include "base/memory.h"
@@ -102,7 +100,6 @@ Store *store_open_with_schema(const char *path, StoreMode mode, Schema schema, E
         return NULL;
     Store *store = NEW(Store, 1);
     store->path = text_copy(path);
-    store->claims = -1;
     if (connect_store(store, mode, schema, error)) {
         file_note_input(path, STORE_ROLE);
         return store;
@@ -125,8 +122,7 @@ void store_close(Store *store)
         return;
     sqlite3_close(store->db);
     /* Last, since closing any descriptor of a file drops SQLite's locks on it. */
-    if (store->claims >= 0)
-        close(store->claims);
+    file_locks_drop(&store->claims);
     free(store->path);
     free(store);
 }
@@ -139,7 +135,8 @@ const char *store_path(const Store *store)
 bool store_header_is_ours(const Text *start)
 {
     enum { APPLICATION_ID_AT = 68 };
-    uint32_t id = htonl(APPLICATION_ID);
+    const uint8_t id[] = {APPLICATION_ID >> 24, APPLICATION_ID >> 16 & 0xff,
+                          APPLICATION_ID >> 8 & 0xff, APPLICATION_ID & 0xff};
     return start->length >= APPLICATION_ID_AT + sizeof id &&
-           memcmp(start->data + APPLICATION_ID_AT, &id, sizeof id) == 0;
+           memcmp(start->data + APPLICATION_ID_AT, id, sizeof id) == 0;
 }

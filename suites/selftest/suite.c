@@ -1,9 +1,9 @@
 #include "suites/selftest/suite.h"
 
 #include <signal.h>
-#include <unistd.h>
 
 #include "base/memory.h"
+#include "os/clock.h"
 
 static void misses_its_limit(const Check *check, Trial *trial)
 {
@@ -17,7 +17,7 @@ static void hangs(const Check *check, Trial *trial)
 {
     (void)check;
     for (double length_cm = trial_draw(trial, "length_cm", 0, 100); length_cm > 75;)
-        pause();
+        clock_sleep_s(1);
     trial_measure(trial, 0);
 }
 

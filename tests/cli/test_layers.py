@@ -1,4 +1,4 @@
-"""The build refuses an include that points down the layers or closes a circle."""
+"""The build refuses an include that points down the layers, closes a circle or leaks POSIX."""
 import subprocess
 
 import pytest
@@ -7,6 +7,7 @@ from conftest import ROOT
 SOUND = {"src/base/a.h": "", "src/os/b.h": '#include "base/a.h"\n#include <stdio.h>\n',
          "src/os/c.h": '#include "os/b.h"\n', "suites/arm/d.h": '#include "os/c.h"\n',
          "tests/unit/e.h": "", "src/formats/model/m.h": "", "src/formats/gltf/g.h": "",
+         "src/os/g.c": "#include <unistd.h>\n",
          "src/formats/t.c": '#include "formats/gltf/g.h"\n',
          "src/sample/s.c": '#include "formats/model/m.h"\n'}
 
@@ -30,6 +31,10 @@ def test_includes_that_point_up_pass(tmp_path):
     ("src/os/f.c", '#include "../../suites/arm/d.h"', "in no layer"),
     ("src/os/f.c", '#include "tests/unit/e.h"', "in no layer"),
     ("src/sample/f.c", '#include "formats/gltf/g.h"', "private to src/formats"),
+    ("src/base/f.c", '#include "os/b.h"', "in a later layer"),
+    ("suites/arm/f.c", "#include <unistd.h>", "a header of the platform"),
+    ("src/base/f.c", "#include <sys/stat.h>", "a header of the platform"),
+    ("src/os/f.h", "#include <sys/types.h>", "a header of the platform"),
     ("src/new/f.c", "", "in no layer"),
     ("src/os/b.h", '#include "os/c.h"', "src/os/b.h -> src/os/c.h -> src/os/b.h"),
 ])

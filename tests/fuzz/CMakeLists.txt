@@ -1,4 +1,5 @@
 # The fuzz targets, which unit_tests also runs, and with RIGPROOF_FUZZ the program BUILD/fuzz.
+add_compile_definitions(_GNU_SOURCE)
 file(GLOB fuzz_sources CONFIGURE_DEPENDS *.c)
 add_library(fuzz_targets STATIC ${fuzz_sources})
 target_link_libraries(fuzz_targets PUBLIC rigproof_core)

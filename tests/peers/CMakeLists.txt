@@ -10,7 +10,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
 add_executable(peers peers.c race.c race_reach.c race_skinning.c kdl_peer.cpp
                ${PROJECT_SOURCE_DIR}/src/cli/args.c ${PROJECT_SOURCE_DIR}/src/cli/output.c)
-target_compile_definitions(peers PRIVATE NUMPY_PEER="${CMAKE_CURRENT_SOURCE_DIR}/numpy_peer.py")
+target_compile_definitions(peers PRIVATE _GNU_SOURCE
+                           NUMPY_PEER="${CMAKE_CURRENT_SOURCE_DIR}/numpy_peer.py")
 target_link_libraries(peers PRIVATE rigproof_core PkgConfig::KDL)
 set_target_properties(peers PROPERTIES CXX_STANDARD 17
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -4,6 +4,7 @@
 
 #include "arm/import/source.h"
 #include "os/file.h"
+#include "os/json_file.h"
 
 static void name_rig(ArmRig *rig, const char *path)
 {

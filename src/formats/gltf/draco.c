@@ -1,15 +1,10 @@
 #include "formats/gltf/draco.h"
 
-#include <fcntl.h>
-#include <signal.h>
-#include <stdio.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include "base/memory.h"
 #include "base/trouble.h"
 #include "formats/gltf/draco_decode.h"
 #include "os/process.h"
+#include "os/self.h"
 
 /* An item is a vertex or a triangle. */
 enum { BASE_BYTES = 64 << 20, BYTES_PER_ITEM = 1024, BASE_S = 5, ITEMS_PER_S = 20000 };
@@ -42,15 +37,6 @@ bool draco_is_available(void)
     return true;
 }
 
-/* Gives whether that limit is now the tighter one. */
-static bool lower_limit(int resource, rlim_t most)
-{
-    struct rlimit limit;
-    /* At a hard limit on time the signal would be SIGKILL, which means trouble. */
-    return getrlimit(resource, &limit) == 0 && most < limit.rlim_cur &&
-           setrlimit(resource, &(struct rlimit){most, limit.rlim_max}) == 0;
-}
-
 /* Sound data never needs all the memory that it is allowed. */
 static void blame_the_data(const char *cause)
 {
@@ -58,29 +44,13 @@ static void blame_the_data(const char *cause)
     abort();
 }
 
-static void confine(size_t item_count)
-{
-    static const int crashes[] = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGXCPU};
-    for (size_t i = 0; i < COUNT_OF(crashes); i++)
-        signal(crashes[i], SIG_DFL);
-    int nowhere = open("/dev/null", O_WRONLY);
-    if (nowhere >= 0)
-        dup2(nowhere, STDERR_FILENO);
-    lower_limit(RLIMIT_CORE, 0);
-    lower_limit(RLIMIT_CPU, BASE_S + item_count / ITEMS_PER_S);
-    /* The limit counts what was inherited, which only Linux tells. */
-    char pages[32] = "";
-    if (read(open("/proc/self/statm", O_RDONLY), pages, sizeof pages - 1) > 0 &&
-        lower_limit(RLIMIT_AS, strtoull(pages, NULL, 10) * sysconf(_SC_PAGESIZE) + BASE_BYTES +
-                                   item_count * BYTES_PER_ITEM))
-        trouble_tell_by(blame_the_data);
-}
-
-static void serve(int channel, GltfBytes packed, DracoCounts most)
+static void serve(Channel channel, GltfBytes packed, DracoCounts most)
 {
     size_t claimed = most.vertices + most.triangles;
     size_t possible = packed.length * DRACO_MAX_ITEMS_PER_BYTE;
-    confine(claimed < possible ? claimed : possible);
+    size_t items = claimed < possible ? claimed : possible;
+    if (self_confine(BASE_S + items / ITEMS_PER_S, BASE_BYTES + items * BYTES_PER_ITEM))
+        trouble_tell_by(blame_the_data);
     Reply reply = {0};
     Request request;
     Text data = {0};
@@ -104,7 +74,7 @@ static bool start(Child *child, GltfBytes packed, DracoCounts most, Error *error
     if (child->pid > 0)
         return true;
     serve(child->channel, packed, most);
-    _exit(0);
+    _Exit(0);
 }
 
 #else
@@ -126,8 +96,8 @@ static bool start(Child *child, GltfBytes packed, DracoCounts most, Error *error
 static bool fail_broken(DracoMesh *mesh, Error *error)
 {
     ChildEnd end = child_stop(&mesh->child, 1);
-    if (end.is_trouble && end.signal_number != SIGXCPU)
-        return error_set(error, TROUBLE_LEAD "its decoder %s", end.text);
+    if (end.is_trouble && !end.is_out_of_time)
+        return error_trouble(error, "its decoder %s", end.text);
     return error_set(error, "the data is damaged (its decoder %s); export the model again",
                      end.is_trouble ? "ran out of time" : end.text);
 }

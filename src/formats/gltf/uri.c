@@ -3,8 +3,6 @@
 #include <ctype.h>
 #include <errno.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 #include "base/memory.h"
 #include "os/file.h"
@@ -12,7 +10,7 @@
 
 bool uri_is_embedded(const char *uri)
 {
-    return strncasecmp(uri, "data:", 5) == 0;
+    return text_has_prefix(uri, "data:");
 }
 
 /* A % without two hex digits stays, since exporters often leave names unencoded. */
@@ -74,7 +72,7 @@ static bool read_embedded(const char *uri, Text *contents, Error *error)
     if (!comma)
         return error_set(error, "a data URI needs a comma before its data");
     percent_decode(comma + 1, contents);
-    bool is_base64 = comma - uri >= 7 && strncasecmp(comma - 7, ";base64", 7) == 0;
+    bool is_base64 = comma - uri >= 7 && text_has_prefix(comma - 7, ";base64");
     if (!is_base64 || base64_decode(contents, error))
         return true;
     text_free(contents);
@@ -106,9 +104,8 @@ static bool climbs_out(const char *name)
 
 static bool is_inside(const char *real_path, const char *folder)
 {
-    char *real_folder = realpath(folder, NULL);
-    bool inside = real_folder && text_starts_with(real_path, real_folder) &&
-                  (real_path[strlen(real_folder)] == '/' || text_equal(real_folder, "/"));
+    char *real_folder = path_resolve(folder);
+    bool inside = path_is_within(real_path, real_folder);
     free(real_folder);
     return inside;
 }
@@ -118,13 +115,13 @@ static bool read_beside(const char *name, const UriScope *scope, Text *contents,
     if (!scope->allow_outside && climbs_out(name))
         return fail_outside(name, error);
     char *path = path_join(scope->folder, name);
-    char *real_path = realpath(path, NULL);
-    struct stat status;
+    char *real_path = path_resolve(path);
+    PathType type = path_type(path);
     bool ok;
-    if (!real_path || stat(real_path, &status) != 0)
-        ok = error_set(error, "cannot open '%.400s': %s; keep a model's .bin files with it", path,
-                       strerror(errno));
-    else if (!S_ISREG(status.st_mode)) /* even opening a device can set it off */
+    if (type == PATH_MISSING)
+        ok = error_system(error, errno, "cannot open '%.400s'", path) ||
+             error_add(error, "; keep a model's .bin files with it");
+    else if (type != PATH_FILE) /* even opening a device can set it off */
         ok = error_set(error, "'%.200s' is not a regular file", name);
     else if (!scope->allow_outside && !is_inside(real_path, scope->folder))
         ok = fail_outside(name, error);

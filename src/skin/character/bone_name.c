@@ -1,11 +1,11 @@
 #include "skin/character/bone_name.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/memory.h"
+#include "base/text.h"
+#include "os/glob.h"
 
 typedef enum WordKind {
     WORD_SIDE,
@@ -94,8 +94,7 @@ static void take_word(Reading *reading, const Word *word)
 static const Word *word_at(const char *text, const char *end)
 {
     for (size_t i = 0; i < COUNT_OF(words); i++) {
-        size_t length = strlen(words[i].text);
-        if (length <= (size_t)(end - text) && strncasecmp(text, words[i].text, length) == 0)
+        if (text_has_prefix(text, words[i].text) && strlen(words[i].text) <= (size_t)(end - text))
             return &words[i];
     }
     return NULL;
@@ -194,7 +193,7 @@ BoneName bone_name_read(const char *name)
 
 bool bone_name_matches(const char *name, const char *pattern)
 {
-    return strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0;
+    return strcmp(pattern, name) == 0 || glob_matches(pattern, name);
 }
 
 const char *digit_name(Digit digit)

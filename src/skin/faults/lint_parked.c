@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "os/glob.h"
 #include "skin/faults/lint_parts.h"
 
 /* At size 1: how near to a finger joint a loose piece, such as a nail, lies. */
@@ -36,8 +37,8 @@ static void read_hierarchy(Parking *parking)
             parent == NO_NODE || nodes[parent].is_joint ? parent : parking->joint_above[parent];
         parking->joint_above[node] = above;
         parking->root[node] = above == NO_NODE ? node : parking->root[above];
-        parking->is_neutral[node] = strcasestr(nodes[node].name, "neutral_bone") != NULL ||
-                                    strcasestr(nodes[node].name, "neutralbone") != NULL;
+        parking->is_neutral[node] = glob_matches_any_case("*neutral_bone*", nodes[node].name) ||
+                                    glob_matches_any_case("*neutralbone*", nodes[node].name);
     }
 }
 

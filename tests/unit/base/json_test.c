@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "base/memory.h"
+#include "os/json_file.h"
 
 Test(json, doubles_survive_printing)
 {

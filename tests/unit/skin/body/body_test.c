@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "formats/gltf/draco.h"
+#include "os/json_file.h"
 #include "tests/unit/corpus.h"
 #include "tests/unit/formats/gltf/tiny_model.h"
 

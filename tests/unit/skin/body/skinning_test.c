@@ -1,7 +1,7 @@
-#include "skin/body/skinning.h"
-
 #include "base/memory.h"
 #include "formats/model/clip.h"
+#include "os/json_file.h"
+#include "skin/body/skinning.h"
 #include "tests/unit/corpus.h"
 #include "tests/unit/formats/gltf/tiny_model.h"
 

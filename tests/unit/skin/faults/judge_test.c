@@ -1,6 +1,6 @@
-#include "skin/faults/judge.h"
-
 #include "base/memory.h"
+#include "os/json_file.h"
+#include "skin/faults/judge.h"
 #include "skin/pose/pose_file.h"
 #include "skin/pose/posed.h"
 #include "tests/unit/corpus.h"

@@ -1,0 +1,14 @@
+/* The standard streams. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Whether it takes colours and a progress bar. */
+bool console_is_terminal(FILE *stream);
+/* Moves stdin and stdout out of reach of code that prints or reads, such as a plugin, and gives
+ * them. That code then reads nothing, and prints on stderr. */
+bool console_take(FILE **input, FILE **output);
+/* Writes `json_lead`, the cause as a JSON string, and "}\n". It passes by the stream's buffer and
+ * allocates nothing, so it works in any trouble. */
+void console_write_trouble(FILE *stream, const char *json_lead, const char *cause);
