@@ -7,18 +7,6 @@ static const Option options[] = {
     {0},
 };
 
-static Exit write_rests(const Args *args, const Character *character, const char *path,
-                        Error *error)
-{
-    if (!has_fingers_or_complain(character))
-        return EXIT_INCONCLUSIVE;
-    PoseFile file = {0};
-    harvest_fingers(character, character->skeleton.rest, HAND_SIDE_UNKNOWN, NULL, &file);
-    Exit exit = write_pose_file(args, &file, path, error);
-    pose_file_free(&file);
-    return exit;
-}
-
 static Exit run(const Args *args, Error *error)
 {
     const char *path = args_string(args, "-o", NULL);
@@ -27,9 +15,14 @@ static Exit run(const Args *args, Error *error)
         return EXIT_BAD_INPUT;
     }
     Character *character = open_skeleton(args, args->operands[0], error);
-    Exit exit = character && output_check(args, path, FILE_POSE, error)
-                    ? write_rests(args, character, path, error)
-                    : EXIT_BAD_INPUT;
+    PoseFile file = {0};
+    Exit exit = character && output_check(args, path, FILE_POSE, error) ? EXIT_INCONCLUSIVE
+                                                                        : EXIT_BAD_INPUT;
+    if (exit != EXIT_BAD_INPUT && has_fingers_or_complain(character)) {
+        harvest_fingers(character, character->skeleton.rest, HAND_SIDE_UNKNOWN, NULL, &file);
+        exit = write_pose_file(args, &file, path, error);
+    }
+    pose_file_free(&file);
     character_free(character);
     return exit;
 }

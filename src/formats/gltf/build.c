@@ -1,4 +1,5 @@
 /* A new model as a GLB. The order of the keys is part of the file, whose hash stored runs hold. */
+#include <assert.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -129,6 +130,7 @@ static void add_mesh(GltfWriter *writer, const NewModel *model)
 
 bool gltf_build(const NewModel *model, Text *glb, Error *error)
 {
+    assert(model->triangle_count > 0 && !model->joint_count == !model->weights);
     GltfWriter writer = gltf_writer_new();
     if (model->joint_count) {
         add_nodes(&writer, model);

@@ -28,7 +28,8 @@ typedef struct ModelFormat {
     const char *const *suffixes; /* ends in NULL */
     bool (*recognises)(const Text *file);
     /* From `file`, fills the nodes (through model_add_nodes), skins, counts, clip names and
-     * humanoid map. Names may be left NULL. `close` follows even a failure. */
+     * humanoid map. It checks every index, and the limits on joints. Names may be left NULL.
+     * `close` follows even a failure. */
     bool (*open)(Model *model, Error *error);
     void (*close)(void *document);
     /* Gives each primitive of the mesh at `place` to survey_add, without reading it. */
@@ -36,7 +37,7 @@ typedef struct ModelFormat {
     /* Also fills the primitive's two counts, its weights and its packing. */
     bool (*read_primitive)(const Model *model, Primitive *primitive, Geometry *geometry,
                            Error *error);
-    /* Fills the tracks. What it leaves after a failure is freed. */
+    /* Fills the tracks, within the limits on keys. What it leaves after a failure is freed. */
     bool (*read_clip)(const Model *model, size_t index, Clip *clip, Error *error);
 
     /* The rest may be NULL. For this one, see model_write. */

@@ -1,3 +1,4 @@
+#include <assert.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -75,9 +76,11 @@ static void name_if_nameless(char **name, const char *kind, size_t index)
 
 bool model_complete(Model *model, Error *error)
 {
+    assert(model->binding_count == (model->skin_count ? model->skin_start[model->skin_count] : 0));
     for (size_t i = 0; i < model->binding_count; i++)
         model->nodes[model->bindings[i].node].is_joint = true;
     for (size_t i = 0; i < model->node_count; i++) {
+        assert(model->nodes[i].skin < (int)model->skin_count);
         model->joint_count += model->nodes[i].is_joint;
         name_if_nameless(&model->nodes[i].name, "node", i);
         /* A name must not start a line of its own, which could pass for a command to paste. */
