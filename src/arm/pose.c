@@ -1,6 +1,5 @@
 #include "arm/pose.h"
 
-#include "arm/json_vector.h"
 #include "arm/shoulder.h"
 
 double arm_rod_slide_cm(const ArmRig *rig, const ArmPose *pose)
@@ -63,38 +62,24 @@ ArmPose arm_pose_clamped(const ArmRig *rig, const ArmPose *pose)
     return legal;
 }
 
+const Field arm_pose_fields[] = {
+    {FIELD_OF(ArmPose, shoulder_yaw_deg), JSON_REQUIRED},
+    {FIELD_OF(ArmPose, shoulder_pitch_deg), JSON_REQUIRED},
+    {FIELD_OF(ArmPose, shoulder_roll_deg), JSON_REQUIRED},
+    {FIELD_OF(ArmPose, elbow_flex_deg), JSON_REQUIRED},
+    {FIELD_OF(ArmPose, wrist_roll_deg), JSON_REQUIRED},
+    {FIELD_OF(ArmPose, wrist_flex_deg), JSON_REQUIRED},
+    {"rod_slide_cm", .kind = FIELD_ROD},
+    {FIELD_OF(ArmPose, finger_curl)},
+    {FIELD_OF(ArmPose, shoulder_shift_cm), .omits_zero = true},
+    {0},
+};
+
 cJSON *arm_pose_to_json(const ArmRig *rig, const ArmPose *pose)
 {
     cJSON *json = cJSON_CreateObject();
-    cJSON_AddNumberToObject(json, "shoulder_yaw_deg", pose->shoulder_yaw_deg);
-    cJSON_AddNumberToObject(json, "shoulder_pitch_deg", pose->shoulder_pitch_deg);
-    cJSON_AddNumberToObject(json, "shoulder_roll_deg", pose->shoulder_roll_deg);
-    cJSON_AddNumberToObject(json, "elbow_flex_deg", pose->elbow_flex_deg);
-    cJSON_AddNumberToObject(json, "wrist_roll_deg", pose->wrist_roll_deg);
-    cJSON_AddNumberToObject(json, "wrist_flex_deg", pose->wrist_flex_deg);
-    cJSON_AddNumberToObject(json, "rod_slide_cm", arm_rod_slide_cm(rig, pose));
-    json_add_numbers(json, "finger_curl", pose->finger_curl, ARM_FINGER_COUNT);
-    arm_add_vector(json, "shoulder_shift_cm", pose->shoulder_shift_cm);
+    fields_add(json, arm_pose_fields, pose);
+    cJSON_ReplaceItemInObject(json, "rod_slide_cm",
+                              cJSON_CreateNumber(arm_rod_slide_cm(rig, pose)));
     return json;
-}
-
-bool arm_pose_from_json(const cJSON *joints, ArmPose *pose, Error *error)
-{
-    ArmPose read = {0};
-    if (!json_read_number(joints, "shoulder_yaw_deg", JSON_REQUIRED, &read.shoulder_yaw_deg,
-                          error) ||
-        !json_read_number(joints, "shoulder_pitch_deg", JSON_REQUIRED, &read.shoulder_pitch_deg,
-                          error) ||
-        !json_read_number(joints, "shoulder_roll_deg", JSON_REQUIRED, &read.shoulder_roll_deg,
-                          error) ||
-        !json_read_number(joints, "elbow_flex_deg", JSON_REQUIRED, &read.elbow_flex_deg, error) ||
-        !json_read_number(joints, "wrist_roll_deg", JSON_REQUIRED, &read.wrist_roll_deg, error) ||
-        !json_read_number(joints, "wrist_flex_deg", JSON_REQUIRED, &read.wrist_flex_deg, error) ||
-        !json_read_numbers(joints, "finger_curl", JSON_OPTIONAL, read.finger_curl, ARM_FINGER_COUNT,
-                           error) ||
-        !arm_read_vector(joints, "shoulder_shift_cm", JSON_OPTIONAL, &read.shoulder_shift_cm,
-                         error))
-        return false;
-    *pose = read;
-    return true;
 }

@@ -32,10 +32,9 @@ bool arm_pose_is_legal(const ArmRig *rig, const ArmPose *pose);
 /* Each joint brought within its limit. Joints that are legal keep their bits. */
 ArmPose arm_pose_clamped(const ArmRig *rig, const ArmPose *pose);
 
-/* A `joints` object. Reading needs the six angles; curls and `shoulder_shift_cm` default to zero,
- * and `rod_slide_cm`, which follows from the elbow, is ignored. It does not ask for legality. */
+/* A `joints` object. */
+extern const Field arm_pose_fields[];
 cJSON *arm_pose_to_json(const ArmRig *rig, const ArmPose *pose);
-bool arm_pose_from_json(const cJSON *joints, ArmPose *pose, Error *error);
 
 /* The pose that a recipe describes, held to the limits. The recipe is for a right arm, as the
  * pose is: on a left rig the pivot lands at its mirror image. */

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "arm/mount.h"
-#include "arm/rig_fit.h"
 #include "base/embedded.h"
 
 const char *const arm_side_names[2] = {"right", "left"};
@@ -55,6 +54,14 @@ ArmRig arm_rig_default(void)
 static Vec3 stretched(Vec3 v, double along, double across)
 {
     return vec3(v.x * along, v.y * across, v.z * across);
+}
+
+ArmView arm_view_scaled(ArmView view, double factor)
+{
+    view.shoulder_cm = vec3_scale(view.shoulder_cm, factor);
+    view.wall_cm *= factor;
+    view.near_cm *= factor;
+    return view;
 }
 
 ArmRig arm_rig_resized(const ArmRig *model, ArmMeasurements size)

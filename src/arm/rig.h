@@ -5,7 +5,7 @@
  * `side` left, every function that takes or gives a place or a rotation mirrors it in Y. */
 #pragma once
 
-#include "base/json.h"
+#include "arm/fields.h"
 #include "base/quat.h"
 
 /* The "format" of a rig file. */
@@ -172,6 +172,12 @@ typedef struct ArmMeasurements {
 
 /* `model` stretched to positive measurements: offsets, boxes, effectors and the rod follow. */
 ArmRig arm_rig_resized(const ArmRig *model, ArmMeasurements size);
+
+/* For an arm that is `factor` times as long. */
+ArmView arm_view_scaled(ArmView view, double factor);
+
+/* As a rig file spells them, with the values that it allows. */
+extern const Field arm_limits_fields[], arm_recipe_fields[], arm_view_fields[];
 
 /* Whether the rig is consistent, as all other functions assume. The error names the field. */
 bool arm_rig_check(const ArmRig *rig, Error *error);

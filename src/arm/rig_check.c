@@ -1,23 +1,45 @@
 /* What makes a rig consistent. Errors name fields as the rig file spells them. */
-#include "arm/rig_fit.h"
+#include "arm/rig.h"
 
 /* Far outside any character, and far inside what squares of doubles can hold. */
 #define SHORTEST_CM 1e-3
 #define LONGEST_CM 1e5
 
-static bool check_within(const char *field, double value, double low, double high, Error *error)
-{
-    if (value >= low && value <= high)
-        return true;
-    return error_set(error, "%s: %g is out of range; give a value from %g to %g", field, value, low,
-                     high);
-}
+const Field arm_limits_fields[] = {
+    {FIELD_OF(ArmLimits, shoulder_cone_deg), JSON_OPTIONAL, 0, 180},
+    {FIELD_AT("elbow_flex_deg", ArmLimits, elbow_flex_deg, FIELD_RANGE), JSON_OPTIONAL, 0, 180},
+    {FIELD_AT("wrist_roll_deg", ArmLimits, wrist_roll_deg, FIELD_RANGE), JSON_OPTIONAL, -180, 180},
+    {FIELD_AT("wrist_flex_deg", ArmLimits, wrist_flex_deg, FIELD_RANGE), JSON_OPTIONAL, -180, 180},
+    {0},
+};
+
+const Field arm_recipe_fields[] = {
+    {FIELD_OF(ArmRecipe, pivot_cm), JSON_REQUIRED, -LONGEST_CM, LONGEST_CM},
+    {FIELD_OF(ArmRecipe, elbow_out_deg), JSON_OPTIONAL, -180, 180},
+    {FIELD_OF(ArmRecipe, wrist_roll_deg), JSON_OPTIONAL, -180, 180},
+    {FIELD_OF(ArmRecipe, wrist_flex_deg), JSON_OPTIONAL, -180, 180},
+    {FIELD_OF(ArmRecipe, finger_curl), JSON_OPTIONAL, 0, 1},
+    {FIELD_OF(ArmRecipe, shoulder_shift_cm), JSON_OPTIONAL, -LONGEST_CM, LONGEST_CM,
+     .omits_zero = true},
+    {0},
+};
+
+const Field arm_view_fields[] = {
+    {FIELD_OF(ArmView, shoulder_cm)},
+    {FIELD_OF(ArmView, depth_scale), JSON_OPTIONAL, 0.001, 1},
+    {FIELD_OF(ArmView, jack_depth_scale), JSON_OPTIONAL, 0.001, 1},
+    {FIELD_OF(ArmView, wall_cm), JSON_OPTIONAL, 1e-6, 1e6},
+    {FIELD_OF(ArmView, near_cm), JSON_OPTIONAL, 1e-6, 1e6},
+    {FIELD_OF(ArmView, fov_deg), JSON_OPTIONAL, 1, 179},
+    {FIELD_OF(ArmView, aspect)},
+    {0},
+};
 
 static bool check_vector(const char *field, Vec3 v, double low_cm, Error *error)
 {
-    return check_within(field, v.x, low_cm, LONGEST_CM, error) &&
-           check_within(field, v.y, low_cm, LONGEST_CM, error) &&
-           check_within(field, v.z, low_cm, LONGEST_CM, error);
+    return field_check_within(field, v.x, low_cm, LONGEST_CM, error) &&
+           field_check_within(field, v.y, low_cm, LONGEST_CM, error) &&
+           field_check_within(field, v.z, low_cm, LONGEST_CM, error);
 }
 
 static int parent_of(int part)
@@ -51,8 +73,8 @@ static bool check_chain_part(const ArmPart *part, int id, Error *error)
     if (vec3_distance(part->axis, axes[id]) != 0)
         return error_set(error, "axis: this joint's axis is fixed; give [%g, %g, %g]", axes[id].x,
                          axes[id].y, axes[id].z);
-    return check_within("offset_cm", part->offset_cm.x, id == ARM_HAND ? 0 : SHORTEST_CM,
-                        LONGEST_CM, error);
+    return field_check_within("offset_cm", part->offset_cm.x, id == ARM_HAND ? 0 : SHORTEST_CM,
+                              LONGEST_CM, error);
 }
 
 static bool check_phalanx(const ArmRig *rig, int id, Error *error)
@@ -62,10 +84,10 @@ static bool check_phalanx(const ArmRig *rig, int id, Error *error)
     if (vec3_length(part->offset_cm) < SHORTEST_CM)
         return error_set(error, "offset_cm: has no length; give the joint's place on its parent");
     if (number % ARM_PHALANX_COUNT == ARM_PHALANX_COUNT - 1 &&
-        !check_within("tip_cm", rig->tip_cm[number / ARM_PHALANX_COUNT], SHORTEST_CM, LONGEST_CM,
-                      error))
+        !field_check_within("tip_cm", rig->tip_cm[number / ARM_PHALANX_COUNT], SHORTEST_CM,
+                            LONGEST_CM, error))
         return false;
-    return check_within("curl_deg", part->curl_deg, -180, 180, error);
+    return field_check_within("curl_deg", part->curl_deg, -180, 180, error);
 }
 
 static bool check_part(const ArmRig *rig, int id, Error *error)
@@ -91,23 +113,6 @@ static bool check_part(const ArmRig *rig, int id, Error *error)
     return id == ARM_ROD || check_phalanx(rig, id, error);
 }
 
-static bool check_range(const char *field, ArmRange range, double low_deg, Error *error)
-{
-    if (range.min > range.max)
-        return error_set(error, "%s: [%g, %g] is reversed; give the lower limit first", field,
-                         range.min, range.max);
-    return check_within(field, range.min, low_deg, 180, error) &&
-           check_within(field, range.max, low_deg, 180, error);
-}
-
-static bool check_limits(const ArmLimits *limits, Error *error)
-{
-    return check_within("shoulder_cone_deg", limits->shoulder_cone_deg, 0, 180, error) &&
-           check_range("elbow_flex_deg", limits->elbow_flex_deg, 0, error) &&
-           check_range("wrist_roll_deg", limits->wrist_roll_deg, -180, error) &&
-           check_range("wrist_flex_deg", limits->wrist_flex_deg, -180, error);
-}
-
 static bool check_effectors(const Vec3 *effector_cm, Error *error)
 {
     if (vec3_length(effector_cm[ARM_PIVOT]) != 0)
@@ -118,16 +123,37 @@ static bool check_effectors(const Vec3 *effector_cm, Error *error)
            check_vector("fingertip", effector_cm[ARM_FINGERTIP], -LONGEST_CM, error);
 }
 
-static bool check_recipe(const ArmRecipe *recipe, Error *error)
+static bool check_view(ArmView view, Error *error)
 {
-    for (int i = 0; i < ARM_FINGER_COUNT; i++)
-        if (!check_within("finger_curl", recipe->finger_curl[i], 0, 1, error))
-            return false;
-    return check_vector("pivot_cm", recipe->pivot_cm, -LONGEST_CM, error) &&
-           check_vector("shoulder_shift_cm", recipe->shoulder_shift_cm, -LONGEST_CM, error) &&
-           check_within("elbow_out_deg", recipe->elbow_out_deg, -180, 180, error) &&
-           check_within("wrist_roll_deg", recipe->wrist_roll_deg, -180, 180, error) &&
-           check_within("wrist_flex_deg", recipe->wrist_flex_deg, -180, 180, error);
+    if (!fields_check(arm_view_fields, &view, error))
+        return false;
+    double ratio = view.aspect[0] / view.aspect[1];
+    if (!(view.aspect[0] > 0 && ratio >= 0.01 && ratio <= 100))
+        return error_set(error, "aspect: is not a screen's shape; give its width and height, such "
+                                "as [16, 9]");
+    if (!(vec3_length(view.shoulder_cm) <= 1e6))
+        return error_set(error, "shoulder_cm: is too far from the eye; give it in centimetres");
+    return view.near_cm < view.wall_cm ||
+           error_set(error, "near_cm: %g leaves no room before the wall; give less than %g",
+                     view.near_cm, view.wall_cm);
+}
+
+static bool is_span(double from, double to)
+{
+    return from >= 0 && to <= 1 && to - from >= 1e-6;
+}
+
+static bool check_palm(const ArmRig *rig, Error *error)
+{
+    for (int i = 0; i < rig->palm_piece_count; i++) {
+        Vec3 from = rig->palm_pieces[i].from, to = rig->palm_pieces[i].to;
+        if (!is_span(from.x, to.x) || !is_span(from.y, to.y) || !is_span(from.z, to.z))
+            return error_set(error,
+                             "palm_shape: item %d: is not a piece of the hand's box; give shares "
+                             "from 0 to 1, with `from` below `to` on each axis",
+                             i);
+    }
+    return true;
 }
 
 bool arm_rig_check(const ArmRig *rig, Error *error)
@@ -135,14 +161,15 @@ bool arm_rig_check(const ArmRig *rig, Error *error)
     for (int i = 0; i < ARM_PART_COUNT; i++)
         if (!check_part(rig, i, error))
             return error_at(error, "parts: %s", arm_part_names[i]);
-    if (!check_limits(&rig->limits, error))
+    if (!fields_check(arm_limits_fields, &rig->limits, error))
         return error_at(error, "limits");
     if (!check_effectors(rig->effector_cm, error))
         return error_at(error, "effectors_cm");
     for (int i = 0; i < ARM_RECIPE_COUNT; i++)
-        if (!check_recipe(&rig->recipes[i], error))
+        if (!fields_check(arm_recipe_fields, &rig->recipes[i], error))
             return error_at(error, "recipes: %s", arm_pose_names[i]);
-    return arm_rig_check_fit(rig, error) &&
-           check_within("rod_stroke_cm", rig->rod_stroke_cm, 0, LONGEST_CM, error) &&
-           check_within("recipe_arm_cm", rig->recipe_arm_cm, SHORTEST_CM, 3 * LONGEST_CM, error);
+    return check_palm(rig, error) && (check_view(rig->view, error) || error_at(error, "view")) &&
+           field_check_within("rod_stroke_cm", rig->rod_stroke_cm, 0, LONGEST_CM, error) &&
+           field_check_within("recipe_arm_cm", rig->recipe_arm_cm, SHORTEST_CM, 3 * LONGEST_CM,
+                              error);
 }

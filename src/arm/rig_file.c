@@ -1,11 +1,35 @@
 /* The rig file. Reading takes the file's shape; rig_check.c judges its values. */
-#include "arm/json_vector.h"
-#include "arm/rig_fit.h"
+#include <string.h>
+
+#include "arm/mount.h"
 #include "os/json_file.h"
 
 enum { RIG_VERSION = 1 };
 
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* For an arm of the built-in length. */
+static const ArmView default_view = {.shoulder_cm = {-5, 19, -24},
+                                     .depth_scale = 0.45,
+                                     .jack_depth_scale = 1,
+                                     .wall_cm = 34,
+                                     .near_cm = 10,
+                                     .fov_deg = 72,
+                                     .aspect = {16, 9}};
+
+static const Field box_fields[] = {
+    {FIELD_OF(ArmBox, centre_cm), JSON_REQUIRED}, {FIELD_OF(ArmBox, half_cm), JSON_REQUIRED}, {0}};
+
+static const Field palm_piece_fields[] = {{FIELD_OF(ArmPalmPiece, from), JSON_REQUIRED},
+                                          {FIELD_OF(ArmPalmPiece, to), JSON_REQUIRED},
+                                          {0}};
+
+static const Field effector_fields[] = {
+    {FIELD_AT("pivot", ArmRig, effector_cm[ARM_PIVOT], FIELD_NUMBERS)},
+    {FIELD_AT("palm", ArmRig, effector_cm[ARM_PALM], FIELD_NUMBERS), JSON_REQUIRED},
+    {FIELD_AT("fingertip", ArmRig, effector_cm[ARM_FINGERTIP], FIELD_NUMBERS), JSON_REQUIRED},
+    {0},
+};
 
 static bool is_phalanx(int part)
 {
@@ -34,15 +58,12 @@ static bool read_name(const cJSON *object, const char *key, const char *what,
            (arm_name_find(word, what, names, count, index, error) || error_at(error, "%s", key));
 }
 
-static bool read_box(const cJSON *part, ArmBox *box, Error *error)
+static bool read_object(const cJSON *parent, const char *key, JsonNeed need, const Field *fields,
+                        void *record, Error *error)
 {
     const cJSON *json = NULL;
-    if (!json_read_object(part, "box", JSON_REQUIRED, &json, error))
-        return false;
-    return (json_check_keys(json, KEYS("centre_cm", "half_cm"), error) &&
-            arm_read_vector(json, "centre_cm", JSON_REQUIRED, &box->centre_cm, error) &&
-            arm_read_vector(json, "half_cm", JSON_REQUIRED, &box->half_cm, error)) ||
-           error_at(error, "box");
+    return json_read_object(parent, key, need, &json, error) &&
+           (!json || fields_read_only(json, fields, record, error) || error_at(error, "%s", key));
 }
 
 static bool check_part_keys(const cJSON *json, int id, Error *error)
@@ -57,27 +78,27 @@ static bool check_part_keys(const cJSON *json, int id, Error *error)
 static bool read_part(const cJSON *json, int id, ArmRig *rig, Error *error)
 {
     ArmPart *part = &rig->parts[id];
-    *part = (ArmPart){.parent = -1, .axis = {1, 0, 0}};
-    double rest[4] = {0, 0, 0, 1};
+    *part = (ArmPart){.parent = -1, .rest = quat_identity(), .axis = {1, 0, 0}};
     const cJSON *parent = json_get(json, "parent");
     bool hinged = id >= ARM_FOREARM && id != ARM_ROD;
     int finger = finger_ended_by(id);
+    const Field joint[] = {
+        {FIELD_OF(ArmPart, offset_cm), id < ARM_FOREARM ? JSON_OPTIONAL : JSON_REQUIRED},
+        {FIELD_OF(ArmPart, rest)},
+        {FIELD_OF(ArmPart, axis), hinged ? JSON_REQUIRED : JSON_OPTIONAL},
+        {0}};
     if (!check_part_keys(json, id, error) ||
         (parent && !cJSON_IsNull(parent) &&
          !read_name(json, "parent", "part", arm_part_names, ARM_PART_COUNT, &part->parent,
                     error)) ||
-        !arm_read_vector(json, "offset_cm", id < ARM_FOREARM ? JSON_OPTIONAL : JSON_REQUIRED,
-                         &part->offset_cm, error) ||
-        !json_read_numbers(json, "rest", JSON_OPTIONAL, rest, 4, error) ||
-        !arm_read_vector(json, "axis", hinged ? JSON_REQUIRED : JSON_OPTIONAL, &part->axis,
-                         error) ||
-        (id != ARM_ROOT && !read_box(json, &part->box, error)) ||
+        !fields_read(json, joint, part, error) ||
+        (id != ARM_ROOT &&
+         !read_object(json, "box", JSON_REQUIRED, box_fields, &part->box, error)) ||
         (is_phalanx(id) &&
          !json_read_number(json, "curl_deg", JSON_REQUIRED, &part->curl_deg, error)) ||
         (finger >= 0 &&
          !json_read_number(json, "tip_cm", JSON_REQUIRED, &rig->tip_cm[finger], error)))
         return false;
-    part->rest = quat_from(rest);
     part->rest = quat_scale(part->rest, unit_factor(quat_dot(part->rest, part->rest)));
     part->axis = vec3_scale(part->axis, unit_factor(vec3_dot(part->axis, part->axis)));
     return true;
@@ -106,72 +127,26 @@ static bool read_parts(const cJSON *parts, ArmRig *rig, Error *error)
     return true;
 }
 
-static bool read_range(const cJSON *limits, const char *key, ArmRange *range, Error *error)
-{
-    double ends[2] = {range->min, range->max};
-    if (!json_read_numbers(limits, key, JSON_OPTIONAL, ends, 2, error))
-        return false;
-    *range = (ArmRange){ends[0], ends[1]};
-    return true;
-}
-
-static bool read_limits(const cJSON *json, ArmLimits *limits, Error *error)
-{
-    *limits = (ArmLimits){180, {0, 180}, {-180, 180}, {-180, 180}};
-    return !json || (json_check_keys(json,
-                                     KEYS("shoulder_cone_deg", "elbow_flex_deg", "wrist_roll_deg",
-                                          "wrist_flex_deg"),
-                                     error) &&
-                     json_read_number(json, "shoulder_cone_deg", JSON_OPTIONAL,
-                                      &limits->shoulder_cone_deg, error) &&
-                     read_range(json, "elbow_flex_deg", &limits->elbow_flex_deg, error) &&
-                     read_range(json, "wrist_roll_deg", &limits->wrist_roll_deg, error) &&
-                     read_range(json, "wrist_flex_deg", &limits->wrist_flex_deg, error));
-}
-
-static bool read_effectors(const cJSON *json, Vec3 *effector_cm, Error *error)
-{
-    if (!json_check_keys(json, KEYS("pivot", "palm", "fingertip"), error))
-        return false;
-    for (int i = 0; i < ARM_EFFECTOR_COUNT; i++)
-        if (!arm_read_vector(json, arm_effector_names[i],
-                             i == ARM_PIVOT ? JSON_OPTIONAL : JSON_REQUIRED, &effector_cm[i],
-                             error))
-            return false;
-    return true;
-}
-
-static bool read_recipe(const cJSON *json, ArmRecipe *recipe, Error *error)
-{
-    return json_check_keys(json,
-                           KEYS("pivot_cm", "elbow_out_deg", "wrist_roll_deg", "wrist_flex_deg",
-                                "finger_curl", "shoulder_shift_cm"),
-                           error) &&
-           arm_read_vector(json, "pivot_cm", JSON_REQUIRED, &recipe->pivot_cm, error) &&
-           json_read_number(json, "elbow_out_deg", JSON_OPTIONAL, &recipe->elbow_out_deg, error) &&
-           json_read_number(json, "wrist_roll_deg", JSON_OPTIONAL, &recipe->wrist_roll_deg,
-                            error) &&
-           json_read_number(json, "wrist_flex_deg", JSON_OPTIONAL, &recipe->wrist_flex_deg,
-                            error) &&
-           json_read_numbers(json, "finger_curl", JSON_OPTIONAL, recipe->finger_curl,
-                             ARM_FINGER_COUNT, error) &&
-           arm_read_vector(json, "shoulder_shift_cm", JSON_OPTIONAL, &recipe->shoulder_shift_cm,
-                           error);
-}
-
 static bool read_recipes(const cJSON *json, ArmRecipe *recipes, Error *error)
 {
     const char *keys[ARM_RECIPE_COUNT + 1] = {0};
-    for (int i = 0; i < ARM_RECIPE_COUNT; i++)
-        keys[i] = arm_pose_names[i];
-    if (!json_check_keys(json, keys, error))
-        return false;
-    for (int i = 0; i < ARM_RECIPE_COUNT; i++) {
-        const cJSON *recipe = NULL;
-        if (!json_read_object(json, keys[i], JSON_REQUIRED, &recipe, error))
-            return false;
-        if (!read_recipe(recipe, &recipes[i], error))
-            return error_at(error, "%s", keys[i]);
+    memcpy(keys, arm_pose_names, ARM_RECIPE_COUNT * sizeof *keys);
+    bool ok = json_check_keys(json, keys, error);
+    for (int i = 0; ok && i < ARM_RECIPE_COUNT; i++)
+        ok = read_object(json, keys[i], JSON_REQUIRED, arm_recipe_fields, &recipes[i], error);
+    return ok;
+}
+
+static bool read_palm(const cJSON *pieces, ArmRig *rig, Error *error)
+{
+    const cJSON *json;
+    cJSON_ArrayForEach (json, pieces) {
+        if (rig->palm_piece_count == ARM_MAX_PALM_PIECES)
+            return error_set(error, "has too many pieces; give at most %d", ARM_MAX_PALM_PIECES);
+        if (!fields_read_only(json, palm_piece_fields, &rig->palm_pieces[rig->palm_piece_count],
+                              error))
+            return error_at(error, "item %d", rig->palm_piece_count);
+        rig->palm_piece_count++;
     }
     return true;
 }
@@ -207,26 +182,24 @@ static bool read_heading(const cJSON *json, ArmRig *rig, Error *error)
 
 bool arm_rig_from_json(const cJSON *json, ArmRig *rig, Error *error)
 {
-    ArmRig read = {0};
-    const cJSON *parts = NULL, *effectors = NULL, *limits = NULL, *recipes = NULL;
+    ArmRig read = {.limits = {180, {0, 180}, {-180, 180}, {-180, 180}}};
+    const cJSON *parts = NULL, *recipes = NULL, *palm = NULL;
     if (!read_heading(json, &read, error) ||
         !json_read_array(json, "parts", JSON_REQUIRED, &parts, error) ||
-        !json_read_object(json, "effectors_cm", JSON_REQUIRED, &effectors, error) ||
-        !json_read_object(json, "limits", JSON_OPTIONAL, &limits, error) ||
+        !read_object(json, "effectors_cm", JSON_REQUIRED, effector_fields, &read, error) ||
+        !read_object(json, "limits", JSON_OPTIONAL, arm_limits_fields, &read.limits, error) ||
         !json_read_object(json, "recipes", JSON_REQUIRED, &recipes, error) ||
-        !json_read_number(json, "rod_stroke_cm", JSON_REQUIRED, &read.rod_stroke_cm, error))
+        !json_read_number(json, "rod_stroke_cm", JSON_REQUIRED, &read.rod_stroke_cm, error) ||
+        !(read_parts(parts, &read, error) || error_at(error, "parts")) ||
+        !(read_recipes(recipes, read.recipes, error) || error_at(error, "recipes")))
         return false;
-    if (!read_parts(parts, &read, error))
-        return error_at(error, "parts");
-    if (!read_effectors(effectors, read.effector_cm, error))
-        return error_at(error, "effectors_cm");
-    if (!read_limits(limits, &read.limits, error))
-        return error_at(error, "limits");
-    if (!read_recipes(recipes, read.recipes, error))
-        return error_at(error, "recipes");
     read.recipe_arm_cm = arm_upper_cm(&read) + arm_lower_cm(&read);
+    read.view = arm_view_scaled(default_view, arm_scene_scale(&read));
     if (!json_read_number(json, "recipe_arm_cm", JSON_OPTIONAL, &read.recipe_arm_cm, error) ||
-        !arm_rig_read_fit(json, &read, error) || !arm_rig_check(&read, error))
+        !read_object(json, "view", JSON_OPTIONAL, arm_view_fields, &read.view, error) ||
+        !json_read_array(json, "palm_shape", JSON_OPTIONAL, &palm, error) ||
+        !(read_palm(palm, &read, error) || error_at(error, "palm_shape")) ||
+        !arm_rig_check(&read, error))
         return false;
     *rig = read;
     return true;
@@ -237,34 +210,16 @@ static void add_part(cJSON *json, const ArmRig *rig, int id)
     const ArmPart *part = &rig->parts[id];
     json_add_string(json, "name", arm_part_names[id]);
     json_add_string(json, "parent", part->parent < 0 ? NULL : arm_part_names[part->parent]);
-    arm_add_vector(json, "offset_cm", part->offset_cm);
+    json_add_vec3(json, "offset_cm", part->offset_cm);
     json_add_numbers(json, "rest",
                      (double[]){part->rest.x, part->rest.y, part->rest.z, part->rest.w}, 4);
-    arm_add_vector(json, "axis", part->axis);
+    json_add_vec3(json, "axis", part->axis);
     if (is_phalanx(id))
         cJSON_AddNumberToObject(json, "curl_deg", part->curl_deg);
     if (finger_ended_by(id) >= 0)
         cJSON_AddNumberToObject(json, "tip_cm", rig->tip_cm[finger_ended_by(id)]);
-    if (id != ARM_ROOT) {
-        cJSON *box = cJSON_AddObjectToObject(json, "box");
-        arm_add_vector(box, "centre_cm", part->box.centre_cm);
-        arm_add_vector(box, "half_cm", part->box.half_cm);
-    }
-}
-
-static void add_range(cJSON *json, const char *key, ArmRange range)
-{
-    json_add_numbers(json, key, (double[]){range.min, range.max}, 2);
-}
-
-static void add_recipe(cJSON *json, const ArmRecipe *recipe)
-{
-    arm_add_vector(json, "pivot_cm", recipe->pivot_cm);
-    cJSON_AddNumberToObject(json, "elbow_out_deg", recipe->elbow_out_deg);
-    cJSON_AddNumberToObject(json, "wrist_roll_deg", recipe->wrist_roll_deg);
-    cJSON_AddNumberToObject(json, "wrist_flex_deg", recipe->wrist_flex_deg);
-    json_add_numbers(json, "finger_curl", recipe->finger_curl, ARM_FINGER_COUNT);
-    arm_add_vector(json, "shoulder_shift_cm", recipe->shoulder_shift_cm);
+    if (id != ARM_ROOT)
+        fields_add(cJSON_AddObjectToObject(json, "box"), box_fields, &part->box);
 }
 
 cJSON *arm_rig_to_json(const ArmRig *rig)
@@ -279,20 +234,18 @@ cJSON *arm_rig_to_json(const ArmRig *rig)
     cJSON *parts = cJSON_AddArrayToObject(json, "parts");
     for (int i = 0; i < ARM_PART_COUNT; i++)
         add_part(json_append_object(parts), rig, i);
-    cJSON *effectors = cJSON_AddObjectToObject(json, "effectors_cm");
-    for (int i = 0; i < ARM_EFFECTOR_COUNT; i++)
-        arm_add_vector(effectors, arm_effector_names[i], rig->effector_cm[i]);
-    cJSON *limits = cJSON_AddObjectToObject(json, "limits");
-    cJSON_AddNumberToObject(limits, "shoulder_cone_deg", rig->limits.shoulder_cone_deg);
-    add_range(limits, "elbow_flex_deg", rig->limits.elbow_flex_deg);
-    add_range(limits, "wrist_roll_deg", rig->limits.wrist_roll_deg);
-    add_range(limits, "wrist_flex_deg", rig->limits.wrist_flex_deg);
+    fields_add(cJSON_AddObjectToObject(json, "effectors_cm"), effector_fields, rig);
+    fields_add(cJSON_AddObjectToObject(json, "limits"), arm_limits_fields, &rig->limits);
     cJSON_AddNumberToObject(json, "rod_stroke_cm", rig->rod_stroke_cm);
     cJSON_AddNumberToObject(json, "recipe_arm_cm", rig->recipe_arm_cm);
     cJSON *recipes = cJSON_AddObjectToObject(json, "recipes");
     for (int i = 0; i < ARM_RECIPE_COUNT; i++)
-        add_recipe(cJSON_AddObjectToObject(recipes, arm_pose_names[i]), &rig->recipes[i]);
-    arm_rig_add_fit(json, rig);
+        fields_add(cJSON_AddObjectToObject(recipes, arm_pose_names[i]), arm_recipe_fields,
+                   &rig->recipes[i]);
+    cJSON *pieces = cJSON_AddArrayToObject(json, "palm_shape");
+    for (int i = 0; i < rig->palm_piece_count; i++)
+        fields_add(json_append_object(pieces), palm_piece_fields, &rig->palm_pieces[i]);
+    fields_add(cJSON_AddObjectToObject(json, "view"), arm_view_fields, &rig->view);
     return json;
 }
 

@@ -1,4 +1,3 @@
-#include "arm/json_vector.h"
 #include "cli/arm_state.h"
 #include "cli/output.h"
 #include "suites/arm/judge.h"
@@ -33,7 +32,7 @@ static void add_reach(cJSON *json, const ArmState *state)
     cJSON *object = cJSON_AddObjectToObject(json, "reach");
     json_add_string(object, "source", state->reach_source);
     if (state->reach_source)
-        arm_add_vector(object, "target_arm_m", target_arm_m(state));
+        json_add_vec3(object, "target_arm_m", target_arm_m(state));
     else
         cJSON_AddNullToObject(object, "target_arm_m");
     const struct {
@@ -61,12 +60,12 @@ cJSON *arm_state_to_json(const ArmState *state)
     cJSON *json = cJSON_CreateObject();
     json_add_string(json, "pose", pose_name(arm));
     json_add_string(json, "side", arm_side_names[arm->rig.side]);
-    arm_add_vector(json, "fingertip_world_m", arm_controller_effector_world_m(arm, ARM_FINGERTIP));
-    arm_add_vector(json, "shoulder_world_m", shoulder_world_m(arm));
+    json_add_vec3(json, "fingertip_world_m", arm_controller_effector_world_m(arm, ARM_FINGERTIP));
+    json_add_vec3(json, "shoulder_world_m", shoulder_world_m(arm));
     cJSON *effectors = cJSON_AddObjectToObject(json, "effectors_cm");
     for (int i = 0; i < ARM_EFFECTOR_COUNT; i++)
-        arm_add_vector(effectors, arm_effector_names[i],
-                       arm_effector_cm(&arm->rig, &arm->pose, (ArmEffector)i));
+        json_add_vec3(effectors, arm_effector_names[i],
+                      arm_effector_cm(&arm->rig, &arm->pose, (ArmEffector)i));
 
     cJSON *blend = cJSON_AddObjectToObject(json, "blend");
     cJSON_AddBoolToObject(blend, "blending", arm_blend_is_active(&arm->blend));

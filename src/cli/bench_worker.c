@@ -54,8 +54,8 @@ static bool open_benchmark(Served *served, const cJSON *hello, cJSON *answer, Er
         json_add_string(answer, "skip", lack);
         return true;
     }
-    if (subject && subject->operations->prepare)
-        subject->operations->prepare(subject);
+    if (subject && subject->driver->prepare)
+        subject->driver->prepare(subject);
     if (!benchmark->open(benchmark->definition, subject, &served->work, error)) {
         served->work.pass = NULL;
         return false;

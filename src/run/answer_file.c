@@ -6,7 +6,7 @@
 #include "os/encoding.h"
 #include "os/file.h"
 #include "run/case_file.h"
-#include "solver/protocol_json.h"
+#include "solver/wire.h"
 
 #define MAX_FILE_BYTES ((size_t)INT32_MAX)
 /* A marker is met within this share of the arm's length. Its targets spread over ten times as much
@@ -92,7 +92,7 @@ static bool make_cases(Answers *answers, const Config *config, const ArmRig *rig
     if (given == wanted)
         return true;
     Subject widened = *subject;
-    widened.abilities |= PROTOCOL_OPS | SUBJECT_LIMITS;
+    widened.abilities |= SUBJECT_OPERATIONS | SUBJECT_RETARGET | SUBJECT_LIMITS;
     if (given > wanted && widened.abilities != subject->abilities) {
         case_file_free(cases);
         if (case_file_make(cases, config, rig, &widened, NULL, error) &&
@@ -179,15 +179,14 @@ static bool exchange(Remote *remote, Line *answer, Error *error)
 }
 
 /* No answer is asked for twice, so a NaN must count even in a field that its property ignores. */
-static bool reach(Subject *subject, const ReachRequest *request, ReachAnswer *answer, Error *error)
+static bool ask(Subject *subject, const Operation *operation, const void *request, void *answer,
+                Error *error)
 {
-    if (!remote_reach(subject, request, answer, error))
+    if (!remote_ask(subject, operation, request, answer, error))
         return false;
     Answers *answers = subject->state;
     answers->saw_non_finite |=
-        !arm_pose_is_finite(&answer->pose) || !vec3_is_finite(answer->elbow_cm) ||
-        !vec3_is_finite(answer->hand_cm) ||
-        !isfinite(answer->error_cm + answer->hand_dir_error_deg + answer->twist_error_deg);
+        operation == &reach_operation && !fields_are_finite(operation->answer, answer);
     return true;
 }
 
@@ -218,7 +217,7 @@ static bool check_markers(Answers *answers, Subject *subject, Error *error)
     for (int i = 0; i < cases->marker_count; i++) {
         const ReachRequest *marker = &cases->markers[i];
         ReachAnswer answer;
-        if (!remote_reach(subject, marker, &answer, error))
+        if (!remote_ask(subject, &reach_operation, marker, &answer, error))
             continue;
         Vec3 reached_cm = subject->abilities & SUBJECT_JOINTS
                               ? arm_effector_cm(rig, &answer.pose, marker->effector)
@@ -264,12 +263,11 @@ static void close_answers(Subject *subject)
 
 Subject *answer_file_open(const Config *config, const ArmRig *rig, uint64_t *hash, Error *error)
 {
-    static const SubjectOperations operations = {
-        .reach = reach, REMOTE_OTHER_OPERATIONS, .close = close_answers};
+    static const SubjectDriver driver = {ask, .close = close_answers};
     Answers *answers = NEW(Answers, 1);
     answers->remote.exchange = exchange;
     Subject *subject = NEW(Subject, 1);
-    *subject = (Subject){.rig = *rig, .operations = &operations, .state = answers};
+    *subject = (Subject){.rig = *rig, .driver = &driver, .state = answers};
     if (file_read(config->answers, MAX_FILE_BYTES, &answers->bytes, error)) {
         *hash = content_hash(answers->bytes.data, answers->bytes.length);
         if (load(answers, config, rig, subject, error))

@@ -94,13 +94,13 @@ static void close_recorder(Subject *subject)
  * those for one that reports them all. */
 static Subject *open_recorder(const Subject *declared)
 {
-    static const SubjectOperations operations = {REMOTE_OPERATIONS, .close = close_recorder};
+    static const SubjectDriver driver = {remote_ask, .close = close_recorder};
     Recorder *recorder = NEW(Recorder, 1);
     *recorder = (Recorder){{record}, subject_open_builtin(&declared->rig)};
     Subject *subject = memory_copy(declared, 1, sizeof(Subject));
-    subject->abilities |= PROTOCOL_REPORTS & ~(unsigned)SUBJECT_JOINTS;
+    subject->abilities |= SUBJECT_REPORTS & ~(unsigned)SUBJECT_JOINTS;
     subject->abilities &= ~(unsigned)SUBJECT_CONTROLLER;
-    subject->operations = &operations;
+    subject->driver = &driver;
     subject->state = recorder;
     return subject;
 }
@@ -190,7 +190,7 @@ static void add_markers(CaseFile *file, Recorder *recorder)
         double u = random_between(&random, -1, 1), v = random_between(&random, -1, 1);
         ReachRequest *marker = &file->markers[file->marker_count];
         *marker = protocol_sample_reach(&judged, u, v, takes_orientation && file->marker_count % 2);
-        protocol_write_reach(&recorder->remote.request, marker);
+        protocol_write_request(&recorder->remote.request, &judged, &reach_operation, marker);
         note_request(recorder);
     }
 }

@@ -41,7 +41,7 @@ static const struct {
     unsigned given, needed;
     const char *fault;
 } requirements[] = {
-    {SUBJECT_REACH, SUBJECT_PIVOT | SUBJECT_PALM | SUBJECT_FINGERTIP,
+    {SUBJECT_REACH, SUBJECT_EFFECTORS,
      "it reaches with no effector; declare the pivot, the palm or the fingertip"},
     {SUBJECT_REACH, SUBJECT_JOINTS | SUBJECT_POINTS,
      "its reach gives no answer; declare joints or points"},
@@ -50,8 +50,7 @@ static const struct {
 
 bool subject_check_abilities(unsigned abilities, Error *error)
 {
-    if (!(abilities & (SUBJECT_REACH | SUBJECT_FORWARD | SUBJECT_BLEND | SUBJECT_RECIPE |
-                       SUBJECT_NAMED_POSE | SUBJECT_JACK)))
+    if (!(abilities & SUBJECT_OPERATIONS))
         return error_set(error, "it offers no operation; declare at least one, such as reach");
     for (size_t i = 0; i < COUNT_OF(requirements); i++)
         if ((abilities & requirements[i].given) && !(abilities & requirements[i].needed))

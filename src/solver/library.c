@@ -10,8 +10,8 @@
 #include "os/patience.h"
 #include "os/plugin.h"
 #include "os/process.h"
+#include "solver/codec.h"
 #include "solver/declare.h"
-#include "solver/library_calls.h"
 
 /* What a library declares, without pointers, so that it can leave the process that loaded it. */
 typedef struct Declaration {
@@ -26,36 +26,35 @@ typedef struct Probe {
     Error error;
 } Probe;
 
-static const struct {
-    uint64_t flag;
-    unsigned ability;
-} flag_abilities[] = {
-    {RIGPROOF_REACHES_PIVOT, SUBJECT_PIVOT},
-    {RIGPROOF_REACHES_PALM, SUBJECT_PALM},
-    {RIGPROOF_REACHES_FINGERTIP, SUBJECT_FINGERTIP},
-    {RIGPROOF_TAKES_ORIENTATION, SUBJECT_ORIENTATION},
-    {RIGPROOF_KEEPS_LIMITS, SUBJECT_LIMITS},
-    {RIGPROOF_GIVES_JOINTS, SUBJECT_JOINTS},
-    {RIGPROOF_GIVES_POINTS, SUBJECT_POINTS},
-    {RIGPROOF_GIVES_REACHABLE, SUBJECT_REACHABLE},
-    {RIGPROOF_GIVES_LIMITED, SUBJECT_LIMITED},
-    {RIGPROOF_GIVES_ERROR, SUBJECT_ERROR},
-    {RIGPROOF_GIVES_ANGLE_ERRORS, SUBJECT_ANGLE_ERRORS},
-    {RIGPROOF_RETARGETS, SUBJECT_RETARGET},
-    {RIGPROOF_TAKES_SHIFT, SUBJECT_SHIFT},
-    {RIGPROOF_TAKES_ANY_RIG, SUBJECT_ANY_RIG},
-};
+LibraryRig library_rig_new(const ArmRig *rig)
+{
+    cJSON *json = arm_rig_to_json(rig);
+    LibraryRig made = {{.size = sizeof made.value,
+                        .side = (int32_t)rig->side,
+                        .upper_cm = arm_upper_cm(rig),
+                        .lower_cm = arm_lower_cm(rig),
+                        .json = json_print(json, JSON_COMPACT)}};
+    cJSON_Delete(json);
+    COPY(made.value.effector_cm, rig->effector_cm);
+    COPY(made.value.limits, rig->limits);
+    return made;
+}
+
+void library_rig_free(LibraryRig *rig)
+{
+    free((char *)rig->value.json);
+    rig->value.json = NULL;
+}
 
 static unsigned abilities_of(const RigproofSubject *declared)
 {
     unsigned abilities =
-        (declared->reach ? SUBJECT_REACH : 0) | (declared->forward ? SUBJECT_FORWARD : 0) |
-        (declared->blend ? SUBJECT_BLEND : 0) | (declared->recipe ? SUBJECT_RECIPE : 0) |
-        (declared->named_pose ? SUBJECT_NAMED_POSE : 0) | (declared->jack ? SUBJECT_JACK : 0) |
-        (declared->limits ? SUBJECT_LIMITS : 0);
-    for (size_t i = 0; i < COUNT_OF(flag_abilities); i++)
-        if (declared->flags & flag_abilities[i].flag)
-            abilities |= flag_abilities[i].ability;
+        subject_flag_abilities(declared->flags) | (declared->limits ? SUBJECT_LIMITS : 0);
+    for (const Operation *const *operation = operations; *operation; operation++) {
+        void (*function)(void);
+        memcpy(&function, (const char *)declared + (*operation)->library_offset, sizeof function);
+        abilities |= function ? (*operation)->ability : 0;
+    }
     return abilities;
 }
 
@@ -108,7 +107,7 @@ static bool load(Library *library, Declaration *declaration, Error *error)
     declaration->arm = (DeclaredArm){{declared->upper_cm, declared->lower_cm, declared->hand_cm},
                                      .has_limits = declared->limits != NULL};
     if (declared->limits)
-        declaration->arm.limits = library_limits(declared->limits);
+        COPY(declaration->arm.limits, *declared->limits);
     return true;
 }
 
@@ -148,17 +147,17 @@ static void library_close(Subject *subject)
     free(library);
 }
 
-static const SubjectOperations operations = {
-    .take_rig = library_take_rig,
-    .prepare = library_prepare,
-    .reach = library_reach,
-    .forward = library_forward,
-    .blend = library_blend,
-    .recipe = library_recipe,
-    .named_pose = library_named_pose,
-    .jack = library_jack,
-    .close = library_close,
-};
+static bool library_ask(Subject *subject, const Operation *operation, const void *request,
+                        void *answer, Error *error)
+{
+    const Library *library = subject->state;
+    if (!library->loaded)
+        return error_set(error, "%s", library->load_error.message);
+    return operation->call_library(library, request, answer, error);
+}
+
+static const SubjectDriver driver = {library_ask, .take_rig = library_take_rig,
+                                     .prepare = library_prepare, .close = library_close};
 
 /* Loads the library in a child. If that gives no reply, the subject gets a start failure. */
 static bool run_probe(Subject *subject, double timeout_s, Probe *probe, Error *error)
@@ -222,7 +221,7 @@ Subject *subject_open_library(const char *path, const ArmRig *rig, double timeou
     library->offered = library_rig_new(rig);
     error_write(&library->load_error, "%s: was called before it was prepared", path);
     Subject *subject = NEW(Subject, 1);
-    *subject = (Subject){.rig = *rig, .operations = &operations, .state = library};
+    *subject = (Subject){.rig = *rig, .driver = &driver, .state = library};
     text_put(subject->name, sizeof subject->name, "%s", path_name(path));
 
     Probe probe = {0};

@@ -9,8 +9,8 @@
 #include "os/patience.h"
 #include "os/shell_job.h"
 #include "solver/protocol.h"
-#include "solver/protocol_json.h"
 #include "solver/stderr_log.h"
+#include "solver/wire.h"
 
 enum { MAX_ANSWER_BYTES = 1 << 20, START_TIMEOUTS = 2 };
 static const double EXIT_GRACE_S = 0.25;
@@ -199,7 +199,7 @@ static bool greet(Process *process, Subject *subject, Hello *hello, Error *error
 {
     process->patience_s = START_TIMEOUTS * process->timeout_s;
     protocol_write_hello(&process->remote.request, &process->rig);
-    cJSON *answer = remote_ask(&process->remote, error);
+    cJSON *answer = remote_exchange(&process->remote, error);
     if (!answer)
         return false;
     bool ok = protocol_read_hello(answer, subject, hello, error);
@@ -241,8 +241,8 @@ static bool sample_reports(Process *process, Subject *subject, Error *error)
         if (oriented && !((seen & SUBJECT_JOINTS) && (subject->abilities & SUBJECT_ORIENTATION)))
             break;
         ReachRequest request = protocol_sample_reach(subject, 0, 0, oriented);
-        protocol_write_reach(&process->remote.request, &request);
-        cJSON *answer = remote_ask(&process->remote, error);
+        protocol_write_request(&process->remote.request, subject, &reach_operation, &request);
+        cJSON *answer = remote_exchange(&process->remote, error);
         if (!answer)
             return false;
         seen |= protocol_reports_in(answer);
@@ -256,9 +256,7 @@ static bool introduce(Process *process, Subject *subject, Error *error)
     Hello hello;
     if (!greet(process, subject, &hello, error))
         return error_at(error, "at the hello");
-    process->remote.blends_shift = hello.blends_shift;
-    subject->abilities |=
-        (hello.blends_shift ? SUBJECT_SHIFT : 0) | (hello.any_rig ? SUBJECT_ANY_RIG : 0);
+    subject->abilities |= hello.live_abilities;
     return hello.lists_reports || !(subject->abilities & SUBJECT_REACH) ||
            sample_reports(process, subject, error) || error_at(error, "at the first reach");
 }
@@ -269,7 +267,7 @@ static bool take_rig(Subject *subject, const ArmRig *rig, Error *error)
     Process *process = subject->state;
     subject->rig = process->rig = *rig;
     protocol_write_hello(&process->remote.request, rig);
-    cJSON *answer = remote_ask(&process->remote, error);
+    cJSON *answer = remote_exchange(&process->remote, error);
     bool answered = answer != NULL;
     cJSON_Delete(answer);
     return answered;
@@ -290,15 +288,14 @@ static void close_process(Subject *subject)
 Subject *subject_open_process(const char *command, const ArmRig *rig, double timeout_s,
                               Error *error)
 {
-    static const SubjectOperations operations = {REMOTE_OPERATIONS, .take_rig = take_rig,
-                                                 .prepare = prepare, .stderr_log = stderr_log,
-                                                 .close = close_process};
+    static const SubjectDriver driver = {remote_ask, .take_rig = take_rig, .prepare = prepare,
+                                         .stderr_log = stderr_log, .close = close_process};
     Process *process = NEW(Process, 1);
     *process = (Process){{exchange, stop, settle}, text_copy(command), *rig, timeout_s};
     process->words = stderr_log_new();
     process->restarts = shared_memory_new(sizeof(Restarts));
     Subject *subject = NEW(Subject, 1);
-    *subject = (Subject){.rig = *rig, .operations = &operations, .state = process};
+    *subject = (Subject){.rig = *rig, .driver = &driver, .state = process};
     text_put(subject->name, sizeof subject->name, "%s", command);
     if (!shell_job_start(&process->job, command, error)) {
         subject_close(subject);

@@ -6,19 +6,12 @@
 
 enum { PROTOCOL_VERSION = 1 };
 
-#define PROTOCOL_OPS                                                                               \
-    (SUBJECT_REACH | SUBJECT_FORWARD | SUBJECT_BLEND | SUBJECT_RETARGET | SUBJECT_RECIPE |         \
-     SUBJECT_NAMED_POSE | SUBJECT_JACK)
-#define PROTOCOL_REPORTS                                                                           \
-    (SUBJECT_JOINTS | SUBJECT_POINTS | SUBJECT_REACHABLE | SUBJECT_LIMITED | SUBJECT_ERROR |       \
-     SUBJECT_ANGLE_ERRORS)
-
 typedef struct Line {
     const char *text;
     size_t length;
 } Line;
 
-/* The way to a solver. A subject that uses the operations below has one first in its `state`. */
+/* The way to a solver. A subject that asks with remote_ask has one first in its `state`. */
 typedef struct Remote {
     /* Answers `request`. The line must last until the next call. */
     bool (*exchange)(struct Remote *remote, Line *answer, Error *error);
@@ -26,43 +19,28 @@ typedef struct Remote {
     void (*lose_step)(struct Remote *remote);
     /* Optional: called after each request, with whether it got an object that is no error. */
     void (*settle)(struct Remote *remote, bool answered);
-    bool blends_shift; /* see Hello */
-    unsigned unseen;   /* the reports that its sampled answers lacked, if it listed none */
-    Text request;      /* ends in "}\n"; the owner frees it */
+    unsigned unseen; /* the reports that its sampled answers lacked, if it listed none */
+    Text request;    /* ends in "}\n"; the owner frees it */
 } Remote;
 
-bool remote_reach(Subject *subject, const ReachRequest *request, ReachAnswer *answer, Error *error);
-bool remote_forward(Subject *subject, ArmSide side, const ArmPose *pose, ArmPlacement *placement,
-                    Error *error);
-bool remote_blend(Subject *subject, const BlendRequest *request, ArmPose *pose, Error *error);
-bool remote_recipe(Subject *subject, const ArmRecipe *recipe, ArmPose *pose, Error *error);
-bool remote_named_pose(Subject *subject, const char *name, ArmPose *pose, Error *error);
-bool remote_jack(Subject *subject, ArmSide side, const JackRequest *request, double time_s,
-                 JackState *state, Error *error);
-
-/* The start of a SubjectOperations. */
-#define REMOTE_OPERATIONS .reach = remote_reach, REMOTE_OTHER_OPERATIONS
-#define REMOTE_OTHER_OPERATIONS                                                                    \
-    .forward = remote_forward, .blend = remote_blend, .recipe = remote_recipe,                     \
-    .named_pose = remote_named_pose, .jack = remote_jack
-
+SubjectAsk remote_ask;
 /* Exchanges `remote->request` for an object to delete. An {"error": ...} answer is a failure. */
-cJSON *remote_ask(Remote *remote, Error *error);
+cJSON *remote_exchange(Remote *remote, Error *error);
 
 /* Each replaces the contents of `line` with a request. */
 void protocol_write_hello(Text *line, const ArmRig *rig);
-void protocol_write_reach(Text *line, const ReachRequest *request);
+void protocol_write_request(Text *line, const Subject *subject, const Operation *operation,
+                            const void *request);
 
 /* What a hello says beyond the fields of a Subject. */
 typedef struct Hello {
     bool lists_reports; /* if not, the subject is taken to report everything until it is sampled */
-    bool blends_shift;  /* if not, blends are sent without the shoulder's shift */
-    bool any_rig;       /* it may be greeted again, with another rig */
+    unsigned live_abilities; /* SUBJECT_SHIFT and SUBJECT_ANY_RIG, which only a process gets */
 } Hello;
 
 /* Sets the name, version and abilities of `subject`, and changes its rig if it has its own. */
 bool protocol_read_hello(const cJSON *answer, Subject *subject, Hello *hello, Error *error);
-/* Which of PROTOCOL_REPORTS an answer to a reach holds. */
+/* Which of SUBJECT_REPORTS an answer to a reach holds. */
 unsigned protocol_reports_in(const cJSON *answer);
 /* An easy reach with the subject's first effector; `u` and `v`, from -1 to 1, choose the place. */
 ReachRequest protocol_sample_reach(const Subject *subject, double u, double v, bool oriented);

@@ -1,5 +1,6 @@
 /* The hello, in which a solver says what it offers. What it leaves unsaid, it is held to. */
-#include "base/memory.h"
+#include <assert.h>
+
 #include "solver/declare.h"
 #include "solver/protocol.h"
 
@@ -8,25 +9,34 @@ typedef struct Word {
     unsigned ability;
 } Word;
 
-static const Word ops[] = {{"reach", SUBJECT_REACH},   {"forward", SUBJECT_FORWARD},
-                           {"blend", SUBJECT_BLEND},   {"retarget", SUBJECT_RETARGET},
-                           {"recipe", SUBJECT_RECIPE}, {"named_pose", SUBJECT_NAMED_POSE},
-                           {"jack", SUBJECT_JACK},     {0}};
 static const Word effectors[] = {
     {"pivot", SUBJECT_PIVOT}, {"palm", SUBJECT_PALM}, {"fingertip", SUBJECT_FINGERTIP}, {0}};
-static const Word reports[] = {{"joints", SUBJECT_JOINTS},
-                               {"elbow_cm", SUBJECT_POINTS},
-                               {"hand_cm", SUBJECT_POINTS},
-                               {"reachable", SUBJECT_REACHABLE},
-                               {"limited", SUBJECT_LIMITED},
-                               {"error_cm", SUBJECT_ERROR},
-                               {"hand_dir_error_deg", SUBJECT_ANGLE_ERRORS},
-                               {"twist_error_deg", SUBJECT_ANGLE_ERRORS},
-                               {0}};
 static const Word keys[] = {
     {"name"},   {"version"}, {"ops"},      {"effectors"}, {"orientation"}, {"shoulder_shift"},
     {"limits"}, {"reports"}, {"upper_cm"}, {"lower_cm"},  {"hand_cm"},     {"any_rig"},
     {"id"},     {0}};
+
+enum { MAX_WORDS = 24 };
+
+/* The words of `ops` and of `reports`. Each list ends in {0}. */
+typedef struct Words {
+    Word ops[MAX_WORDS], reports[MAX_WORDS];
+} Words;
+
+static Words known_words(void)
+{
+    Words words = {0};
+    Word *op = words.ops, *report = words.reports;
+    for (int i = 0; operations[i]; i++) {
+        *op++ = (Word){operations[i]->name, operations[i]->ability};
+        if (operations[i]->option)
+            *op++ = (Word){operations[i]->option, operations[i]->option_ability};
+    }
+    for (const Field *field = reach_operation.answer; field->key; field++)
+        *report++ = (Word){field->key, field->ability};
+    assert(op < words.ops + MAX_WORDS && report < words.reports + MAX_WORDS);
+    return words;
+}
 
 void protocol_write_hello(Text *line, const ArmRig *rig)
 {
@@ -72,33 +82,14 @@ static bool read_words(const cJSON *answer, const char *key, JsonNeed need, cons
     return true;
 }
 
-static bool read_range(const cJSON *limits, const char *key, ArmRange *range, Error *error)
-{
-    double ends[2] = {range->min, range->max};
-    bool ok = json_read_numbers(limits, key, JSON_OPTIONAL, ends, 2, error);
-    *range = (ArmRange){ends[0], ends[1]};
-    return ok;
-}
-
-static bool read_limits(const cJSON *json, ArmLimits *limits, Error *error)
-{
-    static const char *const known[] = {"shoulder_cone_deg", "elbow_flex_deg", "wrist_roll_deg",
-                                        "wrist_flex_deg", NULL};
-    if (!cJSON_IsObject(json))
-        return error_set(error, "must be true, false, or an object like the rig's limits");
-    return json_check_keys(json, known, error) &&
-           json_read_number(json, known[0], JSON_OPTIONAL, &limits->shoulder_cone_deg, error) &&
-           read_range(json, known[1], &limits->elbow_flex_deg, error) &&
-           read_range(json, known[2], &limits->wrist_roll_deg, error) &&
-           read_range(json, known[3], &limits->wrist_flex_deg, error);
-}
-
 static bool read_own_arm(const cJSON *answer, Subject *subject, Error *error)
 {
     const cJSON *limits = json_get(answer, "limits");
     DeclaredArm arm = {.has_limits = limits && !cJSON_IsBool(limits),
                        .limits = subject->rig.limits};
-    if (arm.has_limits && !read_limits(limits, &arm.limits, error))
+    if (arm.has_limits && !cJSON_IsObject(limits))
+        return error_set(error, "limits: must be true, false, or an object like the rig's limits");
+    if (arm.has_limits && !fields_read_only(limits, arm_limits_fields, &arm.limits, error))
         return error_at(error, "limits");
     return json_read_number(answer, "upper_cm", JSON_OPTIONAL, &arm.size.upper_cm, error) &&
            json_read_number(answer, "lower_cm", JSON_OPTIONAL, &arm.size.lower_cm, error) &&
@@ -108,23 +99,24 @@ static bool read_own_arm(const cJSON *answer, Subject *subject, Error *error)
 
 bool protocol_read_hello(const cJSON *answer, Subject *subject, Hello *hello, Error *error)
 {
-    unsigned offered = 0, reported = PROTOCOL_REPORTS;
-    unsigned reached_with = SUBJECT_PIVOT | SUBJECT_PALM | SUBJECT_FINGERTIP;
-    bool oriented = true;
+    Words words = known_words();
+    unsigned offered = 0, reported = SUBJECT_REPORTS, reached_with = SUBJECT_EFFECTORS;
+    bool oriented = true, shifts = false, any_rig = false;
     const char *name = NULL;
     const cJSON *item;
-    *hello = (Hello){.lists_reports = json_get(answer, "reports")};
     cJSON_ArrayForEach (item, answer)
         if (!add_word(item->string, keys, &offered, error))
             return false;
     if (!json_read_string(answer, "name", JSON_REQUIRED, &name, error) ||
-        !read_words(answer, "ops", JSON_REQUIRED, ops, &offered, error) ||
+        !read_words(answer, "ops", JSON_REQUIRED, words.ops, &offered, error) ||
         !read_words(answer, "effectors", JSON_OPTIONAL, effectors, &reached_with, error) ||
-        !read_words(answer, "reports", JSON_OPTIONAL, reports, &reported, error) ||
-        !json_read_bool(answer, "any_rig", JSON_OPTIONAL, &hello->any_rig, error) ||
+        !read_words(answer, "reports", JSON_OPTIONAL, words.reports, &reported, error) ||
+        !json_read_bool(answer, "any_rig", JSON_OPTIONAL, &any_rig, error) ||
         !json_read_bool(answer, "orientation", JSON_OPTIONAL, &oriented, error) ||
-        !json_read_bool(answer, "shoulder_shift", JSON_OPTIONAL, &hello->blends_shift, error))
+        !json_read_bool(answer, "shoulder_shift", JSON_OPTIONAL, &shifts, error))
         return false;
+    *hello = (Hello){json_get(answer, "reports"),
+                     (shifts ? SUBJECT_SHIFT : 0) | (any_rig ? SUBJECT_ANY_RIG : 0)};
     text_put(subject->name, sizeof subject->name, "%s", name);
     text_put(subject->version, sizeof subject->version, "%s",
              json_string_or(answer, "version", ""));
@@ -137,8 +129,8 @@ bool protocol_read_hello(const cJSON *answer, Subject *subject, Hello *hello, Er
 unsigned protocol_reports_in(const cJSON *answer)
 {
     unsigned seen = 0;
-    for (const Word *word = reports; word->text; word++)
-        seen |= json_get(answer, word->text) ? word->ability : 0;
+    for (const Field *field = reach_operation.answer; field->key; field++)
+        seen |= json_get(answer, field->key) ? field->ability : 0;
     return seen;
 }
 
@@ -163,7 +155,7 @@ bool protocol_settle_reports(Subject *subject, unsigned seen, Error *error)
     if (!(seen & (SUBJECT_JOINTS | SUBJECT_POINTS)))
         return error_set(error, "the answer has no pose; give \"joints\", or \"elbow_cm\" and "
                                 "\"hand_cm\"");
-    subject->abilities = (subject->abilities & ~(unsigned)PROTOCOL_REPORTS) | seen;
-    ((Remote *)subject->state)->unseen = ~seen;
+    subject->abilities = (subject->abilities & ~(unsigned)SUBJECT_REPORTS) | seen;
+    ((Remote *)subject->state)->unseen = ~(seen | SUBJECT_JOINTS | SUBJECT_POINTS);
     return subject_check_abilities(subject->abilities, error);
 }

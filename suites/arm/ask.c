@@ -8,17 +8,21 @@
 #define POINT "(%.9g, %.9g, %.9g)"
 #define XYZ(v) (v).x, (v).y, (v).z
 
-static bool no_answer(Trial *trial, const Error *error)
+bool ask(Trial *trial, const ArmFixture *arm, const Operation *operation, const void *request,
+         void *answer)
 {
-    trial_fault(trial, "the subject gave no answer: %s", error->message);
+    Error error;
+    if (subject_ask(arm->subject, operation, request, answer, &error))
+        return true;
+    trial_fault(trial, "the subject gave no answer: %s", error.message);
     return false;
 }
 
 void explain_stderr_log(Trial *trial, const Subject *subject)
 {
-    if (!trial_explaining(trial) || !trial_failed(trial) || !subject->operations->stderr_log)
+    if (!trial_explaining(trial) || !trial_failed(trial) || !subject->driver->stderr_log)
         return;
-    const char *line = subject->operations->stderr_log(subject);
+    const char *line = subject->driver->stderr_log(subject);
     if (*line)
         trial_explain(trial, "on stderr:");
     for (int length; *line; line += length + 1) {
@@ -126,9 +130,8 @@ bool ask_reach_quietly(Trial *trial, const ArmFixture *arm, const ReachRequest *
     const ArmRig *rig = &arm->rig;
     *reached = (Reached){0};
     trial_locate(trial, XYZ(request->target_cm));
-    Error error;
-    if (!arm->subject->operations->reach(arm->subject, request, &reached->answer, &error))
-        return no_answer(trial, &error);
+    if (!ask(trial, arm, &reach_operation, request, &reached->answer))
+        return false;
     if (arm->abilities & SUBJECT_JOINTS) {
         /* A subject that moved its shoulder could reach anything. */
         if (vec3_distance(reached->answer.pose.shoulder_shift_cm, request->shoulder_shift_cm) >
@@ -218,9 +221,8 @@ bool ask_forward(Trial *trial, const ArmFixture *arm, ArmSide side, const ArmPos
     explain_pose(trial, side == ARM_LEFT ? "left arm" : "right arm", pose);
     evidence_note_pose(trial, side, pose);
     ArmPlacement placement = {0};
-    Error error;
-    if (!arm->subject->operations->forward(arm->subject, side, pose, &placement, &error))
-        return no_answer(trial, &error);
+    if (!ask(trial, arm, &forward_operation, &(ForwardRequest){side, *pose}, &placement))
+        return false;
     for (int part = 0; part < ARM_PART_COUNT; part++) {
         const ArmPlacedBox *box = &placement.boxes[part];
         placed->parts[part] = judged_frame(&placement.parts[part]);
@@ -249,39 +251,32 @@ static void explain_blend(Trial *trial, const BlendRequest *request)
                       request->retarget_duration_s);
 }
 
+static bool ask_pose(Trial *trial, const ArmFixture *arm, const Operation *operation,
+                     const void *request, const char *label, ArmPose *pose)
+{
+    *pose = (ArmPose){0};
+    if (!ask(trial, arm, operation, request, pose))
+        return false;
+    explain_pose(trial, label, pose);
+    evidence_note_pose(trial, arm->rig.side, pose);
+    return true;
+}
+
 bool ask_blend(Trial *trial, const ArmFixture *arm, const BlendRequest *request, ArmPose *pose)
 {
     if (trial_explaining(trial))
         explain_blend(trial, request);
-    *pose = (ArmPose){0};
-    Error error;
-    if (!arm->subject->operations->blend(arm->subject, request, pose, &error))
-        return no_answer(trial, &error);
-    explain_pose(trial, "answer", pose);
-    evidence_note_pose(trial, arm->rig.side, pose);
-    return true;
+    return ask_pose(trial, arm, &blend_operation, request, "answer", pose);
 }
 
 bool ask_recipe(Trial *trial, const ArmFixture *arm, const ArmRecipe *recipe, ArmPose *pose)
 {
     trial_explain(trial, "recipe: pivot at " POINT " cm, elbow out %.9g deg", XYZ(recipe->pivot_cm),
                   recipe->elbow_out_deg);
-    *pose = (ArmPose){0};
-    Error error;
-    if (!arm->subject->operations->recipe(arm->subject, recipe, pose, &error))
-        return no_answer(trial, &error);
-    explain_pose(trial, "answer", pose);
-    evidence_note_pose(trial, arm->rig.side, pose);
-    return true;
+    return ask_pose(trial, arm, &recipe_operation, recipe, "answer", pose);
 }
 
 bool ask_named_pose(Trial *trial, const ArmFixture *arm, ArmPoseName name, ArmPose *pose)
 {
-    *pose = (ArmPose){0};
-    Error error;
-    if (!arm->subject->operations->named_pose(arm->subject, arm_pose_names[name], pose, &error))
-        return no_answer(trial, &error);
-    explain_pose(trial, arm_pose_names[name], pose);
-    evidence_note_pose(trial, arm->rig.side, pose);
-    return true;
+    return ask_pose(trial, arm, &named_pose_operation, &name, arm_pose_names[name], pose);
 }

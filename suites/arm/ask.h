@@ -21,6 +21,10 @@ typedef struct Placed {
     Vec3 tip_cm[ARM_FINGER_COUNT];
 } Placed;
 
+/* Any operation, with no explanation. The others are this, in the terms that properties share. */
+bool ask(Trial *trial, const ArmFixture *arm, const Operation *operation, const void *request,
+         void *answer);
+
 bool ask_reach(Trial *trial, const ArmFixture *arm, const ReachRequest *request, Reached *reached);
 /* Adds nothing to the explanation, for a property that asks many times. */
 bool ask_reach_quietly(Trial *trial, const ArmFixture *arm, const ReachRequest *request,

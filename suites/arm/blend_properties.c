@@ -118,7 +118,7 @@ static bool add_curve(Text *rows, const ArmFixture *arm, BlendRequest blend, int
         blend.step_count = done ? done : 1;
         ArmPose pose;
         Error error;
-        if (!arm->subject->operations->blend(arm->subject, &blend, &pose, &error))
+        if (!subject_ask(arm->subject, &blend_operation, &blend, &pose, &error))
             return false;
         text_addf(rows, "%d %.6g %.6g\n", rate_hz, (double)done / rate_hz, pose.elbow_flex_deg);
     }

@@ -116,12 +116,9 @@ bool ask_jack_quietly(Trial *trial, const JackCase *jack, double time_s, JackMom
 {
     const ArmFixture *arm = jack->arm;
     *moment = (JackMoment){0};
-    Error error;
-    if (!arm->subject->operations->jack(arm->subject, jack->side, &jack->request, time_s,
-                                        &moment->state, &error)) {
-        trial_fault(trial, "the subject gave no answer: %s", error.message);
+    if (!ask(trial, arm, &jack_operation, &(JackMomentRequest){jack->side, jack->request, time_s},
+             &moment->state))
         return false;
-    }
     /* Not every claim reads every number, and a subject that moved its shoulder could reach
      * anything. */
     if (!arm_pose_is_finite(&moment->state.pose) || !isfinite(moment->state.reach_error_cm))

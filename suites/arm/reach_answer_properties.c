@@ -8,25 +8,11 @@ static bool ask_anything(Trial *trial, const ArmFixture *arm, Reached *reached)
     return ask_reach(trial, arm, &request, reached);
 }
 
-static bool is_finite(const ArmFixture *arm, const ReachAnswer *answer)
-{
-    double sum = 0;
-    if (arm->abilities & SUBJECT_JOINTS)
-        sum += judge_excess_deg(&arm->rig, &answer->pose);
-    if (arm->abilities & SUBJECT_POINTS)
-        sum += vec3_length(answer->elbow_cm) + vec3_length(answer->hand_cm);
-    if (arm->abilities & SUBJECT_ERROR)
-        sum += answer->error_cm;
-    if (arm->abilities & SUBJECT_ANGLE_ERRORS)
-        sum += answer->hand_dir_error_deg + answer->twist_error_deg;
-    return isfinite(sum);
-}
-
 static void answers_are_finite(Trial *trial, const ArmFixture *arm)
 {
     Reached reached;
     if (ask_anything(trial, arm, &reached))
-        trial_measure(trial, !is_finite(arm, &reached.answer));
+        trial_measure(trial, !fields_are_finite(reach_operation.answer, &reached.answer));
 }
 
 /* Negative when every joint has room. Two points show only the cone and the elbow. */

@@ -115,7 +115,7 @@ const ArmFixture *arm_rig_series_use(ArmRigSeries *series, Trial *trial, int num
     Error error;
     Subject *subject = arm->subject;
     bool taken =
-        subject->operations->take_rig(subject, number ? &arm->rig : &series->subject_rig, &error);
+        subject->driver->take_rig(subject, number ? &arm->rig : &series->subject_rig, &error);
     series->current = taken ? number : -1;
     if (!taken)
         trial_fault(trial, "the subject did not take the rig: %s", error.message);

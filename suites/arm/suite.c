@@ -12,8 +12,7 @@ static unsigned judgeable(unsigned abilities)
 {
     if (!(abilities & SUBJECT_JOINTS))
         abilities &= ~(SUBJECT_PALM | SUBJECT_FINGERTIP | SUBJECT_ORIENTATION);
-    if (!(abilities & (SUBJECT_JOINTS | SUBJECT_POINTS)) ||
-        !(abilities & (SUBJECT_PIVOT | SUBJECT_PALM | SUBJECT_FINGERTIP)))
+    if (!(abilities & (SUBJECT_JOINTS | SUBJECT_POINTS)) || !(abilities & SUBJECT_EFFECTORS))
         abilities &= ~SUBJECT_REACH;
     return abilities;
 }
@@ -81,7 +80,7 @@ static void run_check(const Check *check, Trial *trial)
 static void prepare_subject(const Check *check)
 {
     const ArmFixture *arm = check->fixture;
-    arm->subject->operations->prepare(arm->subject);
+    arm->subject->driver->prepare(arm->subject);
 }
 
 static const char *reason_to_skip(const ArmFixture *arm, const ArmProperty *definition)
@@ -93,7 +92,7 @@ static const char *reason_to_skip(const ArmFixture *arm, const ArmProperty *defi
 
 void arm_add_checks(const ArmFixture *arm, CheckList *list)
 {
-    bool prepares = arm->subject && arm->subject->operations && arm->subject->operations->prepare;
+    bool prepares = arm->subject && arm->subject->driver && arm->subject->driver->prepare;
     for (const ArmProperty *const *set = arm_property_sets; *set; set++)
         for (const ArmProperty *definition = *set; definition->check; definition++)
             *APPEND(list->checks, list->count) = (Check){

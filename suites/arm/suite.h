@@ -31,7 +31,7 @@ typedef struct ArmFixture {
 
 typedef struct ArmProperty {
     Property property;
-    unsigned needs; /* of SubjectAbility */
+    unsigned needs; /* of the abilities in solver/subject.h */
     int fixed_cases;
     void (*check)(Trial *trial, const ArmFixture *arm);
     /* The groups listed in suite.c also run on random rigs, but for a property that

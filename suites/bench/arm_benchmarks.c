@@ -16,8 +16,9 @@ static const double WRONG_SHARE_OF_ARM = 0.01, WRONG_DEG = 2, FRAME_S = 1.0 / 60
 
 typedef union Request {
     ReachRequest reach;
+    ForwardRequest forward;
     BlendRequest blend;
-    JackRequest jack;
+    JackMomentRequest moment;
 } Request;
 
 typedef union Answer {
@@ -33,7 +34,7 @@ typedef struct Kind {
     const char *name;     /* with a number that rises when its inputs change */
     ArmEffector effector; /* the one that it prefers */
     void (*draw)(Cases *cases, int i, Random *random);
-    bool (*ask)(Cases *cases, int i, Error *error);
+    const Operation *operation;
     /* How wrong an answer is: above 1 is wrong. */
     double (*fault)(const Cases *cases, int i);
 } Kind;
@@ -108,12 +109,6 @@ static void draw_fallback(Cases *cases, int i, Random *random)
     *orientation = quat_mul(*orientation, quat_from_rotation_vector(vec3(0, 0, PI)));
 }
 
-static bool ask_reach(Cases *cases, int i, Error *error)
-{
-    return cases->subject->operations->reach(cases->subject, &cases->requests[i].reach,
-                                             &cases->answers[i].reach, error);
-}
-
 /* The answer must come as near as the pose that the target was made from, with whole bones. */
 static double position_fault(const Cases *cases, int i)
 {
@@ -136,10 +131,10 @@ static double exact_fault(const Cases *cases, int i)
     return worse(position_fault(cases, i), judge_turn_between_deg(&asked, &arm.hand) / WRONG_DEG);
 }
 
-static bool ask_forward(Cases *cases, int i, Error *error)
+static void draw_forward(Cases *cases, int i, Random *random)
 {
-    return cases->subject->operations->forward(cases->subject, ARM_RIGHT, &cases->poses[i],
-                                               &cases->answers[i].placement, error);
+    (void)random;
+    cases->requests[i].forward = (ForwardRequest){ARM_RIGHT, cases->poses[i]};
 }
 
 static double forward_fault(const Cases *cases, int i)
@@ -158,12 +153,6 @@ static void draw_blend(Cases *cases, int i, Random *random)
     cases->requests[i].blend =
         (BlendRequest){cases->poses[i], draw_pose(random, cases->rig), 2 * BLEND_FRAMES * FRAME_S,
                        cases->frames_s, BLEND_FRAMES};
-}
-
-static bool ask_blend(Cases *cases, int i, Error *error)
-{
-    return cases->subject->operations->blend(cases->subject, &cases->requests[i].blend,
-                                             &cases->answers[i].pose, error);
 }
 
 /* Half the time has passed. */
@@ -186,14 +175,8 @@ static void draw_jack(Cases *cases, int i, Random *random)
     ArmPose from = draw_pose(random, cases->rig);
     JackSocket socket = {arm_effector_cm(cases->rig, plugged, ARM_FINGERTIP),
                          arm_hand_frame(cases->rig, plugged).rotation};
-    cases->requests[i].jack = jack_request(cases->rig, &from, &from, socket);
-}
-
-static bool ask_moment(Cases *cases, int i, Error *error)
-{
-    return cases->subject->operations->jack(cases->subject, cases->rig->side,
-                                            &cases->requests[i].jack, jack_time_s(i),
-                                            &cases->answers[i].jack, error);
+    cases->requests[i].moment = (JackMomentRequest){
+        cases->rig->side, jack_request(cases->rig, &from, &from, socket), jack_time_s(i)};
 }
 
 static double jack_fault(const Cases *cases, int i)
@@ -202,7 +185,7 @@ static double jack_fault(const Cases *cases, int i)
     if (jack_time_s(i) < jack_starts_s[JACK_FEED] || jack_time_s(i) >= jack_starts_s[JACK_WITHDRAW])
         return arm_pose_is_finite(pose) ? 0 : NAN;
     return vec3_distance(judged_effector_cm(cases, pose),
-                         cases->requests[i].jack.socket.position_cm) /
+                         cases->requests[i].moment.jack.socket.position_cm) /
            cases->wrong_cm;
 }
 
@@ -210,7 +193,8 @@ static bool pass(void *state, Error *error)
 {
     Cases *cases = state;
     for (int i = 0; i < INPUTS; i++)
-        if (!cases->kind->ask(cases, i, error))
+        if (!subject_ask(cases->subject, cases->kind->operation, &cases->requests[i],
+                         &cases->answers[i], error))
             return false;
     return true;
 }
@@ -261,7 +245,8 @@ static uint32_t arm_hash(const ArmRig *rig, ArmEffector effector)
  * A subject that lacks the preferred one reaches with its palm, or else with the other. */
 static ArmEffector effector_for(const Kind *kind, const Subject *subject)
 {
-    if (kind->ask != ask_reach || subject->abilities & subject_effector_ability(kind->effector))
+    if (kind->operation != &reach_operation ||
+        subject->abilities & subject_effector_ability(kind->effector))
         return kind->effector;
     if (subject->abilities & SUBJECT_PALM)
         return ARM_PALM;
@@ -282,8 +267,7 @@ static bool open_cases(const void *definition, Subject *subject, TimedWork *work
     Random random = {1};
     for (int i = 0; i < INPUTS; i++) {
         cases->poses[i] = draw_pose(&random, rig);
-        if (kind->draw)
-            kind->draw(cases, i, &random);
+        kind->draw(cases, i, &random);
     }
     *work = (TimedWork){"", INPUTS, .state = cases, pass, check, free};
     text_put(work->workload, sizeof work->workload, "%s, %s, arm %08" PRIx32, kind->name,
@@ -293,20 +277,21 @@ static bool open_cases(const void *definition, Subject *subject, TimedWork *work
 
 const Benchmark arm_benchmarks[] = {
     {"bench.reach.position", "A reach for a position that a legal pose touches.", SUBJECT_REACH,
-     open_cases, &(Kind){"position 1", ARM_PIVOT, draw_position, ask_reach, position_fault}},
+     open_cases, &(Kind){"position 1", ARM_PIVOT, draw_position, &reach_operation, position_fault}},
     {"bench.reach.far", "A reach for a position beyond the arm's length.", SUBJECT_REACH,
-     open_cases, &(Kind){"far 1", ARM_PIVOT, draw_far, ask_reach, position_fault}},
+     open_cases, &(Kind){"far 1", ARM_PIVOT, draw_far, &reach_operation, position_fault}},
     {"bench.reach.exact", "A reach for the position and orientation of a legal pose.",
      SUBJECT_REACH | SUBJECT_ORIENTATION | SUBJECT_JOINTS, open_cases,
-     &(Kind){"exact 1", ARM_FINGERTIP, draw_exact, ask_reach, exact_fault}},
+     &(Kind){"exact 1", ARM_FINGERTIP, draw_exact, &reach_operation, exact_fault}},
     {"bench.reach.fallback", "A reach for a legal pose's position, with the hand turned backward.",
      SUBJECT_REACH | SUBJECT_ORIENTATION | SUBJECT_JOINTS | SUBJECT_LIMITS, open_cases,
-     &(Kind){"fallback 1", ARM_FINGERTIP, draw_fallback, ask_reach, position_fault}},
+     &(Kind){"fallback 1", ARM_FINGERTIP, draw_fallback, &reach_operation, position_fault}},
     {"bench.arm.forward", "Forward kinematics: placing every part of a pose.", SUBJECT_FORWARD,
-     open_cases, &(Kind){"forward 1", ARM_FINGERTIP, NULL, ask_forward, forward_fault}},
+     open_cases,
+     &(Kind){"forward 1", ARM_FINGERTIP, draw_forward, &forward_operation, forward_fault}},
     {"bench.arm.blend", "Ten frames of a blend, and the pose after them.", SUBJECT_BLEND,
-     open_cases, &(Kind){"blend 1", ARM_FINGERTIP, draw_blend, ask_blend, blend_fault}},
+     open_cases, &(Kind){"blend 1", ARM_FINGERTIP, draw_blend, &blend_operation, blend_fault}},
     {"bench.arm.jack", "One moment of a jack-in, from any of its phases.", SUBJECT_JACK, open_cases,
-     &(Kind){"jack 1", ARM_FINGERTIP, draw_jack, ask_moment, jack_fault}},
+     &(Kind){"jack 1", ARM_FINGERTIP, draw_jack, &jack_operation, jack_fault}},
     {0},
 };

@@ -50,20 +50,23 @@ static bool hear(Line line, Error *error)
 {
     Parrot parrot = {{.exchange = repeat_line}, line};
     Subject subject = {.abilities = SUBJECT_EVERYTHING, .rig = *default_rig(), .state = &parrot};
-    cJSON *json = remote_ask(&parrot.remote, error);
+    cJSON *json = remote_exchange(&parrot.remote, error);
     if (!json)
         return false;
     unsigned reports = protocol_reports_in(json);
-    subject.abilities = (subject.abilities & ~(unsigned)PROTOCOL_REPORTS) | reports;
-    ArmPose pose = {0};
-    ArmPlacement placement;
-    ReachRequest reach = protocol_sample_reach(&subject, 0, 0, line.length % 2);
-    JackRequest jack = {.socket.orientation.w = 1};
-    bool ok = reports & (SUBJECT_JOINTS | SUBJECT_POINTS) &&
-              remote_reach(&subject, &reach, &(ReachAnswer){0}, error);
-    ok |= remote_forward(&subject, subject.rig.side, &pose, &placement, error);
-    ok |= remote_named_pose(&subject, "idle", &pose, error);
-    ok |= remote_jack(&subject, subject.rig.side, &jack, 1, &(JackState){0}, error);
+    subject.abilities = (subject.abilities & ~(unsigned)SUBJECT_REPORTS) | reports;
+    bool ok = false;
+    for (int i = 0; operations[i]; i++) {
+        const Operation *operation = operations[i];
+        void *request = memory_new(1, operation->request_size),
+             *answer = memory_new(1, operation->answer_size);
+        if (operation == &reach_operation)
+            *(ReachRequest *)request = protocol_sample_reach(&subject, 0, 0, line.length % 2);
+        if (operation != &reach_operation || (reports & (SUBJECT_JOINTS | SUBJECT_POINTS)))
+            ok |= remote_ask(&subject, operation, request, answer, error);
+        free(request);
+        free(answer);
+    }
     if (protocol_read_hello(json, &subject, &(Hello){0}, error)) {
         fuzz_require(arm_rig_check(&subject.rig, error), "a declared arm is a valid rig");
         ok = true;

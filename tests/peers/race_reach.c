@@ -7,7 +7,7 @@
 #include "arm/reach.h"
 #include "base/memory.h"
 #include "base/random.h"
-#include "solver/library_calls.h"
+#include "solver/codec.h"
 #include "tests/peers/kdl_peer.h"
 #include "tests/peers/race.h"
 

@@ -2,7 +2,6 @@
 #include "arm/import/fit.h"
 
 #include "arm/mount.h"
-#include "arm/rig_fit.h"
 
 /* Rigid parts are modelled square to their own axes, which any roll is within this of. */
 #define ANY_ROLL_DEG 45.0

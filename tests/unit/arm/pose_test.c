@@ -72,7 +72,7 @@ Test(arm_pose, json_reads_back)
     ArmPose pose = {1, 2, 3, 75, 5, 6, {0.1, 0.2, 0.3, 0.4, 0.5}, {7, 8, 9}}, read;
     Error error;
     cJSON *json = arm_pose_to_json(&rig, &pose);
-    cr_assert(arm_pose_from_json(json, &read, &error));
+    cr_assert(fields_read(json, arm_pose_fields, &read, &error));
     cr_assert_arr_eq(&read, &pose, sizeof pose);
     cr_assert_eq(json_number_or(json, "rod_slide_cm", 0), -2.75);
     cJSON_Delete(json);

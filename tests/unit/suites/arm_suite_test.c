@@ -119,10 +119,12 @@ static Vec3 to_float(Vec3 v)
 }
 
 /* The usual game solver: no limits, the elbow downward, and answers in single precision. */
-static bool two_bone_reach(Subject *subject, const ReachRequest *request, ReachAnswer *answer,
-                           Error *error)
+static bool two_bone_reach(Subject *subject, const Operation *operation, const void *asked,
+                           void *given, Error *error)
 {
-    (void)error;
+    (void)operation, (void)error;
+    const ReachRequest *request = asked;
+    ReachAnswer *answer = given;
     double upper = arm_upper_cm(&subject->rig), lower = arm_lower_cm(&subject->rig);
     Vec3 target = to_float(request->target_cm), line = vec3_unit_or(target, vec3(1, 0, 0));
     double span = clamp(vec3_length(target), fabs(upper - lower), upper + lower);
@@ -138,10 +140,10 @@ static bool two_bone_reach(Subject *subject, const ReachRequest *request, ReachA
 
 Test(arm_suite, two_bone_solver_takes_position_properties)
 {
-    static const SubjectOperations operations = {.reach = two_bone_reach};
+    static const SubjectDriver driver = {two_bone_reach};
     ArmRig rig = arm_rig_default();
     Subject *subject = subject_open_builtin(&rig);
-    subject->operations = &operations;
+    subject->driver = &driver;
     subject->abilities = SUBJECT_REACH | SUBJECT_PIVOT | SUBJECT_POINTS | SUBJECT_REACHABLE;
     ResultList results = sweep(subject, &rig, "arm.*", 1e-4);
     cr_expect_eq(result_list_verdict(&results), VERDICT_PASS);

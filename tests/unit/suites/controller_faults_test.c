@@ -130,18 +130,18 @@ static ControllerOperations with_swap(ControllerOperations sound, const Controll
 static Verdict verdict_with(const Check *check, const ControllerOperations *swap)
 {
     Subject *subject = ((const ArmFixture *)check->fixture)->subject;
-    const SubjectOperations *sound = subject->operations;
+    const SubjectDriver *sound = subject->driver;
     ControllerOperations controller = with_swap(*sound->controller, swap);
-    SubjectOperations operations = *sound;
-    operations.controller = &controller;
-    subject->operations = &operations;
+    SubjectDriver driver = *sound;
+    driver.controller = &controller;
+    subject->driver = &driver;
     Check copy = *check;
     ResultList results = {0};
     Error error;
     cr_assert(sweep_run(&(CheckList){&copy, 1}, &(SweepOptions){1, 500, 1}, &results, &error));
     Verdict verdict = results.results[0].verdict;
     result_list_free(&results);
-    subject->operations = sound;
+    subject->driver = sound;
     return verdict;
 }
 

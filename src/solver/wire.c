@@ -1,22 +1,9 @@
-#include "solver/protocol_json.h"
+#include "solver/wire.h"
 
 #include <ctype.h>
 #include <string.h>
 
 #include "base/memory.h"
-
-static const struct {
-    const char *key, *before;
-    size_t offset;
-} angles[] = {
-#define ANGLE(separator, name)                                                                     \
-    {                                                                                              \
-#name, separator "\"" #name "\":", offsetof(ArmPose, name)                                 \
-    }
-    ANGLE("{", shoulder_yaw_deg), ANGLE(",", shoulder_pitch_deg), ANGLE(",", shoulder_roll_deg),
-    ANGLE(",", elbow_flex_deg),   ANGLE(",", wrist_roll_deg),     ANGLE(",", wrist_flex_deg),
-#undef ANGLE
-};
 
 /* Adds digits / 10^places, without trailing zeros. */
 static void add_decimal(Text *line, bool negative, uint64_t digits, int places)
@@ -61,7 +48,8 @@ static bool add_quickly(Text *line, double number)
 
 void wire_add_number(Text *line, const char *before, double number)
 {
-    text_add(line, before);
+    if (*before)
+        text_add(line, before);
     if (!isfinite(number))
         text_add(line, "null");
     else if (number == 0)
@@ -79,33 +67,68 @@ void wire_add_numbers(Text *line, const char *before, const double *numbers, int
     text_add(line, "]");
 }
 
-void wire_add_vector(Text *line, const char *before, Vec3 v)
+static bool was_asked_for(const Wire *wire, const Field *field)
 {
-    wire_add_numbers(line, before, (double[]){v.x, v.y, v.z}, 3);
+    return !field->only_if || ((const bool *)wire->request)[field->only_if];
 }
 
-void wire_add_rotation(Text *line, const char *before, Quat q)
+static bool is_written(const Wire *wire, const Field *field, const double *numbers)
 {
-    wire_add_numbers(line, before, (double[]){q.x, q.y, q.z, q.w}, 4);
+    if (!field->omits_zero)
+        return was_asked_for(wire, field);
+    bool any = false;
+    for (int i = 0; i < field->count; i++)
+        any |= numbers[i] != 0;
+    return wire->shift == WIRE_SHIFT_IF_ANY ? any : wire->shift == WIRE_SHIFT_ALWAYS;
 }
 
-bool wire_has_shift(Vec3 shift_cm)
+static void add_value(const Wire *wire, const Field *field, const void *value)
 {
-    return shift_cm.x != 0 || shift_cm.y != 0 || shift_cm.z != 0;
+    Text *line = wire->line;
+    switch (field->kind) {
+    case FIELD_ROD:
+        wire_add_number(line, "", arm_rod_slide_cm(&wire->subject->rig, value));
+        break;
+    case FIELD_FLAG:
+        text_add(line, *(const bool *)value ? "true" : "false");
+        break;
+    case FIELD_NAME:
+        text_add(line, "\"");
+        text_add(line, field->names[*(const int *)value]);
+        text_add(line, "\"");
+        break;
+    case FIELD_OBJECT:
+        text_add(line, "{");
+        wire_add_fields(wire, field->members, value);
+        text_add(line, "}");
+        break;
+    case FIELD_LIST:
+        for (int i = 0; i < field->count; i++) {
+            text_add(line, i ? "," : "[");
+            add_value(wire, field->members, (const char *)value + (size_t)i * field->stride);
+        }
+        text_add(line, "]");
+        break;
+    default:
+        if (field->count == 1)
+            wire_add_number(line, "", *(const double *)value);
+        else
+            wire_add_numbers(line, "", value, field->count);
+    }
 }
 
-void wire_add_joints(Text *line, const char *before, const ArmRig *rig, const ArmPose *pose,
-                     bool with_shift)
+void wire_add_fields(const Wire *wire, const Field *fields, const void *record)
 {
-    text_add(line, before);
-    for (size_t i = 0; i < COUNT_OF(angles); i++)
-        wire_add_number(line, angles[i].before,
-                        *(const double *)((const char *)pose + angles[i].offset));
-    wire_add_number(line, ",\"rod_slide_cm\":", arm_rod_slide_cm(rig, pose));
-    wire_add_numbers(line, ",\"finger_curl\":", pose->finger_curl, ARM_FINGER_COUNT);
-    if (with_shift)
-        wire_add_vector(line, ",\"shoulder_shift_cm\":", pose->shoulder_shift_cm);
-    text_add(line, "}");
+    Text *line = wire->line;
+    for (const Field *field = fields; field->key; field++) {
+        const void *value = (const char *)record + field->offset;
+        if (!is_written(wire, field, value))
+            continue;
+        text_add(line, line->data[line->length - 1] == '{' ? "\"" : ",\"");
+        text_add(line, field->key);
+        text_add(line, "\":");
+        add_value(wire, field, value);
+    }
 }
 
 WireExcerpt wire_excerpt(const char *line, size_t length)
@@ -202,51 +225,60 @@ static bool to_numbers(const cJSON *array, double *numbers, int count, Error *er
                                                  array ? "must be" : "is missing; give", count);
 }
 
-bool wire_read_number(const cJSON *object, const char *key, double *number, Error *error)
+static bool read_value(const Wire *wire, const cJSON *item, const Field *field, void *value,
+                       Error *error)
 {
-    const cJSON *item = json_get(object, key);
-    return to_number(item, number) ||
-           error_set(error, "%s: %s a number", key, item ? "must be" : "is missing; give");
-}
-
-bool wire_to_vector(const cJSON *item, Vec3 *v, Error *error)
-{
-    double xyz[3];
-    if (!to_numbers(item, xyz, 3, error))
-        return false;
-    *v = vec3_from(xyz);
+    if (field->kind == FIELD_OBJECT)
+        return wire_read_fields(wire, item, field->members, value, error);
+    if (field->kind != FIELD_LIST)
+        return field->count > 1
+                   ? to_numbers(item, value, field->count, error)
+                   : to_number(item, value) ||
+                         error_set(error, "%s a number", item ? "must be" : "is missing; give");
+    if (!item || !cJSON_IsArray(item) || cJSON_GetArraySize(item) != field->count)
+        return error_set(error, "must be an array of %d", field->count);
+    size_t i = 0;
+    for (item = item->child; item; item = item->next, i++)
+        if (!read_value(wire, item, field->members, (char *)value + i * field->stride, error))
+            return error_at(error, "%s", field->names[i]);
     return true;
 }
 
-bool wire_read_vector(const cJSON *object, const char *key, Vec3 *v, Error *error)
+static bool read_member(const Wire *wire, const cJSON *object, const Field *field, char *value,
+                        Error *error)
 {
-    return wire_to_vector(json_get(object, key), v, error) || error_at(error, "%s", key);
-}
-
-bool wire_read_rotation(const cJSON *object, const char *key, Quat *q, Error *error)
-{
-    double xyzw[4];
-    if (!to_numbers(json_get(object, key), xyzw, 4, error))
-        return error_at(error, "%s", key);
-    *q = (Quat){xyzw[0], xyzw[1], xyzw[2], xyzw[3]};
-    return true;
-}
-
-bool wire_read_joints(const cJSON *answer, ArmPose *pose, Error *error)
-{
-    const cJSON *joints = json_get(answer, "joints");
-    if (!cJSON_IsNull(joints) && !json_read_object(answer, "joints", JSON_REQUIRED, &joints, error))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(angles); i++) {
-        double *angle = (double *)((char *)pose + angles[i].offset);
-        *angle = NAN;
-        if (!cJSON_IsNull(joints) && !wire_read_number(joints, angles[i].key, angle, error))
-            return error_at(error, "joints");
+    if (field->kind == FIELD_FLAG || field->kind == FIELD_NAME || field->kind == FIELD_ROD)
+        return field_read(object, field, value, error);
+    const cJSON *item = json_get(object, field->key);
+    if (!item && field->need == JSON_OPTIONAL)
+        return true;
+    if (field->kind == FIELD_OBJECT && cJSON_IsNull(item)) {
+        for (const Field *member = field->members; member->key; member++)
+            if (member->need == JSON_REQUIRED)
+                to_numbers(item, (void *)(value + member->offset), member->count, error);
+        return true;
     }
-    const cJSON *curls = json_get(joints, "finger_curl");
-    if (curls && !to_numbers(curls, pose->finger_curl, ARM_FINGER_COUNT, error))
-        return error_at(error, "joints: finger_curl");
-    return !json_get(joints, "shoulder_shift_cm") ||
-           wire_read_vector(joints, "shoulder_shift_cm", &pose->shoulder_shift_cm, error) ||
-           error_at(error, "joints");
+    return (field->kind != FIELD_OBJECT ||
+            json_read_object(object, field->key, JSON_REQUIRED, &item, error)) &&
+           (read_value(wire, item, field, value, error) || error_at(error, "%s", field->key));
+}
+
+bool wire_read_fields(const Wire *wire, const cJSON *object, const Field *fields, void *record,
+                      Error *error)
+{
+    for (const Field *field = fields; field->key; field++) {
+        if (!was_asked_for(wire, field))
+            continue;
+        /* A key left out of easy answers would go unjudged just where it matters. */
+        if ((field->ability & wire->unseen) && json_get(object, field->key))
+            return error_set(
+                error,
+                "%s: is here, but not in its answers to easy reaches; give it in every "
+                "answer, also when it is false or 0",
+                field->key);
+        if (!(field->ability & ~wire->subject->abilities) &&
+            !read_member(wire, object, field, (char *)record + field->offset, error))
+            return false;
+    }
+    return true;
 }

@@ -1,0 +1,90 @@
+/* What a solver can be asked. Each operation is a codec, which holds all that there is to know of
+ * it. The built-in core, libraries, processes, `arm serve` and files only go through this table. */
+#pragma once
+
+#include "arm/jack.h"
+#include "arm/kinematics.h"
+
+typedef struct Library Library;
+typedef struct Wire Wire;
+
+typedef struct Operation {
+    const char *name; /* on the wire */
+    unsigned ability;
+    const char *lack; /* why a property is skipped without it */
+    /* Optional: a further word in a hello's `ops`, for more that the operation can do. */
+    const char *option;
+    unsigned option_ability;
+
+    size_t request_size, answer_size;
+    const Field *request, *answer;
+    /* Each is optional, and stands in for plain writing or reading of those fields. What is read
+     * into starts as zeros. */
+    void (*write_request)(Wire *wire, const void *request);
+    bool (*read_request)(Wire *wire, const cJSON *json, void *request, Error *error);
+    bool (*read_answer)(Wire *wire, const cJSON *json, void *answer, Error *error);
+
+    void (*answer_builtin)(const ArmRig *rig, const void *request, void *answer);
+    size_t library_offset; /* of its function in a RigproofSubject */
+    bool (*call_library)(const Library *library, const void *request, void *answer, Error *error);
+} Operation;
+
+/* The low bits of a subject's abilities. */
+enum {
+    SUBJECT_REACH = 1 << 0,
+    SUBJECT_FORWARD = 1 << 1,
+    SUBJECT_BLEND = 1 << 2,
+    SUBJECT_RECIPE = 1 << 3,
+    SUBJECT_NAMED_POSE = 1 << 4,
+    SUBJECT_JACK = 1 << 5,
+    SUBJECT_OPERATIONS = (1 << 10) - 1
+};
+
+extern const Operation reach_operation;      /* ReachRequest to ReachAnswer */
+extern const Operation forward_operation;    /* ForwardRequest to ArmPlacement */
+extern const Operation blend_operation;      /* BlendRequest to ArmPose */
+extern const Operation recipe_operation;     /* ArmRecipe to ArmPose */
+extern const Operation named_pose_operation; /* ArmPoseName to ArmPose */
+extern const Operation jack_operation;       /* JackMomentRequest to JackState */
+
+/* In the order that a hello lists them. */
+static const Operation *const operations[] = {&reach_operation,
+                                              &forward_operation,
+                                              &blend_operation,
+                                              &recipe_operation,
+                                              &named_pose_operation,
+                                              &jack_operation,
+                                              NULL};
+
+/* The fields mean what they do in a ReachResult. */
+typedef struct ReachAnswer {
+    ArmPose pose;           /* SUBJECT_JOINTS */
+    Vec3 elbow_cm, hand_cm; /* SUBJECT_POINTS: the two pivots, in arm space */
+    bool reachable, limited;
+    double error_cm;
+    double hand_dir_error_deg, twist_error_deg; /* SUBJECT_ANGLE_ERRORS */
+} ReachAnswer;
+
+typedef struct ForwardRequest {
+    ArmSide side; /* overrides the rig's */
+    ArmPose pose;
+} ForwardRequest;
+
+/* A whole blend, so that a subject needs to keep nothing between calls. */
+typedef struct BlendRequest {
+    ArmPose from, to;
+    double duration_s;
+    const double *steps_s; /* the frames; the answer is the pose after the last */
+    int step_count;
+    /* If set, after `retarget_after` of the steps (up to all), it heads for `retarget_to`. */
+    bool retargets;
+    int retarget_after;
+    ArmPose retarget_to;
+    double retarget_duration_s;
+} BlendRequest;
+
+typedef struct JackMomentRequest {
+    ArmSide side;     /* overrides the rig's */
+    JackRequest jack; /* neither of its poses is shifted */
+    double time_s;
+} JackMomentRequest;
