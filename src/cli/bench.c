@@ -2,11 +2,11 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "cli/bench_print.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/publish.h"
+#include "cli/run_print.h"
 #include "cli/setup.h"
 #include "gate/bench_session.h"
 #include "harness/timer_worker.h"
@@ -14,7 +14,7 @@
 #include "os/file.h"
 #include "os/machine.h"
 #include "os/self.h"
-#include "report/benchmarks.h"
+#include "report/json.h"
 #include "run/plan.h"
 #include "run/provenance.h"
 
@@ -77,14 +77,14 @@ static bool open_other_subject(Bench *bench, const char *key, const char *value,
     bool ok = config_take(json, &bench->other_config, error) &&
               try_subject(&bench->other_config, &unused, error);
     run_free(&unused);
-    bench->session.sides[SIDE_OTHER] = (Contender){bench->program, json};
+    bench->session.sides[SIDE_OTHER] = (TimedSide){bench->program, json};
     return ok;
 }
 
 static bool open_other_build(Bench *bench, const char *path, Error *error)
 {
     bench->other_program = path_explicit(path);
-    bench->session.sides[SIDE_OTHER] = (Contender){bench->other_program, bench->config.json};
+    bench->session.sides[SIDE_OTHER] = (TimedSide){bench->other_program, bench->config.json};
     TimerWorker worker;
     bool ok =
         timer_worker_start(&worker, bench->other_program, NULL, NULL, 0, HELLO_PATIENCE_S, error);
@@ -172,11 +172,10 @@ static bool open_bench(Bench *bench, const Args *args, Error *error)
     bench->program = self_program();
     const cJSON *json = bench->config.json;
     Session *session = &bench->session;
-    *session = (Session){
-        {{bench->program, json}},
-        {json_number_or(json_get(json, "policy"), "slower_percent", DEFAULT_SLOWER_PERCENT)},
-        DEFAULT_BUDGET_S,
-        bench->config.timeout_s};
+    *session = (Session){{{bench->program, json}},
+                         {bench->config.policy.slower_percent},
+                         DEFAULT_BUDGET_S,
+                         bench->config.timeout_s};
     if (!args_number(args, "--slower-percent", 0.01, 1e6, &session->policy.slower_percent, error) ||
         !args_number(args, "--budget", 0, 86400, &session->budget_s, error) ||
         !try_subject(&bench->config, &bench->run, error) || !open_other(bench, args, error) ||
@@ -190,13 +189,11 @@ static bool open_bench(Bench *bench, const Args *args, Error *error)
 /* Asked to compare, it passes only if something was compared and nothing is in doubt. */
 static Verdict overall_verdict(const BenchList *list, bool paired)
 {
-    size_t counts[BENCH_FAIL + 1] = {0};
-    for (size_t i = 0; i < list->count; i++)
-        counts[list->results[i].paired.verdict]++;
-    if (counts[BENCH_SLOWER] || counts[BENCH_FAIL])
+    BenchCounts counts = bench_list_count(list);
+    if (counts.of[BENCH_SLOWER] || counts.of[BENCH_FAIL])
         return VERDICT_FAIL;
-    size_t good = paired ? counts[BENCH_SAME] + counts[BENCH_FASTER] : counts[BENCH_TIMED];
-    return good && !counts[BENCH_UNSURE] ? VERDICT_PASS : VERDICT_INCONCLUSIVE;
+    size_t good = paired ? counts.of[BENCH_SAME] + counts.of[BENCH_FASTER] : counts.of[BENCH_TIMED];
+    return good && !counts.of[BENCH_UNSURE] ? VERDICT_PASS : VERDICT_INCONCLUSIVE;
 }
 
 static bool measure_and_store(Bench *bench, Store *store, Error *error)

@@ -6,7 +6,6 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/publish.h"
-#include "cli/summaries.h"
 #include "os/file.h"
 
 static bool is_unfinished(const Merge *merge)
@@ -31,12 +30,10 @@ static Report report_of_no_run(const Args *args, const char *why)
     return (Report){.database = args->operands[0], .why_no_run = why};
 }
 
-static bool write_files(const Store *store, const Report *report, const Args *args, bool with_page,
-                        Error *error)
+static bool write_files(const Report *report, const Args *args, bool with_page, Error *error)
 {
-    char *path = with_page ? report_path(store, &report->run, args, error) : NULL;
-    bool ok = (!with_page || (path && report_write(args, report, path, error))) &&
-              summaries_write(args, report, error);
+    char *path = with_page ? report_write(report, args, error) : NULL;
+    bool ok = (path || !with_page) && summaries_write(args, report, error);
     free(path);
     return ok;
 }
@@ -52,7 +49,7 @@ static bool report_whole_runs(Store *store, const Args *args, const Merge *merge
     bool ok = !merge->gravest_id ||
               report_load(store, number_exact((double)merge->gravest_id).text, &report, error);
     bool failed = report.run.finished && report.run.verdict == VERDICT_FAIL;
-    ok = ok && write_files(store, merge->newest_is_unfinished && !failed ? &killed : &report, args,
+    ok = ok && write_files(merge->newest_is_unfinished && !failed ? &killed : &report, args,
                            with_page, error);
     report_free(&report);
     return ok;
@@ -79,7 +76,7 @@ static Exit tell_progress(Store *store, const Args *args, const Merge *merge, Er
     if (unfinished)
         add_why_unfinished(merge, &why);
     Report none = report_of_no_run(args, why.data);
-    bool ok = unfinished ? write_files(store, &none, args, true, error)
+    bool ok = unfinished ? write_files(&none, args, true, error)
                          : report_whole_runs(store, args, merge, error);
     if (ok && args_has(args, "--json")) {
         print_json(merge);
@@ -102,11 +99,11 @@ static Exit tell(Store *store, const Args *args, const Merge *merge, Error *erro
             merge->present);
     if (!merge->run_id)
         return tell_progress(store, args, merge, error);
-    Run run;
-    bool ok = store_load_run(store, merge->run_id, &run, error) &&
-              publish_run(store, number_exact((double)run.id).text, args, error);
-    Exit status = ok ? exit_for_verdict(run.verdict) : EXIT_BAD_INPUT;
-    run_free(&run);
+    Report report;
+    bool ok = report_load(store, number_exact((double)merge->run_id).text, &report, error) &&
+              publish_report(&report, args, error);
+    Exit status = ok ? exit_for_verdict(report.run.verdict) : EXIT_BAD_INPUT;
+    report_free(&report);
     return status;
 }
 

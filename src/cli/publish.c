@@ -1,12 +1,11 @@
 #include "cli/publish.h"
 
 #include "base/memory.h"
-#include "cli/baseline.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/run_print.h"
-#include "cli/summaries.h"
 #include "os/file.h"
+#include "report/json.h"
 
 const Option database_options[] = {
     {"--db", "FILE", "The database (default " DEFAULT_DATABASE ")"},
@@ -18,6 +17,45 @@ const Option report_options[] = {
     {0},
 };
 
+const Option summary_options[] = {
+    {"--junit", "FILE", "Also write JUnit XML, for CI to show"},
+    {"--markdown", "FILE", "Also write a summary for a pull request"},
+    {FORCE_OPTION},
+    {0},
+};
+
+static const struct {
+    const char *option;
+    FileKind kind;
+    void (*make)(const Report *, Text *);
+} summaries[] = {{"--junit", FILE_JUNIT, report_junit},
+                 {"--markdown", FILE_MARKDOWN, report_markdown}};
+
+bool summaries_check(const Args *args, const Run *run, Error *error)
+{
+    output_spare_inputs_of(run);
+    for (size_t i = 0; i < COUNT_OF(summaries); i++)
+        if (!output_check(args, args_string(args, summaries[i].option, NULL), summaries[i].kind,
+                          error))
+            return false;
+    return true;
+}
+
+bool summaries_write(const Args *args, const Report *report, Error *error)
+{
+    bool ok = summaries_check(args, &report->run, error);
+    for (size_t i = 0; ok && i < COUNT_OF(summaries); i++) {
+        const char *path = args_string(args, summaries[i].option, NULL);
+        if (!path)
+            continue;
+        Text text = {0};
+        summaries[i].make(report, &text);
+        ok = output_write(args, path, summaries[i].kind, &text, error);
+        text_free(&text);
+    }
+    return ok;
+}
+
 Store *database_open(const Args *args, StoreMode mode, Error *error)
 {
     return store_open(args_string(args, "--db", DEFAULT_DATABASE), mode, error);
@@ -28,20 +66,6 @@ Exit exit_for_verdict(Verdict verdict)
     if (verdict == VERDICT_PASS || verdict == VERDICT_WAIVED)
         return EXIT_PASSED;
     return verdict == VERDICT_FAIL ? EXIT_FAULT : EXIT_INCONCLUSIVE;
-}
-
-bool report_write(const Args *args, const Report *report, const char *path, Error *error)
-{
-    FILE *html = file_open_scratch(path, error);
-    if (!html)
-        return false;
-    Error plot_problem;
-    bool ok = report_html_to(report, html, &plot_problem, error) || error_at(error, "%s", path);
-    if (plot_problem.message[0])
-        warn("%s", plot_problem.message);
-    ok = ok && output_write_page(args, path, html, error);
-    fclose(html);
-    return ok;
 }
 
 static char *page_path(const char *database, const Args *args)
@@ -60,31 +84,47 @@ bool report_check(const char *database, const Run *run, const Args *args, Error 
     return ok;
 }
 
-char *report_path(const Store *store, const Run *run, const Args *args, Error *error)
+bool report_prepare(const char *database, const Run *run, const Args *args, Error *error)
 {
-    char *path = page_path(store_path(store), args), *folder = path_folder(path);
-    bool ok = report_check(store_path(store), run, args, error) && folder_make(folder, error);
+    char *path = page_path(database, args), *folder = path_folder(path);
+    bool ok = report_check(database, run, args, error) && folder_make(folder, error);
     free(folder);
-    if (ok)
+    free(path);
+    return ok;
+}
+
+static bool write_page(const Report *report, const Args *args, const char *path, Error *error)
+{
+    FILE *html = file_open_scratch(path, error);
+    if (!html)
+        return false;
+    Error plot_problem;
+    bool ok = report_html_to(report, html, &plot_problem, error) || error_at(error, "%s", path);
+    if (plot_problem.message[0])
+        warn("%s", plot_problem.message);
+    ok = ok && output_write_page(args, path, html, error);
+    fclose(html);
+    return ok;
+}
+
+char *report_write(const Report *report, const Args *args, Error *error)
+{
+    char *path = page_path(report->database, args);
+    if (report_prepare(report->database, &report->run, args, error) &&
+        write_page(report, args, path, error))
         return path;
     free(path);
     return NULL;
 }
 
-bool publish_report(const Store *store, const Report *report, const Args *args, Error *error)
+bool publish_report(const Report *report, const Args *args, Error *error)
 {
-    char *path = report_path(store, &report->run, args, error);
-    bool ok =
-        path && report_write(args, report, path, error) && summaries_write(args, report, error);
-    if (ok && args_has(args, "--json")) {
+    char *path = report_write(report, args, error);
+    bool ok = path && summaries_write(args, report, error);
+    if (ok && args_has(args, "--json"))
         say_json(report_json(report, path));
-    } else if (ok) {
+    else if (ok)
         run_print(report, path);
-        if (report->comparison) {
-            say("\n");
-            baseline_print(report->comparison, false);
-        }
-    }
     free(path);
     return ok;
 }
@@ -92,8 +132,7 @@ bool publish_report(const Store *store, const Report *report, const Args *args, 
 bool publish_run(Store *store, const char *run_name, const Args *args, Error *error)
 {
     Report report;
-    bool ok =
-        report_load(store, run_name, &report, error) && publish_report(store, &report, args, error);
+    bool ok = report_load(store, run_name, &report, error) && publish_report(&report, args, error);
     report_free(&report);
     return ok;
 }

@@ -4,17 +4,19 @@
 #include "cli/command.h"
 #include "report/report.h"
 
-extern const Option database_options[], report_options[];
+extern const Option database_options[], report_options[], summary_options[];
 
 Store *database_open(const Args *args, StoreMode mode, Error *error);
 Exit exit_for_verdict(Verdict verdict);
 
-/* Refuses a page or a summary that would replace what it must not. */
+/* For --junit and --markdown. Checking refuses a file that would replace what it must not. */
+bool summaries_check(const Args *args, const Run *run, Error *error);
+bool summaries_write(const Args *args, const Report *report, Error *error);
+/* Checks the page too; preparing also makes its folder. */
 bool report_check(const char *database, const Run *run, const Args *args, Error *error);
-/* Where the report goes, as a new string, with its folder made; NULL if it cannot go there. */
-char *report_path(const Store *store, const Run *run, const Args *args, Error *error);
-bool report_write(const Args *args, const Report *report, const char *path, Error *error);
-/* Writes the run's report, and prints its summary or its JSON. */
+bool report_prepare(const char *database, const Run *run, const Args *args, Error *error);
+/* Writes the page, and gives its path as a new string; or NULL. */
+char *report_write(const Report *report, const Args *args, Error *error);
+/* Both write the page and the summaries, and print the run or its JSON. */
+bool publish_report(const Report *report, const Args *args, Error *error);
 bool publish_run(Store *store, const char *run_name, const Args *args, Error *error);
-/* The same for a report that is loaded. */
-bool publish_report(const Store *store, const Report *report, const Args *args, Error *error);

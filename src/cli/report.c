@@ -1,19 +1,17 @@
-#include "cli/baseline.h"
 #include "cli/commands.h"
+#include "cli/gate.h"
 #include "cli/publish.h"
-#include "cli/summaries.h"
 
 static bool report_changes(Store *store, const Args *args, Error *error)
 {
     Comparison comparison;
     Report report = {0};
-    bool ok = baseline_compare(store, args, &comparison, error);
-    int64_t id = side_main_run(&comparison.candidate)->id;
-    ok = ok && (id || error_set(error, "%s: has no such run; 'rigproof history' lists them",
-                                store_path(store)));
-    ok = ok && report_load(store, number_exact((double)id).text, &report, error) &&
-         baseline_join_report(store, &comparison, &report, error) &&
-         publish_report(store, &report, args, error);
+    bool ok =
+        baseline_compare(store, args, &comparison, error) &&
+        report_load_candidate(store, &comparison, &report, error) &&
+        (report.run.id || error_set(error, "%s: has no such run; 'rigproof history' lists them",
+                                    store_path(store))) &&
+        publish_report(&report, args, error);
     report_free(&report);
     comparison_free(&comparison);
     return ok;

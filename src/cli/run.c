@@ -3,7 +3,6 @@
 #include "cli/output.h"
 #include "cli/publish.h"
 #include "cli/setup.h"
-#include "cli/summaries.h"
 #include "harness/sweep.h"
 #include "os/clock.h"
 #include "os/machine.h"
@@ -152,12 +151,11 @@ static bool run_plan(const Args *args, const Config *config, Plan *plan, Run *ru
                           .keep_block = keep_all ? keep_block : NULL};
     Store *store = database_open(args, STORE_CREATE, error);
     /* Tried first, so that a bad --out does not waste a sweep. */
-    char *path = store ? report_path(store, run, args, error) : NULL;
-    bool ok = path && sweep_and_store(store, plan, &sweep, run, error);
+    bool ok = store && report_prepare(store_path(store), run, args, error) &&
+              sweep_and_store(store, plan, &sweep, run, error);
     /* The report has a use for the bodies' memory. */
     plan_free(plan);
     ok = ok && publish_run(store, number_exact((double)run->id).text, args, error);
-    free(path);
     store_close(store);
     return ok;
 }

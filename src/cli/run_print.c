@@ -5,14 +5,11 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "cli/bench_print.h"
 #include "cli/output.h"
-#include "report/bodies.h"
-#include "report/places.h"
 #include "report/wording.h"
 
 enum { MOST_DRAWS_IN_FULL = 24, DRAWS_OF_A_LONG_INPUT = 8, MOST_BODIES_IN_FULL = 3 };
-enum { MOST_ROWS_OF_ONE_REASON = 3, LINES_OF_A_REPEAT = 2 };
+enum { MOST_ROWS_OF_ONE_REASON = 3, LINES_OF_A_REPEAT = 2, MOST_OF_A_KIND = 12 };
 
 static void print_row(const Result *result, int width)
 {
@@ -89,13 +86,9 @@ static void print_bodies(const ResultList *results)
     static const Verdict order[] = {VERDICT_PASS, VERDICT_WAIVED, VERDICT_INCONCLUSIVE,
                                     VERDICT_FAIL};
     say("\n");
-    for (size_t pass = 0; pass < COUNT_OF(order); pass++) {
-        for (size_t i = 0; i < results->count;) {
-            ResultList body = bodies_from(results, i);
-            i += body.count;
-            if (!body.results->body || bodies_verdict(&body) != order[pass])
-                continue;
-            say_verdict(verdict_name(order[pass]), 12);
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        for (ResultList body = {0}; bodies_next_with(results, order[i], &body);) {
+            say_verdict(verdict_name(order[i]), 12);
             say(" %s (%s)\n", body.results->body, verdicts_phrase(&body).text);
         }
     }
@@ -125,9 +118,8 @@ static void print_lines(const Example *example, int indent, int most)
         if (!quoting && text_starts_with(line, "| "))
             line = skip_repeated_quote(line, indent);
         quoting = text_starts_with(line, "| ");
-        int length = (int)strcspn(line, "\n");
-        say("%*s%.*s\n", indent, "", length, line);
-        line += length + (line[length] != '\0');
+        say("%*s%.*s\n", indent, "", (int)strcspn(line, "\n"), line);
+        line = line_after(line);
     }
 }
 
@@ -175,12 +167,10 @@ static void print_problem(const Result *result, const char *database)
     if (result->counts.failures || result_is_high_rate(result))
         say("; %s", failures_phrase(result).text);
     say("\n");
-    const Example *examples[2];
-    const char *headings[2];
-    int count = failure_examples(result, examples, headings);
-    for (int i = 0; i < count; i++)
-        print_example(examples[i], headings[i],
-                      case_phrase(examples[i], result->unit, result->is_rate).text, database);
+    ToldCases told = told_cases(result);
+    for (int i = 0; i < told.count; i++)
+        print_example(told.examples[i], told.headings[i],
+                      case_phrase(told.examples[i], result->unit, result->is_rate).text, database);
 }
 
 static bool is_problem(const Result *result)
@@ -190,7 +180,7 @@ static bool is_problem(const Result *result)
 }
 
 /* What a case that has no number says instead, such as that the subject crashed; or NULL. */
-static const char *mishap_of(const Result *result)
+static const char *message_of_no_number(const Result *result)
 {
     const Example *worst = result_worst_example(result);
     return worst && !result->body && isnan(worst->value) ? worst->message : NULL;
@@ -200,7 +190,8 @@ static bool fail_alike(const Result *a, const Result *b)
 {
     return a->verdict == VERDICT_FAIL && b->verdict == VERDICT_FAIL &&
            text_equal(a->reason, b->reason) &&
-           (places_match(a, b) || (mishap_of(a) && text_equal(mishap_of(a), mishap_of(b))));
+           (places_match(a, b) || (message_of_no_number(a) &&
+                                   text_equal(message_of_no_number(a), message_of_no_number(b))));
 }
 
 static bool was_told(const ResultList *results, const Result *result)
@@ -229,14 +220,36 @@ static void print_alike(const Report *report, const Result *first)
     }
 }
 
-void run_print(const Report *report, const char *html_path)
+void bench_print(const Run *run, const BenchList *list)
+{
+    const RunInput *against = bench_opponent(run);
+    say("%-7s %-22s %10s", "", "benchmark", "time");
+    say(against ? " %10s  %s\n" : "\n", "other", "ratio (interval)");
+    for (size_t i = 0; i < list->count; i++) {
+        const BenchResult *result = &list->results[i];
+        say_verdict(bench_verdict_name(result->paired.verdict), 7);
+        say(" %-22s ", result->name);
+        if (bench_was_timed(result))
+            say("%10s", time_phrase(result->ns_per_op).text);
+        if (!isnan(result->paired.ratio))
+            say(" %10s  %s", time_phrase(result->other_ns_per_op).text,
+                ratio_phrase(&result->paired).text);
+        if (result->reason)
+            say("%s%s", bench_was_timed(result) ? "\n          " : "", result->reason);
+        say("\n");
+    }
+    say("\nSubject: %s\n", subject_phrase(run).text);
+    if (against)
+        say("Against: %s\n", against->path);
+    say("Run %" PRId64 ": ", run->id);
+    say_verdict(run_verdict_name(run), 0);
+    say(" (%s) in %s\n", bench_verdicts_phrase(list).text,
+        measure_phrase(run->duration_s, "s").text);
+}
+
+static void print_sweep(const Report *report, const char *html_path)
 {
     const Run *run = &report->run;
-    if (run->kind == RUN_BENCH) {
-        bench_print(run, &report->benchmarks);
-        say("Report: %s\n", html_path);
-        return;
-    }
     print_table(&report->results);
     for (size_t i = 0; i < report->results.count; i++) {
         const Result *result = &report->results.results[i];
@@ -255,4 +268,43 @@ void run_print(const Report *report, const char *html_path)
     if (run->shards)
         say("This is only shard %d of %d; 'rigproof merge' gives the run's verdict.\n", run->shard,
             run->shards);
+}
+static void print_changes(const Change *changes, size_t count, bool whole)
+{
+    size_t shown = whole || count < MOST_OF_A_KIND ? count : MOST_OF_A_KIND;
+    for (size_t i = 0; i < shown; i++) {
+        say_verdict(changes->effect == EFFECT_NONE ? "note" : effect_name(changes->effect), 12);
+        say(" %s\n", changes[i].line);
+    }
+    if (shown < count)
+        say("%-12s and %zu more; 'rigproof compare' lists them\n", "", count - shown);
+}
+
+void comparison_print(const Comparison *comparison, bool whole)
+{
+    say("Candidate: %s\nBaseline:  %s\nCompared:  properties %zu, benchmarks %zu\n",
+        comparison->candidate.phrase, comparison->baseline.phrase, comparison->properties,
+        comparison->benchmarks);
+    for (size_t i = 0; i < comparison->note_count; i++)
+        say("Note: %s\n", comparison->notes[i]);
+    say("\n");
+    for (size_t i = 0; i < comparison->change_count; i += comparison_count_alike(comparison, i))
+        print_changes(comparison->changes + i, comparison_count_alike(comparison, i), whole);
+    say("%sGate: ", comparison->change_count ? "\n" : "");
+    say_verdict(verdict_name(comparison->verdict), 0);
+    say(" (%s)\n", comparison->summary);
+}
+
+void run_print(const Report *report, const char *html_path)
+{
+    if (report->run.kind == RUN_BENCH) {
+        bench_print(&report->run, &report->benchmarks);
+        say("Report: %s\n", html_path);
+    } else {
+        print_sweep(report, html_path);
+    }
+    if (report->comparison) {
+        say("\n");
+        comparison_print(report->comparison, false);
+    }
 }

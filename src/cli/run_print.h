@@ -4,6 +4,9 @@
 #include "report/report.h"
 
 void run_print(const Report *report, const char *html_path);
+void bench_print(const Run *run, const BenchList *list);
+/* Without `whole`, a long list of one kind of change is cut short. */
+void comparison_print(const Comparison *comparison, bool whole);
 /* `body` and `note` may be NULL. */
 void print_claim(Verdict verdict, const char *name, const char *body, const char *claim,
                  const char *note);

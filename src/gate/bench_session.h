@@ -4,13 +4,13 @@
 #include "gate/timing.h"
 #include "suites/bench/suite.h"
 
-typedef struct Contender {
-    const char *program; /* a rigproof; NULL for no contender */
+typedef struct TimedSide {
+    const char *program; /* a rigproof; NULL when there is no such side */
     const cJSON *setup;  /* see timer_worker_start */
-} Contender;
+} TimedSide;
 
 typedef struct Session {
-    Contender sides[2]; /* by BenchSide */
+    TimedSide sides[2]; /* by BenchSide */
     TimingPolicy policy;
     double budget_s;  /* for each benchmark; the first few processes run whatever it is */
     double timeout_s; /* for one sample of a subject's operation */

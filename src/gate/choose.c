@@ -5,75 +5,73 @@
 #include "base/memory.h"
 #include "gate/compare.h"
 #include "store/benchmarks.h"
-#include "store/roster.h"
 
 enum { SHORTEST_COMMIT = 7 };
 
 typedef enum Naming { BY_ID, BY_LABEL, BY_COMMIT } Naming;
 
 typedef struct Pair {
-    const RosterEntry *sweep, *bench;
+    const Run *sweep, *bench;
 } Pair;
 
-static bool is_named(const RosterEntry *entry, const char *name, Naming naming)
+static bool is_named(const Run *run, const char *name, Naming naming)
 {
     if (naming == BY_ID)
-        return text_equal(name, number_exact((double)entry->id).text);
+        return text_equal(name, number_exact((double)run->id).text);
     if (naming == BY_LABEL)
-        return text_equal(name, "latest") || text_equal(name, entry->label);
+        return text_equal(name, "latest") || text_equal(name, run->label);
     /* A tree with changes is not the commit that it started from. */
-    return strlen(name) >= SHORTEST_COMMIT && entry->git_commit && !entry->git_dirty &&
-           text_starts_with(entry->git_commit, name);
+    return strlen(name) >= SHORTEST_COMMIT && run->git_commit && !run->git_dirty &&
+           text_starts_with(run->git_commit, name);
 }
 
 /* A candidate is the newest run of that name, finished or not, so that an older one never passes in
  * its place. A baseline is the newest finished sweep, or failing that the newest finished bench. */
-static bool find(const Roster *roster, const char *name, bool as_baseline,
-                 const RosterEntry **found, Error *error)
+static bool find(const RunList *runs, const char *name, bool as_baseline, const Run **found,
+                 Error *error)
 {
     *found = NULL;
     for (Naming naming = BY_ID; naming <= BY_COMMIT && !*found; naming++) {
-        for (size_t i = 0; i < roster->count; i++) {
-            const RosterEntry *entry = &roster->entries[i], *older = *found;
-            if (!is_named(entry, name, naming) || (as_baseline && !entry->finished))
+        for (size_t i = 0; i < runs->count; i++) {
+            const Run *run = &runs->runs[i], *older = *found;
+            if (!is_named(run, name, naming) || (as_baseline && !run->finished))
                 continue;
-            if (naming == BY_COMMIT && older && !text_equal(entry->git_commit, older->git_commit))
+            if (naming == BY_COMMIT && older && !text_equal(run->git_commit, older->git_commit))
                 return error_set(error, "'%s' starts more than one commit; give more of it", name);
-            if (!as_baseline || !older || entry->kind == RUN_SWEEP || older->kind == RUN_BENCH)
-                *found = entry;
+            if (!as_baseline || !older || run->kind == RUN_SWEEP || older->kind == RUN_BENCH)
+                *found = run;
         }
     }
     return true;
 }
 
 /* The next run with the same label and state of the tree, forward (1) or back (-1). */
-static const RosterEntry *next_alike(const Roster *roster, const RosterEntry *from, int step)
+static const Run *next_alike(const RunList *runs, const Run *from, int step)
 {
-    for (ptrdiff_t i = from - roster->entries + step; i >= 0 && i < (ptrdiff_t)roster->count;
-         i += step) {
-        const RosterEntry *entry = &roster->entries[i];
-        if (text_equal(entry->label, from->label) && entry->git_dirty == from->git_dirty &&
-            text_equal(entry->git_commit, from->git_commit))
-            return entry;
+    for (ptrdiff_t i = from - runs->runs + step; i >= 0 && i < (ptrdiff_t)runs->count; i += step) {
+        const Run *run = &runs->runs[i];
+        if (text_equal(run->label, from->label) && run->git_dirty == from->git_dirty &&
+            text_equal(run->git_commit, from->git_commit))
+            return run;
     }
     return NULL;
 }
 
 /* A bench goes with the sweep that it follows. Only a clean commit shows that a second bench is
  * still of the same build, and then the last one counts. */
-static Pair pair_up(const Roster *roster, const RosterEntry *anchor, bool finished_only)
+static Pair pair_up(const RunList *runs, const Run *anchor, bool finished_only)
 {
     bool is_clean = anchor->git_commit && !anchor->git_dirty;
     if (anchor->kind == RUN_BENCH) {
-        const RosterEntry *earlier = next_alike(roster, anchor, -1);
+        const Run *earlier = next_alike(runs, anchor, -1);
         while (is_clean && earlier && earlier->kind == RUN_BENCH)
-            earlier = next_alike(roster, earlier, -1);
+            earlier = next_alike(runs, earlier, -1);
         bool fits = earlier && earlier->kind == RUN_SWEEP && (earlier->finished || !finished_only);
         return (Pair){fits ? earlier : NULL, anchor};
     }
     Pair pair = {anchor};
-    for (const RosterEntry *later = next_alike(roster, anchor, 1);
-         later && later->kind == RUN_BENCH; later = is_clean ? next_alike(roster, later, 1) : NULL)
+    for (const Run *later = next_alike(runs, anchor, 1); later && later->kind == RUN_BENCH;
+         later = is_clean ? next_alike(runs, later, 1) : NULL)
         if (later->finished || !finished_only)
             pair.bench = later;
     return pair;
@@ -82,12 +80,11 @@ static Pair pair_up(const Roster *roster, const RosterEntry *anchor, bool finish
 /* The path of a file that both runs read, and that changed between them; or NULL. */
 static const char *changed_between(const Run *a, const Run *b)
 {
-    for (size_t i = 0; i < a->input_count; i++)
-        for (size_t j = 0; j < b->input_count; j++)
-            if (text_equal(a->inputs[i].path, b->inputs[j].path) &&
-                text_equal(a->inputs[i].kind, b->inputs[j].kind) &&
-                !text_equal(a->inputs[i].hash, b->inputs[j].hash))
-                return a->inputs[i].path;
+    for (const RunInput *input = a->inputs; input < a->inputs + a->input_count; input++) {
+        const RunInput *other = run_find_input(b, input->kind, input->path);
+        if (other && !text_equal(input->hash, other->hash))
+            return input->path;
+    }
     bool same_subject = text_equal(a->subject_name, b->subject_name);
     return same_subject && !text_equal(a->subject_version, b->subject_version) ? a->subject_name
                                                                                : NULL;
@@ -114,35 +111,20 @@ static void check_finished(Comparison *comparison, const Run *run)
 }
 
 /* A bench that was run first, or under another label, must not take its verdict away unseen. */
-static bool check_stray_bench(Comparison *comparison, Store *store, const Roster *roster, Pair pair,
-                              Error *error)
+static void check_stray_bench(Comparison *comparison, const RunList *runs, Pair pair)
 {
-    if (pair.bench || pair.sweep == roster->entries)
-        return true;
-    const RosterEntry *stray = pair.sweep - 1;
-    if (stray->kind != RUN_BENCH || pair_up(roster, stray, false).sweep)
-        return true;
-    Run run;
-    bool ok = store_load_run(store, stray->id, &run, error);
-    if (ok && run.verdict == VERDICT_FAIL)
+    const Run *stray = pair.bench || pair.sweep == runs->runs ? NULL : pair.sweep - 1;
+    if (!stray || stray->kind != RUN_BENCH || pair_up(runs, stray, false).sweep)
+        return;
+    if (stray->verdict == VERDICT_FAIL)
         UNDECIDED(comparison,
                   "bench %" PRId64 " failed, but came before the sweep, so may be of another "
                   "build; run 'bench' after 'run', with the same label",
-                  run.id);
-    else if (ok)
+                  stray->id);
+    else
         comparison_note(comparison,
                         "Bench %" PRId64 " is not the candidate's: it came before the sweep.",
-                        run.id);
-    run_free(&run);
-    return ok;
-}
-
-static const char *hash_of_kind(const Run *run, const char *kind)
-{
-    for (size_t i = 0; i < run->input_count; i++)
-        if (text_equal(run->inputs[i].kind, kind))
-            return run->inputs[i].hash;
-    return NULL;
+                        stray->id);
 }
 
 static bool is_same_build(const Run *a, const Run *b)
@@ -150,16 +132,19 @@ static bool is_same_build(const Run *a, const Run *b)
     static const char *const kinds[] = {"subject", "program"};
     if (changed_between(a, b))
         return false;
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (hash_of_kind(a, kinds[i]) && hash_of_kind(b, kinds[i]))
-            return text_equal(hash_of_kind(a, kinds[i]), hash_of_kind(b, kinds[i]));
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        const RunInput *of_a = run_find_input(a, kinds[i], NULL);
+        const RunInput *of_b = run_find_input(b, kinds[i], NULL);
+        if (of_a && of_b)
+            return text_equal(of_a->hash, of_b->hash);
+    }
     return a->git_commit && !a->git_dirty;
 }
 
 /* `later` has a key for each benchmark that a later bench ran, true once its speed is settled or
  * its fault told. The candidate's own bench `is_judged` elsewhere. */
-static void check_faults_answered(Comparison *comparison, const BenchList *list, bool is_judged,
-                                  cJSON *later)
+static void check_faults_answered(Comparison *comparison, int64_t id, const BenchList *list,
+                                  bool is_judged, cJSON *later)
 {
     for (const BenchResult *result = list->results; result < list->results + list->count;
          result++) {
@@ -171,7 +156,7 @@ static void check_faults_answered(Comparison *comparison, const BenchList *list,
             comparison_add(comparison, CHANGE_INCONCLUSIVE, EFFECT_UNDECIDED, result->name, NULL,
                            "it %s in bench %" PRId64 " of this build, and no later one shows "
                            "otherwise; run that bench again",
-                           verdict == BENCH_FAIL ? "failed" : "was slower", result->run_id);
+                           verdict == BENCH_FAIL ? "failed" : "was slower", id);
         if (verdict == BENCH_SKIP || cJSON_IsTrue(decided))
             continue;
         cJSON_DeleteItemFromObjectCaseSensitive(later, result->name);
@@ -183,26 +168,26 @@ static void check_faults_answered(Comparison *comparison, const BenchList *list,
 
 /* A new sweep, or a bench that is filtered or unpaired, must not bury what an earlier bench of the
  * same build found. */
-static bool check_earlier_benches(Comparison *comparison, Store *store, const Roster *roster,
+static bool check_earlier_benches(Comparison *comparison, Store *store, const RunList *runs,
                                   Pair pair, Error *error)
 {
     const Side *side = &comparison->candidate;
     const Run *candidate = pair.bench ? &side->bench : &side->sweep;
     cJSON *later = cJSON_CreateObject();
     bool ok = true, is_same = true;
-    for (const RosterEntry *entry = pair.bench ? pair.bench : pair.sweep; entry && ok && is_same;
-         entry = next_alike(roster, entry, -1)) {
-        if (entry->kind != RUN_BENCH || !entry->finished)
+    for (const Run *run = pair.bench ? pair.bench : pair.sweep; run && ok && is_same;
+         run = next_alike(runs, run, -1)) {
+        if (run->kind != RUN_BENCH || !run->finished)
             continue;
-        Run run = {0};
+        Run whole = {0};
         BenchList list = {0};
-        ok = store_load_run(store, entry->id, &run, error) &&
-             store_load_benchmarks(store, entry->id, false, &list, error);
-        is_same = ok && (entry == pair.bench || is_same_build(&run, candidate));
+        ok = store_load_run(store, run->id, &whole, error) &&
+             store_load_benchmarks(store, run->id, false, &list, error);
+        is_same = ok && (run == pair.bench || is_same_build(&whole, candidate));
         if (is_same)
-            check_faults_answered(comparison, &list, entry == pair.bench, later);
+            check_faults_answered(comparison, run->id, &list, run == pair.bench, later);
         bench_list_free(&list);
-        run_free(&run);
+        run_free(&whole);
     }
     cJSON_Delete(later);
     return ok;
@@ -210,19 +195,19 @@ static bool check_earlier_benches(Comparison *comparison, Store *store, const Ro
 
 bool compare_choose_candidate(Comparison *comparison, Store *store, const char *name, Error *error)
 {
-    Roster roster = {0};
-    const RosterEntry *anchor = NULL;
+    RunList runs = {0};
+    const Run *anchor = NULL;
     Side *side = &comparison->candidate;
-    bool ok = !store || (store_load_roster(store, &roster, error) &&
-                         find(&roster, name, false, &anchor, error));
+    bool ok = !store || (store_list_run_names(store, &runs, error) &&
+                         find(&runs, name, false, &anchor, error));
     if (ok && !anchor)
         UNDECIDED(comparison,
                   "nothing was measured: there is no run '%s'; 'rigproof run' makes one", name);
     if (ok && anchor) {
-        Pair pair = pair_up(&roster, anchor, false);
+        Pair pair = pair_up(&runs, anchor, false);
+        check_stray_bench(comparison, &runs, pair);
         ok = load_side(store, pair, side, error) &&
-             check_stray_bench(comparison, store, &roster, pair, error) &&
-             check_earlier_benches(comparison, store, &roster, pair, error);
+             check_earlier_benches(comparison, store, &runs, pair, error);
         check_finished(comparison, &side->sweep);
         check_finished(comparison, &side->bench);
         const char *changed = changed_between(&side->sweep, &side->bench);
@@ -232,38 +217,27 @@ bool compare_choose_candidate(Comparison *comparison, Store *store, const char *
                       ", so they are of different builds; run both again",
                       changed, side->sweep.id, side->bench.id);
     }
-    roster_free(&roster);
+    run_list_free(&runs);
     return ok;
 }
 
 /* Ids differ between databases, so a copy is known by its uid. */
-static bool is_candidate(const Comparison *comparison, const Roster *ours, const RosterEntry *run)
+static bool is_in_side(const Side *side, const Run *run)
 {
-    const Side *side = &comparison->candidate;
-    for (size_t i = 0; run && i < ours->count; i++)
-        if (text_equal(ours->entries[i].uid, run->uid))
-            return ours->entries[i].id == side->sweep.id || ours->entries[i].id == side->bench.id;
-    return false;
+    return run && (text_equal(run->uid, side->sweep.uid) || text_equal(run->uid, side->bench.uid));
 }
 
-static void note_unfinished(Comparison *comparison, const Roster *roster, const RosterEntry *anchor)
+static bool take_baseline(Comparison *comparison, Store *store, const RunList *runs,
+                          const Run *anchor, Error *error)
 {
-    for (size_t i = (size_t)(anchor - roster->entries); i < roster->count; i++) {
-        const RosterEntry *entry = &roster->entries[i];
-        if (!entry->finished && anchor->label && text_equal(entry->label, anchor->label))
+    Side *side = &comparison->baseline;
+    for (const Run *run = anchor; anchor->label && run < runs->runs + runs->count; run++)
+        if (!run->finished && text_equal(run->label, anchor->label))
             comparison_note(comparison,
                             "Run %" PRId64 " is newer than the baseline and has its label, but is "
                             "unfinished.",
-                            entry->id);
-    }
-}
-
-static bool take_baseline(Comparison *comparison, Store *store, const Roster *roster,
-                          const RosterEntry *anchor, Error *error)
-{
-    Side *side = &comparison->baseline;
-    note_unfinished(comparison, roster, anchor);
-    if (!load_side(store, pair_up(roster, anchor, true), side, error))
+                            run->id);
+    if (!load_side(store, pair_up(runs, anchor, true), side, error))
         return false;
     const char *changed = changed_between(&side->sweep, &side->bench);
     if (changed) {
@@ -277,41 +251,38 @@ static bool take_baseline(Comparison *comparison, Store *store, const Roster *ro
 
 bool compare_find_baseline(Store *store, const char *name, int64_t ids[2], Error *error)
 {
-    Roster roster = {0};
-    const RosterEntry *anchor = NULL;
-    bool ok = store_load_roster(store, &roster, error) && find(&roster, name, true, &anchor, error);
-    Pair pair = ok && anchor ? pair_up(&roster, anchor, true) : (Pair){0};
+    RunList runs = {0};
+    const Run *anchor = NULL;
+    bool ok = store_list_run_names(store, &runs, error) && find(&runs, name, true, &anchor, error);
+    Pair pair = ok && anchor ? pair_up(&runs, anchor, true) : (Pair){0};
     ids[0] = pair.sweep ? pair.sweep->id : 0;
     ids[1] = pair.bench ? pair.bench->id : 0;
-    roster_free(&roster);
+    run_list_free(&runs);
     return ok;
 }
 
-bool compare_choose_baseline(Comparison *comparison, Store *store, Store *baseline_store,
-                             const char *name, Error *error)
+bool compare_choose_baseline(Comparison *comparison, Store *store, const char *name, Error *error)
 {
-    Roster ours = {0}, theirs = {0};
-    const RosterEntry *anchor = NULL;
-    bool ok = (!store || store_load_roster(store, &ours, error)) &&
-              (!baseline_store || (store_load_roster(baseline_store, &theirs, error) &&
-                                   find(&theirs, name, true, &anchor, error)));
-    Pair pair = ok && anchor ? pair_up(&theirs, anchor, true) : (Pair){0};
-    if (ok && !baseline_store)
+    RunList runs = {0};
+    const Run *anchor = NULL;
+    const Side *candidate = &comparison->candidate;
+    bool ok = !store || (store_list_run_names(store, &runs, error) &&
+                         find(&runs, name, true, &anchor, error));
+    Pair pair = ok && anchor ? pair_up(&runs, anchor, true) : (Pair){0};
+    if (ok && !store)
         UNDECIDED(comparison, "there is no baseline: its database does not exist");
     else if (ok && !anchor)
         UNDECIDED(comparison,
                   "there is no baseline: %s has no finished run '%s'; 'rigproof history' lists "
                   "the runs, and --baseline names one",
-                  store_path(baseline_store), name);
-    else if (is_candidate(comparison, &ours, pair.sweep) ||
-             is_candidate(comparison, &ours, pair.bench))
+                  store_path(store), name);
+    else if (is_in_side(candidate, pair.sweep) || is_in_side(candidate, pair.bench))
         UNDECIDED(comparison,
                   "the baseline '%s' is the candidate itself; run the new build under another "
                   "label, or name another baseline",
                   name);
     else if (ok)
-        ok = take_baseline(comparison, baseline_store, &theirs, anchor, error);
-    roster_free(&ours);
-    roster_free(&theirs);
+        ok = take_baseline(comparison, store, &runs, anchor, error);
+    run_list_free(&runs);
     return ok;
 }

@@ -1,9 +1,11 @@
 #include "gate/compare.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
-#include "gate/parts.h"
+#include "base/memory.h"
+#include "gate/judge.h"
 #include "run/origin.h"
 #include "store/results.h"
 
@@ -35,16 +37,25 @@ static void note_differences(const Judge *judge)
         comparison_note(judge->comparison, "The baseline is newer than the candidate.");
 }
 
-static bool compare_sweeps(const Judge *judge, Store *store, Store *baseline_store, Error *error)
+/* `only` may be NULL, for every result. */
+static bool load_results(Store *store, const Run *run, const Series *only, ResultList *results,
+                         Error *error)
+{
+    if (only)
+        return store_load_property(store, run->id, only->name, only->body, results, error);
+    return !run->id || store_load_results(store, run->id, DETAIL_MEASURES, results, error);
+}
+
+static bool compare_sweeps(const Judge *judge, Store *store, Store *baseline_store,
+                           const Series *only, Error *error)
 {
     ResultList before = {0}, after = {0};
-    bool ok = store_load_results(store, judge->after->id, DETAIL_ALL, &after, error) &&
-              (!judge->before->id ||
-               store_load_results(baseline_store, judge->before->id, DETAIL_ALL, &before, error));
-    if (ok && judge->before->id) {
+    bool ok = load_results(store, judge->after, only, &after, error) &&
+              load_results(baseline_store, judge->before, only, &before, error);
+    if (judge->before->id) {
         note_differences(judge);
         judge_setup(judge);
-    } else if (ok && judge->comparison->baseline.bench.id) {
+    } else if (judge->comparison->baseline.bench.id) {
         JUDGE_ADD(judge, CHANGE_INCONCLUSIVE, NULL, NULL,
                   "there is no baseline for the properties: it has only benchmarks");
     }
@@ -72,20 +83,23 @@ static bool compare_benches(const Judge *judge, Store *store, Store *baseline_st
     return ok;
 }
 
-static bool is_on_other_machine(const Judge *judge)
+/* Gives whether they are of different machines. */
+static bool judge_machine(const Judge *judge)
 {
-    return judge->before->id && judge->after->id &&
-           !text_equal(judge->before->machine, judge->after->machine);
+    const Run *before = judge->before, *after = judge->after;
+    bool differs = before->id && after->id && !text_equal(before->machine, after->machine);
+    if (differs)
+        JUDGE_ADD(judge, CHANGE_OTHER_MACHINE, NULL, NULL,
+                  "the baseline is from '%s' and the candidate from '%s', so only paired "
+                  "benchmarks are compared",
+                  before->machine, after->machine);
+    return differs;
 }
 
 static void judge_wholes(const Judge *sweeps, const Judge *benches)
 {
-    const Judge *moved = is_on_other_machine(benches) ? benches : sweeps;
-    if (is_on_other_machine(moved))
-        JUDGE_ADD(moved, CHANGE_OTHER_MACHINE, NULL, NULL,
-                  "the baseline is from '%s' and the candidate from '%s', so only paired "
-                  "benchmarks are compared",
-                  moved->before->machine, moved->after->machine);
+    if (!judge_machine(benches))
+        judge_machine(sweeps);
     if (sweeps->before->id && !sweeps->after->id)
         JUDGE_ADD(sweeps, CHANGE_MISSING, NULL, NULL,
                   "every property: no sweep goes with bench %" PRId64
@@ -98,35 +112,62 @@ static void judge_wholes(const Judge *sweeps, const Judge *benches)
                   sweeps->after->id);
 }
 
-static bool is_blocked(const Comparison *comparison)
+/* A comparison of nothing must not pass. */
+static void judge_coverage(const Judge *sweeps)
 {
+    const Comparison *comparison = sweeps->comparison;
     for (size_t i = 0; i < comparison->change_count; i++)
         if (comparison->changes[i].effect != EFFECT_NONE)
-            return true;
-    return false;
+            return;
+    if (!comparison->properties && (sweeps->after->id || !comparison->benchmarks))
+        JUDGE_ADD(sweeps, CHANGE_INCONCLUSIVE, NULL, NULL,
+                  "nothing was compared: no %s was measured on both sides",
+                  sweeps->after->id ? "property" : "benchmark");
+    else if (comparison->properties && comparison->properties == comparison->measures)
+        JUDGE_ADD(sweeps, CHANGE_INCONCLUSIVE, NULL, NULL,
+                  "nothing was judged: the properties on both sides are only measures");
 }
 
-bool compare_sides(Comparison *comparison, Store *store, Store *baseline_store,
-                   const Policy *policy, Error *error)
+bool compare_sides(Comparison *comparison, Store *store, Store *baseline_store, Error *error)
 {
     const Side *before = &comparison->baseline, *after = &comparison->candidate;
+    const Policy *policy = &comparison->policy;
     const Judge sweeps = {comparison, policy, &before->sweep, &after->sweep};
     const Judge benches = {comparison, policy, &before->bench, &after->bench};
-    if ((after->sweep.finished && !compare_sweeps(&sweeps, store, baseline_store, error)) ||
+    if ((after->sweep.finished && !compare_sweeps(&sweeps, store, baseline_store, NULL, error)) ||
         (after->bench.finished && !compare_benches(&benches, store, baseline_store, error)))
         return false;
     if (after->sweep.finished || after->bench.finished)
         judge_wholes(&sweeps, &benches);
     judge_policy(&(Judge){comparison, policy, side_main_run(before), side_main_run(after)});
-    bool is_empty = !comparison->properties && (after->sweep.id || !comparison->benchmarks);
-    if (is_empty && !is_blocked(comparison))
-        JUDGE_ADD(&sweeps, CHANGE_INCONCLUSIVE, NULL, NULL,
-                  "nothing was compared: no %s was measured on both sides",
-                  after->sweep.id ? "property" : "benchmark");
-    else if (comparison->properties && comparison->properties == comparison->measures &&
-             !is_blocked(comparison))
-        JUDGE_ADD(&sweeps, CHANGE_INCONCLUSIVE, NULL, NULL,
-                  "nothing was judged: the properties on both sides are only measures");
+    judge_coverage(&sweeps);
     comparison_conclude(comparison);
     return true;
+}
+
+void compare_points(Comparison *comparison, Store *store, const Series *series, size_t before,
+                    size_t after)
+{
+    assert(before < after && after < series->count);
+    Run *was = series->points[before].run, *is = series->points[after].run;
+    store_load_inputs(store, was);
+    store_load_inputs(store, is);
+    Comparison all = {0};
+    const Judge judge = {&all, &comparison->policy, was, is};
+    Error error;
+    if (series->kind == RUN_BENCH ? !compare_benches(&judge, store, store, &error)
+                                  : !compare_sweeps(&judge, store, store, series, &error))
+        JUDGE_ADD(&judge, CHANGE_INCONCLUSIVE, NULL, NULL, "%s", error.message);
+    judge_machine(&judge);
+    judge_policy(&judge);
+    const Judge within = {.before = is, .after = is};
+    for (Change *change = all.changes; change < all.changes + all.change_count; change++) {
+        if ((change->name && !text_equal(change->name, series->name)) ||
+            (change->body && !judge_same_path(&within, change->body, series->body)))
+            continue;
+        *APPEND(comparison->changes, comparison->change_count) = *change;
+        *change = (Change){0};
+    }
+    comparison_free(&all);
+    comparison_conclude(comparison);
 }

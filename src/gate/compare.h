@@ -1,8 +1,8 @@
 /* Judges a candidate against its baseline, from the store alone. See docs/gate.md. */
 #pragma once
 
-#include "config/policy.h"
 #include "gate/comparison.h"
+#include "store/series.h"
 
 #define DEFAULT_BASELINE "main"
 
@@ -10,10 +10,12 @@
  * side, or adds a change that says why it cannot be had; only a broken store or an ambiguous name
  * is an error. A store may be NULL, for a database that is not there. */
 bool compare_choose_candidate(Comparison *comparison, Store *store, const char *name, Error *error);
-bool compare_choose_baseline(Comparison *comparison, Store *store, Store *baseline_store,
-                             const char *name, Error *error);
+bool compare_choose_baseline(Comparison *comparison, Store *store, const char *name, Error *error);
 /* Gives the ids of the sweep and the bench that a baseline of that name has, or 0. */
 bool compare_find_baseline(Store *store, const char *name, int64_t ids[2], Error *error);
-/* Adds what differs between the chosen sides, and concludes. */
-bool compare_sides(Comparison *comparison, Store *store, Store *baseline_store,
-                   const Policy *policy, Error *error);
+/* Adds what differs between the chosen sides under the comparison's policy, and concludes. */
+bool compare_sides(Comparison *comparison, Store *store, Store *baseline_store, Error *error);
+/* The same for the runs of two points of a series, but with only the changes that bear on it: its
+ * own, and those of its whole body or run. It leaves the sides empty, and adds no note. */
+void compare_points(Comparison *comparison, Store *store, const Series *series, size_t before,
+                    size_t after);

@@ -7,31 +7,11 @@
 #include "base/memory.h"
 
 /* A name from a file must not be able to start a line of its own in a log. */
-static char *take_as_one_line(Text *text)
+static char *as_one_line(char *line)
 {
-    char *line = text_take(text);
     for (char *c = line; (c = strpbrk(c, "\n\r\t"));)
         *c = ' ';
     return line;
-}
-
-char *change_place(const Change *change)
-{
-    Text place = {0};
-    text_addf(&place, "%s%s%s", change->name ? change->name : "",
-              change->name && change->body ? " on " : "", change->body ? change->body : "");
-    return take_as_one_line(&place);
-}
-
-char *change_line(const Change *change)
-{
-    Text line = {0};
-    char *place = change_place(change);
-    if (change->kind != CHANGE_INCONCLUSIVE)
-        text_addf(&line, "%s: ", change_kind_title(change->kind));
-    text_addf(&line, "%s%s%s", place, *place ? ": " : "", change->reason);
-    free(place);
-    return text_take(&line);
 }
 
 const Run *side_main_run(const Side *side)
@@ -39,7 +19,7 @@ const Run *side_main_run(const Side *side)
     return side->sweep.id ? &side->sweep : &side->bench;
 }
 
-char *side_phrase(const Side *side)
+static char *side_phrase(const Side *side)
 {
     const Run *run = side_main_run(side);
     if (!run->id)
@@ -54,29 +34,37 @@ char *side_phrase(const Side *side)
     if (run->git_commit)
         text_addf(&text, "%s%.7s%s)", run->label ? "" : " (", run->git_commit,
                   run->git_dirty ? " with changes" : "");
-    return take_as_one_line(&text);
+    return as_one_line(text_take(&text));
 }
 
 Change *comparison_add(Comparison *comparison, ChangeKind kind, Effect effect, const char *name,
                        const char *body, const char *format, ...)
 {
-    Text reason = {0};
+    Text reason = {0}, line = {0};
     va_list arguments;
     va_start(arguments, format);
     text_addv(&reason, format, arguments);
     va_end(arguments);
+    char *place =
+        text_format("%s%s%s", name ? name : "", name && body ? " on " : "", body ? body : "");
+    if (kind != CHANGE_INCONCLUSIVE)
+        text_addf(&line, "%s: ", change_kind_title(kind));
+    text_addf(&line, "%s%s%s", place, *place ? ": " : "", text_string(&reason));
     Change *change = APPEND(comparison->changes, comparison->change_count);
-    *change = (Change){kind, effect, text_copy(name), text_copy(body),
-                       NAN,  NAN,    text_copy(""),   take_as_one_line(&reason)};
+    *change = (Change){kind, effect, text_copy(name), text_copy(body), NAN, NAN, text_copy("")};
+    change->reason = as_one_line(text_take(&reason));
+    change->place = as_one_line(place);
+    change->line = as_one_line(text_take(&line));
     return change;
 }
 
-void change_set_numbers(Change *change, double before, double after, const char *unit)
+Change *change_set_numbers(Change *change, double before, double after, const char *unit)
 {
     change->before = before;
     change->after = after;
     free(change->unit);
     change->unit = text_copy(unit);
+    return change;
 }
 
 void comparison_note(Comparison *comparison, const char *format, ...)
@@ -86,7 +74,7 @@ void comparison_note(Comparison *comparison, const char *format, ...)
     va_start(arguments, format);
     text_addv(&note, format, arguments);
     va_end(arguments);
-    *APPEND(comparison->notes, comparison->note_count) = take_as_one_line(&note);
+    *APPEND(comparison->notes, comparison->note_count) = as_one_line(text_take(&note));
 }
 
 void comparison_conclude(Comparison *comparison)
@@ -119,6 +107,8 @@ void comparison_conclude(Comparison *comparison)
         text_addf(&summary, "%.*s", (int)strcspn(sorted->reason, ":;"), sorted->reason);
     }
     comparison->summary = text_take(&summary);
+    comparison->candidate.phrase = side_phrase(&comparison->candidate);
+    comparison->baseline.phrase = side_phrase(&comparison->baseline);
 }
 
 size_t comparison_count_alike(const Comparison *comparison, size_t first)
@@ -131,18 +121,22 @@ size_t comparison_count_alike(const Comparison *comparison, size_t first)
     return count;
 }
 
+static void side_free(Side *side)
+{
+    run_free(&side->sweep);
+    run_free(&side->bench);
+    free(side->phrase);
+}
+
 void comparison_free(Comparison *comparison)
 {
-    Run *runs[] = {&comparison->candidate.sweep, &comparison->candidate.bench,
-                   &comparison->baseline.sweep, &comparison->baseline.bench};
-    for (size_t i = 0; i < COUNT_OF(runs); i++)
-        run_free(runs[i]);
+    side_free(&comparison->candidate);
+    side_free(&comparison->baseline);
     for (size_t i = 0; i < comparison->change_count; i++) {
-        Change *change = &comparison->changes[i];
-        free(change->name);
-        free(change->body);
-        free(change->unit);
-        free(change->reason);
+        Change *one = &comparison->changes[i];
+        char *strings[] = {one->name, one->body, one->unit, one->reason, one->place, one->line};
+        for (size_t j = 0; j < COUNT_OF(strings); j++)
+            free(strings[j]);
     }
     for (size_t i = 0; i < comparison->note_count; i++)
         free(comparison->notes[i]);

@@ -2,7 +2,7 @@
  * owns its text, which is for the caller to escape. See docs/gate.md. */
 #pragma once
 
-#include "config/change_kind.h"
+#include "config/policy.h"
 #include "store/runs.h"
 
 typedef struct Change {
@@ -13,11 +13,14 @@ typedef struct Change {
     double before, after; /* NaN when there is no number */
     char *unit;           /* of both; may be "" */
     char *reason;         /* one line, which holds the numbers but not the name or body */
+    char *place;          /* "skin.tear on hero.glb"; may be "" */
+    char *line;           /* its kind, place and reason */
 } Change;
 
 /* The runs that stand for one build. One that it lacks has id 0. */
 typedef struct Side {
     Run sweep, bench;
+    char *phrase; /* once concluded: "run 3 and bench 4 (main, 1a2b3c4)", or "none" */
 } Side;
 
 /* The sweep, or else the bench. */
@@ -25,6 +28,7 @@ const Run *side_main_run(const Side *side);
 
 typedef struct Comparison {
     Side candidate, baseline;
+    Policy policy;   /* that applies */
     Change *changes; /* the gravest effect first, then by kind */
     size_t change_count;
     char **notes; /* how far the two sides compare, a line each */
@@ -35,17 +39,11 @@ typedef struct Comparison {
     char *summary;                 /* one line on why, as "new failure: 1, slower: 2" */
 } Comparison;
 
-/* New strings: "skin.tear on hero.glb", which may be ""; and "run 3 and bench 4 (main, 1a2b3c4)",
- * or "none". */
-char *change_place(const Change *change);
-char *side_phrase(const Side *side);
-/* A new string with its kind, place and reason. */
-char *change_line(const Change *change);
-
 /* Gives the change, for its numbers to be set. It is valid until the next is added. */
 Change *comparison_add(Comparison *comparison, ChangeKind kind, Effect effect, const char *name,
                        const char *body, const char *format, ...) PRINTF_LIKE(6);
-void change_set_numbers(Change *change, double before, double after, const char *unit);
+/* Gives the change again. */
+Change *change_set_numbers(Change *change, double before, double after, const char *unit);
 void comparison_note(Comparison *comparison, const char *format, ...) PRINTF_LIKE(2);
 /* Orders the changes, and sets the verdict and the summary. */
 void comparison_conclude(Comparison *comparison);

@@ -1,7 +1,7 @@
 /* Speed. A paired verdict decides where there is one; otherwise the stored times of one machine. */
 #include <math.h>
 
-#include "gate/parts.h"
+#include "gate/judge.h"
 #include "gate/timing.h"
 
 static void add_timing(const Judge *judge, const BenchResult *result, TimingComparison timing,
@@ -71,24 +71,17 @@ static void judge_opponent(const Judge *judge)
 {
     const Run *run = judge->after;
     const Judge within = {.before = run, .after = run};
-    const RunInput *subject = NULL;
-    for (size_t i = 0; i < run->input_count; i++)
-        if (text_equal(run->inputs[i].kind, "subject"))
-            subject = &run->inputs[i];
+    const RunInput *subject = run_find_input(run, "subject", NULL), *other = bench_opponent(run);
     const char *own = subject ? subject->path : json_string_or(run->config, "subject_cmd", NULL);
-    for (size_t i = 0; i < run->input_count; i++) {
-        const RunInput *other = &run->inputs[i];
-        if (!text_starts_with(other->kind, "against"))
-            continue;
-        if (judge_same_path(&within, own, other->path) ||
-            (own && text_equal(other->kind, "against_program")))
-            JUDGE_ADD(judge, CHANGE_INCONCLUSIVE, NULL, NULL,
-                      "the solver was paired with itself; give --against the baseline's build of "
-                      "the solver");
-        else if (subject && text_equal(subject->hash, other->hash))
-            comparison_note(judge->comparison, "The solver was paired with an identical file, %s.",
-                            other->path);
-    }
+    if (!own || !other)
+        return;
+    if (judge_same_path(&within, own, other->path) || text_equal(other->kind, "against_program"))
+        JUDGE_ADD(judge, CHANGE_INCONCLUSIVE, NULL, NULL,
+                  "the solver was paired with itself; give --against the baseline's build of "
+                  "the solver");
+    else if (subject && text_equal(subject->hash, other->hash))
+        comparison_note(judge->comparison, "The solver was paired with an identical file, %s.",
+                        other->path);
 }
 
 void judge_benchmarks(const Judge *judge, const BenchList *before, const BenchList *after)

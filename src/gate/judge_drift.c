@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "gate/parts.h"
+#include "gate/judge.h"
 
 /* Below this share of the limit, growth in a body's measures is what any new export brings. */
 static const double SLIGHT_SHARE = 0.1;
@@ -41,10 +41,8 @@ static void judge_worst(const Judge *judge, const Result *before, const Result *
     if (after->worst > ceiling_over(judge->policy, after, before->worst))
         add_growth(judge, after, what, before->worst, after->worst);
     else if (before->worst > ceiling_over(judge->policy, before, after->worst))
-        change_set_numbers(JUDGE_ADD(judge, CHANGE_IMPROVED, after->name, after->body,
-                                     "%s fell from %.3g to %.3g %s", what, before->worst,
-                                     after->worst, after->unit),
-                           before->worst, after->worst, after->unit);
+        JUDGE_WORST(judge, CHANGE_IMPROVED, before, after, "%s fell from %.3g to %.3g %s", what,
+                    before->worst, after->worst, after->unit);
 }
 
 static double judged_cases(const Result *result)
@@ -109,11 +107,10 @@ static bool judge_distribution(const Judge *judge, const Result *before, const R
                               (double)above / (AIMED_IN_A_BLOCK + 1));
     if (!(pow(n / (m + n), independent) < FALSE_ALARM))
         return false;
-    change_set_numbers(JUDGE_ADD(judge, CHANGE_DRIFT, after->name, after->body,
-                                 "%" PRId64 " of %.0f cases measure more than %.3g %s, up to %.3g; "
-                                 "the baseline's worst was %.3g",
-                                 above, n, ceiling, after->unit, after->worst, before->worst),
-                       before->worst, after->worst, after->unit);
+    JUDGE_WORST(judge, CHANGE_DRIFT, before, after,
+                "%" PRId64 " of %.0f cases measure more than %.3g %s, up to %.3g; "
+                "the baseline's worst was %.3g",
+                above, n, ceiling, after->unit, after->worst, before->worst);
     return true;
 }
 
@@ -134,11 +131,11 @@ void judge_drift(const Judge *judge, const Result *before, const Result *after)
     if (!(after->worst > ceiling) || judge_shared_inputs(judge, before, after) ||
         judge_distribution(judge, before, after, ceiling))
         return;
-    Change *change = JUDGE_ADD(judge, CHANGE_UNSURE, after->name, after->body,
-                               "the worst measure is %.3g %s and was %.3g, but on other cases; run "
-                               "the baseline's seed and number of cases to tell",
-                               after->worst, after->unit, before->worst);
-    change_set_numbers(change, before->worst, after->worst, after->unit);
+    Change *change =
+        JUDGE_WORST(judge, CHANGE_UNSURE, before, after,
+                    "the worst measure is %.3g %s and was %.3g, but on other cases; run "
+                    "the baseline's seed and number of cases to tell",
+                    after->worst, after->unit, before->worst);
     /* Luck is the likely cause only while what is tested stays the same. */
     if (judge_tested_file_changed(judge, after) &&
         policy_effect(judge->policy, CHANGE_DRIFT, after->name) != EFFECT_NONE)

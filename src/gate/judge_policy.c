@@ -1,6 +1,6 @@
 /* One commit must not be able to bring a regression, and the policy that overlooks it. */
 #include "base/memory.h"
-#include "gate/parts.h"
+#include "gate/judge.h"
 
 static const char ADVICE[] =
     "if that is meant, give --allow looser_limit until the baseline has it";

@@ -4,7 +4,7 @@
 
 #include "config/config.h"
 #include "config/waiver.h"
-#include "gate/parts.h"
+#include "gate/judge.h"
 #include "harness/pattern.h"
 
 static bool is_within_limit(const Result *result)
@@ -12,15 +12,9 @@ static bool is_within_limit(const Result *result)
     return compared_verdict(result->verdict) == VERDICT_PASS || result->verdict == VERDICT_WAIVED;
 }
 
-static bool was_measured(const Result *result)
+static bool gave_numbers(const Result *result)
 {
     return is_within_limit(result) || result->verdict == VERDICT_FAIL;
-}
-
-static void set_worst(Change *change, const Result *before, const Result *after)
-{
-    change_set_numbers(change, before ? before->worst : NAN, after ? after->worst : NAN,
-                       (after ? after : before)->unit);
 }
 
 static void add_failure(const Judge *judge, const Result *before, const Result *after)
@@ -38,7 +32,7 @@ static void add_failure(const Judge *judge, const Result *before, const Result *
                   after->counts.cases);
     ChangeKind kind =
         before && before->verdict == VERDICT_FAIL ? CHANGE_STILL_FAILING : CHANGE_NEW_FAILURE;
-    set_worst(JUDGE_ADD(judge, kind, after->name, after->body, "%s", reason.data), before, after);
+    JUDGE_WORST(judge, kind, before, after, "%s", reason.data);
     text_free(&reason);
 }
 
@@ -58,10 +52,10 @@ static void judge_verdict(const Judge *judge, const Result *before, const Result
     else if (after->verdict == VERDICT_WAIVED)
         JUDGE_ADD(judge, CHANGE_WAIVED, name, body, "%s", reason);
     else if (after->verdict == VERDICT_SKIP && before && before->verdict != VERDICT_SKIP)
-        set_worst(JUDGE_ADD(judge, CHANGE_SKIPPED, name, body, "%s", reason), before, after);
+        JUDGE_WORST(judge, CHANGE_SKIPPED, before, after, "%s", reason);
     else if (is_sound && was_faulty)
-        set_worst(JUDGE_ADD(judge, CHANGE_FIXED, name, body, "it %s now", state), before, after);
-    else if (is_sound && before && !was_measured(before))
+        JUDGE_WORST(judge, CHANGE_FIXED, before, after, "it %s now", state);
+    else if (is_sound && before && !gave_numbers(before))
         JUDGE_ADD(judge, CHANGE_ADDED, name, body, "it %s; the baseline did not measure it", state);
 }
 
@@ -88,7 +82,7 @@ static void judge_limit(const Judge *judge, const Result *before, const Result *
 
 static void judge_pair(const Judge *judge, const Result *before, const Result *after)
 {
-    if (!was_measured(before) || !was_measured(after))
+    if (!gave_numbers(before) || !gave_numbers(after))
         return;
     judge->comparison->properties++;
     judge->comparison->measures += after->verdict == VERDICT_MEASURED;
@@ -147,9 +141,9 @@ static void find_missing(const Judge *judge, const ResultList *before, const Res
                 JUDGE_ADD(judge, CHANGE_MISSING, NULL, result->body,
                           "the baseline checked this body, and the candidate did not");
         } else if (!now.result && result->verdict != VERDICT_SKIP) {
-            set_worst(JUDGE_ADD(judge, CHANGE_MISSING, result->name, result->body,
-                                "the baseline checked it, and the candidate did not"),
-                      result, NULL);
+            change_set_numbers(JUDGE_ADD(judge, CHANGE_MISSING, result->name, result->body,
+                                         "the baseline checked it, and the candidate did not"),
+                               result->worst, NAN, result->unit);
         }
     }
 }
@@ -161,7 +155,7 @@ void judge_results(const Judge *judge, const ResultList *before, const ResultLis
         const Result *result = &after->results[i];
         Match was = match(judge, result, before, false);
         judge_verdict(judge, was.result, result);
-        if (was_measured(result) && !text_equal(result->name, STAGED_PROPERTY)) {
+        if (gave_numbers(result) && !text_equal(result->name, STAGED_PROPERTY)) {
             measured++;
             left_out += !was.result;
         }

@@ -1,7 +1,7 @@
 /* What two runs were made on: the solver, the files and the settings. */
 #include "base/memory.h"
 #include "config/config.h"
-#include "gate/parts.h"
+#include "gate/judge.h"
 #include "os/file.h"
 #include "run/origin.h"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "config/waiver.h"
-#include "gate/parts.h"
+#include "gate/judge.h"
 #include "os/glob.h"
 
 static bool is_reported(const Comparison *comparison, const char *reason)

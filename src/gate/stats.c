@@ -36,7 +36,8 @@ double stats_mean(const double *values, size_t count)
     return count ? sum / (double)count : NAN;
 }
 
-double stats_deviation(const double *values, size_t count)
+/* The sample standard deviation; NaN for fewer than two values. */
+static double deviation(const double *values, size_t count)
 {
     double mean = stats_mean(values, count), squares = 0;
     for (size_t i = 0; i < count; i++)
@@ -55,7 +56,7 @@ Estimate stats_trimmed_mean(double *values, size_t count, size_t cut)
     }
     double all = (double)count, kept = (double)(count - 2 * cut);
     return (Estimate){stats_mean(values + cut, count - 2 * cut),
-                      stats_deviation(values, count) * sqrt((all - 1) / (kept * (kept - 1))),
+                      deviation(values, count) * sqrt((all - 1) / (kept * (kept - 1))),
                       (int)kept - 1};
 }
 

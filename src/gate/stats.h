@@ -9,8 +9,6 @@ double stats_median(double *values, size_t count);
 double stats_midmean(double *values, size_t count);
 
 double stats_mean(const double *values, size_t count);
-/* The sample standard deviation; NaN for fewer than two values. */
-double stats_deviation(const double *values, size_t count);
 
 typedef struct Estimate {
     double mean, error; /* the second is the standard error */

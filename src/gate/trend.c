@@ -4,10 +4,9 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "gate/causes.h"
+#include "gate/judge.h"
 #include "gate/stats.h"
 #include "gate/steps.h"
-#include "gate/timing.h"
 
 static const double LEAST_PROPERTY_RATIO = 1.2;
 /* In logarithms. The same cases give the same worst value; other cases give another. */
@@ -30,10 +29,22 @@ double trend_height(double value, double floor)
     return copysign(log(fmin(fmax(fabs(value), floor), DBL_MAX)) - log(floor), value);
 }
 
-static StepScale scale_of(const Series *series)
+/* Without a config at hand, the gate takes the candidate's. */
+static Policy policy_at(const Trend *trend, size_t point)
 {
+    Policy own;
+    if (trend->policy)
+        return *trend->policy;
+    policy_read(trend->series->points[point].run->config, &own, &(Error){0});
+    return own;
+}
+
+static StepScale scale_of(const Trend *trend)
+{
+    const Series *series = trend->series;
     if (series->kind == RUN_BENCH)
-        return (StepScale){log1p(DEFAULT_SLOWER_PERCENT / 100), TIMING_NOISE};
+        return (StepScale){log1p(policy_at(trend, series->count - 1).slower_percent / 100),
+                           TIMING_NOISE};
     bool same_cases = true;
     for (size_t i = 1; i < series->count; i++)
         same_cases &= series->points[i].run->seed == series->points[0].run->seed &&
@@ -76,7 +87,7 @@ static void add_level_steps(Trend *trend, const size_t *points, size_t count)
     double *heights = NEW(double, count + 1), floor = trend_floor(series);
     for (size_t i = 0; i < count; i++)
         heights[i] = trend_height(series->points[points[i]].value, floor);
-    StepList found = steps_find(heights, count, scale_of(series));
+    StepList found = steps_find(heights, count, scale_of(trend));
     for (size_t i = 0; i < found.count; i++) {
         Step level = found.steps[i];
         TrendStep *step = step_at(trend, points[level.at - 1], points[level.at]);
@@ -117,64 +128,42 @@ static void find_steps(Trend *trend)
     add_level_steps(trend, measured, count);
     free(measured);
     for (size_t i = 1; i < series->count; i++)
-        if (!text_equal(points[i].verdict, points[i - 1].verdict))
+        if (compared_verdict(points[i].verdict) != compared_verdict(points[i - 1].verdict))
             step_at(trend, i - 1, i)->changes_verdict = true;
     if (trend->step_count)
         qsort(trend->steps, trend->step_count, sizeof *trend->steps, oldest_first);
 }
 
-/* Inputs are loaded only for the runs beside a step, and each only once. */
-static bool load_inputs(Store *store, Run *run, bool *is_loaded, Error *error)
-{
-    if (*is_loaded)
-        return true;
-    *is_loaded = true;
-    Run whole;
-    bool ok = store_load_run(store, run->id, &whole, error);
-    run->inputs = whole.inputs;
-    run->input_count = whole.input_count;
-    whole.inputs = NULL;
-    whole.input_count = 0;
-    run_free(&whole);
-    return ok;
-}
-
-bool trends_load(Store *store, SeriesFilter filter, TrendList *list, Error *error)
+bool trends_load(Store *store, SeriesFilter filter, const Policy *policy, TrendList *list,
+                 Error *error)
 {
     *list = (TrendList){0};
     bool ok = store_load_series(store, filter, &list->source, error);
-    const RunList *runs = &list->source.runs;
-    bool *is_loaded = NEW(bool, runs->count + 1);
     for (size_t i = 0; ok && i < list->source.count; i++) {
         Trend *trend = APPEND(list->trends, list->count);
-        trend->series = &list->source.series[i];
+        *trend = (Trend){&list->source.series[i], store, policy};
         find_steps(trend);
-        for (size_t j = 0; ok && j < trend->step_count; j++) {
-            TrendStep *step = &trend->steps[j];
-            /* The cause may lie wherever the step may. */
-            size_t from = step->earliest < step->at ? step->earliest - 1 : step->before;
-            Run *before = trend->series->points[from].run;
-            Run *after = trend->series->points[step->latest].run;
-            ok = load_inputs(store, before, &is_loaded[before - runs->runs], error) &&
-                 load_inputs(store, after, &is_loaded[after - runs->runs], error);
-            causes_find(trend->series, from, step->latest, step);
-        }
     }
-    free(is_loaded);
     return ok;
+}
+
+Comparison trend_compare_step(const Trend *trend, const TrendStep *step)
+{
+    const Series *series = trend->series;
+    Comparison comparison = {.policy = policy_at(trend, step->at)};
+    /* The cause may lie wherever the step may. */
+    size_t from = step->earliest < step->at ? step->earliest - 1 : step->before;
+    store_load_inputs(trend->store, series->points[from].run);
+    store_load_inputs(trend->store, series->points[step->latest].run);
+    note_causes(&comparison, series, step, from);
+    compare_points(&comparison, trend->store, series, step->before, step->at);
+    return comparison;
 }
 
 void trend_list_free(TrendList *list)
 {
-    for (size_t i = 0; i < list->count; i++) {
-        Trend *trend = &list->trends[i];
-        for (size_t j = 0; j < trend->step_count; j++) {
-            for (size_t k = 0; k < trend->steps[j].cause_count; k++)
-                free(trend->steps[j].causes[k]);
-            free(trend->steps[j].causes);
-        }
-        free(trend->steps);
-    }
+    for (size_t i = 0; i < list->count; i++)
+        free(list->trends[i].steps);
     free(list->trends);
     series_list_free(&list->source);
     *list = (TrendList){0};

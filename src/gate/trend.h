@@ -1,7 +1,8 @@
-/* Stored series with their steps: at which run each moved, and what else changed there. */
+/* Stored series with their steps. This finds at which run each moved; whether that is better or
+ * worse is for the gate's comparison to say. */
 #pragma once
 
-#include "store/series.h"
+#include "gate/compare.h"
 
 /* Numbers are of points in the series. */
 typedef struct TrendStep {
@@ -12,13 +13,13 @@ typedef struct TrendStep {
     size_t earliest, latest;          /* where `at` may really be */
     size_t runs_before, runs_since;   /* how long each level lasted */
     double value_before, value_after; /* medians of the levels, or else the two points' values */
-    char **causes;                    /* such as "the seed changed" */
-    size_t cause_count;
 } TrendStep;
 
 typedef struct Trend {
     const Series *series;
-    TrendStep *steps; /* the oldest first */
+    Store *store;
+    const Policy *policy; /* NULL for that of each step's own run */
+    TrendStep *steps;     /* the oldest first */
     size_t step_count;
 } Trend;
 
@@ -29,10 +30,20 @@ typedef struct TrendList {
 } TrendList;
 
 /* Free the list whether or not this succeeds. */
-bool trends_load(Store *store, SeriesFilter filter, TrendList *list, Error *error);
+bool trends_load(Store *store, SeriesFilter filter, const Policy *policy, TrendList *list,
+                 Error *error);
 void trend_list_free(TrendList *list);
+
+/* What the gate makes of the step's two runs, as compare_points gives it. The notes are its
+ * possible causes, such as "the seed changed". It reads the store, so ask only for steps that are
+ * told. */
+Comparison trend_compare_step(const Trend *trend, const TrendStep *step);
 
 /* Values nearer to zero than this are rounding noise, and all alike. */
 double trend_floor(const Series *series);
 /* A value on the scale on which steps are sought: its logarithm above `floor`, with its sign. */
 double trend_height(double value, double floor);
+
+/* Notes what differs between the runs at point `from` and at the step's latest, and could bear on
+ * the series. Both have their inputs. */
+void note_causes(Comparison *causes, const Series *series, const TrendStep *step, size_t from);

@@ -2,8 +2,9 @@
 #include "report/html.h"
 
 #include "base/embedded.h"
-#include "report/benchmarks.h"
-#include "report/trends.h"
+
+/* The rest of a longer list of changes is folded away. */
+enum { MOST_OF_A_KIND = 5 };
 
 static void add_provenance(Page *page, const Run *run)
 {
@@ -58,30 +59,74 @@ static void add_header(Page *page, const Report *report)
                  count_phrase(run->shard).text, count_phrase(run->shards).text);
 }
 
+static const char *tone_of(const Change *change)
+{
+    if (change->effect != EFFECT_NONE)
+        return effect_name(change->effect);
+    bool is_good = change->kind == CHANGE_FIXED || change->kind == CHANGE_IMPROVED ||
+                   change->kind == CHANGE_FASTER;
+    return is_good ? "pass" : "skip";
+}
+
+static void add_kind(Page *page, const Change *changes, size_t count)
+{
+    for (const Change *change = changes; change < changes + count; change++) {
+        if (change - changes == MOST_OF_A_KIND)
+            page_add(page, "<details class=\"more\"><summary>{} more of this kind</summary>\n",
+                     count_phrase((int64_t)count - MOST_OF_A_KIND).text);
+        page_add(page, "<div class=\"change\"><span class=\"badge {}\">{}</span><p>",
+                 tone_of(change), change_kind_title(change->kind));
+        const Result *result = result_list_find(&page->report->results, change->name, change->body);
+        if (result)
+            page_add(page, "<a href=\"#{}\">{}</a> ", html_anchor(page, result).text,
+                     change->place);
+        else
+            page_add(page, "<b>{}</b> ", change->place);
+        page_add(page, "{}</p></div>\n", change->reason);
+    }
+    page_add(page, count > MOST_OF_A_KIND ? "</details>\n" : "");
+}
+
+static void add_changes(Page *page, const Comparison *comparison)
+{
+    page_add(page,
+             "<h2 id=\"changes\">What changed</h2>\n<dl><dt>This build</dt><dd>{}</dd>"
+             "<dt>Baseline</dt><dd>{}</dd><dt>Compared</dt><dd>properties: {}, benchmarks: "
+             "{}</dd></dl>\n",
+             comparison->candidate.phrase, comparison->baseline.phrase,
+             count_phrase((int64_t)comparison->properties).text,
+             count_phrase((int64_t)comparison->benchmarks).text);
+    if (!comparison->change_count)
+        page_add(page, "<p>Nothing changed.</p>\n");
+    for (size_t i = 0; i < comparison->change_count; i += comparison_count_alike(comparison, i))
+        add_kind(page, comparison->changes + i, comparison_count_alike(comparison, i));
+    for (size_t i = 0; i < comparison->note_count; i++)
+        page_add(page, "<p class=\"notice\">{}</p>\n", comparison->notes[i]);
+}
+
 static void add_run(Page *page, const Report *report)
 {
     const Run *run = &report->run;
     add_header(page, report);
-    page->stream->notice_at = page->html.length;
+    page->notice_at = page->html.length;
     if (report->comparison)
-        html_add_changes(page, report);
+        add_changes(page, report->comparison);
     if (bodies_count(&report->results) > 1)
-        html_add_bodies(page, report);
-    html_add_problems(page, report);
+        html_add_bodies(page);
+    html_add_problems(page);
     if (run->kind == RUN_BENCH)
-        benchmarks_add_html(page, run, &report->benchmarks);
+        html_add_benchmarks(page, run);
     else if (report->comparison && report->benchmarks.count)
-        benchmarks_add_html(page, &report->comparison->candidate.bench, &report->benchmarks);
-    page_add_trends(page, &report->trends, run);
+        html_add_benchmarks(page, &report->comparison->candidate.bench);
+    html_add_trends(page);
     if (run->kind == RUN_SWEEP)
-        html_add_properties(page, report);
+        html_add_properties(page);
     add_provenance(page, run);
 }
 
 bool report_html_to(const Report *report, FILE *file, Error *plot_problem, Error *error)
 {
-    PageStream stream = {file};
-    Page page = {.stream = &stream};
+    Page page = {report, file};
     if (report->why_no_run) {
         add_head(&page, "to come", "unfinished");
         page_add(&page,
@@ -92,8 +137,8 @@ bool report_html_to(const Report *report, FILE *file, Error *plot_problem, Error
         add_run(&page, report);
     }
     page_flush(&page);
-    *plot_problem = stream.plot_problem;
-    if (stream.failed)
-        *error = stream.error;
-    return !stream.failed;
+    *plot_problem = page.plot_problem;
+    if (*page.error.message)
+        *error = page.error;
+    return !*page.error.message;
 }

@@ -1,27 +1,16 @@
 /* One result: its numbers in a row, and its evidence below. */
-#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "report/distribution.h"
 #include "report/html.h"
-#include "report/places.h"
 
 #define MEND "to mend: "
 
 enum { LONGEST_OPEN_INPUT = 400 };
 
-Phrase html_anchor(const Report *report, const Result *result)
+Phrase html_anchor(const Page *page, const Result *result)
 {
-    Phrase anchor;
-    text_put(anchor.text, sizeof anchor.text, "result-%td", result - report->results.results);
-    return anchor;
-}
-
-bool html_needs_attention(const Result *result)
-{
-    return result->verdict != VERDICT_PASS && result->verdict != VERDICT_SKIP &&
-           result->verdict != VERDICT_MEASURED;
+    return phrase_format("result-%td", result - page->report->results.results);
 }
 
 static bool is_picture(const Attachment *attachment)
@@ -38,38 +27,23 @@ bool html_has_picture(const Result *result)
     return false;
 }
 
-typedef enum Shelf { SHELF_PICTURES, SHELF_PLOTS, SHELF_FILES } Shelf;
+typedef enum Section { SECTION_PICTURES, SECTION_PLOTS, SECTION_FILES } Section;
 
-static void add_attachments(Page *page, const Result *result, const Example *const *examples,
-                            int count, Shelf shelf)
+static void add_attachments(Page *page, const Result *result, const ToldCases *told,
+                            Section section)
 {
-    for (int i = 0; i < count; i++) {
-        const Explanation *explanation = &examples[i]->explanation;
+    for (int i = 0; i < told->count; i++) {
+        const Explanation *explanation = &told->examples[i]->explanation;
         for (size_t j = 0; j < explanation->attachment_count; j++) {
             const Attachment *attachment = &explanation->attachments[j];
-            if (attachment->kind == ATTACHMENT_PLOT && shelf == SHELF_PLOTS)
+            if (attachment->kind == ATTACHMENT_PLOT && section == SECTION_PLOTS)
                 page_add_plot(page, attachment->name, attachment->caption,
                               text_string(&attachment->bytes), result->limit, result->unit);
             else if (attachment->kind == ATTACHMENT_FILE &&
-                     shelf == (is_picture(attachment) ? SHELF_PICTURES : SHELF_FILES))
+                     section == (is_picture(attachment) ? SECTION_PICTURES : SECTION_FILES))
                 page_add_file(page, attachment->name, attachment->caption, &attachment->bytes);
         }
     }
-}
-
-static void add_distribution(Page *page, const Result *result)
-{
-    Text rows = {0};
-    int64_t zeros;
-    distribution_rows(result, &rows, &zeros);
-    const char *against = isnan(result->limit) ? "" : " against the limit";
-    char *caption = zeros ? text_format("The cases%s; %s more measured exactly 0.", against,
-                                        count_phrase(zeros).text)
-                          : text_format("All the cases%s.", against);
-    if (rows.length)
-        page_add_plot(page, "distribution", caption, rows.data, result->limit, result->unit);
-    free(caption);
-    text_free(&rows);
 }
 
 /* How the lines that tell a failure's cause start, in the order in which they are shown. */
@@ -91,25 +65,23 @@ static void add_lines(Page *page, const Example *example, bool of_cause)
     size_t first = of_cause ? 0 : COUNT_OF(causes), end = COUNT_OF(causes) + !of_cause;
     bool any = false;
     for (size_t rank = first; rank < end; rank++) {
-        for (const char *at = text_string(&example->explanation.lines); *at;) {
-            int length = (int)strcspn(at, "\n");
-            char *line = text_format("%.*s", length, at);
-            at += length + (at[length] != '\0');
-            if (rank_of(line) == rank) {
-                page_add(page, any ? "" : "<ul class=\"{}\">", of_cause ? "cause" : "lines");
-                bool runs = text_starts_with(line, MEND "rigproof ");
-                page_add(page, runs ? "<li>" MEND "<code class=\"command\">{}</code>" : "<li>{}",
-                         runs ? line + strlen(MEND) : line);
-                any = true;
-            }
+        for (const char *at = text_string(&example->explanation.lines); *at; at = line_after(at)) {
+            if (rank_of(at) != rank)
+                continue;
+            char *line = text_format("%.*s", (int)strcspn(at, "\n"), at);
+            page_add(page, any ? "" : "<ul class=\"{}\">", of_cause ? "cause" : "lines");
+            bool runs = text_starts_with(line, MEND "rigproof ");
+            page_add(page, runs ? "<li>" MEND "<code class=\"command\">{}</code>" : "<li>{}",
+                     runs ? line + strlen(MEND) : line);
+            any = true;
             free(line);
         }
     }
     page_add(page, any ? "</ul>\n" : "");
 }
 
-static void add_example(Page *page, const Report *report, const Result *result,
-                        const Example *example, const char *heading)
+static void add_example(Page *page, const Result *result, const Example *example,
+                        const char *heading)
 {
     page_add(page, "<div><h4>{} case: {}</h4>\n", heading,
              case_phrase(example, result->unit, result->is_rate).text);
@@ -126,31 +98,31 @@ static void add_example(Page *page, const Report *report, const Result *result,
         free(input);
     }
     if (example->failed || result_is_high_rate(result)) {
-        char *command = replay_line(example, report->database);
+        char *command = replay_line(example, page->report->database);
         page_add(page, "<pre class=\"command\">{}</pre>\n", command);
         free(command);
     }
     page_add(page, "</div>\n");
 }
 
-static void add_link_to_picture(Page *page, const Report *report, const Result *result)
+static void add_link_to_picture(Page *page, const Result *result)
 {
-    const ResultList *all = &report->results;
+    const ResultList *all = &page->report->results;
     for (const Result *other = all->results; other < all->results + all->count; other++) {
         if (!html_has_picture(other) || !places_match(result, other))
             continue;
         page_add(page, "<p>The pictures of {} are under <a href=\"#{}\">{}</a>.</p>\n",
-                 place_of(result).text, html_anchor(report, other).text, other->name);
+                 place_phrase(result).text, html_anchor(page, other).text, other->name);
         return;
     }
-    char *command = replay_line(result_worst_example(result), report->database);
+    char *command = replay_line(result_worst_example(result), page->report->database);
     page_add(page,
              "<p>For its pictures, run <code class=\"command\">{} --out pictures</code></p>\n",
              command);
     free(command);
 }
 
-static void add_evidence(Page *page, const Report *report, const Result *result)
+static void add_evidence(Page *page, const Result *result)
 {
     page_add(page, "<p class=\"claim\">{}</p>\n", result->claim);
     if (result->reason)
@@ -163,44 +135,25 @@ static void add_evidence(Page *page, const Report *report, const Result *result)
         page_add(page, "<p>{}{}. Measured: <strong>{}</strong>.</p>\n",
                  is_of_the_rest ? "Outside what is waived, " : "", failures_phrase(result).text,
                  against_limit_phrase(result->worst, result->limit, result->unit).text);
-    const Example *examples[2];
-    const char *headings[2];
-    int count = failure_examples(result, examples, headings);
-    if (count)
+    ToldCases told = told_cases(result);
+    if (told.count)
         add_lines(page, result_worst_example(result), true);
-    add_attachments(page, result, examples, count, SHELF_PICTURES);
-    if (*place_of(result).text && !html_has_picture(result))
-        add_link_to_picture(page, report, result);
+    add_attachments(page, result, &told, SECTION_PICTURES);
+    if (*place_phrase(result).text && !html_has_picture(result))
+        add_link_to_picture(page, result);
     page_add(page, "<div class=\"cases\">");
-    for (int i = 0; i < count; i++)
-        add_example(page, report, result, examples[i], headings[i]);
+    for (int i = 0; i < told.count; i++)
+        add_example(page, result, told.examples[i], told.headings[i]);
     page_add(page, "</div><div class=\"figures\">");
-    add_attachments(page, result, examples, count, SHELF_PLOTS);
-    add_distribution(page, result);
+    add_attachments(page, result, &told, SECTION_PLOTS);
+    html_add_distribution(page, result);
     page_add(page, "</div>\n");
-    add_attachments(page, result, examples, count, SHELF_FILES);
+    add_attachments(page, result, &told, SECTION_FILES);
 }
 
-static void add_stored_evidence(Page *page, const Report *report, const Result *result)
+void html_add_result(Page *page, const Result *result, bool open, bool as_link)
 {
-    PageStream *stream = page->stream;
-    ResultList whole = {0};
-    stream->failed = stream->failed || !report_load_whole(report, result, &whole, &stream->error);
-    if (!stream->failed)
-        add_evidence(page, report, whole.results);
-    result_list_free(&whole);
-}
-
-void html_add_column_heads(Page *page)
-{
-    page_add(page, "<div class=\"row head\"><span></span><span class=\"name\">property</span>"
-                   "<span>cases</span><span>worst</span><span>limit</span></div>\n");
-}
-
-void html_add_result(Page *page, const Report *report, const Result *result, bool open,
-                     bool as_link)
-{
-    Phrase anchor = html_anchor(report, result);
+    Phrase anchor = html_anchor(page, result);
     if (as_link)
         page_add(page, "<details class=\"row\">");
     else
@@ -213,10 +166,16 @@ void html_add_result(Page *page, const Report *report, const Result *result, boo
              result->warning ? " (warns)" : "", count_phrase(result->counts.cases).text,
              measure_phrase(result->worst, result->unit).text,
              measure_phrase(result->limit, result->unit).text);
+    ResultList whole = {0};
     if (as_link)
         page_add(page, "<p><a href=\"#{}\">Explained above.</a></p>", anchor.text);
-    else
-        add_stored_evidence(page, report, result);
+    else if (store_load_result(page->report->store, result->id, &whole, &page->error) &&
+             whole.count)
+        add_evidence(page, whole.results);
+    else if (!*page->error.message)
+        error_write(&page->error, "%s: the run was removed while it was being read",
+                    page->report->database);
+    result_list_free(&whole);
     page_add(page, "</details>\n");
     page_flush_if_large(page);
 }

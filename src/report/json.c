@@ -1,10 +1,9 @@
 #include "report/json.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-#include "report/benchmarks.h"
-#include "report/summary.h"
+#include "base/memory.h"
+#include "gate/stats.h"
 #include "report/wording.h"
 
 static void add_count(cJSON *json, const char *key, int64_t count)
@@ -75,13 +74,30 @@ static void add_result(cJSON *json, const Result *result, const char *database)
     json_add_string(json, "warning", result->warning);
     add_count(json, "remembered", result->counts.remembered);
     add_count(json, "remembered_failures", result->counts.remembered_failures);
-    const Example *worst = result_worst_example(result);
-    const Example *simplest = result_second_example(result);
-    if (worst && (worst->failed || result_is_high_rate(result))) {
+    const Example *worst = result_failed_example(result), *simplest = result_second_example(result);
+    if (worst) {
         cJSON_AddItemToObject(json, "simplest_case",
                               example_json(simplest ? simplest : worst, database));
         cJSON_AddItemToObject(json, "worst_case", example_json(worst, database));
     }
+}
+
+static void add_benchmark(cJSON *json, const BenchResult *result)
+{
+    json_add_string(json, "name", result->name);
+    json_add_string(json, "verdict", bench_verdict_name(result->paired.verdict));
+    cJSON_AddNumberToObject(json, "ns_per_op", result->ns_per_op);
+    if (!isnan(result->paired.ratio)) {
+        cJSON_AddNumberToObject(json, "other_ns_per_op", result->other_ns_per_op);
+        cJSON_AddNumberToObject(json, "ratio", result->paired.ratio);
+        cJSON_AddNumberToObject(json, "ratio_low", result->paired.low);
+        cJSON_AddNumberToObject(json, "ratio_high", result->paired.high);
+    }
+    cJSON_AddNumberToObject(json, "relative", result->level.relative);
+    cJSON_AddNumberToObject(json, "processes", result->level.processes);
+    json_add_string(json, "reason", result->reason);
+    json_add_string(json, "workload", result->workload);
+    json_add_string(json, "claim", result->claim);
 }
 
 cJSON *report_json(const Report *report, const char *html_path)
@@ -97,10 +113,186 @@ cJSON *report_json(const Report *report, const char *html_path)
         json_add_string(input, "path", report->run.inputs[i].path);
         json_add_string(input, "hash", report->run.inputs[i].hash);
     }
-    if (report->run.kind == RUN_BENCH)
-        cJSON_AddItemToObject(json, "benchmarks", benchmarks_json(&report->benchmarks));
+    cJSON *timed =
+        report->run.kind == RUN_BENCH ? cJSON_AddArrayToObject(json, "benchmarks") : NULL;
+    for (size_t i = 0; timed && i < report->benchmarks.count; i++)
+        add_benchmark(json_append_object(timed), &report->benchmarks.results[i]);
     cJSON *properties = cJSON_AddArrayToObject(json, "properties");
     for (size_t i = 0; i < report->results.count; i++)
         add_result(json_append_object(properties), &report->results.results[i], report->database);
+    return json;
+}
+
+static void add_side(cJSON *json, const Side *side)
+{
+    const Run *sweep = &side->sweep, *bench = &side->bench;
+    cJSON_AddItemToObject(json, "sweep", sweep->id ? run_json(sweep) : cJSON_CreateNull());
+    cJSON_AddItemToObject(json, "bench", bench->id ? run_json(bench) : cJSON_CreateNull());
+}
+
+static void add_changes(cJSON *json, const Comparison *comparison)
+{
+    cJSON *reasons = cJSON_AddArrayToObject(json, "reasons");
+    cJSON *changes = cJSON_AddArrayToObject(json, "changes");
+    for (size_t i = 0; i < comparison->change_count; i++) {
+        const Change *change = &comparison->changes[i];
+        cJSON *item = json_append_object(changes);
+        json_add_string(item, "kind", change_kind_name(change->kind));
+        json_add_string(item, "effect", effect_name(change->effect));
+        json_add_string(item, "name", change->name);
+        json_add_string(item, "body", change->body);
+        cJSON_AddNumberToObject(item, "before", change->before);
+        cJSON_AddNumberToObject(item, "after", change->after);
+        json_add_string(item, "unit", change->unit);
+        json_add_string(item, "reason", change->reason);
+        if (change->effect != EFFECT_NONE)
+            cJSON_AddItemToArray(reasons, cJSON_CreateString(change->line));
+    }
+}
+
+static void add_notes(cJSON *json, const char *key, const Comparison *comparison)
+{
+    cJSON *notes = cJSON_AddArrayToObject(json, key);
+    for (size_t i = 0; i < comparison->note_count; i++)
+        cJSON_AddItemToArray(notes, cJSON_CreateString(comparison->notes[i]));
+}
+
+cJSON *comparison_json(const Comparison *comparison)
+{
+    cJSON *json = cJSON_CreateObject();
+    json_add_string(json, "verdict", verdict_name(comparison->verdict));
+    json_add_string(json, "summary", comparison->summary);
+    add_side(cJSON_AddObjectToObject(json, "candidate"), &comparison->candidate);
+    add_side(cJSON_AddObjectToObject(json, "baseline"), &comparison->baseline);
+    cJSON_AddNumberToObject(json, "properties_compared", (double)comparison->properties);
+    cJSON_AddNumberToObject(json, "benchmarks_compared", (double)comparison->benchmarks);
+    add_changes(json, comparison);
+    add_notes(json, "notes", comparison);
+    return json;
+}
+
+static void add_point(cJSON *json, const Series *series, size_t number)
+{
+    const SeriesPoint *point = &series->points[number];
+    add_count(json, "run", point->run->id);
+    json_add_string(json, "verdict", series_verdict(series, number, false));
+    cJSON_AddNumberToObject(json, "value", point->value);
+    if (series->kind == RUN_BENCH) {
+        cJSON_AddNumberToObject(json, "ns_per_op", point->ns_per_op);
+    } else {
+        cJSON_AddNumberToObject(json, "limit", point->limit);
+        add_count(json, "cases", point->cases);
+    }
+}
+
+static void add_step_end(cJSON *json, const Series *series, size_t point, double value)
+{
+    const Run *run = series->points[point].run;
+    add_count(json, "run", run->id);
+    json_add_string(json, "git_commit", run->git_commit);
+    cJSON_AddBoolToObject(json, "git_dirty", run->git_dirty);
+    json_add_string(json, "verdict", series_verdict(series, point, false));
+    cJSON_AddNumberToObject(json, "value", value);
+}
+
+static void add_step(cJSON *json, const Trend *trend, const TrendStep *step)
+{
+    static const char *const kinds[] = {"level", "verdict", "workload"};
+    const bool holds[] = {step->moves_level, step->changes_verdict, step->changes_workload};
+    const Series *series = trend->series;
+    add_step_end(json, series, step->at, step->value_after);
+    add_step_end(cJSON_AddObjectToObject(json, "before"), series, step->before, step->value_before);
+    cJSON *changes = cJSON_AddArrayToObject(json, "changes");
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (holds[i])
+            cJSON_AddItemToArray(changes, cJSON_CreateString(kinds[i]));
+    cJSON_AddBoolToObject(json, "confirmed", step->confirmed);
+    add_count(json, "earliest_run", series->points[step->earliest].run->id);
+    add_count(json, "latest_run", series->points[step->latest].run->id);
+    Comparison comparison = trend_compare_step(trend, step);
+    add_notes(json, "causes", &comparison);
+    add_changes(cJSON_AddObjectToObject(json, "comparison"), &comparison);
+    comparison_free(&comparison);
+}
+
+static void add_trend(cJSON *json, const Trend *trend, bool with_points)
+{
+    const Series *series = trend->series;
+    json_add_string(json, "name", series->name);
+    json_add_string(json, "kind", series->kind == RUN_BENCH ? "benchmark" : "property");
+    json_add_string(json, "body", series->body);
+    json_add_string(json, "machine", series->machine);
+    json_add_string(json, "unit", series->unit);
+    cJSON *steps = cJSON_AddArrayToObject(json, "steps");
+    for (size_t i = 0; i < trend->step_count; i++)
+        add_step(json_append_object(steps), trend, &trend->steps[i]);
+    cJSON *points = with_points ? cJSON_AddArrayToObject(json, "points") : NULL;
+    for (size_t i = 0; points && i < series->count; i++)
+        add_point(json_append_object(points), series, i);
+}
+
+cJSON *trends_json(const TrendList *list, bool only_steps)
+{
+    const RunList *all = &list->source.runs;
+    bool *is_used = NEW(bool, all->count + 1);
+    cJSON *json = cJSON_CreateObject(), *series = cJSON_AddArrayToObject(json, "series");
+    for (size_t i = 0; i < list->count; i++) {
+        const Trend *trend = &list->trends[i];
+        for (size_t j = 0; j < trend->series->count; j++)
+            is_used[trend->series->points[j].run - all->runs] = true;
+        if (trend->step_count || !only_steps)
+            add_trend(json_append_object(series), trend, !only_steps);
+    }
+    cJSON *runs = cJSON_AddArrayToObject(json, "runs");
+    for (size_t i = 0; i < all->count; i++)
+        if (is_used[i])
+            cJSON_AddItemToArray(runs, run_json(&all->runs[i]));
+    free(is_used);
+    return json;
+}
+
+/* One row a benchmark: trackers take each row for a series, and would draw repetitions apart. */
+static void add_google_row(cJSON *rows, const BenchResult *result)
+{
+    double *cpu_ns = NEW(double, result->sample_count), iterations = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < result->sample_count; i++) {
+        const BenchSample *sample = &result->samples[i];
+        if (sample->side == SIDE_THIS) {
+            cpu_ns[count++] = sample->cpu_ns / (double)sample->iterations;
+            iterations += (double)sample->iterations;
+        }
+    }
+    int family = cJSON_GetArraySize(rows);
+    cJSON *row = json_append_object(rows);
+    json_add_string(row, "name", result->name);
+    cJSON_AddNumberToObject(row, "family_index", family);
+    cJSON_AddNumberToObject(row, "per_family_instance_index", 0);
+    json_add_string(row, "run_name", result->name);
+    json_add_string(row, "run_type", "iteration");
+    cJSON_AddNumberToObject(row, "repetitions", 1);
+    cJSON_AddNumberToObject(row, "repetition_index", 0);
+    cJSON_AddNumberToObject(row, "threads", 1);
+    cJSON_AddNumberToObject(row, "iterations", iterations);
+    cJSON_AddNumberToObject(row, "real_time", result->ns_per_op);
+    cJSON_AddNumberToObject(row, "cpu_time", stats_median(cpu_ns, count));
+    json_add_string(row, "time_unit", "ns");
+    free(cpu_ns);
+}
+
+cJSON *benchmarks_google_json(const Run *run, const BenchList *list, int cores)
+{
+    cJSON *json = cJSON_CreateObject(), *context = cJSON_AddObjectToObject(json, "context");
+    json_add_string(context, "date", run->started_at);
+    json_add_string(context, "host_name", run->machine);
+    json_add_string(context, "executable", "rigproof");
+    cJSON_AddNumberToObject(context, "num_cpus", cores);
+    cJSON_AddArrayToObject(context, "caches");
+    cJSON_AddArrayToObject(context, "load_avg");
+    cJSON_AddNumberToObject(context, "json_schema_version", 1);
+    cJSON *rows = cJSON_AddArrayToObject(json, "benchmarks");
+    for (size_t i = 0; i < list->count; i++)
+        if (bench_was_timed(&list->results[i]))
+            add_google_row(rows, &list->results[i]);
     return json;
 }

@@ -3,14 +3,14 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "report/benchmarks.h"
-#include "report/summary.h"
+#include "report/page.h"
+#include "report/wording.h"
 
 typedef enum Outcome { PASSED, SKIPPED, UNDECIDED, FAILED, OUTCOME_COUNT } Outcome;
 
 typedef struct Suite {
     const Report *report;
-    Page tests;
+    Text tests;
     size_t counts[OUTCOME_COUNT];
     bool *told; /* for each of the comparison's changes */
 } Suite;
@@ -18,7 +18,8 @@ typedef struct Suite {
 typedef struct Test {
     const char *group, *name;
     Outcome outcome;
-    Text message, detail;
+    char *message;
+    Text detail;
 } Test;
 
 static void add_test(Suite *suite, Test *test)
@@ -26,26 +27,25 @@ static void add_test(Suite *suite, Test *test)
     static const char *const elements[] = {NULL, "skipped", "error", "failure"};
     const char *element = elements[test->outcome];
     suite->counts[test->outcome]++;
-    page_add(&suite->tests, "<testcase classname=\"{}\" name=\"{}\">", test->group, test->name);
+    markup_add(&suite->tests, "<testcase classname=\"{}\" name=\"{}\">", test->group, test->name);
     /* Some readers show the attribute. GitLab shows only the text. */
-    const char *message = text_string(&test->message);
     if (element)
-        page_add(&suite->tests, "<{} message=\"{}\">{}\n{}</{}>", element, message, message,
-                 text_string(&test->detail), element);
-    page_add(&suite->tests, "</testcase>\n");
-    text_free(&test->message);
+        markup_add(&suite->tests, "<{} message=\"{}\">{}\n{}</{}>", element, test->message,
+                   test->message, text_string(&test->detail), element);
+    markup_add(&suite->tests, "</testcase>\n");
+    free(test->message);
     text_free(&test->detail);
 }
 
 static void take_change(Test *test, const Change *change)
 {
     Outcome outcome = change->effect == EFFECT_FAILS ? FAILED : UNDECIDED;
-    if (outcome > test->outcome) {
-        test->outcome = outcome;
-        text_free(&test->message);
-    }
-    text_addf(&test->message, "%s%s: %s", test->message.length ? "; " : "",
-              change_kind_title(change->kind), change->reason);
+    char *earlier = test->message;
+    bool is_graver = outcome > test->outcome;
+    test->message = text_format("%s%s%s: %s", is_graver ? "" : earlier, is_graver ? "" : "; ",
+                                change_kind_title(change->kind), change->reason);
+    test->outcome = is_graver ? outcome : test->outcome;
+    free(earlier);
 }
 
 /* With a baseline, the gate alone says what is wrong, so that the file agrees with its verdict. */
@@ -70,18 +70,14 @@ static void add_result(Suite *suite, const Result *result)
         [VERDICT_PASS] = PASSED,  [VERDICT_FAIL] = FAILED,    [VERDICT_INCONCLUSIVE] = UNDECIDED,
         [VERDICT_SKIP] = SKIPPED, [VERDICT_WAIVED] = SKIPPED, [VERDICT_MEASURED] = SKIPPED};
     Test test = {result->body ? result->body : "properties", result->name,
-                 outcomes[result->verdict]};
-    result_add_finding(&test.message, result);
+                 outcomes[result->verdict], result_line(result)};
     text_addf(&test.detail, "Claim: %s\n", result->claim);
-    const Example *examples[2];
-    const char *headings[2];
-    int count = result->verdict == VERDICT_FAIL ? failure_examples(result, examples, headings) : 0;
-    for (int i = 0; i < count; i++) {
-        char *input = input_phrase(examples[i]->input, INT32_MAX);
-        char *replay = replay_line(examples[i], suite->report->database);
-        text_addf(&test.detail, "%s input (%s): %s\n", headings[i],
-                  case_phrase(examples[i], result->unit, result->is_rate).text, input);
-        text_addf(&test.detail, "Replay: %s\n", replay);
+    ToldCases told = told_cases(result);
+    for (int i = 0; result->verdict == VERDICT_FAIL && i < told.count; i++) {
+        char *input = input_phrase(told.examples[i]->input, INT32_MAX);
+        char *replay = replay_line(told.examples[i], suite->report->database);
+        text_addf(&test.detail, "%s input (%s): %s\nReplay: %s\n", told.headings[i],
+                  case_phrase(told.examples[i], result->unit, result->is_rate).text, input, replay);
         free(input);
         free(replay);
     }
@@ -95,8 +91,8 @@ static void add_benchmark(Suite *suite, const BenchResult *result)
                                                      [BENCH_UNSURE] = UNDECIDED,
                                                      [BENCH_SKIP] = SKIPPED,
                                                      [BENCH_FAIL] = FAILED};
-    Test test = {"benchmarks", result->name, outcomes[result->paired.verdict]};
-    benchmark_add_finding(&test.message, result);
+    Test test = {"benchmarks", result->name, outcomes[result->paired.verdict],
+                 benchmark_line(result)};
     text_addf(&test.detail, "%s\n", result->claim);
     take_changes(suite, &test, NULL);
     add_test(suite, &test);
@@ -109,14 +105,12 @@ static void add_other_changes(Suite *suite, const Comparison *comparison)
         if (change->effect == EFFECT_NONE || suite->told[i])
             continue;
         /* Readers keep only one of the tests that share a name. */
-        char *place = change_place(change);
         char *name = text_format("%zu. %s%s%s", i + 1, change_kind_title(change->kind),
-                                 *place ? ": " : "", place);
+                                 *change->place ? ": " : "", change->place);
         Test test = {"gate", name};
         take_change(&test, change);
         add_test(suite, &test);
         free(name);
-        free(place);
     }
 }
 
@@ -126,13 +120,13 @@ static void add_run_itself(Suite *suite, const Report *report)
     const Run *run = &report->run;
     Test test = {"run", "finished, and measured something", UNDECIDED};
     if (report->why_no_run) {
-        text_add(&test.message, report->why_no_run);
+        test.message = text_copy(report->why_no_run);
     } else if (run->shard_done) {
         test.outcome = SKIPPED;
-        text_addf(&test.message, "this is only shard %d of %d", run->shard, run->shards);
+        test.message = text_format("this is only shard %d of %d", run->shard, run->shards);
     } else if (run->verdict != VERDICT_PASS && !suite->counts[FAILED] &&
                !suite->counts[UNDECIDED]) {
-        text_add(&test.message, run->finished ? "nothing was measured" : "the run is unfinished");
+        test.message = text_copy(run->finished ? "nothing was measured" : "the run is unfinished");
     } else {
         return;
     }
@@ -160,8 +154,8 @@ void report_junit(const Report *report, Text *xml)
     text_addf(xml,
               "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n"
               "<testsuite %s skipped=\"%zu\">\n%s</testsuite>\n</testsuites>\n",
-              totals, totals, counts[SKIPPED], text_string(&suite.tests.html));
+              totals, totals, counts[SKIPPED], text_string(&suite.tests));
     free(totals);
     free(suite.told);
-    text_free(&suite.tests.html);
+    text_free(&suite.tests);
 }

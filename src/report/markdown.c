@@ -5,8 +5,7 @@
 
 #include "base/memory.h"
 #include "base/unicode.h"
-#include "report/benchmarks.h"
-#include "report/summary.h"
+#include "report/wording.h"
 
 /* GitHub refuses a comment of more than 65,536 characters. */
 enum { MOST_ITEMS = 40, MOST_BYTES = 50000, LONGEST_STRING = 600 };
@@ -96,9 +95,8 @@ static void end_list(const List *list)
 
 static void add_replay(Text *text, const Report *report, const Result *result)
 {
-    const Example *worst = result_worst_example(result);
-    if (result->verdict != VERDICT_FAIL || !worst ||
-        !(worst->failed || result_is_high_rate(result)))
+    const Example *worst = result ? result_failed_example(result) : NULL;
+    if (!worst || result->verdict != VERDICT_FAIL)
         return;
     char *command = replay_line(worst, report->database);
     text_add(text, ". Replay: ");
@@ -112,25 +110,14 @@ static void add_changes(Text *text, const Report *report, bool blocking)
     List list = {text, blocking ? "What stops the release" : "Other changes"};
     for (size_t i = 0; i < comparison->change_count; i++) {
         const Change *change = &comparison->changes[i];
-        if ((change->effect != EFFECT_NONE) != blocking ||
-            !add_item(&list, change_kind_title(change->kind), change->name, change->body,
-                      change->reason))
-            continue;
-        for (size_t j = 0; change->kind <= CHANGE_STILL_FAILING && j < report->results.count; j++) {
-            const Result *result = &report->results.results[j];
-            if (text_equal(result->name, change->name) && text_equal(result->body, change->body))
-                add_replay(text, report, result);
-        }
+        const char *title = change_kind_title(change->kind);
+        if ((change->effect != EFFECT_NONE) == blocking &&
+            add_item(&list, title, change->name, change->body, change->reason) &&
+            change->kind <= CHANGE_STILL_FAILING)
+            add_replay(text, report,
+                       result_list_find(&report->results, change->name, change->body));
     }
     end_list(&list);
-}
-
-static void add_side(Text *text, const char *lead, const Side *side)
-{
-    char *phrase = side_phrase(side);
-    text_add(text, lead);
-    add_plain(text, phrase);
-    free(phrase);
 }
 
 static void add_comparison(Text *text, const Report *report)
@@ -138,9 +125,10 @@ static void add_comparison(Text *text, const Report *report)
     const Comparison *comparison = report->comparison;
     text_addf(text, "## rigproof gate: %s\n\nIn short: ", verdict_name(comparison->verdict));
     add_plain(text, comparison->summary);
-    text_add(text, ".\n");
-    add_side(text, "\nCandidate: ", &comparison->candidate);
-    add_side(text, ". Baseline: ", &comparison->baseline);
+    text_add(text, ".\n\nCandidate: ");
+    add_plain(text, comparison->candidate.phrase);
+    text_add(text, ". Baseline: ");
+    add_plain(text, comparison->baseline.phrase);
     text_addf(text, ". Properties compared: %zu. Benchmarks compared: %zu.\n",
               comparison->properties, comparison->benchmarks);
     for (size_t i = 0; i < comparison->note_count && i < MOST_ITEMS; i++) {
@@ -159,11 +147,10 @@ static void add_results(Text *text, const Report *report, Verdict verdict, const
         const Result *result = &report->results.results[i];
         if (result->verdict != verdict)
             continue;
-        Text finding = {0};
-        result_add_finding(&finding, result);
-        if (add_item(&list, verdict_name(verdict), result->name, result->body, finding.data))
+        char *line = result_line(result);
+        if (add_item(&list, verdict_name(verdict), result->name, result->body, line))
             add_replay(text, report, result);
-        text_free(&finding);
+        free(line);
     }
     end_list(&list);
 }
@@ -187,10 +174,9 @@ static void add_run(Text *text, const Report *report)
     add_results(text, report, VERDICT_WAIVED, "Waived");
     List list = {text, "Benchmarks"};
     for (size_t i = 0; i < report->benchmarks.count; i++) {
-        Text finding = {0};
-        benchmark_add_finding(&finding, &report->benchmarks.results[i]);
-        add_item(&list, "bench", report->benchmarks.results[i].name, NULL, finding.data);
-        text_free(&finding);
+        char *line = benchmark_line(&report->benchmarks.results[i]);
+        add_item(&list, "bench", report->benchmarks.results[i].name, NULL, line);
+        free(line);
     }
     end_list(&list);
 }

@@ -1,17 +1,20 @@
 #include "report/page.h"
 
-#include <stdint.h>
+#include <errno.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/unicode.h"
 
+/* Each piece costs a start of gnuplot. */
+enum { PIECE_BYTES = 2 << 20, PIECE_PLOTS = 100 };
+
 typedef struct PagePlot {
-    size_t offset, plot;
+    size_t offset;
     char *caption;
 } PagePlot;
 
-void markup_add_escaped(Text *text, const char *string)
+static void add_escaped(Text *text, const char *string)
 {
     static const char special[] = "&<>\"'";
     static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
@@ -27,16 +30,16 @@ void markup_add_escaped(Text *text, const char *string)
     text_free(&printable);
 }
 
-void page_add(Page *page, const char *markup, ...)
+void markup_add(Text *text, const char *markup, ...)
 {
     va_list arguments;
     va_start(arguments, markup);
     for (const char *hole; (hole = strstr(markup, "{}")); markup = hole + 2) {
-        text_add_bytes(&page->html, markup, (size_t)(hole - markup));
-        markup_add_escaped(&page->html, va_arg(arguments, const char *));
+        text_add_bytes(text, markup, (size_t)(hole - markup));
+        add_escaped(text, va_arg(arguments, const char *));
     }
     va_end(arguments);
-    text_add(&page->html, markup);
+    text_add(text, markup);
 }
 
 static void add_data_uri(Text *text, const char *type, const Text *bytes)
@@ -55,18 +58,18 @@ static void add_data_uri(Text *text, const char *type, const Text *bytes)
     }
 }
 
-static void add_figure(Page *page, const char *kind, const char *type, const char *caption,
+static void add_figure(Text *html, const char *kind, const char *type, const char *caption,
                        const Text *bytes)
 {
-    page_add(page, "<figure class=\"{}\"><img alt=\"{}\" src=\"", kind, caption);
-    add_data_uri(&page->html, type, bytes);
-    page_add(page, "\"><figcaption>{}</figcaption></figure>\n", caption);
+    markup_add(html, "<figure class=\"{}\"><img alt=\"{}\" src=\"", kind, caption);
+    add_data_uri(html, type, bytes);
+    markup_add(html, "\"><figcaption>{}</figcaption></figure>\n", caption);
 }
 
 void page_add_file(Page *page, const char *name, const char *caption, const Text *bytes)
 {
     if (text_has_suffix(name, ".png")) {
-        add_figure(page, "picture", "image/png", caption, bytes);
+        add_figure(&page->html, "picture", "image/png", caption, bytes);
         return;
     }
     page_add(page, "<p class=\"file\"><a download=\"{}\" href=\"", name);
@@ -77,32 +80,42 @@ void page_add_file(Page *page, const char *name, const char *caption, const Text
 void page_add_plot(Page *page, const char *script, const char *caption, const char *rows,
                    double limit, const char *unit)
 {
-    *APPEND(page->places, page->place_count) = (PagePlot){
-        page->html.length, plot_add(&page->plots, script, rows, limit, unit), text_copy(caption)};
+    size_t number = plot_add(&page->plots, script, rows, limit, unit);
+    *APPEND(page->places, number) = (PagePlot){page->html.length, text_copy(caption)};
 }
 
-bool page_finish(Page *page, size_t notice_at, Text *html, Error *plot_problem)
+void page_flush(Page *page)
 {
-    bool drawn = plot_draw_all(&page->plots, plot_problem);
-    Page whole = {0};
+    Text piece = {0};
     const char *source = text_string(&page->html);
-    text_add_bytes(&whole.html, source, notice_at);
-    if (!drawn)
-        page_add(&whole, "<p class=\"notice\">{}</p>\n", plot_problem->message);
-    size_t copied = notice_at;
-    for (size_t i = 0; i < page->place_count; i++) {
+    size_t copied = page->notice_at;
+    text_add_bytes(&piece, source, copied);
+    Error problem;
+    if (!plot_draw_all(&page->plots, &problem)) {
+        markup_add(&piece, "<p class=\"notice\">{}</p>\n", problem.message);
+        page->plot_problem = *page->plot_problem.message ? page->plot_problem : problem;
+    }
+    for (size_t i = 0; i < page->plots.count; i++) {
         PagePlot *place = &page->places[i];
-        text_add_bytes(&whole.html, source + copied, place->offset - copied);
+        text_add_bytes(&piece, source + copied, place->offset - copied);
         copied = place->offset;
-        const Text *svg = &page->plots.plots[place->plot].svg;
-        if (svg->length)
-            add_figure(&whole, "plot", "image/svg+xml", place->caption, svg);
+        if (page->plots.plots[i].svg.length)
+            add_figure(&piece, "plot", "image/svg+xml", place->caption, &page->plots.plots[i].svg);
         free(place->caption);
     }
-    text_add(&whole.html, source + copied);
-    *html = whole.html;
+    text_add(&piece, source + copied);
+    if (fwrite(piece.data, 1, piece.length, page->file) != piece.length || fflush(page->file) != 0)
+        error_write_system(&page->error, errno, "cannot write the page");
+    text_free(&piece);
     free(page->places);
     plot_list_free(&page->plots);
     text_free(&page->html);
-    return drawn;
+    *page =
+        (Page){page->report, page->file, .plot_problem = page->plot_problem, .error = page->error};
+}
+
+void page_flush_if_large(Page *page)
+{
+    if (page->html.length >= PIECE_BYTES || page->plots.count >= PIECE_PLOTS)
+        page_flush(page);
 }

@@ -5,32 +5,39 @@
 #include <stdio.h>
 
 #include "config/config.h"
-#include "gate/comparison.h"
 #include "gate/trend.h"
 #include "store/benchmarks.h"
 #include "store/results.h"
-#include "store/runs.h"
 
 typedef struct Report {
     Run run;
-    /* Without what only the page shows: histograms, samples, the bytes of attachments, and the
-     * inputs of cases that no failure tells of. */
-    ResultList results;
+    ResultList results;           /* at DETAIL_OUTLINE; the page loads the rest as it goes */
     const char *database;         /* its path, for replay commands; the store owns it */
-    BenchList benchmarks;         /* in place of results, in a bench run */
-    TrendList trends;             /* up to this run */
+    BenchList benchmarks;         /* of a bench run, or of the bench that goes with a candidate */
     const Comparison *comparison; /* with its baseline, or NULL; the caller owns it */
     const char *why_no_run;       /* or NULL; when set, it is all that the report tells */
-    Store *store;                 /* for report_load_whole; the caller owns it */
+    Store *store;                 /* the caller owns it */
 } Report;
 
-/* `run_name` as for store_find_run. Free the report whether or not this succeeds. */
+/* `run_name` as for store_find_run. Free the report whether or not these succeed. */
 bool report_load(Store *store, const char *run_name, Report *report, Error *error);
-/* One of its results with nothing left out, as a list of one. */
-bool report_load_whole(const Report *report, const Result *result, ResultList *whole, Error *error);
+/* The report of the comparison's candidate; without one, the report has no run. */
+bool report_load_candidate(Store *store, const Comparison *comparison, Report *report,
+                           Error *error);
 void report_free(Report *report);
 
-/* `html_path` may be NULL. */
-cJSON *report_json(const Report *report, const char *html_path);
+/* The results that share a body, or the lack of one, are a list that owns nothing. Start with an
+ * empty one. Gives false after the last. */
+bool bodies_next(const ResultList *results, ResultList *body);
+/* The same, but only the bodies that have that verdict. */
+bool bodies_next_with(const ResultList *results, Verdict verdict, ResultList *body);
+size_t bodies_count(const ResultList *results);
+/* As for a run, but waived if it passes only by a waiver. */
+Verdict bodies_verdict(const ResultList *body);
+
 /* One file that needs no other. `plot_problem` says why plots are missing, or is left empty. */
 bool report_html_to(const Report *report, FILE *file, Error *plot_problem, Error *error);
+/* The short forms, for CI. With a comparison they tell the gate's verdict. The Markdown is short
+ * enough for a comment on a pull request. */
+void report_junit(const Report *report, Text *xml);
+void report_markdown(const Report *report, Text *markdown);

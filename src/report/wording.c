@@ -6,17 +6,24 @@
 
 #include "base/memory.h"
 
-Phrase count_phrase(int64_t count)
+Phrase phrase_format(const char *format, ...)
 {
     Phrase phrase;
-    if (count < 1000)
-        text_put(phrase.text, sizeof phrase.text, "%" PRId64, count);
-    else
-        text_put(phrase.text, sizeof phrase.text, "%s,%03" PRId64, count_phrase(count / 1000).text,
-                 count % 1000);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(phrase.text, sizeof phrase.text, format, arguments);
+    va_end(arguments);
     return phrase;
 }
 
+Phrase count_phrase(int64_t count)
+{
+    if (count < 1000)
+        return phrase_format("%" PRId64, count);
+    return phrase_format("%s,%03" PRId64, count_phrase(count / 1000).text, count % 1000);
+}
+
+/* For a count of one. Any other unit stays as it is. */
 static const char *singular_of(const char *unit)
 {
     static const char *const counted[][2] = {
@@ -37,13 +44,12 @@ static const char *singular_of(const char *unit)
 
 static Phrase digits_phrase(double value, int digits, const char *unit)
 {
-    Phrase phrase = {"-"};
-    if (!isnan(value) && text_equal(unit, "share of cases"))
-        text_put(phrase.text, sizeof phrase.text, "%.*g%% of cases", digits, 100 * value);
-    else if (!isnan(value))
-        text_put(phrase.text, sizeof phrase.text, "%.*g%s%s", digits, value, *unit ? " " : "",
-                 value == 1 ? singular_of(unit) : unit);
-    return phrase;
+    if (isnan(value))
+        return (Phrase){"-"};
+    if (text_equal(unit, "share of cases"))
+        return phrase_format("%.*g%% of cases", digits, 100 * value);
+    return phrase_format("%.*g%s%s", digits, value, *unit ? " " : "",
+                         value == 1 ? singular_of(unit) : unit);
 }
 
 Phrase measure_phrase(double value, const char *unit)
@@ -53,25 +59,21 @@ Phrase measure_phrase(double value, const char *unit)
 
 Phrase limit_phrase(double limit, const char *unit)
 {
-    Phrase phrase = {"a measure, with no limit"};
-    if (!isnan(limit))
-        text_put(phrase.text, sizeof phrase.text, "at most %s", measure_phrase(limit, unit).text);
-    return phrase;
+    return isnan(limit) ? (Phrase){"a measure, with no limit"}
+                        : phrase_format("at most %s", measure_phrase(limit, unit).text);
 }
 
 Phrase against_limit_phrase(double value, double limit, const char *unit)
 {
     int digits = 4;
-    if (isnan(limit))
-        return isnan(value) ? (Phrase){"no number"} : digits_phrase(value, digits, unit);
-    while (digits < 17 && value != limit &&
+    while (digits < 17 && islessgreater(value, limit) &&
            text_equal(digits_phrase(value, digits, "").text, digits_phrase(limit, digits, "").text))
         digits++;
-    Phrase phrase;
-    text_put(phrase.text, sizeof phrase.text, "%s against a limit of %s",
-             isnan(value) ? "no number" : digits_phrase(value, digits, unit).text,
-             digits_phrase(limit, digits, unit).text);
-    return phrase;
+    Phrase measured = isnan(value) ? (Phrase){"no number"} : digits_phrase(value, digits, unit);
+    if (isnan(limit))
+        return measured;
+    return phrase_format("%s against a limit of %s", measured.text,
+                         digits_phrase(limit, digits, unit).text);
 }
 
 Phrase case_phrase(const Example *example, const char *unit, bool is_rate)
@@ -85,13 +87,12 @@ Phrase case_phrase(const Example *example, const char *unit, bool is_rate)
 Phrase failures_phrase(const Result *result)
 {
     const Counts *counts = &result->counts;
-    bool as_rate = result->is_rate && !counts->failures;
-    Phrase phrase;
-    text_put(phrase.text, sizeof phrase.text, "%s of %s cases %s",
-             count_phrase(as_rate ? counts->events : counts->failures).text,
-             count_phrase(counts->cases - (as_rate ? counts->discards : 0)).text,
-             as_rate ? "count toward the rate" : "failed");
-    return phrase;
+    if (result->is_rate && !counts->failures)
+        return phrase_format("%s of %s cases count toward the rate",
+                             count_phrase(counts->events).text,
+                             count_phrase(counts->cases - counts->discards).text);
+    return phrase_format("%s of %s cases failed", count_phrase(counts->failures).text,
+                         count_phrase(counts->cases).text);
 }
 
 Phrase subject_phrase(const Run *run)
@@ -100,35 +101,96 @@ Phrase subject_phrase(const Run *run)
                                            {"library", "a shared library"},
                                            {"process", "a process"},
                                            {"answers", "an answer file"}};
-    Phrase phrase = {"none (no solver was tested)"};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (text_equal(run->subject_kind, kinds[i][0]))
-            text_put(phrase.text, sizeof phrase.text, "%s%s%s (%s)", run->subject_name,
-                     *run->subject_version ? " " : "", run->subject_version, kinds[i][1]);
-    return phrase;
+            return phrase_format("%s%s%s (%s)", run->subject_name, *run->subject_version ? " " : "",
+                                 run->subject_version, kinds[i][1]);
+    return (Phrase){"none (no solver was tested)"};
+}
+
+typedef struct CountedWord {
+    int verdict;
+    const char *word;
+} CountedWord;
+
+/* `counts` is by verdict, and `words` ends in {0}. */
+static Phrase counts_phrase(const size_t *counts, const CountedWord *words, Phrase if_none)
+{
+    Phrase phrase = {""};
+    for (; words->word; words++)
+        if (counts[words->verdict])
+            phrase = phrase_format("%s%s%zu %s", phrase.text, *phrase.text ? ", " : "",
+                                   counts[words->verdict], words->word);
+    return *phrase.text ? phrase : if_none;
 }
 
 Phrase verdicts_phrase(const ResultList *results)
 {
-    static const struct {
-        Verdict verdict;
-        const char *word;
-    } order[] = {{VERDICT_FAIL, "failed"},       {VERDICT_INCONCLUSIVE, "inconclusive"},
-                 {VERDICT_WAIVED, "waived"},     {VERDICT_PASS, "passed"},
-                 {VERDICT_MEASURED, "measured"}, {VERDICT_SKIP, "skipped"}};
-    Phrase phrase = {"nothing was checked"};
-    size_t length = 0;
-    for (size_t i = 0; i < COUNT_OF(order); i++) {
-        size_t count = 0;
-        for (size_t j = 0; j < results->count; j++)
-            count += results->results[j].verdict == order[i].verdict;
-        if (!count)
-            continue;
-        text_put(phrase.text + length, sizeof phrase.text - length, "%s%zu %s", length ? ", " : "",
-                 count, order[i].word);
-        length = strlen(phrase.text);
-    }
-    return phrase;
+    static const CountedWord words[] = {{VERDICT_FAIL, "failed"},
+                                        {VERDICT_INCONCLUSIVE, "inconclusive"},
+                                        {VERDICT_WAIVED, "waived"},
+                                        {VERDICT_PASS, "passed"},
+                                        {VERDICT_MEASURED, "measured"},
+                                        {VERDICT_SKIP, "skipped"},
+                                        {0}};
+    VerdictCounts counts = {0};
+    verdict_counts_add(&counts, results);
+    return counts_phrase(counts.of, words, (Phrase){"nothing was checked"});
+}
+
+Phrase bench_verdicts_phrase(const BenchList *list)
+{
+    static const CountedWord words[] = {{BENCH_FAIL, "failed"},   {BENCH_SLOWER, "slower"},
+                                        {BENCH_UNSURE, "unsure"}, {BENCH_FASTER, "faster"},
+                                        {BENCH_SAME, "same"},     {BENCH_TIMED, "timed"},
+                                        {BENCH_SKIP, "skipped"},  {0}};
+    return counts_phrase(bench_list_count(list).of, words, (Phrase){"none"});
+}
+
+Phrase time_phrase(double ns)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    size_t unit = 0;
+    for (; ns >= 999.5 && unit + 1 < COUNT_OF(units); unit++)
+        ns /= 1000;
+    return isnan(ns) ? (Phrase){"-"}
+                     : phrase_format("%.*f %s", (ns < 99.95) + (ns < 9.995), ns, units[unit]);
+}
+
+Phrase ratio_phrase(const TimingComparison *comparison)
+{
+    if (isnan(comparison->low))
+        return (Phrase){"-"};
+    return phrase_format("%.3f (%.3f to %.3f)", comparison->ratio, comparison->low,
+                         comparison->high);
+}
+
+const char *line_after(const char *line)
+{
+    line += strcspn(line, "\n");
+    return line + (*line != '\0');
+}
+
+Phrase place_phrase(const Result *result)
+{
+    const Example *worst = result->body ? result_worst_example(result) : NULL;
+    const char *line = worst ? text_string(&worst->explanation.lines) : "";
+    while (*line && !text_starts_with(line, PLACE_LINE))
+        line = line_after(line);
+    line += *line ? strlen(PLACE_LINE) : 0;
+    Phrase place = phrase_format("%.*s", (int)strcspn(line, "\n"), line);
+    char *vertex = strstr(place.text, ", at vertex ");
+    if (vertex)
+        *vertex = '\0';
+    return place;
+}
+
+bool places_match(const Result *a, const Result *b)
+{
+    if (!text_equal(a->body, b->body))
+        return false;
+    Phrase place = place_phrase(a);
+    return *place.text && text_equal(place.text, place_phrase(b).text);
 }
 
 char *replay_line(const Example *example, const char *database)
@@ -167,26 +229,43 @@ char *input_phrase(const cJSON *input, int most)
     return text_take(&text);
 }
 
-int failure_examples(const Result *result, const Example *examples[2], const char *headings[2])
+char *result_line(const Result *result)
 {
+    Text text = {0};
     const Example *worst = result_worst_example(result);
-    const Example *simplest = result_second_example(result);
+    bool failed = result->verdict == VERDICT_FAIL;
+    const char *cause = result->reason ? result->reason : failed && worst ? worst->message : NULL;
+    if (cause)
+        text_add(&text, cause);
+    if (!cause || result->verdict == VERDICT_MEASURED || (failed && result->worst > result->limit))
+        text_addf(&text, "%smeasured %s", cause ? "; " : "",
+                  against_limit_phrase(result->worst, result->limit, result->unit).text);
+    if (result->counts.failures || result_is_high_rate(result))
+        text_addf(&text, "; %s", failures_phrase(result).text);
+    return text_take(&text);
+}
+
+char *benchmark_line(const BenchResult *result)
+{
+    Text text = {0};
+    text_add(&text, bench_verdict_name(result->paired.verdict));
+    if (bench_was_timed(result))
+        text_addf(&text, ", %s", time_phrase(result->ns_per_op).text);
+    if (!isnan(result->paired.low))
+        text_addf(&text, ", a ratio of %s", ratio_phrase(&result->paired).text);
+    if (result->reason)
+        text_addf(&text, "; %s", result->reason);
+    return text_take(&text);
+}
+
+ToldCases told_cases(const Result *result)
+{
+    const Example *worst = result_worst_example(result), *second = result_second_example(result);
     if (!worst)
-        return 0;
-    if (result->is_rate && !worst->failed) {
-        examples[0] = worst;
-        examples[1] = simplest;
-        headings[0] = "Example";
-        headings[1] = "Another example";
-        return simplest ? 2 : 1;
-    }
-    bool same = simplest && cJSON_Compare(simplest->input, worst->input, true);
-    int count = 0;
-    if (simplest && !same) {
-        examples[count] = simplest;
-        headings[count++] = "Simplest";
-    }
-    examples[count] = worst;
-    headings[count++] = same ? "Simplest and worst" : "Worst";
-    return count;
+        return (ToldCases){0};
+    if (result->is_rate && !worst->failed)
+        return (ToldCases){second ? 2 : 1, {worst, second}, {"Example", "Another example"}};
+    if (second && !cJSON_Compare(second->input, worst->input, true))
+        return (ToldCases){2, {second, worst}, {"Simplest", "Worst"}};
+    return (ToldCases){1, {worst}, {second ? "Simplest and worst" : "Worst"}};
 }

@@ -7,6 +7,7 @@ typedef struct Phrase {
     char text[256];
 } Phrase;
 
+Phrase phrase_format(const char *format, ...) PRINTF_LIKE(1);
 /* "12,000" */
 Phrase count_phrase(int64_t count);
 /* "0.0123 cm"; a dash when there is no number. */
@@ -20,16 +21,43 @@ Phrase case_phrase(const Example *example, const char *unit, bool is_rate);
 /* "3 of 2,000 cases failed", or for a rate how many count. */
 Phrase failures_phrase(const Result *result);
 Phrase subject_phrase(const Run *run);
-/* "3 failed, 40 passed, 2 skipped" */
+/* "3 failed, 40 passed, 2 skipped"; and "1 slower, 11 same". */
 Phrase verdicts_phrase(const ResultList *results);
+Phrase bench_verdicts_phrase(const BenchList *list);
+/* "1.25 us"; and "1.052 (1.041 to 1.063)". */
+Phrase time_phrase(double ns);
+Phrase ratio_phrase(const TimingComparison *comparison);
+
+/* How the line of an explanation that names a fault's place starts. */
+#define PLACE_LINE "where: "
+
+/* As in "the right index finger"; empty for a result that names no place on a body. */
+Phrase place_phrase(const Result *result);
+/* One fault of a body usually fails several properties, which all name the same place. */
+bool places_match(const Result *a, const Result *b);
+/* The line after this one, or the end. */
+const char *line_after(const char *line);
 
 /* New strings. */
 char *replay_line(const Example *example, const char *database);
 /* "a = 1, b = fist"; a long input leaves out its zeros and all past `most` values, and says so. */
 char *input_phrase(const cJSON *input, int most);
-/* The cases that tell a failure's story: the simplest, if it differs, then the worst. Gives how
- * many, and a heading for each. */
-int failure_examples(const Result *result, const Example *examples[2], const char *headings[2]);
+/* One line on why it has its verdict. */
+char *result_line(const Result *result);
+char *benchmark_line(const BenchResult *result);
+/* "run 12 (commit 3f2a91c0): pass to fail; rose from 1 cm to 3 cm. Against run 11, the gate ..." */
+char *step_line(const Trend *trend, const TrendStep *step);
+/* At most `width` characters; each stands for the highest of the runs that it covers. */
+char *sparkline(const Series *series, size_t width);
+
+/* The cases that tell a failure's story: the simplest, if it differs, then the worst. */
+typedef struct ToldCases {
+    int count;
+    const Example *examples[2];
+    const char *headings[2];
+} ToldCases;
+
+ToldCases told_cases(const Result *result);
 
 #define FLAKY_NOTE                                                                                 \
     "This case passed when run alone in a new process, so the subject depends on earlier calls "   \

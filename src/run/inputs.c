@@ -335,16 +335,23 @@ static char *find_top(Checkout checkout, const char *config_path)
     return top;
 }
 
+/* Either commit may be NULL, for none. */
+static char *commit_staleness(const char *place, const char *now, const char *then)
+{
+    bool has_moved = now && then && !text_equal(now, then);
+    return has_moved
+               ? text_format("%s has moved to another commit (%.7s is checked out)", place, now)
+               : NULL;
+}
+
 static char *first_tracked_change(Checkout checkout, const char *top, const char *config_path)
 {
     const Run *run = checkout.run;
     PathList changed = {0};
-    char *commit = tracked_commit(top), *reason = NULL;
-    if (commit && !text_equal(commit, origin_commit(run)))
-        reason = text_format("%s has moved to another commit", top);
-    else if (!commit || !tracked_list_changed(origin_changes(run), top, &changed))
+    char *commit = tracked_commit(top), *reason = commit_staleness(top, commit, origin_commit(run));
+    if (!reason && (!commit || !tracked_list_changed(origin_changes(run), top, &changed)))
         reason = text_format("git is missing, or refuses %s, so files may have changed", top);
-    else if (run->git_dirty && !origin_changes(run))
+    else if (!reason && run->git_dirty && !origin_changes(run))
         reason = text_copy("uncommitted files may have changed");
     for (size_t i = 0; !reason && i < changed.count; i++)
         if (!is_judged_apart(checkout, changed.paths[i], config_path))
@@ -362,10 +369,14 @@ static char *tracked_staleness(Checkout checkout, const char *config_path)
     return reason;
 }
 
-char *inputs_staleness(const Run *run, const char *config_path, bool may_be_unbuilt)
+char *inputs_staleness(const Run *run, const Run *here, const char *config_path)
 {
+    /* A clean commit stands for the solver, which the job that gates need not have built. */
+    bool may_be_unbuilt =
+        here->git_commit && run->git_commit && !here->git_dirty && !run->git_dirty;
     Checkout checkout = find_checkout(run, config_path);
-    char *reason = config_staleness(checkout);
+    char *reason = commit_staleness("the project", here->git_commit, run->git_commit);
+    reason = reason ? reason : config_staleness(checkout);
     for (size_t i = 0; !reason && i < run->input_count; i++)
         if (is_part_of_project(run, &run->inputs[i]))
             reason = input_staleness(checkout, &run->inputs[i], may_be_unbuilt);

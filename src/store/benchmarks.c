@@ -22,6 +22,14 @@ static BenchVerdict verdict_named(const char *name)
     return BENCH_UNSURE;
 }
 
+BenchCounts bench_list_count(const BenchList *list)
+{
+    BenchCounts counts = {0};
+    for (size_t i = 0; i < list->count; i++)
+        counts.of[list->results[i].paired.verdict]++;
+    return counts;
+}
+
 bool bench_was_timed(const BenchResult *result)
 {
     return result->paired.verdict != BENCH_SKIP && result->paired.verdict != BENCH_FAIL &&
@@ -48,6 +56,14 @@ void bench_list_free(BenchList *list)
     }
     free(list->results);
     *list = (BenchList){0};
+}
+
+const RunInput *bench_opponent(const Run *run)
+{
+    for (size_t i = 0; i < run->input_count; i++)
+        if (text_starts_with(run->inputs[i].kind, "against"))
+            return &run->inputs[i];
+    return NULL;
 }
 
 static void insert_benchmark(Store *store, int64_t run_id, const BenchResult *result)
@@ -82,63 +98,37 @@ bool store_finish_bench_run(Store *store, Run *run, const BenchList *list, Error
 static void read_samples(Store *store, int64_t id, BenchResult *result)
 {
     Query query = sql_query(store,
-                            "SELECT process, round, is_other, iterations, wall_ns, cpu_ns, "
+                            "SELECT is_other, process, round, iterations, wall_ns, cpu_ns, "
                             "counted_ns, calibration_ns FROM benchmark_samples "
                             "WHERE benchmark_id = ? ORDER BY number",
                             "i", id);
     while (sql_next(&query)) {
         BenchSample *sample = APPEND(result->samples, result->sample_count);
-        sample->process = (int)sql_integer(&query);
-        sample->round = (int)sql_integer(&query);
         sample->side = sql_integer(&query) ? SIDE_OTHER : SIDE_THIS;
-        sample->iterations = sql_integer(&query);
-        sample->wall_ns = sql_number(&query);
-        sample->cpu_ns = sql_number(&query);
-        sample->counted_ns = sql_number(&query);
-        sample->calibration_ns = sql_number(&query);
+        sql_read(&query, "nnidddd", &sample->process, &sample->round, &sample->iterations,
+                 &sample->wall_ns, &sample->cpu_ns, &sample->counted_ns, &sample->calibration_ns);
     }
-}
-
-#define SELECT_BENCHMARKS                                                                          \
-    "SELECT id, run_id, name, claim, workload, verdict, reason, ns_per_op, relative, spread, "     \
-    "processes, other_ns_per_op, ratio, ratio_low, ratio_high FROM benchmarks "
-
-static bool read_benchmarks(Query query, bool with_samples, BenchList *list, Error *error)
-{
-    Store *store = query.store;
-    while (sql_next(&query)) {
-        BenchResult *result = APPEND(list->results, list->count);
-        int64_t id = sql_integer(&query);
-        result->run_id = sql_integer(&query);
-        result->name = sql_text_copy(&query);
-        result->claim = sql_text_copy(&query);
-        result->workload = sql_text_copy(&query);
-        result->paired.verdict = verdict_named(sql_text(&query));
-        result->reason = sql_text_copy(&query);
-        result->ns_per_op = sql_number(&query);
-        result->level.relative = sql_number(&query);
-        result->level.spread = sql_number(&query);
-        result->level.processes = (int)sql_integer(&query);
-        result->other_ns_per_op = sql_number(&query);
-        result->paired.ratio = sql_number(&query);
-        result->paired.low = sql_number(&query);
-        result->paired.high = sql_number(&query);
-        if (with_samples)
-            read_samples(store, id, result);
-    }
-    return sql_check(store, error);
 }
 
 bool store_load_benchmarks(Store *store, int64_t run_id, bool with_samples, BenchList *list,
                            Error *error)
 {
-    Query query = sql_query(store, SELECT_BENCHMARKS "WHERE run_id = ? ORDER BY id", "i", run_id);
-    return read_benchmarks(query, with_samples, list, error);
-}
-
-bool store_load_benchmark_series(Store *store, const char *glob, BenchList *list, Error *error)
-{
-    Query query =
-        sql_query(store, SELECT_BENCHMARKS "WHERE name GLOB ? ORDER BY run_id, id", "s", glob);
-    return read_benchmarks(query, false, list, error);
+    Query query = sql_query(store,
+                            "SELECT verdict, name, claim, workload, reason, ns_per_op, relative, "
+                            "spread, processes, other_ns_per_op, ratio, ratio_low, ratio_high, id "
+                            "FROM benchmarks WHERE run_id = ? ORDER BY id",
+                            "i", run_id);
+    while (sql_next(&query)) {
+        BenchResult *result = APPEND(list->results, list->count);
+        TimingLevel *level = &result->level;
+        TimingComparison *paired = &result->paired;
+        paired->verdict = verdict_named(sql_text(&query));
+        sql_read(&query, "ssssdddndddd", &result->name, &result->claim, &result->workload,
+                 &result->reason, &result->ns_per_op, &level->relative, &level->spread,
+                 &level->processes, &result->other_ns_per_op, &paired->ratio, &paired->low,
+                 &paired->high);
+        if (with_samples)
+            read_samples(store, sql_integer(&query), result);
+    }
+    return sql_check(store, error);
 }

@@ -41,7 +41,6 @@ typedef struct TimingComparison {
 
 /* Owns its text and its samples. */
 typedef struct BenchResult {
-    int64_t run_id;
     char *name, *claim;
     char *workload; /* names the inputs; times of different workloads do not compare */
     char *reason;   /* for the verdict, when the numbers do not show it; or NULL */
@@ -57,14 +56,20 @@ typedef struct BenchList {
     size_t count;
 } BenchList;
 
+typedef struct BenchCounts {
+    size_t of[BENCH_FAIL + 1];
+} BenchCounts;
+
+BenchCounts bench_list_count(const BenchList *list);
 bool bench_was_timed(const BenchResult *result);
 /* Or NULL. */
 const BenchResult *bench_list_find(const BenchList *list, const char *name);
 void bench_list_free(BenchList *list);
 
+/* What the run was paired with, or NULL. */
+const RunInput *bench_opponent(const Run *run);
+
 /* Like spool_finish_run. */
 bool store_finish_bench_run(Store *store, Run *run, const BenchList *list, Error *error);
 bool store_load_benchmarks(Store *store, int64_t run_id, bool with_samples, BenchList *list,
                            Error *error);
-/* Every stored result of the benchmarks that match, the oldest run first, without samples. */
-bool store_load_benchmark_series(Store *store, const char *glob, BenchList *list, Error *error);

@@ -71,7 +71,7 @@ static int64_t copy_blob(Store *to, Store *from, int64_t id)
     Query query = sql_query(from, "SELECT content FROM blobs WHERE id = ?", "i", id);
     while (sql_next(&query)) {
         Text bytes = {0};
-        sql_bytes(&query, &bytes);
+        sql_read(&query, "b", &bytes);
         copy = store_insert_blob(to, &bytes);
         text_free(&bytes);
     }
@@ -139,8 +139,8 @@ void store_copy_remembered(Store *to, Store *from, int64_t run_id)
     Query query =
         sql_query(from, "SELECT name, body, input FROM remembered ORDER BY last_run, rowid", "");
     while (sql_next(&query)) {
-        const char *name = sql_text(&query);
-        const char *body = sql_text(&query);
-        store_remember(to, run_id, name, body, sql_text(&query));
+        const char *name, *body, *input;
+        sql_read(&query, "ttt", &name, &body, &input);
+        store_remember(to, run_id, name, body, input);
     }
 }

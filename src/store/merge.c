@@ -43,11 +43,6 @@ bool merge_finds_shards(const char *const *inputs, int count)
     return found;
 }
 
-static int64_t run_with_uid(Store *store, const char *uid)
-{
-    return sql_value(store, "SELECT id FROM runs WHERE uid = ?", "s", uid);
-}
-
 /* So that a passing run never speaks for another input's failure. */
 static void weigh_newest_runs(Store *store, Store *input, Merge *merge)
 {
@@ -55,7 +50,7 @@ static void weigh_newest_runs(Store *store, Store *input, Merge *merge)
         input, "SELECT uid, verdict IS NULL, max(recency) FROM runs WHERE shards = 0 GROUP BY kind",
         "");
     while (sql_next(&query)) {
-        int64_t id = run_with_uid(store, sql_text(&query));
+        int64_t id = store_run_with_uid(store, sql_text(&query));
         if (sql_integer(&query))
             merge->newest_is_unfinished = true;
         else
@@ -75,7 +70,7 @@ static void copy_whole_runs(Store *store, Store *input, Merge *merge)
         "");
     while (sql_next(&query)) {
         int64_t id = sql_integer(&query);
-        bool present = run_with_uid(store, sql_text(&query)) != 0;
+        bool present = store_run_with_uid(store, sql_text(&query)) != 0;
         if (sql_integer(&query)) {
             merge->unfinished++;
         } else if (present) {
@@ -93,12 +88,12 @@ static void copy_whole_runs(Store *store, Store *input, Merge *merge)
 /* Gives the shard the id that it has in `store`. */
 static bool fetch_shard(Store *store, Shard *shard, Error *error)
 {
-    int64_t id = run_with_uid(store, shard->uid);
+    int64_t id = store_run_with_uid(store, shard->run.uid);
     if (!id) {
         Store *input = open_input(shard->path, error);
         if (!input)
             return false;
-        id = store_copy_run(store, input, run_with_uid(input, shard->uid));
+        id = store_copy_run(store, input, store_run_with_uid(input, shard->run.uid));
         bool read = sql_check(input, error);
         store_close(input);
         if (!read)
@@ -114,7 +109,7 @@ static int64_t run_merged_from(Store *store, const ShardList *list)
 {
     int64_t newest = 0;
     for (size_t i = 0; i < list->count; i++) {
-        int64_t id = store_run_with_shard(store, list->shards[i].uid);
+        int64_t id = store_run_with_shard(store, list->shards[i].run.uid);
         if (!id)
             return 0;
         newest = id > newest ? id : newest;
@@ -140,7 +135,7 @@ static bool merge_shards(Store *store, ShardList *list, Merge *merge, Error *err
         /* Earlier tries count as merged too, or they would start another run. */
         for (size_t i = 0; ok && i < list->count; i++)
             sql_run(store, "INSERT OR IGNORE INTO merged_shards VALUES (?, ?)", "is", merge->run_id,
-                    list->shards[i].uid);
+                    list->shards[i].run.uid);
     }
     free(chosen);
     return ok;

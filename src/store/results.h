@@ -5,25 +5,31 @@
 #include "store/store.h"
 
 typedef enum ResultDetail {
-    DETAIL_SUMMARY, /* verdicts, counts and worst values */
-    DETAIL_EXAMPLES,
-    DETAIL_ALL, /* also histograms, samples, attachments and a shard's share */
+    /* Light enough to hold for many bodies: no histogram, only the names of attachments, and only
+     * the inputs that a failure tells of. */
+    DETAIL_OUTLINE,
+    DETAIL_MEASURES, /* the histogram and every input, but no attachment */
+    DETAIL_ALL,      /* also attachments, samples and a shard's share */
 } ResultDetail;
 
 /* A measure is stored as a skip that ran cases and has no limit. */
-Verdict stored_verdict(Verdict verdict, double limit, int64_t cases);
+Verdict stored_verdict(const char *name, double limit, int64_t cases);
 
-/* Inside a transaction. It also remembers the inputs that failed. */
+/* These three go inside a transaction. Inserting a result also remembers the inputs that failed. */
 void store_insert_result(Store *store, int64_t run_id, Result *result);
-/* Both inside a transaction. Equal content gets the same id. */
+/* Equal content gets the same id. */
 int64_t store_insert_blob(Store *store, const Text *bytes);
 void store_remember(Store *store, int64_t run_id, const char *name, const char *body,
                     const char *input);
+
 bool store_load_results(Store *store, int64_t run_id, ResultDetail detail, ResultList *results,
                         Error *error);
 /* Appends one result, at DETAIL_ALL. */
 bool store_load_result(Store *store, int64_t id, ResultList *results, Error *error);
-/* The result, at DETAIL_EXAMPLES, and the run that hold example number `id`. */
+/* The run's result for that property and body, if it has one, at DETAIL_MEASURES. */
+bool store_load_property(Store *store, int64_t run_id, const char *name, const char *body,
+                         ResultList *results, Error *error);
+/* The result, at DETAIL_MEASURES, and the run that hold example number `id`. */
 bool store_load_example(Store *store, int64_t id, int64_t *run_id, ResultList *results,
                         Error *error);
 /* A new array of the inputs on which that property has failed, the latest first. */

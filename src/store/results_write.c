@@ -1,3 +1,4 @@
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -18,18 +19,7 @@ int64_t store_insert_blob(Store *store, const Text *bytes)
                         bytes);
 }
 
-/* Takes the array. */
-static int64_t insert_json_blob(Store *store, cJSON *array)
-{
-    Text text = {0};
-    json_add_text(&text, array, JSON_COMPACT);
-    int64_t id = store_insert_blob(store, &text);
-    text_free(&text);
-    cJSON_Delete(array);
-    return id;
-}
-
-static cJSON *histogram_rows(const Histogram *histogram)
+static int64_t insert_histogram(Store *store, const Histogram *histogram)
 {
     cJSON *rows = cJSON_CreateArray();
     for (int bin = 0; bin < HISTOGRAM_BINS; bin++) {
@@ -38,26 +28,31 @@ static cJSON *histogram_rows(const Histogram *histogram)
         double row[] = {histogram_bin_value(bin), (double)histogram->counts[bin]};
         cJSON_AddItemToArray(rows, cJSON_CreateDoubleArray(row, 2));
     }
-    return rows;
+    Text text = {0};
+    json_add_text(&text, rows, JSON_COMPACT);
+    cJSON_Delete(rows);
+    int64_t id = store_insert_blob(store, &text);
+    text_free(&text);
+    return id;
 }
 
-static cJSON *sample_rows(const Result *result)
+static int64_t insert_samples(Store *store, const Result *result)
 {
-    cJSON *rows = cJSON_CreateArray();
-    Text row = {0};
+    Text rows = {0};
+    text_add(&rows, "[");
     for (size_t i = 0; i < result->sample_count; i++) {
         const SampledCase *sample = &result->samples[i];
         const double numbers[] = {sample->value, sample->at[0], sample->at[1], sample->at[2]};
-        row.length = 0;
-        text_addf(&row, "[%lld", (long long)sample->number);
+        text_addf(&rows, "%s[%lld", i ? "," : "", (long long)sample->number);
         /* Six digits are plenty for a plot, and a third of the size. */
         for (int j = 0; j < (isnan(sample->at[0]) ? 1 : 4); j++)
-            text_addf(&row, isfinite(numbers[j]) ? ",%.6g" : ",null", numbers[j]);
-        text_add(&row, "]");
-        cJSON_AddItemToArray(rows, cJSON_CreateRaw(row.data));
+            text_addf(&rows, isfinite(numbers[j]) ? ",%.6g" : ",null", numbers[j]);
+        text_add(&rows, "]");
     }
-    text_free(&row);
-    return rows;
+    text_add(&rows, "]");
+    int64_t id = store_insert_blob(store, &rows);
+    text_free(&rows);
+    return id;
 }
 
 void store_remember(Store *store, int64_t run_id, const char *name, const char *body,
@@ -101,7 +96,7 @@ static void insert_share(Store *store, int64_t result_id, const Share *share)
         sql_run(store, "INSERT INTO waves VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", "iiiiiiiini",
                 result_id, wave->end, counts->cases, counts->failures, counts->discards,
                 counts->warnings, counts->events, wave->breaks, wave->hung,
-                insert_json_blob(store, histogram_rows(wave->histogram)));
+                insert_histogram(store, wave->histogram));
     }
 }
 
@@ -109,6 +104,7 @@ void store_insert_result(Store *store, int64_t run_id, Result *result)
 {
     const Counts *counts = &result->counts;
     const Histogram *histogram = result->histogram;
+    assert(histogram);
     result->id = sql_run(
         store,
         "INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
@@ -119,8 +115,8 @@ void store_insert_result(Store *store, int64_t run_id, Result *result)
         counts->events, counts->remembered, counts->remembered_failures, result->worst,
         histogram_quantile(histogram, 0.5), histogram_quantile(histogram, 0.9),
         histogram_quantile(histogram, 0.99));
-    int64_t histogram_id = insert_json_blob(store, histogram_rows(histogram));
-    int64_t sample_id = insert_json_blob(store, sample_rows(result));
+    int64_t histogram_id = insert_histogram(store, histogram);
+    int64_t sample_id = insert_samples(store, result);
     sql_run(store, "INSERT INTO distributions VALUES (?, ?, ?)", "iii", result->id, histogram_id,
             sample_id);
     for (size_t i = 0; i < result->example_count; i++)

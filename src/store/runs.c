@@ -8,11 +8,18 @@
 #include "store/claim.h"
 #include "store/sql.h"
 
+const RunInput *run_find_input(const Run *run, const char *kind, const char *path)
+{
+    for (const RunInput *input = run->inputs; input < run->inputs + run->input_count; input++)
+        if (text_equal(input->kind, kind) && (!path || text_equal(input->path, path)))
+            return input;
+    return NULL;
+}
+
 void run_add_input(Run *run, const char *kind, const char *path, uint64_t hash)
 {
-    for (size_t i = 0; i < run->input_count; i++)
-        if (text_equal(run->inputs[i].kind, kind) && text_equal(run->inputs[i].path, path))
-            return;
+    if (run_find_input(run, kind, path))
+        return;
     RunInput *input = APPEND(run->inputs, run->input_count);
     *input = (RunInput){text_copy(kind), text_copy(path)};
     text_put(input->hash, sizeof input->hash, "%016" PRIx64, hash);
@@ -39,9 +46,9 @@ const char *run_verdict_name(const Run *run)
 
 void run_free(Run *run)
 {
-    char *strings[] = {run->started_at,   run->label,        run->folder,
-                       run->git_commit,   run->tool_version, run->subject_kind,
-                       run->subject_name, run->machine,      run->subject_version};
+    char *strings[] = {run->started_at,      run->label,        run->folder,       run->git_commit,
+                       run->tool_version,    run->subject_kind, run->subject_name, run->machine,
+                       run->subject_version, run->uid};
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         free(strings[i]);
     for (size_t i = 0; i < run->input_count; i++) {
@@ -77,17 +84,15 @@ bool run_label_check(const char *label, Error *error)
 void store_insert_run(Store *store, Run *run)
 {
     char *config = json_print(run->config, JSON_COMPACT);
-    run->id =
-        sql_run(store,
-                "INSERT INTO runs (started_at, label, seed, config, folder, git_commit, "
-                "git_dirty, tool_version, subject_kind, subject_name, subject_version, "
-                "machine, shard, shards) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                "ssisssnsssssnn", run->started_at, run->label, run->seed, config, run->folder,
-                run->git_commit, run->git_dirty, run->tool_version, run->subject_kind,
-                run->subject_name, run->subject_version, run->machine, run->shard, run->shards);
+    run->id = sql_run(
+        store,
+        "INSERT INTO runs (kind, started_at, label, seed, config, folder, git_commit, "
+        "git_dirty, tool_version, subject_kind, subject_name, subject_version, "
+        "machine, shard, shards) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "sssisssnsssssnn", run_kind_name(run->kind), run->started_at, run->label, run->seed, config,
+        run->folder, run->git_commit, run->git_dirty, run->tool_version, run->subject_kind,
+        run->subject_name, run->subject_version, run->machine, run->shard, run->shards);
     free(config);
-    sql_run(store, "UPDATE runs SET kind = ? WHERE id = ?", "si", run_kind_name(run->kind),
-            run->id);
     for (size_t i = 0; i < run->input_count; i++)
         sql_run(store, "INSERT INTO inputs VALUES (?, ?, ?, ?)", "isss", run->id,
                 run->inputs[i].kind, run->inputs[i].path, run->inputs[i].hash);
@@ -105,78 +110,60 @@ bool store_begin_run(Store *store, Run *run, Error *error)
     return sql_commit(store, error);
 }
 
+#define SELECT_NAMES "SELECT id, uid, recency, kind, verdict, label, git_commit, git_dirty"
 #define SELECT_RUNS                                                                                \
-    "SELECT id, kind, started_at, duration_s, verdict, label, seed, config, folder, git_commit, "  \
-    "git_dirty, tool_version, subject_kind, subject_name, subject_version, machine, shard, "       \
-    "shards, (SELECT sum(cases) FROM results WHERE run_id = runs.id), "                            \
-    "(SELECT sum(verdict = 'fail') FROM results WHERE run_id = runs.id) FROM runs "
+    SELECT_NAMES                                                                                   \
+    ", started_at, duration_s, seed, config, folder, tool_version, subject_kind, subject_name, "   \
+    "subject_version, machine, shard, shards, (SELECT sum(cases) FROM results WHERE run_id = "     \
+    "runs.id), "                                                                                   \
+    "(SELECT sum(verdict = 'fail') FROM results WHERE run_id = runs.id), shard_verdict FROM runs "
 
-static void read_run(Query *query, Run *run)
+static void read_names(Query *query, Run *run)
 {
-    run->id = sql_integer(query);
-    run->kind = text_equal(sql_text(query), run_kind_name(RUN_BENCH)) ? RUN_BENCH : RUN_SWEEP;
-    run->started_at = sql_text_copy(query);
-    run->duration_s = sql_number(query);
-    const char *verdict = sql_text(query);
+    const char *kind, *verdict;
+    sql_read(query, "isittssf", &run->id, &run->uid, &run->recency, &kind, &verdict, &run->label,
+             &run->git_commit, &run->git_dirty);
+    run->kind = text_equal(kind, run_kind_name(RUN_BENCH)) ? RUN_BENCH : RUN_SWEEP;
     run->finished = verdict != NULL;
     run->verdict = verdict_from_name(verdict);
-    run->label = sql_text_copy(query);
-    run->seed = sql_integer(query);
-    run->config = sql_json(query);
-    run->folder = sql_text_copy(query);
-    run->git_commit = sql_text_copy(query);
-    run->git_dirty = sql_integer(query);
-    run->tool_version = sql_text_copy(query);
-    run->subject_kind = sql_text_copy(query);
-    run->subject_name = sql_text_copy(query);
-    run->subject_version = sql_text_copy(query);
-    run->machine = sql_text_copy(query);
-    run->shard = (int)sql_integer(query);
-    run->shards = (int)sql_integer(query);
-    run->cases = sql_integer(query);
-    run->failing = sql_integer(query);
+}
+
+/* It leaves the shard's verdict unread. */
+static void read_run(Query *query, Run *run)
+{
+    read_names(query, run);
+    sql_read(query, "sdijssssssnnii", &run->started_at, &run->duration_s, &run->seed, &run->config,
+             &run->folder, &run->tool_version, &run->subject_kind, &run->subject_name,
+             &run->subject_version, &run->machine, &run->shard, &run->shards, &run->cases,
+             &run->failing);
+}
+
+void store_load_inputs(Store *store, Run *run)
+{
+    if (run->input_count)
+        return;
+    Query query = sql_query(
+        store, "SELECT kind, path, hash FROM inputs WHERE run_id = ? ORDER BY rowid", "i", run->id);
+    while (sql_next(&query)) {
+        RunInput *input = APPEND(run->inputs, run->input_count);
+        sql_read(&query, "ss", &input->kind, &input->path);
+        text_put(input->hash, sizeof input->hash, "%s", sql_text(&query));
+    }
 }
 
 bool store_load_run(Store *store, int64_t id, Run *run, Error *error)
 {
     *run = (Run){0};
-    for (Query query = sql_query(store, SELECT_RUNS "WHERE id = ?", "i", id); sql_next(&query);)
+    for (Query query = sql_query(store, SELECT_RUNS "WHERE id = ?", "i", id); sql_next(&query);) {
         read_run(&query, run);
-    Query query = sql_query(
-        store, "SELECT shard_verdict FROM runs WHERE id = ? AND shard_verdict NOT NULL", "i", id);
-    while (sql_next(&query)) {
-        run->shard_done = true;
-        run->verdict = verdict_from_name(sql_text(&query));
+        const char *of_shard = sql_text(&query);
+        run->shard_done = of_shard != NULL;
+        run->verdict = of_shard ? verdict_from_name(of_shard) : run->verdict;
     }
-    query = sql_query(store, "SELECT kind, path, hash FROM inputs WHERE run_id = ? ORDER BY rowid",
-                      "i", id);
-    while (sql_next(&query)) {
-        RunInput *input = APPEND(run->inputs, run->input_count);
-        input->kind = sql_text_copy(&query);
-        input->path = sql_text_copy(&query);
-        text_put(input->hash, sizeof input->hash, "%s", sql_text(&query));
-    }
+    store_load_inputs(store, run);
     return sql_check(store, error) &&
            (run->id || error_set(error, "%s: has no run %" PRId64 "; 'rigproof history' lists them",
                                  store->path, id));
-}
-
-static bool explain_missing_label(Store *store, const char *name, Error *error)
-{
-    error_write(error, "%s: has no finished run '%s'", store->path, name);
-    Suggestion suggestion = {name};
-    suggestion_offer(&suggestion, "latest");
-    char **labels = NULL;
-    size_t count = 0;
-    Query query = sql_query(store, "SELECT DISTINCT label FROM runs WHERE label != ?", "s", name);
-    while (sql_next(&query))
-        suggestion_offer(&suggestion, *APPEND(labels, count) = sql_text_copy(&query));
-    if (!text_equal(name, "latest"))
-        suggestion_explain(&suggestion, error);
-    for (size_t i = 0; i < count; i++)
-        free(labels[i]);
-    free(labels);
-    return false;
 }
 
 bool store_find_run(Store *store, const char *name, Run *run, Error *error)
@@ -190,7 +177,21 @@ bool store_find_run(Store *store, const char *name, Run *run, Error *error)
                            "s", name);
     if (!sql_check(store, error))
         return false;
-    return id ? store_load_run(store, id, run, error) : explain_missing_label(store, name, error);
+    if (id)
+        return store_load_run(store, id, run, error);
+    error_write(error, "%s: has no finished run '%s'", store->path, name);
+    const char *others =
+        "SELECT 'latest' UNION ALL SELECT DISTINCT label FROM runs WHERE label != ?";
+    return !text_equal(name, "latest") &&
+           sql_suggest(sql_query(store, others, "s", name), name, error);
+}
+
+bool store_list_run_names(Store *store, RunList *list, Error *error)
+{
+    Query query = sql_query(store, SELECT_NAMES " FROM runs ORDER BY recency, id", "");
+    while (sql_next(&query))
+        read_names(&query, APPEND(list->runs, list->count));
+    return sql_check(store, error);
 }
 
 bool store_list_runs(Store *store, int64_t limit, RunList *list, Error *error)

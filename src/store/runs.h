@@ -15,13 +15,15 @@ typedef enum RunKind { RUN_SWEEP, RUN_BENCH } RunKind;
 
 const char *run_kind_name(RunKind kind);
 
-/* In a stored config, beside the settings; see project/origin.h. */
+/* In a stored config, beside the settings; see run/origin.h. */
 #define RUN_ORIGIN_KEY "origin"
 
 /* Owns its text. */
 typedef struct Run {
     int64_t id;
     RunKind kind;
+    char *uid;       /* the same in every copy of the run, whose ids differ */
+    int64_t recency; /* orders runs */
     char *started_at;
     double duration_s;
     bool finished;   /* never for a shard, which is only part of a run */
@@ -48,6 +50,8 @@ typedef struct RunList {
 } RunList;
 
 void run_add_input(Run *run, const char *kind, const char *path, uint64_t hash);
+/* The first of that kind and, unless it is NULL, that path; or NULL. */
+const RunInput *run_find_input(const Run *run, const char *kind, const char *path);
 /* The end of `path`, from the run's folder on. Checkouts lie in different folders, and one file may
  * be typed as "hero.glb" or "./hero.glb". */
 const char *run_relative_path(const Run *run, const char *path);
@@ -66,5 +70,9 @@ void store_insert_run(Store *store, Run *run);
 /* `name` is an id, or else a label or "latest", which mean the newest such run that finished. */
 bool store_find_run(Store *store, const char *name, Run *run, Error *error);
 bool store_load_run(Store *store, int64_t id, Run *run, Error *error);
+/* For a run from a list. It does nothing if the run has its inputs. */
+void store_load_inputs(Store *store, Run *run);
+/* Every run, the oldest first, with only its ids, kind, verdict, label and commit. */
+bool store_list_run_names(Store *store, RunList *list, Error *error);
 /* The newest `limit` runs, the newest first, without their inputs. */
 bool store_list_runs(Store *store, int64_t limit, RunList *list, Error *error);

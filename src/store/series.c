@@ -4,21 +4,38 @@
 
 #include "base/memory.h"
 #include "store/benchmarks.h"
+#include "store/results.h"
 #include "store/sql.h"
 
-/* Every query here takes the same parameters. A shard never has a verdict. Runs are in the order
- * of their recency, since one copied from another database has a new id. */
+/* A shard never has a verdict. Runs are in the order of their recency, since one copied from
+ * another database has a new id. */
 #define CHOSEN_RUNS(kind)                                                                          \
     "(SELECT id AS run, recency, machine FROM runs WHERE kind = '" kind "' AND verdict NOT NULL "  \
     "AND (?3 IS NULL OR label = ?3) AND (?4 IS NULL OR kind = 'sweep' OR machine = ?4) "           \
     "AND (?5 = 0 OR (recency, id) <= (SELECT recency, id FROM runs WHERE id = ?5)) "               \
     "ORDER BY recency DESC, id DESC LIMIT ?6)"
+#define SWEEPS CHOSEN_RUNS("sweep")
+#define BENCHES CHOSEN_RUNS("bench")
 
-static Query query_filtered(Store *store, const char *sql, SeriesFilter filter)
+/* Both take the same parameters and give the same columns. */
+static const char PROPERTY_POINTS[] =
+    "SELECT run, name, body, unit, is_rate, verdict, worst, limit_value, cases, NULL, NULL "
+    "FROM " SWEEPS " CROSS JOIN results ON run_id = run "
+    "WHERE name GLOB ?1 AND (?2 IS NULL OR body = ?2 OR body GLOB ?2) "
+    "ORDER BY name, body, recency, run";
+/* A paired verdict is about the other build, so it is no part of the series. */
+static const char BENCHMARK_POINTS[] =
+    "SELECT run, name, NULL, 'loops', 0, iif(verdict IN ('skip', 'fail'), verdict, 'pass'), "
+    "iif(verdict NOT IN ('skip', 'fail') AND relative > 0, relative, NULL), NULL, 0, ns_per_op, "
+    "workload FROM " BENCHES " CROSS JOIN benchmarks ON run_id = run "
+    "WHERE name GLOB ?1 AND ?2 IS NULL ORDER BY name, machine, recency, run";
+
+const char *series_verdict(const Series *series, size_t point, bool for_people)
 {
-    return sql_query(store, sql, "ssssii", filter.name ? filter.name : "*", filter.body,
-                     filter.label, filter.machine, filter.newest_run,
-                     filter.last ? filter.last : INT64_MAX);
+    Verdict verdict = series->points[point].verdict;
+    if (series->kind == RUN_BENCH && verdict == VERDICT_PASS)
+        return bench_verdict_name(BENCH_TIMED);
+    return for_people ? verdict_word(verdict) : verdict_name(verdict);
 }
 
 static int lowest_id_first(const void *a, const void *b)
@@ -50,76 +67,31 @@ static Series *series_for(SeriesList *list, const Run *run, const char *name, co
     return last;
 }
 
-static void read_properties(Store *store, SeriesFilter filter, SeriesList *list)
+static void read_points(Store *store, const char *sql, SeriesFilter filter, SeriesList *list)
 {
-    Query query = query_filtered(
-        store,
-        "SELECT run, name, body, unit, is_rate, verdict, worst, limit_value, cases "
-        "FROM " CHOSEN_RUNS(
-            "sweep") " CROSS JOIN results ON run_id = run "
-                     "WHERE name GLOB ?1 AND (?2 IS NULL OR body = ?2 OR body GLOB ?2) "
-                     "ORDER BY name, body, recency, run",
-        filter);
-    while (sql_next(&query)) {
-        Run *run = run_with_id(&list->runs, sql_integer(&query));
-        const char *name = sql_text(&query);
-        const char *body = sql_text(&query);
-        const char *unit = sql_text(&query);
-        if (!run)
-            continue;
-        Series *series = series_for(list, run, name, body, unit);
-        series->is_rate = sql_integer(&query);
-        SeriesPoint *point = APPEND(series->points, series->count);
-        point->run = run;
-        point->verdict = verdict_name(verdict_from_name(sql_text(&query)));
-        point->value = sql_number(&query);
-        point->limit = sql_number(&query);
-        point->cases = sql_integer(&query);
-        point->ns_per_op = NAN;
-    }
-}
-
-/* A paired verdict is about the other build, so it is no part of the trend. */
-static BenchVerdict unpaired_verdict(const char *name)
-{
-    if (text_equal(name, bench_verdict_name(BENCH_SKIP)))
-        return BENCH_SKIP;
-    return text_equal(name, bench_verdict_name(BENCH_FAIL)) ? BENCH_FAIL : BENCH_TIMED;
-}
-
-static void read_benchmarks(Store *store, SeriesFilter filter, SeriesList *list)
-{
-    Query query = query_filtered(
-        store,
-        "SELECT run, name, verdict, relative, ns_per_op, workload "
-        "FROM " CHOSEN_RUNS(
-            "bench") " CROSS JOIN benchmarks ON run_id = run "
-                     "WHERE name GLOB ?1 AND ?2 IS NULL ORDER BY name, machine, recency, run",
-        filter);
+    Query query =
+        sql_query(store, sql, "ssssii", filter.name ? filter.name : "*", filter.body, filter.label,
+                  filter.machine, filter.newest_run, filter.last ? filter.last : INT64_MAX);
     char *last_workload = NULL;
-    int workload = 0;
+    int workloads = 0;
     while (sql_next(&query)) {
         Run *run = run_with_id(&list->runs, sql_integer(&query));
         if (!run)
             continue;
-        Series *series = series_for(list, run, sql_text(&query), NULL, "loops");
-        BenchVerdict verdict = unpaired_verdict(sql_text(&query));
-        double relative = sql_number(&query);
-        double ns_per_op = sql_number(&query);
-        const char *named = sql_text(&query);
-        bool timed = verdict == BENCH_TIMED && relative > 0;
-        if (timed && !text_equal(named, last_workload)) {
+        const char *name, *body, *unit, *verdict, *workload;
+        sql_read(&query, "ttt", &name, &body, &unit);
+        Series *series = series_for(list, run, name, body, unit);
+        SeriesPoint *point = APPEND(series->points, series->count);
+        sql_read(&query, "ftddidt", &series->is_rate, &verdict, &point->value, &point->limit,
+                 &point->cases, &point->ns_per_op, &workload);
+        if (!isnan(point->value) && !text_equal(workload, last_workload)) {
             free(last_workload);
-            last_workload = text_copy(named);
-            workload++;
+            last_workload = text_copy(workload);
+            workloads++;
         }
-        *APPEND(series->points, series->count) =
-            (SeriesPoint){.run = run,
-                          .verdict = bench_verdict_name(verdict),
-                          .value = timed ? relative : NAN,
-                          .limit = NAN,
-                          .ns_per_op = ns_per_op,
-                          .workload = workload};
+        point->run = run;
+        point->verdict = stored_verdict(verdict, point->limit, point->cases);
+        point->workload = workloads;
     }
     free(last_workload);
 }
@@ -131,8 +103,8 @@ bool store_load_series(Store *store, SeriesFilter filter, SeriesList *list, Erro
         return false;
     if (list->runs.count)
         qsort(list->runs.runs, list->runs.count, sizeof(Run), lowest_id_first);
-    read_properties(store, filter, list);
-    read_benchmarks(store, filter, list);
+    read_points(store, PROPERTY_POINTS, filter, list);
+    read_points(store, BENCHMARK_POINTS, filter, list);
     return sql_check(store, error);
 }
 
@@ -140,24 +112,14 @@ bool store_load_series(Store *store, SeriesFilter filter, SeriesList *list, Erro
 static bool check_word(Store *store, const char *what, const char *word, const char *sql,
                        Error *error)
 {
-    if (!word)
-        return true;
-    Suggestion suggestion = {word};
-    char **known = NULL;
-    size_t count = 0;
-    bool matches = false;
-    for (Query query = sql_query(store, sql, "s", word); sql_next(&query);) {
-        suggestion_offer(&suggestion, *APPEND(known, count) = sql_text_copy(&query));
-        matches |= sql_integer(&query) != 0;
-    }
-    if (!matches) {
+    bool matches = !word;
+    for (Query query = word ? sql_query(store, sql, "s", word) : (Query){0}; sql_next(&query);)
+        matches |= sql_text(&query) && sql_integer(&query);
+    if (!sql_check(store, error))
+        return false;
+    if (!matches)
         error_write(error, "%s: has no %s '%s'", store->path, what, word);
-        suggestion_explain(&suggestion, error);
-    }
-    for (size_t i = 0; i < count; i++)
-        free(known[i]);
-    free(known);
-    return sql_check(store, error) && matches;
+    return matches || sql_suggest(sql_query(store, sql, "s", word), word, error);
 }
 
 bool store_check_series_filter(Store *store, SeriesFilter filter, Error *error)

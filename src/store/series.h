@@ -14,9 +14,9 @@ typedef struct SeriesFilter {
 
 typedef struct SeriesPoint {
     Run *run;
-    const char *verdict; /* static; a benchmark's is "timed", "skip" or "fail" */
-    double value;        /* the worst measure, or calibration steps an operation; NaN for none */
-    double limit;        /* of a property */
+    Verdict verdict; /* a benchmark that was timed passes */
+    double value;    /* the worst measure, or calibration steps an operation; NaN for none */
+    double limit;    /* of a property */
     int64_t cases;
     double ns_per_op; /* of a benchmark */
     int workload;     /* goes up when that changes */
@@ -37,6 +37,9 @@ typedef struct SeriesList {
     size_t count;
     RunList runs; /* that points refer to, and others; by id, without their inputs */
 } SeriesList;
+
+/* As verdict_name or, `for_people`, as verdict_word; but a benchmark's pass is "timed". */
+const char *series_verdict(const Series *series, size_t point, bool for_people);
 
 /* Free the list whether or not this succeeds. */
 bool store_load_series(Store *store, SeriesFilter filter, SeriesList *list, Error *error);

@@ -1,5 +1,6 @@
 #include "store/shards.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -8,6 +9,11 @@
 #include "os/file.h"
 #include "store/results.h"
 #include "store/sql.h"
+
+int64_t store_run_with_uid(Store *store, const char *uid)
+{
+    return sql_value(store, "SELECT id FROM runs WHERE uid = ?", "s", uid);
+}
 
 int64_t store_run_with_shard(Store *store, const char *uid)
 {
@@ -18,8 +24,8 @@ bool store_list_shards(Store *store, Store *target, ShardList *list, Error *erro
 {
     Query query =
         sql_query(store,
-                  "SELECT recency < max(recency) OVER (PARTITION BY shards, shard), uid, id, "
-                  "recency FROM runs "
+                  "SELECT recency < max(recency) OVER (PARTITION BY shards, shard), uid, id "
+                  "FROM runs "
                   "WHERE shard BETWEEN 1 AND shards AND uid NOT IN (SELECT uid FROM merged_shards)",
                   "");
     bool ok = true;
@@ -29,12 +35,9 @@ bool store_list_shards(Store *store, Store *target, ShardList *list, Error *erro
         if (superseded && target && store_run_with_shard(target, uid))
             continue;
         Shard *shard = APPEND(list->shards, list->count);
-        int64_t id = sql_integer(&query);
         shard->superseded = superseded;
-        shard->uid = text_copy(uid);
-        shard->recency = sql_integer(&query);
         shard->path = text_copy(store->path);
-        ok = store_load_run(store, id, &shard->run, error);
+        ok = store_load_run(store, sql_integer(&query), &shard->run, error);
     }
     sql_end(&query);
     return ok && sql_check(store, error);
@@ -44,7 +47,6 @@ void shard_list_free(ShardList *list)
 {
     for (size_t i = 0; i < list->count; i++) {
         run_free(&list->shards[i].run);
-        free(list->shards[i].uid);
         free(list->shards[i].path);
     }
     free(list->shards);
@@ -139,11 +141,12 @@ bool shards_check_alike(const ShardList *list, Error *error)
 
 Shard **shards_choose(const ShardList *list)
 {
+    assert(list->count > 0);
     Shard **chosen = NEW(Shard *, (size_t)list->shards->run.shards);
     for (Shard *shard = list->shards; shard < list->shards + list->count; shard++) {
         Shard **place = &chosen[shard->run.shard - 1];
         if (shard->run.shard_done && !shard->superseded &&
-            (!*place || shard->recency > (*place)->recency))
+            (!*place || shard->run.recency > (*place)->run.recency))
             *place = shard;
     }
     return chosen;
@@ -229,11 +232,11 @@ bool store_join_shards(Store *store, Shard *const *shards, int count, int64_t *i
     /* The same shards make the same run, wherever they are merged. */
     Text uids = {0};
     for (int i = 0; i < count; i++)
-        text_add(&uids, shards[i]->uid);
+        text_add(&uids, shards[i]->run.uid);
     char uid[32];
     text_put(uid, sizeof uid, "merged-%016" PRIx64, content_hash(uids.data, uids.length));
     text_free(&uids);
-    *id = sql_value(store, "SELECT id FROM runs WHERE uid = ?", "s", uid);
+    *id = store_run_with_uid(store, uid);
     if (*id)
         return true;
     *id = insert_whole_run(store, shards, count, uid);

@@ -5,8 +5,6 @@
 
 typedef struct Shard {
     Run run;
-    char *uid;
-    int64_t recency;
     bool superseded; /* its database has a later try at the same shard */
     char *path;      /* of its database */
 } Shard;
@@ -19,6 +17,8 @@ typedef struct ShardList {
 /* Appends the shards, done or not, that are not part of a run in that store. It leaves out the
  * superseded ones that are part of a run in `target`, which may be NULL. */
 bool store_list_shards(Store *store, Store *target, ShardList *list, Error *error);
+/* Its id in this store, or 0. */
+int64_t store_run_with_uid(Store *store, const char *uid);
 /* The run that a shard has been merged into, or 0. */
 int64_t store_run_with_shard(Store *store, const char *uid);
 void shard_list_free(ShardList *list);

@@ -1,6 +1,8 @@
 #include "store/sql.h"
 
+#include <assert.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "store/lock.h"
@@ -97,33 +99,63 @@ int64_t sql_integer(Query *query)
     return sqlite3_column_int64(query->statement, query->column++);
 }
 
-double sql_number(Query *query)
-{
-    int column = query->column++;
-    if (sqlite3_column_type(query->statement, column) == SQLITE_NULL)
-        return NAN;
-    return sqlite3_column_double(query->statement, column);
-}
-
 const char *sql_text(Query *query)
 {
     return (const char *)sqlite3_column_text(query->statement, query->column++);
 }
 
-char *sql_text_copy(Query *query)
+static void read_next(Query *query, char type, void *place)
 {
-    return text_copy(sql_text(query));
+    sqlite3_stmt *statement = query->statement;
+    int column = query->column;
+    assert(column < sqlite3_column_count(statement));
+    if (type == 'n')
+        *(int *)place = (int)sql_integer(query);
+    else if (type == 'f')
+        *(bool *)place = sql_integer(query) != 0;
+    else if (type == 'i')
+        *(int64_t *)place = sql_integer(query);
+    else if (type == 'd')
+        *(double *)place = sqlite3_column_type(statement, column) == SQLITE_NULL
+                               ? NAN
+                               : sqlite3_column_double(statement, column);
+    else if (type == 's')
+        *(char **)place = text_copy(sql_text(query));
+    else if (type == 't')
+        *(const char **)place = sql_text(query);
+    else if (type == 'j')
+        *(cJSON **)place = cJSON_Parse(sql_text(query));
+    else {
+        const void *bytes = sqlite3_column_blob(statement, column);
+        text_add_bytes(place, bytes, (size_t)sqlite3_column_bytes(statement, column));
+    }
+    query->column = column + 1;
 }
 
-void sql_bytes(Query *query, Text *bytes)
+void sql_read(Query *query, const char *types, ...)
 {
-    const void *content = sqlite3_column_blob(query->statement, query->column);
-    text_add_bytes(bytes, content, (size_t)sqlite3_column_bytes(query->statement, query->column++));
+    va_list places;
+    va_start(places, types);
+    for (; *types; types++)
+        read_next(query, *types, va_arg(places, void *));
+    va_end(places);
 }
 
-cJSON *sql_json(Query *query)
+bool sql_suggest(Query query, const char *word, Error *error)
 {
-    return cJSON_Parse(sql_text(query));
+    Suggestion suggestion = {word};
+    char *best = NULL;
+    while (sql_next(&query)) {
+        const char *known = sql_text(&query);
+        suggestion_offer(&suggestion, known);
+        if (suggestion.best == known) {
+            free(best);
+            suggestion.best = best = text_copy(known);
+        }
+    }
+    suggestion_explain(&suggestion, error);
+    free(best);
+    return false;
 }
 
 int64_t sql_run(Store *store, const char *sql, const char *types, ...)

@@ -34,14 +34,15 @@ Query sql_query(Store *store, const char *sql, const char *types, ...);
 bool sql_next(Query *query);
 /* Releases a query that is left before its end. */
 void sql_end(Query *query);
-/* Each reads the row's next column. Read them in separate statements: C leaves the order of
- * initialisers and arguments open. */
+/* Reads the row's next columns through pointers, a letter for each: n int, f bool, i int64_t,
+ * d double (NULL is NaN), s a new string or NULL, t the same but valid only until the next row,
+ * j new JSON or NULL, b a Text to add to. */
+void sql_read(Query *query, const char *types, ...);
+/* One column each. Call them in separate statements: C leaves the order of arguments open. */
 int64_t sql_integer(Query *query);
-double sql_number(Query *query);    /* NULL is NaN */
-const char *sql_text(Query *query); /* valid until the next row; NULL is NULL */
-char *sql_text_copy(Query *query);
-void sql_bytes(Query *query, Text *bytes);
-cJSON *sql_json(Query *query); /* NULL when it does not parse */
+const char *sql_text(Query *query);
+/* Adds to the error whichever of the query's words `word` most likely meant. Gives false. */
+bool sql_suggest(Query query, const char *word, Error *error);
 
 /* Runs a statement, and gives the id of the last row inserted. */
 int64_t sql_run(Store *store, const char *sql, const char *types, ...);

@@ -46,6 +46,8 @@ def test_measures_that_passed_in_release_0_1_have_not_changed(rigproof, project)
     rigproof("run", *same)
     gate = rigproof.json("gate", *same, "--baseline", "collapse")
     assert (gate["changes"], gate["properties_compared"]) == ([], 3)
+    found = rigproof.json("history", "skin.*_collapse", "--db", "release.db")["series"]
+    assert [(len(series["points"]), series["steps"]) for series in found] == [(2, [])] * 2
 
 
 def test_a_failure_of_version_1_measures_the_same(rigproof, project):

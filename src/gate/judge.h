@@ -1,4 +1,4 @@
-/* What the files that compare share. */
+/* The rules that judge one run against another. Each judge_*.c holds those of one topic. */
 #pragma once
 
 #include <math.h>
@@ -17,6 +17,11 @@ typedef struct Judge {
 #define JUDGE_ADD(judge, kind, name, body, ...)                                                    \
     comparison_add((judge)->comparison, kind, policy_effect((judge)->policy, kind, name), name,    \
                    body, __VA_ARGS__)
+
+/* The same for a result, with the two worst values as its numbers. `before` may be NULL. */
+#define JUDGE_WORST(judge, kind, before, after, ...)                                               \
+    change_set_numbers(JUDGE_ADD(judge, kind, (after)->name, (after)->body, __VA_ARGS__),          \
+                       (before) ? (before)->worst : NAN, (after)->worst, (after)->unit)
 
 /* A measure is a share, and compares as a property that passes a limit of the whole. That is also
  * how release 0.1 stored it. */

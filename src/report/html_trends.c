@@ -1,23 +1,15 @@
 /* The page's trends: the series that stepped, the latest step first, or else a few steady ones. */
-#include "report/trends.h"
-
 #include <inttypes.h>
 #include <math.h>
 
 #include "base/memory.h"
-#include "report/wording.h"
+#include "report/html.h"
 
 enum { RUNS_LOOKED_AT = 200, MOST_PLOTS = 6, MOST_STEPS_TOLD = 3, FEWEST_TO_PLOT = 3, TICKS = 8 };
 enum { STEADY_PLOTS = 2 };
 
 /* The first column of trend.gp's rows. */
 enum { ROW_RUN, ROW_FAILED, ROW_LEVEL, ROW_STEP, ROW_UNCONFIRMED, ROW_TICK };
-
-bool trends_load_for_run(Store *store, const Run *run, TrendList *list, Error *error)
-{
-    SeriesFilter filter = {.machine = run->machine, .newest_run = run->id, .last = RUNS_LOOKED_AT};
-    return trends_load(store, filter, list, error);
-}
 
 /* A series that the run should have added to, and did not, is of some other check. */
 static bool concerns(const Series *series, const Run *run)
@@ -34,7 +26,7 @@ static size_t runs_since_last_step(const Trend *trend)
 
 static bool ends_failing(const Trend *trend)
 {
-    return text_equal(trend->series->points[trend->series->count - 1].verdict, "fail");
+    return trend->series->points[trend->series->count - 1].verdict == VERDICT_FAIL;
 }
 
 /* How much of its limit a property uses; 0 for a benchmark. */
@@ -89,7 +81,7 @@ static void add_plot(Page *page, const Trend *trend)
     size_t drawn = 0;
     for (size_t i = 0; i < series->count; i++) {
         const SeriesPoint *point = &series->points[i];
-        add_row(&rows, text_equal(point->verdict, "fail") ? ROW_FAILED : ROW_RUN, series, i,
+        add_row(&rows, point->verdict == VERDICT_FAIL ? ROW_FAILED : ROW_RUN, series, i,
                 point->value);
         drawn += isfinite(point->value) != 0;
         if ((series->count - 1 - i) % (1 + (series->count - 1) / TICKS) == 0)
@@ -121,7 +113,7 @@ static void add_trend(Page *page, const Trend *trend)
     page_add(page, "<section><h3>{} <small>{}</small></h3>\n", series->name, series->body);
     add_plot(page, trend);
     for (size_t i = 0; i < trend->step_count && i < MOST_STEPS_TOLD; i++) {
-        char *sentence = trend_step_sentence(series, &trend->steps[trend->step_count - 1 - i]);
+        char *sentence = step_line(trend, &trend->steps[trend->step_count - 1 - i]);
         page_add(page, "<p>At {}</p>\n", sentence);
         free(sentence);
     }
@@ -139,12 +131,18 @@ static void add_first_trends(Page *page, const Trend *trends, size_t count, size
     page_add(page, "</div>\n");
 }
 
-void page_add_trends(Page *page, const TrendList *list, const Run *run)
+void html_add_trends(Page *page)
 {
+    const Report *report = page->report;
+    const Run *run = &report->run;
+    SeriesFilter filter = {.machine = run->machine, .newest_run = run->id, .last = RUNS_LOOKED_AT};
+    TrendList list;
+    trends_load(report->store, filter, report->comparison ? &report->comparison->policy : NULL,
+                &list, &page->error);
     Trend *stepped = NULL, *steady = NULL;
     size_t count = 0, steady_count = 0, followed = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        const Trend *trend = &list->trends[i];
+    for (size_t i = 0; i < list.count; i++) {
+        const Trend *trend = &list.trends[i];
         const Series *series = trend->series;
         if (series->count < 2 || !concerns(series, run))
             continue;
@@ -171,4 +169,5 @@ void page_add_trends(Page *page, const TrendList *list, const Run *run)
     }
     free(stepped);
     free(steady);
+    trend_list_free(&list);
 }

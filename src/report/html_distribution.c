@@ -1,6 +1,7 @@
-#include "report/distribution.h"
-
+/* A result's histogram, regrouped into bars that a reader can take in. */
 #include <math.h>
+
+#include "report/html.h"
 
 enum { BARS = 40, FEWEST_BINS = 4, FEWEST_CASES = 20 };
 
@@ -39,7 +40,7 @@ static Axis choose_axis(const Result *result, double least_above_zero)
     return axis;
 }
 
-void distribution_rows(const Result *result, Text *rows, int64_t *zeros)
+void html_add_distribution(Page *page, const Result *result)
 {
     const int64_t *counts = result->histogram->counts;
     int used_bins = 0;
@@ -49,11 +50,10 @@ void distribution_rows(const Result *result, Text *rows, int64_t *zeros)
         if (counts[bin] && bin > HISTOGRAM_SIDE)
             least_above_zero = fmin(least_above_zero, histogram_bin_value(bin));
     }
-    *zeros = 0;
     if (used_bins < FEWEST_BINS || result->counts.cases < FEWEST_CASES || result->is_rate)
         return;
     Axis axis = choose_axis(result, least_above_zero);
-    *zeros = axis.logarithmic ? counts[HISTOGRAM_SIDE] : 0;
+    Text rows = {0};
     double bar = 0, cases = 0;
     for (int bin = axis.logarithmic ? HISTOGRAM_SIDE + 1 : 0; bin <= HISTOGRAM_BINS; bin++) {
         bool ended = bin == HISTOGRAM_BINS;
@@ -62,11 +62,20 @@ void distribution_rows(const Result *result, Text *rows, int64_t *zeros)
         double position = ended ? 0 : axis_position(&axis, histogram_bin_value(bin));
         double next = ceil((position - axis.origin) / axis.step) - 1;
         if (cases > 0 && (ended || next != bar)) {
-            text_addf(rows, "%.17g %.17g %.0f %d\n", bar_edge(&axis, bar + 0.04),
+            text_addf(&rows, "%.17g %.17g %.0f %d\n", bar_edge(&axis, bar + 0.04),
                       bar_edge(&axis, bar + 0.96), cases, axis.logarithmic);
             cases = 0;
         }
         bar = next;
         cases += ended ? 0 : (double)counts[bin];
     }
+    /* A logarithmic axis has no place for zero. */
+    int64_t zeros = axis.logarithmic ? counts[HISTOGRAM_SIDE] : 0;
+    const char *against = isnan(result->limit) ? "" : " against the limit";
+    Phrase caption = zeros ? phrase_format("The cases%s; %s more measured exactly 0.", against,
+                                           count_phrase(zeros).text)
+                           : phrase_format("All the cases%s.", against);
+    if (rows.length)
+        page_add_plot(page, "distribution", caption.text, rows.data, result->limit, result->unit);
+    text_free(&rows);
 }
