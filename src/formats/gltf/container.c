@@ -59,7 +59,8 @@ bool gltf_recognises(const Text *file)
 bool gltf_open_container(Gltf *gltf, Error *error)
 {
     const Text *file = &gltf->model->file;
-    return text_starts_with(file->data, "glTF")
+    /* A GLB that was saved as text, with a byte order mark, is damaged. */
+    return text_starts_with(file->data, "glTF") && file->length == gltf->model->stored_bytes
                ? open_glb(gltf, error)
                : parse(gltf, (GltfBytes){(const uint8_t *)file->data, file->length}, error);
 }

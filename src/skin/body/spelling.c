@@ -204,7 +204,7 @@ int *spelling_match(const Body *body, const char *const *names, size_t count)
     int *godot = match_in_turn((Matching){body, names, count}, as_godot, &by_godot);
     int *three_js = match_in_turn((Matching){body, names, count}, as_three_js, &by_three_js);
     int *found = by_three_js > by_godot ? three_js : godot;
-    free(found == godot ? three_js : godot);
+    free(by_three_js > by_godot ? godot : three_js);
     copy_to_other_skeletons(body, found);
     return found;
 }
