@@ -12,10 +12,10 @@ static const Option options[] = {
 
 static void say_paths(const cJSON *json, const char *indent)
 {
-    static const char *const keys[] = {"poses", "staged_poses", "rig"};
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
-        if (json_get(json, keys[i]))
-            say("%s%-13s %s\n", indent, keys[i], json_string_or(json, keys[i], ""));
+    const cJSON *item;
+    cJSON_ArrayForEach (item, json)
+        if (cJSON_IsString(item) && !text_equal(item->string, "path"))
+            say("%s%-13s %s\n", indent, item->string, item->valuestring);
 }
 
 static void say_summary(const cJSON *config)

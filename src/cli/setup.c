@@ -22,13 +22,12 @@ static cJSON *flag_value(const Args *args, const Setting *setting, Error *error)
     int64_t integer = 0;
     switch (setting->type) {
     case SETTING_NUMBER:
-        return args_number(args, flag, setting->flag_least,
-                           setting->flag_most ? setting->flag_most : INFINITY, &number, error)
+        return args_number(args, flag, setting->flag_least, setting->flag_most, &number, error)
                    ? cJSON_CreateNumber(number)
                    : NULL;
     case SETTING_INTEGER:
-        return args_integer(args, flag, (int64_t)setting->least,
-                            setting->most ? (int64_t)setting->most : INT32_MAX, &integer, error)
+        return args_integer(args, flag, (int64_t)setting->least, (int64_t)setting->most, &integer,
+                            error)
                    ? cJSON_CreateNumber((double)integer)
                    : NULL;
     case SETTING_SWITCH:

@@ -70,8 +70,8 @@ typedef struct Setting {
     const char *unit;
     Looser looser;
     unsigned traits;
-    double above, least, most;    /* bounds; `most` is none when 0 */
-    double flag_least, flag_most; /* narrower bounds on a number's flag */
+    double above, least, most;    /* bounds; an integer needs `most`, a number may omit it */
+    double flag_least, flag_most; /* bounds, which a number's flag needs */
     const char *const *choices;   /* ends in NULL */
     /* In place of the type's own: reading its key from `object`, which may be NULL or lack it; and
      * laying one value of its flag over a config. */

@@ -36,7 +36,7 @@ static bool read_setting(const Setting *setting, const cJSON *json, Config *conf
         return !value || read_number(setting, json, field, error);
     case SETTING_INTEGER:
         return json_read_integer(json, key, JSON_OPTIONAL, (int64_t)setting->least,
-                                 setting->most ? (int64_t)setting->most : INT32_MAX, field, error);
+                                 (int64_t)setting->most, field, error);
     case SETTING_SWITCH:
         return json_read_bool(json, key, JSON_OPTIONAL, field, error);
     case SETTING_TEXT:

@@ -13,18 +13,21 @@ bool judge_same_path(const Judge *judge, const char *before, const char *after)
                       run_relative_path(judge->after, after));
 }
 
-static bool is_same_input(const Judge *judge, const RunInput *before, const RunInput *after)
+/* The hash of the input that `run` read at the place of `path` in the checkout of `named_by`. */
+static const char *hash_at(const Run *run, const char *kind, const Run *named_by, const char *path)
 {
-    return text_equal(before->kind, after->kind) &&
-           judge_same_path(judge, before->path, after->path);
+    for (const RunInput *input = run->inputs; path && input < run->inputs + run->input_count;
+         input++)
+        if (text_equal(input->kind, kind) &&
+            text_equal(run_relative_path(run, input->path), run_relative_path(named_by, path)))
+            return input->hash;
+    return NULL;
 }
 
 static bool has_changed(const Judge *judge, const RunInput *input)
 {
-    for (size_t i = 0; i < judge->before->input_count; i++)
-        if (is_same_input(judge, &judge->before->inputs[i], input))
-            return !text_equal(judge->before->inputs[i].hash, input->hash);
-    return false;
+    const char *hash = hash_at(judge->before, input->kind, judge->after, input->path);
+    return hash && !text_equal(hash, input->hash);
 }
 
 bool judge_tested_file_changed(const Judge *judge, const Result *result)
@@ -60,13 +63,12 @@ static void judge_inputs(const Judge *judge)
     for (size_t i = 0; i < before->input_count; i++) {
         const RunInput *input = &before->inputs[i];
         /* A body that has gone is told with its results. */
-        bool is_told = text_equal(input->kind, "body");
-        for (size_t j = 0; j < after->input_count; j++)
-            is_told |= is_same_input(judge, input, &after->inputs[j]);
-        if (!is_told && text_equal(input->kind, "failure") && !reads_a_copy(after, input))
+        if (text_equal(input->kind, "body") || hash_at(after, input->kind, before, input->path))
+            continue;
+        if (text_equal(input->kind, "failure") && !reads_a_copy(after, input))
             JUDGE_ADD(judge, CHANGE_MISSING, NULL, NULL, "the failure in %s is no longer tried",
                       input->path);
-        else if (!is_told)
+        else
             JUDGE_ADD(judge, CHANGE_INPUT, NULL, input->path, "this %s is no longer read",
                       input->kind);
     }
@@ -229,21 +231,14 @@ static bool pose_still_ships(const Run *after, const RunInput *pose, const char 
     return false;
 }
 
-static const char *hash_of_clips(const Run *run, const char *path)
-{
-    for (const RunInput *input = run->inputs; input < run->inputs + run->input_count; input++)
-        if (text_equal(input->kind, "clips") && text_equal(input->path, path))
-            return input->hash;
-    return NULL;
-}
-
 static bool clips_still_play(const Judge *judge, const char *path, const cJSON *files)
 {
-    const char *hash = hash_of_clips(judge->before, path);
+    const char *hash = hash_at(judge->before, "clips", judge->before, path);
     const cJSON *file;
     cJSON_ArrayForEach (file, files)
         if (judge_same_path(judge, path, file->valuestring) ||
-            (hash && text_equal(hash, hash_of_clips(judge->after, file->valuestring))))
+            (hash &&
+             text_equal(hash, hash_at(judge->after, "clips", judge->after, file->valuestring))))
             return true;
     return false;
 }

@@ -200,24 +200,22 @@ static char *config_staleness(Checkout checkout)
     return reason;
 }
 
-static bool names_folder_of(const cJSON *settings, const char *key, const char *path)
+/* Where a run's settings stand: the top of its config, and then each entry of its bodies. */
+static const cJSON *next_scope(const Run *run, const cJSON *scope)
 {
-    const char *folder = json_string_or(settings, key, NULL);
-    char *listed = folder ? path_join(folder, path_name(path)) : NULL;
-    bool same = text_equal(listed, path);
-    free(listed);
-    return same;
+    return scope == run->config ? cJSON_GetArrayItem(json_get(scope, "bodies"), 0) : scope->next;
 }
 
 /* Whether that setting, at the top or for any body, names the file or its folder. */
 static bool is_named_by(const Run *run, const char *key, const char *path)
 {
-    bool named = names_folder_of(run->config, key, path) ||
-                 text_equal(json_string_or(run->config, key, NULL), path);
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, json_get(run->config, "bodies"))
-        named |=
-            names_folder_of(entry, key, path) || text_equal(json_string_or(entry, key, NULL), path);
+    bool named = false;
+    for (const cJSON *scope = run->config; scope && !named; scope = next_scope(run, scope)) {
+        const char *value = json_string_or(scope, key, NULL);
+        char *within = value ? path_join(value, path_name(path)) : NULL;
+        named = text_equal(value, path) || text_equal(within, path);
+        free(within);
+    }
     return named;
 }
 
@@ -238,10 +236,9 @@ static bool is_as_read(const Run *run, const RunInput *input, const char *place)
     if (same || !(text_equal(input->kind, "body") || text_equal(input->kind, "clips")))
         return same;
     /* A model's hash also covers the buffers that it keeps in other files. */
-    bool allow_outside = cJSON_IsTrue(json_get(run->config, "allow_outside"));
-    const cJSON *body;
-    cJSON_ArrayForEach (body, json_get(run->config, "bodies"))
-        allow_outside |= cJSON_IsTrue(json_get(body, "allow_outside"));
+    bool allow_outside = false;
+    for (const cJSON *scope = run->config; scope; scope = next_scope(run, scope))
+        allow_outside |= cJSON_IsTrue(json_get(scope, "allow_outside"));
     Model *model = model_open(place, allow_outside, &unreadable);
     same = model && model->hash == expected;
     model_free(model);
@@ -311,12 +308,10 @@ static bool is_judged_apart(Checkout checkout, const char *path, const char *con
 {
     const Run *run = checkout.run;
     char *folder = path_folder(path);
-    bool is_staged = is_at(checkout, json_string_or(run->config, "staged_poses", NULL), folder);
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, json_get(run->config, "bodies"))
-        is_staged |= is_at(checkout, json_string_or(entry, "staged_poses", NULL), folder);
-    bool apart = file_same(path, config_path) || is_at(checkout, origin_path(run), path) ||
-                 (is_staged && text_has_suffix(path, ".json"));
+    bool apart = file_same(path, config_path) || is_at(checkout, origin_path(run), path);
+    for (const cJSON *scope = run->config; scope && !apart; scope = next_scope(run, scope))
+        apart = text_has_suffix(path, ".json") &&
+                is_at(checkout, json_string_or(scope, "staged_poses", NULL), folder);
     for (size_t i = 0; !apart && i < run->input_count; i++)
         apart = is_at(checkout, run->inputs[i].path, path);
     free(folder);
