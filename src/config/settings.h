@@ -83,8 +83,8 @@ typedef struct Setting {
 extern const Setting setting_table[];
 
 #define FOR_EACH_SETTING(setting, wanted)                                                          \
-    for (const Setting *setting = setting_table; setting->key; setting++)                          \
-        if (setting->section & (wanted))
+    for (const Setting *(setting) = setting_table; (setting)->key; (setting)++)                    \
+        if ((setting)->section & (wanted))
 
 /* Overwrites the fields of those sections that `json`, which may be NULL, gives. They point into
  * it. Keys at its top that are not theirs are passed over. */
