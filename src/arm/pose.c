@@ -20,28 +20,12 @@ bool arm_pose_is_finite(const ArmPose *pose)
            vec3_is_finite(pose->shoulder_shift_cm);
 }
 
-static bool within(ArmRange range, double angle_deg)
+/* An angle that only rounding has carried past a limit keeps its bits. */
+static double clamped(ArmRange range, double angle_deg)
 {
-    return angle_deg >= range.min - ARM_LIMIT_SLACK_DEG &&
-           angle_deg <= range.max + ARM_LIMIT_SLACK_DEG;
-}
-
-bool arm_pose_is_legal(const ArmRig *rig, const ArmPose *pose)
-{
-    const ArmLimits *limits = &rig->limits;
-    for (int i = 0; i < ARM_FINGER_COUNT; i++)
-        if (pose->finger_curl[i] < 0 || pose->finger_curl[i] > 1)
-            return false;
-    return arm_pose_is_finite(pose) &&
-           within((ArmRange){0, limits->shoulder_cone_deg}, arm_shoulder_swing_deg(pose)) &&
-           within(limits->elbow_flex_deg, pose->elbow_flex_deg) &&
-           within(limits->wrist_roll_deg, pose->wrist_roll_deg) &&
-           within(limits->wrist_flex_deg, pose->wrist_flex_deg);
-}
-
-static double held(ArmRange range, double angle_deg)
-{
-    return within(range, angle_deg) ? angle_deg : clamp(angle_deg, range.min, range.max);
+    bool within = angle_deg >= range.min - ARM_LIMIT_SLACK_DEG &&
+                  angle_deg <= range.max + ARM_LIMIT_SLACK_DEG;
+    return within ? angle_deg : clamp(angle_deg, range.min, range.max);
 }
 
 ArmPose arm_pose_clamped(const ArmRig *rig, const ArmPose *pose)
@@ -54,9 +38,9 @@ ArmPose arm_pose_clamped(const ArmRig *rig, const ArmPose *pose)
         swing.swing_rad = vec3_scale(swing.swing_rad, limits->shoulder_cone_deg / swing_deg);
         shoulder_set_swing(&legal, swing);
     }
-    legal.elbow_flex_deg = held(limits->elbow_flex_deg, pose->elbow_flex_deg);
-    legal.wrist_roll_deg = held(limits->wrist_roll_deg, pose->wrist_roll_deg);
-    legal.wrist_flex_deg = held(limits->wrist_flex_deg, pose->wrist_flex_deg);
+    legal.elbow_flex_deg = clamped(limits->elbow_flex_deg, pose->elbow_flex_deg);
+    legal.wrist_roll_deg = clamped(limits->wrist_roll_deg, pose->wrist_roll_deg);
+    legal.wrist_flex_deg = clamped(limits->wrist_flex_deg, pose->wrist_flex_deg);
     for (int i = 0; i < ARM_FINGER_COUNT; i++)
         legal.finger_curl[i] = clamp(pose->finger_curl[i], 0, 1);
     return legal;

@@ -27,8 +27,6 @@ double arm_shoulder_swing_deg(const ArmPose *pose);
 double arm_rod_slide_cm(const ArmRig *rig, const ArmPose *pose);
 
 bool arm_pose_is_finite(const ArmPose *pose);
-/* Finite, and within every limit to ARM_LIMIT_SLACK_DEG. */
-bool arm_pose_is_legal(const ArmRig *rig, const ArmPose *pose);
 /* Each joint brought within its limit. Joints that are legal keep their bits. */
 ArmPose arm_pose_clamped(const ArmRig *rig, const ArmPose *pose);
 

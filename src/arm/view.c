@@ -93,13 +93,6 @@ INLINE_CALLEES static double box_nearest_cm(const Vec3 sides[SIDE_COUNT], const 
     return nearest_cm;
 }
 
-double arm_view_nearest_cm(const ArmView *view, const Affine *box)
-{
-    Vec3 sides[SIDE_COUNT];
-    screen_sides(view, sides);
-    return box_nearest_cm(sides, box);
-}
-
 ArmViewFit arm_view_fit(const ArmRig *rig, const Affine boxes[ARM_PART_COUNT], double scale)
 {
     Vec3 sides[SIDE_COUNT];

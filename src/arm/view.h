@@ -22,10 +22,6 @@ static inline Vec3 arm_view_point(const ArmRig *rig, Vec3 point_cm, double scale
 /* The field of view from top to bottom. */
 double arm_view_vertical_fov_deg(const ArmView *view);
 
-/* The least depth of what is on screen of a box in eye space, however near; infinite if none of
- * it is. Exact, also when the screen holds only an edge or a face, and no corner. */
-double arm_view_nearest_cm(const ArmView *view, const Affine *box);
-
 /* Depths as drawn; both are NaN if a box is not finite. */
 typedef struct ArmViewFit {
     double furthest_cm; /* of the whole arm, on screen or not; compare with `wall_cm` */
@@ -34,4 +30,5 @@ typedef struct ArmViewFit {
     int parts_on_screen;
 } ArmViewFit;
 
+/* Exact, also when the screen holds only an edge or a face of a box, and no corner. */
 ArmViewFit arm_view_fit(const ArmRig *rig, const Affine boxes[ARM_PART_COUNT], double scale);

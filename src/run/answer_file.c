@@ -45,9 +45,10 @@ static cJSON *parse_line(const Answers *answers, size_t index, Error *error)
 {
     const NumberedLine *line = &answers->lines[index];
     cJSON *json = wire_parse(line->line.text, line->line.length, error);
-    if (!json)
-        error_write(error, "line %zu: %s; the file must hold the answers and nothing else",
-                    line->number, error->message);
+    if (!json) {
+        error_prepend(error, "line %zu", line->number);
+        error_append(error, "; the file must hold the answers and nothing else");
+    }
     return json;
 }
 
@@ -71,13 +72,12 @@ static bool read_hello(Answers *answers, Subject *subject, Hello *hello, Error *
 static bool explain_mismatch(const Answers *answers, Error *error)
 {
     if (answers->flags && !text_equal(answers->flags, answers->cases.flags.data))
-        return error_set(error, "%s; the cases were written with %s, but this run has %s",
-                         error->message, answers->flags, answers->cases.flags.data);
-    return error_set(error,
-                     "%s; answer every line once and in order, give 'arm cases' the solver's "
+        return error_add(error, "; the cases were written with %s, but this run has %s",
+                         answers->flags, answers->cases.flags.data);
+    return error_add(error,
+                     "; answer every line once and in order, give 'arm cases' the solver's "
                      "hello (--hello), and give both commands the same --suite, --cases, --seed "
-                     "and --rig",
-                     error->message);
+                     "and --rig");
 }
 
 /* Cases written with no --hello hold requests that the solver may have turned down. */
@@ -167,14 +167,14 @@ static bool check_ids(const Answers *answers, bool *all_have_one, Error *error)
     return true;
 }
 
-static bool exchange(Remote *remote, Line *answer, Error *error)
+static bool exchange(Remote *remote, Error *error)
 {
     Answers *answers = (Answers *)remote;
     const Text *request = &remote->request;
     if (answers->next == answers->end ||
         answers->cases.hashes[answers->next] != content_hash(request->data, request->length))
         return error_set(error, "the cases file does not hold this request");
-    *answer = answers->lines[1 + answers->next++].line;
+    remote->answer = answers->lines[1 + answers->next++].line;
     return true;
 }
 

@@ -56,7 +56,7 @@ static void note_request(Recorder *recorder)
         add_with_id(recorder->text, request, case_file_id(file, file->request_count - 1).text);
 }
 
-static bool record(Remote *remote, Line *answer, Error *error)
+static bool record(Remote *remote, Error *error)
 {
     (void)error;
     Recorder *recorder = (Recorder *)remote;
@@ -75,7 +75,7 @@ static bool record(Remote *remote, Line *answer, Error *error)
         }
     if (!line->length)
         protocol_serve(recorder->core, request, line);
-    *answer = (Line){line->data, line->length};
+    remote->answer = (Line){line->data, line->length};
     return true;
 }
 

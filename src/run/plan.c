@@ -99,8 +99,7 @@ static void account_for_subject(const Config *config, Plan *plan)
     bool asked = false;
     for (size_t i = 0; i < plan->checks.count; i++) {
         const Check *check = &plan->checks.checks[i];
-        asked |= check->fixture == plan->arm && !check->skip &&
-                 ((const ArmProperty *)check->definition)->needs;
+        asked |= check->fixture == plan->arm && !check->skip;
     }
     bool failed = plan->subject->start_failure[0];
     if (!failed && !asked)

@@ -13,16 +13,11 @@
 #include "solver/codec.h"
 #include "solver/declare.h"
 
-/* What a library declares, without pointers, so that it can leave the process that loaded it. */
-typedef struct Declaration {
-    char name[64], version[64];
-    unsigned abilities;
-    DeclaredArm arm;
-} Declaration;
-
+/* The reply of the child that loads the library first. Being a fork, it has the parent's pointers.
+ */
 typedef struct Probe {
-    bool loaded;
-    Declaration declaration;
+    bool declared;
+    Subject subject;
     Error error;
 } Probe;
 
@@ -79,7 +74,7 @@ static bool copy_declared(const RigproofSubject *given, RigproofSubject *declare
     return true;
 }
 
-static bool load(Library *library, Declaration *declaration, Error *error)
+static bool load(Library *library, Error *error)
 {
     /* What it prints should survive its crash, and a child's _exit. */
     setvbuf(stdout, NULL, _IONBF, 0);
@@ -96,19 +91,24 @@ static bool load(Library *library, Declaration *declaration, Error *error)
     if (!entry)
         return error_set(error, "exports no rigproof_subject(); define it as rigproof/subject.h "
                                 "declares it, with that header included");
-    RigproofSubject *declared = &library->declared;
-    if (!copy_declared(entry(&library->offered.value), declared, error))
-        return false;
-    text_put(declaration->name, sizeof declaration->name, "%s",
-             declared->name && *declared->name ? declared->name : path_name(library->path));
-    text_put(declaration->version, sizeof declaration->version, "%s",
+    return copy_declared(entry(&library->offered.value), &library->declared, error);
+}
+
+/* Fills in the subject from its loaded library. */
+static bool declare(Subject *subject, Error *error)
+{
+    const RigproofSubject *declared = &((const Library *)subject->state)->declared;
+    if (declared->name && *declared->name)
+        text_put(subject->name, sizeof subject->name, "%s", declared->name);
+    text_put(subject->version, sizeof subject->version, "%s",
              declared->version ? declared->version : "");
-    declaration->abilities = abilities_of(declared);
-    declaration->arm = (DeclaredArm){{declared->upper_cm, declared->lower_cm, declared->hand_cm},
-                                     .has_limits = declared->limits != NULL};
+    subject->abilities = abilities_of(declared);
+    DeclaredArm arm = {{declared->upper_cm, declared->lower_cm, declared->hand_cm},
+                       .has_limits = declared->limits != NULL};
     if (declared->limits)
-        COPY(declaration->arm.limits, *declared->limits);
-    return true;
+        COPY(arm.limits, *declared->limits);
+    return subject_check_abilities(subject->abilities, error) &&
+           subject_declare_arm(subject, &arm, error);
 }
 
 static void library_prepare(Subject *subject)
@@ -116,10 +116,9 @@ static void library_prepare(Subject *subject)
     Library *library = subject->state;
     if (library->loaded)
         return;
-    Declaration declaration = {0};
-    if (!load(library, &declaration, &library->load_error))
+    if (!load(library, &library->load_error))
         error_prepend(&library->load_error, "%s", library->path);
-    else if (declaration.abilities != subject->abilities)
+    else if (abilities_of(&library->declared) != subject->abilities)
         error_write(&library->load_error,
                     "%s: its declaration has changed since the run began; declare the same each "
                     "time, and do not rebuild it during a run",
@@ -160,21 +159,22 @@ static const SubjectDriver driver = {library_ask, .take_rig = library_take_rig,
                                      .prepare = library_prepare, .close = library_close};
 
 /* Loads the library in a child. If that gives no reply, the subject gets a start failure. */
-static bool run_probe(Subject *subject, double timeout_s, Probe *probe, Error *error)
+static bool run_probe(Subject *subject, double timeout_s, Error *error)
 {
     Library *library = subject->state;
+    Probe probe = {.subject = *subject};
     Child child;
     if (!child_fork(&child, error))
         return false;
     if (child.pid == 0) {
-        probe->loaded = load(library, &probe->declaration, &probe->error);
-        _Exit(!channel_write(child.channel, probe, sizeof *probe));
+        probe.declared = load(library, &probe.error) && declare(&probe.subject, &probe.error);
+        _Exit(!channel_write(child.channel, &probe, sizeof probe));
     }
     Patience patience = patience_begin(child.pid);
     bool in_time = patience_await(&patience, child.channel, timeout_s);
     if (patience_is_halted(&patience))
         trouble_end("the library's process " PATIENCE_HALTED_CAUSE);
-    bool replied = in_time && channel_read(child.channel, probe, sizeof *probe);
+    bool replied = in_time && channel_read(child.channel, &probe, sizeof probe);
     ChildEnd end = child_stop(&child, in_time && !replied ? 1 : 0);
     if (end.is_trouble)
         trouble_end("the library's process %s", end.text);
@@ -184,21 +184,11 @@ static bool run_probe(Subject *subject, double timeout_s, Probe *probe, Error *e
     else if (!replied)
         text_put(subject->start_failure, sizeof subject->start_failure,
                  "the library crashed while starting: its process %s", end.text);
-    return true;
-}
-
-static bool adopt(Subject *subject, const Probe *probe, Error *error)
-{
-    const Declaration *declaration = &probe->declaration;
-    if (!probe->loaded)
-        return error_set(error, "%s", probe->error.message);
-    if (!subject_check_abilities(declaration->abilities, error) ||
-        !subject_declare_arm(subject, &declaration->arm, error))
-        return false;
-    text_put(subject->name, sizeof subject->name, "%s", declaration->name);
-    text_put(subject->version, sizeof subject->version, "%s", declaration->version);
-    subject->abilities = declaration->abilities;
-    ((Library *)subject->state)->judged = library_rig_new(&subject->rig);
+    else if (!probe.declared)
+        return error_set(error, "%s", probe.error.message);
+    else
+        *subject = probe.subject;
+    library->judged = library_rig_new(&subject->rig);
     return true;
 }
 
@@ -223,10 +213,7 @@ Subject *subject_open_library(const char *path, const ArmRig *rig, double timeou
     Subject *subject = NEW(Subject, 1);
     *subject = (Subject){.rig = *rig, .driver = &driver, .state = library};
     text_put(subject->name, sizeof subject->name, "%s", path_name(path));
-
-    Probe probe = {0};
-    if (run_probe(subject, timeout_s, &probe, error) &&
-        (subject->start_failure[0] || adopt(subject, &probe, error)))
+    if (run_probe(subject, timeout_s, error))
         return subject;
     error_prepend(error, "%s", path);
     subject_close(subject);

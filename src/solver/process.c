@@ -32,7 +32,7 @@ typedef struct Process {
     double timeout_s, patience_s;
     ShellJob job;
     Text received;
-    StderrLog words;
+    StderrLog log;
     bool asked_before, log_ended;
     Restarts *restarts;
 } Process;
@@ -49,7 +49,7 @@ static ChildEnd stop_job(Process *process, double grace_s)
     if (!process->job.keeper.pid)
         return (ChildEnd){0};
     ChildEnd end = shell_job_stop(&process->job, grace_s);
-    stderr_log_read(&process->words, process->job.log);
+    stderr_log_read(&process->log, process->job.log);
     channel_close(process->job.log);
     process->asked_before = process->log_ended = false;
     return end;
@@ -64,11 +64,10 @@ static bool expect_no_more(const Process *process, size_t from, Line answer, Err
         return true;
     error_write(error, "it wrote more lines than it was asked for: ");
     if (answer.length)
-        error_write(error, "%s'%s' and then ", error->message,
-                    wire_excerpt(answer.text, answer.length).text);
-    return error_set(
-        error, "%s'%s'; write one JSON line on stdout for each request, and logs on stderr",
-        error->message, wire_excerpt(received->data + from, received->length - from).text);
+        error_append(error, "'%s' and then ", wire_excerpt(answer.text, answer.length).text);
+    return error_add(error,
+                     "'%s'; write one JSON line on stdout for each request, and logs on stderr",
+                     wire_excerpt(received->data + from, received->length - from).text);
 }
 
 static bool explain_end(Process *process, Error *error)
@@ -76,19 +75,18 @@ static bool explain_end(Process *process, Error *error)
     ChildEnd end = stop_job(process, 4 * EXIT_GRACE_S);
     if (end.is_trouble)
         trouble_end("the solver's process %s", end.text);
-    stderr_log_keep(&process->words);
+    stderr_log_keep(&process->log);
     const char *fix = "it must answer each line until its input ends";
-    const char *gist = stderr_log_gist(&process->words);
+    const char *cause = stderr_log_cause(&process->log);
     if (end.status == 127 || end.status == 126)
         fix = "the shell could not run it, so check the command's path and permissions";
     error_write(error, "the process %s without answering", end.text);
     if (blanks_at(&process->received, 0) < process->received.length)
-        error_write(error, "%s, after the unfinished line '%s'", error->message,
-                    wire_excerpt(process->received.data, process->received.length).text);
-    if (*gist)
-        error_write(error, "%s, saying '%s'", error->message,
-                    wire_excerpt(gist, strlen(gist)).text);
-    return error_set(error, "%s; %s", error->message, fix);
+        error_append(error, ", after the unfinished line '%s'",
+                     wire_excerpt(process->received.data, process->received.length).text);
+    if (*cause)
+        error_append(error, ", saying '%s'", wire_excerpt(cause, strlen(cause)).text);
+    return error_add(error, "; %s", fix);
 }
 
 static bool explain_silence(const Process *process, bool sent, Error *error)
@@ -117,11 +115,11 @@ static bool find_line(const Text *received, Line *line)
     return newline;
 }
 
-static bool converse(Process *process, Line *answer, Error *error)
+static bool send_and_receive(Process *process, Line *answer, Error *error)
 {
     const Text *request = &process->remote.request;
     Text *received = &process->received;
-    received->length = process->words.kept.length = 0;
+    received->length = process->log.kept.length = 0;
     /* What a new process writes is its answer to the hello, whichever of us got to run first. */
     if (process->asked_before)
         channel_receive(process->job.output, received);
@@ -147,11 +145,11 @@ static bool converse(Process *process, Line *answer, Error *error)
         double before_s = patience.spent_s;
         channels_wait(ends, sent < request->length ? 3 : 2, PATIENCE_SLICE_S);
         patience_update(&patience);
-        held_s = process->words.held.length ? held_s + patience.spent_s - before_s : 0;
+        held_s = process->log.held.length ? held_s + patience.spent_s - before_s : 0;
         if (held_s > fmin(LONGEST_HOLD_S, process->timeout_s / 2))
-            stderr_log_pass_on(&process->words);
+            stderr_log_pass_on(&process->log);
         if (ends[1].is_ready)
-            process->log_ended = !stderr_log_read(&process->words, process->job.log);
+            process->log_ended = !stderr_log_read(&process->log, process->job.log);
         if (ends[0].is_ready && channel_receive(process->job.output, received) == 0)
             return explain_end(process, error);
     }
@@ -166,19 +164,19 @@ static void stop(Remote *remote)
 
 static void settle(Remote *remote, bool answered)
 {
-    StderrLog *words = &((Process *)remote)->words;
+    StderrLog *log = &((Process *)remote)->log;
     if (answered)
-        stderr_log_pass_on(words);
+        stderr_log_pass_on(log);
     else
-        stderr_log_keep(words);
+        stderr_log_keep(log);
 }
 
 static const char *stderr_log(const Subject *subject)
 {
-    return stderr_log_quote(&((Process *)subject->state)->words);
+    return stderr_log_quote(&((Process *)subject->state)->log);
 }
 
-static bool exchange(Remote *remote, Line *answer, Error *error)
+static bool exchange(Remote *remote, Error *error)
 {
     Process *process = (Process *)remote;
     if (!process->job.keeper.pid)
@@ -188,14 +186,14 @@ static bool exchange(Remote *remote, Line *answer, Error *error)
                                "hello: %s",
                                process->restarts->cause.message)
                    : error_set(error, "it broke down earlier in this case");
-    if (converse(process, answer, error))
+    if (send_and_receive(process, &remote->answer, error))
         return true;
     stop(remote);
     return false;
 }
 
 /* Fills in `subject` from the answer. */
-static bool greet(Process *process, Subject *subject, Hello *hello, Error *error)
+static bool exchange_hello(Process *process, Subject *subject, Hello *hello, Error *error)
 {
     process->patience_s = START_TIMEOUTS * process->timeout_s;
     protocol_write_hello(&process->remote.request, &process->rig);
@@ -223,7 +221,7 @@ static void prepare(Subject *subject)
     Error error;
     if (!shell_job_start(&process->job, process->command, &error))
         trouble_end("%s", error.message);
-    if (!greet(process, &again, &hello, &error)) {
+    if (!exchange_hello(process, &again, &hello, &error)) {
         stop(&process->remote);
         if (!atomic_exchange(&restarts->claimed, true)) {
             restarts->cause = error;
@@ -251,17 +249,17 @@ static bool sample_reports(Process *process, Subject *subject, Error *error)
     return protocol_settle_reports(subject, seen, error);
 }
 
-static bool introduce(Process *process, Subject *subject, Error *error)
+static bool read_declaration(Process *process, Subject *subject, Error *error)
 {
     Hello hello;
-    if (!greet(process, subject, &hello, error))
+    if (!exchange_hello(process, subject, &hello, error))
         return error_at(error, "at the hello");
     subject->abilities |= hello.live_abilities;
     return hello.lists_reports || !(subject->abilities & SUBJECT_REACH) ||
            sample_reports(process, subject, error) || error_at(error, "at the first reach");
 }
 
-/* A process that is restarted is greeted with the same rig. */
+/* A process that is restarted gets a hello with the same rig. */
 static bool take_rig(Subject *subject, const ArmRig *rig, Error *error)
 {
     Process *process = subject->state;
@@ -277,7 +275,7 @@ static void close_process(Subject *subject)
 {
     Process *process = subject->state;
     stop_job(process, EXIT_GRACE_S);
-    stderr_log_close(&process->words);
+    stderr_log_close(&process->log);
     shared_memory_free(process->restarts, sizeof(Restarts));
     text_free(&process->remote.request);
     text_free(&process->received);
@@ -292,7 +290,7 @@ Subject *subject_open_process(const char *command, const ArmRig *rig, double tim
                                          .stderr_log = stderr_log, .close = close_process};
     Process *process = NEW(Process, 1);
     *process = (Process){{exchange, stop, settle}, text_copy(command), *rig, timeout_s};
-    process->words = stderr_log_new();
+    process->log = stderr_log_new();
     process->restarts = shared_memory_new(sizeof(Restarts));
     Subject *subject = NEW(Subject, 1);
     *subject = (Subject){.rig = *rig, .driver = &driver, .state = process};
@@ -302,12 +300,12 @@ Subject *subject_open_process(const char *command, const ArmRig *rig, double tim
         return NULL;
     }
     Error failure;
-    if (!introduce(process, subject, &failure)) {
+    if (!read_declaration(process, subject, &failure)) {
         subject->abilities = 0;
         text_put(subject->start_failure, sizeof subject->start_failure, "%s", failure.message);
     }
     stop_job(process, EXIT_GRACE_S);
     /* Or each worker would inherit it, and print it again. */
-    stderr_log_pass_on(&process->words);
+    stderr_log_pass_on(&process->log);
     return subject;
 }

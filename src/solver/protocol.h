@@ -13,14 +13,15 @@ typedef struct Line {
 
 /* The way to a solver. A subject that asks with remote_ask has one first in its `state`. */
 typedef struct Remote {
-    /* Answers `request`. The line must last until the next call. */
-    bool (*exchange)(struct Remote *remote, Line *answer, Error *error);
+    /* Sets `answer` from `request`. */
+    bool (*exchange)(struct Remote *remote, Error *error);
     /* Optional: called when an answer made no sense, so that later ones may be out of step. */
     void (*lose_step)(struct Remote *remote);
     /* Optional: called after each request, with whether it got an object that is no error. */
     void (*settle)(struct Remote *remote, bool answered);
     unsigned unseen; /* the reports that its sampled answers lacked, if it listed none */
     Text request;    /* ends in "}\n"; the owner frees it */
+    Line answer;     /* lasts until the next exchange */
 } Remote;
 
 SubjectAsk remote_ask;

@@ -25,14 +25,13 @@ static void lose_step(Remote *remote)
         remote->lose_step(remote);
 }
 
-static cJSON *exchange_for_object(Remote *remote, Line *line, Error *error)
+static cJSON *exchange_for_object(Remote *remote, Error *error)
 {
-    if (!remote->exchange(remote, line, error))
+    if (!remote->exchange(remote, error))
         return NULL;
-    cJSON *answer = wire_parse(line->text, line->length, error);
+    cJSON *answer = wire_parse(remote->answer.text, remote->answer.length, error);
     if (!answer) {
-        error_write(error, "%s; write each answer as one line on stdout, and logs on stderr",
-                    error->message);
+        error_append(error, "; write each answer as one line on stdout, and logs on stderr");
         lose_step(remote);
         return NULL;
     }
@@ -44,18 +43,12 @@ static cJSON *exchange_for_object(Remote *remote, Line *line, Error *error)
     return NULL;
 }
 
-static cJSON *ask_for_line(Remote *remote, Line *line, Error *error)
+cJSON *remote_exchange(Remote *remote, Error *error)
 {
-    cJSON *answer = exchange_for_object(remote, line, error);
+    cJSON *answer = exchange_for_object(remote, error);
     if (remote->settle)
         remote->settle(remote, answer != NULL);
     return answer;
-}
-
-cJSON *remote_exchange(Remote *remote, Error *error)
-{
-    Line line;
-    return ask_for_line(remote, &line, error);
 }
 
 bool remote_ask(Subject *subject, const Operation *operation, const void *request, void *answer,
@@ -64,8 +57,7 @@ bool remote_ask(Subject *subject, const Operation *operation, const void *reques
     Remote *remote = subject->state;
     protocol_write_request(&remote->request, subject, operation, request);
     memset(answer, 0, operation->answer_size);
-    Line line;
-    cJSON *json = ask_for_line(remote, &line, error);
+    cJSON *json = remote_exchange(remote, error);
     if (!json)
         return false;
     Wire wire = {subject, request, .unseen = remote->unseen};
@@ -74,7 +66,8 @@ bool remote_ask(Subject *subject, const Operation *operation, const void *reques
                   : wire_read_fields(&wire, json, operation->answer, answer, error);
     cJSON_Delete(json);
     if (!ok) {
-        error_prepend(error, "in the line '%s'", wire_excerpt(line.text, line.length).text);
+        error_prepend(error, "in the line '%s'",
+                      wire_excerpt(remote->answer.text, remote->answer.length).text);
         lose_step(remote);
     }
     return ok;

@@ -106,7 +106,7 @@ void stderr_log_keep(StderrLog *log)
 }
 
 /* Python ends with the exception, where Node and .NET follow it with an indented stack. */
-const char *stderr_log_gist(const StderrLog *log)
+const char *stderr_log_cause(const StderrLog *log)
 {
     const char *last = "", *named = NULL;
     for (const char *line = log->kept.length ? log->kept.data : ""; *line;) {

@@ -19,7 +19,7 @@ void stderr_log_pass_on(StderrLog *log);
 /* What is held came with a breakdown. */
 void stderr_log_keep(StderrLog *log);
 /* The line of `kept` that is most likely to name the cause; it ends in a newline. */
-const char *stderr_log_gist(const StderrLog *log);
+const char *stderr_log_cause(const StderrLog *log);
 /* Gives `kept`, for a failure's explanation. */
 const char *stderr_log_quote(StderrLog *log);
 /* Prints each cause that no failure has quoted, and a count of the repeats. */

@@ -5,9 +5,6 @@
 #include "base/memory.h"
 #include "suites/arm/evidence.h"
 
-#define POINT "(%.9g, %.9g, %.9g)"
-#define XYZ(v) (v).x, (v).y, (v).z
-
 bool ask(Trial *trial, const ArmFixture *arm, const Operation *operation, const void *request,
          void *answer)
 {
@@ -138,8 +135,7 @@ bool ask_reach_quietly(Trial *trial, const ArmFixture *arm, const ReachRequest *
             arm->tolerance_cm)
             trial_fail(trial, "the subject shifted the shoulder");
         reached->arm = judge_arm(rig, &reached->answer.pose);
-        reached->effector_cm = affine_point(
-            &reached->arm.hand, judge_mirror_point(rig->side, rig->effector_cm[request->effector]));
+        reached->effector_cm = judge_effector_cm(rig, &reached->arm.hand, request->effector);
     } else {
         reached->arm.elbow_cm = reached->answer.elbow_cm;
         reached->effector_cm = reached->arm.hand.origin = reached->answer.hand_cm;

@@ -4,6 +4,10 @@
 
 #include "suites/arm/suite.h"
 
+/* For explanations. */
+#define POINT "(%.9g, %.9g, %.9g)"
+#define XYZ(v) (v).x, (v).y, (v).z
+
 /* An answer, and what the judge makes of it. */
 typedef struct Reached {
     ReachAnswer answer;

@@ -2,7 +2,7 @@
 #include "arm/clearance.h"
 #include "base/memory.h"
 #include "suites/arm/draw.h"
-#include "suites/arm/named.h"
+#include "suites/arm/posed.h"
 
 #define FIST_THUMB_CURL 0.3
 
@@ -18,17 +18,9 @@ static double explained_depth_cm(Trial *trial, ArmOverlap overlap)
     return overlap.depth_cm;
 }
 
-static void measure_overlap(Trial *trial, const ArmFixture *arm, const Shown *shown)
+static double overlap_cm(Trial *trial, const ArmRig *rig, const Posed *posed)
 {
-    ArmOverlap overlap = arm_overlap(&arm->rig, shown->placed.boxes);
-    measure_shown(trial, arm, shown, explained_depth_cm(trial, overlap));
-}
-
-static void measure_pose(Trial *trial, const ArmFixture *arm, const ArmPose *pose)
-{
-    Shown shown;
-    if (show_pose(trial, arm, pose, &shown))
-        measure_overlap(trial, arm, &shown);
+    return explained_depth_cm(trial, arm_overlap(rig, posed->placed.boxes));
 }
 
 /* An arm as straight as its limits allow. */
@@ -41,24 +33,17 @@ static ArmPose hand_pose(const ArmRig *rig, double thumb_curl, double finger_cur
 
 static void named_poses_are_clear(Trial *trial, const ArmFixture *arm)
 {
-    ArmPoseName name = trial_fixed_case(trial, "pose", arm_pose_names, ARM_POSE_NAME_COUNT);
-    Shown shown;
-    if (show_named(trial, arm, name, &shown))
-        measure_overlap(trial, arm, &shown);
+    measure_each_named(trial, arm, overlap_cm);
 }
 
 static void blends_are_clear(Trial *trial, const ArmFixture *arm)
 {
-    Shown shown;
-    if (show_any_blend(trial, arm, &shown))
-        measure_overlap(trial, arm, &shown);
+    measure_any_blend(trial, arm, overlap_cm);
 }
 
 static void jack_in_is_clear(Trial *trial, const ArmFixture *arm)
 {
-    Shown shown;
-    if (show_any_jack(trial, arm, JACK_RAISE, JACK_LOWER, &shown))
-        measure_overlap(trial, arm, &shown);
+    measure_any_jack(trial, arm, JACK_RAISE, JACK_LOWER, overlap_cm);
 }
 
 static void each_curl_is_clear(Trial *trial, const ArmFixture *arm)
@@ -66,43 +51,44 @@ static void each_curl_is_clear(Trial *trial, const ArmFixture *arm)
     ArmPose pose = hand_pose(&arm->rig, 0, 0);
     int finger = trial_choose(trial, "finger", arm_finger_names, ARM_FINGER_COUNT);
     pose.finger_curl[finger] = trial_draw(trial, "curl", 0, 1);
-    measure_pose(trial, arm, &pose);
+    measure_pose(trial, arm, pose, false, overlap_cm);
 }
 
 static void four_fingers_are_clear(Trial *trial, const ArmFixture *arm)
 {
     ArmPose pose = hand_pose(&arm->rig, 0, trial_draw(trial, "curl", 0, 1));
-    measure_pose(trial, arm, &pose);
+    measure_pose(trial, arm, pose, false, overlap_cm);
 }
 
 static void fist_is_clear(Trial *trial, const ArmFixture *arm)
 {
     trial_fixed_case(trial, "case", NULL, 1);
     ArmPose pose = hand_pose(&arm->rig, FIST_THUMB_CURL, 1);
-    measure_pose(trial, arm, &pose);
+    measure_pose(trial, arm, pose, false, overlap_cm);
+}
+
+static double thumb_in_palm_cm(Trial *trial, const ArmRig *rig, const Posed *posed)
+{
+    if (rig->palm_piece_count == 0)
+        trial_warn(trial, "the rig has no palm_shape, so thumb_1 is left out");
+    return explained_depth_cm(trial, arm_thumb_overlap(rig, posed->placed.boxes));
 }
 
 static void thumb_clears_palm(Trial *trial, const ArmFixture *arm)
 {
-    const ArmRig *rig = &arm->rig;
-    ArmPose pose = hand_pose(rig, trial_draw(trial, "curl", 0, 1), 0);
-    Shown shown;
-    if (!show_pose(trial, arm, &pose, &shown))
-        return;
-    if (rig->palm_piece_count == 0)
-        trial_warn(trial, "the rig has no palm_shape, so thumb_1 is left out");
-    ArmOverlap overlap = arm_thumb_overlap(rig, shown.placed.boxes);
-    measure_shown(trial, arm, &shown, explained_depth_cm(trial, overlap));
+    ArmPose pose = hand_pose(&arm->rig, trial_draw(trial, "curl", 0, 1), 0);
+    measure_pose(trial, arm, pose, false, thumb_in_palm_cm);
+}
+
+static double thumb_in_fingers_cm(Trial *trial, const ArmRig *rig, const Posed *posed)
+{
+    return explained_depth_cm(trial, arm_thumb_finger_overlap(rig, posed->placed.boxes));
 }
 
 static void thumb_clears_closed_fingers(Trial *trial, const ArmFixture *arm)
 {
     ArmPose pose = hand_pose(&arm->rig, trial_draw(trial, "curl", 0, ARM_THUMB_FREE_CURL), 1);
-    Shown shown;
-    if (!show_pose(trial, arm, &pose, &shown))
-        return;
-    ArmOverlap overlap = arm_thumb_finger_overlap(&arm->rig, shown.placed.boxes);
-    measure_shown(trial, arm, &shown, explained_depth_cm(trial, overlap));
+    measure_pose(trial, arm, pose, false, thumb_in_fingers_cm);
 }
 
 static void measure_bent(Trial *trial, const ArmFixture *arm, bool fist, double roll_deg,
@@ -112,7 +98,7 @@ static void measure_bent(Trial *trial, const ArmFixture *arm, bool fist, double 
     pose.elbow_flex_deg = arm->rig.limits.elbow_flex_deg.max;
     pose.wrist_roll_deg = roll_deg;
     pose.wrist_flex_deg = flex_deg;
-    measure_pose(trial, arm, &pose);
+    measure_pose(trial, arm, pose, false, overlap_cm);
 }
 
 /* Both ends of the flex, both ends of the roll and no roll, with the hand open and closed. */
@@ -137,19 +123,8 @@ static void bent_elbow_clears_any_wrist(Trial *trial, const ArmFixture *arm)
                  trial_draw(trial, "wrist_flex_deg", flex.min, flex.max));
 }
 
-/* By the judge's kinematics, so that a subject that only reaches can take this too. */
-static void judge_boxes(const ArmRig *rig, const ArmPose *pose, Affine boxes[ARM_PART_COUNT])
-{
-    judge_parts(rig, pose, boxes);
-    for (int part = 0; part < ARM_PART_COUNT; part++) {
-        ArmBox box = rig->parts[part].box;
-        Affine local = affine_from_parts(box.centre_cm, quat_identity(), box.half_cm);
-        Affine right = affine_mul(&boxes[part], &local);
-        boxes[part] = judge_mirror(rig->side, &right);
-    }
-}
-
-/* A solver knows nothing of boxes, so this is a rate. */
+/* A solver knows nothing of boxes, so this is a rate. They are placed by the judge, so that a
+ * subject that only reaches can take it. */
 static void reaches_seldom_overlap(Trial *trial, const ArmFixture *arm)
 {
     ReachRequest request = draw_any_request(trial, arm);
@@ -157,7 +132,11 @@ static void reaches_seldom_overlap(Trial *trial, const ArmFixture *arm)
     if (!ask_reach(trial, arm, &request, &reached))
         return;
     Affine boxes[ARM_PART_COUNT];
-    judge_boxes(&arm->rig, &reached.answer.pose, boxes);
+    judge_parts(&arm->rig, &reached.answer.pose, boxes);
+    for (int part = 0; part < ARM_PART_COUNT; part++) {
+        Affine right = judge_box(&boxes[part], arm->rig.parts[part].box);
+        boxes[part] = judge_mirror(arm->rig.side, &right);
+    }
     double depth_cm = explained_depth_cm(trial, arm_overlap(&arm->rig, boxes));
     if (isnan(depth_cm))
         trial_fail(trial, "the answer is not finite");
@@ -169,62 +148,47 @@ const ArmProperty arm_clearance_properties[] = {
     {{"arm.clearance.poses",
       "In each named pose, parts that are not joined overlap by 2 mm at most.", "cm",
       ARM_CLEARANCE_CM},
+     named_poses_are_clear,
      PLACES_NAMED,
-     ARM_POSE_NAME_COUNT,
-     named_poses_are_clear},
+     .fixed_cases = ARM_POSE_NAME_COUNT},
     {{"arm.clearance.blends", "Parts stay clear throughout every blend between named poses.", "cm",
-      ARM_CLEARANCE_CM, ARM_CASES},
-     PLACES_BLENDS,
-     0,
-     blends_are_clear},
+      ARM_CLEARANCE_CM},
+     blends_are_clear,
+     PLACES_BLENDS},
     {{"arm.clearance.jack", "Parts stay clear throughout a jack-in from any named pose.", "cm",
-      ARM_CLEARANCE_CM, ARM_CASES},
-     PLACES_JACK,
-     0,
-     jack_in_is_clear},
+      ARM_CLEARANCE_CM},
+     jack_in_is_clear,
+     PLACES_JACK},
     {{"arm.clearance.curl", "Parts stay clear over the whole curl of each finger.", "cm",
-      ARM_CLEARANCE_CM, ARM_CASES},
-     SUBJECT_FORWARD,
-     0,
+      ARM_CLEARANCE_CM},
      each_curl_is_clear},
     {{"arm.clearance.four_fingers", "Parts stay clear as the four fingers close together.", "cm",
-      ARM_CLEARANCE_CM, ARM_CASES},
-     SUBJECT_FORWARD,
-     0,
+      ARM_CLEARANCE_CM},
      four_fingers_are_clear},
     {{"arm.clearance.fist", "Parts are clear in a fist with the thumb at 0.30.", "cm",
       ARM_CLEARANCE_CM},
-     SUBJECT_FORWARD,
-     1,
-     fist_is_clear},
+     fist_is_clear,
+     .fixed_cases = 1},
     {{"arm.clearance.thumb", "The thumb stays clear of the palm's shape over its whole curl.", "cm",
-      ARM_CLEARANCE_CM, ARM_CASES},
-     SUBJECT_FORWARD,
-     0,
+      ARM_CLEARANCE_CM},
      thumb_clears_palm},
     {{"arm.clearance.thumb_fingers",
       "The thumb stays clear of the closed fingers up to a curl of 0.48, both taken as rounded.",
-      "cm", ARM_CLEARANCE_CM, ARM_CASES},
-     SUBJECT_FORWARD,
-     0,
+      "cm", ARM_CLEARANCE_CM},
      thumb_clears_closed_fingers,
      .live_only = true},
     {{"arm.clearance.bent_elbow",
       "Parts are clear with the elbow fully bent and the wrist at its limits.", "cm",
       ARM_CLEARANCE_CM},
-     SUBJECT_FORWARD,
-     BENT_CASES,
-     bent_elbow_is_clear},
+     bent_elbow_is_clear,
+     .fixed_cases = BENT_CASES},
     {{"arm.clearance.bent_elbow_any_wrist",
       "Parts stay clear with the elbow fully bent, however the wrist is turned.", "cm",
-      ARM_CLEARANCE_CM, ARM_CASES},
-     SUBJECT_FORWARD,
-     0,
+      ARM_CLEARANCE_CM},
      bent_elbow_clears_any_wrist},
     {{"arm.clearance.reach_overlaps", "The answer to a reach seldom has parts that overlap.",
-      "share of cases", 0.01, ARM_CASES, .is_rate = true},
-     SUBJECT_REACH | SUBJECT_JOINTS | SUBJECT_LIMITS,
-     0,
-     reaches_seldom_overlap},
+      "share of cases", 0.01, .is_rate = true},
+     reaches_seldom_overlap,
+     SUBJECT_REACH | SUBJECT_JOINTS | SUBJECT_LIMITS},
     {{0}},
 };

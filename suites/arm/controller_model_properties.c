@@ -76,7 +76,7 @@ static bool long_tick(Play *play)
 
 static bool set_pose(Play *play)
 {
-    ArmPoseName name = trial_choose(play->trial, "pose", arm_pose_names, ARM_POSE_NAME_COUNT);
+    ArmPoseName name = draw_pose_name(play->trial, "pose");
     bool takes = is_free(&play->model);
     if (takes && (play->model.custom || name != play->model.named))
         head_for_named(play, name);
@@ -182,9 +182,7 @@ static void agrees_with_model(Trial *trial, const ArmFixture *arm)
 
 const ArmProperty arm_controller_model_properties[] = {
     {{"arm.controller.model", "Any sequence of commands does what a simple model does.", "deg",
-      1e-9, ARM_CASES},
-     SUBJECT_CONTROLLER,
-     0,
+      1e-9},
      agrees_with_model},
     {{0}},
 };

@@ -10,17 +10,12 @@
 /* Longer than any blend. */
 #define SETTLE_S 0.6
 
-static ArmPoseName draw_name(Trial *trial, const char *label)
-{
-    return (ArmPoseName)trial_choose(trial, label, arm_pose_names, ARM_POSE_NAME_COUNT);
-}
-
 static void places_parts(Trial *trial, const ArmFixture *arm)
 {
     ArmMount mount = arm_mount_default(&arm->rig);
     mount.side = draw_side(trial);
     Driven it = drive_new(arm, &mount);
-    it.does->set_pose(&it.arm, draw_name(trial, "to"));
+    it.does->set_pose(&it.arm, draw_pose_name(trial, "to"));
     it.does->tick(&it.arm, trial_draw(trial, "time_s", 0, SETTLE_S));
     explain_pose(trial, "pose", &it.arm.pose);
     evidence_note_pose(trial, mount.side, &it.arm.pose);
@@ -134,7 +129,7 @@ static void fires_events_once(Trial *trial, const ArmFixture *arm)
 /* Gives the named pose that it started from. */
 static ArmPoseName draw_jack_under_way(Trial *trial, const ArmFixture *arm, Driven *it)
 {
-    ArmPoseName name = draw_name(trial, "from");
+    ArmPoseName name = draw_pose_name(trial, "from");
     start_jack(trial, arm, name, it);
     it->does->tick(&it->arm, fmin(draw_jack_time_s(trial, JACK_RAISE, JACK_LOWER), JACK_S - 1e-6));
     return name;
@@ -159,7 +154,7 @@ static void ignores_requests(Trial *trial, const ArmFixture *arm)
     Driven twin = it;
     int kind = trial_choose(trial, "request", kinds, COUNT_OF(kinds));
     ReachRequest reach = {ARM_PIVOT, vec3(arm_upper_cm(&arm->rig), 0, 0)};
-    bool taken = kind == 0   ? it.does->set_pose(&it.arm, draw_name(trial, "to"))
+    bool taken = kind == 0   ? it.does->set_pose(&it.arm, draw_pose_name(trial, "to"))
                  : kind == 1 ? it.does->set_curl(&it.arm, ARM_INDEX, 1)
                  : kind == 2 ? it.does->reach(&it.arm, &reach, NULL)
                              : it.does->reach_world(&it.arm, ARM_PALM, vec3(0, 0, 0), NULL, NULL);
@@ -257,54 +252,37 @@ static void shows_mode(Trial *trial, const ArmFixture *arm)
 
 const ArmProperty arm_controller_properties[] = {
     {{"arm.controller.parts", "The parts are where the pose says, also during a blend.", "cm",
-      ARM_EXACT_CM, ARM_CASES},
-     SUBJECT_CONTROLLER,
-     0,
+      ARM_EXACT_CM},
      places_parts},
     {{"arm.controller.world_reach", "A reach in the world lands there, wherever the camera is.",
-      "cm", ARM_EXACT_CM, ARM_CASES},
-     SUBJECT_CONTROLLER,
-     0,
+      "cm", ARM_EXACT_CM},
      reaches_in_world},
     {{"arm.controller.duration",
       "At each frame rate a jack-in lasts 4.8 s, and each event fires once, in its frame.",
       "faults"},
-     SUBJECT_CONTROLLER,
-     COUNT_OF(rate_names),
      lasts_its_time,
+     .fixed_cases = COUNT_OF(rate_names),
      .given_rig_only = true},
     {{"arm.controller.events",
       "With uneven, empty and overlong frames too, each event fires once, in its frame.", "faults",
-      0, ARM_CASES},
-     SUBJECT_CONTROLLER,
-     0,
+      0},
      fires_events_once},
     {{"arm.controller.ignores_requests",
-      "A pose, curl or reach asked for during a jack-in is ignored.", "deg", 0, ARM_CASES},
-     SUBJECT_CONTROLLER,
-     0,
+      "A pose, curl or reach asked for during a jack-in is ignored.", "deg", 0},
      ignores_requests},
-    {{"arm.controller.second_start", "A second start during a jack-in is refused.", "deg", 0,
-      ARM_CASES},
-     SUBJECT_CONTROLLER,
-     0,
+    {{"arm.controller.second_start", "A second start during a jack-in is refused.", "deg", 0},
      refuses_second_start},
     {{"arm.controller.abort", "An abort goes back to the named pose, with no jump and no event.",
-      "deg", AGREE_DEG, ARM_CASES},
-     SUBJECT_CONTROLLER,
-     0,
+      "deg", AGREE_DEG},
      aborts},
     {{"arm.controller.carrier",
       "The hand holds the socket, twisted 20 degrees, however its carrier moves and pitches.", "cm",
-      ARM_EXACT_CM, ARM_CASES},
-     SUBJECT_CONTROLLER,
-     0,
+      ARM_EXACT_CM},
      holds_on_carrier},
     {{"arm.controller.modes",
       "Sitting hides the arm, getting up shows idle, and otherwise a pose stays.", "deg",
       AGREE_DEG},
-     SUBJECT_CONTROLLER,
-     ARM_MODE_COUNT *ARM_MODE_COUNT,
-     shows_mode},
+     shows_mode,
+     .fixed_cases = ARM_MODE_COUNT * ARM_MODE_COUNT},
     {{0}},
 };

@@ -96,6 +96,16 @@ ArmEffector draw_effector(Trial *trial, const ArmFixture *arm)
         ->effectors[trial_choose(trial, "effector", arm->effector_names, arm->effector_count)];
 }
 
+ArmPoseName draw_pose_name(Trial *trial, const char *label)
+{
+    return (ArmPoseName)trial_choose(trial, label, arm_pose_names, ARM_POSE_NAME_COUNT);
+}
+
+ArmPoseName fixed_pose_name(Trial *trial, int count)
+{
+    return (ArmPoseName)trial_fixed_case(trial, "pose", arm_pose_names, count);
+}
+
 Vec3 draw_point(Trial *trial, double half_width_cm)
 {
     static const char *const names[] = {"target_x_cm", "target_y_cm", "target_z_cm"};
@@ -105,10 +115,9 @@ Vec3 draw_point(Trial *trial, double half_width_cm)
 ReachRequest request_at(const ArmRig *rig, const ArmPose *pose, ArmEffector effector, bool oriented)
 {
     Affine hand = judge_arm(rig, pose).hand;
-    Vec3 offset = judge_mirror_point(rig->side, rig->effector_cm[effector]);
     return (ReachRequest){
         .effector = effector,
-        .target_cm = affine_point(&hand, offset),
+        .target_cm = judge_effector_cm(rig, &hand, effector),
         .has_orientation = oriented,
         .orientation = oriented ? quat_from_axes(hand.x, hand.y, hand.z) : quat_identity(),
     };

@@ -13,6 +13,9 @@ Vec3 draw_direction(Trial *trial, double cone_deg);
 Quat draw_orientation(Trial *trial);
 /* One that the subject reaches with. */
 ArmEffector draw_effector(Trial *trial, const ArmFixture *arm);
+ArmPoseName draw_pose_name(Trial *trial, const char *label);
+/* For a property with a fixed case for each of the first `count` names. */
+ArmPoseName fixed_pose_name(Trial *trial, int count);
 /* A point in the cube of that half-width about the shoulder. */
 Vec3 draw_point(Trial *trial, double half_width_cm);
 

@@ -4,9 +4,6 @@
 #include "suites/arm/draw.h"
 #include "suites/arm/evidence.h"
 
-#define POINT "(%.9g, %.9g, %.9g)"
-#define XYZ(v) (v).x, (v).y, (v).z
-
 const double jack_starts_s[JACK_PHASE_COUNT] = {0, 0.3, 0.7, 1.0, 4.1, 4.45, 4.8};
 
 ArmSide draw_side(Trial *trial)

@@ -1,5 +1,6 @@
 /* The whole jack-in in the reference scene at 120 Hz, and single frames at ports near it. */
 #include "base/memory.h"
+#include "suites/arm/draw.h"
 #include "suites/arm/jack_case.h"
 
 #define MAX_STEP_DEG 6
@@ -17,20 +18,6 @@ static void holds_socket(Trial *trial, const ArmFixture *arm)
             return;
         trial_measure(trial, vec3_distance(moment.hand.origin, jack.socket.origin));
     }
-}
-
-/* Fingers count by their fastest joint, and the shoulder by its whole turn. */
-static double step_deg(const ArmRig *rig, const ArmPose *a, const ArmPose *b)
-{
-    ArmPose still = *b;
-    double step = 0;
-    for (int finger = 0; finger < ARM_FINGER_COUNT; finger++) {
-        double curl = fabs(a->finger_curl[finger] - b->finger_curl[finger]);
-        for (int i = 0; i < ARM_PHALANX_COUNT; i++)
-            step = worse(step, curl * fabs(rig->parts[arm_phalanx(finger, i)].curl_deg));
-        still.finger_curl[finger] = a->finger_curl[finger];
-    }
-    return worse(step, judge_pose_gap_deg(rig, a, &still));
 }
 
 static void add_row(Text *rows, double time_s, const ArmPose *pose)
@@ -53,7 +40,7 @@ static void is_smooth(Trial *trial, const ArmFixture *arm)
         double time_s = (double)frame / RATE_HZ;
         if (!ask_jack_quietly(trial, &jack, time_s, &moment))
             break;
-        double step = step_deg(&arm->rig, &last, &moment.state.pose);
+        double step = judge_step_deg(&arm->rig, &last, &moment.state.pose);
         trial_measure(trial, step);
         if (step > worst_deg)
             worst_deg = step, worst_s = time_s;
@@ -83,38 +70,34 @@ static void counts_jerks(Trial *trial, const ArmFixture *arm)
     move.origin.y = trial_draw(trial, "port_y_cm", -room_cm, room_cm);
     move.origin.z = trial_draw(trial, "port_z_cm", -room_cm, room_cm);
     ArmSide side = draw_side(trial);
-    ArmPoseName name = trial_choose(trial, "from", arm_pose_names, ARM_POSE_NAME_COUNT);
+    ArmPoseName name = draw_pose_name(trial, "from");
     JackCase jack = jack_case(arm, side, name, affine_mul(&reference, &move));
     explain_jack_case(trial, &jack);
     double time_s = draw_jack_time_s(trial, JACK_RAISE, JACK_LOWER);
     JackMoment before, after;
     if (ask_jack(trial, &jack, time_s, &before) &&
         ask_jack(trial, &jack, time_s + 1.0 / RATE_HZ, &after))
-        trial_measure(
-            trial, worse(0, step_deg(rig, &before.state.pose, &after.state.pose) - MAX_STEP_DEG));
+        trial_measure(trial, worse(0, judge_step_deg(rig, &before.state.pose, &after.state.pose) -
+                                          MAX_STEP_DEG));
 }
 
 const ArmProperty arm_jack_scene_properties[] = {
     {{"arm.jack.reference",
       "In the reference scene the fingertip is on the socket in every frame of the feed.", "cm",
       1e-9},
-     SUBJECT_JACK,
-     2,
      holds_socket,
+     .fixed_cases = 2,
      .given_rig_only = true},
     {{"arm.jack.smooth",
       "In the reference scene, from each named pose, no joint moves more than 6 degrees in a 120 "
       "Hz step.",
       "deg", MAX_STEP_DEG},
-     SUBJECT_JACK,
-     ARM_POSE_NAME_COUNT,
      is_smooth,
+     .fixed_cases = ARM_POSE_NAME_COUNT,
      .given_rig_only = true},
     {{"arm.jack.jerks",
       "At ports near the reference, few 120 Hz steps move a joint more than 6 degrees.",
-      "share of cases", 0.02, ARM_CASES, .is_rate = true},
-     SUBJECT_JACK,
-     0,
+      "share of cases", 0.02, .is_rate = true},
      counts_jerks,
      .given_rig_only = true},
     {{0}},

@@ -54,12 +54,8 @@ static void parts_follow_definition(Trial *trial, const ArmFixture *arm)
     if (!place_any(trial, arm, &pose, &placed))
         return;
     judge_parts(rig, &pose, expected.parts);
-    for (int part = 0; part < ARM_PART_COUNT; part++) {
-        ArmBox box = rig->parts[part].box;
-        Affine local = {
-            {box.half_cm.x, 0, 0}, {0, box.half_cm.y, 0}, {0, 0, box.half_cm.z}, box.centre_cm};
-        expected.boxes[part] = affine_mul(&expected.parts[part], &local);
-    }
+    for (int part = 0; part < ARM_PART_COUNT; part++)
+        expected.boxes[part] = judge_box(&expected.parts[part], rig->parts[part].box);
     for (int finger = 0; finger < ARM_FINGER_COUNT; finger++)
         expected.tip_cm[finger] =
             affine_point(&expected.parts[arm_phalanx(finger, ARM_PHALANX_COUNT - 1)],
@@ -148,8 +144,7 @@ static void rod_stays_in_stroke(Trial *trial, const ArmFixture *arm)
     if (!place_any(trial, arm, &pose, &placed))
         return;
     Vec3 travel = rod_travel_cm(&arm->rig, &placed);
-    trial_explain(trial, "the rod has moved by (%.9g, %.9g, %.9g) cm", travel.x, travel.y,
-                  travel.z);
+    trial_explain(trial, "the rod has moved by " POINT " cm", XYZ(travel));
     trial_measure(trial,
                   vec3_distance(travel, vec3(clamp(travel.x, -arm->rig.rod_stroke_cm, 0), 0, 0)));
 }
@@ -260,56 +255,32 @@ static void left_mirrors_right(Trial *trial, const ArmFixture *arm)
 
 const ArmProperty arm_joints_properties[] = {
     {{"arm.joints.placement", "Every part, box and fingertip is where the rig and the pose put it.",
-      "cm", ARM_EXACT_CM, ARM_CASES},
-     SUBJECT_FORWARD,
-     0,
+      "cm", ARM_EXACT_CM},
      parts_follow_definition},
-    {{"arm.joints.pivots_stay", "No pivot moves on its parent.", "cm", ARM_EXACT_CM, ARM_CASES},
-     SUBJECT_FORWARD,
-     0,
+    {{"arm.joints.pivots_stay", "No pivot moves on its parent.", "cm", ARM_EXACT_CM},
      pivots_stay_on_parents},
-    {{"arm.joints.own_axis", "Each hinge turns about its own axis only.", "deg", ARM_EXACT_DEG,
-      ARM_CASES},
-     SUBJECT_FORWARD,
-     0,
+    {{"arm.joints.own_axis", "Each hinge turns about its own axis only.", "deg", ARM_EXACT_DEG},
      hinges_keep_their_axes},
     {{"arm.joints.sense", "A positive angle turns each joint the documented way.", "faults", 0},
-     SUBJECT_FORWARD,
-     SENSE_COUNT,
-     joints_turn_the_right_way},
+     joints_turn_the_right_way,
+     .fixed_cases = SENSE_COUNT},
     {{"arm.joints.rod_stroke", "The rod stays on its line and within its stroke.", "cm",
-      ARM_EXACT_CM, ARM_CASES},
-     SUBJECT_FORWARD,
-     0,
+      ARM_EXACT_CM},
      rod_stays_in_stroke},
     {{"arm.joints.rod_follows", "The rod draws back steadily as the elbow bends.", "cm",
-      ARM_EXACT_CM, ARM_CASES},
-     SUBJECT_FORWARD,
-     0,
+      ARM_EXACT_CM},
      rod_follows_elbow},
-    {{"arm.joints.fingers_curl", "Fingers curl toward the palm.", "faults", 0, ARM_CASES},
-     SUBJECT_FORWARD,
-     0,
+    {{"arm.joints.fingers_curl", "Fingers curl toward the palm.", "faults", 0},
      fingers_curl_toward_palm},
     {{"arm.joints.fist", "A fist brings each fingertip to the palm.", "finger lengths", 0.35},
-     SUBJECT_FORWARD,
-     ARM_FINGER_COUNT - 1,
      fist_brings_tips_to_palm,
+     .fixed_cases = ARM_FINGER_COUNT - 1,
      .given_rig_only = true},
-    {{"arm.joints.thumb_closes", "The thumb closes toward the palm's centre.", "faults", 0,
-      ARM_CASES},
-     SUBJECT_FORWARD,
-     0,
+    {{"arm.joints.thumb_closes", "The thumb closes toward the palm's centre.", "faults", 0},
      thumb_closes_on_palm},
-    {{"arm.joints.one_finger", "A curl moves nothing but its own finger.", "cm", ARM_EXACT_CM,
-      ARM_CASES},
-     SUBJECT_FORWARD,
-     0,
+    {{"arm.joints.one_finger", "A curl moves nothing but its own finger.", "cm", ARM_EXACT_CM},
      one_curl_moves_one_finger},
-    {{"arm.joints.mirror", "The left arm is the mirror image of the right.", "cm", ARM_EXACT_CM,
-      ARM_CASES},
-     SUBJECT_FORWARD,
-     0,
+    {{"arm.joints.mirror", "The left arm is the mirror image of the right.", "cm", ARM_EXACT_CM},
      left_mirrors_right},
     {{0}},
 };

@@ -131,6 +131,13 @@ INLINE_CALLEES void judge_parts(const ArmRig *rig, const ArmPose *pose,
     }
 }
 
+Affine judge_box(const Affine *part, ArmBox box)
+{
+    Vec3 half = box.half_cm;
+    return affine_mul(part,
+                      &(Affine){{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}, box.centre_cm});
+}
+
 Vec3 judge_swing_deg(const ArmPose *pose)
 {
     Vec3 arm = judge_shoulder(pose).x;
@@ -192,6 +199,19 @@ double judge_pose_gap_deg(const ArmRig *rig, const ArmPose *a, const ArmPose *b)
                              judge_full_curl_deg(rig, finger));
     double shift_cm = vec3_distance(a->shoulder_shift_cm, b->shoulder_shift_cm);
     return worse(gap, degrees(shift_cm / arm_upper_cm(rig)));
+}
+
+double judge_step_deg(const ArmRig *rig, const ArmPose *a, const ArmPose *b)
+{
+    ArmPose still = *b;
+    double step = 0;
+    for (int finger = 0; finger < ARM_FINGER_COUNT; finger++) {
+        double curl = fabs(a->finger_curl[finger] - b->finger_curl[finger]);
+        for (int i = 0; i < ARM_PHALANX_COUNT; i++)
+            step = worse(step, curl * fabs(rig->parts[arm_phalanx(finger, i)].curl_deg));
+        still.finger_curl[finger] = a->finger_curl[finger];
+    }
+    return worse(step, judge_pose_gap_deg(rig, a, &still));
 }
 
 Vec3 judge_within(const Affine *frame, Vec3 point)

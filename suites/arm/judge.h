@@ -32,6 +32,14 @@ Affine judge_hand_on_upper_arm(const ArmRig *rig, const ArmPose *pose);
 JudgedArm judge_arm(const ArmRig *rig, const ArmPose *pose);
 /* Every part of a right arm. */
 void judge_parts(const ArmRig *rig, const ArmPose *pose, Affine parts[ARM_PART_COUNT]);
+/* Maps the cube from -1 to 1 onto a box that hangs on `part`. */
+Affine judge_box(const Affine *part, ArmBox box);
+
+/* Where a hand, on the rig's side, has that effector. */
+static inline Vec3 judge_effector_cm(const ArmRig *rig, const Affine *hand, ArmEffector effector)
+{
+    return affine_point(hand, judge_mirror_point(rig->side, rig->effector_cm[effector]));
+}
 
 /* A point in the coordinates of a rigid frame. */
 Vec3 judge_within(const Affine *frame, Vec3 point);
@@ -50,6 +58,8 @@ double judge_arm_excess_deg(const ArmRig *rig, const ArmPose *pose);
 double judge_excess_deg(const ArmRig *rig, const ArmPose *pose);
 /* The most that any joint differs. A shift counts as the angle that it makes at the elbow. */
 double judge_pose_gap_deg(const ArmRig *rig, const ArmPose *a, const ArmPose *b);
+/* The most that any part turns on its parent: a finger counts by its fastest joint. */
+double judge_step_deg(const ArmRig *rig, const ArmPose *a, const ArmPose *b);
 /* The angle that curl 1 turns the fingertip through, which puts curls in degrees. */
 double judge_full_curl_deg(const ArmRig *rig, int finger);
 /* For values without padding. Unlike ==, it tells 0 from -0. */

@@ -61,8 +61,8 @@ static void lengths_lie_along_x(Trial *trial, const ArmFixture *arm)
     Vec3 expected[] = {vec3(arm_upper_cm(rig), 0, 0), vec3(arm_lower_cm(rig), 0, 0),
                        rig->effector_cm[ARM_FINGERTIP]};
     Vec3 found = vec3_sub(points[span + 1], points[span]);
-    trial_explain(trial, "it spans (%.9g, %.9g, %.9g) cm; the rig says %.9g cm", found.x, found.y,
-                  found.z, vec3_length(expected[span]));
+    trial_explain(trial, "it spans " POINT " cm; the rig says %.9g cm", XYZ(found),
+                  vec3_length(expected[span]));
     trial_measure(trial, vec3_distance(found, expected[span]));
 }
 
@@ -86,27 +86,22 @@ static void geometry_shows_side(Trial *trial, const ArmFixture *arm)
 const ArmProperty arm_layout_properties[] = {
     {{"arm.layout.parts", "Each part follows its proper parent, and all but the root have a box.",
       "faults", 0},
-     SUBJECT_FORWARD,
-     ARM_PART_COUNT,
      parts_are_in_order,
+     .fixed_cases = ARM_PART_COUNT,
      .given_rig_only = true},
     {{"arm.layout.attached", "Each pivot is within 1 cm of its parent's box.", "cm", 1},
-     SUBJECT_FORWARD,
-     ARM_PART_COUNT - 1,
      pivots_touch_parents,
+     .fixed_cases = ARM_PART_COUNT - 1,
      .given_rig_only = true},
     {{"arm.layout.rebuilds", "The rig's local numbers rebuild every pivot at rest.", "cm", 0.01},
-     SUBJECT_FORWARD,
-     ARM_PART_COUNT,
-     local_numbers_rebuild_pivots},
+     local_numbers_rebuild_pivots,
+     .fixed_cases = ARM_PART_COUNT},
     {{"arm.layout.lengths", "The upper arm, forearm and hand have the rig's lengths.", "cm", 0.01},
-     SUBJECT_FORWARD,
-     LENGTH_COUNT,
-     lengths_lie_along_x},
+     lengths_lie_along_x,
+     .fixed_cases = LENGTH_COUNT},
     {{"arm.layout.handedness",
       "The palm faces down, and the thumb is on the side that the arm's name says.", "faults", 0},
-     SUBJECT_FORWARD,
-     2,
-     geometry_shows_side},
+     geometry_shows_side,
+     .fixed_cases = 2},
     {{0}},
 };

@@ -6,21 +6,16 @@
 
 #define FLAT_DEG 1.5
 
-static ArmPoseName fixed_name(Trial *trial, int count)
-{
-    return (ArmPoseName)trial_fixed_case(trial, "pose", arm_pose_names, count);
-}
-
 static void named_poses_are_legal(Trial *trial, const ArmFixture *arm)
 {
     ArmPose pose;
-    if (ask_named_pose(trial, arm, fixed_name(trial, ARM_POSE_NAME_COUNT), &pose))
+    if (ask_named_pose(trial, arm, fixed_pose_name(trial, ARM_POSE_NAME_COUNT), &pose))
         trial_measure(trial, judge_excess_deg(&arm->rig, &pose));
 }
 
 static void named_poses_differ(Trial *trial, const ArmFixture *arm)
 {
-    ArmPoseName name = fixed_name(trial, ARM_POSE_NAME_COUNT);
+    ArmPoseName name = fixed_pose_name(trial, ARM_POSE_NAME_COUNT);
     ArmPose pose, other;
     if (!ask_named_pose(trial, arm, name, &pose))
         return;
@@ -47,14 +42,13 @@ static JudgedArm unshifted(const ArmRig *rig, ArmPose pose)
 static void named_poses_land(Trial *trial, const ArmFixture *arm)
 {
     const ArmRig *rig = &arm->rig;
-    ArmPoseName name = fixed_name(trial, ARM_RECIPE_COUNT);
+    ArmPoseName name = fixed_pose_name(trial, ARM_RECIPE_COUNT);
     ArmPose pose;
     if (!ask_named_pose(trial, arm, name, &pose))
         return;
     double scale = (arm_upper_cm(rig) + arm_lower_cm(rig)) / rig->recipe_arm_cm;
     Vec3 pivot = vec3_scale(rig->recipes[name].pivot_cm, scale);
-    trial_explain(trial, "its recipe puts the pivot at (%.9g, %.9g, %.9g) cm", pivot.x, pivot.y,
-                  pivot.z);
+    trial_explain(trial, "its recipe puts the pivot at " POINT " cm", XYZ(pivot));
     trial_measure(trial, vec3_distance(unshifted(rig, pose).hand.origin, pivot));
 }
 
@@ -69,7 +63,7 @@ static void below_and_outside(Vec3 pivot_cm, Vec3 *below, Vec3 *outside)
 static void named_elbows_hang_outside(Trial *trial, const ArmFixture *arm)
 {
     ArmPose pose;
-    if (!ask_named_pose(trial, arm, fixed_name(trial, ARM_RECIPE_COUNT), &pose))
+    if (!ask_named_pose(trial, arm, fixed_pose_name(trial, ARM_RECIPE_COUNT), &pose))
         return;
     JudgedArm judged = unshifted(&arm->rig, pose);
     Vec3 below, outside;
@@ -142,7 +136,7 @@ static void measure_hand_shape(Trial *trial, const ArmRig *rig, const ArmRecipe 
 static void named_poses_have_shape(Trial *trial, const ArmFixture *arm)
 {
     const ArmRig *rig = &arm->rig;
-    ArmPoseName name = fixed_name(trial, ARM_RECIPE_COUNT);
+    ArmPoseName name = fixed_pose_name(trial, ARM_RECIPE_COUNT);
     const ArmRecipe *recipe = &rig->recipes[name];
     ArmPose pose;
     if (!ask_named_pose(trial, arm, name, &pose))
@@ -178,43 +172,41 @@ static void recipes_have_shape(Trial *trial, const ArmFixture *arm)
 const ArmProperty arm_poses_properties[] = {
     {{"arm.blend.poses_legal", "Every named pose is known by its name, and legal.", "deg",
       ARM_LIMIT_SLACK_DEG},
+     named_poses_are_legal,
      SUBJECT_NAMED_POSE | SUBJECT_LIMITS,
-     ARM_POSE_NAME_COUNT,
-     named_poses_are_legal},
+     .fixed_cases = ARM_POSE_NAME_COUNT},
     {{"arm.blend.poses_differ", "Each named pose differs from every other by more than a degree.",
       "faults", 0},
-     SUBJECT_NAMED_POSE,
-     ARM_POSE_NAME_COUNT,
      named_poses_differ,
+     SUBJECT_NAMED_POSE,
+     .fixed_cases = ARM_POSE_NAME_COUNT,
      .given_rig_only = true},
     {{"arm.reach.poses_land", "Each named pose has the pivot where its recipe says.", "cm",
       ARM_EXACT_CM},
-     SUBJECT_NAMED_POSE,
-     ARM_RECIPE_COUNT,
      named_poses_land,
+     SUBJECT_NAMED_POSE,
+     .fixed_cases = ARM_RECIPE_COUNT,
      .given_rig_only = true},
     {{"arm.reach.poses_elbow",
       "Each named pose has the elbow below and outside the line to the hand.", "cm", ARM_EXACT_CM},
-     SUBJECT_NAMED_POSE,
-     ARM_RECIPE_COUNT,
      named_elbows_hang_outside,
+     SUBJECT_NAMED_POSE,
+     .fixed_cases = ARM_RECIPE_COUNT,
      .given_rig_only = true},
     {{"arm.reach.poses_shape",
       "Each named pose has its recipe's elbow swing, wrist angles and curls.", "deg",
       ARM_EXACT_DEG},
-     SUBJECT_NAMED_POSE,
-     ARM_RECIPE_COUNT,
      named_poses_have_shape,
+     SUBJECT_NAMED_POSE,
+     .fixed_cases = ARM_RECIPE_COUNT,
      .given_rig_only = true},
     {{"arm.reach.recipes_shape", "A recipe gives the wrist angles and the curls that it says.",
-      "deg", ARM_EXACT_DEG, ARM_CASES},
-     SUBJECT_RECIPE,
-     0,
-     recipes_have_shape},
+      "deg", ARM_EXACT_DEG},
+     recipes_have_shape,
+     SUBJECT_RECIPE},
     {{"arm.reach.recipes_land", "A recipe puts the pivot and the elbow where it says.", "cm",
-      ARM_EXACT_CM, ARM_CASES},
-     SUBJECT_RECIPE,
-     0,
-     recipes_land},
+      ARM_EXACT_CM},
+     recipes_land,
+     SUBJECT_RECIPE},
     {{0}},
 };

@@ -204,8 +204,6 @@ static bool has_room(const ArmRig *rig, const Affine *hand, double flex)
     return excess < -ROOM_DEG;
 }
 
-/* In the hand's frame the forearm is (cos flex, 0, sin flex), and the triangle fixes its dot
- * product with the line from the shoulder to the pivot: two values of flex, or none. */
 /* The hand of a right arm that meets the request. */
 static Affine hand_asked_for(const ArmRig *rig, const ReachRequest *request)
 {
@@ -231,6 +229,8 @@ bool range_needs_sideways_wrist(const ArmRig *rig, const ReachRequest *request)
            along > hypot(vec3_dot(hand.origin, hand.x), vec3_dot(hand.origin, hand.z));
 }
 
+/* In the hand's frame the forearm is (cos flex, 0, sin flex), and the triangle fixes its dot
+ * product with the line from the shoulder to the pivot: two values of flex, or none. */
 bool range_allows(const ArmRig *rig, const ReachRequest *request)
 {
     Affine hand = hand_asked_for(rig, request);

@@ -1,5 +1,7 @@
 #include "suites/arm/suite.h"
 
+#include <assert.h>
+
 #include "arm/clearance.h"
 #include "base/memory.h"
 #include "suites/arm/ask.h"
@@ -44,16 +46,36 @@ void arm_fixture_free(ArmFixture *arm)
     free(arm);
 }
 
+typedef struct Group {
+    const char *prefix;
+    unsigned needs;
+    bool judges_rig;       /* so random rigs, whose boxes nobody has fitted, are left out */
+    bool needs_hard_parts; /* it does not apply to a soft rig */
+} Group;
+
+static const Group groups[] = {
+    {"arm.layout.", SUBJECT_FORWARD},
+    {"arm.joints.", SUBJECT_FORWARD},
+    {"arm.blend.", SUBJECT_BLEND},
+    {"arm.reach.", SUBJECT_REACH},
+    {"arm.jack.", SUBJECT_JACK},
+    {"arm.controller.", SUBJECT_CONTROLLER},
+    {"arm.view.", SUBJECT_FORWARD, .judges_rig = true},
+    {"arm.clearance.", SUBJECT_FORWARD, .judges_rig = true, .needs_hard_parts = true},
+};
+
+/* A group that is not listed has nothing in common. */
+static Group group_of(const ArmProperty *definition)
+{
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        if (text_starts_with(definition->property.name, groups[i].prefix))
+            return groups[i];
+    return (Group){0};
+}
+
 static bool sweeps_rigs(const ArmFixture *arm, const ArmProperty *definition)
 {
-    static const char *const groups[] = {"arm.layout.", "arm.joints.", "arm.blend.",
-                                         "arm.reach.",  "arm.jack.",   "arm.controller."};
-    if (!arm->random_rigs || definition->given_rig_only)
-        return false;
-    for (size_t i = 0; i < COUNT_OF(groups); i++)
-        if (text_starts_with(definition->property.name, groups[i]))
-            return true;
-    return false;
+    return arm->random_rigs && !definition->given_rig_only && !group_of(definition).judges_rig;
 }
 
 static void run_check(const Check *check, Trial *trial)
@@ -85,18 +107,23 @@ static void prepare_subject(const Check *check)
 
 static const char *reason_to_skip(const ArmFixture *arm, const ArmProperty *definition)
 {
-    if (arm->rig.soft && text_starts_with(definition->property.name, "arm.clearance."))
-        return ARM_SOFT_REASON;
-    return subject_lack(arm->abilities, definition->needs);
+    Group group = group_of(definition);
+    unsigned needs = definition->needs | (definition->needs & SUBJECT_OPERATIONS ? 0 : group.needs);
+    assert(needs & (SUBJECT_OPERATIONS | SUBJECT_CONTROLLER));
+    return arm->rig.soft && group.needs_hard_parts ? ARM_SOFT_REASON
+                                                   : subject_lack(arm->abilities, needs);
 }
 
 void arm_add_checks(const ArmFixture *arm, CheckList *list)
 {
-    bool prepares = arm->subject && arm->subject->driver && arm->subject->driver->prepare;
+    bool prepares = arm->subject && arm->subject->driver->prepare;
     for (const ArmProperty *const *set = arm_property_sets; *set; set++)
-        for (const ArmProperty *definition = *set; definition->check; definition++)
+        for (const ArmProperty *definition = *set; definition->check; definition++) {
+            Property property = definition->property;
+            if (!property.cases && !definition->fixed_cases)
+                property.cases = ARM_CASES;
             *APPEND(list->checks, list->count) = (Check){
-                .property = definition->property,
+                .property = property,
                 .skip = reason_to_skip(arm, definition),
                 .fixed_cases = definition->fixed_cases *
                                (sweeps_rigs(arm, definition) ? ARM_FIXED_RIG_COUNT : 1),
@@ -106,4 +133,5 @@ void arm_add_checks(const ArmFixture *arm, CheckList *list)
                 .run = run_check,
                 .survey = survey_targets,
             };
+        }
 }

@@ -30,12 +30,12 @@ typedef struct ArmFixture {
 } ArmFixture;
 
 typedef struct ArmProperty {
-    Property property;
-    unsigned needs; /* of the abilities in solver/subject.h */
-    int fixed_cases;
+    Property property; /* with ARM_CASES cases, unless it says otherwise or has fixed ones */
     void (*check)(Trial *trial, const ArmFixture *arm);
-    /* The groups listed in suite.c also run on random rigs, but for a property that
-     * sets this: one that judges the rig's own numbers, or measures a rate. */
+    /* Abilities. Unless they name an operation, it also needs what its group in suite.c does. */
+    unsigned needs;
+    int fixed_cases;
+    /* Keeps it off the random rigs: it judges the rig's own numbers, or measures a rate. */
     bool given_rig_only;
     /* Newer than version 1 of the answer file, whose requests must stay as they are. */
     bool live_only;

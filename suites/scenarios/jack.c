@@ -33,24 +33,12 @@ static int count_off_time(const JackTake *take)
     return wrong;
 }
 
-/* The most that any part turns on its parent. */
-static double step_deg(const ArmRig *rig, ArmPose a, ArmPose b)
-{
-    double most_deg = 0;
-    for (int finger = 0; finger < ARM_FINGER_COUNT; finger++) {
-        double change = a.finger_curl[finger] - b.finger_curl[finger];
-        for (int i = 0; i < ARM_PHALANX_COUNT; i++)
-            most_deg = worse(most_deg, fabs(change * rig->parts[arm_phalanx(finger, i)].curl_deg));
-        a.finger_curl[finger] = b.finger_curl[finger];
-    }
-    return worse(most_deg, judge_pose_gap_deg(rig, &a, &b));
-}
-
 static void check_motion(Scenario *scenario, const ArmRig *rig, const JackTake *take)
 {
     double most_step_deg = 0, excess_deg = 0;
     for (int i = 1; i < TAKE_FRAMES; i++) {
-        most_step_deg = worse(most_step_deg, step_deg(rig, take->poses[i - 1], take->poses[i]));
+        most_step_deg =
+            worse(most_step_deg, judge_step_deg(rig, &take->poses[i - 1], &take->poses[i]));
         excess_deg = worse(excess_deg, judge_excess_deg(rig, &take->poses[i]));
     }
     scenario_at_most(scenario, "timetable", "Each phase and event comes at its time",

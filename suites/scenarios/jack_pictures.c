@@ -1,5 +1,3 @@
-#include <stddef.h>
-
 #include "base/memory.h"
 #include "picture/chart.h"
 #include "suites/scenarios/jack_take.h"
@@ -36,34 +34,21 @@ static StillLabel label_of(const JackTake *take, int frame)
     return label;
 }
 
-typedef struct Trace {
-    const char *name;
-    size_t offset; /* of a double in a pose */
-} Trace;
+static const char *const joint_names[] = {"shoulder yaw", "shoulder pitch", "shoulder roll",
+                                          "elbow",        "wrist roll",     "wrist flex"};
 
-static const Trace joint_traces[] = {{"shoulder yaw", offsetof(ArmPose, shoulder_yaw_deg)},
-                                     {"shoulder pitch", offsetof(ArmPose, shoulder_pitch_deg)},
-                                     {"shoulder roll", offsetof(ArmPose, shoulder_roll_deg)},
-                                     {"elbow", offsetof(ArmPose, elbow_flex_deg)},
-                                     {"wrist roll", offsetof(ArmPose, wrist_roll_deg)},
-                                     {"wrist flex", offsetof(ArmPose, wrist_flex_deg)}};
-static const Trace curl_traces[] = {{"thumb", offsetof(ArmPose, finger_curl[ARM_THUMB])},
-                                    {"index", offsetof(ArmPose, finger_curl[ARM_INDEX])},
-                                    {"middle", offsetof(ArmPose, finger_curl[ARM_MIDDLE])},
-                                    {"ring", offsetof(ArmPose, finger_curl[ARM_RING])},
-                                    {"little", offsetof(ArmPose, finger_curl[ARM_LITTLE])}};
-
-static Image draw_curves(const JackTake *take, const char *title, const Trace *traces, int count,
-                         int width_px, int height_px)
+/* Of the `count` numbers that follow one another in a pose from `offset`. */
+static Image draw_curves(const JackTake *take, const char *title, const char *const *names,
+                         size_t offset, int count, int width_px, int height_px)
 {
     double *values = NEW(double, count *TAKE_FRAMES);
     ChartCurve curves[CHART_MAX_CURVES];
     ChartBand bands[JACK_DONE];
     for (int c = 0; c < count; c++) {
-        curves[c] = (ChartCurve){traces[c].name, &values[c * TAKE_FRAMES]};
+        curves[c] = (ChartCurve){names[c], &values[c * TAKE_FRAMES]};
         for (int i = 0; i < TAKE_FRAMES; i++)
             values[c * TAKE_FRAMES + i] =
-                *(const double *)((const char *)&take->poses[i] + traces[c].offset);
+                ((const double *)((const char *)&take->poses[i] + offset))[c];
     }
     for (int i = 0; i < JACK_DONE; i++)
         bands[i] = (ChartBand){jack_phase_names[i], jack_phase_ends_s[i]};
@@ -102,9 +87,10 @@ static Image draw_filmstrip(const JackTake *take)
     }
     rows[0] = scenario_sheet(sides, labels, JACK_DONE, JACK_DONE);
     rows[1] = scenario_sheet(first_persons, NULL, JACK_DONE, JACK_DONE);
-    rows[2] = draw_curves(take, "joints, degrees", joint_traces, COUNT_OF(joint_traces),
+    rows[2] = draw_curves(take, "joints, degrees", joint_names, 0, COUNT_OF(joint_names),
                           rows[0].width, 380);
-    rows[3] = draw_curves(take, "curls", curl_traces, COUNT_OF(curl_traces), rows[0].width, 220);
+    rows[3] = draw_curves(take, "curls", arm_finger_names, offsetof(ArmPose, finger_curl),
+                          ARM_FINGER_COUNT, rows[0].width, 220);
     return stacked(rows, COUNT_OF(rows));
 }
 

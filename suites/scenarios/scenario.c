@@ -36,7 +36,7 @@ Image scenario_sheet(Image *views, const char *const *labels, int count, int col
 Vec3 scenario_fingertip_cm(const ArmRig *rig, const ArmPose *pose)
 {
     Affine hand = judge_arm(rig, pose).hand;
-    return affine_point(&hand, judge_mirror_point(rig->side, rig->effector_cm[ARM_FINGERTIP]));
+    return judge_effector_cm(rig, &hand, ARM_FINGERTIP);
 }
 
 Image scenario_first_person(const Scene *scene, int width_px)

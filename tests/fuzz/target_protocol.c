@@ -14,10 +14,10 @@ typedef struct Parrot {
     Line line;
 } Parrot;
 
-static bool repeat_line(Remote *remote, Line *answer, Error *error)
+static bool repeat_line(Remote *remote, Error *error)
 {
     (void)error;
-    *answer = ((Parrot *)remote)->line;
+    remote->answer = ((Parrot *)remote)->line;
     return true;
 }
 

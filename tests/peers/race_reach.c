@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "solver/codec.h"
+#include "suites/arm/judge.h"
 #include "tests/peers/kdl_peer.h"
 #include "tests/peers/race.h"
 
@@ -157,8 +158,9 @@ static void judge(const ArmRig *rig, const Kind *kind, const Case *one, Race *ra
     _Static_assert(sizeof pose == sizeof one->kdl, "the two poses have one layout");
     memcpy(&pose, &one->kdl, sizeof pose);
     Miss ours = miss_of(rig, &one->request, &one->ours), kdl = miss_of(rig, &one->request, &pose);
-    bool kdl_legal = arm_pose_is_legal(rig, &pose);
-    bool agrees = arm_pose_is_legal(rig, &one->ours) && (!kind->reachable || ours.cm <= OUR_CM) &&
+    bool kdl_legal = judge_excess_deg(rig, &pose) <= ARM_LIMIT_SLACK_DEG;
+    bool agrees = judge_excess_deg(rig, &one->ours) <= ARM_LIMIT_SLACK_DEG &&
+                  (!kind->reachable || ours.cm <= OUR_CM) &&
                   (kind->orientation == IMPOSSIBLE || ours.rad <= OUR_RAD);
     if (one->converged)
         agrees = agrees && kind->reachable && kdl.cm <= KDL_CM && kdl.rad <= KDL_RAD;

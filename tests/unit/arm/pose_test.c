@@ -30,7 +30,7 @@ Test(arm_pose, recipes_scale_with_the_arm)
     ArmRig rig = arm_rig_resized(&model, (ArmMeasurements){16, 13.6, 8});
     for (int name = 0; name < ARM_RECIPE_COUNT; name++) {
         ArmPose pose = arm_named_pose(&rig, (ArmPoseName)name);
-        cr_assert(arm_pose_is_legal(&rig, &pose));
+        cr_assert(is_legal(&rig, &pose));
         cr_assert_lt(vec3_distance(judge_hand(&rig, &pose, ARM_PIVOT).origin,
                                    vec3_scale(model.recipes[name].pivot_cm, 0.5)),
                      1e-10);
@@ -61,9 +61,9 @@ Test(arm_pose, clamping_makes_a_pose_legal)
                              {.finger_curl = {0, 1.1}}};
     for (int i = 0; i < 6; i++) {
         ArmPose held = arm_pose_clamped(&rig, &poses[i]);
-        cr_assert(!arm_pose_is_legal(&rig, &poses[i]) && arm_pose_is_legal(&rig, &held), "%d", i);
+        cr_assert(!is_legal(&rig, &poses[i]) && is_legal(&rig, &held), "%d", i);
     }
-    cr_assert_not(arm_pose_is_legal(&rig, &(ArmPose){0, 0, NAN}));
+    cr_assert_not(is_legal(&rig, &(ArmPose){0, 0, NAN}));
 }
 
 Test(arm_pose, json_reads_back)
@@ -90,7 +90,7 @@ Test(arm_blend, stays_legal_and_retargets_in_place)
         ArmPose before = arm_blend_pose(&blend);
         arm_blend_retarget(&blend, &from, ARM_BLEND_S);
         ArmPose after = arm_blend_pose(&blend);
-        cr_assert(arm_pose_is_legal(&rig, &before), "case %d", i);
+        cr_assert(is_legal(&rig, &before), "case %d", i);
         cr_assert_arr_eq(&before, &after, sizeof before);
     }
 }

@@ -14,6 +14,28 @@ static inline Affine judge_turn(Affine frame, int axis, double angle_deg)
     return affine_mul(&frame, &turns[axis]);
 }
 
+static inline bool is_within(ArmRange range, double value, double slack)
+{
+    return value >= range.min - slack && value <= range.max + slack;
+}
+
+/* Finite, and within every limit but for rounding. */
+static inline bool is_legal(const ArmRig *rig, const ArmPose *pose)
+{
+    const ArmLimits *limits = &rig->limits;
+    for (int i = 0; i < ARM_FINGER_COUNT; i++)
+        if (!is_within((ArmRange){0, 1}, pose->finger_curl[i], 0))
+            return false;
+    Affine upper = judge_turn(judge_turn(affine_identity(), 2, pose->shoulder_yaw_deg), 1,
+                              -pose->shoulder_pitch_deg);
+    return isfinite(pose->shoulder_roll_deg) && vec3_is_finite(pose->shoulder_shift_cm) &&
+           degrees(vec3_angle_rad(upper.x, vec3(1, 0, 0))) <=
+               limits->shoulder_cone_deg + ARM_LIMIT_SLACK_DEG &&
+           is_within(limits->elbow_flex_deg, pose->elbow_flex_deg, ARM_LIMIT_SLACK_DEG) &&
+           is_within(limits->wrist_roll_deg, pose->wrist_roll_deg, ARM_LIMIT_SLACK_DEG) &&
+           is_within(limits->wrist_flex_deg, pose->wrist_flex_deg, ARM_LIMIT_SLACK_DEG);
+}
+
 /* The hand's axes, with the origin at the effector. */
 static inline Affine judge_hand(const ArmRig *rig, const ArmPose *pose, ArmEffector effector)
 {

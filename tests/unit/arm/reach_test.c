@@ -28,7 +28,7 @@ static void check_case(const ArmRig *rig, Random *random, bool edges, Asked aske
                               quat_distance_rad(judge_rotation(&rival), request.orientation));
     bool oriented = asked == OWN_ORIENTATION || asked == OTHER_ORIENTATION;
     if (!(lost_cm < 1e-8 && fabs(miss_cm - result.error_cm) < 1e-9 &&
-          (!oriented || lost_deg < 1e-3) && arm_pose_is_legal(rig, &result.pose)))
+          (!oriented || lost_deg < 1e-3) && is_legal(rig, &result.pose)))
         cr_assert_fail("case %d, kind %d: lost %g cm and %g degrees", number, asked, lost_cm,
                        lost_deg);
 }
@@ -79,7 +79,7 @@ Test(arm_reach, rounding_does_not_turn_a_hand_that_is_on_its_limits)
         Affine hand = judge_hand(&rig, &result.pose, effector);
         double turn_deg = degrees(quat_distance_rad(judge_rotation(&hand), request.orientation));
         if (!(turn_deg < 1e-5 && vec3_distance(hand.origin, request.target_cm) < 1e-8 &&
-              arm_pose_is_legal(&rig, &result.pose) && !result.limited))
+              is_legal(&rig, &result.pose) && !result.limited))
             cr_assert_fail("case %d: turned by %g degrees", i, turn_deg);
     }
 }
@@ -166,7 +166,7 @@ Test(arm_reach, odd_targets_get_legal_poses)
     for (int i = 0; i < 6 * 6; i++) {
         ReachRequest request = {(ArmEffector)(i % 3), targets[i / 6], i % 2, quat_identity()};
         ReachResult result = arm_reach(&rig, &request);
-        cr_assert(arm_pose_is_legal(&rig, &result.pose) && !result.reachable, "case %d", i);
+        cr_assert(is_legal(&rig, &result.pose) && !result.reachable, "case %d", i);
     }
 }
 

@@ -83,6 +83,6 @@ Test(arm_rig, a_missing_limit_is_no_limit)
     cJSON *json = arm_rig_to_json(&rig);
     cJSON_DeleteItemFromObject(json_get(json, "limits"), "shoulder_cone_deg");
     cr_assert(arm_rig_from_json(json, &rig, &error));
-    cr_assert(arm_pose_is_legal(&rig, &(ArmPose){180}));
+    cr_assert(is_legal(&rig, &(ArmPose){180}));
     cJSON_Delete(json);
 }

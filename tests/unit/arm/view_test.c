@@ -3,6 +3,17 @@
 #include "arm/view.h"
 #include "tests/unit/arm/random_box.h"
 
+/* Of one box in eye space. */
+static double nearest_cm(const ArmView *view, const Affine *box)
+{
+    ArmRig rig = {.view = *view};
+    rig.view.shoulder_cm = vec3(0, 0, 0);
+    Affine boxes[ARM_PART_COUNT];
+    for (int part = 0; part < ARM_PART_COUNT; part++)
+        boxes[part] = *box;
+    return arm_view_fit(&rig, boxes, 1).nearest_cm;
+}
+
 /* The least depth at which rays through a grid on the screen, widened by `margin` cells, hit. */
 static double cast_rays(const ArmView *view, const Affine *box, int margin)
 {
@@ -37,7 +48,7 @@ Test(arm_view, nearest_depth_agrees_with_ray_casting)
         view.fov_deg = random_between(&random, 40, 100);
         view.aspect[1] = random_between(&random, 6, 20);
         Affine box = random_box(&random, 20, 15);
-        double exact = arm_view_nearest_cm(&view, &box), cast = cast_rays(&view, &box, 0);
+        double exact = nearest_cm(&view, &box), cast = cast_rays(&view, &box, 0);
         cr_assert_leq(exact, cast + 1e-9);
         unseen += isinf(exact) != 0;
         if (isinf(exact))
@@ -57,15 +68,15 @@ Test(arm_view, finds_what_corners_miss)
     Affine sheet = upright_box(vec3(8, 0, 0), vec3(1, 50, 50));
     Affine about_eye = upright_box(vec3(1, 0, 0), vec3(2, 2, 2));
     Affine behind = upright_box(vec3(-8, 0, 0), vec3(1, 50, 50));
-    cr_expect_float_eq(arm_view_nearest_cm(&view, &bar), 7, 1e-12);
-    cr_expect_float_eq(arm_view_nearest_cm(&view, &sheet), 7, 1e-12);
-    cr_expect_eq(arm_view_nearest_cm(&view, &about_eye), 0);
-    cr_expect(isinf(arm_view_nearest_cm(&view, &behind)));
+    cr_expect_float_eq(nearest_cm(&view, &bar), 7, 1e-12);
+    cr_expect_float_eq(nearest_cm(&view, &sheet), 7, 1e-12);
+    cr_expect_eq(nearest_cm(&view, &about_eye), 0);
+    cr_expect(isinf(nearest_cm(&view, &behind)));
     /* A floor 10 cm down, and a wall 10 cm to the left, come on screen at its edges. */
     Affine floor = upright_box(vec3(0, 0, -11), vec3(99, 99, 1));
     Affine wall = upright_box(vec3(0, -11, 0), vec3(99, 1, 99));
-    cr_expect_float_eq(arm_view_nearest_cm(&view, &floor), 24.4690, 1e-4);
-    cr_expect_float_eq(arm_view_nearest_cm(&view, &wall), 13.7638, 1e-4);
+    cr_expect_float_eq(nearest_cm(&view, &floor), 24.4690, 1e-4);
+    cr_expect_float_eq(nearest_cm(&view, &wall), 13.7638, 1e-4);
     cr_expect_float_eq(arm_view_vertical_fov_deg(&view), 44.458, 1e-3);
 }
 
