@@ -136,7 +136,7 @@ static Exit replay_on(const Args *args, const Failure *failure, const Plan *plan
     Replay replay;
     bool saves = args_has(args, "--out") || args_has(args, "--png");
     if (!output_check(args, args_string(args, "--png", NULL), FILE_PNG, error) ||
-        !(saves ? sweep_replay_illustrated : sweep_replay)(check, failure->input, &replay, error))
+        !sweep_replay(check, failure->input, saves, &replay, error))
         return EXIT_BAD_INPUT;
     PathList saved = {0};
     bool ok = replay_save_files(args, &check->property, &replay.example.explanation, &saved, error);

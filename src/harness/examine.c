@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "harness/illustrate.h"
 #include "harness/shrink.h"
 #include "os/clock.h"
 
@@ -11,6 +10,9 @@
 enum { HANGS_SHRUNK = 2 };
 static const double HANG_TRY_SHARE = 0.05, SHORTEST_HANG_TRY_S = 0.1;
 static const double MAX_SHRINK_S = 5, MAX_SHRINK_TOTAL_S = 30;
+
+/* Many properties see one fault of a body, and one set of pictures shows it. */
+enum { PLACES_OF_A_BODY = 3 };
 
 typedef struct Search {
     Pool *pool;
@@ -22,8 +24,7 @@ typedef struct Search {
 static const Case *still_fails(void *context, const Case *candidate, bool *stop)
 {
     Search *search = context;
-    Task *task = pool_take(search->pool, search->check, TASK_CASE);
-    task_set_case(task, candidate, NULL);
+    Task *task = pool_take_case(search->pool, search->check, candidate, NULL);
     if (search->status == CASE_HUNG)
         task->timeout_s = fmax(task->timeout_s * HANG_TRY_SHARE, SHORTEST_HANG_TRY_S);
     pool_start(search->pool, task, false);
@@ -69,6 +70,7 @@ static void shrink_failures(Pool *pool, Tally *tallies, size_t count, const Swee
 typedef struct Explainer {
     Pool *pool;
     Tally *tallies;
+    bool only_draws; /* the lines are the same as before */
 } Explainer;
 
 /* A subject whose answers vary may pass a case once and fail it the next time. */
@@ -86,7 +88,16 @@ static void count_late_failure(Tally *tally, Example *example, const Case *recor
     tally->awaits_confirming = record->status != CASE_HUNG;
 }
 
-static void collect_explanation(const Explainer *explainer)
+static void swap_attachments(Explanation *a, Explanation *b)
+{
+    Explanation was = *a;
+    a->attachments = b->attachments;
+    a->attachment_count = b->attachment_count;
+    b->attachments = was.attachments;
+    b->attachment_count = was.attachment_count;
+}
+
+static void collect(const Explainer *explainer)
 {
     Explanation explanation = {0};
     const Task *task = pool_wait(explainer->pool, &explanation);
@@ -97,9 +108,12 @@ static void collect_explanation(const Explainer *explainer)
         tally++;
     Example *example = task->owner;
     const Case *record = task_case(task);
-    example->flaky = example->failed && !case_failed(record);
-    if (tally->awaits_confirming) {
-        /* The explanation in hand is the one that shows the failure. */
+    if (!explainer->only_draws)
+        example->flaky = example->failed && !case_failed(record);
+    else if (explanation.attachment_count)
+        swap_attachments(&example->explanation, &explanation);
+    /* While confirming, the explanation in hand is the one that shows the failure. */
+    if (explainer->only_draws || tally->awaits_confirming) {
         explanation_free(&explanation);
         return;
     }
@@ -108,26 +122,46 @@ static void collect_explanation(const Explainer *explainer)
         count_late_failure(tally, example, record);
 }
 
-static void collect_explanations(const Explainer *explainer)
+static void collect_all(const Explainer *explainer)
 {
     while (pool_is_busy(explainer->pool))
-        collect_explanation(explainer);
+        collect(explainer);
 }
 
 /* A failure runs from its stored form in a new process, exactly as `replay` will run it. */
-static void start_explanation(const Explainer *explainer, const Tally *tally, Example *example)
+static void run_again(const Explainer *explainer, const Tally *tally, Example *example)
 {
-    const Check *check = tally->check;
     const Result *result = tally->result;
     Task *task;
-    while (!(task = pool_take(explainer->pool, check, TASK_CASE)))
-        collect_explanation(explainer);
-    task_set_case(task, NULL, example->input);
+    while (!(task = pool_take_case(explainer->pool, tally->check, NULL, example->input)))
+        collect(explainer);
     task->owner = example;
-    task->explain = true;
-    if (illustrates_at_once(result, example))
-        task_illustrate(task);
-    pool_start(explainer->pool, task, example->failed);
+    /* A body's pictures wait until its places are known. */
+    task_explain(task, explainer->only_draws || (!result->body && result->verdict == VERDICT_FAIL &&
+                                                 example == result_worst_example(result)));
+    pool_start(explainer->pool, task, example->failed && !explainer->only_draws);
+}
+
+/* For each place that a body's failures name, runs the first of them again for its pictures. It
+ * adds no line, since a failure must read the same in whichever shard it ran. */
+static void draw_places(Pool *pool, Tally *tallies, size_t count)
+{
+    const Explainer explainer = {pool, tallies, .only_draws = true};
+    const char *shown[PLACES_OF_A_BODY];
+    int shown_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        Example *example = result_worst_example(tallies[i].result);
+        if (i > 0 && !text_equal(tallies[i].result->body, tallies[i - 1].result->body))
+            shown_count = 0;
+        bool is_new = example && example->explanation.place[0] && shown_count < PLACES_OF_A_BODY;
+        for (int j = 0; is_new && j < shown_count; j++)
+            is_new = !text_equal(shown[j], example->explanation.place);
+        if (is_new) {
+            shown[shown_count++] = example->explanation.place;
+            run_again(&explainer, &tallies[i], example);
+        }
+    }
+    collect_all(&explainer);
 }
 
 void examine_cases(Pool *pool, Tally *tallies, size_t count, const SweepOptions *options)
@@ -145,11 +179,12 @@ void examine_cases(Pool *pool, Tally *tallies, size_t count, const SweepOptions 
                                result_second_example(tallies[i].result)};
         for (size_t j = 0; j < COUNT_OF(examples); j++)
             if (examples[j])
-                start_explanation(&explainer, &tallies[i], examples[j]);
+                run_again(&explainer, &tallies[i], examples[j]);
     }
-    collect_explanations(&explainer);
+    collect_all(&explainer);
     for (size_t i = 0; i < count; i++)
         if (tallies[i].awaits_confirming)
-            start_explanation(&explainer, &tallies[i], result_worst_example(tallies[i].result));
-    collect_explanations(&explainer);
+            run_again(&explainer, &tallies[i], result_worst_example(tallies[i].result));
+    collect_all(&explainer);
+    draw_places(pool, tallies, count);
 }

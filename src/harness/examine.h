@@ -1,4 +1,5 @@
-/* After a sweep: shrinks each failure, and has each check explain its worst and simplest case. */
+/* After a sweep: shrinks each failure, has each check explain its worst and simplest case, and
+ * draws the failures. */
 #pragma once
 
 #include "harness/pool.h"

@@ -1,5 +1,6 @@
 #include "harness/pool.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "base/memory.h"
@@ -8,8 +9,8 @@
 #include "os/process.h"
 
 static const double PREPARE_TIMEOUT_S = 600, EXIT_GRACE_S = 2;
-/* Drawing pictures for an explanation may take longer than the case itself. */
-static const double EXPLAIN_EXTRA_S = 5;
+/* An explanation, and then its pictures, may take longer than the case itself. */
+static const double EXPLAIN_EXTRA_S = 5, DRAWING_EXTRA_S = 5;
 static const double WATCH_INTERVAL_S = 0.02;
 
 typedef struct Worker {
@@ -118,6 +119,7 @@ void pool_start(Pool *pool, Task *task, bool fresh)
     Worker *worker = pool->workers;
     while (&worker->shared->task != task)
         worker++;
+    assert(!worker->busy);
     if (fresh)
         child_stop(&worker->child, EXIT_GRACE_S);
     dispatch(pool, worker);
@@ -223,6 +225,7 @@ static bool watch_worker(Pool *pool, Worker *worker)
 
 Task *pool_wait(Pool *pool, Explanation *explanation)
 {
+    assert(pool_is_busy(pool));
     for (;;) {
         double wait_s = WATCH_INTERVAL_S;
         for (int i = 0; i < pool->count; i++) {
@@ -248,26 +251,30 @@ Task *pool_wait(Pool *pool, Explanation *explanation)
     }
 }
 
-void task_set_case(Task *task, const Case *values, const cJSON *stored)
+Task *pool_take_case(Pool *pool, const Check *check, const Case *values, const cJSON *stored)
 {
+    Task *task = pool_take(pool, check, TASK_CASE);
+    if (!task)
+        return NULL;
     Trial *trial = task->block.trials;
-    trial_begin(trial, values ? values->number : -1, check_case_limit(task->check), (Random){0});
+    trial_begin(trial, values ? values->number : -1, check_case_limit(check), (Random){0});
     if (values) {
         trial_use_values(trial, values);
-        return;
+        return task;
     }
     trial->source = SOURCE_STORED;
     char *text = json_print(stored, JSON_COMPACT);
     text_put(task->stored, sizeof task->stored, "%s", text);
     free(text);
+    return task;
 }
 
-void task_illustrate(Task *task)
+void task_explain(Task *task, bool with_pictures)
 {
-    static const double drawing_s = 5;
-    task->explain = task->illustrate = true;
-    if (task->timeout_s > 0)
-        task->timeout_s += drawing_s;
+    task->explain = true;
+    task->illustrate = with_pictures;
+    if (with_pictures && task->timeout_s > 0)
+        task->timeout_s += DRAWING_EXTRA_S;
 }
 
 const Case *task_case(const Task *task)

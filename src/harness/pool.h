@@ -27,6 +27,8 @@ void pool_free(Pool *pool);
 
 /* An idle worker's task, to fill and start; NULL when all are busy. */
 Task *pool_take(Pool *pool, const Check *check, TaskKind kind);
+/* The same for a TASK_CASE that repeats the draws of `values`, or else the `stored` input. */
+Task *pool_take_case(Pool *pool, const Check *check, const Case *values, const cJSON *stored);
 /* With `fresh`, in a process that has run nothing before. */
 void pool_start(Pool *pool, Task *task, bool fresh);
 bool pool_is_busy(const Pool *pool);
@@ -36,8 +38,6 @@ Task *pool_wait(Pool *pool, Explanation *explanation);
 /* Why a task of that check was lost, or NULL if none was. */
 const char *pool_trouble(const Pool *pool, const Check *check);
 
-/* Sets a TASK_CASE to repeat the draws of `values`, or else the `stored` input. */
-void task_set_case(Task *task, const Case *values, const cJSON *stored);
-/* Has a TASK_CASE explain itself with pictures, and gives it the time to draw them. */
-void task_illustrate(Task *task);
+/* Has a TASK_CASE explain itself, and gives it the time to draw any pictures. */
+void task_explain(Task *task, bool with_pictures);
 const Case *task_case(const Task *task);

@@ -10,11 +10,3 @@ typedef struct Survey {
     size_t miss_count;
     Explanation *explanation; /* the worst case's, to add to */
 } Survey;
-
-static inline void survey_cases(const Tally *tally)
-{
-    Example *worst = result_worst_example(tally->result);
-    if (worst && tally->check->survey)
-        tally->check->survey(tally->check, &(Survey){tally->result, tally->misses,
-                                                     tally->miss_count, &worst->explanation});
-}

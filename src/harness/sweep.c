@@ -5,7 +5,6 @@
 
 #include "base/memory.h"
 #include "harness/examine.h"
-#include "harness/illustrate.h"
 #include "harness/survey.h"
 #include "os/file.h"
 
@@ -55,8 +54,7 @@ static void try_remembered(Sweep *sweep)
             /* The run fails already, and each further hang costs a whole timeout. */
             if (tally->check->prepare && hangs >= SILENT_CHECKS_BEFORE_GIVING_UP)
                 break;
-            Task *task = pool_take(sweep->pool, tally->check, TASK_CASE);
-            task_set_case(task, NULL, input);
+            Task *task = pool_take_case(sweep->pool, tally->check, NULL, input);
             pool_start(sweep->pool, task, false);
             if (pool_wait(sweep->pool, NULL)->is_lost)
                 break;
@@ -166,32 +164,30 @@ bool sweep_run(const CheckList *checks, const SweepOptions *options, ResultList 
         ok = run_wave(&sweep, first, end, error);
     for (size_t i = 0; ok && i < sweep.count; i++)
         finish_tally(&sweep.tallies[i]);
-    if (ok) {
+    if (ok)
         examine_cases(sweep.pool, sweep.tallies, sweep.count, options);
-        illustrate_places(sweep.pool, sweep.tallies, sweep.count);
-    }
     for (size_t i = 0; i < sweep.count; i++) {
-        const char *trouble = pool_trouble(sweep.pool, &checks->checks[i]);
+        const Tally *tally = &sweep.tallies[i];
+        const char *trouble = pool_trouble(sweep.pool, tally->check);
         if (trouble)
-            result_note_trouble(&results->results[i], trouble);
-        if (ok)
-            survey_cases(&sweep.tallies[i]);
-        free(sweep.tallies[i].misses);
+            result_note_trouble(tally->result, trouble);
+        Example *worst = result_worst_example(tally->result);
+        if (ok && worst && tally->check->survey)
+            tally->check->survey(tally->check, &(Survey){tally->result, tally->misses,
+                                                         tally->miss_count, &worst->explanation});
+        free(tally->misses);
     }
     pool_free(sweep.pool);
     free(sweep.tallies);
     return ok;
 }
 
-static bool replay_case(const Check *check, const cJSON *input, bool illustrated, Replay *replay,
-                        Error *error)
+bool sweep_replay(const Check *check, const cJSON *input, bool with_pictures, Replay *replay,
+                  Error *error)
 {
     Pool *pool = pool_new(1);
-    Task *task = pool_take(pool, check, TASK_CASE);
-    task_set_case(task, NULL, input);
-    task->explain = true;
-    if (illustrated)
-        task_illustrate(task);
+    Task *task = pool_take_case(pool, check, NULL, input);
+    task_explain(task, with_pictures);
     Explanation explanation = {0};
     pool_start(pool, task, false);
     bool ok = !pool_wait(pool, &explanation)->is_lost ||
@@ -205,14 +201,4 @@ static bool replay_case(const Check *check, const cJSON *input, bool illustrated
     }
     pool_free(pool);
     return ok;
-}
-
-bool sweep_replay(const Check *check, const cJSON *input, Replay *replay, Error *error)
-{
-    return replay_case(check, input, false, replay, error);
-}
-
-bool sweep_replay_illustrated(const Check *check, const cJSON *input, Replay *replay, Error *error)
-{
-    return replay_case(check, input, true, replay, error);
 }

@@ -29,6 +29,5 @@ typedef struct Replay {
 } Replay;
 
 /* Runs and explains one stored input in a new process. It fails only for trouble. */
-bool sweep_replay(const Check *check, const cJSON *input, Replay *replay, Error *error);
-/* The same, with the case's pictures. */
-bool sweep_replay_illustrated(const Check *check, const cJSON *input, Replay *replay, Error *error);
+bool sweep_replay(const Check *check, const cJSON *input, bool with_pictures, Replay *replay,
+                  Error *error);

@@ -23,20 +23,16 @@ static bool read_open_file(int file, size_t max_bytes, bool whole, Text *content
         return error_set(error, "has %zu bytes, over the limit of %zu", size, max_bytes);
     size = size > max_bytes ? max_bytes : size;
     *contents = (Text){.data = memory_resize(NULL, size + 1, 1), .capacity = size + 1};
-    while (contents->length < size) {
-        ssize_t got = read(file, contents->data + contents->length, size - contents->length);
-        if (got == 0)
-            break;
-        if (got > 0) {
-            contents->length += (size_t)got;
-        } else if (errno != EINTR) {
-            error_write_system(error, errno, "cannot read");
-            text_free(contents);
-            return false;
-        }
-    }
+    ssize_t got = 0;
+    while (contents->length < size &&
+           (got = read(file, contents->data + contents->length, size - contents->length)) > 0)
+        contents->length += (size_t)got;
     contents->data[contents->length] = '\0';
-    return true;
+    if (got >= 0)
+        return true;
+    error_write_system(error, errno, "cannot read");
+    text_free(contents);
+    return false;
 }
 
 static bool read_path(const char *path, size_t max_bytes, bool whole, Text *contents, Error *error)

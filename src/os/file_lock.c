@@ -4,14 +4,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-/* A lock that belongs to the process would not do: SQLite's unlocking would release it. */
-#ifdef F_OFD_SETLK
-enum { SET_LOCK = F_OFD_SETLK, GET_LOCK = F_OFD_GETLK };
-#else
-enum { SET_LOCK = -1, GET_LOCK = -1 };
-#endif
-
-/* Gives the type of the lock that results, or -1. */
+/* Gives the type of the lock that results, or -1. The commands are those for an open file: a lock
+ * of the process would not do, since SQLite's unlocking would release it. */
 static int control(FileLocks *locks, const char *path, int command, int64_t offset)
 {
     if (!locks->is_open)
@@ -23,12 +17,12 @@ static int control(FileLocks *locks, const char *path, int command, int64_t offs
 
 void file_lock_byte(FileLocks *locks, const char *path, int64_t offset)
 {
-    control(locks, path, SET_LOCK, offset);
+    control(locks, path, F_OFD_SETLK, offset);
 }
 
 bool file_lock_probe(FileLocks *locks, const char *path, int64_t offset, bool *is_held)
 {
-    int type = control(locks, path, GET_LOCK, offset);
+    int type = control(locks, path, F_OFD_GETLK, offset);
     *is_held = type != F_UNLCK;
     return type >= 0;
 }

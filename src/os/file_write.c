@@ -9,26 +9,16 @@
 #include "base/memory.h"
 #include "os/file.h"
 
-static bool write_all(int file, const char *bytes, size_t count)
-{
-    while (count > 0) {
-        ssize_t wrote = write(file, bytes, count);
-        if (wrote < 0 && errno == EINTR)
-            continue;
-        if (wrote < 0)
-            return false;
-        bytes += wrote;
-        count -= (size_t)wrote;
-    }
-    return true;
-}
-
 static bool write_and_close(int file, FILE *source)
 {
     char chunk[1 << 16];
     bool ok = fseek(source, 0, SEEK_SET) == 0;
-    while (ok && !feof(source))
-        ok = write_all(file, chunk, fread(chunk, 1, sizeof chunk, source)) && !ferror(source);
+    while (ok && !feof(source)) {
+        size_t count = fread(chunk, 1, sizeof chunk, source), done = 0;
+        for (ssize_t wrote; done < count && (wrote = write(file, chunk + done, count - done)) > 0;)
+            done += (size_t)wrote;
+        ok = done == count && !ferror(source);
+    }
     return close(file) == 0 && ok;
 }
 

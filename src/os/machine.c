@@ -8,13 +8,14 @@
 #include "base/text.h"
 #include "os/proc.h"
 
+static cpu_set_t allowed; /* before pinning */
+static bool is_pinned;
+
 int machine_cores(void)
 {
-#ifdef __linux__
     cpu_set_t usable;
     if (sched_getaffinity(0, sizeof usable, &usable) == 0)
         return CPU_COUNT(&usable);
-#endif
     long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 0 ? (int)online : 1;
 }
@@ -30,10 +31,6 @@ char *machine_describe(void)
     return text_format("%.*s, %d cores, %s %s", (int)strcspn(name, "\n"), name, machine_cores(),
                        system.sysname, system.machine);
 }
-
-#ifdef __linux__
-static cpu_set_t allowed;
-static bool is_pinned;
 
 void machine_pin_core(void)
 {
@@ -52,12 +49,3 @@ void machine_unpin_core(void)
         sched_setaffinity(0, sizeof allowed, &allowed);
     is_pinned = false;
 }
-#else
-void machine_pin_core(void)
-{
-}
-
-void machine_unpin_core(void)
-{
-}
-#endif

@@ -6,12 +6,10 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 #include "base/memory.h"
 #include "base/trouble.h"
@@ -36,9 +34,7 @@ static void follow_parent(pid_t parent)
 {
     struct sigaction action = {.sa_handler = end_own_group};
     sigaction(SIGHUP, &action, NULL);
-#ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGHUP);
-#endif
     if (getppid() != parent)
         _exit(1);
 }
@@ -59,10 +55,8 @@ void shared_memory_free(void *memory, size_t bytes)
 bool child_fork(Child *child, Error *error)
 {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return error_system(error, errno, "cannot start a process");
-    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
-    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
     Error *trouble = shared_memory_new(sizeof *trouble);
     fflush(NULL);
     /* An inherited SIG_IGN would make children vanish without a status. */

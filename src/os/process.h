@@ -1,5 +1,5 @@
 /* Child processes that leave nothing behind: each leads a process group, and stopping it ends the
- * whole group. On Linux the group also ends when the parent is killed. */
+ * whole group. The group also ends when the parent is killed. */
 #pragma once
 
 #include "os/channel.h"

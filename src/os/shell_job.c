@@ -4,14 +4,11 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 #include "base/trouble.h"
 #include "os/proc.h"
@@ -65,10 +62,8 @@ static _Noreturn void keep(const char *command, const int input[2], const int ou
     sigaddset(&awaited, SIGHUP);
     sigaddset(&awaited, SIGTERM);
     sigprocmask(SIG_BLOCK, &awaited, &before);
-#ifdef __linux__
     /* Orphans become our children, so none can slip away by leaving the group. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-#endif
     pid_t shell = fork();
     if (shell < 0)
         trouble_end("cannot start a process: %s", strerror(errno));

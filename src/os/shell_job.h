@@ -1,5 +1,5 @@
-/* A shell command on three pipes, under a keeper process. When the command ends, is stopped, or (on
- * Linux) loses its owner, the keeper kills all that it started, in whatever group or session. */
+/* A shell command on three pipes, under a keeper process. When the command ends, is stopped, or
+ * loses its owner, the keeper kills all that it started, in whatever group or session. */
 #pragma once
 
 #include "os/process.h"

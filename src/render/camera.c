@@ -1,5 +1,7 @@
 #include "render/camera.h"
 
+#include <assert.h>
+
 Camera camera_at(Vec3 eye, const Framing *framing, double half_height, double near)
 {
     Camera camera = {.eye = eye, .perspective = framing->fov_deg > 0, .near = near};
@@ -37,20 +39,10 @@ Camera camera_frame(const Vec3 *points, size_t count, const Framing *framing)
     Camera camera = camera_at(vec3(0, 0, 0), framing, 1, 0);
     Vec3 half = centre_on(&camera, points, count);
     double radius = vec3_length(half) > 0 ? vec3_length(half) : 1;
-    double room = 1 + framing->margin, distance = 1.2 * radius;
-    if (camera.perspective) {
-        for (size_t i = 0; i < count; i++) {
-            Vec3 p = camera_point(&camera, points[i]);
-            double height = room * fmax(fabs(p.y), fabs(p.x) / framing->aspect);
-            if (vec3_is_finite(p))
-                distance = fmax(distance, height / camera.half_height - p.z);
-        }
-    } else {
-        double height = fmax(half.y, half.x / framing->aspect);
-        camera.half_height = room * (height > 1e-6 * radius ? height : radius);
-        distance = 4 * radius;
-    }
-    camera.eye = vec3_add_scaled(camera.eye, camera.forward, -distance);
+    assert(!camera.perspective);
+    double height = fmax(half.y, half.x / framing->aspect);
+    camera.half_height = (1 + framing->margin) * (height > 1e-6 * radius ? height : radius);
+    camera.eye = vec3_add_scaled(camera.eye, camera.forward, -4 * radius);
     camera.near = radius / 100;
     return camera;
 }

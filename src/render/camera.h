@@ -22,7 +22,7 @@ typedef struct Framing {
 
 /* A camera at `eye`. `half_height` serves only when it is orthographic. */
 Camera camera_at(Vec3 eye, const Framing *framing, double half_height, double near);
-/* The camera that just holds the points. Those that are not finite are left out. */
+/* The orthographic camera that just holds the points. Those that are not finite are left out. */
 Camera camera_frame(const Vec3 *points, size_t count, const Framing *framing);
 
 /* A direction's parts to the right, upward and ahead. */

@@ -79,14 +79,6 @@ Image image_sheet(const Sheet *sheet)
     return image;
 }
 
-/* By default the encoder tries five filters on each row, which doubles its time for little gain.
- * The settings are globals, so they are made before any thread starts. */
-__attribute__((constructor)) static void tune_png_encoder(void)
-{
-    stbi_write_force_png_filter = 2;
-    stbi_write_png_compression_level = 5;
-}
-
 /* A tEXt chunk that names us, and then IEND: each a length, a type, contents and a CRC. */
 static const char PNG_ENDING[] = "\0\0\0\x11tEXtSoftware\0rigproof\xf0\xc9\xcb\xae"
                                  "\0\0\0\0IEND\xae\x42\x60\x82";
@@ -105,6 +97,9 @@ bool image_png_is_ours(const Text *png)
 
 void image_png(const Image *image, Text *png)
 {
+    /* By default the encoder tries five filters on each row, which doubles its time for little. */
+    stbi_write_force_png_filter = 2;
+    stbi_write_png_compression_level = 5;
     if (!stbi_write_png_to_func(collect, png, image->width, image->height, 3, image->pixels, 0))
         memory_exhausted();
     png->length -= IEND_BYTES;

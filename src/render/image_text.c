@@ -1,4 +1,3 @@
-#include <math.h>
 #include <stb/stb_easy_font.h>
 
 #include "base/unicode.h"

@@ -28,14 +28,6 @@ Image view_finish(View *view, Colour background)
     return image;
 }
 
-bool view_locate(const View *view, Vec3 point, double *x, double *y)
-{
-    Vec3 p = camera_point(&view->camera, point), place = raster_project(view, p);
-    *x = place.x;
-    *y = place.y;
-    return p.z >= view->camera.near && vec3_is_finite(place);
-}
-
 /* Paints the samples from `inner_px` to `outer_px` away from a projected segment. */
 static void paint_near(View *view, Vec3 a, Vec3 b, double inner_px, double outer_px, const Pen *pen)
 {

@@ -1,6 +1,6 @@
 /* The rasteriser: one camera's view of triangles, lines and markers, with a depth buffer and four
  * samples a pixel. It costs 32 bytes a pixel. Anything with a coordinate that is not finite is
- * left out. Views share nothing, so threads can draw one each. */
+ * left out. */
 #pragma once
 
 #include "render/camera.h"
@@ -23,9 +23,6 @@ typedef struct View {
 View view_new(int width, int height, const Camera *camera);
 /* Gives the picture, and frees the view. */
 Image view_finish(View *view, Colour background);
-
-/* A point's place in pixels, for a label. False when it is not ahead of the near plane. */
-bool view_locate(const View *view, Vec3 point, double *x, double *y);
 
 typedef enum Shading { SHADING_SMOOTH, SHADING_FLAT, SHADING_UNLIT } Shading;
 

@@ -4,7 +4,6 @@
 
 #include "arm/rig.h"
 #include "base/json.h"
-#include "base/memory.h"
 #include "formats/formats.h"
 #include "formats/seal.h"
 #include "os/file.h"

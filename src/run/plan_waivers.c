@@ -43,7 +43,7 @@ bool waiver_measure(const Waiver *waiver, const Check *check, RegionMeasure *mea
         return true;
     }
     Replay replay;
-    if (!sweep_replay(check, waiver->input, &replay, error))
+    if (!sweep_replay(check, waiver->input, false, &replay, error))
         return false;
     *measure = (RegionMeasure){replay.example.value, replay.example.failed,
                                !replay.adjusted && !replay.discarded};

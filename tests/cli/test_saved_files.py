@@ -101,14 +101,22 @@ def test_a_windows_path_that_reads_as_an_escape_is_explained(rigproof, tmp_path)
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("encoding, slip, words", [
-    ("utf-16", '"a": [1,],', "line 3, column 8: a trailing comma"),
-    ("utf-8-sig", "/* ours */", "line 3, column 1: JSON has no comments"),
+    ("utf-16", '"a": [1,],', "line 3, column 9: not valid JSON"),
+    ("utf-8-sig", "/* ours */", "line 3, column 2: not valid JSON"),
     ("cp1252", '"é": 1,', "line 3, column 2: not UTF-8"),
 ])
 def test_a_slip_gets_its_line_and_cause(rigproof, tmp_path, kind, encoding, slip, words):
     value, flag, command = KINDS[kind]
     (tmp_path / "a.json").write_text("{\r\n\r\n" + slip + json.dumps(value)[1:], encoding)
     assert f"a.json: {words}" in rigproof.refuses(*command, flag, "a.json")
+
+
+@pytest.mark.parametrize("name, command", [("a.json", ("run", "--config")),
+                                           ("a.gltf", ("skin", "info"))])
+@pytest.mark.parametrize("ending", [b"}", b"\x00\xd8}\x00"])
+def test_broken_utf16_is_named(rigproof, tmp_path, name, command, ending):
+    (tmp_path / name).write_bytes("\ufeff{".encode("utf-16-le") + ending)
+    assert f"{name}: byte 4: the UTF-16 text is broken" in rigproof.refuses(*command, name)
 
 
 def test_a_mistake_in_a_rig_part_gets_its_own_line(rigproof, tmp_path):

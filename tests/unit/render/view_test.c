@@ -169,17 +169,16 @@ Test(render_view, markers_have_their_areas)
 Test(render_view, a_framed_camera_just_holds_its_points)
 {
     Vec3 points[] = {{100, 2, 3}, {104, 0, 1}, {101, -3, 2}, {99, 1, -2}, {NAN, 0, 0}};
-    for (int fov_deg = 0; fov_deg <= 40; fov_deg += 40) {
-        Framing framing = {{0, -1, 0}, {0, 1, 0}, 2, fov_deg, 0.25};
-        Camera camera = camera_frame(points, COUNT_OF(points), &framing);
-        View view = {200, 100, camera};
-        double reach = 0, x, y;
-        for (int i = 0; i < 4; i++) {
-            cr_assert(view_locate(&view, points[i], &x, &y));
-            reach = worse(reach, worse(fabs(x / 100 - 1), fabs(y / 50 - 1)));
-        }
-        cr_assert_float_eq(reach, 0.8, 1e-9);
-        view.camera = camera_frame(points, 1, &framing);
-        cr_assert(view_locate(&view, points[0], &x, &y) && hypot(x - 100, y - 50) < 1e-6);
+    Framing framing = {{0, -1, 0}, {0, 1, 0}, .aspect = 2, .margin = 0.25};
+    Camera camera = camera_frame(points, COUNT_OF(points), &framing);
+    double reach = 0;
+    for (int i = 0; i < 4; i++) {
+        Vec3 p = camera_point(&camera, points[i]);
+        cr_assert_geq(p.z, camera.near);
+        reach = worse(reach, worse(fabs(p.x) / 2, fabs(p.y)) / camera.half_height);
     }
+    cr_assert_float_eq(reach, 0.8, 1e-9);
+    camera = camera_frame(points, 1, &framing);
+    Vec3 alone = camera_point(&camera, points[0]);
+    cr_assert(alone.z >= camera.near && hypot(alone.x, alone.y) < 1e-9 * camera.half_height);
 }
