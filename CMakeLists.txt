@@ -46,7 +46,7 @@ include(cmake/Generate.cmake)
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      fixtures/rigs/default.json src/*.sql src/*.gp src/*.css src/*.html src/*.roff src/*.bash)
 rigproof_embed(embedded_source ${embedded})
-rigproof_register_suites(registry_source arm skin)
+rigproof_register_suites(registry_source arm)
 
 add_library(rigproof_headers INTERFACE)
 target_include_directories(rigproof_headers INTERFACE src src/include ${PROJECT_SOURCE_DIR})

@@ -1,44 +1,84 @@
 #include "cli/audit.h"
 
 #include "cli/output.h"
-#include "skin/faults/ownership.h"
 
-static const char *const words[] = {
-    [EXIT_PASSED] = "pass", [EXIT_FAULT] = "fail", [EXIT_INCONCLUSIVE] = "inconclusive"};
-
-Exit audit_exit(AuditVerdict verdict)
+Audit audit_new(const Args *args, const Character *character)
 {
-    return verdict.found_fault ? EXIT_FAULT : verdict.cannot_tell ? EXIT_INCONCLUSIVE : EXIT_PASSED;
+    return (Audit){character, .json = args_has(args, "--json") ? cJSON_CreateObject() : NULL};
 }
 
-cJSON *audit_json(AuditVerdict verdict)
+Audit audit_make(const Args *args, const char *command, const Character *character,
+                 Inspection inspection)
 {
-    cJSON *json = cJSON_CreateObject();
-    json_add_string(json, "verdict", words[audit_exit(verdict)]);
-    json_add_string(json, "reason", verdict.found_fault ? NULL : verdict.cannot_tell);
-    json_add_string(json, "body", verdict.character->body->path);
-    cJSON_AddNumberToObject(json, "size", verdict.character->size);
-    return json;
+    Audit audit = audit_new(args, character);
+    inspection.inspector = inspector_new(character);
+    inspection.report = &audit.report;
+    inspection.is_verbose = true;
+    inspection.json = audit.json;
+    audit.findings = skin_inspect_all(command, inspection);
+    inspector_free(inspection.inspector);
+    if (inspection.occasion == AT_REST)
+        findings_add_repair(character, &audit.findings, &audit.report);
+    if (audit.json)
+        findings_add_json(character, &audit.findings, audit.json);
+    return audit;
 }
 
-void audit_say(AuditVerdict verdict)
+Exit audit_finish(Audit *audit)
 {
-    say("%s, size %.4g%s\n", verdict.character->body->path, verdict.character->size,
-        verdict.situation ? verdict.situation : "");
-    say_verdict(words[audit_exit(verdict)], 0);
-    if (audit_exit(verdict) == EXIT_INCONCLUSIVE)
-        say(": %s\n", verdict.cannot_tell);
-    else
-        say(": ");
+    static const char *const words[] = {
+        [EXIT_PASSED] = "pass", [EXIT_FAULT] = "fail", [EXIT_INCONCLUSIVE] = "inconclusive"};
+    const Character *character = audit->character;
+    const char *reason = audit->findings.failed ? NULL : audit->findings.cannot_tell;
+    Exit exit = audit->findings.failed ? EXIT_FAULT : reason ? EXIT_INCONCLUSIVE : EXIT_PASSED;
+    const char *word = audit->word ? audit->word : words[exit];
+    if (audit->json) {
+        cJSON *json = cJSON_CreateObject(), *item;
+        json_add_string(json, "verdict", word);
+        json_add_string(json, "reason", reason);
+        json_add_string(json, "body", character->body->path);
+        cJSON_AddNumberToObject(json, "size", character->size);
+        /* An item keeps its key. */
+        while ((item = cJSON_DetachItemFromArray(audit->json, 0)))
+            cJSON_AddItemToArray(json, item);
+        say_json(json);
+    } else {
+        say("%s, size %.4g%s\n", character->body->path, character->size,
+            audit->situation ? audit->situation : "");
+        say_verdict(word, 0);
+        say(": %s%s%s", reason ? reason : "", reason ? "\n" : "", text_string(&audit->report));
+    }
+    audit_free(audit);
+    return exit;
+}
+
+void audit_free(Audit *audit)
+{
+    findings_free(&audit->findings);
+    text_free(&audit->report);
+    cJSON_Delete(audit->json);
+}
+
+Exit audit_at_rest(const Args *args, const char *command, Character *character, HandSide side)
+{
+    if (!character)
+        return EXIT_BAD_INPUT;
+    Audit audit = audit_make(args, command, character, (Inspection){.side = side});
+    Exit exit = audit_finish(&audit);
+    character_free(character);
+    return exit;
 }
 
 void warn_of_dead_hands(const Character *character)
 {
-    Ownership ownership = ownership_audit(character, HAND_SIDE_UNKNOWN);
-    for (size_t i = 0; i < ownership.count; i++)
-        if (ownership.hands[i].dead)
+    Audit audit = audit_make(&(Args){0}, "ownership", character, (Inspection){0});
+    const Finding *dead = findings_worst(&audit.findings);
+    for (size_t i = 0; dead && i < dead->count; i++) {
+        const Joint *joint = character_joint_at(character, (int)dead->items[i]);
+        if (joint->role == ROLE_WRIST)
             warn("the %s hand is dead, which stretching does not show; see 'rigproof skin "
                  "ownership'",
-                 hand_side_name(ownership.hands[i].hand->side));
-    ownership_free(&ownership);
+                 hand_side_name(joint->side));
+    }
+    audit_free(&audit);
 }

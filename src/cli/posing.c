@@ -3,11 +3,9 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "cli/audit.h"
 #include "cli/output.h"
 #include "cli/pose_files.h"
 #include "skin/body/skinning.h"
-#include "skin/faults/judge.h"
 
 const Option posing_options[] = {
     {"--pose", "POSE", "a pose file, or flat, relaxed, grip or fist"},
@@ -88,37 +86,31 @@ static bool apply_pose(const Args *args, Posing *posing, Error *error)
     return true;
 }
 
-void posing_seek_worst(Posing *posing, PosingScore *score, void *context)
+void posing_seek_worst(Posing *posing, const char *command)
 {
     if (!posing->is_time_open)
         return;
     const Motion *motion = &posing->motion;
+    Inspector *inspector = inspector_new(posing->character);
     double worst = -INFINITY, worst_s = posing->time_s;
     for (size_t i = 0; i < motion->sample_count && !isnan(worst); i++) {
         progress_show(motion->clip.name, (double)i / (double)motion->sample_count);
         pose_at(posing, motion->samples_s[i]);
-        double value = score(posing, context);
-        if (!(value <= worst)) {
-            worst = value;
+        Findings findings = skin_inspect_all(
+            command,
+            (Inspection){inspector, IN_CLIP,
+                         &(Posed){posing->posed->local, .vertices_cm = posing->posed->vertices_cm},
+                         .measure_only = true});
+        if (!(findings.measure <= worst)) {
+            worst = findings.measure;
             worst_s = posing->time_s;
         }
+        findings_free(&findings);
         posing->judged_count++;
     }
     progress_clear();
+    inspector_free(inspector);
     pose_at(posing, worst_s);
-}
-
-static double severity(const Posing *posing, void *judge)
-{
-    Faults faults = judge_pose(judge, posing->posed->vertices_cm, NULL);
-    return faults_severity(posing->character, &faults);
-}
-
-static void seek_worst_fault(Posing *posing)
-{
-    Judge *judge = judge_new(posing->character);
-    posing_seek_worst(posing, severity, judge);
-    judge_free(judge);
 }
 
 static bool same_mesh(const Body *a, const Body *b)
@@ -201,8 +193,8 @@ bool posing_open(const Args *args, PosingNeed need, Posing *posing, Error *error
     bool ok = (args->operand_count == 2 ? take_posed_body : apply_pose)(args, posing, error);
     if (!ok)
         posing_free(posing);
-    else if (need == POSING_REQUIRED && posing->is_time_open)
-        seek_worst_fault(posing);
+    else if (need == POSING_REQUIRED)
+        posing_seek_worst(posing, "stretch");
     return ok;
 }
 
@@ -214,31 +206,24 @@ void posing_free(Posing *posing)
     hand_pose_free(&posing->pose);
     posed_free(posing->posed);
     free(posing->pose_cannot_tell);
+    text_free(&posing->situation);
     *posing = (Posing){0};
 }
 
-const char *posing_cannot_tell(const Posing *posing)
+static void add_situation(Posing *posing, Audit *audit)
 {
-    const char *why = character_cannot_tell(posing->character);
-    return why ? why : posing->pose_cannot_tell;
-}
-
-Exit posing_exit(const Posing *posing, bool found_fault)
-{
-    if (found_fault && (posing->character->hands.count > 0 || posing->character->has_chosen_bones))
-        return EXIT_FAULT;
-    return posing_cannot_tell(posing) ? EXIT_INCONCLUSIVE : EXIT_PASSED;
-}
-
-static AuditVerdict verdict_of(const Posing *posing, Exit exit)
-{
-    return (AuditVerdict){posing->character, exit == EXIT_FAULT,
-                          exit == EXIT_INCONCLUSIVE ? posing_cannot_tell(posing) : NULL};
-}
-
-cJSON *posing_json(const Posing *posing, Exit exit)
-{
-    cJSON *json = audit_json(verdict_of(posing, exit));
+    Text *text = &posing->situation;
+    if (posing->pose.name)
+        text_addf(text, ", in %s (%zu bones posed, %zu skipped)", posing->pose.name,
+                  posing->pose.bone_count, posing->pose.skipped_count);
+    if (posing->motion.source)
+        text_addf(text, ", clip %s at %.4g s", posing->motion.clip.name, posing->time_s);
+    if (posing->judged_count > 1)
+        text_addf(text, " (the worst of %zu moments)", posing->judged_count);
+    audit->situation = text->data;
+    cJSON *json = audit->json;
+    if (!json)
+        return;
     json_add_string(json, "pose", posing->pose.name);
     cJSON_AddNumberToObject(json, "posed_bones", (double)posing->pose.bone_count);
     cJSON_AddNumberToObject(json, "skipped_bones", (double)posing->pose.skipped_count);
@@ -247,21 +232,19 @@ cJSON *posing_json(const Posing *posing, Exit exit)
         cJSON_AddNumberToObject(json, "time_s", posing->time_s);
         cJSON_AddNumberToObject(json, "moments_judged", fmax(1, (double)posing->judged_count));
     }
-    return json;
 }
 
-void posing_say(const Posing *posing, Exit exit)
+Audit posing_audit(const Args *args, const char *command, Posing *posing)
 {
-    Text situation = {0};
-    if (posing->pose.name)
-        text_addf(&situation, ", in %s (%zu bones posed, %zu skipped)", posing->pose.name,
-                  posing->pose.bone_count, posing->pose.skipped_count);
-    if (posing->motion.source)
-        text_addf(&situation, ", clip %s at %.4g s", posing->motion.clip.name, posing->time_s);
-    if (posing->judged_count > 1)
-        text_addf(&situation, " (the worst of %zu moments)", posing->judged_count);
-    AuditVerdict verdict = verdict_of(posing, exit);
-    verdict.situation = text_string(&situation);
-    audit_say(verdict);
-    text_free(&situation);
+    const Character *character = posing->character;
+    Posed posed = *posing->posed;
+    if (posing->joints_unknown)
+        posed.palette = NULL;
+    Audit audit = audit_make(args, command, character,
+                             (Inspection){NULL, posing->motion.source ? IN_CLIP : IN_NAMED_POSE,
+                                          &posed, posing->pose_cannot_tell});
+    /* Of two bodies with nothing to judge, any difference may be meant. */
+    audit.findings.failed &= character->joint_count > 0 || character->has_chosen_bones;
+    add_situation(posing, &audit);
+    return audit;
 }

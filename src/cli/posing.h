@@ -1,6 +1,7 @@
 /* What the skin commands share: posing a body as the options ask. */
 #pragma once
 
+#include "cli/audit.h"
 #include "cli/pose_files.h"
 #include "skin/pose/motion.h"
 #include "skin/pose/pose.h"
@@ -28,6 +29,7 @@ typedef struct Posing {
     double time_s;
     bool is_time_open; /* a clip with no --time */
     size_t judged_count;
+    Text situation;
 } Posing;
 
 /* From the operands `BODY` with the posing options, or `POSED ORIGINAL`. Prints warnings. On
@@ -35,16 +37,9 @@ typedef struct Posing {
 bool posing_open(const Args *args, PosingNeed need, Posing *posing, Error *error);
 void posing_free(Posing *posing);
 
-/* Larger is worse, and NaN is worst. */
-typedef double PosingScore(const Posing *posing, void *context);
-/* Scores every moment of a clip with no --time, and stays at the worst. Any other posing is left
- * alone. */
-void posing_seek_worst(Posing *posing, PosingScore *score, void *context);
+/* Goes to the moment of a clip with no --time at which that command's checks measure most. Any
+ * other posing is left alone. */
+void posing_seek_worst(Posing *posing, const char *command);
 
-/* Why no check of it can pass, or NULL. */
-const char *posing_cannot_tell(const Posing *posing);
-Exit posing_exit(const Posing *posing, bool found_fault);
-/* The keys that every verdict on a pose starts with. */
-cJSON *posing_json(const Posing *posing, Exit exit);
-/* The same for people, up to where the command says what it measured. */
-void posing_say(const Posing *posing, Exit exit);
+/* Makes that command's checks in the pose. The posing must outlive the audit. */
+Audit posing_audit(const Args *args, const char *command, Posing *posing);

@@ -47,8 +47,9 @@ bool say_file_as_json(const Args *args, const char *path, const Fact *facts)
 bool pose_took_hold(const Posing *posing)
 {
     if (posing->pose.name && posing->pose.bone_count == 0) {
+        const char *why = character_cannot_tell(posing->character);
         complain("%s: %s; nothing was written", posing->character->body->path,
-                 posing_cannot_tell(posing));
+                 why ? why : posing->pose_cannot_tell);
         return false;
     }
     if (posing->pose_cannot_tell)

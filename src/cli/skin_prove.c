@@ -1,12 +1,15 @@
 #include "base/memory.h"
 #include "cli/audit.h"
+#include "cli/body.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
+#include "cli/pose_files.h"
+#include "cli/setup.h"
 #include "cli/skin_prove_cover.h"
 #include "picture/body_picture.h"
-#include "skin/faults/lint.h"
-#include "skin/proof/prove_report.h"
+#include "skin/pose/pose_file.h"
+#include "skin/proof/prove.h"
 
 static const Option options[] = {
     {"--witness", "POSE.json", "write the pose that tears, if there is one"},
@@ -17,12 +20,17 @@ static const Option options[] = {
     {0},
 };
 
-static void witness_add_png(const Character *character, const Witness *witness, Text *bytes)
+static void add_pose_file(const Character *character, const Finding *finding, Text *bytes)
+{
+    hand_pose_add_file(character->body, &finding->witness, bytes);
+}
+
+static void add_png(const Character *character, const Finding *finding, Text *bytes)
 {
     Posed *posed = posed_new(character);
-    witness_apply(witness, character, posed);
+    hand_pose_apply(&finding->witness, posed->local);
     posed_update(posed, character);
-    uint32_t ends[] = {witness->pair.ends.a, witness->pair.ends.b};
+    uint32_t ends[] = {finding->worst_items.a, finding->worst_items.b};
     PictureDef def = {FRAME_FAULT,
                       .heat = true,
                       .beside_rest = true,
@@ -36,9 +44,8 @@ static void witness_add_png(const Character *character, const Witness *witness, 
 static const struct {
     const char *option;
     FileKind kind;
-    void (*add)(const Character *character, const Witness *witness, Text *bytes);
-} outputs[] = {{"--witness", FILE_POSE, witness_add_pose_file},
-               {"--png", FILE_PNG, witness_add_png}};
+    void (*add)(const Character *character, const Finding *finding, Text *bytes);
+} outputs[] = {{"--witness", FILE_POSE, add_pose_file}, {"--png", FILE_PNG, add_png}};
 
 static bool check_outputs(const Args *args, Error *error)
 {
@@ -48,15 +55,15 @@ static bool check_outputs(const Args *args, Error *error)
     return true;
 }
 
-static bool write_outputs(const Args *args, const Character *character, const Proof *proof,
+static bool write_outputs(const Args *args, const Character *character, const Finding *torn,
                           Error *error)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(outputs); i++) {
         const char *path = args_string(args, outputs[i].option, NULL);
         Text bytes = {0};
-        if (path && proof->verdict == PROOF_TORN) {
-            outputs[i].add(character, &proof->witness, &bytes);
+        if (path && torn) {
+            outputs[i].add(character, torn, &bytes);
             ok = output_write(args, path, outputs[i].kind, &bytes, error);
         } else if (path) {
             warn("no pose was found to tear, so %s was not written", path);
@@ -83,114 +90,35 @@ static void warn_of_unchecked(const Character *character)
 static void warn_of_hollow_proof(const Character *character)
 {
     warn_of_dead_hands(character);
-    Lint lint = lint_character(character);
-    if (lint.findings[LINT_TORN_AT_REST].count > 0)
+    Audit lint = audit_make(&(Args){0}, "lint", character, (Inspection){0});
+    if (findings_get(&lint.findings, "torn-at-rest"))
         warn("the proof measures from the rest pose, which is already torn; see 'rigproof skin "
              "lint'");
-    if (lint.findings[LINT_ADRIFT_PIECE].count > 0)
+    if (findings_get(&lint.findings, "adrift-piece"))
         warn("a loose piece is left behind by its finger, though nothing tears; see 'rigproof skin "
              "lint'");
-    lint_free(&lint);
-}
-
-static void add_counts(cJSON *json, const char *kind, PairCounts counts)
-{
-    static const char *const states[] = {"hand", "open", "torn", "undecided"};
-    size_t numbers[] = {counts.all, counts.open, counts.torn, counts.undecided};
-    for (size_t i = 0; i < COUNT_OF(states); i++) {
-        char key[32];
-        text_put(key, sizeof key, "%s_%s", states[i], kind);
-        cJSON_AddNumberToObject(json, key, (double)numbers[i]);
-    }
-}
-
-static const char *const angle_keys[AXIS_COUNT] = {"flex_deg", "spread_deg", "twist_deg"};
-
-static void add_witness(cJSON *json, const Body *body, const Witness *witness)
-{
-    json_add_string(json, "kind", witness->pair.is_seam ? "seam" : "edge");
-    cJSON_AddNumberToObject(json, "a", witness->pair.ends.a);
-    cJSON_AddNumberToObject(json, "b", witness->pair.ends.b);
-    cJSON_AddNumberToObject(json, "rest_cm", witness->pair.rest_cm);
-    cJSON_AddNumberToObject(json, "posed_cm", witness->posed_cm);
-    cJSON_AddNumberToObject(json, "limit_cm", witness->pair.limit_cm);
-    json_add_string(json, "bone",
-                    witness->turn_count ? body->nodes[witness->turns[0].joint->node].name : NULL);
-    cJSON *turns = cJSON_AddArrayToObject(json, "turns");
-    for (size_t i = 0; i < witness->turn_count; i++) {
-        cJSON *turn = json_append_object(turns);
-        json_add_string(turn, "bone", body->nodes[witness->turns[i].joint->node].name);
-        for (int axis = 0; axis < AXIS_COUNT; axis++)
-            cJSON_AddNumberToObject(turn, angle_keys[axis], witness->turns[i].angles_deg[axis]);
-    }
-}
-
-static void add_ranges(cJSON *json, const JointRanges *ranges)
-{
-    for (int role = 0; role < ROLE_COUNT; role++) {
-        cJSON *item = cJSON_AddObjectToObject(json, joint_roles[role].name);
-        for (int axis = 0; axis < AXIS_COUNT; axis++) {
-            AngleRange range = ranges->of[role][axis];
-            json_add_numbers(item, angle_keys[axis], (double[]){range.low_deg, range.high_deg}, 2);
-        }
-    }
-}
-
-static void print_json(const Character *character, const Proof *proof, const Coverage *coverage)
-{
-    cJSON *json = cJSON_CreateObject();
-    json_add_string(json, "verdict", proof_verdict_name(proof->verdict));
-    json_add_string(json, "reason", proof->reason);
-    json_add_string(json, "body", character->body->path);
-    cJSON_AddNumberToObject(json, "size", character->size);
-    add_counts(json, "edges", proof->edges);
-    add_counts(json, "seams", proof->seams);
-    cJSON_AddNumberToObject(json, "steps", (double)proof->steps);
-    if (proof->verdict == PROOF_TORN)
-        add_witness(cJSON_AddObjectToObject(json, "witness"), character->body, &proof->witness);
-    else
-        cJSON_AddNullToObject(json, "witness");
-    cJSON *vertices = cJSON_AddArrayToObject(json, "vertices");
-    for (size_t v = 0; v < character->body->vertex_count; v++)
-        if (proof->blamed[v])
-            cJSON_AddItemToArray(vertices, cJSON_CreateNumber((double)v));
-    add_ranges(cJSON_AddObjectToObject(json, "ranges"), &character->ranges);
-    coverage_add_json(coverage, character->body, json);
-    say_json(json);
-}
-
-static void print_text(const Character *character, const Proof *proof, const Coverage *coverage)
-{
-    say("%s, size %.4g\n", character->body->path, character->size);
-    say_verdict(proof_verdict_name(proof->verdict), 0);
-    say(": %s\n", proof->reason ? proof->reason
-                  : proof->verdict == PROOF_TORN
-                      ? "a pose within the ranges breaks the skin"
-                      : "no pose within the ranges tears an edge or opens a seam");
-    Text text = {0};
-    proof_add_report(character, proof, &text);
-    proof_add_ranges(character, &text);
-    say("%s", text_string(&text));
-    text_free(&text);
-    coverage_say(coverage, character->body);
+    audit_free(&lint);
 }
 
 static Exit prove(const Args *args, const Character *character, const Coverage *coverage,
                   uint64_t steps, Error *error)
 {
-    static const Exit exits[] = {[PROOF_UNDECIDED] = EXIT_INCONCLUSIVE,
-                                 [PROOF_PROVED] = EXIT_PASSED,
-                                 [PROOF_TORN] = EXIT_FAULT};
     warn_of_unchecked(character);
-    Proof proof = prove_character(character, steps);
-    if (proof.verdict == PROOF_PROVED)
-        warn_of_hollow_proof(character);
-    Exit exit = EXIT_BAD_INPUT;
-    if (write_outputs(args, character, &proof, error)) {
-        (args_has(args, "--json") ? print_json : print_text)(character, &proof, coverage);
-        exit = exits[proof.verdict];
+    Audit audit = audit_make(args, "prove", character, (Inspection){.proof_steps = &steps});
+    const Finding *torn = audit.findings.items;
+    if (!write_outputs(args, character, torn, error)) {
+        audit_free(&audit);
+        return EXIT_BAD_INPUT;
     }
-    proof_free(&proof);
+    audit.word = torn ? "torn" : audit.findings.cannot_tell ? "undecided" : "proved";
+    if (!torn && !audit.findings.cannot_tell)
+        warn_of_hollow_proof(character);
+    bool is_text = !audit.json;
+    if (!is_text)
+        coverage_add_json(coverage, character->body, audit.json);
+    Exit exit = audit_finish(&audit);
+    if (is_text)
+        coverage_say(coverage, character->body);
     return exit;
 }
 

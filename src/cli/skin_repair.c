@@ -3,12 +3,14 @@
 
 #include "base/memory.h"
 #include "cli/audit.h"
+#include "cli/body.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/publish.h"
 #include "cli/skin_output.h"
 #include "skin/repair/repair.h"
+#include "suites/skin/fixture.h"
 
 enum { SHOWN_VERTICES = 8 };
 
@@ -79,13 +81,6 @@ static bool choose_region(const Args *args, const Character *character, bool **c
     return !args_has(args, "--bones") || choose_bones(character, *chosen, error);
 }
 
-typedef struct Outcome {
-    const Body *body;
-    const char *out; /* NULL when diagnosing */
-    Repair repair;
-    AuditVerdict verdict;
-} Outcome;
-
 static cJSON *vertices_json(const Body *body, const uint16_t *blame, unsigned bits)
 {
     cJSON *array = cJSON_CreateArray();
@@ -95,7 +90,7 @@ static cJSON *vertices_json(const Body *body, const uint16_t *blame, unsigned bi
     return array;
 }
 
-static void add_blames(cJSON *json, const char *key, const Body *body, const uint16_t *blame)
+static cJSON *add_blames(cJSON *json, const char *key, const Body *body, const uint16_t *blame)
 {
     cJSON *object = cJSON_AddObjectToObject(json, key);
     for (Blame kind = 0; kind < BLAME_COUNT; kind++) {
@@ -105,20 +100,34 @@ static void add_blames(cJSON *json, const char *key, const Body *body, const uin
         else
             cJSON_Delete(vertices);
     }
+    return object;
 }
 
-static void print_json(const Outcome *outcome)
+/* A fault that new weights would not mend. */
+static bool is_beyond_repair(const Finding *finding)
 {
-    cJSON *json = audit_json(outcome->verdict);
-    json_add_string(json, "output", outcome->out);
-    cJSON_AddItemToObject(json, "vertices",
-                          vertices_json(outcome->body, outcome->repair.mended, UINT16_MAX));
-    add_blames(json, "mended", outcome->body, outcome->repair.mended);
-    add_blames(json, "remaining", outcome->body, outcome->repair.remaining);
-    say_json(json);
+    return finding->fails && finding->rule->blame == BLAME_NONE;
 }
 
-static void say_blames(const Body *body, const uint16_t *blame)
+static void add_json(const Audit *audit, const Repair *repair, const uint16_t *remaining,
+                     const char *out)
+{
+    const Body *body = audit->character->body;
+    json_add_string(audit->json, "output", out);
+    cJSON_AddItemToObject(audit->json, "vertices", vertices_json(body, repair->mended, UINT16_MAX));
+    add_blames(audit->json, "mended", body, repair->mended);
+    cJSON *left = add_blames(audit->json, "remaining", body, remaining);
+    for (size_t i = 0; i < audit->findings.count; i++) {
+        const Finding *finding = &audit->findings.items[i];
+        if (!is_beyond_repair(finding))
+            continue;
+        cJSON *vertices = cJSON_AddArrayToObject(left, finding->rule->code);
+        for (size_t j = 0; j < finding->count && finding->rule->subject == OF_VERTICES; j++)
+            cJSON_AddItemToArray(vertices, cJSON_CreateNumber(finding->items[j]));
+    }
+}
+
+static void add_blame_lines(const Body *body, const uint16_t *blame, Text *text)
 {
     for (Blame kind = 0; kind < BLAME_COUNT; kind++) {
         Text first = {0};
@@ -127,29 +136,35 @@ static void say_blames(const Body *body, const uint16_t *blame)
             if (blame[vertex] >> kind & 1 && count++ < SHOWN_VERTICES)
                 text_addf(&first, "%s%zu", count > 1 ? ", " : "", vertex);
         if (count > 0)
-            say("  %-14s %6zu  %s: %s%s\n", blame_names[kind].code, count,
-                blame_names[kind].meaning, text_string(&first),
-                count > SHOWN_VERTICES ? ", ..." : "");
+            text_addf(text, "  %-14s %6zu  %s: %s%s\n", blame_names[kind].code, count,
+                      blame_names[kind].meaning, text_string(&first),
+                      count > SHOWN_VERTICES ? ", ..." : "");
         text_free(&first);
     }
 }
 
-static void print_text(const Outcome *outcome)
+static void add_report(Audit *audit, const Repair *repair, const uint16_t *remaining,
+                       const char *out, const char *advice)
 {
-    const Repair *repair = &outcome->repair;
-    audit_say(outcome->verdict);
-    say("%s %zu of %zu vertices\n", outcome->out ? "mended" : "would mend", repair->mended_count,
-        outcome->body->vertex_count);
-    say_blames(outcome->body, repair->mended);
-    if (repair->remaining_count > 0) {
-        say("still wrong afterwards:\n");
-        say_blames(outcome->body, repair->remaining);
-        say("choose a wider region with --vertices or --bones, or add edge loops there\n");
-    } else if (repair->mended_count > 0 && !repair->cannot_tell) {
-        say("checked again: no fault is left\n");
-    }
-    if (outcome->out)
-        say("wrote %s\n", outcome->out);
+    const Body *body = audit->character->body;
+    const Findings *left = &audit->findings;
+    Text *text = &audit->report;
+    text_addf(text, "%s %zu of %zu vertices\n", out ? "mended" : "would mend", repair->mended_count,
+              body->vertex_count);
+    add_blame_lines(body, repair->mended, text);
+    if (left->failed)
+        text_add(text, "still wrong afterwards:\n");
+    else if (repair->mended_count > 0 && !left->cannot_tell)
+        text_add(text, "checked again: no fault is left\n");
+    size_t length = text->length;
+    add_blame_lines(body, remaining, text);
+    if (text->length > length)
+        text_addf(text, "%s\n", advice);
+    for (size_t i = 0; i < left->count; i++)
+        if (is_beyond_repair(&left->items[i]))
+            findings_add_report(audit->character, &(Findings){&left->items[i], 1}, text);
+    if (out)
+        text_addf(text, "wrote %s\n", out);
 }
 
 static bool *nodes_with_weight(const Body *body)
@@ -161,13 +176,8 @@ static bool *nodes_with_weight(const Body *body)
 }
 
 /* Away from the hands a region takes the weights of its rim, which wipes out a bone inside it. */
-static void warn_of_emptied_bones(const Body *body, const Text *glb)
+static void warn_of_emptied_bones(const Body *body, const Body *mended)
 {
-    Error ignored;
-    BodyOptions options = {.allow_broken_weights = true};
-    Body *mended = body_load_bytes(body->path, glb->data, glb->length, &options, &ignored);
-    if (!mended)
-        return;
     bool *before = nodes_with_weight(body), *after = nodes_with_weight(mended);
     Text names = {0};
     for (size_t node = 0; node < body->node_count; node++)
@@ -180,31 +190,62 @@ static void warn_of_emptied_bones(const Body *body, const Text *glb)
     text_free(&names);
     free(before);
     free(after);
-    body_free(mended);
+}
+
+/* The result as `run` would read it, with the body's poses and clips. */
+static SkinFixture *open_result(const Args *args, const Text *glb, Error *error)
+{
+    BodySettings settings;
+    if (!read_body_settings(args, args->operands[0], &settings, error))
+        return NULL;
+    settings.staged_poses = NULL;
+    return skin_fixture_open(args->operands[0], glb, &settings, error);
+}
+
+static Exit tell_result(const Args *args, const Character *character, Repair *repair,
+                        const char *out, bool was_chosen)
+{
+    Audit audit = audit_new(args, character);
+    const char *advice =
+        repair->left.failed
+            ? "choose a wider region with --vertices or --bones, or add edge loops there"
+            : "only a pose or clip that ships shows it; 'rigproof run' says which";
+    Error unread;
+    SkinFixture *result = open_result(args, &repair->glb, &unread);
+    Findings shipped =
+        result ? skin_judge_shipped(result) : (Findings){.cannot_tell = unread.message};
+    findings_merge(&audit.findings, &repair->left);
+    findings_merge(&audit.findings, &shipped);
+    if (result && was_chosen)
+        warn_of_emptied_bones(character->body, result->character->body);
+    if (character->hands.count == 0 && character->has_chosen_bones)
+        audit.findings.cannot_tell = "the body has no hands, so no pose was tried; check the "
+                                     "result's clips with 'rigproof run --bones'";
+    uint16_t *remaining = repair_blame(character, &audit.findings);
+    if (audit.json)
+        add_json(&audit, repair, remaining, out);
+    else
+        add_report(&audit, repair, remaining, out, advice);
+    free(remaining);
+    /* A diagnosis is a verdict on the input. */
+    audit.findings.failed |= !out && repair->mended_count > 0;
+    Exit exit = audit_finish(&audit);
+    skin_fixture_free(result);
+    return exit;
 }
 
 static Exit repair_and_print(const Args *args, const Character *character, const bool *chosen,
                              Error *error)
 {
-    Outcome outcome = {character->body, args_has(args, "--diagnose") ? NULL : args->operands[1]};
-    Repair *repair = &outcome.repair;
-    if (outcome.out && !check_model_output(args, outcome.out, error))
+    const char *out = args_has(args, "--diagnose") ? NULL : args->operands[1];
+    if (out && !check_model_output(args, out, error))
         return EXIT_BAD_INPUT;
-    bool ok =
-        repair_character(character, &(RepairOptions){.only = chosen}, repair, error) &&
-        (!outcome.out || write_model(args, character->body, &repair->glb, outcome.out, error));
-    if (ok && chosen)
-        warn_of_emptied_bones(character->body, &repair->glb);
-    if (character->hands.count == 0 && character->has_chosen_bones)
-        repair->cannot_tell = "the body has no hands, so no pose was tried; check the result's "
-                              "clips with 'rigproof run --bones'";
-    /* A diagnosis is a verdict on the input. */
-    bool is_faulty = repair->remaining_count > 0 || (!outcome.out && repair->mended_count > 0);
-    outcome.verdict = (AuditVerdict){character, is_faulty, repair->cannot_tell};
-    if (ok)
-        (args_has(args, "--json") ? print_json : print_text)(&outcome);
-    repair_free(repair);
-    return ok ? audit_exit(outcome.verdict) : EXIT_BAD_INPUT;
+    Repair repair;
+    bool ok = repair_character(character, &(RepairOptions){.only = chosen}, &repair, error) &&
+              (!out || write_model(args, character->body, &repair.glb, out, error));
+    Exit exit = ok ? tell_result(args, character, &repair, out, chosen) : EXIT_BAD_INPUT;
+    repair_free(&repair);
+    return exit;
 }
 
 static Exit run(const Args *args, Error *error)
@@ -233,7 +274,7 @@ const Command skin_repair_command = {
         "Mends far levers, bad sums, open seams, dead hands, fused fingers, and the misbound\n"
         "regions round tears and shredded patches. Nothing else in the file changes. With\n"
         "--vertices or --bones it gives new weights to those vertices alone, faulty or not.\n"
-        "It checks the result, and exits 1 if a fault is left.",
+        "It checks the result, also in the body's poses and clips, and exits 1 if a fault is left.",
     .example = "rigproof skin repair sample:misbound-patch mended.glb",
     .options = {repair_options, body_options, database_options, json_options},
     .run = run,

@@ -1,7 +1,7 @@
 #include "config/policy.h"
 
 #include "config/config.h"
-#include "config/waiver.h"
+#include "skin/checks/shared_properties.h"
 
 static const struct {
     const char *name, *title;

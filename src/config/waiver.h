@@ -4,7 +4,6 @@
 #include "base/json.h"
 
 /* It is checked and shown, but what it finds does not ship, so nothing about it gates. */
-#define STAGED_PROPERTY "skin.staged_poses"
 
 /* Points into its JSON. */
 typedef struct Waiver {

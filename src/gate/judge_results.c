@@ -6,6 +6,7 @@
 #include "config/waiver.h"
 #include "gate/judge.h"
 #include "harness/pattern.h"
+#include "skin/checks/shared_properties.h"
 
 static bool is_within_limit(const Result *result)
 {

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "render/heat.h"
-#include "skin/faults/shred.h"
+#include "skin/checks/table.h"
 #include "skin/faults/stretch.h"
 
 /* Blue and black stay apart from the heat scale, and from each other, in any colour blindness. */
@@ -81,13 +81,13 @@ static void survey_seams(Survey *survey, const Seams *seams, Overlay *marked)
     Edge *open = NULL;
     size_t open_count = 0;
     for (const SeamPair *pair = seams->pairs; pair < seams->pairs + seams->count; pair++) {
-        SeamGaps gaps = seams_measure(character, pair, 1, survey->vertices_cm);
-        if (gaps.open_count == 0)
+        double share = seam_gap_cm(character->body, *pair, survey->vertices_cm) /
+                       character->thresholds.seam_cm;
+        if (share <= 1 || !focus_holds(character->focus, pair->a, pair->b, pair->b))
             continue;
         *APPEND(open, open_count) = (Edge){pair->a, pair->b};
         if (!pair->touching)
-            survey_pair(survey, open[open_count - 1],
-                        gaps.max_gap_cm / character->thresholds.seam_cm, pair->in_hand);
+            survey_pair(survey, open[open_count - 1], share, pair->in_hand);
     }
     if (marked)
         add_marks(marked, survey->vertices_cm, open, open_count,
@@ -97,36 +97,34 @@ static void survey_seams(Survey *survey, const Seams *seams, Overlay *marked)
 }
 
 /* A shredded patch is made of short edges, which alone would draw as cool. */
-static void survey_patches(Survey *survey, const Seams *seams, Overlay *marked)
+static void survey_patches(Survey *survey, Inspector *inspector, Overlay *marked)
 {
-    const Character *character = survey->character;
-    const Body *body = character->body;
-    Shredder *shredder = shredder_new(character, seams);
-    bool *shredded = NEW(bool, body->vertex_count);
-    Shred shred = shred_measure(shredder, body->triangles, body->triangle_count,
-                                survey->vertices_cm, shredded);
-    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
-        if (shredded[vertex])
-            survey_pair(survey, (Edge){vertex, vertex}, nextafter(1, 2),
-                        character->vertex_is_judged[vertex]);
-    if (marked && shred.shredded_count > 0) {
+    Posed posed = {.vertices_cm = (Vec3 *)survey->vertices_cm};
+    Findings findings = skin_inspect(skin_check_of("skin.named_patches"),
+                                     (Inspection){inspector, IN_NAMED_POSE, &posed});
+    size_t count = 0;
+    for (size_t i = 0; i < findings.count; i++) {
+        const Finding *finding = &findings.items[i];
+        count += finding->fault_count;
+        for (const uint32_t *at = finding->items; at < finding->items + finding->count; at++)
+            survey_pair(survey, (Edge){*at, *at}, nextafter(1, 2),
+                        survey->character->vertex_is_judged[*at]);
+    }
+    if (marked && count > 0) {
         StudyNote *note = APPEND(marked->notes, marked->note_count);
         note->colour = heat_colour(1);
-        text_put(note->text, sizeof note->text, "shredded patches (darkest): %zu",
-                 shred.shredded_count);
+        text_put(note->text, sizeof note->text, "shredded patches (darkest): %zu", count);
     }
-    free(shredded);
-    shredder_free(shredder);
+    findings_free(&findings);
 }
 
 static void survey_faults(Survey *survey, Overlay *marked)
 {
-    Seams seams;
-    seams_init(&seams, survey->character);
+    Inspector *inspector = inspector_new(survey->character);
     survey_edges(survey, marked);
-    survey_seams(survey, &seams, marked);
-    survey_patches(survey, &seams, marked);
-    seams_free(&seams);
+    survey_seams(survey, inspector_seams(inspector), marked);
+    survey_patches(survey, inspector, marked);
+    inspector_free(inspector);
 }
 
 static void mark_chosen(Overlay *overlay, const Vec3 *vertices_cm, const PictureDef *def)

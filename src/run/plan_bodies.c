@@ -19,12 +19,7 @@ static SkinFixture *read_body(const Config *config, const char *path, Error *err
 {
     BodySettings settings;
     config_body_settings(config, path, &settings);
-    /* One such body must not stop a run of many: it fails skin.lint, and nothing else can tell. */
-    settings.character.body.allow_broken_weights = true;
-    SkinSetup setup = {
-        path,           settings.poses,       &settings.character, settings.clip_from,
-        settings.layer, settings.staged_poses};
-    return skin_fixture_open(&setup, error);
+    return skin_fixture_open(path, NULL, &settings, error);
 }
 
 static uint64_t hash_inputs(const SkinFixture *skin)

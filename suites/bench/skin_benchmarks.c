@@ -140,7 +140,7 @@ static bool repair(void *state, Error *error)
     Sample *sample = state;
     Repair result = {0};
     bool ok = repair_character(sample->character, NULL, &result, error);
-    bool mended = result.mended_count > 0 && result.remaining_count == 0;
+    bool mended = result.mended_count > 0 && !result.left.failed;
     sample->wrong = mended ? NULL : "it did not mend the faulty sample";
     repair_free(&result);
     return ok;

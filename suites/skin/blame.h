@@ -1,7 +1,8 @@
-/* Where a pose's faults lie, and which vertices and bones make them. */
+/* Which vertices and bones make a pose's faults. */
 #pragma once
 
-#include "suites/skin/evidence.h"
+#include "skin/faults/finding.h"
+#include "skin/pose/posed.h"
 
 typedef struct Culprits {
     uint32_t *vertices; /* the worst first; to free */
@@ -9,11 +10,9 @@ typedef struct Culprits {
     bool at_seam; /* all of them */
 } Culprits;
 
-/* The vertices of the hands' faults of those EvidenceKinds. */
-Culprits culprits_find(const SkinFixture *skin, const Posed *posed, unsigned kinds);
-/* Adds a line for each bone whose weights drag them out of place. */
-void culprits_add_bones(const Character *character, const Posed *posed, const Culprits *culprits,
-                        Text *text);
-/* Adds those lines, and one of the vertices that are dragged most. */
+/* The vertices of the findings that fail, or if `worst` has a witness, those that it shows. */
+Culprits culprits_of(const Body *body, const Findings *findings, const Finding *worst);
+/* Adds a line for each bone whose weights drag them out of place, and with `with_vertices` one of
+ * the vertices that are dragged most. */
 void culprits_add_blame(const Character *character, const Posed *posed, const Culprits *culprits,
-                        Text *text);
+                        bool with_vertices, Text *text);

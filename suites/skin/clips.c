@@ -105,16 +105,16 @@ static void warn_of_frozen_tracks(SkinFixture *skin)
                               skin->name, count, skin->clips->count));
 }
 
-bool skin_clips_open(SkinFixture *skin, const SkinSetup *setup, Error *error)
+bool skin_clips_open(SkinFixture *skin, const BodySettings *settings, Error *error)
 {
-    bool allow_outside = setup->options && setup->options->body.allow_outside;
+    bool allow_outside = settings->character.body.allow_outside;
     skin->clips = NEW(SkinClips, 1);
-    skin->clips->sources = NEW(ClipSource, 1 + (size_t)cJSON_GetArraySize(setup->clip_sources));
-    if ((setup->layer && !open_layer(skin, setup->layer, error)) ||
+    skin->clips->sources = NEW(ClipSource, 1 + (size_t)cJSON_GetArraySize(settings->clip_from));
+    if ((settings->layer && !open_layer(skin, settings->layer, error)) ||
         !add_source(skin, NULL, allow_outside, error))
         return false;
     const cJSON *path;
-    cJSON_ArrayForEach (path, setup->clip_sources)
+    cJSON_ArrayForEach (path, settings->clip_from)
         if (!add_source(skin, path->valuestring, allow_outside, error))
             return false;
     if (skin->clips->count > 0)

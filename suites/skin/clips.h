@@ -21,7 +21,7 @@ typedef struct SkinClips {
 } SkinClips;
 
 /* Sets the fixture's `clips`, and adds the files that it reads to the fixture's inputs. */
-bool skin_clips_open(SkinFixture *skin, const SkinSetup *setup, Error *error);
+bool skin_clips_open(SkinFixture *skin, const BodySettings *settings, Error *error);
 void skin_clips_free(SkinClips *clips);
 
 /* The character skinned at that moment, under the layer; valid until the next call. */

@@ -3,20 +3,19 @@
 
 _Static_assert((int)TRIAL_MAX_BATCH <= (int)LANE_COUNT, "a batch must fit in the lanes");
 
-const Posed *skin_draw_pose_of(Trial *trial, const SkinFixture *skin, const PoseSet *set,
-                               const HandPose **pose)
+const Posed *skin_in_pose_of(const SkinFixture *skin, const HandPose *pose)
 {
-    *pose = &set->poses[trial_fixed_case(trial, "pose", set->names, (int)set->count)];
     posed_reset(skin->named, skin->character);
-    hand_pose_apply(*pose, skin->named->local);
+    hand_pose_apply(pose, skin->named->local);
     posed_update(skin->named, skin->character);
     return skin->named;
 }
 
-const Posed *skin_draw_named_pose(Trial *trial, const SkinFixture *skin)
+const Posed *skin_draw_pose_of(Trial *trial, const SkinFixture *skin, const PoseSet *set,
+                               const HandPose **pose)
 {
-    const HandPose *pose;
-    return skin_draw_pose_of(trial, skin, &skin->shipped, &pose);
+    *pose = &set->poses[trial_fixed_case(trial, "pose", set->names, (int)set->count)];
+    return skin_in_pose_of(skin, *pose);
 }
 
 /* Each angle so far, as a share of its range. */
@@ -57,16 +56,9 @@ Posed *skin_draw_random_joints(Trial *trial, const SkinFixture *skin)
     return skin->random;
 }
 
-const Posed *skin_draw_random_pose(Trial *trial, const SkinFixture *skin)
-{
-    Posed *posed = skin_draw_random_joints(trial, skin);
-    sweep_skin(&skin->sweep, skin->character, posed);
-    return posed;
-}
-
 static void batch_open(SkinBatch *batch, const SkinFixture *skin)
 {
-    LaneMesh mesh = sweep_mesh(&skin->sweep, skin->character);
+    LaneMesh mesh = sweep_mesh(skin->sweep, skin->character);
     batch->lanes = lanes_new(&mesh, batch->kernel);
     for (int lane = 0; lane < LANE_COUNT; lane++)
         batch->palettes[lane] =
@@ -81,7 +73,7 @@ Lanes *skin_draw_random_poses(Trial *const *trials, int count, const SkinFixture
     for (int lane = 0; lane < count; lane++) {
         Posed posed = *skin_draw_random_joints(trials[lane], skin);
         posed.palette = batch->palettes[lane];
-        sweep_update_joints(&skin->sweep, skin->character, &posed);
+        sweep_update_joints(skin->sweep, skin->character, &posed);
         lanes_set_pose(batch->lanes, lane, posed.palette);
     }
     return batch->lanes;

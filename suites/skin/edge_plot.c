@@ -1,6 +1,7 @@
 #include "suites/skin/edge_plot.h"
 
 #include "base/memory.h"
+#include "skin/faults/stretch.h"
 
 enum { COLUMNS = 48, ROWS = 36, LIMIT_STEPS = 60 };
 
@@ -10,7 +11,7 @@ typedef enum PlotRow { ROW_SOUND, ROW_TORN, ROW_LIMIT } PlotRow;
 static bool measure_edge(const SkinFixture *skin, const Posed *posed, size_t index,
                          EdgeStretch *edge)
 {
-    Edge ends = {skin->sweep.edges[index].a, skin->sweep.edges[index].b};
+    Edge ends = {skin->sweep->edges[index].a, skin->sweep->edges[index].b};
     return stretch_of_edge(skin->character, posed->vertices_cm, ends, edge) &&
            isfinite(edge->posed_cm);
 }
@@ -21,7 +22,7 @@ void attach_edge_plot(Trial *trial, const SkinFixture *skin, const Posed *posed)
     const Thresholds *thresholds = &skin->character->thresholds;
     EdgeStretch edge;
     double rest_cm = 0, posed_cm = 0;
-    for (size_t i = 0; i < skin->sweep.edge_count; i++)
+    for (size_t i = 0; i < skin->sweep->edge_count; i++)
         if (measure_edge(skin, posed, i, &edge))
             rest_cm = fmax(rest_cm, edge.rest_cm), posed_cm = fmax(posed_cm, edge.posed_cm);
     if (!(rest_cm > 0))
@@ -29,7 +30,7 @@ void attach_edge_plot(Trial *trial, const SkinFixture *skin, const Posed *posed)
     posed_cm = fmax(posed_cm, tear_limit_cm(thresholds, rest_cm));
     bool taken[2][COLUMNS + 1][ROWS + 1] = {0};
     Text rows = {0};
-    for (size_t i = 0; i < skin->sweep.edge_count; i++) {
+    for (size_t i = 0; i < skin->sweep->edge_count; i++) {
         if (!measure_edge(skin, posed, i, &edge))
             continue;
         PlotRow kind = edge_is_torn(&edge) ? ROW_TORN : ROW_SOUND;

@@ -4,20 +4,14 @@
 
 #include "base/memory.h"
 #include "picture/body_picture.h"
-#include "skin/faults/repair_command.h"
+#include "skin/character/region.h"
 #include "skin/pose/pose_file.h"
 #include "suites/skin/blame.h"
 #include "suites/skin/edge_plot.h"
-#include "suites/skin/once.h"
 #include "suites/skin/place.h"
 
 /* A report holds these for every body, so they are small; `skin render` draws any size. */
 enum { FAULT_VIEW_PX = 240, SOUND_VIEW_PX = 160, MOST_TRIANGLES = 6000 };
-
-static bool is_wanted(const Trial *trial)
-{
-    return trial_explaining(trial) && trial_failed(trial);
-}
 
 static void attach(Trial *trial, const char *name, const char *caption, Text *bytes)
 {
@@ -25,24 +19,25 @@ static void attach(Trial *trial, const char *name, const char *caption, Text *by
     text_free(bytes);
 }
 
-static void attach_pose_file(Trial *trial, const Character *character, const Posed *posed)
+static void attach_pose(Trial *trial, const char *name, const char *caption, const Body *body,
+                        const HandPose *pose)
 {
-    PoseFile file = {0};
-    for (size_t i = 0; i < character->hands.count; i++) {
-        const Hand *hand = &character->hands.items[i];
-        for (int j = 0; j < hand->joint_count; j++)
-            *APPEND(file.bones, file.bone_count) =
-                (NamedRotation){pose_bone_name(character->body, hand->joints[j].node),
-                                posed->local[hand->joints[j].node].rotation};
+    Text text = {0};
+    hand_pose_add_file(body, pose, &text);
+    attach(trial, name, caption, &text);
+}
+
+static void attach_joints(Trial *trial, const Character *character, const Posed *posed)
+{
+    HandPose pose = {0};
+    for (size_t i = 0; i < character->joint_count; i++) {
+        int node = character->joints[i].node;
+        *APPEND(pose.bones, pose.bone_count) = (PosedBone){node, posed->local[node].rotation};
     }
-    if (!file.bone_count)
-        return;
-    pose_file_sort(&file);
-    char *text = pose_file_text(&file);
-    trial_attach_file(trial, "pose.json", "Its wrists and fingers, for --pose FILE --direct.", text,
-                      strlen(text));
-    free(text);
-    pose_file_free(&file);
+    if (pose.bone_count)
+        attach_pose(trial, "pose.json", "Its wrists and fingers, for --pose FILE --direct.",
+                    character->body, &pose);
+    hand_pose_free(&pose);
 }
 
 static void illustrate(Trial *trial, const SkinFixture *skin, const Posed *posed, PictureDef def,
@@ -59,81 +54,84 @@ static void illustrate(Trial *trial, const SkinFixture *skin, const Posed *posed
     if (picture_glb(character, posed, &def, MOST_TRIANGLES, &bytes, &ignored))
         attach(trial, "fault.glb",
                "The skin round the fault, posed, with the heat map as vertex colours.", &bytes);
-    attach_pose_file(trial, character, posed);
+    attach_joints(trial, character, posed);
 }
 
-static Posed *posed_like(const Character *character, const Posed *like)
+/* The pose that was judged, or else the finding's witness, or else a fist. */
+static Posed *pose_to_show(const Character *character, const Posed *judged, const Finding *finding)
 {
     Posed *posed = posed_new(character);
-    if (like) {
-        memcpy(posed->local, like->local, character->skeleton.count * sizeof *posed->local);
-    } else {
-        HandPose fist;
-        hand_pose_built_in(character, "fist", &fist);
-        hand_pose_apply(&fist, posed->local);
-        hand_pose_free(&fist);
-    }
+    HandPose fist;
+    hand_pose_built_in(character, "fist", &fist);
+    if (judged)
+        memcpy(posed->local, judged->local, character->skeleton.count * sizeof *posed->local);
+    else
+        hand_pose_apply(finding->witness.name ? &finding->witness : &fist, posed->local);
+    hand_pose_free(&fist);
     posed_update(posed, character);
     return posed;
 }
 
-static void name_place(Trial *trial, const Character *character, uint32_t vertex)
+static void show_vertices(Trial *trial, const SkinFixture *skin, const Findings *findings,
+                          const Posed *judged, Text *lines)
 {
+    const Character *character = skin->character;
+    const Finding *worst = findings_worst(findings);
+    bool is_in_pose = judged || worst->witness.name;
+    Culprits culprits = culprits_of(character->body, findings, worst);
+    Posed *posed = pose_to_show(character, judged, worst);
     Text place = {0};
-    place_add_name(character, vertex, &place);
+    place_add_name(character, culprits.vertices[0], &place);
     trial_name_place(trial, place.data);
-    trial_explain(trial, "where: %s, at vertex %u", place.data, vertex);
+    text_addf(lines, "where: %s, at vertex %u\n", place.data, culprits.vertices[0]);
     text_free(&place);
-}
-
-void evidence_of_pose(Trial *trial, const SkinFixture *skin, const Posed *posed, unsigned kinds)
-{
-    if (!is_wanted(trial))
-        return;
-    Posed *whole = posed_like(skin->character, posed);
-    Culprits culprits = culprits_find(skin, whole, kinds);
-    if (culprits.count) {
-        name_place(trial, skin->character, culprits.vertices[0]);
-        Text lines = {0};
-        culprits_add_blame(skin->character, whole, &culprits, &lines);
-        repair_command_add(skin->character, &lines);
-        tell_lines(trial, trial_explain, &lines);
-    }
-    if (culprits.count && trial_illustrating(trial))
-        illustrate(trial, skin, whole,
-                   (PictureDef){FRAME_FAULT, .vertices = culprits.vertices, .vertex_count = 1},
-                   "At rest, and in the pose that fails. The cross is the worst vertex.");
+    if (is_in_pose)
+        culprits_add_blame(character, posed, &culprits, judged != NULL, lines);
+    if (worst->witness.name)
+        attach_pose(trial, "witness.json", "The pose, for skin stretch --pose FILE --direct",
+                    character->body, &worst->witness);
+    if (trial_illustrating(trial))
+        illustrate(trial, skin, posed,
+                   (PictureDef){FRAME_FAULT, .vertices = culprits.vertices,
+                                .vertex_count = judged ? 1 : culprits.count},
+                   judged ? "At rest, and in the pose that fails. The cross is the worst vertex."
+                   : is_in_pose
+                       ? "At rest, and in the pose that fails. Crosses are the worst vertices."
+                       : "At rest, and in a fist. Crosses are the vertices to blame.");
     free(culprits.vertices);
-    posed_free(whole);
+    posed_free(posed);
 }
 
-void evidence_of_vertices(Trial *trial, const SkinFixture *skin, const Posed *posed,
-                          const uint32_t *vertices, size_t count)
+static void show_hand(Trial *trial, const SkinFixture *skin, const Finding *worst,
+                      const Posed *judged)
 {
-    if (!is_wanted(trial) || !count)
-        return;
-    name_place(trial, skin->character, vertices[0]);
+    const Character *character = skin->character;
+    HandSide side =
+        region_side_at(character, character->body->rest_world[worst->worst_items.a].origin);
+    trial_name_place(trial, hand_side_name(side));
     if (!trial_illustrating(trial))
         return;
-    Posed *whole = posed_like(skin->character, posed);
-    illustrate(trial, skin, whole,
-               (PictureDef){FRAME_FAULT, .vertices = vertices, .vertex_count = count},
-               posed ? "At rest, and in the pose that fails. Crosses are the worst vertices."
-                     : "At rest, and in a fist. Crosses are the vertices to blame.");
-    posed_free(whole);
+    Posed *posed = pose_to_show(character, judged, worst);
+    illustrate(trial, skin, posed, (PictureDef){.side = side},
+               judged ? "At rest, and in the pose that fails." : "At rest, and in a fist.");
+    posed_free(posed);
 }
 
-void evidence_of_hand(Trial *trial, const SkinFixture *skin, const Hand *hand)
+void evidence_tell(Trial *trial, const SkinFixture *skin, const Findings *findings,
+                   const Posed *posed, Text *report)
 {
-    if (!is_wanted(trial))
-        return;
-    trial_name_place(trial, hand_side_name(hand->side));
-    if (!trial_illustrating(trial))
-        return;
-    Posed *fist = posed_like(skin->character, NULL);
-    illustrate(trial, skin, fist, (PictureDef){.side = hand->side},
-               "At rest, and in a fist, which dead fingers do not follow.");
-    posed_free(fist);
+    const Finding *worst = findings_worst(findings);
+    if (worst && worst->rule->subject == OF_VERTICES)
+        show_vertices(trial, skin, findings, posed, report);
+    else if (worst && worst->rule->subject == OF_BONES)
+        show_hand(trial, skin, worst, posed);
+    findings_add_repair(skin->character, findings, report);
+    for (const char *at = text_string(report); *at;) {
+        size_t length = strcspn(at, "\n");
+        trial_explain(trial, "%.*s", (int)length, at);
+        at += length + (at[length] != '\0');
+    }
+    text_free(report);
 }
 
 void evidence_of_sound_pose(Trial *trial, const SkinFixture *skin, const Posed *posed)

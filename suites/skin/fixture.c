@@ -116,33 +116,44 @@ static void review_body(SkinFixture *skin)
                                              skin->name, body->unweighted_count));
 }
 
-SkinFixture *skin_fixture_open(const SkinSetup *setup, Error *error)
+static Character *open_character(const char *path, const Text *bytes, CharacterOptions options,
+                                 Error *error)
+{
+    /* One such body must not stop a run of many: it fails skin.lint, and nothing else can tell. */
+    options.body.allow_broken_weights = true;
+    if (!bytes)
+        return character_open(path, &options, error);
+    Body *body = body_load_bytes(path, bytes->data, bytes->length, &options.body, error);
+    return body ? character_of_body(body, &options, error) : NULL;
+}
+
+SkinFixture *skin_fixture_open(const char *body, const Text *bytes, const BodySettings *settings,
+                               Error *error)
 {
     LaneKernel kernel;
     if (!lane_kernel_choose(&kernel, error))
         return NULL;
-    Character *character = character_open(setup->body, setup->options, error);
+    Character *character = open_character(body, bytes, settings->character, error);
     if (!character)
         return NULL;
     SkinFixture *skin = NEW(SkinFixture, 1);
-    *skin = (SkinFixture){text_copy(setup->body), character, .named = posed_new(character),
+    *skin = (SkinFixture){text_copy(body), character, .named = posed_new(character),
                           .random = posed_new(character), .batch = NEW(SkinBatch, 1)};
     skin->batch->kernel = kernel;
-    skin_fixture_add_input(skin, "body", setup->body, character->body->hash);
+    skin_fixture_add_input(skin, "body", body, character->body->hash);
     review_body(skin);
-    if (!setup->poses)
+    if (!settings->poses)
         add_built_in_poses(skin);
-    if ((setup->poses && !add_pose_files(skin, &skin->shipped, setup->poses, error)) ||
-        !skin_clips_open(skin, setup, error)) {
+    if ((settings->poses && !add_pose_files(skin, &skin->shipped, settings->poses, error)) ||
+        !skin_clips_open(skin, settings, error)) {
         skin_fixture_free(skin);
         return NULL;
     }
     review_poses(skin);
-    if (setup->staged_poses)
-        add_staged_poses(skin, setup->staged_poses);
-    skin->judge = judge_new(character);
-    sweep_init(&skin->sweep, character);
-    sweep_add_surface(&skin->sweep, character, &skin->judge->seams);
+    if (settings->staged_poses)
+        add_staged_poses(skin, settings->staged_poses);
+    skin->inspector = inspector_new(character);
+    skin->sweep = inspector_sweep(skin->inspector);
     return skin;
 }
 
@@ -165,8 +176,7 @@ void skin_fixture_free(SkinFixture *skin)
         free(skin->batch->palettes[lane]);
     lanes_free(skin->batch->lanes);
     free(skin->batch);
-    sweep_free(&skin->sweep);
-    judge_free(skin->judge);
+    inspector_free(skin->inspector);
     character_free(skin->character);
     free(skin->name);
     free(skin);

@@ -1,9 +1,7 @@
 /* What a skin property can read, and the poses that it can ask for. */
 #pragma once
 
-#include "skin/faults/judge.h"
-#include "skin/kernels/sweep.h"
-#include "skin/pose/pose.h"
+#include "skin/checks/table.h"
 #include "suites/skin/suite.h"
 
 /* Scratch for skin_draw_random_poses, filled in on first use. */
@@ -23,13 +21,14 @@ typedef struct PoseSet {
 struct SkinFixture {
     char *name;
     Character *character;
-    Judge *judge;
-    Sweep sweep;
+    Inspector *inspector;
+    const Sweep *sweep;
+    Findings *notes; /* if not NULL, gathers what each case finds */
 
     PoseSet shipped, staged; /* the named poses are those that ship */
 
-    Posed *named;  /* scratch for skin_draw_named_pose */
-    Posed *random; /* scratch for skin_draw_random_pose */
+    Posed *named;  /* scratch for skin_in_pose_of */
+    Posed *random; /* scratch for skin_draw_random_joints */
     SkinBatch *batch;
 
     struct SkinClips *clips; /* see clips.h */
@@ -44,14 +43,12 @@ void skin_fixture_add_input(SkinFixture *skin, const char *kind, const char *pat
 /* Takes the text, which may be NULL. */
 void skin_fixture_add_warning(SkinFixture *skin, char *text);
 
-/* The character skinned in this case's pose; valid until the next call. */
-const Posed *skin_draw_named_pose(Trial *trial, const SkinFixture *skin);
-/* The same for any set; `pose` gets the one that was drawn. */
+/* The character skinned in that pose; valid until the next call. */
+const Posed *skin_in_pose_of(const SkinFixture *skin, const HandPose *pose);
+/* The same in this case's pose of the set, which `pose` gets. */
 const Posed *skin_draw_pose_of(Trial *trial, const SkinFixture *skin, const PoseSet *set,
                                const HandPose **pose);
-/* Every wrist and finger joint anywhere in its range. */
-const Posed *skin_draw_random_pose(Trial *trial, const SkinFixture *skin);
+/* Every joint anywhere in its range. Only `local` is set. */
+Posed *skin_draw_random_joints(Trial *trial, const SkinFixture *skin);
 /* One such pose for each trial, skinned in the lane of the same number. */
 Lanes *skin_draw_random_poses(Trial *const *trials, int count, const SkinFixture *skin);
-/* One such pose, but only `local` is set. */
-Posed *skin_draw_random_joints(Trial *trial, const SkinFixture *skin);

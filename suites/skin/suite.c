@@ -1,53 +1,145 @@
-#include "suites/skin/suite.h"
-
+/* A property for each claim in the table of checks. */
 #include "base/memory.h"
-#include "suites/skin/fixture.h"
+#include "suites/skin/evidence.h"
+#include "suites/skin/judge.h"
 
-static void run_check(const Check *check, Trial *trial)
+static void run_at_rest(const Check *check, Trial *trial)
 {
-    const SkinProperty *definition = check->definition;
-    definition->run(trial, check->fixture);
+    judge_case(trial, check->fixture, check->definition, (Inspection){.occasion = AT_REST});
 }
 
-static void run_batch(const Check *check, Trial *const *trials, int count)
+static void run_named_pose(const Check *check, Trial *trial)
 {
-    const SkinProperty *definition = check->definition;
+    const SkinFixture *skin = check->fixture;
+    const HandPose *pose;
+    const Posed *posed = skin_draw_pose_of(trial, skin, &skin->shipped, &pose);
+    judge_case(trial, skin, check->definition, (Inspection){NULL, IN_NAMED_POSE, posed});
+    if (text_equal(check->property.name, "skin.named_poses"))
+        evidence_of_sound_pose(trial, skin, posed);
+}
+
+static void run_random_pose(const Check *check, Trial *trial)
+{
+    const SkinFixture *skin = check->fixture;
+    const CheckRow *row = check->definition;
+    Posed *posed = skin_draw_random_joints(trial, skin);
+    (row->skin ? row->skin : sweep_skin)(skin->sweep, skin->character, posed);
+    judge_case(trial, skin, row, (Inspection){NULL, IN_RANDOM_POSE, posed});
+}
+
+static void run_random_poses(const Check *check, Trial *const *trials, int count)
+{
+    const CheckRow *row = check->definition;
     double measures[TRIAL_MAX_BATCH];
-    definition->measure_lanes(skin_draw_random_poses(trials, count, check->fixture), count,
-                              measures);
+    row->measure_lanes(skin_draw_random_poses(trials, count, check->fixture), count, measures);
     for (int i = 0; i < count; i++)
         trial_measure(trials[i], measures[i]);
 }
 
-static Check make_check(const SkinFixture *skin, const SkinProperty *definition)
+/* plan_conclude keeps what these find from failing a run. */
+static void run_staged_pose(const Check *check, Trial *trial)
 {
-    Check check = {definition->property, .definition = definition, .fixture = skin,
-                   .run = run_check, .run_batch = definition->measure_lanes ? run_batch : NULL};
-    if (definition->limit)
-        check.property.limit = definition->limit(skin);
-    if (!skin)
-        return check;
-    check.body = skin->name;
-    check.cannot_tell = character_cannot_tell(skin->character);
-    if (definition->cases == SKIN_ONCE)
-        check.fixed_cases = 1;
-    else if (!check.cannot_tell && skin->character->hands.count == 0)
-        check.skip = "the body has no hands to pose";
-    if (definition->cases == SKIN_NAMED_POSES) {
-        check.fixed_cases = (int)skin->shipped.count;
-        if (!check.cannot_tell)
-            check.cannot_tell = skin->shipped.problem;
+    const SkinFixture *skin = check->fixture;
+    const HandPose *pose;
+    const Posed *posed = skin_draw_pose_of(trial, skin, &skin->staged, &pose);
+    const char *why = hand_pose_cannot_tell(pose, skin->character);
+    if (why)
+        trial_fail(trial, "the pose %s", why);
+    else
+        judge_case(trial, skin, NULL, (Inspection){NULL, IN_STAGED_POSE, posed});
+}
+
+static Check staged_check(const SkinFixture *skin)
+{
+    Check check = {
+        {STAGED_PROPERTY,
+         "No staged pose tears a hand, opens a seam in it, shreds it or flings a vertex.",
+         "× allowed", 1},
+        .run = run_staged_pose};
+    if (skin) {
+        check.fixed_cases = (int)skin->staged.count;
+        check.skip = skin->staged.problem            ? skin->staged.problem
+                     : skin->inspector->cannot_tell  ? skin->inspector->cannot_tell
+                     : !skin->character->joint_count ? "the body has no hands to pose"
+                                                     : NULL;
     }
-    if (definition->adjust)
-        definition->adjust(skin, &check);
     return check;
+}
+
+static void fit_to_body(const SkinFixture *skin, Occasion occasion, Check *check)
+{
+    const CheckRow *row = check->definition;
+    check->fixed_cases = occasion == AT_REST         ? 1
+                         : occasion == IN_NAMED_POSE ? (int)skin->shipped.count
+                                                     : 0;
+    if (row->check->needs_no_hands)
+        return;
+    check->cannot_tell = skin->inspector->cannot_tell;
+    if (!check->cannot_tell && skin->character->joint_count == 0) {
+        check->skip =
+            occasion == AT_REST ? "the body has no hands" : "the body has no hands to pose";
+    } else if (row->check->has_own_doubts) {
+        Findings findings = skin_inspect(row, (Inspection){skin->inspector, .measure_only = true});
+        check->cannot_tell = findings.failed ? NULL : findings.cannot_tell;
+        findings_free(&findings);
+    } else if (occasion == IN_NAMED_POSE && !check->cannot_tell) {
+        check->cannot_tell = skin->shipped.problem;
+    }
+}
+
+static Check claim_check(const SkinFixture *skin, const CheckRow *row, Occasion occasion)
+{
+    static void (*const runs[])(const Check *, Trial *) = {[AT_REST] = run_at_rest,
+                                                           [IN_NAMED_POSE] = run_named_pose,
+                                                           [IN_RANDOM_POSE] = run_random_pose};
+    const Claim *claim = &row->check->claims[occasion];
+    Check check = {{claim->property, claim->text, row->check->unit,
+                    skin_check_limit(row->check, skin ? skin->character : NULL, occasion),
+                    claim->cases, .is_measure = row->check->is_measure},
+                   .definition = row,
+                   .run = runs[occasion]};
+    if (occasion == IN_RANDOM_POSE && row->measure_lanes)
+        check.run_batch = run_random_poses;
+    if (skin)
+        fit_to_body(skin, occasion, &check);
+    return check;
+}
+
+static void add_check(const SkinFixture *skin, Check check, CheckList *list)
+{
+    check.fixture = skin;
+    check.body = skin ? skin->name : NULL;
+    *APPEND(list->checks, list->count) = check;
 }
 
 void skin_add_checks(const SkinFixture *skin, CheckList *list)
 {
-    for (const SkinProperty *const *set = skin_property_sets; *set; set++)
-        for (const SkinProperty *definition = *set; definition->run; definition++)
-            if (definition->cases != SKIN_STAGED_POSES || !skin || skin->staged.count ||
-                skin->staged.problem)
-                *APPEND(list->checks, list->count) = make_check(skin, definition);
+    add_check(skin, clips_check(skin), list);
+    for (const CheckRow *row = skin_checks; row->check; row++)
+        for (Occasion occasion = AT_REST; occasion < IN_CLIP; occasion++)
+            if (skin_check_applies(row->check, occasion))
+                add_check(skin, claim_check(skin, row, occasion), list);
+    if (!skin || skin->staged.count || skin->staged.problem)
+        add_check(skin, staged_check(skin), list);
+}
+
+Findings skin_judge_shipped(const SkinFixture *skin)
+{
+    Findings findings = {0};
+    SkinFixture noting = *skin;
+    noting.notes = &findings;
+    Check clips = clips_check(skin);
+    clips.fixture = &noting;
+    if (!clips.skip)
+        judge_every_case(&clips);
+    for (size_t i = 0; i < skin->shipped.count && skin->character->joint_count; i++) {
+        Findings posed =
+            skin_inspect_all(NULL, (Inspection){skin->inspector, IN_NAMED_POSE,
+                                                skin_in_pose_of(skin, &skin->shipped.poses[i]),
+                                                skin->shipped.problem});
+        findings_merge(&findings, &posed);
+    }
+    if (!findings.cannot_tell)
+        findings.cannot_tell = clips.cannot_tell;
+    return findings;
 }

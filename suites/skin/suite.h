@@ -1,45 +1,12 @@
-/* The properties about a body, as the runner sees them. To add one, put a row in any
- * suites/skin/NAME_properties.c; fixture.h shows what it can read. */
+/* The properties about a body, as the runner sees them: one for each claim in skin/checks/table.c,
+ * and those of clips and staged poses. */
 #pragma once
 
+#include "config/config.h"
 #include "harness/property.h"
+#include "skin/faults/finding.h"
 
 typedef struct SkinFixture SkinFixture;
-struct Lanes;
-
-/* Where a property's cases come from. */
-typedef enum SkinCases {
-    SKIN_GENERATED,    /* its own draws */
-    SKIN_NAMED_POSES,  /* one fixed case for each named pose */
-    SKIN_STAGED_POSES, /* the same for staged poses; without a folder of them, no check */
-    SKIN_ONCE,         /* one fixed case, about the body at rest */
-} SkinCases;
-
-typedef struct SkinProperty {
-    Property property;
-    SkinCases cases;
-    void (*run)(Trial *trial, const SkinFixture *skin);
-    /* Optional: the limit, where it depends on the body. For NULL, that at size 1. */
-    double (*limit)(const SkinFixture *skin);
-    /* Optional: the last word on the check, to set its skip, cannot_tell or fixed_cases. */
-    void (*adjust)(const SkinFixture *skin, Check *check);
-    /* Optional, for a property whose `run` does no more than measure skin_draw_random_pose: the
-     * same measures from the kernels, such as lanes_max_strain. */
-    void (*measure_lanes)(struct Lanes *lanes, int count, double *measures);
-} SkinProperty;
-
-/* Ends in NULL, and each set in {0}. */
-extern const SkinProperty *const skin_property_sets[];
-
-typedef struct SkinSetup {
-    const char *body;  /* a path, "sample" or "sample:VARIANT" */
-    const char *poses; /* a folder of pose files, or NULL for the built-in poses */
-    /* NULL for the defaults. */
-    const struct CharacterOptions *options;
-    const struct cJSON *clip_sources; /* paths of further files of clips, or NULL */
-    const char *layer;                /* a pose name or file to hold over every clip, or NULL */
-    const char *staged_poses;         /* a folder of pose files that do not ship yet, or NULL */
-} SkinSetup;
 
 typedef struct SkinInput {
     const char *kind; /* "body" or "pose" */
@@ -48,8 +15,9 @@ typedef struct SkinInput {
 } SkinInput;
 
 /* Reads the body and the poses. NULL on bad input; a body that cannot be judged, such as one with
- * no hands, opens and gives checks that say why. Copies what it needs of `setup`. */
-SkinFixture *skin_fixture_open(const SkinSetup *setup, Error *error);
+ * no hands, opens and gives checks that say why. `bytes`, unless NULL, stand for its file. */
+SkinFixture *skin_fixture_open(const char *body, const Text *bytes, const BodySettings *settings,
+                               Error *error);
 void skin_fixture_free(SkinFixture *skin);
 
 /* The files that were read, and what the user should hear of them: number `index`, or NULL past
@@ -60,3 +28,6 @@ const char *skin_fixture_warning(const SkinFixture *skin, size_t index);
 /* Appends a check for each property, with APPEND. The fixture must outlive them. With a NULL
  * fixture the checks only describe the properties, and must not be run. */
 void skin_add_checks(const SkinFixture *skin, CheckList *list);
+
+/* What they find in the poses and clips that ship. The fixture must outlive the findings. */
+Findings skin_judge_shipped(const SkinFixture *skin);

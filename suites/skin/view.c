@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "harness/case.h"
+#include "suites/skin/judge.h"
 
 SkinView *skin_view_new(const Check *check, const Region *only, const Region *except, size_t count,
                         bool takes_notes)
@@ -9,12 +10,12 @@ SkinView *skin_view_new(const Check *check, const Region *only, const Region *ex
     const SkinFixture *whole = check->fixture;
     SkinView *view = NEW(SkinView, 1);
     *view = (SkinView){*check, *whole, *whole->character,
-                       focus_new(whole->character, only, except, count, takes_notes)};
+                       focus_new(whole->character, only, except, count)};
     view->character.focus = view->focus;
     view->skin.character = &view->character;
-    view->skin.judge = judge_new(&view->character);
-    sweep_init(&view->skin.sweep, &view->character);
-    sweep_add_surface(&view->skin.sweep, &view->character, &view->skin.judge->seams);
+    view->skin.inspector = inspector_new(&view->character);
+    view->skin.sweep = inspector_sweep(view->skin.inspector);
+    view->skin.notes = takes_notes ? &view->notes : NULL;
     view->check.fixture = &view->skin;
     /* The lanes hold the whole of the hands. */
     view->check.run_batch = NULL;
@@ -25,19 +26,38 @@ void skin_view_free(SkinView *view)
 {
     if (!view)
         return;
-    sweep_free(&view->skin.sweep);
-    judge_free(view->skin.judge);
+    findings_free(&view->notes);
+    inspector_free(view->skin.inspector);
     focus_free(view->focus);
     free(view);
+}
+
+static size_t count_of(const Body *body, RuleSubject subject)
+{
+    return subject == OF_VERTICES ? body->vertex_count : body->node_count;
+}
+
+bool *skin_view_faulty(const SkinView *view, RuleSubject subject)
+{
+    bool *faulty = NEW(bool, count_of(view->character.body, subject));
+    for (size_t i = 0; i < view->notes.count; i++) {
+        const Finding *finding = &view->notes.items[i];
+        if (finding->rule->severity == SEVERITY_ERROR && finding->rule->subject == subject)
+            for (size_t j = 0; j < finding->count; j++)
+                faulty[finding->items[j]] = true;
+    }
+    return faulty;
 }
 
 static int64_t count_notes(const SkinView *view)
 {
     int64_t count = 0;
-    for (size_t vertex = 0; vertex < view->character.body->vertex_count; vertex++)
-        count += view->focus->faulty_vertices[vertex];
-    for (size_t node = 0; node < view->character.body->node_count; node++)
-        count += view->focus->faulty_nodes[node];
+    for (RuleSubject subject = OF_VERTICES; subject <= OF_BONES; subject++) {
+        bool *faulty = skin_view_faulty(view, subject);
+        for (size_t i = 0; i < count_of(view->character.body, subject); i++)
+            count += faulty[i];
+        free(faulty);
+    }
     return count;
 }
 
@@ -57,29 +77,16 @@ RegionMeasure skin_view_measure(const SkinView *view, const cJSON *input)
     return measure;
 }
 
-/* No seed chooses named poses and clips, so one that does more harm is a change for the worse. */
-static void add_fixed_cases(const SkinView *view, RegionMeasure *measure)
-{
-    Trial *trial = NEW(Trial, 1);
-    for (int i = 0; i < view->check.fixed_cases; i++) {
-        trial_begin(trial, i, view->check.property.limit, (Random){0});
-        view->check.run(&view->check, trial);
-        trial_end(trial);
-        if (case_failed(&trial->record)) {
-            measure->failed = true;
-            measure->value = worse(measure->value, trial->record.value);
-        }
-    }
-    measure->extent = count_notes(view);
-    free(trial);
-}
-
 RegionMeasure skin_measure_region(const Check *check, const cJSON *input, Region region)
 {
     SkinView *view = skin_view_new(check, &region, NULL, 0, true);
     RegionMeasure measure = skin_view_measure(view, input);
-    if (check->fixed_cases > 1)
-        add_fixed_cases(view, &measure);
+    /* No seed chooses named poses and clips, so one that does more harm is a change for the worse.
+     */
+    double worst = check->fixed_cases > 1 ? judge_every_case(&view->check) : -INFINITY;
+    if (worst != -INFINITY)
+        measure =
+            (RegionMeasure){worse(measure.value, worst), true, measure.fits, count_notes(view)};
     skin_view_free(view);
     return measure;
 }

@@ -10,12 +10,16 @@ typedef struct SkinView {
     SkinFixture skin;
     Character character;
     Focus *focus;
+    Findings notes;
 } SkinView;
 
-/* As focus_new. */
+/* As focus_new. With `takes_notes` it gathers what its cases find. */
 SkinView *skin_view_new(const Check *check, const Region *only, const Region *except, size_t count,
                         bool takes_notes);
 void skin_view_free(SkinView *view);
+
+/* Marks the vertices, or the nodes, that its notes have at fault, as a new array. */
+bool *skin_view_faulty(const SkinView *view, RuleSubject subject);
 
 typedef struct RegionMeasure {
     double value;

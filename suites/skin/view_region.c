@@ -1,8 +1,7 @@
 /* Finds the region of a failure, for its waiver. */
 #include "base/memory.h"
 #include "base/sets.h"
-#include "harness/case.h"
-#include "skin/proof/prove.h"
+#include "suites/skin/judge.h"
 #include "suites/skin/view.h"
 
 /* A view with notes of the input's faults at one hand, or at the worse one; or NULL. */
@@ -26,20 +25,12 @@ static SkinView *view_faults(const Check *check, const cJSON *input, const Regio
 }
 
 /* Notes the faults of all the check's cases. The proof finds tears that few random poses do. */
-static void note_all_faults(const SkinView *view)
+static void note_all_faults(SkinView *view)
 {
-    const Check *check = &view->check;
-    Trial *trial = NEW(Trial, 1);
-    Random random = {1};
-    for (int64_t i = 0; i < (check->fixed_cases ? check->fixed_cases : check->property.cases);
-         i++) {
-        trial_begin(trial, i, check->property.limit, (Random){random_next(&random)});
-        check->run(check, trial);
-    }
-    free(trial);
-    if (!check->fixed_cases) {
-        Proof proof = prove_character(&view->character, PROOF_DEFAULT_STEPS);
-        proof_free(&proof);
+    judge_every_case(&view->check);
+    if (!view->check.fixed_cases) {
+        Findings proof = skin_inspect_all("prove", (Inspection){view->skin.inspector});
+        findings_merge(&view->notes, &proof);
     }
 }
 
@@ -59,15 +50,16 @@ static void spread(const Body *body, const bool *faulty, bool *found)
     free(sets);
 }
 
-static cJSON *name_region(const Character *character, const Focus *notes, HandSide *side)
+static cJSON *name_region(const SkinView *view, const bool *faulty, HandSide *side)
 {
+    const Character *character = &view->character;
     const Body *body = character->body;
-    bool *named = memory_copy(notes->faulty_nodes, body->node_count, sizeof(bool));
+    bool *named = skin_view_faulty(view, OF_BONES);
     bool at[HAND_RIGHT + 1] = {false};
     for (size_t node = 0; node < body->node_count; node++)
         at[region_side_at(character, body->rest_world[node].origin)] |= named[node];
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
-        if (!notes->faulty_vertices[vertex])
+        if (!faulty[vertex])
             continue;
         named[region_bone_of(character, vertex)] = true;
         at[region_side_at(character, body->rest_cm[vertex])] = true;
@@ -96,20 +88,24 @@ cJSON *skin_find_region(const Check *check, const cJSON *input, const Region *ex
     Region *known = NEW(Region, count + 1);
     for (size_t i = 0; i < count; i++)
         known[i] = except[i];
-    cJSON *bones = name_region(&found->character, found->focus, side);
+    bool *faulty = skin_view_faulty(found, OF_VERTICES);
+    cJSON *bones = name_region(found, faulty, side);
     /* A proof stops early once it knows of a tear, so look again outside what is known. */
     for (int round = 0; round < MOST_ROUNDS; round++) {
         int before = cJSON_GetArraySize(bones);
         known[count] = (Region){*side, bones};
         SkinView *rest = skin_view_new(check, NULL, known, count + (round > 0), true);
         note_all_faults(rest);
-        spread(found->character.body, rest->focus->faulty_vertices, found->focus->faulty_vertices);
+        bool *more = skin_view_faulty(rest, OF_VERTICES);
+        spread(found->character.body, more, faulty);
+        free(more);
         skin_view_free(rest);
         cJSON_Delete(bones);
-        bones = name_region(&found->character, found->focus, side);
+        bones = name_region(found, faulty, side);
         if (round > 0 && cJSON_GetArraySize(bones) == before)
             break;
     }
+    free(faulty);
     free(known);
     skin_view_free(found);
     return bones;

@@ -1,7 +1,7 @@
 #include "suites/tools/soundness.h"
 
 #include "base/memory.h"
-#include "skin/faults/seams.h"
+#include "skin/checks/table.h"
 #include "skin/faults/stretch.h"
 #include "skin/proof/prove_search.h"
 #include "suites/tools/climber.h"
@@ -135,9 +135,9 @@ static Edge *list_pairs(const Character *character, const Seams *seams, bool of_
     return pairs;
 }
 
-static bool witness_holds(const Character *character, const Seams *seams, const Witness *witness,
-                          Posed *posed)
+static bool witness_holds(Inspector *inspector, const Witness *witness, Posed *posed)
 {
+    const Character *character = inspector->character;
     for (size_t i = 0; i < witness->turn_count; i++)
         for (int axis = 0; axis < AXIS_COUNT; axis++) {
             const JointTurn *turn = &witness->turns[i];
@@ -148,10 +148,12 @@ static bool witness_holds(const Character *character, const Seams *seams, const 
         }
     witness_apply(witness, character, posed);
     posed_update(posed, character);
-    return witness->pair.is_seam
-               ? seams_measure(character, seams->pairs, seams->count, posed->vertices_cm)
-                         .failing_count > 0
-               : stretch_measure(character, posed->vertices_cm).torn_in_hand_count > 0;
+    Findings findings =
+        skin_inspect(skin_check_of(witness->pair.is_seam ? "skin.named_seams" : "skin.named_poses"),
+                     (Inspection){inspector, IN_NAMED_POSE, posed, .measure_only = true});
+    bool fails = findings.failed;
+    findings_free(&findings);
+    return fails;
 }
 
 /* The limit is set a little under or over the worst that was seen, where a verdict is hardest. */
@@ -162,10 +164,9 @@ static void a_proved_body_never_tears(Trial *trial, Character *character, Prover
     static const double limit_shares[] = {0.999, 1.2};
     bool of_seams = trial_choose(trial, "limit_on", kinds, COUNT_OF(kinds));
     uint64_t steps = (uint64_t)pow(PROOF_STEPS, 1 - trial_draw(trial, "budget_cut", 0, 1));
-    Seams seams;
-    seams_init(&seams, character);
+    Inspector *inspector = inspector_new(character);
     size_t count = 0;
-    Edge *pairs = list_pairs(character, &seams, of_seams, &count);
+    Edge *pairs = list_pairs(character, inspector_seams(inspector), of_seams, &count);
     double growth_cm = most_growth_cm(climber, pairs, count);
     Thresholds *thresholds = &character->thresholds;
     double *limit_cm = of_seams ? &thresholds->seam_cm : &thresholds->tear_growth_cm;
@@ -176,15 +177,15 @@ static void a_proved_body_never_tears(Trial *trial, Character *character, Prover
         *limit_cm = fmax(limit_shares[i] * growth_cm, 1e-6 * character->size);
         Proof proof = prove_character(character, steps);
         wrong += proof.verdict == PROOF_PROVED && growth_cm > *limit_cm;
-        wrong += proof.verdict == PROOF_TORN &&
-                 !witness_holds(character, &seams, &proof.witness, prover->posed);
+        wrong +=
+            proof.verdict == PROOF_TORN && !witness_holds(inspector, &proof.witness, prover->posed);
         trial_explain(trial, "%s for a growth of %.6g cm; %.6g was seen",
                       proof_verdict_name(proof.verdict), *limit_cm, growth_cm);
         proof_free(&proof);
     }
     trial_measure(trial, wrong);
     free(pairs);
-    seams_free(&seams);
+    inspector_free(inspector);
 }
 
 /* Lengths are at size 1. */

@@ -63,16 +63,7 @@ static void measure_changed_verdicts(Trial *trial, const Character *character,
     Character *other = recipe_open(trial, changed);
     if (!other)
         return;
-    Findings before = findings_of(character, pose), after = findings_of(other, pose);
-    int differences = 0;
-    for (int i = 0; i < before.count; i++) {
-        if ((before.of[i].count > 0) == (after.of[i].count > 0))
-            continue;
-        differences++;
-        trial_explain(trial, "%s: %zu before, %zu after", before.of[i].check, before.of[i].count,
-                      after.of[i].count);
-    }
-    trial_measure(trial, differences);
+    trial_measure(trial, count_changed_verdicts(trial, character, other, pose));
     character_free(other);
 }
 

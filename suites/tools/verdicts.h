@@ -1,18 +1,8 @@
-/* What every check of a body says, in a form that two bodies can be compared by. */
+/* Whether two bodies get the same verdicts. */
 #pragma once
 
 #include "suites/tools/bodies.h"
 
-typedef struct Finding {
-    const char *check;
-    size_t count; /* the verdict is whether it is 0 */
-} Finding;
-
-enum { MOST_FINDINGS = 48 };
-
-typedef struct Findings {
-    Finding of[MOST_FINDINGS]; /* the same checks in the same order for any body */
-    int count;
-} Findings;
-
-Findings findings_of(const Character *character, PoseRecipe recipe);
+/* Counts and explains the findings that only one of them has, at rest or in the pose. */
+int count_changed_verdicts(Trial *trial, const Character *before, const Character *after,
+                           PoseRecipe recipe);

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "skin/faults/judge.h"
+#include "skin/checks/table.h"
 #include "skin/pose/posed.h"
 
 const FuzzTarget *fuzz_target_named(const char *name)
@@ -49,19 +49,27 @@ const char *fuzz_file(const void *bytes, size_t count)
     return path;
 }
 
+void fuzz_inspect(const Character *character, const Posed *posed)
+{
+    Text text = {0};
+    Inspection inspection = {inspector_new(character), posed ? IN_NAMED_POSE : AT_REST, posed,
+                             .report = &text, .json = cJSON_CreateObject()};
+    Findings findings = skin_inspect_all(posed ? "stretch" : "lint", inspection);
+    fuzz_require(!findings.failed || text.length > 0, "a failure is explained");
+    findings_add_warnings(&findings, &text);
+    findings_add_json(character, &findings, inspection.json);
+    findings_free(&findings);
+    text_free(&text);
+    cJSON_Delete(inspection.json);
+    inspector_free(inspection.inspector);
+}
+
 void fuzz_judge(const Character *character, const Transform *local)
 {
     Posed *posed = posed_new(character);
     memcpy(posed->local, local, character->body->node_count * sizeof *local);
     posed_update(posed, character);
-    Judge *judge = judge_new(character);
-    Faults faults = judge_pose(judge, posed->vertices_cm, posed->palette);
-    Text text = {0};
-    faults_add_failures(character, &faults, 2, "", &text);
-    fuzz_require(!faults_fail(&faults) || text.length > 0, "a failure is explained");
-    text_free(&text);
-    free(faults_warning(&faults));
-    judge_free(judge);
+    fuzz_inspect(character, posed);
     posed_free(posed);
 }
 

@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/random.h"
 #include "skin/character/character.h"
+#include "skin/pose/posed.h"
 
 typedef struct SeedList {
     Text *items;
@@ -32,6 +33,8 @@ void fuzz_require(bool holds, const char *claim);
 const char *fuzz_file(const void *bytes, size_t count);
 /* Poses the character, judges it and words the result. */
 void fuzz_judge(const Character *character, const Transform *local);
+/* The same in a skinned pose, or with NULL lint. */
+void fuzz_inspect(const Character *character, const Posed *posed);
 
 /* Seeds are written with ' for ". */
 void seeds_add_text(SeedList *seeds, const char *text);

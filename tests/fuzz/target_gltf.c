@@ -1,6 +1,5 @@
 /* A model: loaded, searched for hands, linted, and judged in a fist and in its first clips. */
 #include "base/memory.h"
-#include "skin/faults/lint.h"
 #include "skin/pose/motion.h"
 #include "skin/pose/pose.h"
 #include "tests/fuzz/fuzz.h"
@@ -15,15 +14,6 @@ static void require_whole(const Body *body)
         fuzz_require(vec3_is_finite(body->rest_cm[i]), "rest positions are finite");
     for (size_t i = 0; i < body->influence_start[body->vertex_count]; i++)
         fuzz_require(body->influences[i].binding < body->binding_count, "influences have joints");
-}
-
-static void lint(const Character *character)
-{
-    Lint found = lint_character(character);
-    Text report = {0};
-    lint_add_report(character, &found, &report);
-    text_free(&report);
-    lint_free(&found);
 }
 
 static bool play_clips(const Character *character, Transform *local, Error *error)
@@ -57,7 +47,7 @@ static bool run(const void *bytes, size_t count, Error *error)
     Character *character = character_of_body(body, &options, error);
     if (!character)
         return false;
-    lint(character);
+    fuzz_inspect(character, NULL);
     Transform *local = memory_copy(character->skeleton.rest, body->node_count, sizeof *local);
     HandPose fist;
     fuzz_require(hand_pose_built_in(character, "fist", &fist), "there is a fist");

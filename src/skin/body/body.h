@@ -116,3 +116,11 @@ static inline const Influence *influence_heaviest(InfluenceList list)
             heaviest = &list.items[i];
     return heaviest;
 }
+
+static inline double triangle_area_cm2(const Vec3 *vertices_cm, const Triangle *triangle)
+{
+    Vec3 first_cm = vertices_cm[triangle->corners[0]];
+    return vec3_length(vec3_cross(vec3_sub(vertices_cm[triangle->corners[1]], first_cm),
+                                  vec3_sub(vertices_cm[triangle->corners[2]], first_cm))) /
+           2;
+}

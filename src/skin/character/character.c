@@ -197,6 +197,7 @@ Character *character_of_body(Body *body, const CharacterOptions *options, Error 
         character_free(character);
         return NULL;
     }
+    character->limits = chosen.limits;
     character->size_was_given = chosen.size > 0;
     character->repair_flags = chosen.repair_flags;
     character->size = chosen.size > 0 ? chosen.size : measure_size(character);

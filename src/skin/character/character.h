@@ -41,6 +41,7 @@ typedef struct Character {
     bool lacks[DIGIT_COUNT];
     size_t judged_vertex_count;
     bool size_was_given;
+    const cJSON *limits;      /* the config's, or NULL */
     const char *repair_flags; /* or NULL */
     const Focus *focus;       /* NULL, but in a copy that judges only a part; see region.h */
     bool is_borrowed;         /* all but its body and its marks on vertices belong to another */

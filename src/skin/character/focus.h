@@ -10,8 +10,6 @@ enum { FOCUS_MAX_REGIONS = 64 };
 typedef struct Focus {
     uint64_t *vertex_regions, *node_regions; /* a bit for each region that holds it */
     uint64_t wanted, excluded; /* what is judged is in all of these, and none of those */
-    /* Optional, and then not for threads: the checks set what they find at fault. */
-    bool *faulty_vertices, *faulty_nodes;
 } Focus;
 
 /* Repeat a vertex to ask about an edge, or about the vertex alone. */
@@ -21,15 +19,4 @@ static inline bool focus_holds(const Focus *focus, uint32_t a, uint32_t b, uint3
         return true;
     const uint64_t *regions = focus->vertex_regions, shared = regions[a] & regions[b] & regions[c];
     return !(shared & focus->excluded) && (shared & focus->wanted) == focus->wanted;
-}
-
-static inline bool focus_takes_notes(const Focus *focus)
-{
-    return focus && focus->faulty_vertices;
-}
-
-static inline void focus_note_fault(const Focus *focus, uint32_t a, uint32_t b, uint32_t c)
-{
-    if (focus_takes_notes(focus))
-        focus->faulty_vertices[a] = focus->faulty_vertices[b] = focus->faulty_vertices[c] = true;
 }

@@ -64,8 +64,7 @@ static void add_region(const Body *body, Region region, uint64_t bit, uint64_t *
     }
 }
 
-Focus *focus_new(const Character *character, const Region *only, const Region *except, size_t count,
-                 bool takes_notes)
+Focus *focus_new(const Character *character, const Region *only, const Region *except, size_t count)
 {
     const Body *body = character->body;
     Focus *focus = NEW(Focus, 1);
@@ -84,10 +83,6 @@ Focus *focus_new(const Character *character, const Region *only, const Region *e
     }
     for (size_t node = 0; node < body->node_count; node++)
         of_bone[node] &= of_side[region_side_at(character, body->rest_world[node].origin)];
-    if (takes_notes) {
-        focus->faulty_vertices = NEW(bool, body->vertex_count);
-        focus->faulty_nodes = NEW(bool, body->node_count);
-    }
     return focus;
 }
 
@@ -97,7 +92,5 @@ void focus_free(Focus *focus)
         return;
     free(focus->vertex_regions);
     free(focus->node_regions);
-    free(focus->faulty_vertices);
-    free(focus->faulty_nodes);
     free(focus);
 }

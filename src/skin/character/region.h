@@ -18,6 +18,6 @@ const char *region_unknown_bone(const Character *character, Region region);
 
 /* A focus on what lies in `only`, unless that is NULL, and in none of `except`, which must number
  * fewer than FOCUS_MAX_REGIONS. Linear in the vertices times the hands' joints. */
-Focus *focus_new(const Character *character, const Region *only, const Region *except, size_t count,
-                 bool takes_notes);
+Focus *focus_new(const Character *character, const Region *only, const Region *except,
+                 size_t count);
 void focus_free(Focus *focus);

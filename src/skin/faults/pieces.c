@@ -1,20 +1,15 @@
 #include "skin/faults/pieces.h"
 
 #include "base/sets.h"
-#include "skin/faults/seams.h"
 
-static uint32_t *join_vertices(const Character *character)
+static uint32_t *join_vertices(const Body *body, const Seams *seams)
 {
-    const Body *body = character->body;
     uint32_t *sets = sets_new(body->vertex_count);
     for (size_t i = 0; i < body->edge_count; i++)
         sets_join(sets, body->edges[i].a, body->edges[i].b);
-    Seams seams;
-    seams_init(&seams, character);
-    for (size_t i = 0; i < seams.count; i++)
-        if (!seams.pairs[i].touching)
-            sets_join(sets, seams.pairs[i].a, seams.pairs[i].b);
-    seams_free(&seams);
+    for (size_t i = 0; i < seams->count; i++)
+        if (!seams->pairs[i].touching)
+            sets_join(sets, seams->pairs[i].a, seams->pairs[i].b);
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
         sets[vertex] = sets_find(sets, vertex);
     return sets;
@@ -38,10 +33,10 @@ static int rigid_node_of(const Body *body, const Piece *piece)
     return node;
 }
 
-Pieces pieces_find(const Character *character)
+static void *make_pieces(Inspector *inspector)
 {
-    const Body *body = character->body;
-    Pieces pieces = {.first_of = join_vertices(character),
+    const Body *body = inspector->character->body;
+    Pieces pieces = {.first_of = join_vertices(body, inspector_seams(inspector)),
                      .triangles = NEW(Triangle, body->triangle_count)};
     const Triangle *end = body->triangles + body->triangle_count;
     size_t *next = NEW(size_t, body->vertex_count), start = 0; /* first a count, then a place */
@@ -60,12 +55,20 @@ Pieces pieces_find(const Character *character)
     for (size_t i = 0; i < pieces.count; i++)
         pieces.items[i].rigid_node = rigid_node_of(body, &pieces.items[i]);
     free(next);
-    return pieces;
+    return memory_copy(&pieces, 1, sizeof pieces);
 }
 
-void pieces_free(Pieces *pieces)
+static void free_pieces(void *cached)
 {
+    Pieces *pieces = cached;
     free(pieces->items);
     free(pieces->first_of);
     free(pieces->triangles);
+    free(pieces);
+}
+
+const Pieces *inspector_pieces(Inspector *inspector)
+{
+    static const CacheDef def = {make_pieces, free_pieces};
+    return inspector_cached(inspector, &def);
 }

@@ -2,7 +2,10 @@
  * two pieces. Near linear in the body. */
 #pragma once
 
-#include "skin/character/character.h"
+#include "skin/faults/inspector.h"
+
+/* The measure of skin that does not follow the joint that it lies on. */
+#define DRIFT "cm astray for each radian that a joint turns"
 
 typedef struct Piece {
     const Triangle *triangles; /* those with an area, and weights at every corner */
@@ -18,5 +21,4 @@ typedef struct Pieces {
     Triangle *triangles;
 } Pieces;
 
-Pieces pieces_find(const Character *character);
-void pieces_free(Pieces *pieces);
+const Pieces *inspector_pieces(Inspector *inspector);

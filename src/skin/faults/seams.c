@@ -1,7 +1,6 @@
 #include "skin/faults/seams.h"
 
 #include "base/sets.h"
-#include "skin/faults/worst.h"
 
 #define NONE UINT32_MAX
 
@@ -162,44 +161,4 @@ void seams_free(Seams *seams)
     free(seams->pairs);
     weld_free(&seams->weld);
     *seams = (Seams){0};
-}
-
-static bool is_worse(const SeamGap *a, const SeamGap *b)
-{
-    return ranks_worse(seam_can_fail(a->pair), a->gap_cm, seam_can_fail(b->pair), b->gap_cm);
-}
-
-SeamGaps seams_measure(const Character *character, const SeamPair *pairs, size_t count,
-                       const Vec3 *posed_cm)
-{
-    const Vec3 *rest_cm = character->body->rest_cm;
-    double limit_cm = character->thresholds.seam_cm;
-    SeamGaps gaps = {0};
-    for (size_t i = 0; i < count; i++) {
-        SeamPair pair = pairs[i];
-        if (!focus_holds(character->focus, pair.a, pair.b, pair.b))
-            continue;
-        SeamGap gap = {pair, vec3_distance(posed_cm[pair.a], posed_cm[pair.b]) -
-                                 vec3_distance(rest_cm[pair.a], rest_cm[pair.b])};
-        gaps.max_gap_cm = worse(gaps.max_gap_cm, gap.gap_cm);
-        if (seam_can_fail(pair))
-            gaps.max_hand_gap_cm = worse(gaps.max_hand_gap_cm, gap.gap_cm);
-        if (gap.gap_cm <= limit_cm)
-            continue;
-        gaps.open_count++;
-        gaps.failing_count += seam_can_fail(pair);
-        if (seam_can_fail(pair))
-            focus_note_fault(character->focus, pair.a, pair.b, pair.b);
-        KEEP_IF_WORST(gaps.worst, gaps.worst_count, &gap, is_worse);
-    }
-    return gaps;
-}
-
-void seams_add_gap(const Character *character, const SeamGap *gap, Text *text)
-{
-    text_addf(text, "seam %u-%u: parts by %.2f cm%s; %u follows ", gap->pair.a, gap->pair.b,
-              gap->gap_cm, gap->pair.touching ? ", between rigid pieces" : "", gap->pair.a);
-    character_add_bones(character, gap->pair.a, text);
-    text_addf(text, "; %u follows ", gap->pair.b);
-    character_add_bones(character, gap->pair.b, text);
 }

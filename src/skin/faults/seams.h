@@ -1,5 +1,5 @@
 /* Seams: boundary vertices that lie together at rest and share no edge. No edge shows it when they
- * part. Finding them is near linear in the body, and measuring linear in the pairs. */
+ * part. Finding them is near linear in the body. */
 #pragma once
 
 #include "skin/body/weld.h"
@@ -31,23 +31,9 @@ static inline bool seam_can_fail(SeamPair pair)
     return pair.in_hand && !pair.touching;
 }
 
-typedef struct SeamGap {
-    SeamPair pair;
-    double gap_cm; /* how much farther apart they are than at rest */
-} SeamGap;
-
-enum { SEAM_WORST_KEPT = 10 };
-
-typedef struct SeamGaps {
-    size_t open_count, failing_count; /* of pairs; NaN is open */
-    double max_gap_cm;
-    double max_hand_gap_cm;         /* among those that can fail */
-    SeamGap worst[SEAM_WORST_KEPT]; /* of the open ones: failing first, then widest */
-    size_t worst_count;
-} SeamGaps;
-
-SeamGaps seams_measure(const Character *character, const SeamPair *pairs, size_t count,
-                       const Vec3 *posed_cm);
-
-/* Adds one line, with no newline: the pair, its gap and the bones of each. */
-void seams_add_gap(const Character *character, const SeamGap *gap, Text *text);
+/* How much farther apart they are than at rest. */
+static inline double seam_gap_cm(const Body *body, SeamPair pair, const Vec3 *posed_cm)
+{
+    return vec3_distance(posed_cm[pair.a], posed_cm[pair.b]) -
+           vec3_distance(body->rest_cm[pair.a], body->rest_cm[pair.b]);
+}

@@ -46,20 +46,6 @@ void sweep_init(Sweep *sweep, const Character *character)
     list_moving_joints(sweep, character);
 }
 
-void sweep_add_surface(Sweep *sweep, const Character *character, const Seams *seams)
-{
-    const Body *body = character->body;
-    const bool *is_judged = character->vertex_is_judged;
-    for (size_t i = 0; i < body->triangle_count; i++) {
-        const uint32_t *at = body->triangles[i].corners;
-        if (is_judged[at[0]] || is_judged[at[1]] || is_judged[at[2]])
-            *APPEND(sweep->triangles, sweep->triangle_count) = body->triangles[i];
-    }
-    for (size_t i = 0; i < seams->count; i++)
-        if (seams->pairs[i].in_hand && !seams->pairs[i].alike)
-            *APPEND(sweep->seams, sweep->seam_count) = seams->pairs[i];
-}
-
 void sweep_free(Sweep *sweep)
 {
     free(sweep->nodes);
@@ -67,8 +53,6 @@ void sweep_free(Sweep *sweep)
     free(sweep->rim);
     free(sweep->vertices);
     free(sweep->edges);
-    free(sweep->triangles);
-    free(sweep->seams);
     *sweep = (Sweep){0};
 }
 
@@ -119,8 +103,9 @@ void sweep_skin_seams(const Sweep *sweep, const Character *character, Posed *pos
     }
 }
 
-double sweep_max_strain(const Sweep *sweep, const Posed *posed)
+double sweep_max_strain(const Sweep *sweep, const Character *character, const Posed *posed)
 {
+    (void)character;
     double most = 0;
     for (const SweptEdge *edge = sweep->edges; edge < sweep->edges + sweep->edge_count; edge++) {
         /* Comparing squares spares the root and the division for all but a new worst edge. The

@@ -17,15 +17,11 @@ typedef struct Sweep {
     size_t vertex_count;
     SweptEdge *edges;
     size_t edge_count;
-    Triangle *triangles;
-    size_t triangle_count;
-    SeamPair *seams; /* those that a pose can part */
+    const SeamPair *seams; /* those that a pose can part; the owner's to set and to free */
     size_t seam_count;
 } Sweep;
 
-/* Lists the vertices and edges; sweep_add_surface then lists the triangles and seams. */
 void sweep_init(Sweep *sweep, const Character *character);
-void sweep_add_surface(Sweep *sweep, const Character *character, const Seams *seams);
 void sweep_free(Sweep *sweep);
 
 /* Its vertices and edges, for lanes_new. */
@@ -37,6 +33,6 @@ void sweep_update_joints(const Sweep *sweep, const Character *character, Posed *
  * the seams. */
 void sweep_skin(const Sweep *sweep, const Character *character, Posed *posed);
 void sweep_skin_seams(const Sweep *sweep, const Character *character, Posed *posed);
-/* Stretch.max_hand_strain and Displacement.max_cm from rest. The lanes give the same bits. */
-double sweep_max_strain(const Sweep *sweep, const Posed *posed);
+/* The measures of torn edges and of flung vertices. The lanes give the same bits. */
+double sweep_max_strain(const Sweep *sweep, const Character *character, const Posed *posed);
 double sweep_max_travel_cm(const Sweep *sweep, const Character *character, const Posed *posed);

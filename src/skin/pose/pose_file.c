@@ -91,7 +91,8 @@ char *pose_file_warning(const PoseFile *file, const PoseFile *canonical, const H
                        file->path);
 }
 
-char *pose_bone_name(const Body *body, int node)
+/* A key cannot come twice, so a name's later bearers are numbered as Godot numbers them. */
+static char *pose_bone_name(const Body *body, int node)
 {
     const ModelNode *own = &body->nodes[node];
     size_t earlier = 0;
@@ -119,4 +120,17 @@ void harvest_fingers(const Character *character, const Transform *local, HandSid
     }
     free(rests);
     pose_file_sort(file);
+}
+
+void hand_pose_add_file(const Body *body, const HandPose *pose, Text *text)
+{
+    PoseFile file = {0};
+    for (size_t i = 0; i < pose->bone_count; i++)
+        *APPEND(file.bones, file.bone_count) =
+            (NamedRotation){pose_bone_name(body, pose->bones[i].node), pose->bones[i].rotation};
+    pose_file_sort(&file);
+    char *contents = pose_file_text(&file);
+    text_add(text, contents);
+    free(contents);
+    pose_file_free(&file);
 }

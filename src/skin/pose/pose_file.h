@@ -25,6 +25,5 @@ char *pose_file_warning(const PoseFile *file, const PoseFile *canonical, const H
 void harvest_fingers(const Character *character, const Transform *local, HandSide side,
                      const PoseFile *canonical, PoseFile *file);
 
-/* The node's key in a pose file, as a new string. A key cannot come twice, so a name's later
- * bearers are numbered as Godot numbers them. */
-char *pose_bone_name(const Body *body, int node);
+/* Adds a pose file of the body's own local rotations, to be applied directly. */
+void hand_pose_add_file(const Body *body, const HandPose *pose, Text *text);

@@ -122,7 +122,6 @@ static void note_tear(Work *work, OpenPair *open, Witness *witness)
     uint8_t bit = open->pair.is_seam ? ENDS_OPEN_SEAM : ENDS_TORN_EDGE;
     proof->blamed[ends.a] |= bit;
     proof->blamed[ends.b] |= bit;
-    focus_note_fault(work->prover.model.character->focus, ends.a, ends.b, ends.b);
     if (work->witness_count == WITNESSES_TRIED) {
         Witness *last = &work->witnesses[WITNESSES_TRIED - 1];
         free(grows_more(witness, last) ? last->turns : witness->turns);

@@ -8,46 +8,40 @@
 
 /* One version of the body, and what is wrong with it. */
 typedef struct Version {
-    Character character; /* shares all but its body and vertex marks with the original */
-    bool is_original;
+    const Character *character;
+    Character *owned; /* the same, unless it is the original */
+    Findings findings;
     uint16_t *faults;
-    const char *undecided; /* why there may be more, or NULL */
     size_t at_rest_count, posed_count;
 } Version;
 
-static void examine(Version *version)
+/* Takes the body, which is NULL for the original's own. */
+static Version version_of(const Character *original, Body *body)
 {
-    version->faults = repair_find_faults(&version->character, &version->undecided);
-    for (size_t vertex = 0; vertex < version->character.body->vertex_count; vertex++) {
-        version->at_rest_count += (version->faults[vertex] & BLAMES_AT_REST) != 0;
-        version->posed_count += (version->faults[vertex] & ~BLAMES_AT_REST) != 0;
+    Character *owned = body ? character_with_body(original, body) : NULL;
+    Version version = {owned ? owned : original, owned};
+    Inspector *inspector = inspector_new(version.character);
+    version.findings = skin_inspect_all(NULL, (Inspection){inspector, AT_REST});
+    Findings posed = repair_probe(inspector);
+    findings_merge(&version.findings, &posed);
+    inspector_free(inspector);
+    version.faults = repair_blame(version.character, &version.findings);
+    for (size_t vertex = 0; vertex < original->body->vertex_count; vertex++) {
+        version.at_rest_count += (version.faults[vertex] & BLAMES_AT_REST) != 0;
+        version.posed_count += (version.faults[vertex] & ~BLAMES_AT_REST) != 0;
     }
+    return version;
 }
 
 static void version_free(Version *version)
 {
-    if (!version->is_original) {
-        body_free(version->character.body);
-        free(version->character.vertex_is_judged);
-    }
+    findings_free(&version->findings);
+    character_free(version->owned);
     free(version->faults);
 }
 
-static void take_body(Character *character, Body *body)
-{
-    character->body = body;
-    character->vertex_is_judged = NEW(bool, body->vertex_count);
-    character->judged_vertex_count = 0;
-    for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
-        InfluenceList list = body_influences(body, vertex);
-        for (const Influence *item = list.items; item < list.items + list.count; item++)
-            character->vertex_is_judged[vertex] |=
-                character->node_in_hand[item->node] || character->node_is_chosen[item->node];
-        character->judged_vertex_count += character->vertex_is_judged[vertex];
-    }
-}
-
 typedef struct Mender {
+    const Character *original;
     Version now;
     uint16_t *reasons; /* of every round that was kept */
     Error *error;
@@ -94,9 +88,7 @@ static bool attempt(Mender *mender, const Surface *surface, const Guide *guide,
     mender->failed |= first < vertex_count && !body;
     if (!body)
         return false;
-    Version next = {mender->now.character};
-    take_body(&next.character, body);
-    examine(&next);
+    Version next = version_of(mender->original, body);
     if (!is_forced && !is_better(&next, &mender->now)) {
         version_free(&next);
         return false;
@@ -118,13 +110,13 @@ typedef enum Round {
 /* A round with chosen vertices is always kept. */
 static bool run_round(Mender *mender, Round round, const bool *chosen)
 {
-    size_t vertex_count = mender->now.character.body->vertex_count;
+    size_t vertex_count = mender->now.character->body->vertex_count;
     uint16_t *faults = memory_copy(mender->now.faults, vertex_count, sizeof(uint16_t));
     for (size_t vertex = 0; chosen && vertex < vertex_count; vertex++)
         faults[vertex] |= chosen[vertex] ? BLAME_BIT(BLAME_CHOSEN) : 0;
     Surface surface;
     Guide guide;
-    surface_init(&surface, &mender->now.character, faults);
+    surface_init(&surface, mender->now.character, faults);
     guide_init(&guide, &surface, faults, round == ROUND_JOINED);
     bool kept = false;
     if (round == ROUND_POSED) {
@@ -183,45 +175,35 @@ static void sum_up(const Mender *mender, const Body *original, Repair *repair)
 {
     const Version *now = &mender->now;
     repair->mended = NEW(uint16_t, original->vertex_count);
-    repair->remaining = memory_copy(now->faults, original->vertex_count, sizeof(uint16_t));
     for (size_t vertex = 0; vertex < original->vertex_count; vertex++) {
-        if (slots_differ(original, now->character.body, vertex))
+        if (slots_differ(original, now->character->body, vertex))
             repair->mended[vertex] =
                 mender->reasons[vertex] ? mender->reasons[vertex] : BLAME_BIT(BLAME_MISBOUND);
         repair->mended_count += repair->mended[vertex] != 0;
-        repair->remaining_count += repair->remaining[vertex] != 0;
     }
-    repair->cannot_tell = original->engine_refusal;
-    if (!repair->cannot_tell)
-        repair->cannot_tell = character_cannot_tell(&now->character);
-    if (!repair->cannot_tell)
-        repair->cannot_tell = now->undecided;
 }
 
 bool repair_character(const Character *character, const RepairOptions *options, Repair *repair,
                       Error *error)
 {
     *repair = (Repair){0};
-    Mender mender = {{*character, true}, NEW(uint16_t, character->body->vertex_count), error};
-    if (character->body->engine != ENGINE_GLTF) { /* an engine's cuts must not reach the file */
-        Body *body = load_edited((ModelEdit){character->body->model}, error);
-        if (!body) {
-            free(mender.reasons);
-            return false;
-        }
-        mender.now.is_original = false;
-        take_body(&mender.now.character, body);
-    }
-    examine(&mender.now);
+    Body *body = NULL;
+    /* An engine's cuts must not reach the file. */
+    if (character->body->engine != ENGINE_GLTF &&
+        !(body = load_edited((ModelEdit){character->body->model}, error)))
+        return false;
+    Mender mender = {character, version_of(character, body),
+                     NEW(uint16_t, character->body->vertex_count), error};
     if (options && options->only)
         run_round(&mender, ROUND_EXACT, options->only);
     else
         mend_all(&mender);
     if (!mender.failed) {
         sum_up(&mender, character->body, repair);
-        mender.failed =
-            !model_write(&(ModelEdit){mender.now.character.body->model}, NULL, &repair->glb, error);
+        mender.failed = !model_write(&(ModelEdit){mender.now.character->body->model}, NULL,
+                                     &repair->glb, error);
     }
+    findings_merge(&repair->left, &mender.now.findings);
     version_free(&mender.now);
     free(mender.reasons);
     return !mender.failed;
@@ -231,6 +213,6 @@ void repair_free(Repair *repair)
 {
     text_free(&repair->glb);
     free(repair->mended);
-    free(repair->remaining);
+    findings_free(&repair->left);
     *repair = (Repair){0};
 }

@@ -4,25 +4,7 @@
 #pragma once
 
 #include "formats/formats.h"
-#include "skin/character/character.h"
-
-/* Why a vertex is mended, or what is wrong with it, as bit numbers. */
-typedef enum Blame {
-    BLAME_BROKEN,   /* no weight, or one that is negative, not finite or on no joint */
-    BLAME_SUM,      /* they do not sum to 1, or name a joint twice */
-    BLAME_LEVER,    /* far from a hand joint that moves it */
-    BLAME_PARKED,   /* left on the root, among neighbours that follow a hand */
-    BLAME_ADRIFT,   /* in a loose piece of a finger that does not follow it */
-    BLAME_SEAM,     /* parts from a copy of itself */
-    BLAME_TEAR,     /* ends a torn edge */
-    BLAME_SHRED,    /* in a shredded patch */
-    BLAME_SLIPPED,  /* in skin that follows other bones than the one it is on */
-    BLAME_DEAD,     /* in a hand whose fingers do not move */
-    BLAME_CHOSEN,   /* by the caller */
-    BLAME_MISBOUND, /* in the region round a fault, and not weighted as its place suggests */
-    BLAME_FUSED,    /* in fingers that share one skin, and tear when they part */
-    BLAME_COUNT,
-} Blame;
+#include "skin/faults/finding.h"
 
 typedef struct BlameName {
     const char *code; /* never changes */
@@ -37,11 +19,10 @@ typedef struct RepairOptions {
 } RepairOptions;
 
 typedef struct Repair {
-    Text glb; /* the mended file */
-    /* Blame bits for each vertex: why its weights changed, or 0; and what is still wrong. */
-    uint16_t *mended, *remaining;
-    size_t mended_count, remaining_count;
-    const char *cannot_tell; /* why the result's hands could not be checked, or NULL */
+    Text glb;         /* the mended file */
+    uint16_t *mended; /* Blame bits for each vertex: why its weights changed, or 0 */
+    size_t mended_count;
+    Findings left; /* what the checks find in the result, at rest and within the joints' ranges */
 } Repair;
 
 /* The character may have broken weights, and is judged by glTF's rule whatever its engine.
@@ -49,3 +30,6 @@ typedef struct Repair {
 bool repair_character(const Character *character, const RepairOptions *options, Repair *repair,
                       Error *error);
 void repair_free(Repair *repair);
+
+/* The Blame bits that findings give each vertex, as a new array. */
+uint16_t *repair_blame(const Character *character, const Findings *findings);

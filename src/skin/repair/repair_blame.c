@@ -1,9 +1,7 @@
-/* Finds what is wrong with a body, by the same checks that report it elsewhere. */
+/* From findings to the vertices that repair works on. */
+#include <assert.h>
+
 #include "base/memory.h"
-#include "skin/faults/lever.h"
-#include "skin/faults/lint.h"
-#include "skin/faults/ownership.h"
-#include "skin/proof/prove.h"
 #include "skin/repair/repair_parts.h"
 
 const BlameName blame_names[BLAME_COUNT] = {
@@ -23,44 +21,15 @@ const BlameName blame_names[BLAME_COUNT] = {
                      "in fingers that share one skin, which now follows one of them"},
 };
 
-static const struct {
-    LintCode code;
-    Blame blame;
-} lint_blames[] = {
-    {LINT_NON_FINITE_WEIGHT, BLAME_BROKEN},
-    {LINT_JOINT_OUT_OF_RANGE, BLAME_BROKEN},
-    {LINT_NEGATIVE_WEIGHT, BLAME_BROKEN},
-    {LINT_ZERO_SUM, BLAME_BROKEN},
-    {LINT_BAD_SUM, BLAME_SUM},
-    {LINT_REPEATED_JOINT, BLAME_SUM},
-    {LINT_PARKED_IN_HAND, BLAME_PARKED},
-    {LINT_ADRIFT_PIECE, BLAME_ADRIFT},
-    {LINT_SLIPPED_SKIN, BLAME_SLIPPED},
-};
-
-static void blame_lint(const Character *character, uint16_t *blame)
-{
-    Lint lint = lint_character(character);
-    for (size_t i = 0; i < COUNT_OF(lint_blames); i++) {
-        const LintFinding *finding = &lint.findings[lint_blames[i].code];
-        for (size_t item = 0; item < finding->count; item++)
-            blame[finding->items[item]] |= BLAME_BIT(lint_blames[i].blame);
-    }
-    lint_free(&lint);
-}
-
-static void blame_levers(const Character *character, uint16_t *blame)
-{
-    LeverAudit audit = lever_audit(character);
-    for (size_t i = 0; i < audit.count; i++)
-        blame[audit.levers[i].vertex] |= BLAME_BIT(BLAME_LEVER);
-    lever_audit_free(&audit);
-}
-
 /* By place, since a dead hand's weights say nothing of where it is. With no skin there, the
- * nearest vertex stands for the fault. */
-static void blame_dead_hand(const Character *character, const Hand *hand, uint16_t *blame)
+ * nearest vertex stands for the fault. Any node but a wrist is ignored. */
+static void blame_dead_hand(const Character *character, int wrist, uint16_t *blame)
 {
+    const Hand *hand = character->hands.items, *end = hand + character->hands.count;
+    while (hand < end && hand->joints[0].node != wrist)
+        hand++;
+    if (hand == end)
+        return;
     const Body *body = character->body;
     Vec3 wrist_cm = body->rest_world[hand->joints[0].node].origin;
     Vec3 centre_cm = vec3_add_scaled(wrist_cm, hand->forward, hand->length_cm / 2);
@@ -75,30 +44,21 @@ static void blame_dead_hand(const Character *character, const Hand *hand, uint16
     blame[nearest] |= BLAME_BIT(BLAME_DEAD);
 }
 
-/* Gives why it is undecided, or NULL. */
-static const char *blame_proof(const Character *character, uint16_t *blame)
-{
-    Proof proof = prove_character(character, PROOF_DEFAULT_STEPS);
-    for (size_t vertex = 0; vertex < character->body->vertex_count; vertex++) {
-        blame[vertex] |= proof.blamed[vertex] & ENDS_TORN_EDGE ? BLAME_BIT(BLAME_TEAR) : 0;
-        blame[vertex] |= proof.blamed[vertex] & ENDS_OPEN_SEAM ? BLAME_BIT(BLAME_SEAM) : 0;
-    }
-    const char *undecided = proof.reason;
-    proof_free(&proof);
-    return undecided;
-}
-
-uint16_t *repair_find_faults(const Character *character, const char **undecided)
+uint16_t *repair_blame(const Character *character, const Findings *findings)
 {
     uint16_t *blame = NEW(uint16_t, character->body->vertex_count);
-    blame_lint(character, blame);
-    blame_levers(character, blame);
-    Ownership ownership = ownership_audit(character, HAND_SIDE_UNKNOWN);
-    for (size_t i = 0; i < ownership.count; i++)
-        if (ownership.hands[i].dead)
-            blame_dead_hand(character, ownership.hands[i].hand, blame);
-    ownership_free(&ownership);
-    repair_probe(character, blame);
-    *undecided = blame_proof(character, blame);
+    for (size_t i = 0; i < findings->count; i++) {
+        const Finding *finding = &findings->items[i];
+        if (!finding_is_for_repair(finding))
+            continue;
+        assert(finding->rule->subject == OF_VERTICES || finding->rule->blame == BLAME_DEAD);
+        for (const uint32_t *item = finding->items; item < finding->items + finding->count;
+             item++) {
+            if (finding->rule->subject == OF_VERTICES)
+                blame[*item] |= BLAME_BIT(finding->rule->blame);
+            else
+                blame_dead_hand(character, (int)*item, blame);
+        }
+    }
     return blame;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "skin/body/weld.h"
+#include "skin/checks/table.h"
 #include "skin/repair/repair.h"
 
 #define BLAME_BIT(blame) (1U << (blame))
@@ -13,11 +14,8 @@ enum {
                      BLAME_BIT(BLAME_PARKED),
 };
 
-/* repair_blame.c: every fault, as a new array of Blame bits. `undecided` gets why the proof could
- * not rule out more, or NULL. */
-uint16_t *repair_find_faults(const Character *character, const char **undecided);
-/* repair_probe.c: adds what poses in range tear, open or shred. */
-void repair_probe(const Character *character, uint16_t *blame);
+/* repair_probe.c: what the checks find in a fixed set of poses in range. */
+Findings repair_probe(Inspector *inspector);
 
 /* Weights on nodes; an influence's binding is not used. Starts as {0}. */
 enum { BLEND_MAX = 12 };

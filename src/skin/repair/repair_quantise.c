@@ -1,7 +1,7 @@
 /* Weights by node, and their way back into a file's slots. */
 #include <stdlib.h>
 
-#include "skin/faults/lint.h"
+#include "skin/faults/stored_weights.h"
 #include "skin/repair/repair_parts.h"
 
 /* Less than 16 bits can hold. */
@@ -114,7 +114,7 @@ void repair_undo_rounding(const Primitive *primitive, WeightSlot *slots)
     double sum = 0, running = 0, given = 0;
     for (size_t i = 0; i < primitive->slots_per_vertex; i++)
         sum += slots[i].weight < 0 ? NAN : slots[i].weight;
-    if (!(fabs(sum - 1) <= lint_sum_tolerance(primitive)))
+    if (!(fabs(sum - 1) <= weight_sum_tolerance(primitive)))
         return;
     for (size_t i = 0; i < primitive->slots_per_vertex; i++) {
         running += slots[i].weight;

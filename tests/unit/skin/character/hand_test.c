@@ -1,7 +1,6 @@
 #include "base/memory.h"
 #include "base/random.h"
-#include "skin/faults/displacement.h"
-#include "skin/faults/stretch.h"
+#include "skin/checks/table.h"
 #include "skin/kernels/sweep.h"
 #include "skin/pose/pose_file.h"
 #include "tests/unit/corpus.h"
@@ -84,6 +83,17 @@ Test(hand, equal_angles_move_the_hands_as_mirror_images)
     character_free(character);
 }
 
+static double measure_of(const char *property, const Character *character, const Posed *posed)
+{
+    Inspector *inspector = inspector_new(character);
+    Findings findings =
+        skin_inspect(skin_check_of(property), (Inspection){inspector, IN_NAMED_POSE, posed});
+    double measure = findings.measure;
+    findings_free(&findings);
+    inspector_free(inspector);
+    return measure;
+}
+
 Test(sweep, skipping_still_vertices_changes_no_measure)
 {
     Character *character = open_or_fail("sample:cross-hand");
@@ -96,17 +106,15 @@ Test(sweep, skipping_still_vertices_changes_no_measure)
         pose_at_random(character, seed, whole);
         sweep_skin(&sweep, character, quick);
         posed_update(whole, character);
-        cr_expect_float_eq(sweep_max_strain(&sweep, quick),
-                           stretch_measure(character, whole->vertices_cm).max_hand_strain, 1e-9);
-        cr_expect_float_eq(
-            sweep_max_travel_cm(&sweep, character, quick),
-            displacement_measure(character, character->body->rest_cm, whole->vertices_cm).max_cm,
-            1e-9);
+        cr_expect_float_eq(sweep_max_strain(&sweep, character, quick),
+                           measure_of("skin.named_poses", character, whole), 1e-9);
+        cr_expect_float_eq(sweep_max_travel_cm(&sweep, character, quick),
+                           measure_of("skin.named_travel", character, whole), 1e-9);
     }
     quick->vertices_cm[sweep.vertices[0]].x = NAN;
-    cr_expect(isnan(sweep_max_strain(&sweep, quick)));
+    cr_expect(isnan(sweep_max_strain(&sweep, character, quick)));
     cr_expect(isnan(sweep_max_travel_cm(&sweep, character, quick)));
-    cr_expect_gt(stretch_measure(character, quick->vertices_cm).torn_in_hand_count, 0);
+    cr_expect(isnan(measure_of("skin.named_poses", character, quick)));
     sweep_free(&sweep);
     posed_free(quick);
     posed_free(whole);

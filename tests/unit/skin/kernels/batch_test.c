@@ -41,7 +41,7 @@ static void expect_every_kernel_to_replay(const char *body)
             continue;
         setenv("RIGPROOF_KERNEL", lane_kernel_name(kernel), 1);
         Error error;
-        SkinFixture *skin = skin_fixture_open(&(SkinSetup){body}, &error);
+        SkinFixture *skin = skin_fixture_open(body, NULL, &(BodySettings){0}, &error);
         cr_assert_not_null(skin);
         CheckList list = {0};
         skin_add_checks(skin, &list);

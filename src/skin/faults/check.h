@@ -1,0 +1,75 @@
+/* A check takes a character, at rest or posed, and yields findings. Each is one file, and one row
+ * of skin/checks/table.c, from which it is in `run`, its command, `repair` and waivers. */
+#pragma once
+
+#include "skin/faults/finding_report.h"
+#include "skin/faults/inspector.h"
+#include "skin/pose/posed.h"
+
+/* Each has its own property, and so its own entry in the config's `limits`. */
+typedef enum Occasion {
+    AT_REST,
+    IN_NAMED_POSE,
+    IN_RANDOM_POSE, /* only the character's joints have left their rest */
+    IN_CLIP,
+    IN_STAGED_POSE,
+} Occasion;
+
+typedef struct Inspection {
+    Inspector *inspector;
+    Occasion occasion;
+    const Posed *posed; /* NULL at rest; its palette is NULL if only the vertices are known */
+    const char *doubt;  /* why finding nothing in this pose is no pass, or NULL */
+    HandSide side;      /* the hand that was asked about; unknown for all */
+    const uint64_t *proof_steps; /* the budget of a search; NULL for the default */
+    bool measure_only; /* the caller reads only the measure, the verdict and the warnings */
+    /* Optional outputs. A check that adds no report gets one made from its findings. */
+    Text *report;
+    bool is_verbose;
+    cJSON *json;
+    /* Set for the check. */
+    const Character *character;
+    double limit; /* a measure above it fails */
+} Inspection;
+
+typedef struct Claim {
+    const char *property; /* never changes */
+    const char *text;     /* one sentence that is true when it passes */
+    int64_t cases;        /* how many random poses */
+} Claim;
+
+typedef struct SkinCheck {
+    const Rule *rules; /* all that it can find; ends in {0} */
+    /* Notes the faults, and sets the measure. */
+    void (*inspect)(const Inspection *inspection, Findings *findings);
+    /* The `skin` command that makes it. A check that has none is part of lint, which counts its
+     * errors, and needs nothing below. */
+    const char *command;
+    const char *unit;
+    double (*limit)(const Thresholds *thresholds); /* NULL for 0 */
+    Claim claims[IN_CLIP];                         /* at rest, or in both kinds of pose */
+    bool is_measure;     /* it is reported, and judged only against a limit in the config */
+    bool needs_no_hands; /* it decides whatever is unclear about the character */
+    bool
+        has_own_doubts; /* a sweep asks it at rest whether it can tell, rather than the character */
+    bool is_costly;
+    bool spares_clips; /* a clip may rightly do what it looks for */
+} SkinCheck;
+
+/* The part of the mesh that can have changed. */
+static inline const Scope *inspection_scope(const Inspection *inspection)
+{
+    return inspector_scope(inspection->inspector, inspection->occasion == IN_RANDOM_POSE);
+}
+
+static inline bool inspection_is_told(const Inspection *inspection)
+{
+    return inspection->report || inspection->json;
+}
+
+/* How many of `kept` faults a report lists: those that fail, or else the worst. */
+static inline size_t inspection_listed(const Inspection *inspection, size_t failing, size_t kept)
+{
+    size_t most = inspection->is_verbose ? kept : kept < 8 ? kept : 8;
+    return failing == 0 ? kept > 0 : failing < most ? failing : most;
+}

@@ -1,0 +1,334 @@
+/* Which bones own the skin of the fingers, and hands that are dead because none do. Nothing tears
+ * where nothing moves, so the other checks are blind to this. Linear in the body. */
+#include "base/memory.h"
+#include "skin/faults/check.h"
+
+enum { DEAD_HAND, IDLE_FINGER };
+
+static const Rule rules[] = {
+    {"dead-hand", SEVERITY_ERROR, OF_BONES, "a hand's fingers have too little weight",
+     .blame = BLAME_DEAD},
+    {"idle-finger", SEVERITY_WARNING, OF_BONES, "a finger of this hand owns no skin"},
+    {0},
+};
+
+/* A bone that is in no finger counts toward the hand joint above it. */
+typedef struct BoneShare {
+    size_t owned;    /* vertices on which it has the largest weight */
+    size_t touched;  /* vertices on which it has any */
+    double area_cm2; /* a third of each triangle at a vertex that it owns */
+} BoneShare;
+
+typedef enum DeadCause {
+    DEAD_STILL = 1,    /* no finger owns a vertex */
+    DEAD_GAP = 2,      /* a phalanx between weighted ones has no weight */
+    DEAD_LOPSIDED = 4, /* its fingers own too little beside the other hand's */
+} DeadCause;
+
+typedef struct HandOwnership {
+    const Hand *hand;
+    BoneShare *bones; /* as the hand's joints */
+    bool is_gap[HAND_MAX_JOINTS];
+    bool is_idle[DIGIT_COUNT]; /* owns nothing, or has no bones, and is not lacked on purpose */
+    double finger_cm2, opposite_cm2; /* without metacarpals or lacked fingers */
+    unsigned dead;                   /* DeadCause bits */
+} HandOwnership;
+
+static void count_touches(const Character *character, InfluenceList list, BoneShare *shares)
+{
+    for (size_t i = 0; i < list.count; i++) {
+        int joint = character->joint_of_node[list.items[i].node];
+        size_t first = 0;
+        while (character->joint_of_node[list.items[first].node] != joint)
+            first++;
+        if (joint != NO_JOINT && first == i)
+            shares[joint].touched++;
+    }
+}
+
+/* One for each of the character's joints, as a new array. */
+static BoneShare *count_shares(const Character *character)
+{
+    const Body *body = character->body;
+    BoneShare *shares = NEW(BoneShare, character->joint_count);
+    int *owners = NEW(int, body->vertex_count);
+    for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
+        InfluenceList list = body_influences(body, vertex);
+        count_touches(character, list, shares);
+        owners[vertex] =
+            list.count ? character->joint_of_node[influence_heaviest(list)->node] : NO_JOINT;
+        if (owners[vertex] != NO_JOINT)
+            shares[owners[vertex]].owned++;
+    }
+    for (size_t i = 0; i < body->triangle_count; i++) {
+        const uint32_t *corners = body->triangles[i].corners;
+        double area_cm2 = triangle_area_cm2(body->rest_cm, &body->triangles[i]);
+        for (int corner = 0; corner < 3; corner++)
+            if (owners[corners[corner]] != NO_JOINT)
+                shares[owners[corners[corner]]].area_cm2 += area_cm2 / 3;
+    }
+    free(owners);
+    return shares;
+}
+
+/* Gives how many vertices the finger owns. A metacarpal is part of the palm. */
+static size_t judge_finger(HandOwnership *own, Digit digit)
+{
+    const HandFinger *finger = &own->hand->fingers[digit];
+    size_t owned = 0;
+    int last_weighted = -1;
+    for (int joint = finger->first; joint < finger->first + finger->count; joint++) {
+        if (own->hand->joints[joint].role == ROLE_METACARPAL || own->bones[joint].touched == 0)
+            continue;
+        owned += own->bones[joint].owned;
+        own->finger_cm2 += own->bones[joint].area_cm2;
+        for (int gap = last_weighted + 1; last_weighted >= 0 && gap < joint; gap++) {
+            own->is_gap[gap] = true;
+            own->dead |= DEAD_GAP;
+        }
+        last_weighted = joint;
+    }
+    return owned;
+}
+
+static void judge_hand(const Character *character, HandOwnership *own)
+{
+    size_t owned = 0;
+    for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++) {
+        if (character->lacks[digit])
+            continue;
+        size_t by_finger = judge_finger(own, digit);
+        own->is_idle[digit] = by_finger == 0;
+        owned += by_finger;
+    }
+    if (owned == 0)
+        own->dead |= DEAD_STILL;
+}
+
+static bool has_skin(const HandOwnership *own)
+{
+    for (int joint = 0; joint < own->hand->joint_count; joint++)
+        if (own->bones[joint].touched > 0)
+            return true;
+    return false;
+}
+
+/* Control rigs repeat the hands that move the skin. A new array. */
+static bool *spare_hands(const HandOwnership *hands, size_t count)
+{
+    bool side_has_skin[HAND_RIGHT + 1] = {false}, *spare = NEW(bool, count);
+    for (size_t i = 0; i < count; i++)
+        side_has_skin[hands[i].hand->side] |= has_skin(&hands[i]);
+    for (size_t i = 0; i < count; i++)
+        spare[i] = side_has_skin[hands[i].hand->side] && !has_skin(&hands[i]);
+    return spare;
+}
+
+static bool expects_fingers(const Character *character)
+{
+    for (size_t i = 0; i < character->hands.count; i++)
+        for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++)
+            if (character->hands.items[i].fingers[digit].count > 0 && !character->lacks[digit])
+                return true;
+    return false;
+}
+
+/* Whether a hand with no known finger has skin on other bones, which may well be its fingers. */
+static bool has_unknown_fingers(const Character *character, const Hand *hand)
+{
+    if (hand->finger_count > 0)
+        return false;
+    const Body *body = character->body;
+    bool *below = NEW(bool, body->node_count), found = false;
+    below[hand->joints[0].node] = true;
+    skeleton_mark_below(&character->skeleton, below);
+    below[hand->joints[0].node] = false;
+    for (size_t i = 0; !found && i < body->influence_start[body->vertex_count]; i++)
+        found = below[body->influences[i].node];
+    free(below);
+    return found;
+}
+
+/* Keeps, at the front, the hands that were asked about and can be judged, and counts them. */
+static size_t judge_hands(const Inspection *inspection, HandOwnership *hands,
+                          const char **cannot_tell)
+{
+    const Character *character = inspection->character;
+    const HandList *found = &character->hands;
+    bool *spare = spare_hands(hands, found->count);
+    for (size_t i = 0; i < found->count; i++)
+        judge_hand(character, &hands[i]);
+    for (size_t i = 0; i < found->count; i++) {
+        size_t opposite = hand_opposite(found, &character->skeleton, i, spare);
+        hands[i].opposite_cm2 = opposite == NO_HAND ? 0 : hands[opposite].finger_cm2;
+        if (!(hands[i].finger_cm2 >= character->thresholds.dead_share * hands[i].opposite_cm2))
+            hands[i].dead |= DEAD_LOPSIDED;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        if (spare[i] || (inspection->side && found->items[i].side != inspection->side))
+            continue;
+        if (has_unknown_fingers(character, &found->items[i]))
+            *cannot_tell = "a hand's finger bones were not recognised; name them by a usual "
+                           "convention, or give a hand map";
+        else
+            hands[kept++] = hands[i];
+    }
+    if (kept == 0 && !*cannot_tell)
+        *cannot_tell = "the body has no hand on that side; 'skin info' lists its hands";
+    free(spare);
+    return kept;
+}
+
+/* A dead hand is its wrist and each of its phalanges that owns nothing. It lies in a region that
+ * holds them all. Gives whether it is in focus. */
+static bool note_dead(const Focus *focus, const HandOwnership *own, Findings *findings)
+{
+    int nodes[HAND_MAX_JOINTS] = {own->hand->joints[0].node}, count = 1;
+    for (int i = 1; i < own->hand->joint_count; i++) {
+        JointRole role = own->hand->joints[i].role;
+        if ((role == ROLE_PHALANX || role == ROLE_THUMB_BASE) && own->bones[i].owned == 0)
+            nodes[count++] = own->hand->joints[i].node;
+    }
+    uint64_t shared = UINT64_MAX;
+    for (int i = 0; focus && i < count; i++)
+        shared &= focus->node_regions[nodes[i]];
+    if (focus && (shared & focus->excluded ||
+                  (focus->node_regions[nodes[0]] & focus->wanted) != focus->wanted))
+        return false;
+    findings_note(findings, &rules[DEAD_HAND], nodes[0], 0);
+    for (int i = 1; i < count; i++)
+        findings_involve(findings, &rules[DEAD_HAND], nodes[i]);
+    return true;
+}
+
+static void note_idle(const HandOwnership *own, Findings *findings)
+{
+    Text *text = NULL;
+    for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++) {
+        if (!own->is_idle[digit] || (own->dead & DEAD_STILL))
+            continue;
+        if (text) {
+            text_add(text, ",");
+        } else {
+            text =
+                &findings_note(findings, &rules[IDLE_FINGER], own->hand->joints[0].node, 0)->detail;
+            text_addf(text, "%s%s fingers that own nothing:", text->length ? "; " : "",
+                      hand_side_name(own->hand->side));
+        }
+        text_addf(text, " %s%s", digit_name(digit),
+                  own->hand->fingers[digit].count ? "" : " (no bones)");
+    }
+}
+
+static void add_faults(const ModelNode *nodes, const HandOwnership *own, Text *text)
+{
+    const Hand *hand = own->hand;
+    const char *side = hand_side_name(hand->side);
+    if (own->dead & DEAD_STILL)
+        text_addf(text, "the %s hand is dead: no finger owns a vertex, and %s owns %zu\n", side,
+                  nodes[hand->joints[0].node].name, own->bones[0].owned);
+    else if (own->dead & DEAD_LOPSIDED)
+        text_addf(text,
+                  "the %s hand is dead: the fingers of %s own %.1f cm² of skin, and the other "
+                  "hand's own %.1f\n",
+                  side, nodes[hand->joints[0].node].name, own->finger_cm2, own->opposite_cm2);
+    for (int joint = 0; joint < hand->joint_count; joint++)
+        if (own->dead && own->is_gap[joint])
+            text_addf(text, "the %s hand is dead at %s: it has no weight, between bones that do\n",
+                      side, nodes[hand->joints[joint].node].name);
+}
+
+static void add_report(const Inspection *inspection, const HandOwnership *hands, size_t count,
+                       const Findings *findings, Text *text)
+{
+    const ModelNode *nodes = inspection->character->body->nodes;
+    text_addf(text, "%.0f of %zu hands dead\n", findings->measure, count);
+    for (size_t i = 0; i < count; i++)
+        add_faults(nodes, &hands[i], text);
+    const Finding *idle = findings_get(findings, rules[IDLE_FINGER].code);
+    if (idle)
+        text_addf(text, "%s\n", idle->detail.data);
+    for (const HandOwnership *own = hands; inspection->is_verbose && own < hands + count; own++) {
+        text_addf(text, "\n     owns  touches  %s hand, whose fingers own %.1f cm²\n",
+                  hand_side_name(own->hand->side), own->finger_cm2);
+        for (int joint = 0; joint < own->hand->joint_count; joint++)
+            text_addf(text, "%9zu%9zu  %s\n", own->bones[joint].owned, own->bones[joint].touched,
+                      nodes[own->hand->joints[joint].node].name);
+    }
+}
+
+/* Names may repeat, and keys may not. */
+static void add_bone_json(cJSON *bones, const Body *body, int node, size_t count)
+{
+    const char *name = body->nodes[node].name;
+    char *key = json_get(bones, name) ? text_format("%s#%d", name, node) : text_copy(name);
+    cJSON_AddNumberToObject(bones, key, (double)count);
+    free(key);
+}
+
+static void add_json(const Body *body, const HandOwnership *hands, size_t count, cJSON *json)
+{
+    cJSON *list = cJSON_AddArrayToObject(json, "hands");
+    cJSON *owned = cJSON_AddObjectToObject(json, "bones");
+    cJSON *touched = cJSON_AddObjectToObject(json, "touched");
+    for (const HandOwnership *own = hands; own < hands + count; own++) {
+        cJSON *item = json_append_object(list);
+        json_add_string(item, "side", hand_side_letter(own->hand->side));
+        cJSON_AddBoolToObject(item, "dead", own->dead != 0);
+        cJSON_AddNumberToObject(item, "finger_cm2", own->finger_cm2);
+        cJSON *idle = cJSON_AddArrayToObject(item, "idle_fingers");
+        for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++)
+            if (own->is_idle[digit])
+                cJSON_AddItemToArray(idle, cJSON_CreateString(digit_name(digit)));
+        cJSON *gaps = cJSON_AddArrayToObject(item, "gaps");
+        for (int joint = 1; joint < own->hand->joint_count; joint++) {
+            int node = own->hand->joints[joint].node;
+            if (own->is_gap[joint])
+                cJSON_AddItemToArray(gaps, cJSON_CreateString(body->nodes[node].name));
+            add_bone_json(owned, body, node, own->bones[joint].owned);
+            add_bone_json(touched, body, node, own->bones[joint].touched);
+        }
+    }
+}
+
+static void inspect(const Inspection *inspection, Findings *findings)
+{
+    const Character *character = inspection->character;
+    BoneShare *shares = count_shares(character);
+    HandOwnership *hands = NEW(HandOwnership, character->hands.count);
+    for (size_t i = 0; i < character->hands.count; i++) {
+        const Hand *hand = &character->hands.items[i];
+        hands[i] = (HandOwnership){hand, shares + (hand->joints - character->joints)};
+    }
+    size_t count = 0;
+    if (expects_fingers(character))
+        count = judge_hands(inspection, hands, &findings->cannot_tell);
+    else if (!findings->cannot_tell)
+        findings->cannot_tell = "the body has no finger bones to own its skin";
+    for (HandOwnership *own = hands; own < hands + count; own++) {
+        note_idle(own, findings);
+        if (own->dead && !note_dead(character->focus, own, findings))
+            own->dead = 0;
+        findings->measure += own->dead != 0;
+    }
+    Finding *idle = findings_get(findings, rules[IDLE_FINGER].code);
+    if (idle)
+        text_add(&idle->detail, "; if that is meant, list them under \"lacks\" in the config");
+    if (inspection->report && count > 0)
+        add_report(inspection, hands, count, findings, inspection->report);
+    if (inspection->json)
+        add_json(character->body, hands, count, inspection->json);
+    free(hands);
+    free(shares);
+}
+
+const SkinCheck dead_hands_check = {
+    rules,
+    inspect,
+    "ownership",
+    "hands",
+    .claims = {{"skin.ownership", "The fingers of each hand own their skin, so no hand is dead."}},
+    /* Hands that no skin follows leave the other checks undecided, but are plainly dead. */
+    .has_own_doubts = true,
+};

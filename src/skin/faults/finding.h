@@ -1,0 +1,83 @@
+/* What a check finds. Commands, sweeps, waivers and repair all read these, and judge nothing. */
+#pragma once
+
+#include "skin/faults/blame.h"
+#include "skin/pose/pose.h"
+
+typedef enum Severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE, SEVERITY_COUNT } Severity;
+typedef enum RuleSubject { OF_VERTICES, OF_BONES, OF_BODY } RuleSubject;
+
+extern const char *const severity_names[SEVERITY_COUNT];
+
+/* One kind of fault. */
+typedef struct Rule {
+    const char *code; /* never changes */
+    Severity severity;
+    RuleSubject subject;
+    const char *meaning;
+    const char *measure; /* what a finding's `worst` is, or NULL */
+    const char *fix;     /* what to do, if repair will not do it */
+    Blame blame;
+} Rule;
+
+/* One piece, or the skin of one bone, among a finding's vertices. */
+typedef struct FindingPlace {
+    const char *noun;
+    uint32_t vertex; /* one of them */
+    int node;        /* the bone that it lies on */
+} FindingPlace;
+
+/* All the faults of one rule. */
+typedef struct Finding {
+    const Rule *rule;
+    bool fails;         /* it is an error, and its check is over its limit */
+    double share;       /* that check's measure over its limit, to rank findings by */
+    size_t fault_count; /* edges, patches, vertices: whatever the rule counts */
+    uint32_t *items;    /* their vertices or nodes: rising and distinct, once the check is done */
+    size_t count;
+    double worst;
+    Edge worst_items; /* of that fault; one item twice unless it is a pair */
+    Text detail;      /* says more than the rule's meaning, or is empty */
+    FindingPlace *places;
+    size_t place_count;
+    HandPose witness; /* a pose that the check found to show the worst, or has no name */
+} Finding;
+
+/* An error that the config's limit allows is left alone. */
+static inline bool finding_is_for_repair(const Finding *finding)
+{
+    return finding->rule->blame != BLAME_NONE &&
+           (finding->fails || finding->rule->severity != SEVERITY_ERROR);
+}
+
+/* Starts as {0}. */
+typedef struct Findings {
+    Finding *items;
+    size_t count;
+    double measure; /* larger is worse, and NaN fails */
+    bool failed;
+    const char *cannot_tell; /* why finding no fault is no pass, or NULL */
+} Findings;
+
+void findings_free(Findings *findings);
+
+/* These record a fault, and give its finding, which lasts until another rule's first fault. */
+Finding *findings_note(Findings *findings, const Rule *rule, size_t item, double measure);
+Finding *findings_note_pair(Findings *findings, const Rule *rule, Edge items, double measure);
+/* Adds an item to a fault that is already noted. */
+void findings_involve(const Findings *findings, const Rule *rule, size_t item);
+
+/* The finding with that code, or NULL. */
+Finding *findings_get(const Findings *findings, const char *code);
+/* Starts the detail of the rule's finding, as "3 torn edges" and `more`. NULL if there is none. */
+Finding *findings_count_in_words(const Findings *findings, const Rule *rule, const char *one,
+                                 const char *several, const char *more);
+/* The failing one whose check is furthest over its limit, or NULL. */
+const Finding *findings_worst(const Findings *findings);
+
+/* Puts each finding's items in order. */
+void findings_sort(Findings *findings);
+/* Drops the errors' vertices that lie outside it. */
+void findings_keep_in_focus(Findings *findings, const Focus *focus);
+/* Adds the faults and the verdict of `other`, but not its measure, and frees it. */
+void findings_merge(Findings *findings, Findings *other);

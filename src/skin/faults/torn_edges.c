@@ -1,0 +1,138 @@
+/* Edges that a pose stretches past their limit. Linear in the edges. */
+#include "skin/faults/check.h"
+#include "skin/faults/stretch.h"
+#include "skin/faults/worst.h"
+
+#define STRAIN "× allowed growth"
+
+enum { TORN, TORN_ELSEWHERE };
+
+static const Rule rules[] = {
+    {"torn-edge", SEVERITY_ERROR, OF_VERTICES, "a pose tears an edge of a hand", STRAIN,
+     .blame = BLAME_TEAR},
+    {"torn-elsewhere", SEVERITY_WARNING, OF_VERTICES, "a pose tears an edge away from the hands",
+     STRAIN},
+    {0},
+};
+
+typedef struct GrownEdge {
+    EdgeStretch stretch;
+    bool is_torn;
+} GrownEdge;
+
+typedef struct Tally {
+    size_t torn, torn_in_hand;
+    size_t overstretched, overstretched_in_hand; /* past the tear ratio, torn or not */
+    double max_growth_cm, max_ratio;
+    GrownEdge worst[20];
+    size_t worst_count;
+} Tally;
+
+static bool is_worse(const GrownEdge *a, const GrownEdge *b)
+{
+    return ranks_worse(a->stretch.in_hand && a->is_torn, a->stretch.strain,
+                       b->stretch.in_hand && b->is_torn, b->stretch.strain);
+}
+
+static void tally_edge(const Inspection *inspection, GrownEdge grown, Tally *tally)
+{
+    const Character *character = inspection->character;
+    EdgeStretch *edge = &grown.stretch;
+    bool overstretched = !(edge->posed_cm <= character->thresholds.tear_ratio * edge->rest_cm);
+    tally->overstretched += overstretched;
+    tally->overstretched_in_hand += overstretched && edge->in_hand;
+    tally->torn += grown.is_torn;
+    tally->torn_in_hand += grown.is_torn && edge->in_hand;
+    tally->max_growth_cm = worse(tally->max_growth_cm, edge->posed_cm - edge->rest_cm);
+    if (edge->rest_cm > ROUNDING_CM * character->size)
+        tally->max_ratio = worse(tally->max_ratio, edge->posed_cm / edge->rest_cm);
+    edge->limit_cm += (inspection->limit - 1) * (edge->limit_cm - edge->rest_cm);
+    KEEP_IF_WORST(tally->worst, tally->worst_count, &grown, is_worse);
+}
+
+static void add_report(const Inspection *inspection, const Tally *tally, Text *text)
+{
+    text_addf(text,
+              "%zu of %zu edges torn; the most that one grows is %.3f cm, and the largest ratio "
+              "%.2f\n",
+              tally->torn, inspection_scope(inspection)->edge_count, tally->max_growth_cm,
+              tally->max_ratio);
+    size_t listed = inspection_listed(inspection, tally->torn_in_hand, tally->worst_count);
+    for (size_t i = 0; i < listed; i++) {
+        const EdgeStretch *edge = &tally->worst[i].stretch;
+        text_addf(text, "  %s edge %u-%u: %.2f cm at rest, %.2f posed, limit %.2f",
+                  tally->torn_in_hand ? "torn" : "most stretched", edge->a, edge->b, edge->rest_cm,
+                  edge->posed_cm, edge->limit_cm);
+        report_add_ends(inspection->character, (Edge){edge->a, edge->b}, text);
+    }
+    report_add_rest(tally->torn_in_hand, listed, text);
+    if (inspection->is_verbose)
+        text_addf(text,
+                  "overstretched: %zu past %g times their rest length, %zu of them in a hand\n",
+                  tally->overstretched, inspection->character->thresholds.tear_ratio,
+                  tally->overstretched_in_hand);
+}
+
+static void add_json(const Body *body, const Tally *tally, cJSON *json)
+{
+    cJSON_AddNumberToObject(json, "torn_edges", (double)tally->torn);
+    cJSON_AddNumberToObject(json, "torn_hand_edges", (double)tally->torn_in_hand);
+    cJSON_AddNumberToObject(json, "overstretched_edges", (double)tally->overstretched);
+    cJSON_AddNumberToObject(json, "overstretched_hand_edges", (double)tally->overstretched_in_hand);
+    cJSON_AddNumberToObject(json, "max_growth_cm", tally->max_growth_cm);
+    cJSON_AddNumberToObject(json, "max_ratio", tally->max_ratio);
+    cJSON *worst = cJSON_AddArrayToObject(json, "worst");
+    for (size_t i = 0; i < tally->worst_count; i++) {
+        const EdgeStretch *edge = &tally->worst[i].stretch;
+        cJSON *item = report_json_ends(worst, body, (Edge){edge->a, edge->b});
+        cJSON_AddNumberToObject(item, "rest_cm", edge->rest_cm);
+        cJSON_AddNumberToObject(item, "posed_cm", edge->posed_cm);
+        cJSON_AddNumberToObject(item, "limit_cm", edge->limit_cm);
+        cJSON_AddBoolToObject(item, "torn", tally->worst[i].is_torn);
+    }
+}
+
+static void inspect(const Inspection *inspection, Findings *findings)
+{
+    const Character *character = inspection->character;
+    const Scope *scope = inspection_scope(inspection);
+    Tally tally = {.max_ratio = 1};
+    for (size_t i = 0; i < scope->edge_count; i++) {
+        EdgeStretch edge;
+        if (!stretch_of_edge(character, inspection->posed->vertices_cm, scope->edges[i], &edge) ||
+            (edge.posed_cm - edge.rest_cm <= ROUNDING_CM * character->size && !edge_is_torn(&edge)))
+            continue;
+        bool is_torn = !(edge.strain <= inspection->limit);
+        if (edge.in_hand)
+            findings->measure = worse(findings->measure, edge.strain);
+        if (is_torn)
+            findings_note_pair(findings, &rules[edge.in_hand ? TORN : TORN_ELSEWHERE],
+                               scope->edges[i], edge.strain);
+        if (inspection_is_told(inspection))
+            tally_edge(inspection, (GrownEdge){edge, is_torn}, &tally);
+    }
+    findings_count_in_words(findings, &rules[TORN_ELSEWHERE], "torn edge", "torn edges",
+                            " away from the hands");
+    if (inspection->report)
+        add_report(inspection, &tally, inspection->report);
+    if (inspection->json)
+        add_json(character->body, &tally, inspection->json);
+}
+
+static double limit(const Thresholds *thresholds)
+{
+    (void)thresholds; /* they are in the strain */
+    return 1;
+}
+
+const SkinCheck torn_edges_check = {
+    rules,
+    inspect,
+    "stretch",
+    STRAIN,
+    limit,
+    {[IN_NAMED_POSE] = {"skin.named_poses", "No named pose tears an edge of a hand."},
+     [IN_RANDOM_POSE] = {"skin.random_poses",
+                         "No pose of the wrists and fingers within their ranges tears an edge.",
+                         2000}},
+};

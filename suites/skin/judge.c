@@ -1,0 +1,45 @@
+#include "suites/skin/judge.h"
+
+#include "base/memory.h"
+#include "harness/case.h"
+#include "suites/skin/evidence.h"
+
+void judge_case(Trial *trial, const SkinFixture *skin, const CheckRow *row, Inspection inspection)
+{
+    Text report = {0}, warning = {0};
+    inspection.inspector = skin->inspector;
+    inspection.report = trial_explaining(trial) ? &report : NULL;
+    inspection.measure_only = !inspection.report && !skin->notes;
+    Findings findings = row ? skin_inspect(row, inspection) : skin_inspect_all(NULL, inspection);
+    trial_measure(trial, findings.measure);
+    if (findings.cannot_tell && !findings.failed) {
+        trial_warn(trial, "%s", findings.cannot_tell);
+        trial_discard(trial);
+    }
+    findings_add_warnings(&findings, &warning);
+    if (warning.length)
+        trial_warn(trial, "%s", warning.data);
+    text_free(&warning);
+    if (inspection.report)
+        evidence_tell(trial, skin, &findings, inspection.posed, &report);
+    if (skin->notes)
+        findings_merge(skin->notes, &findings);
+    findings_free(&findings);
+}
+
+double judge_every_case(const Check *check)
+{
+    Trial *trial = NEW(Trial, 1);
+    Random random = {1};
+    double worst = -INFINITY;
+    int64_t count = check->fixed_cases ? check->fixed_cases : check->property.cases;
+    for (int64_t i = 0; i < count; i++) {
+        trial_begin(trial, i, check->property.limit, (Random){random_next(&random)});
+        check->run(check, trial);
+        trial_end(trial);
+        if (case_failed(&trial->record))
+            worst = worse(worst, trial->record.value);
+    }
+    free(trial);
+    return worst;
+}
