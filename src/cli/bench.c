@@ -60,15 +60,6 @@ static bool try_subject(const Config *config, Run *run, Error *error)
     return ok;
 }
 
-static bool add_file_input(Run *run, const char *kind, const char *path, Error *error)
-{
-    uint64_t hash;
-    bool ok = file_hash(path, &hash, error);
-    if (ok)
-        run_add_input(run, kind, path, hash);
-    return ok;
-}
-
 static bool open_other_subject(Bench *bench, const char *key, const char *value, Error *error)
 {
     cJSON *json = cJSON_Duplicate(bench->config.json, true);
@@ -108,11 +99,13 @@ static bool open_other(Bench *bench, const Args *args, Error *error)
     }
     if (!path)
         return true;
+    uint64_t hash;
+    if (!file_hash(path, &hash, error))
+        return false;
+    run_add_input(&bench->run, names_a_library(path) ? "against" : "against_program", path, hash);
     if (names_a_library(path))
-        return add_file_input(&bench->run, "against", path, error) &&
-               open_other_subject(bench, "subject", path, error);
-    if (!add_file_input(&bench->run, "against_program", path, error) ||
-        !open_other_build(bench, path, error))
+        return open_other_subject(bench, "subject", path, error);
+    if (!open_other_build(bench, path, error))
         return false;
     if (bench->config.subject || bench->config.subject_cmd)
         warn("both programs load the same solver, so this says nothing of its speed; to pair two "

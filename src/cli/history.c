@@ -38,27 +38,12 @@ static void print_runs(const RunList *list)
     }
 }
 
-/* Moves the newest `last` runs with the label to the front, and counts them. */
-static size_t choose_runs(RunList *list, const char *label, int64_t last)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < list->count && (!last || (int64_t)count < last); i++) {
-        Run run = list->runs[i];
-        if (label && !text_equal(run.label, label))
-            continue;
-        list->runs[i] = list->runs[count];
-        list->runs[count++] = run;
-    }
-    return count;
-}
-
 static Exit show_runs(Store *store, SeriesFilter filter, const Args *args, Error *error)
 {
-    RunList all = {0};
-    int64_t limit = filter.last && !filter.label ? filter.last : INT64_MAX;
-    bool ok = store_check_series_filter(store, filter, error) &&
-              store_list_runs(store, limit, &all, error);
-    RunList list = {all.runs, choose_runs(&all, filter.label, filter.last)};
+    RunList list = {0};
+    bool ok =
+        store_check_series_filter(store, filter, error) &&
+        store_list_runs(store, filter.label, filter.last ? filter.last : INT64_MAX, &list, error);
     if (ok && args_has(args, "--json")) {
         cJSON *json = cJSON_CreateObject(), *runs = cJSON_AddArrayToObject(json, "runs");
         for (size_t i = 0; i < list.count; i++)
@@ -67,7 +52,7 @@ static Exit show_runs(Store *store, SeriesFilter filter, const Args *args, Error
     } else if (ok) {
         print_runs(&list);
     }
-    run_list_free(&all);
+    run_list_free(&list);
     return ok ? EXIT_PASSED : EXIT_BAD_INPUT;
 }
 

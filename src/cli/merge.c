@@ -107,38 +107,31 @@ static Exit tell(Store *store, const Args *args, const Merge *merge, Error *erro
     return status;
 }
 
-static Exit merge_and_tell(const Args *args, Error *error)
+static Exit merge(const Args *args, Error *error)
 {
-    const char *const *inputs = args->operands + 1;
+    const char *path = args->operands[0], *const *inputs = args->operands + 1;
     int count = args->operand_count - 1;
-    if (!file_exists(args->operands[0]) && !merge_check_inputs(inputs, count, error))
+    ShardList shards = {0};
+    Error unread;
+    /* A merge that is refused must not make a new database. In one that is there, it sees more. */
+    bool ok = (merge_list_shards(inputs, count, &shards, &unread) &&
+               shards_check_alike(&shards, &unread)) ||
+              file_exists(path);
+    bool has_page = shards.count || args_has(args, "--out");
+    shard_list_free(&shards);
+    if (has_page ? !report_check(path, &(Run){0}, args, error)
+                 : !summaries_check(args, &(Run){0}, error))
         return EXIT_BAD_INPUT;
-    Store *store = store_open(args->operands[0], STORE_CREATE, error);
+    if (!ok)
+        *error = unread;
+    Store *store = ok ? store_open(path, STORE_CREATE, error) : NULL;
     Merge merged = {0};
-    bool ok = store && store_merge(store, inputs, count, &merged, error);
+    ok = store && store_merge(store, inputs, count, &merged, error);
     Exit status = ok ? tell(store, args, &merged, error) : EXIT_BAD_INPUT;
     free(merged.missing);
     store_close(store);
-    return status;
-}
-
-static bool check_outputs(const Args *args, Error *error)
-{
-    const Run none = {0};
-    return summaries_check(args, &none, error) &&
-           (report_check(args->operands[0], &none, args, error) ||
-            !(args_has(args, "--out") ||
-              merge_finds_shards(args->operands + 1, args->operand_count - 1)));
-}
-
-static Exit merge(const Args *args, Error *error)
-{
-    if (!check_outputs(args, error))
-        return EXIT_BAD_INPUT;
-    Exit status = merge_and_tell(args, error);
+    /* CI would show an earlier merge's summary as this one's. The first error is the one told. */
     Report none = report_of_no_run(args, error->message);
-    /* CI would show an earlier merge's summary as this one's. The first error is the one to tell.
-     */
     if (status == EXIT_BAD_INPUT)
         summaries_write(args, &none, &(Error){0});
     return status;

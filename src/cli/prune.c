@@ -81,7 +81,7 @@ static bool find_baselines(Store *store, const Args *args, int64_t ids[4], Error
     RunList newest = {0};
     cJSON *at_hand = setup_read_config(args, error), *of_run = NULL;
     bool ok = at_hand && find_baseline(store, at_hand, ids, error) &&
-              store_list_runs(store, 1, &newest, error) &&
+              store_list_runs(store, NULL, 1, &newest, error) &&
               (!newest.count || ((of_run = config_of(newest.runs, error)) &&
                                  find_baseline(store, of_run, ids + 2, error)));
     cJSON_Delete(of_run);

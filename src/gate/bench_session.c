@@ -35,14 +35,27 @@ typedef struct Sampler {
     TimerWorker workers[2];
     int64_t passes[2]; /* in a sample; 0 until chosen */
     int rounds;
-    BenchSide failed_side;
     Error error;
 } Sampler;
 
+/* Gives false, since the sampling cannot go on as it is. */
+static bool conclude(Sampler *sampler, BenchVerdict verdict, const char *lead, const char *cause)
+{
+    BenchResult *result = sampler->result;
+    free(result->reason);
+    result->reason = text_format("%s%s", lead, cause);
+    result->paired.verdict = verdict;
+    return false;
+}
+
 static bool fail_side(Sampler *sampler, int side)
 {
-    sampler->failed_side = (BenchSide)side;
-    return false;
+    const char *cause = sampler->error.message;
+    if (sampler->error.kind == ERROR_TROUBLE)
+        return conclude(sampler, BENCH_UNSURE, "", cause);
+    if (side == SIDE_THIS)
+        return conclude(sampler, BENCH_FAIL, "", cause);
+    return conclude(sampler, BENCH_UNSURE, "not compared: the other side failed: ", cause);
 }
 
 /* Each gets its own padding: ASLR moves a heap by whole pages, and would leave a longer path's
@@ -130,16 +143,6 @@ static bool take_samples(Sampler *sampler, int process)
     return true;
 }
 
-/* Gives false, since the sampling cannot go on as it is. */
-static bool conclude(Sampler *sampler, BenchVerdict verdict, const char *lead, const char *cause)
-{
-    BenchResult *result = sampler->result;
-    free(result->reason);
-    result->reason = text_format("%s%s", lead, cause);
-    result->paired.verdict = verdict;
-    return false;
-}
-
 static bool sides_fit(Sampler *sampler)
 {
     const TimerWorker *ours = &sampler->workers[SIDE_THIS], *other = &sampler->workers[SIDE_OTHER];
@@ -160,22 +163,12 @@ static bool sides_fit(Sampler *sampler)
     return true;
 }
 
-static bool conclude_failure(Sampler *sampler)
-{
-    if (sampler->error.kind == ERROR_TROUBLE)
-        return conclude(sampler, BENCH_UNSURE, "", sampler->error.message);
-    if (sampler->failed_side == SIDE_THIS)
-        return conclude(sampler, BENCH_FAIL, "", sampler->error.message);
-    return conclude(sampler, BENCH_UNSURE,
-                    "not compared: the other side failed: ", sampler->error.message);
-}
-
 /* Two cores of one machine can differ by more than any regression, so all share one. */
 static bool run_processes(Sampler *sampler, int process)
 {
     machine_pin_core();
-    bool ok = (start_workers(sampler) || conclude_failure(sampler)) && sides_fit(sampler) &&
-              ((warm_up(sampler) && take_samples(sampler, process)) || conclude_failure(sampler));
+    bool ok = start_workers(sampler) && sides_fit(sampler) && warm_up(sampler) &&
+              take_samples(sampler, process);
     for (int side = 0; side < sampler->side_count; side++)
         timer_worker_stop(&sampler->workers[side]);
     machine_unpin_core();

@@ -131,15 +131,14 @@ static void judge_coverage(const Judge *sweeps)
 bool compare_sides(Comparison *comparison, Store *store, Store *baseline_store, Error *error)
 {
     const Side *before = &comparison->baseline, *after = &comparison->candidate;
-    const Policy *policy = &comparison->policy;
-    const Judge sweeps = {comparison, policy, &before->sweep, &after->sweep};
-    const Judge benches = {comparison, policy, &before->bench, &after->bench};
+    const Judge sweeps = {comparison, &before->sweep, &after->sweep};
+    const Judge benches = {comparison, &before->bench, &after->bench};
     if ((after->sweep.finished && !compare_sweeps(&sweeps, store, baseline_store, NULL, error)) ||
         (after->bench.finished && !compare_benches(&benches, store, baseline_store, error)))
         return false;
     if (after->sweep.finished || after->bench.finished)
         judge_wholes(&sweeps, &benches);
-    judge_policy(&(Judge){comparison, policy, side_main_run(before), side_main_run(after)});
+    judge_policy(&(Judge){comparison, side_main_run(before), side_main_run(after)});
     judge_coverage(&sweeps);
     comparison_conclude(comparison);
     return true;
@@ -152,8 +151,8 @@ void compare_points(Comparison *comparison, Store *store, const Series *series, 
     Run *was = series->points[before].run, *is = series->points[after].run;
     store_load_inputs(store, was);
     store_load_inputs(store, is);
-    Comparison all = {0};
-    const Judge judge = {&all, &comparison->policy, was, is};
+    Comparison all = {.policy = comparison->policy};
+    const Judge judge = {&all, was, is};
     Error error;
     if (series->kind == RUN_BENCH ? !compare_benches(&judge, store, store, &error)
                                   : !compare_sweeps(&judge, store, store, series, &error))

@@ -3,20 +3,19 @@
 
 #include <math.h>
 
-#include "config/policy.h"
 #include "gate/comparison.h"
 #include "store/benchmarks.h"
 
 typedef struct Judge {
     Comparison *comparison;
-    const Policy *policy;
     const Run *before, *after; /* of one kind; `before` has id 0 when there is none */
 } Judge;
 
 /* Adds a change with the effect that the policy gives it. */
 #define JUDGE_ADD(judge, kind, name, body, ...)                                                    \
-    comparison_add((judge)->comparison, kind, policy_effect((judge)->policy, kind, name), name,    \
-                   body, __VA_ARGS__)
+    comparison_add((judge)->comparison, kind,                                                      \
+                   policy_effect(&(judge)->comparison->policy, kind, name), name, body,            \
+                   __VA_ARGS__)
 
 /* The same for a result, with the two worst values as its numbers. `before` may be NULL. */
 #define JUDGE_WORST(judge, kind, before, after, ...)                                               \

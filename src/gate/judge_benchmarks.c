@@ -90,7 +90,7 @@ void judge_benchmarks(const Judge *judge, const BenchList *before, const BenchLi
         judge_timed_subject(judge);
         judge_opponent(judge);
     }
-    TimingPolicy policy = {judge->policy->slower_percent, after->count};
+    TimingPolicy policy = {judge->comparison->policy.slower_percent, after->count};
     size_t left_out = 0;
     for (size_t i = 0; i < after->count; i++) {
         const BenchResult *is = &after->results[i], *was = bench_list_find(before, is->name);

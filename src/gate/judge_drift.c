@@ -14,8 +14,9 @@ static const double FALSE_ALARM = 1e-6, FALSE_ALARM_DEVIATIONS = 4.75;
 static const double AIMED_SHARE = 0.25, AIMED_IN_A_BLOCK = 128;
 
 /* The most that a measure which was `value` may become. */
-static double ceiling_over(const Policy *policy, const Result *result, double value)
+static double ceiling_over(const Judge *judge, const Result *result, double value)
 {
+    const Policy *policy = &judge->comparison->policy;
     double limit = compared_limit(result), slight = fmax(policy->drift_floor, SLIGHT_SHARE * limit);
     double by_factor = fmax(policy->drift_factor * fmax(value, 0),
                             value + (result->body ? slight : policy->drift_floor));
@@ -38,9 +39,9 @@ static void add_growth(const Judge *judge, const Result *result, const char *wha
 static void judge_worst(const Judge *judge, const Result *before, const Result *after,
                         const char *what)
 {
-    if (after->worst > ceiling_over(judge->policy, after, before->worst))
+    if (after->worst > ceiling_over(judge, after, before->worst))
         add_growth(judge, after, what, before->worst, after->worst);
-    else if (before->worst > ceiling_over(judge->policy, before, after->worst))
+    else if (before->worst > ceiling_over(judge, before, after->worst))
         JUDGE_WORST(judge, CHANGE_IMPROVED, before, after, "%s fell from %.3g to %.3g %s", what,
                     before->worst, after->worst, after->unit);
 }
@@ -86,7 +87,7 @@ static bool judge_shared_inputs(const Judge *judge, const Result *before, const 
     for (size_t i = 0; i < after->example_count; i++) {
         for (size_t j = 0; j < before->example_count; j++) {
             const Example *is = &after->examples[i], *was = &before->examples[j];
-            if (is->value > ceiling_over(judge->policy, after, before->worst) &&
+            if (is->value > ceiling_over(judge, after, before->worst) &&
                 cJSON_Compare(is->input, was->input, true)) {
                 add_growth(judge, after, "the measure of one input", was->value, is->value);
                 return true;
@@ -127,7 +128,7 @@ void judge_drift(const Judge *judge, const Result *before, const Result *after)
             judge_spread(judge, before, after);
         return;
     }
-    double ceiling = ceiling_over(judge->policy, after, before->worst);
+    double ceiling = ceiling_over(judge, after, before->worst);
     if (!(after->worst > ceiling) || judge_shared_inputs(judge, before, after) ||
         judge_distribution(judge, before, after, ceiling))
         return;
@@ -138,6 +139,6 @@ void judge_drift(const Judge *judge, const Result *before, const Result *after)
                     after->worst, after->unit, before->worst);
     /* Luck is the likely cause only while what is tested stays the same. */
     if (judge_tested_file_changed(judge, after) &&
-        policy_effect(judge->policy, CHANGE_DRIFT, after->name) != EFFECT_NONE)
+        policy_effect(&judge->comparison->policy, CHANGE_DRIFT, after->name) != EFFECT_NONE)
         change->effect = EFFECT_UNDECIDED;
 }

@@ -57,6 +57,16 @@ static TimingComparison judge(double change, double margin, TimingPolicy policy)
     return (TimingComparison){verdict, exp(change), exp(change - margin), exp(change + margin)};
 }
 
+/* Gives how many. */
+static size_t side_times(const BenchSample *samples, size_t count, BenchSide side, double *values)
+{
+    size_t taken = 0;
+    for (size_t i = 0; i < count; i++)
+        if (samples[i].side == side)
+            values[taken++] = sample_ns_per_op(&samples[i]);
+    return taken;
+}
+
 /* The logarithm that stands for one process's samples, or NaN. `values` has room for them all. */
 typedef double ProcessValue(const BenchSample *samples, size_t count, double *values);
 
@@ -75,15 +85,8 @@ static double usual_ratio(const BenchSample *samples, size_t count, double *valu
 /* Noisier, but it sees a stall now and then, which the usual ratio leaves out. */
 static double total_ratio(const BenchSample *samples, size_t count, double *values)
 {
-    double means[2];
-    for (int side = 0; side < 2; side++) {
-        size_t taken = 0;
-        for (size_t i = 0; i < count; i++)
-            if (samples[i].side == (BenchSide)side)
-                values[taken++] = sample_ns_per_op(&samples[i]);
-        means[side] = stats_mean(values, taken);
-    }
-    return log(means[SIDE_THIS] / means[SIDE_OTHER]);
+    double ours = stats_mean(values, side_times(samples, count, SIDE_THIS, values));
+    return log(ours / stats_mean(values, side_times(samples, count, SIDE_OTHER, values)));
 }
 
 static double relative_cost(const BenchSample *samples, size_t count, double *values)
@@ -196,11 +199,7 @@ TimingComparison timing_compare_stored(const BenchResult *base, const BenchResul
 double timing_ns_per_op(const BenchSample *samples, size_t count, BenchSide side)
 {
     double *values = NEW(double, count);
-    size_t value_count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (samples[i].side == side)
-            values[value_count++] = sample_ns_per_op(&samples[i]);
-    double median = stats_median(values, value_count);
+    double median = stats_median(values, side_times(samples, count, side, values));
     free(values);
     return median;
 }

@@ -18,7 +18,7 @@ static Stop find_stop(const ResultList *parts)
     Stop stop = {0};
     for (size_t i = 0; i < parts->count; i++)
         stop.given_up |= parts->results[i].share->given_up;
-    while (stop.end < INT64_MAX && !stop.hung && stop.breaks < BREAKS_BEFORE_STOPPING) {
+    while (stop.end < INT64_MAX && !breakdowns_stop_sweep(stop.hung, stop.breaks)) {
         Stop next = {INT64_MAX, stop.breaks, false, stop.given_up};
         for (size_t i = 0; i < parts->count; i++) {
             const Share *share = parts->results[i].share;
@@ -168,16 +168,10 @@ int64_t result_merge(ResultList *parts, Result *merged)
 {
     assert(parts->count > 0);
     const Result *first = parts->results;
-    *merged = (Result){
-        .name = text_copy(first->name),
-        .claim = text_copy(first->claim),
-        .unit = text_copy(first->unit),
-        .body = text_copy(first->body),
-        .plot = text_copy(first->plot),
-        .limit = first->limit,
-        .is_rate = first->is_rate,
-        .histogram = NEW(Histogram, 1),
-    };
+    const Property property = {
+        first->name,        first->claim, first->unit, first->limit, .is_rate = first->is_rate,
+        .plot = first->plot};
+    *merged = result_begin(&property, first->body);
     Stop stop = find_stop(parts);
     merge_measures(parts, stop.end, merged);
     judge(parts, merge_examples(parts, stop.end, merged), stop, merged);

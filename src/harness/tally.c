@@ -17,20 +17,24 @@ static int64_t budget_for(const Check *check, int64_t cases)
     return scaled < cases ? scaled : cases;
 }
 
-void tally_begin(Tally *tally, const Check *check, int64_t cases, Result *result)
+Result result_begin(const Property *property, const char *body)
 {
-    const Property *property = &check->property;
-    *result = (Result){
+    return (Result){
         .name = text_copy(property->name),
         .claim = text_copy(property->claim),
         .unit = text_copy(property->unit ? property->unit : ""),
-        .body = text_copy(check->body),
+        .body = text_copy(body),
         .plot = text_copy(property->plot),
         .limit = property_limit(property),
         .is_rate = property->is_rate,
         .worst = NAN,
         .histogram = NEW(Histogram, 1),
     };
+}
+
+void tally_begin(Tally *tally, const Check *check, int64_t cases, Result *result)
+{
+    *result = result_begin(&check->property, check->body);
     tally->check = check;
     tally->result = result;
     if (check->skip || check->cannot_tell)
@@ -38,7 +42,7 @@ void tally_begin(Tally *tally, const Check *check, int64_t cases, Result *result
     else if (check->fixed_cases)
         tally->budget = check->fixed_cases;
     else
-        tally->budget = cases > 0 ? budget_for(check, cases) : property->cases;
+        tally->budget = cases > 0 ? budget_for(check, cases) : check->property.cases;
 }
 
 void tally_begin_wave(Tally *tally, int64_t end)
@@ -124,9 +128,14 @@ void tally_add_remembered(Tally *tally, const Case *record)
         case_copy(&tally->remembered, record);
 }
 
+bool breakdowns_stop_sweep(bool hung, int64_t breaks)
+{
+    return hung || breaks >= BREAKS_BEFORE_STOPPING;
+}
+
 bool tally_has_stopped(const Tally *tally)
 {
-    return tally->hung || tally->given_up || tally->breaks >= BREAKS_BEFORE_STOPPING;
+    return tally->given_up || breakdowns_stop_sweep(tally->hung, tally->breaks);
 }
 
 Example example_from_case(const Case *record, ExampleRole role)
@@ -155,7 +164,7 @@ void result_sort_samples(Result *result)
 
 void result_judge_stop(Result *result, int64_t budget, bool given_up, bool hung, int64_t breaks)
 {
-    bool stopped = given_up || hung || breaks >= BREAKS_BEFORE_STOPPING;
+    bool stopped = given_up || breakdowns_stop_sweep(hung, breaks);
     if (given_up && result->verdict != VERDICT_FAIL)
         result_set_reason(result, VERDICT_INCONCLUSIVE,
                           "not tried, because the subject had stopped answering");

@@ -19,7 +19,6 @@ typedef struct Tally {
     size_t miss_count;
 } Tally;
 
-/* Fills in what `result` can say before any case has run. */
 void tally_begin(Tally *tally, const Check *check, int64_t cases, Result *result);
 /* In a shard: the blocks that are added next belong to the wave that ends before case `end`. */
 void tally_begin_wave(Tally *tally, int64_t end);
@@ -30,6 +29,9 @@ bool tally_has_stopped(const Tally *tally);
 /* Moves the worst cases into the result, and judges it. */
 void tally_end(Tally *tally);
 
+/* These also serve merging. What a result can say before any case has run: */
+Result result_begin(const Property *property, const char *body);
+bool breakdowns_stop_sweep(bool hung, int64_t breaks);
 /* Overrules result_judge for a check that did not run all its cases. */
 void result_judge_stop(Result *result, int64_t budget, bool given_up, bool hung, int64_t breaks);
 void result_sort_samples(Result *result);

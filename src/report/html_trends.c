@@ -5,8 +5,8 @@
 #include "base/memory.h"
 #include "report/html.h"
 
-enum { RUNS_LOOKED_AT = 200, MOST_PLOTS = 6, MOST_STEPS_TOLD = 3, FEWEST_TO_PLOT = 3, TICKS = 8 };
-enum { STEADY_PLOTS = 2 };
+enum { RUNS_LOOKED_AT = 200, MOST_STEPS_TOLD = 3, FEWEST_TO_PLOT = 3, TICKS = 8 };
+static const size_t MOST_PLOTS = 6, STEADY_PLOTS = 2;
 
 /* The first column of trend.gp's rows. */
 enum { ROW_RUN, ROW_FAILED, ROW_LEVEL, ROW_STEP, ROW_UNCONFIRMED, ROW_TICK };
@@ -19,38 +19,23 @@ static bool concerns(const Series *series, const Run *run)
     return series->points[series->count - 1].run->id == run->id;
 }
 
-static size_t runs_since_last_step(const Trend *trend)
+/* Of series that stepped, the latest step counts most, and then a failure. Of steady ones, the
+ * share of its limit that a property uses. */
+static double urgency(const Trend *trend)
 {
-    return trend->series->count - trend->steps[trend->step_count - 1].at;
-}
-
-static bool ends_failing(const Trend *trend)
-{
-    return trend->series->points[trend->series->count - 1].verdict == VERDICT_FAIL;
-}
-
-/* How much of its limit a property uses; 0 for a benchmark. */
-static double share_of_limit(const Series *series)
-{
+    const Series *series = trend->series;
     const SeriesPoint *last = &series->points[series->count - 1];
-    return last->limit > 0 ? last->value / last->limit : 0;
+    if (!trend->step_count)
+        return last->limit > 0 ? last->value / last->limit : 0;
+    size_t runs_since = series->count - trend->steps[trend->step_count - 1].at;
+    return 0.5 * (last->verdict == VERDICT_FAIL) - (double)runs_since;
 }
 
-static int nearest_its_limit_first(const void *a, const void *b)
-{
-    const Series *x = ((const Trend *)a)->series, *y = ((const Trend *)b)->series;
-    if (share_of_limit(x) != share_of_limit(y))
-        return share_of_limit(x) > share_of_limit(y) ? -1 : 1;
-    return (x > y) - (x < y);
-}
-
-static int most_pressing_first(const void *a, const void *b)
+static int most_urgent_first(const void *a, const void *b)
 {
     const Trend *x = a, *y = b;
-    if (runs_since_last_step(x) != runs_since_last_step(y))
-        return runs_since_last_step(x) < runs_since_last_step(y) ? -1 : 1;
-    if (ends_failing(x) != ends_failing(y))
-        return ends_failing(x) ? -1 : 1;
+    if (urgency(x) != urgency(y))
+        return urgency(x) > urgency(y) ? -1 : 1;
     return (x->series > y->series) - (x->series < y->series);
 }
 
@@ -123,10 +108,19 @@ static void add_trend(Page *page, const Trend *trend)
     page_add(page, "</section>\n");
 }
 
-static void add_first_trends(Page *page, const Trend *trends, size_t count, size_t most)
+/* The trends have all stepped, or are all steady. */
+static void add_section(Page *page, Trend *trends, size_t count, size_t followed)
 {
-    page_add(page, "<div class=\"figures\">");
-    for (size_t i = 0; i < count && i < most; i++)
+    bool stepped = trends->step_count;
+    qsort(trends, count, sizeof *trends, most_urgent_first);
+    page_add(page, "<h2>Trends</h2>\n<p>{} of {} series stepped, looking back at most {} runs.{}",
+             count_phrase(stepped ? (int64_t)count : 0).text, count_phrase((int64_t)followed).text,
+             count_phrase(RUNS_LOOKED_AT).text,
+             stepped && count > MOST_PLOTS ? " These did so most recently." : "");
+    page_add(page, stepped ? " <code>rigproof history --steps</code> lists every step."
+                           : " <code>rigproof history NAME</code> shows any of them.");
+    page_add(page, "</p>\n<div class=\"figures\">");
+    for (size_t i = 0; i < count && i < (stepped ? MOST_PLOTS : STEADY_PLOTS); i++)
         add_trend(page, &trends[i]);
     page_add(page, "</div>\n");
 }
@@ -154,19 +148,7 @@ void html_add_trends(Page *page)
             *APPEND(steady, steady_count) = *trend;
     }
     if (count || steady_count)
-        page_add(page, "<h2>Trends</h2>\n<p>{} of {} series stepped, looking back at most {} runs.",
-                 count_phrase((int64_t)count).text, count_phrase((int64_t)followed).text,
-                 count_phrase(RUNS_LOOKED_AT).text);
-    if (count) {
-        qsort(stepped, count, sizeof *stepped, most_pressing_first);
-        page_add(page, "{} <code>rigproof history --steps</code> lists every step.</p>\n",
-                 count > MOST_PLOTS ? " These did so most recently." : "");
-        add_first_trends(page, stepped, count, MOST_PLOTS);
-    } else if (steady_count) {
-        qsort(steady, steady_count, sizeof *steady, nearest_its_limit_first);
-        page_add(page, " <code>rigproof history NAME</code> shows any of them.</p>\n");
-        add_first_trends(page, steady, steady_count, STEADY_PLOTS);
-    }
+        add_section(page, count ? stepped : steady, count ? count : steady_count, followed);
     free(stepped);
     free(steady);
     trend_list_free(&list);

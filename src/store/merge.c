@@ -5,7 +5,6 @@
 #include "store/claim.h"
 #include "store/copy.h"
 #include "store/prune.h"
-#include "store/shards.h"
 #include "store/sql.h"
 
 /* Held in a read transaction, so that a run that is being written there is seen whole or not. */
@@ -17,30 +16,15 @@ static Store *open_input(const char *path, Error *error)
     return input;
 }
 
-bool merge_check_inputs(const char *const *inputs, int count, Error *error)
+bool merge_list_shards(const char *const *inputs, int count, ShardList *list, Error *error)
 {
-    ShardList list = {0};
     bool ok = true;
     for (int i = 0; ok && i < count; i++) {
         Store *input = open_input(inputs[i], error);
-        ok = input && store_list_shards(input, NULL, &list, error);
+        ok = input && store_list_shards(input, NULL, list, error);
         store_close(input);
     }
-    ok = ok && shards_check_alike(&list, error);
-    shard_list_free(&list);
     return ok;
-}
-
-bool merge_finds_shards(const char *const *inputs, int count)
-{
-    bool found = false;
-    for (int i = 0; !found && i < count; i++) {
-        Error told_by_the_merge;
-        Store *input = open_input(inputs[i], &told_by_the_merge);
-        found = input && sql_value(input, "SELECT count(*) FROM runs WHERE shards", "") > 0;
-        store_close(input);
-    }
-    return found;
 }
 
 /* So that a passing run never speaks for another input's failure. */

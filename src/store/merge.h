@@ -2,11 +2,7 @@
  * there. It is one transaction, and what is there already is not added again. */
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
-
-#include "base/error.h"
-#include "store/store.h"
+#include "store/shards.h"
 
 typedef struct Merge {
     int64_t run_id; /* of the run that the shards make; 0 if there are none, or some are missing */
@@ -19,9 +15,7 @@ typedef struct Merge {
     bool newest_is_unfinished; /* one of those, which is graver than any but a failure */
 } Merge;
 
-/* Reads every input, so that a merge that is refused does not make a new database. */
-bool merge_check_inputs(const char *const *inputs, int count, Error *error);
-/* Whether any holds a shard, which makes a merge end in a report. */
-bool merge_finds_shards(const char *const *inputs, int count);
+/* Reads every input, and appends its shards. */
+bool merge_list_shards(const char *const *inputs, int count, ShardList *list, Error *error);
 /* An input may be the store's own file. */
 bool store_merge(Store *store, const char *const *inputs, int count, Merge *merge, Error *error);

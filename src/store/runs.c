@@ -194,10 +194,11 @@ bool store_list_run_names(Store *store, RunList *list, Error *error)
     return sql_check(store, error);
 }
 
-bool store_list_runs(Store *store, int64_t limit, RunList *list, Error *error)
+bool store_list_runs(Store *store, const char *label, int64_t limit, RunList *list, Error *error)
 {
-    Query query =
-        sql_query(store, SELECT_RUNS "ORDER BY recency DESC, id DESC LIMIT ?", "i", limit);
+    Query query = sql_query(
+        store, SELECT_RUNS "WHERE ?1 IS NULL OR label = ?1 ORDER BY recency DESC, id DESC LIMIT ?2",
+        "si", label, limit);
     while (sql_next(&query))
         read_run(&query, APPEND(list->runs, list->count));
     return sql_check(store, error);

@@ -74,5 +74,5 @@ bool store_load_run(Store *store, int64_t id, Run *run, Error *error);
 void store_load_inputs(Store *store, Run *run);
 /* Every run, the oldest first, with only its ids, kind, verdict, label and commit. */
 bool store_list_run_names(Store *store, RunList *list, Error *error);
-/* The newest `limit` runs, the newest first, without their inputs. */
-bool store_list_runs(Store *store, int64_t limit, RunList *list, Error *error);
+/* The newest `limit` runs, the newest first, without their inputs. `label` may be NULL, for any. */
+bool store_list_runs(Store *store, const char *label, int64_t limit, RunList *list, Error *error);

@@ -99,7 +99,7 @@ static void read_points(Store *store, const char *sql, SeriesFilter filter, Seri
 bool store_load_series(Store *store, SeriesFilter filter, SeriesList *list, Error *error)
 {
     *list = (SeriesList){0};
-    if (!store_list_runs(store, INT64_MAX, &list->runs, error))
+    if (!store_list_runs(store, NULL, INT64_MAX, &list->runs, error))
         return false;
     if (list->runs.count)
         qsort(list->runs.runs, list->runs.count, sizeof(Run), lowest_id_first);

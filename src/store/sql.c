@@ -53,25 +53,19 @@ static int bind_next(sqlite3_stmt *statement, int index, char type, va_list *arg
     /* NOLINTEND(performance-no-int-to-ptr) */
 }
 
-static Query prepare(Store *store, const char *sql, const char *types, va_list *arguments)
+Query sql_query(Store *store, const char *sql, const char *types, ...)
 {
     Query query = {store};
     if (store->failed)
         return query;
-    int status = sqlite3_prepare_v2(store->db, sql, -1, &query.statement, NULL);
-    for (int i = 0; status == SQLITE_OK && types[i]; i++)
-        status = bind_next(query.statement, i + 1, types[i], arguments);
-    if (status != SQLITE_OK)
-        sql_fail(store);
-    return query;
-}
-
-Query sql_query(Store *store, const char *sql, const char *types, ...)
-{
     va_list arguments;
     va_start(arguments, types);
-    Query query = prepare(store, sql, types, &arguments);
+    int status = sqlite3_prepare_v2(store->db, sql, -1, &query.statement, NULL);
+    for (int i = 0; status == SQLITE_OK && types[i]; i++)
+        status = bind_next(query.statement, i + 1, types[i], &arguments);
     va_end(arguments);
+    if (status != SQLITE_OK)
+        sql_fail(store);
     return query;
 }
 
@@ -158,23 +152,15 @@ bool sql_suggest(Query query, const char *word, Error *error)
     return false;
 }
 
-int64_t sql_run(Store *store, const char *sql, const char *types, ...)
+int64_t sql_finish(Query query)
 {
-    va_list arguments;
-    va_start(arguments, types);
-    Query query = prepare(store, sql, types, &arguments);
-    va_end(arguments);
     while (sql_next(&query))
         continue;
-    return sqlite3_last_insert_rowid(store->db);
+    return sqlite3_last_insert_rowid(query.store->db);
 }
 
-int64_t sql_value(Store *store, const char *sql, const char *types, ...)
+int64_t sql_first(Query query)
 {
-    va_list arguments;
-    va_start(arguments, types);
-    Query query = prepare(store, sql, types, &arguments);
-    va_end(arguments);
     int64_t value = sql_next(&query) ? sql_integer(&query) : 0;
     sql_end(&query);
     return value;

@@ -45,9 +45,11 @@ const char *sql_text(Query *query);
 bool sql_suggest(Query query, const char *word, Error *error);
 
 /* Runs a statement, and gives the id of the last row inserted. */
-int64_t sql_run(Store *store, const char *sql, const char *types, ...);
+int64_t sql_finish(Query query);
+#define sql_run(...) sql_finish(sql_query(__VA_ARGS__))
 /* The first column of the first row, or 0. */
-int64_t sql_value(Store *store, const char *sql, const char *types, ...);
+int64_t sql_first(Query query);
+#define sql_value(...) sql_first(sql_query(__VA_ARGS__))
 /* Any number of statements, without parameters. */
 void sql_script(Store *store, const char *sql);
 

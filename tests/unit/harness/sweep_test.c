@@ -328,3 +328,22 @@ Test(sweep, shards_share_out_every_case)
     cr_expect_eq(failures, whole.results->counts.failures);
     result_list_free(&whole);
 }
+
+static void gives_no_number(const Check *check, Trial *trial)
+{
+    (void)check;
+    trial_measure(trial, trial_draw(trial, "a", 0, 1) > 0.9 ? NAN : 0.5);
+}
+
+Test(sweep, a_measure_fails_only_without_a_number)
+{
+    Check check = check_of(sums, 1, 600);
+    check.property.is_measure = true;
+    ResultList list = swept(check, (SweepOptions){0});
+    cr_expect_eq(list.results->verdict, VERDICT_MEASURED);
+    cr_expect(list.results->worst > 99 && isnan(list.results->limit));
+    cr_expect_eq(result_list_verdict(&list), VERDICT_INCONCLUSIVE);
+    result_list_free(&list);
+    check.run = gives_no_number;
+    cr_expect_eq(verdict_of(check), VERDICT_FAIL);
+}
