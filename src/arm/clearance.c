@@ -52,7 +52,7 @@ static void keep_deeper(ArmOverlap *deepest, ArmOverlap found)
         *deepest = found;
 }
 
-Affine arm_palm_piece(const ArmRig *rig, const Affine *hand_box, int piece)
+static Affine palm_piece(const ArmRig *rig, const Affine *hand_box, int piece)
 {
     const ArmPalmPiece *shares = &rig->palm_pieces[piece];
     Vec3 size = vec3_sub(shares->to, shares->from);
@@ -67,7 +67,7 @@ ArmOverlap arm_thumb_overlap(const ArmRig *rig, const Affine boxes[ARM_PART_COUN
     bool shaped = rig->palm_piece_count > 0;
     ArmOverlap deepest = {0};
     for (int piece = 0; piece < (shaped ? rig->palm_piece_count : 1); piece++) {
-        Affine palm = shaped ? arm_palm_piece(rig, &boxes[ARM_HAND], piece) : boxes[ARM_HAND];
+        Affine palm = shaped ? palm_piece(rig, &boxes[ARM_HAND], piece) : boxes[ARM_HAND];
         for (int phalanx = shaped ? 0 : 1; phalanx < ARM_PHALANX_COUNT; phalanx++) {
             ArmPartId part = arm_phalanx(ARM_THUMB, phalanx);
             keep_deeper(&deepest,

@@ -33,6 +33,3 @@ ArmOverlap arm_thumb_overlap(const ArmRig *rig, const Affine boxes[ARM_PART_COUN
  * phalanx counts as the capsule in its box. The depth is scaled down from a hand that is larger
  * than the default, or size alone would turn that contact into an overlap. */
 ArmOverlap arm_thumb_finger_overlap(const ArmRig *rig, const Affine boxes[ARM_PART_COUNT]);
-
-/* One piece of the palm shape, given the hand's box. */
-Affine arm_palm_piece(const ArmRig *rig, const Affine *hand_box, int piece);

@@ -1,4 +1,5 @@
 /* Poses from recipes, which say where the hand is and so carry over to other arms. */
+#include <assert.h>
 #include <string.h>
 
 #include "arm/shoulder.h"
@@ -35,6 +36,7 @@ ArmPose arm_pose_from_recipe(const ArmRig *rig, const ArmRecipe *recipe)
 
 ArmRecipe arm_named_recipe(const ArmRig *rig, ArmPoseName name)
 {
+    assert(name < ARM_RECIPE_COUNT);
     ArmRecipe recipe = rig->recipes[name];
     double scale = (arm_upper_cm(rig) + arm_lower_cm(rig)) / rig->recipe_arm_cm;
     recipe.pivot_cm = vec3_scale(recipe.pivot_cm, scale);

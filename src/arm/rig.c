@@ -1,6 +1,6 @@
 #include "arm/rig.h"
 
-#include <stdlib.h>
+#include <assert.h>
 #include <string.h>
 
 #include "arm/mount.h"
@@ -43,8 +43,8 @@ ArmRig arm_rig_default(void)
     Error error;
     ArmRig rig;
     cJSON *json = json_parse(text, strlen(text), &error);
-    if (!json || !arm_rig_from_json(json, &rig, &error))
-        abort(); /* a broken build, which every test of the arm shows */
+    bool is_sound = json && arm_rig_from_json(json, &rig, &error);
+    assert(is_sound);
     cJSON_Delete(json);
     return rig;
 }

@@ -10,25 +10,11 @@ typedef struct Polygon {
     int count;
 } Polygon;
 
-static double half_width(const ArmView *view)
-{
-    return tan(radians(view->fov_deg / 2));
-}
-
-static double half_height(const ArmView *view)
-{
-    return half_width(view) * view->aspect[1] / view->aspect[0];
-}
-
-double arm_view_vertical_fov_deg(const ArmView *view)
-{
-    return 2 * degrees(atan(half_height(view)));
-}
-
 /* The planes through the eye and the screen's edges, by their inward normals. */
 static void screen_sides(const ArmView *view, Vec3 sides[SIDE_COUNT])
 {
-    double width = half_width(view), height = half_height(view);
+    double width = tan(radians(view->fov_deg / 2));
+    double height = width * view->aspect[1] / view->aspect[0];
     sides[0] = vec3(height, 0, 1);
     sides[1] = vec3(height, 0, -1);
     sides[2] = vec3(width, 1, 0);

@@ -19,9 +19,6 @@ static inline Vec3 arm_view_point(const ArmRig *rig, Vec3 point_cm, double scale
                       scale);
 }
 
-/* The field of view from top to bottom. */
-double arm_view_vertical_fov_deg(const ArmView *view);
-
 /* Depths as drawn; both are NaN if a box is not finite. */
 typedef struct ArmViewFit {
     double furthest_cm; /* of the whole arm, on screen or not; compare with `wall_cm` */

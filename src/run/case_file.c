@@ -9,7 +9,9 @@
 #include "os/file.h"
 #include "run/plan.h"
 
-enum { MAX_REQUESTS = 4000000, ADAPTING_TRIES = 64, MAX_OPS = 16 };
+enum { MAX_REQUESTS = 4000000, ADAPTING_TRIES = 64 };
+/* Each operation, with and without an orientation. */
+enum { MAX_OPS = 2 * COUNT_OF(operations) };
 
 /* Stands in for the solver. It answers as the built-in core does, or with its first answer to each
  * operation, whatever is asked: a property that notices the difference adapts to answers. */

@@ -50,18 +50,16 @@ static Subject *open_library(const Config *config, const ArmRig *rig, Run *run, 
     return subject_open_library(config->subject, rig, config->timeout_s, error);
 }
 
-static Subject *open_answers(const Config *config, const ArmRig *rig, Run *run, Error *error)
+/* `rig` gets the user's, which the subject is offered. */
+static bool open_subject(const Config *config, ArmRig *rig, Plan *plan, Run *run, Error *error)
 {
     uint64_t hash;
-    Subject *subject = answer_file_open(config, rig, &hash, error);
-    if (subject)
-        run_add_input(run, "answers", config->answers, hash);
-    return subject;
-}
-
-static bool open_subject(const Config *config, const ArmRig *rig, Plan *plan, Run *run,
-                         Error *error)
-{
+    *rig = arm_rig_default();
+    if (config->rig) {
+        if (!arm_rig_read(config->rig, rig, &hash, error))
+            return false;
+        run_add_input(run, "rig", config->rig, hash);
+    }
     if (config->subject) {
         run->subject_kind = text_copy("library");
         plan->subject = open_library(config, rig, run, error);
@@ -70,7 +68,9 @@ static bool open_subject(const Config *config, const ArmRig *rig, Plan *plan, Ru
         plan->subject = open_process(config, rig, error);
     } else if (config->answers) {
         run->subject_kind = text_copy("answers");
-        plan->subject = open_answers(config, rig, run, error);
+        plan->subject = answer_file_open(config, rig, &hash, error);
+        if (plan->subject)
+            run_add_input(run, "answers", config->answers, hash);
     } else {
         run->subject_kind = text_copy("builtin");
         plan->subject = subject_open_builtin(rig);
@@ -86,9 +86,9 @@ static bool open_subject(const Config *config, const ArmRig *rig, Plan *plan, Ru
 static void apply_config(const Config *config, Check *check)
 {
     Property *property = &check->property;
-    if (!property->is_rate && text_equal(property->unit, "cm") && config->tolerance_cm > 0)
+    if (!property->is_rate && text_equal(property->unit, "cm"))
         property->limit = fmax(property->limit, config->tolerance_cm);
-    if (!property->is_rate && text_equal(property->unit, "deg") && config->tolerance_deg > 0)
+    if (!property->is_rate && text_equal(property->unit, "deg"))
         property->limit = fmax(property->limit, config->tolerance_deg);
     check->timeout_s = config->subject || config->subject_cmd ? config->timeout_s : 0;
     check->crash_fails = config->subject != NULL;
@@ -96,28 +96,15 @@ static void apply_config(const Config *config, Check *check)
         answer_file_bind(check);
 }
 
-static bool read_rig(const Config *config, ArmRig *rig, Run *run, Error *error)
-{
-    *rig = arm_rig_default();
-    uint64_t hash;
-    if (config->rig) {
-        if (!arm_rig_read(config->rig, rig, &hash, error))
-            return false;
-        run_add_input(run, "rig", config->rig, hash);
-    }
-    return true;
-}
-
 bool plan_open_subject(const Config *config, Plan *plan, Run *run, Error *error)
 {
-    ArmRig rig;
-    return read_rig(config, &rig, run, error) && open_subject(config, &rig, plan, run, error);
+    return open_subject(config, &(ArmRig){0}, plan, run, error);
 }
 
 bool plan_open_arm(const Config *config, Plan *plan, Run *run, Error *error)
 {
     ArmRig rig;
-    if (!read_rig(config, &rig, run, error) || !open_subject(config, &rig, plan, run, error))
+    if (!open_subject(config, &rig, plan, run, error))
         return false;
     ArmFixture *arm = plan->arm = arm_fixture_new(&rig, plan->subject);
     arm->tolerance_cm = fmax(arm->tolerance_cm, config->tolerance_cm);

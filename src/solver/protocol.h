@@ -15,8 +15,8 @@ typedef struct Line {
 typedef struct Remote {
     /* Sets `answer` from `request`. */
     bool (*exchange)(struct Remote *remote, Error *error);
-    /* Optional: called when an answer made no sense, so that later ones may be out of step. */
-    void (*lose_step)(struct Remote *remote);
+    /* Optional: called when an answer made no sense, since later ones may then be out of step. */
+    void (*resynchronise)(struct Remote *remote);
     /* Optional: called after each request, with whether it got an object that is no error. */
     void (*settle)(struct Remote *remote, bool answered);
     unsigned unseen; /* the reports that its sampled answers lacked, if it listed none */

@@ -19,10 +19,10 @@ void protocol_write_request(Text *line, const Subject *subject, const Operation 
     text_add(line, "}\n");
 }
 
-static void lose_step(Remote *remote)
+static void resynchronise(Remote *remote)
 {
-    if (remote->lose_step)
-        remote->lose_step(remote);
+    if (remote->resynchronise)
+        remote->resynchronise(remote);
 }
 
 static cJSON *exchange_for_object(Remote *remote, Error *error)
@@ -32,7 +32,7 @@ static cJSON *exchange_for_object(Remote *remote, Error *error)
     cJSON *answer = wire_parse(remote->answer.text, remote->answer.length, error);
     if (!answer) {
         error_append(error, "; write each answer as one line on stdout, and logs on stderr");
-        lose_step(remote);
+        resynchronise(remote);
         return NULL;
     }
     const char *refusal = json_string_or(answer, "error", "");
@@ -68,7 +68,7 @@ bool remote_ask(Subject *subject, const Operation *operation, const void *reques
     if (!ok) {
         error_prepend(error, "in the line '%s'",
                       wire_excerpt(remote->answer.text, remote->answer.length).text);
-        lose_step(remote);
+        resynchronise(remote);
     }
     return ok;
 }

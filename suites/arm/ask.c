@@ -1,5 +1,6 @@
 #include "suites/arm/ask.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -8,6 +9,7 @@
 bool ask(Trial *trial, const ArmFixture *arm, const Operation *operation, const void *request,
          void *answer)
 {
+    assert(arm->abilities & operation->ability); /* or the property's `needs` leave it out */
     Error error;
     if (subject_ask(arm->subject, operation, request, answer, &error))
         return true;

@@ -1,4 +1,6 @@
 /* Blends between legal poses, however the time is cut into frames. */
+#include <assert.h>
+
 #include "base/memory.h"
 #include "suites/arm/ask.h"
 #include "suites/arm/draw.h"
@@ -34,6 +36,7 @@ static BlendRequest draw_blend(Trial *trial, const ArmFixture *arm)
 static void steady_frames(Frames *frames, double time_s, int rate_hz)
 {
     int whole = (int)(time_s * rate_hz);
+    assert(whole < MAX_STEPS);
     for (frames->count = 0; frames->count < whole; frames->count++)
         frames->steps_s[frames->count] = 1.0 / rate_hz;
     frames->steps_s[frames->count++] = fmax(0, time_s - (double)whole / rate_hz);

@@ -36,6 +36,6 @@ ArmPort port_before(const ArmRig *rig, const ArmMount *mount)
 
 Driven drive_new(const ArmFixture *arm, const ArmMount *mount)
 {
-    const ControllerOperations *does = arm->subject->driver->controller;
-    return (Driven){does, does->make(&arm->rig, mount)};
+    const ControllerOperations *calls = arm->subject->driver->controller;
+    return (Driven){calls, calls->make(&arm->rig, mount)};
 }

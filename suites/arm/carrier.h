@@ -6,7 +6,7 @@
 
 /* The subject's controller, and the functions that drive it. */
 typedef struct Driven {
-    const ControllerOperations *does;
+    const ControllerOperations *calls;
     ArmController arm;
 } Driven;
 

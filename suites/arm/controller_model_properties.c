@@ -61,7 +61,7 @@ static bool tick(Play *play, int step_ms)
                  (after_ms >= JACK_MS ? ARM_EVENT_FINISHED : 0);
         model->jacking = after_ms < JACK_MS;
     }
-    return play->it.does->tick(&play->it.arm, step_ms / 1e3) == events;
+    return play->it.calls->tick(&play->it.arm, step_ms / 1e3) == events;
 }
 
 static bool short_tick(Play *play)
@@ -80,7 +80,7 @@ static bool set_pose(Play *play)
     bool takes = is_free(&play->model);
     if (takes && (play->model.custom || name != play->model.named))
         head_for_named(play, name);
-    return play->it.does->set_pose(&play->it.arm, name) == takes;
+    return play->it.calls->set_pose(&play->it.arm, name) == takes;
 }
 
 static bool set_curl(Play *play)
@@ -92,7 +92,7 @@ static bool set_curl(Play *play)
     goal.finger_curl[finger] = clamp(curl, 0, 1);
     if (takes)
         head_for(&play->model, &play->it.arm.pose, goal, BLEND_MS);
-    return play->it.does->set_curl(&play->it.arm, finger, curl) == takes;
+    return play->it.calls->set_curl(&play->it.arm, finger, curl) == takes;
 }
 
 /* The model takes the solver's choice of pose, once the judge has seen it touch the target. */
@@ -102,7 +102,7 @@ static bool reach(Play *play)
     ArmPose now = play->it.arm.pose, pose = draw_legal_arm(play->trial, model->rig);
     ReachRequest request = request_at(model->rig, &pose, ARM_FINGERTIP, true);
     ReachResult result;
-    bool taken = play->it.does->reach(&play->it.arm, &request, &result);
+    bool taken = play->it.calls->reach(&play->it.arm, &request, &result);
     if (!taken || !is_free(model))
         return taken == is_free(model);
     memcpy(result.pose.finger_curl, model->goal.finger_curl, sizeof pose.finger_curl);
@@ -117,7 +117,7 @@ static bool set_mode(Play *play)
     if (play->model.seated != (mode == ARM_SEATED))
         head_for_named(play, mode == ARM_SEATED ? ARM_POSE_HIDDEN : ARM_POSE_IDLE);
     play->model.seated = mode == ARM_SEATED;
-    play->it.does->set_mode(&play->it.arm, mode);
+    play->it.calls->set_mode(&play->it.arm, mode);
     return true;
 }
 
@@ -129,7 +129,7 @@ static bool start_jack(Play *play)
         play->model.duration_ms = JACK_MS;
         play->model.jacking = true;
     }
-    return play->it.does->jack_start(&play->it.arm, &play->scene.port) == takes;
+    return play->it.calls->jack_start(&play->it.arm, &play->scene.port) == takes;
 }
 
 static bool abort_jack(Play *play)
@@ -137,7 +137,7 @@ static bool abort_jack(Play *play)
     bool takes = play->model.jacking;
     if (takes)
         head_for_named(play, play->model.named);
-    return play->it.does->jack_abort(&play->it.arm) == takes;
+    return play->it.calls->jack_abort(&play->it.arm) == takes;
 }
 
 /* At the start of a jack-in or a blend, the elbow shows a jump; in a blend, the wrong clock. */

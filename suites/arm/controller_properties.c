@@ -15,13 +15,13 @@ static void places_parts(Trial *trial, const ArmFixture *arm)
     ArmMount mount = arm_mount_default(&arm->rig);
     mount.side = draw_side(trial);
     Driven it = drive_new(arm, &mount);
-    it.does->set_pose(&it.arm, draw_pose_name(trial, "to"));
-    it.does->tick(&it.arm, trial_draw(trial, "time_s", 0, SETTLE_S));
+    it.calls->set_pose(&it.arm, draw_pose_name(trial, "to"));
+    it.calls->tick(&it.arm, trial_draw(trial, "time_s", 0, SETTLE_S));
     explain_pose(trial, "pose", &it.arm.pose);
     evidence_note_pose(trial, mount.side, &it.arm.pose);
     ArmPlacement placement;
     Affine parts[ARM_PART_COUNT];
-    it.does->place(&it.arm, &placement);
+    it.calls->place(&it.arm, &placement);
     judge_parts(&arm->rig, &it.arm.pose, parts);
     /* The pivot, and a point off all three axes, which moves with any turn but one. */
     Vec3 lever_cm = {3, 2, 1};
@@ -63,8 +63,8 @@ static void reaches_in_world(Trial *trial, const ArmFixture *arm)
     Affine goal = effector_in_world(&arm->rig, &mount, &pose, effector);
     Quat orientation = quat_from_axes(goal.x, goal.y, goal.z);
     Driven it = drive_new(arm, &mount);
-    it.does->reach_world(&it.arm, effector, vec3_scale(goal.origin, 0.01), &orientation, NULL);
-    it.does->tick(&it.arm, SETTLE_S);
+    it.calls->reach_world(&it.arm, effector, vec3_scale(goal.origin, 0.01), &orientation, NULL);
+    it.calls->tick(&it.arm, SETTLE_S);
     Affine hand = effector_in_world(&arm->rig, &mount, &it.arm.pose, effector);
     expect_hand(trial, &hand, &goal);
 }
@@ -74,9 +74,9 @@ static void start_jack(Trial *trial, const ArmFixture *arm, ArmPoseName name, Dr
 {
     ArmScene scene = arm_reference_scene(&arm->rig);
     *it = drive_new(arm, &scene.mount);
-    it->does->set_pose(&it->arm, name);
-    it->does->tick(&it->arm, SETTLE_S);
-    if (!it->does->jack_start(&it->arm, &scene.port))
+    it->calls->set_pose(&it->arm, name);
+    it->calls->tick(&it->arm, SETTLE_S);
+    if (!it->calls->jack_start(&it->arm, &scene.port))
         trial_fail(trial, "the jack-in did not start");
 }
 
@@ -86,7 +86,7 @@ static int tick_faults(Trial *trial, Driven *it, double step_s, double before_s,
     double plugged_s = jack_starts_s[JACK_FEED];
     unsigned expected = (before_s < plugged_s && after_s >= plugged_s ? ARM_EVENT_PLUGGED : 0) |
                         (before_s < JACK_S && after_s >= JACK_S ? ARM_EVENT_FINISHED : 0);
-    unsigned events = it->does->tick(&it->arm, step_s);
+    unsigned events = it->calls->tick(&it->arm, step_s);
     if (events == expected && it->arm.jack.active == (after_s < JACK_S))
         return 0;
     trial_explain(trial, "from %.9g to %.9g s: %splugged, %sfinished, and %s", before_s, after_s,
@@ -131,7 +131,7 @@ static ArmPoseName draw_jack_under_way(Trial *trial, const ArmFixture *arm, Driv
 {
     ArmPoseName name = draw_pose_name(trial, "from");
     start_jack(trial, arm, name, it);
-    it->does->tick(&it->arm, fmin(draw_jack_time_s(trial, JACK_RAISE, JACK_LOWER), JACK_S - 1e-6));
+    it->calls->tick(&it->arm, fmin(draw_jack_time_s(trial, JACK_RAISE, JACK_LOWER), JACK_S - 1e-6));
     return name;
 }
 
@@ -140,7 +140,7 @@ static void expect_undisturbed(Trial *trial, const ArmFixture *arm, Driven *it, 
 {
     static const double steps_s[] = {1.0 / 60, JACK_S, SETTLE_S};
     for (size_t i = 0; i < COUNT_OF(steps_s); i++) {
-        if (it->does->tick(&it->arm, steps_s[i]) != twin->does->tick(&twin->arm, steps_s[i]))
+        if (it->calls->tick(&it->arm, steps_s[i]) != twin->calls->tick(&twin->arm, steps_s[i]))
             trial_fail(trial, "the events changed");
         trial_measure(trial, judge_pose_gap_deg(&arm->rig, &it->arm.pose, &twin->arm.pose));
     }
@@ -154,10 +154,10 @@ static void ignores_requests(Trial *trial, const ArmFixture *arm)
     Driven twin = it;
     int kind = trial_choose(trial, "request", kinds, COUNT_OF(kinds));
     ReachRequest reach = {ARM_PIVOT, vec3(arm_upper_cm(&arm->rig), 0, 0)};
-    bool taken = kind == 0   ? it.does->set_pose(&it.arm, draw_pose_name(trial, "to"))
-                 : kind == 1 ? it.does->set_curl(&it.arm, ARM_INDEX, 1)
-                 : kind == 2 ? it.does->reach(&it.arm, &reach, NULL)
-                             : it.does->reach_world(&it.arm, ARM_PALM, vec3(0, 0, 0), NULL, NULL);
+    bool taken = kind == 0   ? it.calls->set_pose(&it.arm, draw_pose_name(trial, "to"))
+                 : kind == 1 ? it.calls->set_curl(&it.arm, ARM_INDEX, 1)
+                 : kind == 2 ? it.calls->reach(&it.arm, &reach, NULL)
+                             : it.calls->reach_world(&it.arm, ARM_PALM, vec3(0, 0, 0), NULL, NULL);
     if (taken)
         trial_fail(trial, "the request was taken");
     expect_undisturbed(trial, arm, &it, &twin);
@@ -170,7 +170,7 @@ static void refuses_second_start(Trial *trial, const ArmFixture *arm)
     Driven twin = it;
     ArmPort port = it.arm.jack.port;
     port.socket_m.y += trial_draw(trial, "moved_m", -0.1, 0.1);
-    if (it.does->jack_start(&it.arm, &port))
+    if (it.calls->jack_start(&it.arm, &port))
         trial_fail(trial, "the second start was taken");
     expect_undisturbed(trial, arm, &it, &twin);
 }
@@ -180,16 +180,16 @@ static void aborts(Trial *trial, const ArmFixture *arm)
     Driven it;
     ArmPose home = arm_named_pose(&arm->rig, draw_jack_under_way(trial, arm, &it));
     ArmPose before = it.arm.pose;
-    if (!it.does->jack_abort(&it.arm) || it.arm.jack.active)
+    if (!it.calls->jack_abort(&it.arm) || it.arm.jack.active)
         trial_fail(trial, "the jack-in went on");
     /* A step too short to blend in shows a snap that waits for the next frame. */
-    unsigned events = it.does->tick(&it.arm, 1e-12);
+    unsigned events = it.calls->tick(&it.arm, 1e-12);
     trial_measure(trial, judge_pose_gap_deg(&arm->rig, &it.arm.pose, &before));
-    events |= it.does->tick(&it.arm, SETTLE_S);
+    events |= it.calls->tick(&it.arm, SETTLE_S);
     trial_measure(trial, judge_pose_gap_deg(&arm->rig, &it.arm.pose, &home));
-    if (events | it.does->tick(&it.arm, JACK_S))
+    if (events | it.calls->tick(&it.arm, JACK_S))
         trial_fail(trial, "an event fired after the abort");
-    if (it.does->jack_abort(&it.arm))
+    if (it.calls->jack_abort(&it.arm))
         trial_fail(trial, "a second abort was taken");
 }
 
@@ -217,16 +217,16 @@ static void holds_on_carrier(Trial *trial, const ArmFixture *arm)
                    mount.side == ARM_LEFT ? -20 : 20});
     socket.origin = vec3_scale(port.socket_m, 100);
     Driven it = drive_new(arm, &mount);
-    it.does->jack_start(&it.arm, &port);
-    it.does->tick(&it.arm, trial_draw(trial, "time_s", 1, 4));
+    it.calls->jack_start(&it.arm, &port);
+    it.calls->tick(&it.arm, trial_draw(trial, "time_s", 1, 4));
     ArmPose held = draw_legal_arm(trial, rig);
     carry(rig, &held, &socket, &mount);
     bool moves_last = trial_choose(trial, "moves", orders, 2);
     if (!moves_last)
-        it.does->set_mount(&it.arm, &mount);
-    it.does->tick(&it.arm, 1.0 / 60);
+        it.calls->set_mount(&it.arm, &mount);
+    it.calls->tick(&it.arm, 1.0 / 60);
     if (moves_last)
-        it.does->set_mount(&it.arm, &mount);
+        it.calls->set_mount(&it.arm, &mount);
     Affine hand = effector_in_world(rig, &mount, &it.arm.pose, ARM_FINGERTIP);
     expect_hand(trial, &hand, &socket);
 }
@@ -239,11 +239,11 @@ static void shows_mode(Trial *trial, const ArmFixture *arm)
                   arm_mode_names[second]);
     ArmMount mount = arm_mount_default(&arm->rig);
     Driven it = drive_new(arm, &mount);
-    it.does->set_pose(&it.arm, ARM_POSE_POINT);
-    it.does->set_mode(&it.arm, first);
-    it.does->tick(&it.arm, SETTLE_S);
-    it.does->set_mode(&it.arm, second);
-    it.does->tick(&it.arm, SETTLE_S);
+    it.calls->set_pose(&it.arm, ARM_POSE_POINT);
+    it.calls->set_mode(&it.arm, first);
+    it.calls->tick(&it.arm, SETTLE_S);
+    it.calls->set_mode(&it.arm, second);
+    it.calls->tick(&it.arm, SETTLE_S);
     ArmPose expected = arm_named_pose(&arm->rig, second == ARM_SEATED  ? ARM_POSE_HIDDEN
                                                  : first == ARM_SEATED ? ARM_POSE_IDLE
                                                                        : ARM_POSE_POINT);

@@ -118,7 +118,7 @@ bool ask_jack_quietly(Trial *trial, const JackCase *jack, double time_s, JackMom
         return false;
     /* Not every claim reads every number, and a subject that moved its shoulder could reach
      * anything. */
-    if (!arm_pose_is_finite(&moment->state.pose) || !isfinite(moment->state.reach_error_cm))
+    if (!fields_are_finite(jack_operation.answer, &moment->state))
         trial_fail(trial, "the answer at %.9g s holds a number that is not finite", time_s);
     else if (vec3_length(moment->state.pose.shoulder_shift_cm) > arm->tolerance_cm)
         trial_fail(trial, "the subject shifted the shoulder");

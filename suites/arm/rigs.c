@@ -1,5 +1,7 @@
 #include "suites/arm/rigs.h"
 
+#include <assert.h>
+
 #include "base/memory.h"
 #include "base/random.h"
 
@@ -107,6 +109,7 @@ static const ArmFixture *measured(const ArmFixture *given, RandomRig *random)
 
 const ArmFixture *arm_rig_series_use(ArmRigSeries *series, Trial *trial, int number)
 {
+    assert(number >= 0 && number < ARM_RIG_COUNT);
     const ArmFixture *arm = number ? measured(series->given, &series->rigs[number]) : series->given;
     if (number)
         trial_explain(trial, "on a random rig: %s", series->labels[number]);

@@ -37,7 +37,8 @@ typedef struct ArmProperty {
     int fixed_cases;
     /* Keeps it off the random rigs: it judges the rig's own numbers, or measures a rate. */
     bool given_rig_only;
-    /* Newer than version 1 of the answer file, whose requests must stay as they are. */
+    /* Set it on every new property: the requests of a version 1 answer file must stay as they are.
+     */
     bool live_only;
 } ArmProperty;
 

@@ -77,7 +77,6 @@ Test(arm_view, finds_what_corners_miss)
     Affine wall = upright_box(vec3(0, -11, 0), vec3(99, 1, 99));
     cr_expect_float_eq(nearest_cm(&view, &floor), 24.4690, 1e-4);
     cr_expect_float_eq(nearest_cm(&view, &wall), 13.7638, 1e-4);
-    cr_expect_float_eq(arm_view_vertical_fov_deg(&view), 44.458, 1e-3);
 }
 
 static ArmViewFit fit_named(const ArmRig *rig, ArmPoseName name, double scale)
