@@ -64,7 +64,7 @@ cJSON *json_parse(const char *text, size_t length, Error *error)
         fail_at(text, stop, "nested deeper than the limit of 1000 levels", error);
     else
         fail_at(text, stop,
-                "not valid JSON, here or just before; look for a comment, a trailing comma, a "
+                "not valid JSON, here or just before; look for a comment, a trailing comma, NaN, a "
                 "single backslash, or a missing comma, double quote or bracket",
                 error);
     cJSON_Delete(json);

@@ -5,8 +5,8 @@
 
 #include "base/memory.h"
 #include "harness/worker.h"
-#include "os/patience.h"
 #include "os/process.h"
+#include "os/watchdog.h"
 
 static const double PREPARE_TIMEOUT_S = 600, EXIT_GRACE_S = 2;
 /* An explanation, and then its pictures, may take longer than the case itself. */
@@ -18,7 +18,7 @@ typedef struct Worker {
     Child child;
     bool busy;
     uint64_t heartbeat;
-    Patience patience; /* since its last heartbeat */
+    Watchdog watchdog; /* since its last heartbeat */
 } Worker;
 
 typedef struct Trouble {
@@ -108,7 +108,7 @@ static void dispatch(Pool *pool, Worker *worker)
         lose_task(pool, &worker->shared->task, "", error.message);
         return;
     }
-    worker->patience = patience_begin(worker->child.pid);
+    worker->watchdog = watchdog_begin(worker->child.pid);
     worker->shared->preparing = false;
     /* If the worker has died, the closed channel shows in pool_wait. */
     channel_write(worker->child.channel, "", 1);
@@ -182,7 +182,7 @@ static bool has_timed_out(const Worker *worker)
     double allowed_s = worker->shared->preparing
                            ? PREPARE_TIMEOUT_S
                            : task->timeout_s + (task->explain ? EXPLAIN_EXTRA_S : 0);
-    return task->timeout_s > 0 && worker->patience.spent_s > allowed_s &&
+    return task->timeout_s > 0 && worker->watchdog.spent_s > allowed_s &&
            worker->shared->heartbeat == worker->heartbeat;
 }
 
@@ -208,16 +208,16 @@ static bool watch_worker(Pool *pool, Worker *worker)
 {
     uint64_t heartbeat = worker->shared->heartbeat;
     if (heartbeat != worker->heartbeat)
-        worker->patience = patience_begin(worker->child.pid);
+        worker->watchdog = watchdog_begin(worker->child.pid);
     worker->heartbeat = heartbeat;
-    patience_update(&worker->patience);
-    bool is_halted = patience_is_halted(&worker->patience);
+    watchdog_update(&worker->watchdog);
+    bool is_halted = watchdog_is_halted(&worker->watchdog);
     if (!is_halted && !has_timed_out(worker))
         return false;
     ChildEnd end = child_stop(&worker->child, 0);
     Task *task = &worker->shared->task;
     if (is_halted)
-        lose_task(pool, task, "its worker ", PATIENCE_HALTED_CAUSE);
+        lose_task(pool, task, "its worker ", WATCHDOG_HALTED_CAUSE);
     else
         blame_case(task, CASE_HUNG, &end);
     return true;

@@ -3,16 +3,16 @@
 #include <math.h>
 #include <string.h>
 
-#include "os/patience.h"
+#include "os/watchdog.h"
 
-enum { MOST_ANSWER_BYTES = 1 << 16, STARTS_IN_PATIENCES = 4 };
+enum { MOST_ANSWER_BYTES = 1 << 16, START_TIMEOUTS = 4 };
 static const double EXIT_GRACE_S = 1;
 
-static bool read_line(TimerWorker *worker, double patience_s, Text *line, Error *error)
+static bool read_line(TimerWorker *worker, double timeout_s, Text *line, Error *error)
 {
-    Patience patience = patience_begin(worker->child.pid);
+    Watchdog watchdog = watchdog_begin(worker->child.pid);
     while (line->length < MOST_ANSWER_BYTES &&
-           patience_await(&patience, worker->child.channel, patience_s)) {
+           watchdog_await(&watchdog, worker->child.channel, timeout_s)) {
         if (channel_receive(worker->child.channel, line) <= 0) {
             ChildEnd end = child_stop(&worker->child, EXIT_GRACE_S);
             if (end.is_trouble)
@@ -23,16 +23,16 @@ static bool read_line(TimerWorker *worker, double patience_s, Text *line, Error 
             return true;
     }
     child_stop(&worker->child, 0);
-    if (patience_is_halted(&patience))
-        return error_trouble(error, "its process " PATIENCE_HALTED_CAUSE);
+    if (watchdog_is_halted(&watchdog))
+        return error_trouble(error, "its process " WATCHDOG_HALTED_CAUSE);
     if (line->length >= MOST_ANSWER_BYTES)
         return error_set(error, "its process wrote a line without end");
     return error_set(error, "it hung: no answer within %g s; raise --timeout if it is only slow",
-                     patience_s);
+                     timeout_s);
 }
 
 /* Takes the request. An answer that tells of a failure is one. */
-static cJSON *ask(TimerWorker *worker, cJSON *request, double patience_s, Error *error)
+static cJSON *ask(TimerWorker *worker, cJSON *request, double timeout_s, Error *error)
 {
     Text line = {0};
     json_add_text(&line, request, JSON_COMPACT);
@@ -42,7 +42,7 @@ static cJSON *ask(TimerWorker *worker, cJSON *request, double patience_s, Error 
     channel_write(worker->child.channel, line.data, line.length);
     line.length = 0;
     cJSON *answer = NULL;
-    if (read_line(worker, patience_s, &line, error)) {
+    if (read_line(worker, timeout_s, &line, error)) {
         answer = json_parse(line.data, line.length, error);
         if (!answer)
             error_write(error, "its process wrote '%.*s', which is not one line of JSON",
@@ -59,9 +59,9 @@ static cJSON *ask(TimerWorker *worker, cJSON *request, double patience_s, Error 
 }
 
 bool timer_worker_start(TimerWorker *worker, const char *program, const char *benchmark,
-                        const cJSON *setup, int padding_bytes, double patience_s, Error *error)
+                        const cJSON *setup, int padding_bytes, double timeout_s, Error *error)
 {
-    *worker = (TimerWorker){.patience_s = patience_s};
+    *worker = (TimerWorker){.timeout_s = timeout_s};
     if (!child_spawn(&worker->child, (const char *[]){program, "bench-worker", NULL}, false, error))
         return error_trouble(error, "%s", error->message);
     cJSON *hello = cJSON_CreateObject();
@@ -72,7 +72,7 @@ bool timer_worker_start(TimerWorker *worker, const char *program, const char *be
         cJSON_AddItemToObject(hello, "setup", cJSON_Duplicate(setup, true));
         cJSON_AddNumberToObject(hello, "padding_bytes", padding_bytes);
     }
-    cJSON *answer = ask(worker, hello, STARTS_IN_PATIENCES * patience_s, error);
+    cJSON *answer = ask(worker, hello, START_TIMEOUTS * timeout_s, error);
     if (!answer)
         return false;
     bool understood = json_number_or(answer, "version", 0) == TIMER_PROTOCOL;
@@ -111,7 +111,7 @@ bool timer_worker_time(TimerWorker *worker, int64_t passes, Timing *timing, Erro
     cJSON *request = cJSON_CreateObject();
     json_add_string(request, "op", "time");
     cJSON_AddNumberToObject(request, "passes", (double)passes);
-    cJSON *answer = ask(worker, request, worker->patience_s, error);
+    cJSON *answer = ask(worker, request, worker->timeout_s, error);
     bool ok = answer && (timing_from_json(answer, timing, error) || error_at(error, "its answer"));
     cJSON_Delete(answer);
     return ok;
@@ -121,7 +121,7 @@ bool timer_worker_check(TimerWorker *worker, Error *error)
 {
     cJSON *request = cJSON_CreateObject();
     json_add_string(request, "op", "check");
-    cJSON *answer = ask(worker, request, worker->patience_s, error);
+    cJSON *answer = ask(worker, request, worker->timeout_s, error);
     bool ok = answer != NULL;
     cJSON_Delete(answer);
     return ok;

@@ -11,7 +11,7 @@ enum { TIMER_PROTOCOL = 1, TIMER_MOST_PASSES = 1000000 };
 /* Starts as {0}. */
 typedef struct TimerWorker {
     Child child;
-    double patience_s; /* for each answer */
+    double timeout_s; /* for each answer */
     /* From its hello. */
     char workload[96];
     char skip[256]; /* why it lacks the benchmark, or empty */
@@ -20,7 +20,7 @@ typedef struct TimerWorker {
 /* `setup` has the config file's keys for the subject and rig. With no `benchmark`, it only shows
  * that the program is a worker. `padding_bytes` shifts the worker's heap. */
 bool timer_worker_start(TimerWorker *worker, const char *program, const char *benchmark,
-                        const cJSON *setup, int padding_bytes, double patience_s, Error *error);
+                        const cJSON *setup, int padding_bytes, double timeout_s, Error *error);
 /* False when it crashed or hung, or met trouble. */
 bool timer_worker_time(TimerWorker *worker, int64_t passes, Timing *timing, Error *error);
 /* Whether the answers of the last pass were right. */

@@ -171,7 +171,7 @@ bool process_script_output(const char *program, const char *option, const char *
                            Text *output, Error *error)
 {
     const char *folder = getenv("TMPDIR");
-    char *name = path_join(folder && *folder == '/' ? folder : "/tmp", program);
+    char *name = path_join(folder && *folder == '/' ? folder : "/tmp", "script");
     FILE *file = file_open_scratch(name, error);
     /* It has no name, so the program inherits it. */
     bool ok =

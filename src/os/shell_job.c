@@ -13,7 +13,7 @@
 #include "base/trouble.h"
 #include "os/proc.h"
 
-static const double KEEPER_GRACE_S = 2;
+static const double REAPER_GRACE_S = 2;
 /* A shell exits with this plus the signal that killed its command. */
 enum { SHELL_SIGNAL_BASE = 128 };
 
@@ -52,7 +52,7 @@ static _Noreturn void end_like(int status)
     _exit(WEXITSTATUS(status));
 }
 
-static _Noreturn void keep(const char *command, const int input[2], const int output[2],
+static _Noreturn void reap(const char *command, const int input[2], const int output[2],
                            const int log[2])
 {
     pid_t owner = getppid();
@@ -101,7 +101,7 @@ bool shell_job_start(ShellJob *job, const char *command, Error *error)
     bool ok = ((pipe2(input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0 &&
                 pipe2(log, O_CLOEXEC) == 0) ||
                error_system(error, errno, "cannot start a process")) &&
-              child_fork(&job->keeper, error);
+              child_fork(&job->reaper, error);
     if (!ok) {
         for (int end = 0; end < 2; end++) {
             channel_close(input[end]);
@@ -111,12 +111,12 @@ bool shell_job_start(ShellJob *job, const char *command, Error *error)
         return false;
     }
     fcntl(log[0], F_SETFL, O_NONBLOCK);
-    if (job->keeper.pid == 0)
-        keep(command, input, output, log);
+    if (job->reaper.pid == 0)
+        reap(command, input, output, log);
     close(log[1]);
     close(output[1]);
     /* Holding the reading end as well is what keeps SIGPIPE away. */
-    *job = (ShellJob){job->keeper, input[1], output[0], log[0], input[0]};
+    *job = (ShellJob){job->reaper, input[1], output[0], log[0], input[0]};
     fcntl(job->input, F_SETFL, O_NONBLOCK);
     fcntl(job->output, F_SETFL, O_NONBLOCK);
     return true;
@@ -124,14 +124,14 @@ bool shell_job_start(ShellJob *job, const char *command, Error *error)
 
 ChildEnd shell_job_stop(ShellJob *job, double grace_s)
 {
-    if (job->keeper.pid <= 0)
+    if (job->reaper.pid <= 0)
         return (ChildEnd){0};
     close(job->input);
     close(job->input_reader);
-    /* The keeper's channel closes as it exits. */
-    bool had_ended = channels_wait(&(ChannelWatch){job->keeper.channel}, 1, grace_s);
-    kill(job->keeper.pid, SIGHUP);
-    ChildEnd end = child_stop(&job->keeper, KEEPER_GRACE_S);
+    /* The reaper's channel closes as it exits. */
+    bool had_ended = channels_wait(&(ChannelWatch){job->reaper.channel}, 1, grace_s);
+    kill(job->reaper.pid, SIGHUP);
+    ChildEnd end = child_stop(&job->reaper, REAPER_GRACE_S);
     child_end_weigh_signal(&end, end.status - SHELL_SIGNAL_BASE);
     end.is_trouble &= had_ended;
     close(job->output);

@@ -1,11 +1,11 @@
-/* A shell command on three pipes, under a keeper process. When the command ends, is stopped, or
- * loses its owner, the keeper kills all that it started, in whatever group or session. */
+/* A shell command on three pipes, under a reaper process. When the command ends, is stopped, or
+ * loses its owner, the reaper kills all that it started, in whatever group or session. */
 #pragma once
 
 #include "os/process.h"
 
 typedef struct ShellJob {
-    Child keeper; /* its pid is 0 when there is no job */
+    Child reaper; /* its pid is 0 when there is no job */
     /* The command's stdin, stdout and stderr. None blocks, and writing never raises SIGPIPE. */
     Channel input, output, log;
     Channel input_reader;

@@ -1,5 +1,6 @@
 #include "render/image.h"
 
+#include <assert.h>
 #include <stb/stb_image_write.h>
 #include <string.h>
 
@@ -63,6 +64,7 @@ Image image_sheet(const Sheet *sheet)
         width = sheet->views[i].width > width ? sheet->views[i].width : width;
         height = sheet->views[i].height > height ? sheet->views[i].height : height;
     }
+    assert(sheet->count > 0 && sheet->columns > 0);
     int columns = sheet->columns < sheet->count ? sheet->columns : sheet->count;
     int rows = (sheet->count + columns - 1) / columns;
     int step_x = width + GAP_PX, step_y = label_px + height + GAP_PX;

@@ -7,9 +7,9 @@
 #include "base/memory.h"
 #include "base/trouble.h"
 #include "os/file.h"
-#include "os/patience.h"
 #include "os/plugin.h"
 #include "os/process.h"
+#include "os/watchdog.h"
 #include "solver/codec.h"
 #include "solver/declare.h"
 
@@ -170,10 +170,10 @@ static bool run_probe(Subject *subject, double timeout_s, Error *error)
         probe.declared = load(library, &probe.error) && declare(&probe.subject, &probe.error);
         _Exit(!channel_write(child.channel, &probe, sizeof probe));
     }
-    Patience patience = patience_begin(child.pid);
-    bool in_time = patience_await(&patience, child.channel, timeout_s);
-    if (patience_is_halted(&patience))
-        trouble_end("the library's process " PATIENCE_HALTED_CAUSE);
+    Watchdog watchdog = watchdog_begin(child.pid);
+    bool in_time = watchdog_await(&watchdog, child.channel, timeout_s);
+    if (watchdog_is_halted(&watchdog))
+        trouble_end("the library's process " WATCHDOG_HALTED_CAUSE);
     bool replied = in_time && channel_read(child.channel, &probe, sizeof probe);
     ChildEnd end = child_stop(&child, in_time && !replied ? 1 : 0);
     if (end.is_trouble)

@@ -6,8 +6,8 @@
 
 #include "base/memory.h"
 #include "base/trouble.h"
-#include "os/patience.h"
 #include "os/shell_job.h"
+#include "os/watchdog.h"
 #include "solver/protocol.h"
 #include "solver/stderr_log.h"
 #include "solver/wire.h"
@@ -29,7 +29,7 @@ typedef struct Process {
     Remote remote;
     char *command;
     ArmRig rig; /* the user's, as sent in each hello */
-    double timeout_s, patience_s;
+    double timeout_s, allowed_s;
     ShellJob job;
     Text received;
     StderrLog log;
@@ -46,7 +46,7 @@ static size_t blanks_at(const Text *text, size_t from)
 
 static ChildEnd stop_job(Process *process, double grace_s)
 {
-    if (!process->job.keeper.pid)
+    if (!process->job.reaper.pid)
         return (ChildEnd){0};
     ChildEnd end = shell_job_stop(&process->job, grace_s);
     stderr_log_read(&process->log, process->job.log);
@@ -94,16 +94,16 @@ static bool explain_silence(const Process *process, bool sent, Error *error)
     const Text *received = &process->received;
     if (!sent)
         return error_set(error, "it did not read its request within %g s; read lines from stdin",
-                         process->patience_s);
+                         process->allowed_s);
     if (blanks_at(received, 0) < received->length)
         return error_set(error,
                          "it hung: the line '%s' did not end within %g s; end each answer with a "
                          "newline",
-                         wire_excerpt(received->data, received->length).text, process->patience_s);
+                         wire_excerpt(received->data, received->length).text, process->allowed_s);
     return error_set(error,
                      "it hung: no answer within %g s; read a line from stdin, write one line and "
                      "flush stdout, or raise --timeout if it is slow to start",
-                     process->patience_s);
+                     process->allowed_s);
 }
 
 static bool find_line(const Text *received, Line *line)
@@ -127,25 +127,25 @@ static bool send_and_receive(Process *process, Line *answer, Error *error)
     if (!expect_no_more(process, 0, (Line){0}, error))
         return false;
     size_t sent = 0;
-    Patience patience = patience_begin(process->job.keeper.pid);
+    Watchdog watchdog = watchdog_begin(process->job.reaper.pid);
     for (double held_s = 0; sent < request->length || !find_line(received, answer);) {
         if (received->length > MAX_ANSWER_BYTES)
             return error_set(error,
                              "it flooded its output with over 1 MiB and no answer, starting '%s'; "
                              "write one JSON line for each request, and logs on stderr",
                              wire_excerpt(received->data, received->length).text);
-        if (patience_is_halted(&patience))
-            trouble_end("the solver's process " PATIENCE_HALTED_CAUSE);
-        if (patience.spent_s > process->patience_s)
+        if (watchdog_is_halted(&watchdog))
+            trouble_end("the solver's process " WATCHDOG_HALTED_CAUSE);
+        if (watchdog.spent_s > process->allowed_s)
             return explain_silence(process, sent == request->length, error);
         sent += channel_offer(process->job.input, request->data + sent, request->length - sent);
         ChannelWatch ends[] = {{process->job.output},
                                {process->log_ended ? NO_CHANNEL : process->job.log},
                                {process->job.input, .is_for_writing = true}};
-        double before_s = patience.spent_s;
-        channels_wait(ends, sent < request->length ? 3 : 2, PATIENCE_SLICE_S);
-        patience_update(&patience);
-        held_s = process->log.held.length ? held_s + patience.spent_s - before_s : 0;
+        double before_s = watchdog.spent_s;
+        channels_wait(ends, sent < request->length ? 3 : 2, WATCHDOG_SLICE_S);
+        watchdog_update(&watchdog);
+        held_s = process->log.held.length ? held_s + watchdog.spent_s - before_s : 0;
         if (held_s > fmin(LONGEST_HOLD_S, process->timeout_s / 2))
             stderr_log_pass_on(&process->log);
         if (ends[1].is_ready)
@@ -179,7 +179,7 @@ static const char *stderr_log(const Subject *subject)
 static bool exchange(Remote *remote, Error *error)
 {
     Process *process = (Process *)remote;
-    if (!process->job.keeper.pid)
+    if (!process->job.reaper.pid)
         return process->restarts->failed
                    ? error_set(error,
                                "another copy of it, started for a worker, failed at the "
@@ -195,7 +195,7 @@ static bool exchange(Remote *remote, Error *error)
 /* Fills in `subject` from the answer. */
 static bool exchange_hello(Process *process, Subject *subject, Hello *hello, Error *error)
 {
-    process->patience_s = START_TIMEOUTS * process->timeout_s;
+    process->allowed_s = START_TIMEOUTS * process->timeout_s;
     protocol_write_hello(&process->remote.request, &process->rig);
     cJSON *answer = remote_exchange(&process->remote, error);
     if (!answer)
@@ -214,7 +214,7 @@ static void prepare(Subject *subject)
 {
     Process *process = subject->state;
     Restarts *restarts = process->restarts;
-    if (process->job.keeper.pid || restarts->failed)
+    if (process->job.reaper.pid || restarts->failed)
         return;
     Subject again = {.rig = process->rig};
     Hello hello;
@@ -228,7 +228,7 @@ static void prepare(Subject *subject)
             restarts->failed = true;
         }
     }
-    process->patience_s = process->timeout_s + BACKSTOP_EXTRA_S;
+    process->allowed_s = process->timeout_s + BACKSTOP_EXTRA_S;
 }
 
 /* Asks for one position, and then one orientation, to see which fields come back. */

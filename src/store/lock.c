@@ -9,6 +9,8 @@
 enum { WAIT_MINUTES = 10 };
 /* Runs that write side by side wait for less than this. */
 static const double QUIET_S = 0.5;
+/* Beyond the largest database that SQLite can make. */
+static const int64_t FIRST_BYTE = (int64_t)1 << 50;
 
 static void tell_of_wait(const char *path)
 {
@@ -73,4 +75,19 @@ bool store_explain_lock(const Store *store, Error *error)
                         "database on a local disk",
                         store->path);
     return true;
+}
+
+void store_claim_run(Store *store, int64_t id)
+{
+    if (!store->failed)
+        file_lock_byte(&store->claims, store->path, FIRST_BYTE + id);
+}
+
+bool store_run_is_claimed(Store *store, int64_t id)
+{
+    bool is_held;
+    if (file_lock_probe(&store->claims, store->path, FIRST_BYTE + id, &is_held))
+        return is_held;
+    return sql_value(
+        store, "SELECT coalesce(verdict, shard_verdict) IS NULL FROM runs WHERE id = ?", "i", id);
 }

@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "os/file.h"
-#include "store/claim.h"
 #include "store/copy.h"
+#include "store/lock.h"
 #include "store/prune.h"
 #include "store/sql.h"
 

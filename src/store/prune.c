@@ -1,7 +1,7 @@
 #include "store/prune.h"
 
 #include "base/memory.h"
-#include "store/claim.h"
+#include "store/lock.h"
 #include "store/sql.h"
 
 void store_drop_unused_blobs(Store *store)

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "os/clock.h"
-#include "store/claim.h"
+#include "store/lock.h"
 #include "store/sql.h"
 
 const RunInput *run_find_input(const Run *run, const char *kind, const char *path)

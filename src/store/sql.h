@@ -14,7 +14,7 @@ typedef enum LockWait { WAIT_UNTOLD, WAIT_TOLD, WAIT_TOO_LONG, WAIT_NO_LOCKS } L
 struct Store {
     sqlite3 *db;
     char *path;
-    FileLocks claims;    /* claim.c's */
+    FileLocks claims;    /* lock.c's */
     double busy_since_s; /* this and `wait` are lock.c's */
     LockWait wait;
     bool failed;

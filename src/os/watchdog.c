@@ -1,4 +1,4 @@
-#include "os/patience.h"
+#include "os/watchdog.h"
 
 #include <dirent.h>
 #include <math.h>
@@ -60,39 +60,39 @@ static void add_activity(int pid, Activity *activity)
     closedir(threads);
 }
 
-Patience patience_begin(int pid)
+Watchdog watchdog_begin(int pid)
 {
-    return (Patience){pid, .looked_at_s = clock_now_s(), .cpu_s = NAN};
+    return (Watchdog){pid, .looked_at_s = clock_now_s(), .cpu_s = NAN};
 }
 
-void patience_update(Patience *patience)
+void watchdog_update(Watchdog *watchdog)
 {
-    double now_s = clock_now_s(), gap_s = fmin(now_s - patience->looked_at_s, LONGEST_GAP_S);
+    double now_s = clock_now_s(), gap_s = fmin(now_s - watchdog->looked_at_s, LONGEST_GAP_S);
     if (gap_s < SHORTEST_GAP_S)
         return;
     Activity activity = {0};
-    add_activity(patience->pid, &activity);
-    double worked_s = fmin(fmax(activity.cpu_s - patience->cpu_s, 0), gap_s);
-    patience->spent_s += activity.runnable || activity.halted ? worked_s : gap_s;
+    add_activity(watchdog->pid, &activity);
+    double worked_s = fmin(fmax(activity.cpu_s - watchdog->cpu_s, 0), gap_s);
+    watchdog->spent_s += activity.runnable || activity.halted ? worked_s : gap_s;
     if (worked_s > 0 || !(activity.runnable || activity.halted))
-        patience->halted_s = 0;
+        watchdog->halted_s = 0;
     else if (activity.halted)
-        patience->halted_s += gap_s;
-    patience->looked_at_s = now_s;
-    patience->cpu_s = activity.cpu_s;
+        watchdog->halted_s += gap_s;
+    watchdog->looked_at_s = now_s;
+    watchdog->cpu_s = activity.cpu_s;
 }
 
-bool patience_is_halted(const Patience *patience)
+bool watchdog_is_halted(const Watchdog *watchdog)
 {
-    return patience->halted_s > LONGEST_HALT_S;
+    return watchdog->halted_s > LONGEST_HALT_S;
 }
 
-bool patience_await(Patience *patience, Channel channel, double limit_s)
+bool watchdog_await(Watchdog *watchdog, Channel channel, double limit_s)
 {
     bool is_ready = false;
-    while (!is_ready && patience->spent_s < limit_s && !patience_is_halted(patience)) {
-        is_ready = channels_wait(&(ChannelWatch){channel}, 1, PATIENCE_SLICE_S);
-        patience_update(patience);
+    while (!is_ready && watchdog->spent_s < limit_s && !watchdog_is_halted(watchdog)) {
+        is_ready = channels_wait(&(ChannelWatch){channel}, 1, WATCHDOG_SLICE_S);
+        watchdog_update(watchdog);
     }
     return is_ready;
 }

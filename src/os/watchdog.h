@@ -4,19 +4,19 @@
 
 #include "os/channel.h"
 
-#define PATIENCE_HALTED_CAUSE "was stopped from outside, or stalled by the machine, for 10 s"
-#define PATIENCE_SLICE_S 0.1
+#define WATCHDOG_HALTED_CAUSE "was stopped from outside, or stalled by the machine, for 10 s"
+#define WATCHDOG_SLICE_S 0.1
 
-typedef struct Patience {
+typedef struct Watchdog {
     int pid;
     double spent_s, halted_s;
     double looked_at_s, cpu_s; /* at the last look; cpu_s is NaN before the first */
-} Patience;
+} Watchdog;
 
-Patience patience_begin(int pid);
+Watchdog watchdog_begin(int pid);
 /* Call it after each slice of waiting. It is cheap to call more often. */
-void patience_update(Patience *patience);
+void watchdog_update(Watchdog *watchdog);
 /* Whether it has stood still for so long that nobody seems about to let it go on. */
-bool patience_is_halted(const Patience *patience);
+bool watchdog_is_halted(const Watchdog *watchdog);
 /* Waits for something to read. Gives false once `limit_s` is spent, or the process is halted. */
-bool patience_await(Patience *patience, Channel channel, double limit_s);
+bool watchdog_await(Watchdog *watchdog, Channel channel, double limit_s);
