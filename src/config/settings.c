@@ -86,15 +86,15 @@ static bool read_lacks(const cJSON *json, Config *config, Error *error)
 
 static bool read_role(const cJSON *json, AngleRange ranges[AXIS_COUNT], Error *error)
 {
-    static const char *const keys[] = {"flex_deg", "spread_deg", "twist_deg", NULL};
-    if (!json_check_keys(json, keys, error))
+    if (!json_check_keys(json, joint_axis_keys, error))
         return false;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         double ends[] = {ranges[axis].low_deg, ranges[axis].high_deg};
-        if (!json_read_numbers(json, keys[axis], JSON_OPTIONAL, ends, 2, error))
+        if (!json_read_numbers(json, joint_axis_keys[axis], JSON_OPTIONAL, ends, 2, error))
             return false;
         if (ends[0] < -180 || ends[0] > 0 || ends[1] < 0 || ends[1] > 180)
-            return error_set(error, "%s: must be [low, high] around 0, within 180", keys[axis]);
+            return error_set(error, "%s: must be [low, high] around 0, within 180",
+                             joint_axis_keys[axis]);
         ranges[axis] = (AngleRange){ends[0], ends[1]};
     }
     return true;

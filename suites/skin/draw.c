@@ -27,13 +27,12 @@ typedef struct Drawn {
 /* A crowd has more joints than a case has draws, so later joints repeat earlier ones. */
 static double draw_angle_deg(Trial *trial, Drawn *drawn, JointAxis axis, AngleRange range)
 {
-    static const char *const names[] = {"flex_deg", "spread_deg", "twist_deg"};
     if (range.low_deg == range.high_deg)
         return range.low_deg;
     size_t number = drawn->count++;
     if (number >= TRIAL_MAX_DRAWS)
         return lerp(range.low_deg, range.high_deg, drawn->shares[number % TRIAL_MAX_DRAWS]);
-    double angle_deg = trial_draw(trial, names[axis], range.low_deg, range.high_deg);
+    double angle_deg = trial_draw(trial, joint_axis_keys[axis], range.low_deg, range.high_deg);
     drawn->shares[number] = (angle_deg - range.low_deg) / (range.high_deg - range.low_deg);
     return angle_deg;
 }

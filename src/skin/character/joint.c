@@ -18,6 +18,8 @@ JointRanges joint_ranges_default(void)
     return ranges;
 }
 
+const char *const joint_axis_keys[AXIS_COUNT + 1] = {"flex_deg", "spread_deg", "twist_deg"};
+
 const char *joint_axis_name(JointAxis axis)
 {
     static const char *const names[] = {"flex", "spread", "twist"};

@@ -52,6 +52,8 @@ typedef struct Joint {
     double rest_flex_deg; /* how far the rest pose already bends it */
 } Joint;
 
+/* "flex_deg", "spread_deg" and "twist_deg", as files and draws spell them; ends in NULL. */
+extern const char *const joint_axis_keys[AXIS_COUNT + 1];
 /* "flex", "spread" or "twist". */
 const char *joint_axis_name(JointAxis axis);
 

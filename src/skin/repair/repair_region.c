@@ -212,11 +212,11 @@ static bool hop_to_pieces(const Grower *grower)
     return hopped;
 }
 
-static bool guide_has_finger(const Grower *grower, uint32_t point)
+static bool guide_has_finger(const Guide *guide, uint32_t point)
 {
-    const Blend *blend = grower->guide->blend_of[point];
+    const Blend *blend = guide->blend_of[point];
     for (int i = 0; blend && i < blend->count; i++)
-        if (grower->guide->hand_of[point]->joint_of_node[blend->nodes[i]] > 0)
+        if (guide->hand_of[point]->joint_of_node[blend->nodes[i]] > 0)
             return true;
     return false;
 }
@@ -307,7 +307,7 @@ uint16_t *repair_grow_region(const Surface *surface, const Guide *guide, const u
     for (size_t vertex = 0; vertex < vertex_count; vertex++)
         if (faults[vertex] & (BLAME_BIT(BLAME_CHOSEN) | BLAME_BIT(BLAME_ADRIFT)) ||
             (faults[vertex] & BLAME_BIT(BLAME_DEAD) && !matches_mirror(&grower, vertex) &&
-             guide_has_finger(&grower, surface->weld.group_of[vertex])))
+             guide_has_finger(guide, surface->weld.group_of[vertex])))
             blame(&grower, vertex);
     blame_margins(&grower, level);
     for (size_t point = 0; point < surface->count; point++)
@@ -320,14 +320,13 @@ uint16_t *repair_grow_region(const Surface *surface, const Guide *guide, const u
 uint16_t *repair_joined_region(const Surface *surface, const Guide *guide)
 {
     const Body *body = surface->character->body;
-    Grower grower = {surface, guide, .region = NEW(uint16_t, body->vertex_count)};
+    uint16_t *region = NEW(uint16_t, body->vertex_count);
     for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
         uint32_t point = surface->weld.group_of[vertex];
         const HandGuide *hand = guide->hand_of[point];
-        if (!hand || !hand->is_joined)
-            continue;
-        bool in_finger = guide_has_finger(&grower, point) || has_finger(body, hand, vertex);
-        grower.region[vertex] = in_finger ? BLAME_BIT(BLAME_FUSED) : 0;
+        if (hand && hand->is_joined &&
+            (guide_has_finger(guide, point) || has_finger(body, hand, vertex)))
+            region[vertex] = BLAME_BIT(BLAME_FUSED);
     }
-    return grower.region;
+    return region;
 }
