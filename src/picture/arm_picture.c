@@ -53,7 +53,7 @@ static void draw_arm(View *view, const ArmRig *rig, const ArmPlacement *placemen
                         : part < (int)arm_phalanx(ARM_INDEX, 0) ? thumb
                                                                 : finger;
         bool has_palm = part >= ARM_HAND && part != ARM_ROD;
-        solid_box(view, &placement->boxes[part], colour, has_palm ? palm : colour);
+        solid_box(view, &placement->boxes[part], colour, has_palm ? palm : colour, SHADING_FLAT);
         draw_pin(view, rig, placement, part);
     }
 }
@@ -96,7 +96,7 @@ static void draw_socket(View *view, const ArmFrame *face, double size)
         const Colour *colour;
     } discs[] = {{4.6, 0.25, &glow}, {3.5, 0.3, &colour_ink}};
     ArmPlacedBox plate = {*face, vec3_scale(vec3(0.2, 6.5, 6.5), size)};
-    solid_box(view, &plate, steel, steel);
+    solid_box(view, &plate, steel, steel, SHADING_FLAT);
     for (int i = 0; i < 2; i++)
         solid_cylinder(view, face->origin_cm,
                        arm_frame_point(face, vec3(size * discs[i].height_cm, 0, 0)),
@@ -117,7 +117,7 @@ static void draw_wall(View *view, const SceneWall *wall, Vec3 up, double size)
     if (vec3_dot(sight, solid_point(normal)) < 1e-6) {
         ArmPlacedBox slab = {{arm_frame_point(&face, vec3(-thickness_cm / 2, 0, 0)), face.rotation},
                              {thickness_cm / 2, half_cm, half_cm}};
-        solid_pale_box(view, &slab, plaster);
+        solid_box(view, &slab, plaster, plaster, SHADING_UNLIT);
     }
     Pen pen = {colour_mix(plaster, colour_ink, 0.2F), 1};
     for (int i = 0; (i + 0.5) * tile_cm < half_cm; i++)
@@ -161,9 +161,10 @@ static void draw_figure(View *view, Vec3 eye_cm, Vec3 up, double size)
     ArmPlacedBox boxes[FIGURE_BOXES];
     place_figure(eye_cm, up, size, boxes);
     for (int i = 0; i < FIGURE_BOXES; i++)
-        solid_pale_box(view, &boxes[i], pale);
+        solid_box(view, &boxes[i], pale, pale, SHADING_UNLIT);
     ArmPlacedBox visor = {{eye_cm, boxes[0].frame.rotation}, vec3_scale(vec3(2, 8, 1.5), size)};
-    solid_pale_box(view, &visor, colour_mix(pale, steel, 0.6F));
+    Colour tint = colour_mix(pale, steel, 0.6F);
+    solid_box(view, &visor, tint, tint, SHADING_UNLIT);
 }
 
 /* For a right arm: in the level frame, or for close views in the hand's. None is square on, so

@@ -8,8 +8,8 @@ Vec3 solid_box_corner(const ArmPlacedBox *box, int corner)
                                 corner & 4 ? half.z : -half.z));
 }
 
-static void draw_box(View *view, const ArmPlacedBox *box, Colour colour, Colour underside,
-                     Shading shading)
+void solid_box(View *view, const ArmPlacedBox *box, Colour colour, Colour underside,
+               Shading shading)
 {
     static const uint32_t faces[6][6] = {{0, 1, 3, 0, 3, 2}, {4, 5, 7, 4, 7, 6},
                                          {0, 1, 5, 0, 5, 4}, {2, 3, 7, 2, 7, 6},
@@ -39,16 +39,6 @@ static void draw_box(View *view, const ArmPlacedBox *box, Colour colour, Colour 
         for (int i = 0; i < 4; i++)
             view_draw_line(view, corners[round[i]], corners[round[(i + 1) % 4]], &pen);
     }
-}
-
-void solid_box(View *view, const ArmPlacedBox *box, Colour colour, Colour underside)
-{
-    draw_box(view, box, colour, underside, SHADING_FLAT);
-}
-
-void solid_pale_box(View *view, const ArmPlacedBox *box, Colour colour)
-{
-    draw_box(view, box, colour, colour, SHADING_UNLIT);
 }
 
 /* A point of an outline: how far along the axis and out from it, and likewise its normal. */

@@ -15,10 +15,10 @@ enum { SOLID_BOX_CORNERS = 8 };
 /* Bits 0, 1 and 2 of `corner` choose the positive side of X, Y and Z. */
 Vec3 solid_box_corner(const ArmPlacedBox *box, int corner);
 
-/* `underside` is the colour of the face toward the box's -Z. The edges are outlined. */
-void solid_box(View *view, const ArmPlacedBox *box, Colour colour, Colour underside);
-/* Unlit and faintly outlined, to stay in the background. */
-void solid_pale_box(View *view, const ArmPlacedBox *box, Colour colour);
+/* `underside` is the colour of the face toward the box's -Z. The edges are outlined; faintly on an
+ * unlit box, which stays in the background. */
+void solid_box(View *view, const ArmPlacedBox *box, Colour colour, Colour underside,
+               Shading shading);
 void solid_cylinder(View *view, Vec3 from, Vec3 to, double radius, Colour colour);
 void solid_ball(View *view, Vec3 centre, double radius, Colour colour);
 void solid_line(View *view, Vec3 from, Vec3 to, const Pen *pen);

@@ -84,8 +84,6 @@ static void add_counts_json(cJSON *json, const char *kind, PairCounts counts)
     }
 }
 
-static const char *const angle_keys[AXIS_COUNT] = {"flex_deg", "spread_deg", "twist_deg"};
-
 static void add_witness_json(cJSON *json, const Body *body, const Witness *witness)
 {
     json_add_string(json, "kind", witness->pair.is_seam ? "seam" : "edge");
@@ -101,7 +99,8 @@ static void add_witness_json(cJSON *json, const Body *body, const Witness *witne
         cJSON *turn = json_append_object(turns);
         json_add_string(turn, "bone", body->nodes[witness->turns[i].joint->node].name);
         for (int axis = 0; axis < AXIS_COUNT; axis++)
-            cJSON_AddNumberToObject(turn, angle_keys[axis], witness->turns[i].angles_deg[axis]);
+            cJSON_AddNumberToObject(turn, joint_axis_keys[axis],
+                                    witness->turns[i].angles_deg[axis]);
     }
 }
 
@@ -111,7 +110,8 @@ static void add_ranges_json(cJSON *json, const JointRanges *ranges)
         cJSON *item = cJSON_AddObjectToObject(json, joint_roles[role].name);
         for (int axis = 0; axis < AXIS_COUNT; axis++) {
             AngleRange range = ranges->of[role][axis];
-            json_add_numbers(item, angle_keys[axis], (double[]){range.low_deg, range.high_deg}, 2);
+            json_add_numbers(item, joint_axis_keys[axis], (double[]){range.low_deg, range.high_deg},
+                             2);
         }
     }
 }

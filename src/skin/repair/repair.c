@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "skin/repair/repair_parts.h"
+#include "skin/repair/repair_stages.h"
 
 /* One version of the body, and what is wrong with it. */
 typedef struct Version {

@@ -2,7 +2,7 @@
 #include <assert.h>
 
 #include "base/memory.h"
-#include "skin/repair/repair_parts.h"
+#include "skin/repair/repair_stages.h"
 
 const BlameName blame_names[BLAME_COUNT] = {
     [BLAME_BROKEN] = {"broken-weights", "no weight, or one that cannot be used"},

@@ -2,7 +2,7 @@
  * otherwise its skeleton. */
 #include "base/memory.h"
 #include "skin/character/segments.h"
-#include "skin/repair/repair_parts.h"
+#include "skin/repair/repair_stages.h"
 
 /* As a new array. */
 static Vec3 *normals_of(const Surface *surface)

@@ -2,7 +2,7 @@
  * correction, which meets the healthy weights at the rim and fades away from it. With no guide
  * that is plain harmonic inpainting. */
 #include "base/memory.h"
-#include "skin/repair/repair_parts.h"
+#include "skin/repair/repair_stages.h"
 
 /* At size 1: how fast the correction fades, and how close a loose piece lies if it is stuck on. */
 static const double fade_cm = 1, stuck_on_cm = 0.5;

@@ -1,7 +1,7 @@
 /* A hand's weights from the other hand. Places are compared in each hand's own frame, so the arms
  * need not rest alike. */
 #include "base/memory.h"
-#include "skin/repair/repair_parts.h"
+#include "skin/repair/repair_stages.h"
 
 /* At size 1. */
 static const double joint_slack_cm = 0.3, point_slack_cm = 0.1;

@@ -2,7 +2,7 @@
  * turn. */
 #include "base/memory.h"
 #include "base/random.h"
-#include "skin/repair/repair_parts.h"
+#include "skin/repair/repair_stages.h"
 
 static double along(Vec3 point, int depth)
 {

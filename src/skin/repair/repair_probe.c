@@ -2,8 +2,7 @@
  * of the joints' ranges, and poses climbed to strain one edge most. */
 #include "base/memory.h"
 #include "base/random.h"
-#include "skin/body/skinning.h"
-#include "skin/repair/repair_parts.h"
+#include "skin/repair/repair_stages.h"
 
 enum { CURL_PROBES = 2 * DIGIT_COUNT + 1, PROBES = CURL_PROBES + 40, CLIMBS = 12 };
 /* Climbing gains less than this would need to tear. */
@@ -84,24 +83,17 @@ static void keep_strains(Prober *prober, int probe)
     }
 }
 
-static double posed_length_cm(const Prober *prober, const SweptEdge *edge)
-{
-    const Body *body = prober->character->body;
-    posed_update_joints(prober->posed, prober->character);
-    return vec3_distance(skin_vertex(body, prober->posed->palette, edge->a),
-                         skin_vertex(body, prober->posed->palette, edge->b));
-}
-
 static void climb_joint(const Prober *prober, const Joint *joint, const SweptEdge *edge)
 {
     if (!character_joint_moves(prober->character, joint->node, edge->a) &&
         !character_joint_moves(prober->character, joint->node, edge->b))
         return;
     Quat *rotation = &prober->posed->local[joint->node].rotation, best = *rotation;
-    double best_cm = posed_length_cm(prober, edge);
+    double best_cm = posed_distance_cm(prober->posed, prober->character, (Edge){edge->a, edge->b});
     for (unsigned corner = 0; corner < 1U << AXIS_COUNT; corner++) {
         turn_to_corner(prober, joint, corner);
-        double length_cm = posed_length_cm(prober, edge);
+        double length_cm =
+            posed_distance_cm(prober->posed, prober->character, (Edge){edge->a, edge->b});
         if (length_cm > best_cm) {
             best_cm = length_cm;
             best = *rotation;

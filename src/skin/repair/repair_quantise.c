@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "skin/faults/stored_weights.h"
-#include "skin/repair/repair_parts.h"
+#include "skin/repair/repair_stages.h"
 
 /* Less than 16 bits can hold. */
 static const double least_weight = 1e-5;

@@ -2,7 +2,7 @@
  * so the region spreads from there over every vertex that does not match the guide. */
 #include "base/memory.h"
 #include "skin/character/segments.h"
-#include "skin/repair/repair_parts.h"
+#include "skin/repair/repair_stages.h"
 
 /* At size 1, how far a vertex may differ from each kind of guide. */
 static const double skeleton_slack_cm = 0.4, least_slack_cm = 0.01;

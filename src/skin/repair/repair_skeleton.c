@@ -3,7 +3,7 @@
  * fingers (the bone heat of Baran and Popović, 2007). A digit's share is then handed from joint to
  * joint by the point's place along it. */
 #include "base/memory.h"
-#include "skin/repair/repair_parts.h"
+#include "skin/repair/repair_stages.h"
 
 /* At size 1. */
 static const double seed_cm = 3, farthest_cm = 8, wrist_reach_cm = 2.6, behind_wrist_cm = 5;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "skin/repair/repair_parts.h"
+#include "skin/repair/repair_stages.h"
 
 enum { MAX_ITERATIONS = 5000 };
 /* Of the preconditioned residual's norm, relative to the first. */

@@ -1,7 +1,7 @@
 /* The welded surface that a repair works over. */
 #include "base/memory.h"
 #include "skin/body/skinning.h"
-#include "skin/repair/repair_parts.h"
+#include "skin/repair/repair_stages.h"
 
 /* Weights that cannot be trusted may also put a vertex in the wrong place at rest, as when the
  * mesh is stored in other units. Such a vertex borrows the matrix of the nearest trusted one in its

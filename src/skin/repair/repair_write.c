@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "skin/repair/repair_parts.h"
+#include "skin/repair/repair_stages.h"
 
 struct Draft {
     const Body *body;
