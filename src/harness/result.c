@@ -157,7 +157,7 @@ void result_judge(Result *result)
         result_set_reason(result, VERDICT_INCONCLUSIVE,
                           "%" PRId64 " of %" PRId64 " cases did not meet the claim's premise",
                           counts->discards, counts->cases);
-    else if (isnan(result->limit) && !isnan(result->worst))
+    else if (result->is_measure && !isnan(result->worst))
         result_set_reason(result, VERDICT_MEASURED, "it is only a measure, so it is not judged");
     else
         result->verdict = result->worst <= result->limit ? VERDICT_PASS : VERDICT_FAIL;

@@ -78,6 +78,7 @@ typedef struct Result {
     char *body, *plot; /* or NULL */
     double limit;      /* NaN for a measure */
     bool is_rate;
+    bool is_measure; /* while it is judged; any other limit that is NaN fails */
     Verdict verdict;
     char *reason;  /* for the verdict, when the numbers do not show it; or NULL */
     char *warning; /* the first one, or NULL */

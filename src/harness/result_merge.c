@@ -172,6 +172,8 @@ int64_t result_merge(ResultList *parts, Result *merged)
         first->name,        first->claim, first->unit, first->limit, .is_rate = first->is_rate,
         .plot = first->plot};
     *merged = result_begin(&property, first->body);
+    for (size_t i = 0; i < parts->count; i++)
+        merged->is_measure |= parts->results[i].verdict == VERDICT_MEASURED;
     Stop stop = find_stop(parts);
     merge_measures(parts, stop.end, merged);
     judge(parts, merge_examples(parts, stop.end, merged), stop, merged);

@@ -27,6 +27,7 @@ Result result_begin(const Property *property, const char *body)
         .plot = text_copy(property->plot),
         .limit = property_limit(property),
         .is_rate = property->is_rate,
+        .is_measure = property->is_measure,
         .worst = NAN,
         .histogram = NEW(Histogram, 1),
     };
