@@ -34,9 +34,11 @@ typedef struct Field {
     unsigned ability; /* not 0: only a subject that declares this gives it */
 } Field;
 
+enum { FIELD_NUMBER_BYTES = sizeof(double) };
+
 /* Each starts a row, which may go on with `need`, and then `low` and `high`. */
 #define FIELD_AT(key, Type, member, kind)                                                          \
-    key, offsetof(Type, member), kind, (int)(sizeof(((Type *)0)->member) / (sizeof(double)))
+    key, offsetof(Type, member), kind, (int)sizeof(((Type *)0)->member) / FIELD_NUMBER_BYTES
 #define FIELD_OF(Type, member) FIELD_AT(#member, Type, member, FIELD_NUMBERS)
 #define FIELD_NAMED(key, Type, member, list)                                                       \
     key, offsetof(Type, member), FIELD_NAME, sizeof(list) / sizeof(*(list)), .names = (list)
