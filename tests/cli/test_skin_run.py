@@ -58,6 +58,7 @@ def test_broken_weights_fail_one_body_and_the_run_goes_on(rigproof, tmp_path, na
     found = rigproof.json("run", "broken.glb", "sound.glb", "--cases", 10, code=1)["properties"]
     broken = {p["name"]: p["verdict"] for p in found if p["body"] == "broken.glb"}
     assert broken.pop("skin.lint") == "fail" and set(broken.values()) == {"inconclusive"}
-    assert {p["verdict"] for p in found if p["body"] == "sound.glb" and not p["measure"]} == {"pass"}
+    assert {p["verdict"] for p in found
+            if p["body"] == "sound.glb" and not p["measure"]} == {"pass"}
     rigproof("run", "broken.glb", "--suite", "skin.random_poses", code=3)
     assert "errors" in rigproof("replay", 1, code=1).stdout
