@@ -17,6 +17,12 @@ lengths of `skin.*` scale with the hand. A property marked *fixed* goes through 
 the others [draw theirs](sweeps.md#cases). `rigproof list GLOB` prints the same.
 """
 
+FINDINGS = """Each `skin` command that judges a body lists these in its JSON. Only an error fails.
+
+| Code | Severity | Command | Meaning |
+|---|---|---|---|
+"""
+
 CONFIG = """# The config file
 
 <!-- Written by scripts/reference.py. -->
@@ -64,6 +70,9 @@ def properties_page(program: str) -> str:
             f" ({limit}{'' if row['generated'] else '; fixed'})\n")
     groups["bench"] = "".join(f"- `{row['name']}`: {row['claim']}\n"
                               for row in listed["benchmarks"])
+    groups["Findings"] = FINDINGS + "".join(
+        f"| `{rule['code']}` | {rule['severity']} | `{rule['command']}` | {rule['meaning']} |\n"
+        for rule in listed["rules"])
     return PROPERTIES + "".join(f"\n## {group}\n\n{rows}" for group, rows in groups.items())
 
 

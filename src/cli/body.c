@@ -1,6 +1,7 @@
 #include "cli/body.h"
 
 #include "cli/stored_failure.h"
+#include "run/plan.h"
 
 static cJSON *read_config(const Args *args, Error *error)
 {
@@ -23,9 +24,10 @@ static cJSON *read_config(const Args *args, Error *error)
 bool read_body_settings(const Args *args, const char *source, BodySettings *settings, Error *error)
 {
     Config *config = args->config;
-    if (!config->json && !((config->json = read_config(args, error)) &&
-                           setup_lay_flags_over(args, config->json, error) &&
-                           setup_take(args, config->json, config, error))) {
+    if (!config->json &&
+        !((config->json = read_config(args, error)) &&
+          setup_lay_flags_over(args, config->json, error) &&
+          setup_take(args, config->json, config, error) && plan_check_limits(config, error))) {
         config_free(config);
         return false;
     }

@@ -3,6 +3,7 @@
 #include "harness/pattern.h"
 #include "report/wording.h"
 #include "run/plan.h"
+#include "skin/checks/table.h"
 #include "suites/bench/suite.h"
 
 static void list_benchmarks(const char *pattern, bool print, cJSON *rows)
@@ -16,6 +17,28 @@ static void list_benchmarks(const char *pattern, bool print, cJSON *rows)
         json_add_string(row, "claim", benchmark->claim);
         if (print)
             say("%s (a benchmark)\n    %s\n", benchmark->name, benchmark->claim);
+    }
+}
+
+/* A check with no command of its own is part of lint. */
+static void list_rules(const char *pattern, cJSON *rows)
+{
+    for (const CheckRow *entry = skin_checks; entry->check; entry++) {
+        const SkinCheck *told_by =
+            (entry->check->command ? entry : skin_check_of("skin.lint"))->check;
+        const char *property =
+            told_by->claims[skin_check_applies(told_by, AT_REST) ? AT_REST : IN_NAMED_POSE]
+                .property;
+        if (pattern && !pattern_matches(pattern, property))
+            continue;
+        for (const Rule *rule = entry->check->rules; rule->code; rule++) {
+            cJSON *row = json_append_object(rows);
+            json_add_string(row, "code", rule->code);
+            json_add_string(row, "severity", severity_names[rule->severity]);
+            json_add_string(row, "meaning", rule->meaning);
+            json_add_string(row, "command", told_by->command);
+            json_add_string(row, "property", property);
+        }
     }
 }
 
@@ -43,6 +66,7 @@ static Exit list(const Args *args, Error *error)
     plan_free(&plan);
     cJSON *benchmarks = cJSON_AddArrayToObject(json, "benchmarks");
     list_benchmarks(pattern, !args_has(args, "--json"), benchmarks);
+    list_rules(pattern, cJSON_AddArrayToObject(json, "rules"));
     bool found =
         rows->child || benchmarks->child || error_set(error, "nothing matches '%s'", pattern);
     if (found && args_has(args, "--json"))

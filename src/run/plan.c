@@ -127,16 +127,17 @@ static bool check_waiver(const cJSON *entry, const CheckList *catalogue, Plan *p
     return suggestion_explain(&suggestion, error);
 }
 
-static bool check_patterns(const Config *config, const CheckList *catalogue, Error *error)
+bool plan_check_limits(const Config *config, Error *error)
 {
+    Plan catalogue;
+    plan_catalogue(&catalogue);
+    bool ok = true;
     const cJSON *item;
-    cJSON_ArrayForEach (item, config->suites)
-        if (!check_pattern(item->valuestring, catalogue, error))
-            return false;
     cJSON_ArrayForEach (item, config->limits)
-        if (!check_pattern(item->string, catalogue, error))
-            return error_at(error, "the config's limits");
-    return true;
+        ok = ok && (check_pattern(item->string, &catalogue.checks, error) ||
+                    error_at(error, "the config's limits"));
+    plan_free(&catalogue);
+    return ok;
 }
 
 bool plan_open(const Config *config, Plan *plan, Run *run, Error *error)
@@ -144,8 +145,12 @@ bool plan_open(const Config *config, Plan *plan, Run *run, Error *error)
     Plan catalogue;
     plan_catalogue(&catalogue);
     *plan = (Plan){config};
-    bool ok = check_patterns(config, &catalogue.checks, error) &&
-              failure_list_read(config->failures, &plan->failures, error);
+    bool ok = true;
+    const cJSON *pattern;
+    cJSON_ArrayForEach (pattern, config->suites)
+        ok = ok && check_pattern(pattern->valuestring, &catalogue.checks, error);
+    ok = ok && plan_check_limits(config, error) &&
+         failure_list_read(config->failures, &plan->failures, error);
     for (size_t i = 0; ok && i < plan->failures.count; i++)
         ok = check_pattern(plan->failures.failures[i].property, &catalogue.checks, error) ||
              error_at(error, "a failure file");

@@ -37,3 +37,5 @@ void plan_conclude(const Plan *plan, size_t first, ResultList *results);
 /* Every property, to be described and not run. */
 void plan_catalogue(Plan *plan);
 void plan_free(Plan *plan);
+/* Refuses an entry of `limits` that matches no property. plan_open does this too. */
+bool plan_check_limits(const Config *config, Error *error);

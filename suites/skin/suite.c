@@ -140,6 +140,6 @@ Findings skin_judge_shipped(const SkinFixture *skin)
         findings_merge(&findings, &posed);
     }
     if (!findings.cannot_tell)
-        findings.cannot_tell = clips.cannot_tell;
+        findings.cannot_tell = clips.cannot_tell ? clips.cannot_tell : skin->inspector->cannot_tell;
     return findings;
 }

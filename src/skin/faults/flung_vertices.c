@@ -7,7 +7,7 @@
 static const Rule rules[] = {
     {"flung-vertex", SEVERITY_ERROR, OF_VERTICES,
      "a pose moves a vertex farther than a finger could travel", "cm",
-     "weight them to a bone that lies near them, or give them to 'skin repair --vertices'"},
+     "weight them to a nearer bone; 'skin repair' mends those that are far levers"},
     {0},
 };
 
@@ -41,6 +41,8 @@ static void add_report(const Inspection *inspection, const Tally *tally, double 
         text_add(text, "\n");
     }
     report_add_rest(tally->flung, listed, text);
+    if (tally->flung)
+        text_addf(text, "  %s\n", rules->fix);
 }
 
 static void add_json(const Inspection *inspection, const Tally *tally, double max_cm, cJSON *json)

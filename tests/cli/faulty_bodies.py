@@ -1,0 +1,75 @@
+"""A body for each error that a check can find, by its code. Each gives the body and its flags."""
+import json
+from functools import partial
+
+import numpy as np
+from glb_edit import Glb
+from test_engines import requiring
+from test_skin_pieces import NAIL, wearing
+from test_skin_repair import sample
+from test_skin_slipped import moved
+
+
+def variant(name, rigproof):
+    return [f"sample:{name}"]
+
+
+def edited(edit, rigproof):
+    glb = Glb(sample(rigproof, "sound"))
+    edit(glb)
+    return [glb.save(rigproof.folder / "edited.glb")]
+
+
+def first_vertex(name, values):
+    def edit(glb):
+        array = glb[name]
+        array[0] = values
+        glb[name] = array
+    return partial(edited, edit)
+
+
+def park_a_fingertip(glb):
+    joints, weights = glb["JOINTS_0"], glb["WEIGHTS_0"]
+    owners = joints[np.arange(len(joints)), weights.argmax(axis=1)]
+    tip = owners == glb.names().index("index_03_l")
+    joints[tip], weights[tip] = [glb.names().index("root"), 0, 0, 0], [1, 0, 0, 0]
+    glb["JOINTS_0"], glb["WEIGHTS_0"] = joints, weights
+
+
+def saved_in_a_fist(rigproof):
+    rigproof("skin", "bake", "sample:misbound-patch", "fist", "baked.glb")
+    return ["baked.glb"]
+
+
+def for_godot(rigproof):
+    return [*edited(lambda glb: requiring(glb, "KHR_mesh_quantization"), rigproof),
+            "--engine", "godot"]
+
+
+def with_a_limit_on_collapse(rigproof):
+    (rigproof.folder / "rigproof.json").write_text(json.dumps({"limits": {"skin.*_collapse": 0.1}}))
+    return ["sample"]
+
+
+BODIES = {
+    "engine-refuses": for_godot,
+    "non-finite-weight": first_vertex("WEIGHTS_0", [np.nan, 0, 0, 0]),
+    "joint-out-of-range": first_vertex("JOINTS_0", [200] * 4),
+    "negative-weight": first_vertex("WEIGHTS_0", [1.5, -0.5, 0, 0]),
+    "zero-sum": partial(variant, "bad-sums"),
+    "bad-sum": partial(variant, "bad-sums"),
+    "parked-in-hand": partial(edited, park_a_fingertip),
+    "torn-at-rest": saved_in_a_fist,
+    "adrift-piece": lambda rigproof: [wearing(rigproof, (NAIL, "hand_r"))[0]],
+    "slipped-skin": partial(edited, lambda glb: moved(glb, {"index_02": "index_03",
+                                                            "index_03": "index_02"})),
+    "far-lever": partial(variant, "cross-hand"),
+    "dead-hand": partial(variant, "dead-hand"),
+    "tears-in-range": partial(variant, "wrong-finger"),
+    "opens-in-range": partial(variant, "open-seam"),
+    "torn-edge": partial(variant, "misbound-patch"),
+    "open-seam": partial(variant, "open-seam"),
+    "shredded-patch": partial(variant, "cross-hand"),
+    "flung-vertex": partial(variant, "cross-hand"),
+    "lost-volume": with_a_limit_on_collapse,
+}

@@ -1,0 +1,112 @@
+"""`run`, `repair` and the single commands judge a body alike, also under the config's limits."""
+import json
+
+import pytest
+from conftest import CORPUS
+from faulty_bodies import BODIES
+from glb_edit import Glb
+from test_skin_repair import sample
+
+FIST = ["--pose", "fist"]
+EXITS = {"pass": 0, "fail": 1, "inconclusive": 3}
+MODELS = sorted(str(path.relative_to(CORPUS)) for suffix in ("glb", "gltf", "vrm")
+                for path in CORPUS.rglob(f"*.{suffix}"))
+
+
+def code(rigproof, *args):
+    return rigproof(*args, code=None).returncode
+
+
+def configure(rigproof, **config):
+    (rigproof.folder / "rigproof.json").write_text(json.dumps(config))
+
+
+def assert_one_verdict(rigproof, body):
+    done = rigproof("run", body, "--cases", 50, "--json", code=None)
+    assert code(rigproof, "skin", "repair", body, "--diagnose") == done.returncode
+    results = {} if done.returncode == 2 else {
+        result["name"]: EXITS[result["verdict"]] for result in json.loads(done.stdout)["properties"]
+        if result["verdict"] in EXITS}
+    for command, name in [("lint", "lint"), ("lever", "lever"), ("ownership", "ownership"),
+                          ("prove", "proof")]:
+        said = code(rigproof, "skin", command, body)
+        # Only lint and repair open a body with broken weights.
+        if not (said == 2 and results.get("skin.lint") == 1):
+            assert said == results.get(f"skin.{name}", 2), command
+    for command, names in [("stretch", ["poses", "seams", "patches", "collapse"]),
+                           ("displacement", ["travel"])]:
+        if code(rigproof, "skin", command, body, *FIST) == 1:
+            assert 1 in [results.get(f"skin.named_{name}") for name in names], command
+
+
+@pytest.mark.parametrize("fault", ["non-finite-weight", "bad-sum", "torn-at-rest", "adrift-piece",
+                                   "far-lever", "dead-hand", "open-seam", "lost-volume"])
+def test_a_planted_fault_gets_one_verdict(rigproof, fault):
+    assert_one_verdict(rigproof, *BODIES[fault](rigproof))
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_corpus_file_gets_one_verdict(rigproof, corpus, name):
+    assert_one_verdict(rigproof, corpus / name)
+
+
+def test_repair_tells_of_a_fault_that_it_cannot_mend(rigproof):
+    body, = BODIES["torn-at-rest"](rigproof)
+    torn = rigproof.json("skin", "lint", body, code=1)["findings"][0]
+    report = rigproof.json("skin", "repair", body, "out.glb", code=1)
+    assert set(report["remaining"]["torn-at-rest"]) & set(torn["vertices"])
+    said = rigproof("skin", "repair", body, "out.glb", code=1).stdout
+    assert "export in the bind pose" in said and "no fault is left" not in said
+    rigproof("skin", "lint", "out.glb", code=1)
+
+
+def test_repair_plays_the_clips(rigproof):
+    glb = Glb(sample(rigproof, "sound"))
+    clip = glb.json["animations"][0]
+    bone = next(i for i, node in enumerate(glb.json["nodes"]) if node["name"] == "index_02_r")
+    track = next(track for track in clip["channels"] if track["target"]["node"] == bone)
+    # The first three numbers of each rotation become a translation of decimetres.
+    output = glb.json["accessors"][clip["samplers"][track["sampler"]]["output"]]
+    output["type"], track["target"]["path"] = "VEC3", "translation"
+    body = glb.save(rigproof.folder / "in.glb")
+    rigproof("run", body, "--suite", "skin.clips", code=1)
+    rigproof("skin", "prove", body)
+    assert "'rigproof run' says which" in rigproof("skin", "repair", body, "out.glb", code=1).stdout
+
+
+@pytest.mark.parametrize("name, command", [
+    ("skin.lever", ["lever"]), ("skin.named_poses", ["stretch", *FIST]),
+    ("skin.named_collapse", ["stretch", *FIST]), ("skin.named_travel", ["displacement", *FIST]),
+    ("skin.clips", ["stretch", "--clip", "Grab"])])
+def test_a_tighter_limit_fails_a_sound_body_everywhere(rigproof, name, command):
+    configure(rigproof, limits={name: 0.01})
+    rigproof("run", "sample", "--suite", name, code=1)
+    rigproof("skin", command[0], "sample", *command[1:], code=1)
+    rigproof("skin", "repair", "sample", "--diagnose", code=1)
+
+
+@pytest.mark.parametrize("name, variant, command", [
+    ("skin.lever", "cross-hand", ["lever"]), ("skin.lint", "bad-sums", ["lint"]),
+    ("skin.ownership", "dead-hand", ["ownership"]), ("skin.proof", "wrong-finger", ["prove"]),
+    ("skin.named_seams", "open-seam", ["stretch", *FIST]),
+    ("skin.named_travel", "cross-hand", ["displacement", *FIST])])
+def test_a_looser_limit_passes_a_faulty_body_everywhere(rigproof, name, variant, command):
+    body = f"sample:{variant}"
+    for limits, expected in [({}, 1), ({name: 1000}, 0)]:
+        configure(rigproof, limits=limits)
+        rigproof("run", body, "--suite", name, code=expected)
+        rigproof("skin", command[0], body, *command[1:], code=expected)
+
+
+def test_lever_lists_the_vertices_that_are_past_the_configs_limit(rigproof):
+    longest_cm = rigproof.json("skin", "lever", "sample")["max_cm"]
+    configure(rigproof, limits={"skin.*": 1000, "skin.lever": longest_cm - 0.01})
+    report = rigproof.json("skin", "lever", "sample", code=1)
+    assert report["limit_cm"] == longest_cm - 0.01 and report["worst"]
+    assert all(lever["distance_cm"] > report["limit_cm"] for lever in report["worst"])
+
+
+def test_a_misspelt_limit_is_refused_by_the_commands_too(rigproof):
+    configure(rigproof, limits={"skin.leverr": 1})
+    assert "did you mean 'skin.lever'" in rigproof.refuses("run", "sample")
+    assert "did you mean 'skin.lever'" in rigproof.refuses("skin", "lever", "sample")
