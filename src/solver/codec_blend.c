@@ -21,9 +21,10 @@ static void write_request(Wire *wire, const void *request)
     const BlendRequest *blend = request;
     wire->shift = wire->subject->abilities & SUBJECT_SHIFT ? WIRE_SHIFT_ALWAYS : WIRE_SHIFT_NEVER;
     wire_add_fields(wire, request_fields, blend);
-    wire_add_numbers(wire->line, ",\"steps_s\":", blend->steps_s, blend->step_count);
+    text_add(wire->line, ",\"steps_s\":");
+    wire_add_numbers(wire->line, blend->steps_s, blend->step_count);
     if (blend->retargets) {
-        wire_add_number(wire->line, ",\"retarget\":{\"after_steps\":", blend->retarget_after);
+        text_addf(wire->line, ",\"retarget\":{\"after_steps\":%d", blend->retarget_after);
         wire_add_fields(wire, retarget_fields, blend);
         text_add(wire->line, "}");
     }

@@ -5,6 +5,17 @@
 
 #include "base/memory.h"
 
+/* Half of a line's pieces are one character, and a call for each would show in a sweep. */
+static inline void add_mark(Text *line, char mark)
+{
+    if (line->length + 1 < line->capacity) {
+        line->data[line->length++] = mark;
+        line->data[line->length] = '\0';
+    } else {
+        text_add_bytes(line, &mark, 1);
+    }
+}
+
 /* Adds digits / 10^places, without trailing zeros. */
 static void add_decimal(Text *line, bool negative, uint64_t digits, int places)
 {
@@ -46,10 +57,8 @@ static bool add_quickly(Text *line, double number)
 #endif
 }
 
-void wire_add_number(Text *line, const char *before, double number)
+static void add_number(Text *line, double number)
 {
-    if (*before)
-        text_add(line, before);
     if (!isfinite(number))
         text_add(line, "null");
     else if (number == 0)
@@ -58,13 +67,15 @@ void wire_add_number(Text *line, const char *before, double number)
         text_addf(line, "%.17g", number);
 }
 
-void wire_add_numbers(Text *line, const char *before, const double *numbers, int count)
+void wire_add_numbers(Text *line, const double *numbers, int count)
 {
-    text_add(line, before);
-    text_add(line, "[");
-    for (int i = 0; i < count; i++)
-        wire_add_number(line, i ? "," : "", numbers[i]);
-    text_add(line, "]");
+    add_mark(line, '[');
+    for (int i = 0; i < count; i++) {
+        if (i)
+            add_mark(line, ',');
+        add_number(line, numbers[i]);
+    }
+    add_mark(line, ']');
 }
 
 static bool was_asked_for(const Wire *wire, const Field *field)
@@ -87,33 +98,33 @@ static void add_value(const Wire *wire, const Field *field, const void *value)
     Text *line = wire->line;
     switch (field->kind) {
     case FIELD_ROD:
-        wire_add_number(line, "", arm_rod_slide_cm(&wire->subject->rig, value));
+        add_number(line, arm_rod_slide_cm(&wire->subject->rig, value));
         break;
     case FIELD_FLAG:
         text_add(line, *(const bool *)value ? "true" : "false");
         break;
     case FIELD_NAME:
-        text_add(line, "\"");
+        add_mark(line, '"');
         text_add(line, field->names[*(const int *)value]);
-        text_add(line, "\"");
+        add_mark(line, '"');
         break;
     case FIELD_OBJECT:
-        text_add(line, "{");
+        add_mark(line, '{');
         wire_add_fields(wire, field->members, value);
-        text_add(line, "}");
+        add_mark(line, '}');
         break;
     case FIELD_LIST:
         for (int i = 0; i < field->count; i++) {
-            text_add(line, i ? "," : "[");
+            add_mark(line, i ? ',' : '[');
             add_value(wire, field->members, (const char *)value + (size_t)i * field->stride);
         }
-        text_add(line, "]");
+        add_mark(line, ']');
         break;
     default:
         if (field->count == 1)
-            wire_add_number(line, "", *(const double *)value);
+            add_number(line, *(const double *)value);
         else
-            wire_add_numbers(line, "", value, field->count);
+            wire_add_numbers(line, value, field->count);
     }
 }
 
@@ -124,9 +135,12 @@ void wire_add_fields(const Wire *wire, const Field *fields, const void *record)
         const void *value = (const char *)record + field->offset;
         if (!is_written(wire, field, value))
             continue;
-        text_add(line, line->data[line->length - 1] == '{' ? "\"" : ",\"");
+        if (line->data[line->length - 1] != '{')
+            add_mark(line, ',');
+        add_mark(line, '"');
         text_add(line, field->key);
-        text_add(line, "\":");
+        add_mark(line, '"');
+        add_mark(line, ':');
         add_value(wire, field, value);
     }
 }

@@ -17,9 +17,8 @@ struct Wire {
     void *allocated; /* by the reader of a request, and freed once that is answered */
 };
 
-/* Each adds `before`, then the value. Numbers read back exactly; one that is not finite is null. */
-void wire_add_number(Text *line, const char *before, double number);
-void wire_add_numbers(Text *line, const char *before, const double *numbers, int count);
+/* Adds an array. Numbers read back exactly; one that is not finite is null. */
+void wire_add_numbers(Text *line, const double *numbers, int count);
 /* Adds members to the object that the line has open. */
 void wire_add_fields(const Wire *wire, const Field *fields, const void *record);
 /* For answers: unlike fields_read it takes null as NaN, and leaves that for the properties to fail.
