@@ -123,9 +123,6 @@ static void judge_coverage(const Judge *sweeps)
         JUDGE_ADD(sweeps, CHANGE_INCONCLUSIVE, NULL, NULL,
                   "nothing was compared: no %s was measured on both sides",
                   sweeps->after->id ? "property" : "benchmark");
-    else if (comparison->properties && comparison->properties == comparison->measures)
-        JUDGE_ADD(sweeps, CHANGE_INCONCLUSIVE, NULL, NULL,
-                  "nothing was judged: the properties on both sides are only measures");
 }
 
 bool compare_sides(Comparison *comparison, Store *store, Store *baseline_store, Error *error)

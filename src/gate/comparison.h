@@ -34,7 +34,6 @@ typedef struct Comparison {
     char **notes; /* how far the two sides compare, a line each */
     size_t note_count;
     size_t properties, benchmarks; /* how many were measured on both sides */
-    size_t measures;               /* of those properties, how many have no limit */
     Verdict verdict;               /* pass, fail or inconclusive */
     char *summary;                 /* one line on why, as "new failure: 1, slower: 2" */
 } Comparison;

@@ -86,7 +86,6 @@ static void judge_pair(const Judge *judge, const Result *before, const Result *a
     if (!gave_numbers(before) || !gave_numbers(after))
         return;
     judge->comparison->properties++;
-    judge->comparison->measures += after->verdict == VERDICT_MEASURED;
     judge_limit(judge, before, after);
     if (!is_within_limit(after))
         return;

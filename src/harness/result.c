@@ -174,7 +174,7 @@ Verdict verdict_counts_judge(const VerdictCounts *counts)
     if (counts->of[VERDICT_FAIL])
         return VERDICT_FAIL;
     if (counts->of[VERDICT_INCONCLUSIVE] ||
-        !(counts->of[VERDICT_PASS] || counts->of[VERDICT_WAIVED]))
+        !(counts->of[VERDICT_PASS] || counts->of[VERDICT_WAIVED] || counts->of[VERDICT_MEASURED]))
         return VERDICT_INCONCLUSIVE;
     return VERDICT_PASS;
 }

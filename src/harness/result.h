@@ -129,6 +129,6 @@ typedef struct VerdictCounts {
 } VerdictCounts;
 
 void verdict_counts_add(VerdictCounts *counts, const ResultList *list);
-/* Fails if any result does. It passes only if something was judged and nothing is in doubt. */
+/* Fails if any result does. It passes only if something was measured and nothing is in doubt. */
 Verdict verdict_counts_judge(const VerdictCounts *counts);
 Verdict result_list_verdict(const ResultList *list);

@@ -84,7 +84,7 @@ def test_a_measure_is_no_pass_and_fails_only_against_a_limit(rigproof):
     assert {entry["name"] for entry in rigproof.json("list")["properties"]
             if entry["measure"]} == MEASURES
     sweep = "run", "sample", "--suite", "skin.*_collapse", "--cases", 50
-    assert "pass" not in {r["verdict"] for r in rigproof.json(*sweep, code=3)["properties"]}
+    assert "pass" not in {r["verdict"] for r in rigproof.json(*sweep)["properties"]}
     BODIES["lost-volume"](rigproof)
     assert failed(rigproof.json(*sweep, code=1)) == MEASURES
 

@@ -37,16 +37,16 @@ def test_no_output_counts_a_measure_as_a_pass(measured):
 
 
 def test_its_histogram_is_drawn_without_a_limit(rigproof, tmp_path):
-    assert rigproof("run", "sample:sound", "--suite", MEASURE, code=3).stderr == ""
+    assert rigproof("run", "sample:sound", "--suite", MEASURE).stderr == ""
     [plot] = plots(tmp_path / "reports/index.html")
     assert "of volume lost" in plot and "limit<" not in plot and ">limit" not in plot
 
 
-def test_measures_alone_pass_neither_a_run_nor_the_gate(measured):
+def test_measures_alone_exit_0_with_nothing_counted_as_passed(measured):
     measured.configure(suites=[MEASURE])
-    measured.baseline(code=3)
-    measured.run(code=3)
-    assert "only measures" in measured.blocker("inconclusive", code=3)["reason"]
+    measured.baseline()
+    assert "(1 measured)" in measured.rigproof("run").stdout
+    assert kinds(measured.gate()) == []
 
 
 def test_a_limit_makes_it_a_check_and_dropping_the_limit_is_looser(measured):

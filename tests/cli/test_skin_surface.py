@@ -83,15 +83,13 @@ def test_collapse_only_warns(rigproof, corpus):
     body = corpus / "bodies/cryptovoxels.vrm"
     done = rigproof("skin", "stretch", body, "--pose", "fist")
     assert "10 collapsed vertices" in done.stderr and "vertex 1497 keeps 0%" in done.stdout
-    assert "warning: 10 collapsed" in rigproof("run", body, "--suite", "skin.named_collapse",
-                                               code=3).stdout
+    assert "warning: 10 collapsed" in rigproof("run", body, "--suite", "skin.named_collapse").stdout
 
 
 @pytest.mark.parametrize("name", ["bodies/human-male.glb", "bodies/human-female.glb",
                                   "hands/Hand_Nails_L.gltf"])
 def test_a_sound_thumb_web_is_no_collapse(rigproof, corpus, name):
-    assert "collapsed" not in rigproof("run", corpus / name, "--suite", "skin.*_collapse",
-                                       code=3).stdout
+    assert "collapsed" not in rigproof("run", corpus / name, "--suite", "skin.*_collapse").stdout
 
 
 def test_a_baked_body_has_the_faults_of_its_pose(rigproof):

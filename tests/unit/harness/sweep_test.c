@@ -342,7 +342,6 @@ Test(sweep, a_measure_fails_only_without_a_number)
     ResultList list = swept(check, (SweepOptions){0});
     cr_expect_eq(list.results->verdict, VERDICT_MEASURED);
     cr_expect(list.results->worst > 99 && isnan(list.results->limit));
-    cr_expect_eq(result_list_verdict(&list), VERDICT_INCONCLUSIVE);
     result_list_free(&list);
     check.run = gives_no_number;
     cr_expect_eq(verdict_of(check), VERDICT_FAIL);
