@@ -10,7 +10,6 @@ enum { VIEW_PX = 560 };
 
 /* In the middle of the feed. */
 #define JACK_SHOWN_S 2.5
-#define LONGEST_S 1e9
 
 const Option arm_rig_options[] = {
     {"--rig", "FILE", "The arm's rig (default: the config's, or the built-in one)"},
@@ -40,33 +39,6 @@ bool arm_rig_from_args(const Args *args, ArmRig *rig, Error *error)
     if (side >= 0)
         rig->side = side % 2 ? ARM_LEFT : ARM_RIGHT;
     return ok;
-}
-
-bool arm_blend_operand(const Args *args, int index, ArmController *arm, Error *error)
-{
-    double duration_s;
-    if (index >= args->operand_count)
-        return true;
-    if (!args_operand_numbers(args, index, 1, &duration_s, error))
-        return error_at(error, "the blend time");
-    if (duration_s < 0 || duration_s > LONGEST_S)
-        return error_set(error, "the blend time %s is not from 0 (a snap) to %g seconds",
-                         args->operands[index], LONGEST_S);
-    arm_controller_retime(arm, duration_s);
-    return true;
-}
-
-bool arm_direction_operands(const Args *args, int first, Vec3 *direction, Error *error)
-{
-    double xyz[3];
-    if (!args_operand_numbers(args, first, 3, xyz, error))
-        return false;
-    double largest = fmax(fabs(xyz[0]), fmax(fabs(xyz[1]), fabs(xyz[2])));
-    if (largest == 0)
-        return error_set(error, "the direction DX DY DZ has no length; 1 0 0 is straight ahead");
-    Vec3 scaled = vec3(xyz[0] / largest, xyz[1] / largest, xyz[2] / largest);
-    *direction = vec3_unit_or(scaled, scaled);
-    return true;
 }
 
 static bool draw(const Args *args, const ArmState *state, const char *path, Error *error)
@@ -121,7 +93,7 @@ Exit arm_state_run(const Args *args, ArmMove *move, Error *error)
     if (!start(args, &state, error) || !move(args, &state, error))
         return EXIT_BAD_INPUT;
     double time_s = state.has_port && isnan(state.abort_s) ? JACK_SHOWN_S : INFINITY;
-    if (!args_number(args, "--time", 0, LONGEST_S, &time_s, error))
+    if (!args_number(args, "--time", 0, ARM_LONGEST_S, &time_s, error))
         return EXIT_BAD_INPUT;
     play(&state, time_s);
 

@@ -4,6 +4,9 @@
 #include "arm/controller.h"
 #include "cli/command.h"
 
+/* The most that a time on the command line may be. */
+#define ARM_LONGEST_S 1e9
+
 extern const Option arm_rig_options[], arm_state_options[];
 
 /* The rig of --rig, or of the config, or the built-in one; on the side of --side. */
@@ -24,11 +27,6 @@ typedef bool ArmMove(const Args *args, ArmState *state, Error *error);
 
 /* Runs a command: makes the arm, moves it, lets --time pass, then draws and prints it. */
 Exit arm_state_run(const Args *args, ArmMove *move, Error *error);
-
-/* If there is an operand number `index`, the arm's blend takes that many seconds. */
-bool arm_blend_operand(const Args *args, int index, ArmController *arm, Error *error);
-/* Reads operands as the direction DX DY DZ, at length 1. */
-bool arm_direction_operands(const Args *args, int first, Vec3 *direction, Error *error);
 
 /* The state keys of docs/arm.md, and the same for people. */
 cJSON *arm_state_to_json(const ArmState *state);

@@ -1,4 +1,4 @@
-/* Every command, in the order of the help. NAME_command is defined in the file NAME.c. */
+/* Every command, in the order of the help. NAME_command is defined in NAME.c, or in arm_move.c. */
 #pragma once
 
 #include "cli/command.h"

@@ -4,8 +4,6 @@
 #include "base/memory.h"
 #include "run/answer_file.h"
 #include "run/plan_parts.h"
-#include "solver/library.h"
-#include "solver/process.h"
 #include "suites/arm/ask.h"
 
 static void reports_start(const Check *check, Trial *trial)

@@ -26,16 +26,9 @@ static const ControllerOperations controller = {
     .place = arm_controller_place,
 };
 
-static bool builtin_take_rig(Subject *subject, const ArmRig *rig, Error *error)
-{
-    (void)error;
-    subject->rig = *rig;
-    return true;
-}
-
 Subject *subject_open_builtin(const ArmRig *rig)
 {
-    static const SubjectDriver driver = {builtin_ask, &controller, builtin_take_rig};
+    static const SubjectDriver driver = {builtin_ask, &controller};
     Subject *subject = NEW(Subject, 1);
     *subject = (Subject){.name = "built-in",
                          .version = RIGPROOF_VERSION,

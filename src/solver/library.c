@@ -1,5 +1,4 @@
-#include "solver/library.h"
-
+/* A solver in a shared library as a subject. */
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -127,13 +126,12 @@ static void library_prepare(Subject *subject)
         library->loaded = true;
 }
 
-static bool library_take_rig(Subject *subject, const ArmRig *rig, Error *error)
+static bool library_take_rig(Subject *subject, Error *error)
 {
     (void)error;
     Library *library = subject->state;
-    subject->rig = *rig;
     library_rig_free(&library->judged);
-    library->judged = library_rig_new(rig);
+    library->judged = library_rig_new(&subject->rig);
     return true;
 }
 

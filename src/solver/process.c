@@ -1,5 +1,4 @@
-#include "solver/process.h"
-
+/* A solver that speaks the protocol on its stdin and stdout as a subject. */
 #include <ctype.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -260,11 +259,11 @@ static bool read_declaration(Process *process, Subject *subject, Error *error)
 }
 
 /* A process that is restarted gets a hello with the same rig. */
-static bool take_rig(Subject *subject, const ArmRig *rig, Error *error)
+static bool take_rig(Subject *subject, Error *error)
 {
     Process *process = subject->state;
-    subject->rig = process->rig = *rig;
-    protocol_write_hello(&process->remote.request, rig);
+    process->rig = subject->rig;
+    protocol_write_hello(&process->remote.request, &process->rig);
     cJSON *answer = remote_exchange(&process->remote, error);
     bool answered = answer != NULL;
     cJSON_Delete(answer);

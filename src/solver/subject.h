@@ -28,7 +28,7 @@ enum {
     SUBJECT_EVERYTHING = (1 << 23) - 1,
     /* Those that a subject must ask for, and that no file of answers has. */
     SUBJECT_SHIFT = 1 << 23,  /* it reaches and blends from a shifted shoulder */
-    SUBJECT_ANY_RIG = 1 << 24 /* it has `take_rig` */
+    SUBJECT_ANY_RIG = 1 << 24 /* its `rig` may be replaced */
 };
 
 static inline unsigned subject_effector_ability(ArmEffector effector)
@@ -47,8 +47,8 @@ typedef bool SubjectAsk(Subject *subject, const Operation *operation, const void
 typedef struct SubjectDriver {
     SubjectAsk *ask;
     const struct ControllerOperations *controller;
-    /* Later operations are for this rig. */
-    bool (*take_rig)(Subject *subject, const ArmRig *rig, Error *error);
+    /* Called when the subject's `rig` has been replaced; may be NULL. */
+    bool (*take_rig)(Subject *subject, Error *error);
     /* Called in a worker before its cases, and again after a breakdown, to load or start what is
      * not yet running; may be NULL. What goes wrong shows in the next operation. */
     void (*prepare)(Subject *subject);
@@ -80,6 +80,18 @@ static inline bool subject_ask(Subject *subject, const Operation *operation, con
 
 /* The core in src/arm, which has every ability. It copies the rig. */
 Subject *subject_open_builtin(const ArmRig *rig);
+/* A shared library, written against rigproof/subject.h. Reads its declaration in a child process:
+ * the caller's own process never loads it, until it calls `prepare`. A bare name is a file in the
+ * current folder.
+ *
+ * Gives NULL for a file that is missing, is no library or declares something wrong. A library that
+ * crashes, exits or takes over `timeout_s` to start gives a subject with a `start_failure`. */
+Subject *subject_open_library(const char *path, const ArmRig *rig, double timeout_s, Error *error);
+/* Runs `command` through /bin/sh to learn what it offers, and stops it again: each worker starts
+ * its own copy. Starting may take twice `timeout_s`. A solver that breaks down before it has said
+ * what it offers gives a subject with a `start_failure`. NULL only if nothing can be started. */
+Subject *subject_open_process(const char *command, const ArmRig *rig, double timeout_s,
+                              Error *error);
 /* Frees the subject; NULL is allowed. */
 void subject_close(Subject *subject);
 

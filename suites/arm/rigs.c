@@ -117,8 +117,8 @@ const ArmFixture *arm_rig_series_use(ArmRigSeries *series, Trial *trial, int num
         return arm;
     Error error;
     Subject *subject = arm->subject;
-    bool taken =
-        subject->driver->take_rig(subject, number ? &arm->rig : &series->subject_rig, &error);
+    subject->rig = number ? arm->rig : series->subject_rig;
+    bool taken = !subject->driver->take_rig || subject->driver->take_rig(subject, &error);
     series->current = taken ? number : -1;
     if (!taken)
         trial_fault(trial, "the subject did not take the rig: %s", error.message);
