@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "gate/judge.h"
-#include "gate/timing.h"
+#include "run/timing.h"
 
 static void add_timing(const Judge *judge, const BenchResult *result, TimingComparison timing,
                        double before_ns, const char *other)

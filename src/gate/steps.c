@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "gate/stats.h"
+#include "base/stats.h"
 
 static const double FALSE_STEP_CHANCE = 0.005; /* for a whole series */
 static const double FALSE_END_CHANCE = 0.01;   /* for each of its ends */

@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "base/stats.h"
 #include "gate/judge.h"
-#include "gate/stats.h"
 #include "gate/steps.h"
 
 static const double LEAST_PROPERTY_RATIO = 1.2;

@@ -1,4 +1,4 @@
-/* Times a benchmark in this process. What to make of the times is in gate/timing.h. */
+/* Times a benchmark in this process. What to make of the times is in run/timing.h. */
 #pragma once
 
 #include <stdint.h>

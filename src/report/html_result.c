@@ -2,9 +2,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "harness/cause_labels.h"
 #include "report/html.h"
-
-#define MEND "to mend: "
 
 enum { LONGEST_OPEN_INPUT = 400 };
 
@@ -46,9 +45,9 @@ static void add_attachments(Page *page, const Result *result, const ToldCases *t
     }
 }
 
-/* How the lines that tell a failure's cause start, in the order in which they are shown. */
-static const char *const causes[] = {
-    PLACE_LINE, "weights to blame: ", "bone to blame: ", "vertices to blame: ", MEND};
+/* In the order in which they are shown. */
+static const char *const causes[] = {PLACE_LABEL, WEIGHTS_LABEL, BONE_LABEL, VERTICES_LABEL,
+                                     REPAIR_LABEL};
 
 /* The index in `causes`, or its length for any other line. */
 static size_t rank_of(const char *line)
@@ -70,9 +69,10 @@ static void add_lines(Page *page, const Example *example, bool of_cause)
                 continue;
             char *line = text_format("%.*s", (int)strcspn(at, "\n"), at);
             page_add(page, any ? "" : "<ul class=\"{}\">", of_cause ? "cause" : "lines");
-            bool runs = text_starts_with(line, MEND "rigproof ");
-            page_add(page, runs ? "<li>" MEND "<code class=\"command\">{}</code>" : "<li>{}",
-                     runs ? line + strlen(MEND) : line);
+            bool runs = text_starts_with(line, REPAIR_LABEL "rigproof ");
+            page_add(page,
+                     runs ? "<li>" REPAIR_LABEL "<code class=\"command\">{}</code>" : "<li>{}",
+                     runs ? line + strlen(REPAIR_LABEL) : line);
             any = true;
             free(line);
         }

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "gate/stats.h"
+#include "base/stats.h"
 #include "report/wording.h"
 
 static void add_count(cJSON *json, const char *key, int64_t count)

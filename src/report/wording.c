@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "harness/cause_labels.h"
 
 Phrase phrase_format(const char *format, ...)
 {
@@ -175,11 +176,11 @@ Phrase place_phrase(const Result *result)
 {
     const Example *worst = result->body ? result_worst_example(result) : NULL;
     const char *line = worst ? text_string(&worst->explanation.lines) : "";
-    while (*line && !text_starts_with(line, PLACE_LINE))
+    while (*line && !text_starts_with(line, PLACE_LABEL))
         line = line_after(line);
-    line += *line ? strlen(PLACE_LINE) : 0;
+    line += *line ? strlen(PLACE_LABEL) : 0;
     Phrase place = phrase_format("%.*s", (int)strcspn(line, "\n"), line);
-    char *vertex = strstr(place.text, ", at vertex ");
+    char *vertex = strstr(place.text, PLACE_VERTEX);
     if (vertex)
         *vertex = '\0';
     return place;

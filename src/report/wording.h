@@ -28,9 +28,6 @@ Phrase bench_verdicts_phrase(const BenchList *list);
 Phrase time_phrase(double ns);
 Phrase ratio_phrase(const TimingComparison *comparison);
 
-/* How the line of an explanation that names a fault's place starts. */
-#define PLACE_LINE "where: "
-
 /* As in "the right index finger"; empty for a result that names no place on a body. */
 Phrase place_phrase(const Result *result);
 /* One fault of a body usually fails several properties, which all name the same place. */

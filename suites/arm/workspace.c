@@ -1,6 +1,7 @@
 #include "suites/arm/workspace.h"
 
 #include "base/memory.h"
+#include "harness/cause_labels.h"
 #include "suites/arm/suite.h"
 
 enum { FEWEST_TO_GATHER = 5, MOST_MISSES = 300, DISTANCE_STEPS = 40, ARC_STEPS = 45 };
@@ -183,7 +184,7 @@ static void describe_gathering(const Survey *survey)
     }
     Text line = {0};
     text_addf(&line,
-              "where: %zu of %zu sampled failures have a target %g to %g cm from the shoulder",
+              PLACE_LABEL "%zu of %zu sampled failures have a target %g to %g cm from the shoulder",
               inside, survey->miss_count, ranges[DISTANCE].min, ranges[DISTANCE].max);
     if (says[YAW])
         add_angles(&line, ranges[YAW], "left", "straight ahead", "right");

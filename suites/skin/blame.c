@@ -1,6 +1,7 @@
 #include "suites/skin/blame.h"
 
 #include "base/memory.h"
+#include "harness/cause_labels.h"
 #include "skin/faults/finding_report.h"
 #include "suites/skin/place.h"
 
@@ -89,7 +90,7 @@ void culprits_add_blame(const Character *character, const Posed *posed, const Cu
                              pull_of_vertex(character, posed, culprits->vertices[i], bones)};
     size_t count = culprits->at_seam ? 0 : rank_pulls(bones, body->node_count, GUILTY_SHARE);
     for (size_t i = 0; i < count && i < BONES_LISTED && bones[0].cm > 0; i++)
-        text_addf(text, "weights to blame: those on %s drag skin up to %.3g cm out of place\n",
+        text_addf(text, WEIGHTS_LABEL "those on %s drag skin up to %.3g cm out of place\n",
                   body->nodes[bones[i].number].name, bones[i].cm);
     free(bones);
     if (with_vertices) {
@@ -97,7 +98,7 @@ void culprits_add_blame(const Character *character, const Posed *posed, const Cu
         uint32_t numbers[BLAMED_VERTICES_LISTED];
         for (size_t i = 0; i < count && i < BLAMED_VERTICES_LISTED; i++)
             numbers[i] = vertices[i].number;
-        text_add(text, "vertices to blame: ");
+        text_add(text, VERTICES_LABEL);
         report_add_numbers(numbers, count, BLAMED_VERTICES_LISTED, text);
         text_add(text, "\n");
     }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "harness/cause_labels.h"
 #include "picture/body_picture.h"
 #include "skin/character/region.h"
 #include "skin/pose/pose_file.h"
@@ -83,7 +84,7 @@ static void show_vertices(Trial *trial, const SkinFixture *skin, const Findings 
     Text place = {0};
     place_add_name(character, culprits.vertices[0], &place);
     trial_name_place(trial, place.data);
-    text_addf(lines, "where: %s, at vertex %u\n", place.data, culprits.vertices[0]);
+    text_addf(lines, PLACE_LABEL "%s" PLACE_VERTEX "%u\n", place.data, culprits.vertices[0]);
     text_free(&place);
     if (is_in_pose)
         culprits_add_blame(character, posed, &culprits, judged != NULL, lines);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/cause_labels.h"
 #include "os/file.h"
 #include "sample/sample.h"
 
@@ -36,8 +37,7 @@ static void add_ranges(const Character *character, Text *text)
 void repair_command_add(const Character *character, Text *text)
 {
     const Body *body = character->body;
-    text_add(text, *body->path == '-' ? "to mend: rigproof skin repair ./"
-                                      : "to mend: rigproof skin repair ");
+    text_addf(text, REPAIR_LABEL "rigproof skin repair %s", *body->path == '-' ? "./" : "");
     text_add_shell_word(text, body->path);
     text_add(text, " ");
     add_output(body, text);

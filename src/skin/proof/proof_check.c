@@ -1,5 +1,6 @@
 /* The proof as a check: its findings, and its verdict in words and in JSON. */
 #include "base/memory.h"
+#include "harness/cause_labels.h"
 #include "skin/faults/check.h"
 #include "skin/proof/prove.h"
 
@@ -39,7 +40,7 @@ static void add_witness(const Character *character, const Witness *witness, Text
               witness->posed_cm, pair->limit_cm);
     report_add_ends(character, pair->ends, text);
     if (witness->turn_count > 0)
-        text_addf(text, "bone to blame: %s\n", nodes[witness->turns[0].joint->node].name);
+        text_addf(text, BONE_LABEL "%s\n", nodes[witness->turns[0].joint->node].name);
 }
 
 static void add_ranges(const Character *character, Text *text)
@@ -66,7 +67,7 @@ static void add_report(const Character *character, const Proof *proof, const uin
     add_counts("seams", proof->seams, text);
     if (proof->verdict == PROOF_TORN) {
         add_witness(character, &proof->witness, text);
-        text_add(text, "vertices to blame: ");
+        text_add(text, VERTICES_LABEL);
         report_add_numbers(blamed, proof->blamed_count, BLAMED_VERTICES_LISTED, text);
         text_add(text, "\n");
     }

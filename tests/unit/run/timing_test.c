@@ -3,8 +3,8 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "gate/stats.h"
-#include "gate/timing.h"
+#include "base/stats.h"
+#include "run/timing.h"
 
 enum { ROUNDS = 8, MOST_PAIRS = 100 };
 static const TimingPolicy ONE = {DEFAULT_SLOWER_PERCENT, 1};

@@ -1,4 +1,4 @@
-#include "gate/bench_session.h"
+#include "run/bench_session.h"
 
 #include <string.h>
 

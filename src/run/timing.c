@@ -1,9 +1,9 @@
-#include "gate/timing.h"
+#include "run/timing.h"
 
 #include <math.h>
 
 #include "base/memory.h"
-#include "gate/stats.h"
+#include "base/stats.h"
 
 /* The chance that one command calls any unchanged benchmark slower. */
 static const double FALSE_ALARM = 0.01;

@@ -1,4 +1,4 @@
-#include "gate/stats.h"
+#include "base/stats.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Takes one benchmark's samples from fresh workers, alone or in pairs, until it has a verdict. */
 #pragma once
 
-#include "gate/timing.h"
+#include "run/timing.h"
 #include "suites/bench/suite.h"
 
 typedef struct TimedSide {

@@ -1,0 +1,10 @@
+/* How the lines of an explanation that tell a failure's cause start. The report finds them by these
+ * words in every stored run, so they cannot change. */
+#pragma once
+
+#define PLACE_LABEL "where: "
+#define PLACE_VERTEX ", at vertex " /* ends the place's name */
+#define WEIGHTS_LABEL "weights to blame: "
+#define BONE_LABEL "bone to blame: "
+#define VERTICES_LABEL "vertices to blame: "
+#define REPAIR_LABEL "to mend: "
