@@ -68,6 +68,26 @@ static bool take_option(const Command *command, int count, char **words, int *at
     return true;
 }
 
+static int count_words(const char *text, size_t length)
+{
+    int count = 0;
+    for (size_t i = 0; i < length; i++)
+        count += text[i] != ' ' && (i == 0 || text[i - 1] == ' ');
+    return count;
+}
+
+static bool check_operand_count(const Command *command, const Args *args, Error *error)
+{
+    const char *usage = command->operands ? command->operands : "", *bar = strstr(usage, " | ");
+    const char *longest = bar ? bar + strlen(" | ") : usage;
+    int most = count_words(longest, strlen(longest));
+    if (args->operand_count < count_words(usage, strcspn(usage, "[|")))
+        return error_set(error, "too few arguments; usage: rigproof %s %s", command->name, usage);
+    return args->operand_count <= most || strstr(usage, "...") ||
+           error_set(error, "unexpected argument '%s'; usage: rigproof %s %s", args->operands[most],
+                     command->name, usage);
+}
+
 bool args_parse(const Command *command, int count, char **words, Args *args, Error *error)
 {
     *args = (Args){.operands = NEW(const char *, count),
@@ -82,14 +102,7 @@ bool args_parse(const Command *command, int count, char **words, Args *args, Err
         else if (!take_option(command, count, words, &at, args, error))
             return false;
     }
-    const char *operands = command->operands ? command->operands : "";
-    if (args->operand_count < command->min_operands)
-        return error_set(error, "too few arguments; usage: rigproof %s %s", command->name,
-                         operands);
-    if (args->operand_count > command->max_operands)
-        return error_set(error, "unexpected argument '%s'; usage: rigproof %s %s",
-                         args->operands[command->max_operands], command->name, operands);
-    return true;
+    return check_operand_count(command, args, error);
 }
 
 void args_free(Args *args)

@@ -129,7 +129,6 @@ static Exit run(const Args *args, Error *error)
 
 const Command arm_cases_command = {
     .name = "arm cases",
-    .operands = "",
     .summary = "Write a sweep's requests to a file, for a solver inside an engine",
     .details = "Answer the file line by line, and judge the answers with 'rigproof run --answers'\n"
                "and the same --suite, --cases, --seed and --rig. See docs/protocol.md.",

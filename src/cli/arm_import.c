@@ -92,8 +92,6 @@ static Exit run(const Args *args, Error *error)
 const Command arm_import_command = {
     .name = "arm import",
     .operands = "MODEL",
-    .min_operands = 1,
-    .max_operands = 1,
     .summary = "Make a rig file from a model's arm",
     .details = "MODEL is a glTF with a skinned skeleton or a hierarchy of rigid parts. The rig is\n"
                "checked against it, and nothing is written if they disagree.",

@@ -51,8 +51,6 @@ static Exit run_pose(const Args *args, Error *error)
 const Command arm_pose_command = {
     .name = "arm pose",
     .operands = "NAME [SECONDS]",
-    .min_operands = 1,
-    .max_operands = 2,
     .summary = "Put the arm in a named pose",
     .details = "The poses are hidden, idle, reach, grip, point, plug, hold_tool and zero.\n"
                "SECONDS is how long the blend takes (default 0.35, or 0.5 to hidden); 0 snaps.",
@@ -99,8 +97,6 @@ static Exit run_curl(const Args *args, Error *error)
 const Command arm_curl_command = {
     .name = "arm curl",
     .operands = "FINGER AMOUNT [SECONDS]",
-    .min_operands = 2,
-    .max_operands = 3,
     .summary = "Curl one finger or all, from 0 (straight) to 1 (closed)",
     .details = "FINGER is thumb, index, middle, ring, little (or pinky), or all for the five.\n"
                "SECONDS is how long the blend takes (default 0.35); 0 snaps.",
@@ -156,8 +152,6 @@ static Exit run_recipe(const Args *args, Error *error)
 const Command arm_recipe_command = {
     .name = "arm recipe",
     .operands = "X Y Z ELBOW_OUT ROLL FLEX",
-    .min_operands = 6,
-    .max_operands = 6,
     .summary = "Try out a pose recipe for a rig file",
     .details =
         "X Y Z is the hand's pivot, in centimetres from the shoulder. In degrees, ELBOW_OUT\n"
@@ -216,8 +210,6 @@ static Exit run_reach(const Args *args, Error *error)
 const Command arm_reach_command = {
     .name = "arm reach",
     .operands = "X Y Z [DX DY DZ [TWIST]]",
-    .min_operands = 3,
-    .max_operands = 7,
     .summary = "Reach for a point, with the hand in a direction if one is given",
     .details =
         "X Y Z is in centimetres from the shoulder: ahead, to the right and up. TWIST is in\n"
@@ -279,7 +271,6 @@ static Exit run_jack(const Args *args, Error *error)
 const Command arm_jack_command = {
     .name = "arm jack",
     .operands = "[X Y Z DX DY DZ]",
-    .max_operands = 6,
     .summary = "Plug the fingers into a wall socket",
     .details =
         "X Y Z is the socket in the world, in metres, and DX DY DZ points into the wall; the\n"

@@ -110,8 +110,6 @@ static Exit run(const Args *args, Error *error)
 const Command arm_scenario_command = {
     .name = "arm scenario",
     .operands = "NAME",
-    .min_operands = 1,
-    .max_operands = 1,
     .summary = "Play a scenario, check its numbers and draw it",
     .details = "showcase   every pose, a blend, the fingers, a reach and the other arm\n"
                "jack       each phase of the jack-in, and a filmstrip with the joint curves\n"

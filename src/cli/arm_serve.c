@@ -62,7 +62,6 @@ static Exit run(const Args *args, Error *error)
 
 const Command arm_serve_command = {
     .name = "arm serve",
-    .operands = "",
     .summary = "Answer solver requests with the built-in core, one JSON line each",
     .details = "Reads stdin to its end. A bad request gets {\"error\": ...}, and serving goes on.\n"
                "docs/protocol.md describes the lines.",

@@ -247,7 +247,6 @@ static Exit run(const Args *args, Error *error)
 const Command bench_command = {
     .name = "bench",
     .operands = "[GLOB...]",
-    .max_operands = MANY_OPERANDS,
     .summary = "Time the benchmarks and store them, alone or against another build or solver",
     .details = "A GLOB chooses among those of 'rigproof list bench', and may leave out 'bench.'.\n"
                "It exits with 1 if one is slower, crashes, hangs or answers wrongly, and with 3\n"

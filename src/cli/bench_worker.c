@@ -147,10 +147,8 @@ static void serve(Served *served)
 static Exit bench_worker(const Args *args, Error *error)
 {
     (void)args;
-    if (!console_take(&requests, &answers)) {
-        error_write(error, "its stdin and stdout must be open");
-        return EXIT_BAD_INPUT;
-    }
+    if (!console_take(&requests, &answers))
+        return bad_input(error, "its stdin and stdout must be open");
     trouble_tell_by(answer_with_trouble);
     Served served = {0};
     serve(&served);

@@ -63,3 +63,12 @@ Character *open_skeleton(const Args *args, const char *source, Error *error)
 {
     return open_with(args, source, (BodyOptions){.allow_no_skin = true}, error);
 }
+
+bool args_side(const Args *args, const char *name, HandSide *side, Error *error)
+{
+    static const char *const letters[] = {"l", "r", NULL};
+    int letter = -1;
+    bool ok = args_choice(args, name, letters, &letter, error);
+    *side = letter < 0 ? HAND_SIDE_UNKNOWN : letter == 0 ? HAND_LEFT : HAND_RIGHT;
+    return ok;
+}

@@ -11,3 +11,6 @@ Character *open_character(const Args *args, const char *source, Error *error);
 Character *open_character_to_mend(const Args *args, const char *source, Error *error);
 /* Also takes a file with no skinned mesh. */
 Character *open_skeleton(const Args *args, const char *source, Error *error);
+
+/* Reads an option that takes l or r; the side is unknown without it. */
+bool args_side(const Args *args, const char *name, HandSide *side, Error *error);

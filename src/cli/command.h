@@ -10,6 +10,9 @@ typedef enum Exit {
     EXIT_INCONCLUSIVE = 3,
 } Exit;
 
+/* As error_set, for a function that gives an Exit. */
+#define bad_input(error, ...) (error_write(error, __VA_ARGS__), EXIT_BAD_INPUT)
+
 typedef struct GivenOption {
     const Option *option;
     const char *value;
@@ -20,15 +23,16 @@ typedef struct Args {
     int operand_count;
     GivenOption *given;
     int given_count;
-    struct Config *config; /* empty until cli/body.h is asked for a body's settings */
+    struct Config *config; /* the command's own; empty until it is read, see cli/setup.h */
 } Args;
 
-enum { MANY_OPERANDS = 1 << 30, MAX_OPTION_GROUPS = 10 };
+enum { MAX_OPTION_GROUPS = 10 };
 
 typedef struct Command {
-    const char *name;     /* "run" or "skin stretch" */
-    const char *operands; /* as the usage line shows them */
-    int min_operands, max_operands;
+    const char *name; /* "run" or "skin stretch" */
+    /* As the usage line shows them, which also says how many may be given: "NEEDED [OPTIONAL]",
+     * "REPEATED..." or "ONE | TWO WORDS". NULL for none. */
+    const char *operands;
     const char *summary; /* one line */
     const char *details; /* optional paragraphs for --help */
     const char *example;

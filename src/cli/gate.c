@@ -154,7 +154,6 @@ static Exit compare(const Args *args, Error *error)
 const Command gate_command = {
     .name = "gate",
     .operands = "[RUN]",
-    .max_operands = 1,
     .summary = "Decide whether a stored run may ship, against a baseline",
     .details =
         "RUN is an id, a label or a commit; the default is the newest run. The bench that\n"
@@ -171,7 +170,6 @@ const Command gate_command = {
 const Command compare_command = {
     .name = "compare",
     .operands = "[[BASE] RUN]",
-    .max_operands = 2,
     .summary = "List every difference between a stored run and a baseline",
     .details =
         "It chooses and judges runs as 'rigproof gate' does, and has the same exit codes.\n"

@@ -111,8 +111,7 @@ static const Option options[] = {
 
 const Command help_command = {
     .name = "help",
-    .operands = "[COMMAND]",
-    .max_operands = 2,
+    .operands = "[[GROUP] COMMAND]",
     .summary = "List the commands, or explain one",
     .example = "rigproof help skin stretch",
     .options = {options},

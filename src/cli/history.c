@@ -168,7 +168,6 @@ static Exit history(const Args *args, Error *error)
 const Command history_command = {
     .name = "history",
     .operands = "[NAME]",
-    .max_operands = 1,
     .summary = "List the stored runs, or show a trend and where it stepped",
     .details = "NAME is a property or a benchmark, or a glob of them. Each step is told with its\n"
                "run, its commit, what 'rigproof gate' makes of it and what else changed there.\n"

@@ -43,11 +43,10 @@ static void say_as_json(const cJSON *config, const PathList *left_out)
 static Exit run(const Args *args, Error *error)
 {
     bool prints = args_has(args, "--print");
-    if (!prints && (path_type(DEFAULT_CONFIG) != PATH_MISSING || path_is_link(DEFAULT_CONFIG))) {
-        error_write(error, DEFAULT_CONFIG ": is there already; edit it, or see what 'rigproof init "
-                                          "--print' would write");
-        return EXIT_BAD_INPUT;
-    }
+    if (!prints && (path_type(DEFAULT_CONFIG) != PATH_MISSING || path_is_link(DEFAULT_CONFIG)))
+        return bad_input(error,
+                         DEFAULT_CONFIG ": is there already; edit it, or see what 'rigproof init "
+                                        "--print' would write");
     PathList left_out = {0};
     cJSON *config = survey_project(&left_out);
     for (size_t i = 0; i < left_out.count; i++)
@@ -70,7 +69,6 @@ static Exit run(const Args *args, Error *error)
 
 const Command init_command = {
     .name = "init",
-    .operands = "",
     .summary = "Write a starting " DEFAULT_CONFIG " from the models under this folder",
     .details = "It lists the skinned models that have hands, the folders of poses that fit them,\n"
                "and a rig. It says what it left out and why, and never overwrites a config.",

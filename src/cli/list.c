@@ -79,7 +79,6 @@ static Exit list(const Args *args, Error *error)
 const Command list_command = {
     .name = "list",
     .operands = "[GLOB]",
-    .max_operands = 1,
     .summary = "List the properties and benchmarks, each with its claim",
     .example = "rigproof list 'arm.reach.*'",
     .options = {json_options},

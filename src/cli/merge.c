@@ -140,8 +140,6 @@ static Exit merge(const Args *args, Error *error)
 const Command merge_command = {
     .name = "merge",
     .operands = "OUT.db IN.db...",
-    .min_operands = 2,
-    .max_operands = MANY_OPERANDS,
     .summary = "Join shards into one run, and copy whole runs between databases",
     .details =
         "Once every shard is in OUT.db, the run is reported and the exit code is its verdict's;\n"

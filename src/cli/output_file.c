@@ -1,7 +1,9 @@
 #include "cli/output_file.h"
 
 #include "base/memory.h"
+#include "cli/output.h"
 #include "config/config.h"
+#include "formats/formats.h"
 #include "formats/seal.h"
 #include "os/file.h"
 #include "os/file_inputs.h"
@@ -79,6 +81,11 @@ bool output_check(const Args *args, const char *path, FileKind kind, Error *erro
     return ok;
 }
 
+bool check_model_output(const Args *args, const char *path, Error *error)
+{
+    return output_check(args, path, FILE_GLTF, error) && model_check_output_name(path, error);
+}
+
 bool output_write(const Args *args, const char *path, FileKind kind, Text *bytes, Error *error)
 {
     if (!output_check(args, path, kind, error))
@@ -103,4 +110,18 @@ void output_spare_inputs_of(const Run *run)
 {
     for (size_t i = 0; i < run->input_count; i++)
         file_note_input(run->inputs[i].path, NULL);
+}
+
+bool say_file_as_json(const Args *args, const char *path, const Fact *facts)
+{
+    if (!args_has(args, "--json"))
+        return false;
+    cJSON *json = cJSON_CreateObject();
+    json_add_string(json, "file", path);
+    for (; facts && facts->key; facts++)
+        cJSON_AddItemToObject(json, facts->key,
+                              facts->text ? cJSON_CreateString(facts->text)
+                                          : cJSON_CreateNumber(facts->count));
+    say_json(json);
+    return true;
 }

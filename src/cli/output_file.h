@@ -15,6 +15,8 @@
 
 /* Call it once the inputs are read and before the work begins. A NULL path passes. */
 bool output_check(const Args *args, const char *path, FileKind kind, Error *error);
+/* The same for a changed copy of a model, whose name must also suit. */
+bool check_model_output(const Args *args, const char *path, Error *error);
 /* Checks again, and writes. A model's `bytes` gain its seal. */
 bool output_write(const Args *args, const char *path, FileKind kind, Text *bytes, Error *error);
 bool output_write_json(const Args *args, const char *path, FileKind kind, const cJSON *json,
@@ -23,3 +25,13 @@ bool output_write_page(const Args *args, const char *path, FILE *html, Error *er
 
 /* A stored run's files are inputs of the commands that tell of it, though they do not read them. */
 void output_spare_inputs_of(const Run *run);
+
+typedef struct Fact {
+    const char *key;
+    size_t count;
+    const char *text; /* in place of the count */
+} Fact;
+
+/* With --json, tells of a file that was written; else gives false. `facts` is NULL, or ends in {0}.
+ */
+bool say_file_as_json(const Args *args, const char *path, const Fact *facts);

@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
-#include "cli/skin_output.h"
 #include "os/file.h"
 
 const Option canonical_options[] = {

@@ -248,3 +248,16 @@ Audit posing_audit(const Args *args, const char *command, Posing *posing)
     add_situation(posing, &audit);
     return audit;
 }
+
+bool pose_took_hold(const Posing *posing)
+{
+    if (posing->pose.name && posing->pose.bone_count == 0) {
+        const char *why = character_cannot_tell(posing->character);
+        complain("%s: %s; nothing was written", posing->character->body->path,
+                 why ? why : posing->pose_cannot_tell);
+        return false;
+    }
+    if (posing->pose_cannot_tell)
+        warn("%s", posing->pose_cannot_tell);
+    return true;
+}

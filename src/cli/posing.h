@@ -43,3 +43,6 @@ void posing_seek_worst(Posing *posing, const char *command);
 
 /* Makes that command's checks in the pose. The posing must outlive the audit. */
 Audit posing_audit(const Args *args, const char *command, Posing *posing);
+
+/* False, with a message, when a pose was asked for and moves no bone. Warns of lesser misfits. */
+bool pose_took_hold(const Posing *posing);

@@ -120,10 +120,8 @@ static Exit tell(const Args *args, const Check *check, const Ruling *ruling, con
 static Exit replay_on(const Args *args, const Failure *failure, const Plan *plan, const Run *run,
                       Error *error)
 {
-    if (!plan->checks.count) {
-        error_write(error, "%s names no body for %s", args->operands[0], failure->property);
-        return EXIT_BAD_INPUT;
-    }
+    if (!plan->checks.count)
+        return bad_input(error, "%s names no body for %s", args->operands[0], failure->property);
     const Check *check = plan->checks.checks;
     const char *obstacle = check->skip ? check->skip : check->cannot_tell;
     if (plan->subject && plan->subject->start_failure[0]) {
@@ -185,8 +183,6 @@ static Exit replay(const Args *args, Error *error)
 const Command replay_command = {
     .name = "replay",
     .operands = "FAILURE",
-    .min_operands = 1,
-    .max_operands = 1,
     .summary = "Run one stored failure again, and explain it",
     .details = "FAILURE is the number that a run printed, or an exported file. It runs with the\n"
                "subject, rig, body and limits that found it, unless options name others. The exit\n"

@@ -20,10 +20,8 @@ static bool report_changes(Store *store, const Args *args, Error *error)
 static Exit report(const Args *args, Error *error)
 {
     bool compares = args_has(args, "--baseline") || args_has(args, "--baseline-db");
-    if (!compares && (args_has(args, "--allow") || args_has(args, "--config"))) {
-        error_write(error, "--allow and --config apply to a comparison; give --baseline too");
-        return EXIT_BAD_INPUT;
-    }
+    if (!compares && (args_has(args, "--allow") || args_has(args, "--config")))
+        return bad_input(error, "--allow and --config apply to a comparison; give --baseline too");
     Store *store = database_open(args, STORE_MUST_EXIST, error);
     const char *name = args->operand_count ? args->operands[0] : "latest";
     bool ok = store && (compares ? report_changes(store, args, error)
@@ -35,7 +33,6 @@ static Exit report(const Args *args, Error *error)
 const Command report_command = {
     .name = "report",
     .operands = "[RUN]",
-    .max_operands = 1,
     .summary = "Write the report of a stored run again",
     .details = "RUN is an id, a label or 'latest' (the default). The exit code says whether the\n"
                "report was written, whatever the run's verdict. With --baseline or --baseline-db\n"

@@ -177,7 +177,6 @@ static Exit run(const Args *args, Error *error)
 const Command run_command = {
     .name = "run",
     .operands = "[BODY...]",
-    .max_operands = MANY_OPERANDS,
     .summary = "Sweep the properties, store the run and write its report",
     .details =
         "A BODY is a .glb, .gltf or .vrm file, a folder of them, or 'sample:VARIANT'\n"

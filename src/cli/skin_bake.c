@@ -2,7 +2,6 @@
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/pose_files.h"
-#include "cli/skin_output.h"
 #include "skin/pose/bake.h"
 
 static const Option options[] = {{FORCE_OPTION}, {0}};
@@ -50,8 +49,6 @@ static Exit run(const Args *args, Error *error)
 const Command skin_bake_command = {
     .name = "skin bake",
     .operands = "BODY POSE OUT",
-    .min_operands = 3,
-    .max_operands = 3,
     .summary = "Write a copy of a body that rests in a pose",
     .details =
         "POSE is a pose file, or flat, relaxed, grip or fist. OUT is a .glb, .gltf or .vrm.\n"

@@ -10,10 +10,8 @@ static const Option options[] = {
 static Exit run(const Args *args, Error *error)
 {
     const char *path = args_string(args, "-o", NULL);
-    if (!path) {
-        error_write(error, "nowhere to write; add -o " CANONICAL_REST_NAME);
-        return EXIT_BAD_INPUT;
-    }
+    if (!path)
+        return bad_input(error, "nowhere to write; add -o " CANONICAL_REST_NAME);
     Character *character = open_skeleton(args, args->operands[0], error);
     PoseFile file = {0};
     Exit exit = character && output_check(args, path, FILE_POSE, error) ? EXIT_INCONCLUSIVE
@@ -30,8 +28,6 @@ static Exit run(const Args *args, Error *error)
 const Command skin_canonical_rest_command = {
     .name = "skin canonical-rest",
     .operands = "BODY",
-    .min_operands = 1,
-    .max_operands = 1,
     .summary = "Write the rest rotations of a body's fingers",
     .details = "Keep the file beside poses made on that body, so that they fit other bodies too.",
     .example = "rigproof skin canonical-rest sample -o poses/" CANONICAL_REST_NAME,

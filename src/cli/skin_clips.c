@@ -129,8 +129,6 @@ static Exit run(const Args *args, Error *error)
 const Command skin_clips_command = {
     .name = "skin clips",
     .operands = "BODY",
-    .min_operands = 1,
-    .max_operands = 1,
     .summary = "Show how far each clip curls the fingers, and which tracks never move",
     .details = "Angles are from the rest pose, over the finger bones that the clip turns.",
     .example = "rigproof skin clips sample",

@@ -28,8 +28,6 @@ static Exit run(const Args *args, Error *error)
 const Command skin_displacement_command = {
     .name = "skin displacement",
     .operands = "BODY | POSED ORIGINAL",
-    .min_operands = 1,
-    .max_operands = 2,
     .summary = "Measure how far a pose moves the vertices",
     .details = "Give a body and --pose, or a body saved in a hand pose and its original.\n"
                "This finds vertices that a distant bone flings. It is blind to tears; see "

@@ -140,8 +140,6 @@ static Exit run(const Args *args, Error *error)
 const Command skin_harvest_command = {
     .name = "skin harvest",
     .operands = "BODY",
-    .min_operands = 1,
-    .max_operands = 1,
     .summary = "Write the fingers of a clip's frame as a pose file",
     .details = "A hand that is given no clip is left out. Where " CANONICAL_REST_NAME
                " lies beside\nthe output, the pose is written for that skeleton.",

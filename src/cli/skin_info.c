@@ -154,8 +154,6 @@ static Exit run(const Args *args, Error *error)
 const Command skin_info_command = {
     .name = "skin info",
     .operands = "BODY",
-    .min_operands = 1,
-    .max_operands = 1,
     .summary = "Show a body's counts, size, hands and clips",
     .example = "rigproof skin info sample",
     .options = {body_options, json_options},

@@ -12,8 +12,6 @@ static Exit run(const Args *args, Error *error)
 const Command skin_lever_command = {
     .name = "skin lever",
     .operands = "BODY",
-    .min_operands = 1,
-    .max_operands = 1,
     .summary = "Find vertices that follow a distant hand joint",
     .details = "Such a weight shows nothing at rest, and drags the vertex when the joint turns.\n"
                "Vertices are ranked by weight times distance.",

@@ -12,8 +12,6 @@ static Exit run(const Args *args, Error *error)
 const Command skin_lint_command = {
     .name = "skin lint",
     .operands = "BODY",
-    .min_operands = 1,
-    .max_operands = 1,
     .summary = "Check a body's weights, binds and bone names",
     .details = "Each finding has a code and a severity. Errors fail; warnings and notes do not.",
     .example = "rigproof skin lint sample",

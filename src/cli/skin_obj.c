@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
-#include "cli/skin_output.h"
+#include "cli/posing.h"
 #include "formats/obj.h"
 
 static const Option options[] = {
@@ -41,11 +41,10 @@ static Exit run(const Args *args, Error *error)
 {
     HandSide side;
     Posing posing;
-    if (!args_has(args, "-o")) {
-        error_write(error, "nowhere to write; add -o FILE.obj");
-        return EXIT_BAD_INPUT;
-    }
-    if (!args_hand(args, &side, error) || !posing_open(args, POSING_OPTIONAL, &posing, error))
+    if (!args_has(args, "-o"))
+        return bad_input(error, "nowhere to write; add -o FILE.obj");
+    if (!args_side(args, "--hand", &side, error) ||
+        !posing_open(args, POSING_OPTIONAL, &posing, error))
         return EXIT_BAD_INPUT;
     Exit exit = write_obj(args, &posing, side, error);
     posing_free(&posing);
@@ -55,8 +54,6 @@ static Exit run(const Args *args, Error *error)
 const Command skin_obj_command = {
     .name = "skin obj",
     .operands = "BODY",
-    .min_operands = 1,
-    .max_operands = 1,
     .summary = "Write the posed mesh as an OBJ file, in metres",
     .example = "rigproof skin obj sample --pose fist --hand r -o fist.obj",
     .options = {options, posing_options, body_options, json_options},

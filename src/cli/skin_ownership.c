@@ -26,8 +26,6 @@ static Exit run(const Args *args, Error *error)
 const Command skin_ownership_command = {
     .name = "skin ownership",
     .operands = "BODY [l|r]",
-    .min_operands = 1,
-    .max_operands = 2,
     .summary = "Count the vertices that each finger bone owns, and find dead hands",
     .details = "A bone owns the vertices on which it has the largest weight. A dead hand fails; a\n"
                "finger that owns nothing is a warning.",

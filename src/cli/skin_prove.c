@@ -144,8 +144,6 @@ static Exit run(const Args *args, Error *error)
 const Command skin_prove_command = {
     .name = "skin prove",
     .operands = "BODY",
-    .min_operands = 1,
-    .max_operands = 1,
     .summary = "Prove that no pose in range tears a hand, or find one that does",
     .details =
         "Exits 0 when proved, 1 when torn and 3 when undecided. To see a witness again, run\n"

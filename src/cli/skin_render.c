@@ -5,7 +5,6 @@
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/posing.h"
-#include "cli/skin_output.h"
 #include "formats/obj.h"
 #include "os/file.h"
 #include "os/file_inputs.h"
@@ -36,7 +35,7 @@ static bool read_options(const Args *args, PictureDef *def, Error *error)
     static const char *const frames[] = {"hands", "body", "fault", NULL};
     int frame = FRAME_HANDS;
     int64_t pixels = 400;
-    if (!args_hand(args, &def->side, error) ||
+    if (!args_side(args, "--hand", &def->side, error) ||
         !args_choice(args, "--focus", frames, &frame, error) ||
         !args_integer(args, "--pixels", 64, 2048, &pixels, error))
         return false;
@@ -123,10 +122,8 @@ static Exit draw_obj(const Args *args, int index, const Job *job, Error *error)
                                                 "--focus", "--vertex", "--with-rest"};
     const char *path = args->operands[index];
     ObjMesh obj;
-    if (kind_of_output(job->outputs.paths[index]) == FILE_GLTF) {
-        error_write(error, "%s: an OBJ has no pose or heat to export; give -o a .png", path);
-        return EXIT_BAD_INPUT;
-    }
+    if (kind_of_output(job->outputs.paths[index]) == FILE_GLTF)
+        return bad_input(error, "%s: an OBJ has no pose or heat to export; give -o a .png", path);
     if (!obj_read(path, &obj, error))
         return EXIT_BAD_INPUT;
     for (size_t i = 0; i < COUNT_OF(needing_bones); i++)
@@ -234,8 +231,6 @@ static Exit run(const Args *args, Error *error)
 const Command skin_render_command = {
     .name = "skin render",
     .operands = "BODY|OBJ...",
-    .min_operands = 1,
-    .max_operands = MANY_OPERANDS,
     .summary = "Draw posed hands in clay, or as a map of their stretch",
     .example = "rigproof skin render sample:misbound-patch --pose fist --heat -o fist.png",
     .options = {options, posing_options, body_options, json_options},

@@ -8,7 +8,7 @@
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/publish.h"
-#include "cli/skin_output.h"
+#include "formats/formats.h"
 #include "skin/repair/repair.h"
 #include "suites/skin/fixture.h"
 
@@ -234,6 +234,18 @@ static Exit tell_result(const Args *args, const Character *character, Repair *re
     return exit;
 }
 
+static bool write_model(const Args *args, const Body *body, const Text *glb, const char *path,
+                        Error *error)
+{
+    Text file = {0};
+    Model *copy = model_open_bytes(body->path, glb->data, glb->length, error);
+    bool ok = copy && model_write(&(ModelEdit){copy}, path, &file, error) &&
+              output_write(args, path, FILE_GLTF, &file, error);
+    text_free(&file);
+    model_free(copy);
+    return ok;
+}
+
 static Exit repair_and_print(const Args *args, const Character *character, const bool *chosen,
                              Error *error)
 {
@@ -267,8 +279,6 @@ static Exit run(const Args *args, Error *error)
 const Command skin_repair_command = {
     .name = "skin repair",
     .operands = "IN [OUT]",
-    .min_operands = 1,
-    .max_operands = 2,
     .summary = "Mend bad weights, and write a new file",
     .details =
         "Mends far levers, bad sums, open seams, dead hands, fused fingers, and the misbound\n"

@@ -62,8 +62,6 @@ static Exit run(const Args *args, Error *error)
 const Command skin_rest_deviation_command = {
     .name = "skin rest-deviation",
     .operands = "CANONICAL OTHER",
-    .min_operands = 2,
-    .max_operands = 2,
     .summary = "Measure how far two skeletons' fingers rest apart",
     .details = "Each is a body, or a rest file whose name ends in .json.",
     .example = "rigproof skin rest-deviation sample sample:fused",

@@ -1,7 +1,6 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
-#include "cli/skin_output.h"
 #include "sample/sample.h"
 
 static const Option options[] = {
@@ -43,10 +42,8 @@ static Exit run(const Args *args, Error *error)
     const char *path = args_string(args, "-o", NULL);
     if (!path && !args->operand_count && !vertices)
         return list_variants(args);
-    if (!path || !text_has_suffix(path, ".glb")) {
-        error_write(error, "the sample is written as a GLB; name the file with -o FILE.glb");
-        return EXIT_BAD_INPUT;
-    }
+    if (!path || !text_has_suffix(path, ".glb"))
+        return bad_input(error, "the sample is written as a GLB; name the file with -o FILE.glb");
     if (!output_check(args, path, FILE_GLTF, error))
         return EXIT_BAD_INPUT;
     SampleBody body;
@@ -70,7 +67,6 @@ static Exit run(const Args *args, Error *error)
 const Command skin_sample_command = {
     .name = "skin sample",
     .operands = "[VARIANT]",
-    .max_operands = 1,
     .summary = "List the built-in sample bodies, or write one",
     .details = "Any command that takes a body also takes 'sample' or 'sample:VARIANT'.",
     .example = "rigproof skin sample cross-hand -o cross-hand.glb",

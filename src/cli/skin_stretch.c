@@ -24,8 +24,6 @@ static Exit run(const Args *args, Error *error)
 const Command skin_stretch_command = {
     .name = "skin stretch",
     .operands = "BODY | POSED ORIGINAL",
-    .min_operands = 1,
-    .max_operands = 2,
     .summary = "Find torn edges, open seams, shredded patches and collapse in a pose",
     .details = "Give a body and --pose, or a body saved in a pose and its original.",
     .example = "rigproof skin stretch sample:cross-hand --pose fist",

@@ -105,8 +105,6 @@ static Exit run(const Args *args, Error *error)
 const Command skin_sync_command = {
     .name = "skin sync",
     .operands = "STAGED_DIR SHIPPED_DIR",
-    .min_operands = 2,
-    .max_operands = 2,
     .summary = "Check that the shipped poses are the staged ones, byte for byte",
     .details = "It compares the .json files of the two folders, and copies nothing.",
     .example = "rigproof skin sync art/poses game/poses",

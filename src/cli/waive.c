@@ -178,8 +178,6 @@ static Exit run(const Args *args, Error *error)
 const Command waive_command = {
     .name = "waive",
     .operands = "FAILURE...",
-    .min_operands = 1,
-    .max_operands = MANY_OPERANDS,
     .summary = "Let known failures ship until a date",
     .details = "FAILURE is the number that a run printed for a worst input, or an exported file.\n"
                "It is replayed, and added to the config with its region: the hand and the bones\n"
