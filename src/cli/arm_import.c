@@ -2,33 +2,30 @@
 
 #include "arm/import/import.h"
 #include "base/memory.h"
+#include "cli/body.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
-#include "cli/pose_files.h"
 
 static const Option options[] = {
     {"-o", "RIG.json", "Where to write the rig"},
     {"--side", "l|r", "Which arm (default the right, or the only one)"},
     {"--units", "m|cm|mm", "The model's unit (default metres, unless the arm is over 10 m long)"},
-    {"--hands", "FILE", "A JSON map of wrist and finger bones, for unusual names"},
-    {"--config", "FILE", "The project's settings (default " DEFAULT_CONFIG ", if it is there)"},
-    {"--allow-outside", NULL, "Let a model read buffers outside its own folder"},
+    {"--hands"},
+    {CONFIG_OPTION},
+    {"--allow-outside"},
     {0},
 };
 
 static bool read_options(const Args *args, ImportOptions *chosen, Error *error)
 {
-    static const char *const sides[] = {"l", "r", NULL}, *const units[] = {"m", "cm", "mm", NULL};
+    static const char *const units[] = {"m", "cm", "mm", NULL};
     static const double units_cm[] = {100, 1, 0.1};
-    int side = -1, unit = -1;
-    if (!args_choice(args, "--side", sides, &side, error) ||
+    int unit = -1;
+    if (!args_side(args, "--side", &chosen->side, error) ||
         !args_choice(args, "--units", units, &unit, error))
         return false;
-    *chosen = (ImportOptions){side < 0 ? HAND_SIDE_UNKNOWN
-                              : side   ? HAND_RIGHT
-                                       : HAND_LEFT,
-                              unit < 0 ? 0 : units_cm[unit]};
+    chosen->unit_cm = unit < 0 ? 0 : units_cm[unit];
     return args_has(args, "-o") || error_set(error, "nowhere to write; add -o RIG.json");
 }
 

@@ -57,9 +57,7 @@ static void print_json(const char *name, const ArmRig *rig, const Scenario *scen
         cJSON_AddNumberToObject(item, check->at_least ? "at_least" : "at_most", check->limit);
         json_add_string(item, "unit", check->unit);
     }
-    cJSON_AddItemToObject(
-        json, "pictures",
-        cJSON_CreateStringArray((const char *const *)paths->paths, (int)paths->count));
+    json_add_paths(json, "pictures", paths);
     say_json(json);
 }
 

@@ -1,6 +1,5 @@
 #include "cli/arm_state.h"
 
-#include "base/memory.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/setup.h"
@@ -8,12 +7,12 @@
 
 enum { VIEW_PX = 560 };
 
-/* In the middle of the feed. */
+/* In the middle of the feed phase, when the fingers are in the socket. */
 #define JACK_SHOWN_S 2.5
 
 const Option arm_rig_options[] = {
     {"--rig", "FILE", "The arm's rig (default: the config's, or the built-in one)"},
-    {"--config", "FILE", "The project's settings (default " DEFAULT_CONFIG ", if it is there)"},
+    {CONFIG_OPTION},
     {"--side", "right|left", "Which arm (default: the rig's)"},
     {0},
 };

@@ -1,4 +1,3 @@
-#include <inttypes.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -16,17 +15,18 @@
 #include "report/json.h"
 #include "run/bench_session.h"
 #include "run/plan.h"
-#include "run/provenance.h"
 
-static const double DEFAULT_BUDGET_S = 10, HELLO_PATIENCE_S = 5;
+static const double DEFAULT_BUDGET_S = 10;
+/* A rigproof answers its hello at once; another program may never. */
+static const double HELLO_PATIENCE_S = 5;
 
 static const Option options[] = {
     {"--against", "OTHER", "Pair with another rigproof program, or with the solver in a .so"},
     {"--against-cmd", "CMD", "Pair with the solver that this shell command starts"},
     {"--subject", "LIB.so", "Time the solver in this shared library"},
     {"--subject-cmd", "CMD", "Time the solver that this shell command starts"},
-    {"--rig", "FILE", "The arm's rig (default: the built-in one)"},
-    {"--config", "FILE", "The project's settings (default " DEFAULT_CONFIG ", if it is there)"},
+    {"--rig"},
+    {CONFIG_OPTION},
     {"--slower-percent", "P", "The least change that counts (default: the policy's, or 3)"},
     {"--budget", "SECONDS", "How long to sample each undecided benchmark (default 10)"},
     {"--timeout", "SECONDS", "How long a solver may take over one sample (default 5)"},
@@ -36,7 +36,8 @@ static const Option options[] = {
 };
 
 typedef struct Bench {
-    Config config, other_config;
+    const Config *config; /* the command's */
+    Config other_config;
     char *program, *other_program;
     Session session;
     const Benchmark **chosen;
@@ -62,7 +63,7 @@ static bool try_subject(const Config *config, Run *run, Error *error)
 
 static bool open_other_subject(Bench *bench, const char *key, const char *value, Error *error)
 {
-    cJSON *json = cJSON_Duplicate(bench->config.json, true);
+    cJSON *json = cJSON_Duplicate(bench->config->json, true);
     config_json_set(json, key, cJSON_CreateString(value));
     Run unused = {0};
     bool ok = config_take(json, &bench->other_config, error) &&
@@ -75,7 +76,7 @@ static bool open_other_subject(Bench *bench, const char *key, const char *value,
 static bool open_other_build(Bench *bench, const char *path, Error *error)
 {
     bench->other_program = path_explicit(path);
-    bench->session.sides[SIDE_OTHER] = (TimedSide){bench->other_program, bench->config.json};
+    bench->session.sides[SIDE_OTHER] = (TimedSide){bench->other_program, bench->config->json};
     TimerWorker worker;
     bool ok =
         timer_worker_start(&worker, bench->other_program, NULL, NULL, 0, HELLO_PATIENCE_S, error);
@@ -107,7 +108,7 @@ static bool open_other(Bench *bench, const Args *args, Error *error)
         return open_other_subject(bench, "subject", path, error);
     if (!open_other_build(bench, path, error))
         return false;
-    if (bench->config.subject || bench->config.subject_cmd)
+    if (config_json_starts_solver(bench->config->json))
         warn("both programs load the same solver, so this says nothing of its speed; to pair two "
              "solvers, give --against a .so, or use --against-cmd");
     return true;
@@ -134,7 +135,7 @@ static bool choose(Bench *bench, const Args *args, Error *error)
         if (!check_pattern(args->operands[i], error))
             return false;
     bool about_subjects =
-        bench->config.subject || bench->config.subject_cmd || bench->other_config.json;
+        config_json_starts_solver(bench->config->json) || bench->other_config.json;
     const Benchmark *benchmark;
     for (size_t i = 0; (benchmark = benchmark_at(i)); i++) {
         bool wanted = !args->operand_count && (benchmark->needs || !about_subjects);
@@ -146,37 +147,30 @@ static bool choose(Bench *bench, const Args *args, Error *error)
     return true;
 }
 
-static bool read_config(Bench *bench, const Args *args, Error *error)
-{
-    cJSON *json = setup_read_config(args, error);
-    bench->config = (Config){json};
-    if (!json || !setup_lay_flags_over(args, json, error) ||
-        !config_take(json, &bench->config, error))
-        return false;
-    return !bench->config.answers ||
-           error_set(error, "a file of answers cannot be timed; give --subject or --subject-cmd");
-}
-
 static bool open_bench(Bench *bench, const Args *args, Error *error)
 {
     const char *label = args_string(args, "--label", NULL);
-    if (!run_label_check(label, error) || !read_config(bench, args, error))
+    if (!run_label_check(label, error) || !setup_gather(args, args->config, error) ||
+        !setup_take(args, args->config, error))
         return false;
+    if (bench->config->answers)
+        return error_set(error,
+                         "a file of answers cannot be timed; give --subject or --subject-cmd");
     bench->program = self_program();
-    const cJSON *json = bench->config.json;
+    const cJSON *json = bench->config->json;
     Session *session = &bench->session;
     *session = (Session){{{bench->program, json}},
-                         {bench->config.policy.slower_percent},
+                         {bench->config->policy.slower_percent},
                          DEFAULT_BUDGET_S,
-                         bench->config.timeout_s};
+                         bench->config->timeout_s};
     if (!args_number(args, "--slower-percent", 0.01, 1e6, &session->policy.slower_percent, error) ||
         !args_number(args, "--budget", 0, 86400, &session->budget_s, error) ||
-        !try_subject(&bench->config, &bench->run, error) || !open_other(bench, args, error) ||
+        !try_subject(bench->config, &bench->run, error) || !open_other(bench, args, error) ||
         !choose(bench, args, error))
         return false;
     session->policy.benchmarks = bench->chosen_count;
     bench->run.kind = RUN_BENCH;
-    return setup_describe_run(args, &bench->config, &bench->run, error);
+    return setup_describe_run(args, &bench->run, error);
 }
 
 /* Asked to compare, it passes only if something was compared and nothing is in doubt. */
@@ -213,18 +207,15 @@ static bool publish(const Bench *bench, const Args *args, Error *error)
         say_json(report_json(&report, NULL));
     else
         bench_print(&bench->run, &bench->list);
-    if (!args_has(args, "--google-json"))
-        return true;
-    cJSON *json = benchmarks_google_json(&bench->run, &bench->list, machine_cores());
-    bool ok = output_write_json(args, args_string(args, "--google-json", ""), FILE_BENCHMARKS, json,
-                                error);
-    cJSON_Delete(json);
-    return ok;
+    const char *path = args_string(args, "--google-json", NULL);
+    return !path || output_write_json(
+                        args, path, FILE_BENCHMARKS,
+                        benchmarks_google_json(&bench->run, &bench->list, machine_cores()), error);
 }
 
 static Exit run(const Args *args, Error *error)
 {
-    Bench bench = {0};
+    Bench bench = {args->config};
     Store *store =
         open_bench(&bench, args, error) ? database_open(args, STORE_CREATE, error) : NULL;
     output_spare_inputs_of(&bench.run);
@@ -236,7 +227,6 @@ static Exit run(const Args *args, Error *error)
     store_close(store);
     bench_list_free(&bench.list);
     run_free(&bench.run);
-    config_free(&bench.config);
     config_free(&bench.other_config);
     free(bench.chosen);
     free(bench.program);

@@ -19,15 +19,14 @@ typedef struct Served {
     TimedWork work;
 } Served;
 
-/* Only the keys that this build knows, since a later one may send more. */
+/* Only the keys that this build knows, since a later one may send more. Answers are not timed. */
 static bool open_subject(Served *served, const cJSON *setup, Error *error)
 {
-    static const char *const keys[] = {"rig", "subject", "subject_cmd", "subject_folder",
-                                       "timeout_s"};
     cJSON *json = cJSON_CreateObject();
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (json_get(setup, keys[i]))
-            cJSON_AddItemToObject(json, keys[i], cJSON_Duplicate(json_get(setup, keys[i]), true));
+    FOR_EACH_SETTING (setting, SECTION_SOLVER)
+        if (!text_equal(setting->key, "answers"))
+            cJSON_AddItemToObject(json, setting->key,
+                                  cJSON_Duplicate(json_get(setup, setting->key), true));
     Run unused = {0};
     self_catch_crashes(!json_get(json, "subject"));
     bool ok = config_take(json, &served->config, error) &&
@@ -84,8 +83,6 @@ static bool take_time(const TimedWork *work, const cJSON *request, cJSON *answer
 {
     int64_t passes = 0;
     Timing timing;
-    if (!work->pass)
-        return error_set(error, "no benchmark is open; name one in the hello");
     if (!json_read_integer(request, "passes", JSON_REQUIRED, 1, TIMER_MOST_PASSES, &passes,
                            error) ||
         !timer_run(work, passes, &timing, error))
@@ -100,12 +97,12 @@ static bool respond(Served *served, const cJSON *request, cJSON *answer, Error *
     const TimedWork *work = &served->work;
     if (text_equal(op, "hello"))
         return greet(served, request, answer, error);
-    if (text_equal(op, "time"))
-        return take_time(work, request, answer, error);
-    if (text_equal(op, "check"))
-        return work->pass ? work->check(work->state, error)
-                          : error_set(error, "no benchmark is open; name one in the hello");
-    return error_set(error, "unknown op '%s'; they are hello, time and check", op);
+    if (!text_equal(op, "time") && !text_equal(op, "check"))
+        return error_set(error, "unknown op '%s'; they are hello, time and check", op);
+    if (!work->pass)
+        return error_set(error, "no benchmark is open; name one in the hello");
+    return text_equal(op, "time") ? take_time(work, request, answer, error)
+                                  : work->check(work->state, error);
 }
 
 /* The streams stay open until the end, since trouble may come at any time. */

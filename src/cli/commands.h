@@ -1,4 +1,5 @@
-/* Every command, in the order of the help. NAME_command is defined in NAME.c, or in arm_move.c. */
+/* Every command, in the order of the help. NAME_command is defined in NAME.c, arm_move.c or gate.c.
+ */
 #pragma once
 
 #include "cli/command.h"
@@ -62,3 +63,10 @@ bool command_is_group(const char *word);
 void help_print_command(const Command *command);
 /* All commands, or those of one group. */
 void help_print_list(const char *group);
+
+/* "rigproof NAME OPERANDS [OPTIONS]". */
+void help_add_usage(Text *out, const Command *command);
+/* All commands, as a whole document. */
+void help_add_man_page(Text *out);
+void help_add_bash_completion(Text *out);
+void help_add_markdown(Text *out);

@@ -1,5 +1,4 @@
-#include "cli/gate.h"
-
+/* The commands that set a stored run against a baseline: gate, compare and report. */
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -9,12 +8,12 @@
 #include "cli/publish.h"
 #include "cli/run_print.h"
 #include "cli/setup.h"
+#include "gate/comparison.h"
 #include "os/file.h"
 #include "report/json.h"
 #include "run/inputs.h"
-#include "run/provenance.h"
 
-const Option baseline_options[] = {
+static const Option baseline_options[] = {
     {"--baseline", "RUN",
      "An id, label or commit (default: the policy's, or " DEFAULT_BASELINE ")"},
     {"--baseline-db", "FILE", "The database that holds it; there the default is the newest run"},
@@ -30,18 +29,15 @@ static void check_is_current(Comparison *comparison, const char *config_path)
     const Run *run = side_main_run(side);
     if (!run->id || comparison->change_count)
         return;
-    Run here = {0};
-    provenance_fill(&here);
-    char *change = inputs_staleness(run, &here, config_path);
+    char *change = inputs_staleness(run, config_path);
     if (!change && side->sweep.id && side->bench.id)
-        change = inputs_staleness(&side->bench, &here, config_path);
+        change = inputs_staleness(&side->bench, config_path);
     if (change)
         comparison_add(comparison, CHANGE_INCONCLUSIVE, EFFECT_UNDECIDED, NULL, NULL,
                        "%s since the newest run; run again, or name run %" PRId64
                        " to judge it anyway",
                        change, run->id);
     free(change);
-    run_free(&here);
 }
 
 static bool read_policy(const Args *args, const cJSON *config, Policy *policy, Error *error)
@@ -78,7 +74,10 @@ static bool compare_with(Store *store, const Args *args, const char *name, Compa
     return ok;
 }
 
-bool baseline_compare(Store *store, const Args *args, Comparison *comparison, Error *error)
+/* Compares the run that the last operand names, or the newest; an operand before it is the
+ * baseline. `store` may be NULL, for a database that is not there. Free the comparison whether or
+ * not this succeeds. */
+static bool baseline_compare(Store *store, const Args *args, Comparison *comparison, Error *error)
 {
     *comparison = (Comparison){0};
     int count = args->operand_count;
@@ -177,4 +176,44 @@ const Command compare_command = {
     .example = "rigproof compare 9 12",
     .options = {baseline_options, database_options, summary_options, json_options},
     .run = compare,
+};
+
+static bool report_changes(Store *store, const Args *args, Error *error)
+{
+    Comparison comparison;
+    Report report = {0};
+    bool ok =
+        baseline_compare(store, args, &comparison, error) &&
+        report_load_candidate(store, &comparison, &report, error) &&
+        (report.run.id || error_set(error, "%s: has no such run; 'rigproof history' lists them",
+                                    store_path(store))) &&
+        publish_report(&report, args, error);
+    report_free(&report);
+    comparison_free(&comparison);
+    return ok;
+}
+
+static Exit report(const Args *args, Error *error)
+{
+    bool compares = args_has(args, "--baseline") || args_has(args, "--baseline-db");
+    if (!compares && (args_has(args, "--allow") || args_has(args, "--config")))
+        return bad_input(error, "--allow and --config apply to a comparison; give --baseline too");
+    Store *store = database_open(args, STORE_MUST_EXIST, error);
+    const char *name = args->operand_count ? args->operands[0] : "latest";
+    bool ok = store && (compares ? report_changes(store, args, error)
+                                 : publish_run(store, name, args, error) != EXIT_BAD_INPUT);
+    store_close(store);
+    return ok ? EXIT_PASSED : EXIT_BAD_INPUT;
+}
+
+const Command report_command = {
+    .name = "report",
+    .operands = "[RUN]",
+    .summary = "Write the report of a stored run again",
+    .details = "RUN is an id, a label or 'latest' (the default). The exit code says whether the\n"
+               "report was written, whatever the run's verdict. With --baseline or --baseline-db\n"
+               "it also tells what has changed, as 'rigproof gate' does.",
+    .example = "rigproof report 12 --out site",
+    .options = {baseline_options, database_options, report_options, summary_options, json_options},
+    .run = report,
 };

@@ -1,7 +1,5 @@
-#include <string.h>
 
 #include "cli/commands.h"
-#include "cli/help_formats.h"
 #include "cli/output.h"
 
 void help_add_usage(Text *out, const Command *command)

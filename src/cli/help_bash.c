@@ -2,7 +2,6 @@
 
 #include "base/embedded.h"
 #include "cli/commands.h"
-#include "cli/help_formats.h"
 
 static int first_word_length(const char *name)
 {

@@ -1,30 +1,21 @@
+#include <limits.h>
+
 #include "base/embedded.h"
 #include "cli/commands.h"
-#include "cli/help_formats.h"
 
 /* roff reads a leading dot or quote as a request, and would print curly quotes and hyphens
  * that a shell does not understand. */
 static void add_roff(Text *out, const char *text)
 {
+    static const char *const escapes[UCHAR_MAX + 1] = {
+        ['\\'] = "\\e", ['-'] = "\\-", ['\''] = "\\(aq", ['"'] = "\\(dq"};
     for (const char *at = text; *at; at++) {
         if (*at == '.' && (at == text || at[-1] == '\n'))
             text_add(out, "\\&");
-        switch (*at) {
-        case '\\':
-            text_add(out, "\\e");
-            break;
-        case '-':
-            text_add(out, "\\-");
-            break;
-        case '\'':
-            text_add(out, "\\(aq");
-            break;
-        case '"':
-            text_add(out, "\\(dq");
-            break;
-        default:
+        if (escapes[(unsigned char)*at])
+            text_add(out, escapes[(unsigned char)*at]);
+        else
             text_add_bytes(out, at, 1);
-        }
     }
 }
 

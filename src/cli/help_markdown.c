@@ -1,7 +1,6 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "cli/help_formats.h"
 
 static bool same_option(const Option *a, const Option *b)
 {

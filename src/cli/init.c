@@ -34,9 +34,7 @@ static void say_as_json(const cJSON *config, const PathList *left_out)
     cJSON *json = cJSON_CreateObject();
     json_add_string(json, "file", DEFAULT_CONFIG);
     cJSON_AddItemToObject(json, "config", cJSON_Duplicate(config, true));
-    cJSON *lines = cJSON_AddArrayToObject(json, "left_out");
-    for (size_t i = 0; i < left_out->count; i++)
-        cJSON_AddItemToArray(lines, cJSON_CreateString(left_out->paths[i]));
+    json_add_paths(json, "left_out", left_out);
     say_json(json);
 }
 

@@ -45,11 +45,10 @@ static void list_rules(const char *pattern, cJSON *rows)
 static Exit list(const Args *args, Error *error)
 {
     const char *pattern = args->operand_count ? args->operands[0] : NULL;
-    Plan plan;
-    plan_catalogue(&plan);
+    const CheckList *all = plan_catalogue();
     cJSON *json = cJSON_CreateObject(), *rows = cJSON_AddArrayToObject(json, "properties");
-    for (size_t i = 0; i < plan.checks.count; i++) {
-        const Property *property = &plan.checks.checks[i].property;
+    for (size_t i = 0; i < all->count; i++) {
+        const Property *property = &all->checks[i].property;
         if (pattern && !pattern_matches(pattern, property->name))
             continue;
         cJSON *row = json_append_object(rows);
@@ -63,16 +62,12 @@ static Exit list(const Args *args, Error *error)
             say("%s (%s)\n    %s\n", property->name,
                 limit_phrase(property_limit(property), property->unit).text, property->claim);
     }
-    plan_free(&plan);
     cJSON *benchmarks = cJSON_AddArrayToObject(json, "benchmarks");
     list_benchmarks(pattern, !args_has(args, "--json"), benchmarks);
     list_rules(pattern, cJSON_AddArrayToObject(json, "rules"));
     bool found =
         rows->child || benchmarks->child || error_set(error, "nothing matches '%s'", pattern);
-    if (found && args_has(args, "--json"))
-        say_json(json);
-    else
-        cJSON_Delete(json);
+    say_json_if(found && args_has(args, "--json"), json);
     return found ? EXIT_PASSED : EXIT_BAD_INPUT;
 }
 

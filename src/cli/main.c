@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "base/trouble.h"
+#include "cli/body.h"
 #include "cli/commands.h"
-#include "cli/hand_map_error.h"
 #include "cli/output.h"
 #include "os/console.h"
 #include "os/self.h"

@@ -99,12 +99,7 @@ static Exit tell(Store *store, const Args *args, const Merge *merge, Error *erro
             merge->present);
     if (!merge->run_id)
         return tell_progress(store, args, merge, error);
-    Report report;
-    bool ok = report_load(store, number_exact((double)merge->run_id).text, &report, error) &&
-              publish_report(&report, args, error);
-    Exit status = ok ? exit_for_verdict(report.run.verdict) : EXIT_BAD_INPUT;
-    report_free(&report);
-    return status;
+    return publish_run(store, number_exact((double)merge->run_id).text, args, error);
 }
 
 static Exit merge(const Args *args, Error *error)

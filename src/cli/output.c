@@ -58,6 +58,18 @@ void say_json(cJSON *json)
     cJSON_Delete(json);
 }
 
+void say_json_if(bool wanted, cJSON *json)
+{
+    (wanted ? say_json : cJSON_Delete)(json);
+}
+
+void json_add_paths(cJSON *object, const char *key, const PathList *list)
+{
+    cJSON *array = cJSON_AddArrayToObject(object, key);
+    for (size_t i = 0; i < list->count; i++)
+        cJSON_AddItemToArray(array, cJSON_CreateString(list->paths[i]));
+}
+
 static void print_aside(const char *prefix, const char *format, va_list arguments)
 {
     progress_clear();

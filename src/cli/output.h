@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "os/file.h"
 
 /* Results, on stdout. */
 void say(const char *format, ...) PRINTF_LIKE(1);
@@ -9,6 +10,9 @@ void say(const char *format, ...) PRINTF_LIKE(1);
 void say_verdict(const char *verdict, int width);
 /* Prints the document and deletes it. */
 void say_json(cJSON *json);
+/* Deletes it either way. */
+void say_json_if(bool wanted, cJSON *json);
+void json_add_paths(cJSON *object, const char *key, const PathList *list);
 /* One line on stderr, after "rigproof: warning: " or "rigproof: ". */
 void warn(const char *format, ...) PRINTF_LIKE(1);
 void complain(const char *format, ...) PRINTF_LIKE(1);

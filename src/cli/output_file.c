@@ -95,10 +95,11 @@ bool output_write(const Args *args, const char *path, FileKind kind, Text *bytes
     return file_write(path, bytes->data, bytes->length, error);
 }
 
-bool output_write_json(const Args *args, const char *path, FileKind kind, const cJSON *json,
-                       Error *error)
+bool output_write_json(const Args *args, const char *path, FileKind kind, cJSON *json, Error *error)
 {
-    return output_check(args, path, kind, error) && json_write_file(path, json, error);
+    bool ok = output_check(args, path, kind, error) && json_write_file(path, json, error);
+    cJSON_Delete(json);
+    return ok;
 }
 
 bool output_write_page(const Args *args, const char *path, FILE *html, Error *error)

@@ -19,7 +19,8 @@ bool output_check(const Args *args, const char *path, FileKind kind, Error *erro
 bool check_model_output(const Args *args, const char *path, Error *error);
 /* Checks again, and writes. A model's `bytes` gain its seal. */
 bool output_write(const Args *args, const char *path, FileKind kind, Text *bytes, Error *error);
-bool output_write_json(const Args *args, const char *path, FileKind kind, const cJSON *json,
+/* Deletes the JSON. */
+bool output_write_json(const Args *args, const char *path, FileKind kind, cJSON *json,
                        Error *error);
 bool output_write_page(const Args *args, const char *path, FILE *html, Error *error);
 

@@ -141,6 +141,7 @@ bool clip_library_play(const ClipLibrary *library, const Character *character, c
 
 bool read_clip_time(const Args *args, const Motion *motion, double *time_s, Error *error)
 {
+    /* `skin clips` shows an end to hundredths, and typing that back deserves no warning. */
     static const double ROUNDING_S = 0.005;
     *time_s = motion->frames_s[0];
     if (!args_number(args, "--time", 0, 1e9, time_s, error))

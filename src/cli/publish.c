@@ -129,10 +129,11 @@ bool publish_report(const Report *report, const Args *args, Error *error)
     return ok;
 }
 
-bool publish_run(Store *store, const char *run_name, const Args *args, Error *error)
+Exit publish_run(Store *store, const char *run_name, const Args *args, Error *error)
 {
     Report report;
     bool ok = report_load(store, run_name, &report, error) && publish_report(&report, args, error);
+    Exit status = ok ? exit_for_verdict(report.run.verdict) : EXIT_BAD_INPUT;
     report_free(&report);
-    return ok;
+    return status;
 }

@@ -17,6 +17,7 @@ bool report_check(const char *database, const Run *run, const Args *args, Error 
 bool report_prepare(const char *database, const Run *run, const Args *args, Error *error);
 /* Writes the page, and gives its path as a new string; or NULL. */
 char *report_write(const Report *report, const Args *args, Error *error);
-/* Both write the page and the summaries, and print the run or its JSON. */
+/* Writes the page and the summaries, and prints the run or its JSON. */
 bool publish_report(const Report *report, const Args *args, Error *error);
-bool publish_run(Store *store, const char *run_name, const Args *args, Error *error);
+/* The same for a stored run. Gives the exit code of its verdict. */
+Exit publish_run(Store *store, const char *run_name, const Args *args, Error *error);

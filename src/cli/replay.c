@@ -3,12 +3,12 @@
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/publish.h"
-#include "cli/replay_files.h"
 #include "cli/run_print.h"
 #include "cli/setup.h"
 #include "cli/stored_failure.h"
 #include "harness/sweep.h"
 #include "report/json.h"
+#include "report/plot.h"
 #include "report/wording.h"
 #include "run/plan_waivers.h"
 
@@ -21,8 +21,7 @@ static const Option options[] = {
     {0},
 };
 
-/* The run's hand map, thresholds and limits live on only in the failure, so repair is sent there.
- */
+/* The run's hand map, thresholds and limits live only in the failure, so repair is sent there. */
 static void send_repair_to_failure(const Args *args, const Failure *failure, Text *flags)
 {
     const cJSON *entry = cJSON_GetArrayItem(json_get(failure->config, "bodies"), 0);
@@ -42,10 +41,10 @@ static bool configure(const Args *args, StoredFailure *stored, Error *error)
     const Failure *failure = &stored->failure;
     const char *body = args_string(args, "--body", failure->body);
     bool has_config = args_has(args, "--config");
-    cJSON *json = stored->config.json =
-        has_config ? setup_read_config(args, error) : cJSON_Duplicate(failure->config, true);
-    if (!json || !setup_lay_flags_over(args, json, error))
+    stored->config.json = has_config ? NULL : cJSON_Duplicate(failure->config, true);
+    if (!setup_gather(args, &stored->config, error))
         return false;
+    cJSON *json = stored->config.json;
     /* Another body takes the settings of the one that failed. */
     cJSON *entry = cJSON_GetArrayItem(json_get(json, "bodies"), 0);
     if (body && !has_config && cJSON_IsObject(entry))
@@ -99,9 +98,7 @@ static Exit tell(const Args *args, const Check *check, const Ruling *ruling, con
         json_add_string(json, "claim", property->claim);
         cJSON_AddNumberToObject(json, "limit", property_limit(property));
         json_add_string(json, "unit", property->unit);
-        cJSON *files = cJSON_AddArrayToObject(json, "files");
-        for (size_t i = 0; i < saved->count; i++)
-            cJSON_AddItemToArray(files, cJSON_CreateString(saved->paths[i]));
+        json_add_paths(json, "files", saved);
         say_json(json);
         return exit_for_verdict(verdict);
     }
@@ -115,6 +112,77 @@ static Exit tell(const Args *args, const Check *check, const Ruling *ruling, con
         say("Wrote %s\n", saved->paths[i]);
     say("Subject: %s\n", subject_phrase(run).text);
     return exit_for_verdict(verdict);
+}
+
+static char *path_in(const char *folder, const Attachment *attachment)
+{
+    char *name = text_format(attachment->kind == ATTACHMENT_PLOT ? "%s.svg" : "%s",
+                             path_name(attachment->name));
+    char *path = path_join(folder, name);
+    free(name);
+    return path;
+}
+
+static bool check_folder(const Args *args, const char *folder, const Explanation *explanation,
+                         Error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < explanation->attachment_count; i++) {
+        char *path = path_in(folder, &explanation->attachments[i]);
+        ok = output_check(args, path, file_kind_of_name(path), error);
+        free(path);
+    }
+    return ok;
+}
+
+static bool save(const Args *args, const char *path, FileKind kind, Text *bytes, PathList *saved,
+                 Error *error)
+{
+    path_list_add(saved, path);
+    return output_write(args, path, kind, bytes, error);
+}
+
+static bool save_in(const Args *args, const char *folder, const Property *property,
+                    Attachment *attachment, PathList *saved, Error *error)
+{
+    bool is_plot = attachment->kind == ATTACHMENT_PLOT;
+    char *path = path_in(folder, attachment);
+    PlotList list = {0};
+    Error problem;
+    bool ok = true;
+    if (is_plot)
+        plot_add(&list, attachment->name, text_string(&attachment->bytes), property->limit,
+                 property->unit);
+    if (plot_draw_all(&list, &problem))
+        ok = save(args, path, file_kind_of_name(path),
+                  is_plot ? &list.plots[0].svg : &attachment->bytes, saved, error);
+    else
+        warn("%s", problem.message);
+    plot_list_free(&list);
+    free(path);
+    return ok;
+}
+
+/* What --out and --png ask for. Adds the path of each file that it writes to `saved`. */
+static bool save_files(const Args *args, const Property *property, const Explanation *explanation,
+                       PathList *saved, Error *error)
+{
+    const char *folder = args_string(args, "--out", NULL), *png = args_string(args, "--png", NULL);
+    if (folder && !check_folder(args, folder, explanation, error))
+        return false;
+    for (size_t i = 0; i < explanation->attachment_count; i++) {
+        Attachment *attachment = &explanation->attachments[i];
+        if (folder && !save_in(args, folder, property, attachment, saved, error))
+            return false;
+        if (!png || file_kind_of_name(attachment->name) != FILE_PNG)
+            continue;
+        if (!save(args, png, FILE_PNG, &attachment->bytes, saved, error))
+            return false;
+        png = NULL;
+    }
+    if (png || (folder && !saved->count))
+        warn("this case has no picture: it holds no pose to draw");
+    return true;
 }
 
 static Exit replay_on(const Args *args, const Failure *failure, const Plan *plan, const Run *run,
@@ -137,7 +205,7 @@ static Exit replay_on(const Args *args, const Failure *failure, const Plan *plan
         !sweep_replay(check, failure->input, saves, &replay, error))
         return EXIT_BAD_INPUT;
     PathList saved = {0};
-    bool ok = replay_save_files(args, &check->property, &replay.example.explanation, &saved, error);
+    bool ok = save_files(args, &check->property, &replay.example.explanation, &saved, error);
     const Ruling *ruling = plan_ruling(plan, (size_t)(check - plan->checks.checks));
     Exit status = ok ? tell(args, check, ruling, run, &replay, &saved) : EXIT_BAD_INPUT;
     path_list_free(&saved);
@@ -149,20 +217,11 @@ static Exit export_failure(const Args *args, const Failure *failure, Error *erro
 {
     const char *path = args_string(args, "--export", "");
     char *folder = path_folder(path);
-    cJSON *file = failure_to_json(failure, folder);
-    bool ok = output_write_json(args, path, FILE_FAILURE, file, error);
-    cJSON_Delete(file);
+    bool ok = output_write_json(args, path, FILE_FAILURE, failure_to_json(failure, folder), error);
     free(folder);
-    if (!ok)
-        return EXIT_BAD_INPUT;
-    if (args_has(args, "--json")) {
-        cJSON *json = cJSON_CreateObject();
-        json_add_string(json, "file", path);
-        say_json(json);
-    } else {
+    if (ok && !say_file_as_json(args, path, NULL))
         say("Wrote %s\n", path);
-    }
-    return EXIT_PASSED;
+    return ok ? EXIT_PASSED : EXIT_BAD_INPUT;
 }
 
 static Exit replay(const Args *args, Error *error)

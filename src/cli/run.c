@@ -7,7 +7,6 @@
 #include "os/clock.h"
 #include "os/machine.h"
 #include "run/plan.h"
-#include "run/provenance.h"
 #include "store/cases.h"
 #include "store/spool.h"
 
@@ -29,9 +28,7 @@ static cJSON *earlier_failures(Store *store, const FailureList *files, const Che
     cJSON *inputs = store_remembered(store, name, check->body, error);
     for (size_t i = 0; inputs && i < files->count; i++) {
         const Failure *failure = &files->failures[i];
-        bool same_body = text_equal(failure->body, check->body) ||
-                         (failure->body && check->body && file_same(failure->body, check->body));
-        if (same_body && text_equal(failure->property, name))
+        if (text_equal(failure->property, name) && config_same_path(failure->body, check->body))
             cJSON_AddItemToArray(inputs, cJSON_Duplicate(failure->input, true));
     }
     return inputs;
@@ -128,8 +125,9 @@ static bool read_shard(const Args *args, Run *run, Error *error)
     return true;
 }
 
-static bool run_plan(const Args *args, const Config *config, Plan *plan, Run *run, Error *error)
+static Exit run_plan(const Args *args, Plan *plan, Run *run, Error *error)
 {
+    const Config *config = args->config;
     int64_t jobs = machine_cores() < MAX_JOBS ? machine_cores() : MAX_JOBS;
     const char *label = args_string(args, "--label", NULL);
     int keep_all = 0;
@@ -137,8 +135,8 @@ static bool run_plan(const Args *args, const Config *config, Plan *plan, Run *ru
         !run_label_check(label, error) ||
         !args_choice(args, "--keep", (const char *const[]){"sample", "all", NULL}, &keep_all,
                      error) ||
-        !read_shard(args, run, error) || !setup_describe_run(args, config, run, error))
-        return false;
+        !read_shard(args, run, error) || !setup_describe_run(args, run, error))
+        return EXIT_BAD_INPUT;
     for (size_t i = 0; i < plan->warnings.count; i++)
         warn("%s", plan->warnings.paths[i]);
     run->seed = config->seed;
@@ -155,22 +153,20 @@ static bool run_plan(const Args *args, const Config *config, Plan *plan, Run *ru
               sweep_and_store(store, plan, &sweep, run, error);
     /* The report has a use for the bodies' memory. */
     plan_free(plan);
-    ok = ok && publish_run(store, number_exact((double)run->id).text, args, error);
+    Exit status =
+        ok ? publish_run(store, number_exact((double)run->id).text, args, error) : EXIT_BAD_INPUT;
     store_close(store);
-    return ok;
+    return status;
 }
 
 static Exit run(const Args *args, Error *error)
 {
-    Config config;
     Plan plan = {0};
     Run record = {0};
-    bool ok = setup_for_run(args, &config, error) && plan_open(&config, &plan, &record, error) &&
-              run_plan(args, &config, &plan, &record, error);
-    Exit status = ok ? exit_for_verdict(record.verdict) : EXIT_BAD_INPUT;
+    bool ok = setup_for_run(args, error) && plan_open(args->config, &plan, &record, error);
+    Exit status = ok ? run_plan(args, &plan, &record, error) : EXIT_BAD_INPUT;
     run_free(&record);
     plan_free(&plan);
-    config_free(&config);
     return status;
 }
 
@@ -179,7 +175,7 @@ const Command run_command = {
     .operands = "[BODY...]",
     .summary = "Sweep the properties, store the run and write its report",
     .details =
-        "A BODY is a .glb, .gltf or .vrm file, a folder of them, or 'sample:VARIANT'\n"
+        "A BODY is a model file, a folder of them, or 'sample:VARIANT'\n"
         "('rigproof skin sample' lists those). Bodies get the skin.* properties, and a rig\n"
         "or a subject gets arm.*. With none of them, the built-in arm and sample are checked.",
     .example = "rigproof run hero.glb --poses poses --label main",

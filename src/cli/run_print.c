@@ -269,6 +269,7 @@ static void print_sweep(const Report *report, const char *html_path)
         say("This is only shard %d of %d; 'rigproof merge' gives the run's verdict.\n", run->shard,
             run->shards);
 }
+
 static void print_changes(const Change *changes, size_t count, bool whole)
 {
     size_t shown = whole || count < MOST_OF_A_KIND ? count : MOST_OF_A_KIND;

@@ -4,10 +4,6 @@
 #include "os/file.h"
 #include "run/inputs.h"
 #include "run/origin.h"
-#include "run/provenance.h"
-
-#define CONFIG_OPTION                                                                              \
-    "--config", "FILE", "The project's settings (default " DEFAULT_CONFIG ", if it is there)"
 
 const Option subject_options[] = {{"--subject"}, {"--subject-cmd"}, {0}};
 const Option body_options[] = {{CONFIG_OPTION}, {.sections = SECTION_BODY}, {0}};
@@ -71,7 +67,7 @@ bool setup_names_solver(const Args *args)
     return count_solver_flags(args) > 0;
 }
 
-static bool lay_sections_over(const Args *args, unsigned sections, cJSON *json, Error *error)
+bool setup_lay_flags_over(const Args *args, unsigned sections, cJSON *json, Error *error)
 {
     if (count_solver_flags(args) > 1)
         return error_set(error, "give only one of --subject, --subject-cmd and --answers");
@@ -81,19 +77,16 @@ static bool lay_sections_over(const Args *args, unsigned sections, cJSON *json, 
     return true;
 }
 
-bool setup_lay_solver_over(const Args *args, cJSON *json, Error *error)
+bool setup_gather(const Args *args, Config *config, Error *error)
 {
-    return lay_sections_over(args, SECTION_SOLVER, json, error);
+    if (!config->json)
+        config->json = setup_read_config(args, error);
+    return config->json && setup_lay_flags_over(args, SECTIONS_ALL, config->json, error);
 }
 
-bool setup_lay_flags_over(const Args *args, cJSON *json, Error *error)
+bool setup_take(const Args *args, Config *config, Error *error)
 {
-    return lay_sections_over(args, SECTIONS_ALL, json, error);
-}
-
-bool setup_take(const Args *args, cJSON *json, Config *config, Error *error)
-{
-    if (!config_take(json, config, error))
+    if (!config_take(config->json, config, error))
         return false;
     args_repeat(args, "--config", &config->repair_flags);
     FOR_EACH_SETTING (setting, SECTION_BODY)
@@ -135,23 +128,20 @@ static void imply_suites(const Args *args, cJSON *json)
                     is_configured && !arm && !skin ? cJSON_CreateArray() : suites_of(arm, skin));
 }
 
-bool setup_for_run(const Args *args, Config *config, Error *error)
+bool setup_for_run(const Args *args, Error *error)
 {
-    cJSON *json = setup_read_config(args, error);
-    *config = (Config){json};
-    if (!json || !setup_lay_flags_over(args, json, error))
+    if (!setup_gather(args, args->config, error))
         return false;
     if (args->operand_count)
-        config_json_choose_bodies(json, args->operands, args->operand_count);
-    imply_suites(args, json);
-    return setup_take(args, json, config, error);
+        config_json_choose_bodies(args->config->json, args->operands, args->operand_count);
+    imply_suites(args, args->config->json);
+    return setup_take(args, args->config, error);
 }
 
-bool setup_describe_run(const Args *args, const Config *config, Run *run, Error *error)
+bool setup_describe_run(const Args *args, Run *run, Error *error)
 {
-    provenance_fill(run);
     run->label = text_copy(args_string(args, "--label", NULL));
-    run->config = cJSON_Duplicate(config->json, true);
+    run->config = cJSON_Duplicate(args->config->json, true);
     return origin_record(run, setup_config_path(args), args_has(args, "--suite"),
                          args->operand_count > 0, error) &&
            inputs_complete(run, error);

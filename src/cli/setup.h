@@ -5,6 +5,9 @@
 #include "config/config.h"
 #include "store/runs.h"
 
+#define CONFIG_OPTION                                                                              \
+    "--config", "FILE", "The project's settings (default " DEFAULT_CONFIG ", if it is there)"
+
 /* The flags of SECTION_BODY, after --config; and those that name a solver to start. */
 extern const Option body_options[], subject_options[];
 /* Those of the solver, the bodies and their motions: all that a case runs with. */
@@ -14,14 +17,15 @@ extern const Option case_options[];
 const char *setup_config_path(const Args *args);
 /* The JSON of --config or of the default file; an empty object when there is neither. */
 cJSON *setup_read_config(const Args *args, Error *error);
-bool setup_lay_flags_over(const Args *args, cJSON *json, Error *error);
-/* The part of that for SECTION_SOLVER, and whether one of those flags names a solver. */
-bool setup_lay_solver_over(const Args *args, cJSON *json, Error *error);
+bool setup_lay_flags_over(const Args *args, unsigned sections, cJSON *json, Error *error);
 bool setup_names_solver(const Args *args);
-/* As config_take, for JSON that the flags were laid over. */
-bool setup_take(const Args *args, cJSON *json, Config *config, Error *error);
 
-/* The configuration of a run, with the operands as its bodies and its suites settled. */
-bool setup_for_run(const Args *args, Config *config, Error *error);
-/* Gives a run, whose plan is open, its config and all else that says what it was made from. */
-bool setup_describe_run(const Args *args, const Config *config, Run *run, Error *error);
+/* A config is made in two steps, between which its JSON may be changed. The first reads that JSON,
+ * unless it has some, and lays the flags over it. The second checks it and fills the fields. */
+bool setup_gather(const Args *args, Config *config, Error *error);
+bool setup_take(const Args *args, Config *config, Error *error);
+
+/* Makes `args->config` for a run, with the operands as its bodies and its suites settled. */
+bool setup_for_run(const Args *args, Error *error);
+/* Gives a run, whose plan is open, `args->config` and all else that says what it was made from. */
+bool setup_describe_run(const Args *args, Run *run, Error *error);

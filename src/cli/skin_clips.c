@@ -116,11 +116,9 @@ static Exit run(const Args *args, Error *error)
     Exit exit = character && clip_library_open(args, character, &library, error)
                     ? audit_clips(args, character, &library, clips, error)
                     : EXIT_BAD_INPUT;
-    if (exit != EXIT_BAD_INPUT && args_has(args, "--json"))
-        say_json(cJSON_Duplicate(json, true));
-    else if (exit != EXIT_BAD_INPUT && clips->child)
+    if (exit != EXIT_BAD_INPUT && !args_has(args, "--json") && clips->child)
         print_text(clips, args_has(args, "--clip"));
-    cJSON_Delete(json);
+    say_json_if(exit != EXIT_BAD_INPUT && args_has(args, "--json"), json);
     clip_library_free(&library);
     character_free(character);
     return exit;

@@ -3,7 +3,6 @@
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/pose_files.h"
-#include "os/file.h"
 
 static const Option options[] = {
     {"-o", "FILE", "where to write the pose"},

@@ -202,7 +202,7 @@ static bool write_pictures(const Args *args, const Job *job, Error *error)
         if (ok && !as_json)
             say("%s: %s\n", path, args->operands[i]);
     }
-    (ok && as_json ? say_json : cJSON_Delete)(json);
+    say_json_if(ok && as_json, json);
     return ok;
 }
 

@@ -28,7 +28,7 @@ static void print_json(const RestDeviation *deviation)
 
 static void print_text(const RestDeviation *deviation)
 {
-    static const double SHOWN_FROM_DEG = 0.005;
+    static const double SHOWN_FROM_DEG = 0.005; /* less would print as 0.00 */
     if (deviation->bone_count == 0)
         return;
     say("%zu bones compared, %zu skipped; they rest %.2f° apart at most\n", deviation->bone_count,

@@ -23,10 +23,7 @@ static Exit list_variants(const Args *args)
         if (!args_has(args, "--json"))
             say("%-15s %s\n", info->name, info->description);
     }
-    if (args_has(args, "--json"))
-        say_json(json);
-    else
-        cJSON_Delete(json);
+    say_json_if(args_has(args, "--json"), json);
     return EXIT_PASSED;
 }
 

@@ -53,11 +53,8 @@ static void print_json(const PathList *names, const char *verdict, const char *r
     cJSON *json = cJSON_CreateObject();
     json_add_string(json, "verdict", verdict);
     json_add_string(json, "reason", reason);
-    for (int state = 0; state < STATE_COUNT; state++) {
-        cJSON *list = cJSON_AddArrayToObject(json, state_keys[state]);
-        for (size_t i = 0; i < names[state].count; i++)
-            cJSON_AddItemToArray(list, cJSON_CreateString(names[state].paths[i]));
-    }
+    for (int state = 0; state < STATE_COUNT; state++)
+        json_add_paths(json, state_keys[state], &names[state]);
     say_json(json);
 }
 

@@ -22,9 +22,8 @@ bool stored_failure_load(const Args *args, const char *name, StoredFailure *stor
 static bool names_same_code(const cJSON *found_with, const cJSON *project)
 {
     const char *library = json_string_or(found_with, "subject", NULL);
-    const char *own = json_string_or(project, "subject", NULL);
     if (library)
-        return own && (text_equal(library, own) || file_same(library, own));
+        return config_same_path(library, json_string_or(project, "subject", NULL));
     return text_equal(json_string_or(found_with, "subject_cmd", ""),
                       json_string_or(project, "subject_cmd", NULL));
 }
@@ -93,7 +92,7 @@ bool stored_failure_configure(const Args *args, StoredFailure *stored, Error *er
     const char *property = stored->failure.property;
     config_json_set(json, "suites", cJSON_CreateStringArray(&property, 1));
     return settle_solver(args, &stored->failure, &stored->found_in, json, error) &&
-           setup_take(args, json, &stored->config, error);
+           setup_take(args, &stored->config, error);
 }
 
 void stored_failure_free(StoredFailure *stored)

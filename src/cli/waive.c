@@ -1,8 +1,8 @@
 #include "base/memory.h"
+#include "cli/body.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/publish.h"
-#include "cli/setup.h"
 #include "cli/stored_failure.h"
 #include "config/waiver_edit.h"
 #include "report/wording.h"
@@ -26,26 +26,25 @@ static const Option options[] = {
 static bool choose_region(const Args *args, const Check *check, const Ruling *ruling,
                           Waiver *waiver, cJSON **bones, Error *error)
 {
-    int choice = -1;
+    HandSide given;
     if (args_has(args, "--ceiling"))
         return error_set(error, "--ceiling: a body's waiver has a region instead");
-    if (!args_choice(args, "--hand", (const char *const[]){"l", "r", NULL}, &choice, error))
+    if (!args_side(args, "--hand", &given, error))
         return false;
-    HandSide side = choice < 0 ? HAND_SIDE_UNKNOWN : choice ? HAND_RIGHT : HAND_LEFT;
+    HandSide side = given;
     Region *known = ruling_regions(ruling);
     *bones = skin_find_region(check, waiver->input, known, ruling ? ruling->held_count : 0, &side);
     free(known);
     if (!*bones)
         return error_set(error, "it does not fail%s now, or gives no number to hold it to",
-                         choice < 0 ? "" : " at that hand");
+                         given ? " at that hand" : "");
     if (args_has(args, "--bones")) {
         cJSON_Delete(*bones);
         *bones = args_list(args, "--bones", ",");
     }
     waiver->bones = *bones;
-    waiver->hand = choice >= 0 ? args_string(args, "--hand", NULL)
-                   : side      ? hand_side_letter(side)
-                               : NULL;
+    side = given ? given : side;
+    waiver->hand = side ? hand_side_letter(side) : NULL;
     const SkinFixture *skin = check->fixture;
     const char *unknown = region_unknown_bone(skin->character, waiver_region(waiver));
     return !unknown || error_set(error, "--bones: %s has no bone '%s'", check->body, unknown);
@@ -114,7 +113,7 @@ static bool draft(const Args *args, const char *name, cJSON *entries, Error *err
     bool ok = stored_failure_load(args, name, &stored, error);
     if (ok) {
         stored.config.json = cJSON_Duplicate(stored.failure.config, true);
-        ok = (setup_lay_solver_over(args, stored.config.json, error) &&
+        ok = (setup_lay_flags_over(args, SECTION_SOLVER, stored.config.json, error) &&
               stored_failure_configure(args, &stored, error) &&
               plan_open(&stored.config, &stored.plan, &stored.now, error) &&
               draft_from_plan(args, &stored.failure, &stored.plan, entries, error)) ||

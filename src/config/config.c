@@ -4,6 +4,7 @@
 
 #include "base/format_version.h"
 #include "base/memory.h"
+#include "harness/pattern.h"
 #include "os/file.h"
 #include "os/json_file.h"
 #include "sample/sample.h"
@@ -111,6 +112,20 @@ bool config_json_starts_solver(const cJSON *json)
     return json_get(json, "subject") || json_get(json, "subject_cmd");
 }
 
+bool config_selects(const Config *config, const char *property)
+{
+    const cJSON *pattern;
+    cJSON_ArrayForEach (pattern, config->suites)
+        if (pattern_matches(pattern->valuestring, property))
+            return true;
+    return false;
+}
+
+bool config_same_path(const char *a, const char *b)
+{
+    return text_equal(a, b) || (a && b && file_same(a, b));
+}
+
 const char *config_body_path(const cJSON *entry)
 {
     return cJSON_IsString(entry) ? entry->valuestring : json_string_or(entry, "path", NULL);
@@ -120,12 +135,9 @@ const char *config_body_path(const cJSON *entry)
 static const cJSON *entry_naming(const cJSON *json, const char *path)
 {
     const cJSON *entry, *found = NULL;
-    cJSON_ArrayForEach (entry, json_get(json, "bodies")) {
-        const char *listed = config_body_path(entry);
-        if (cJSON_IsObject(entry) && listed &&
-            (text_equal(listed, path) || file_same(listed, path)))
+    cJSON_ArrayForEach (entry, json_get(json, "bodies"))
+        if (cJSON_IsObject(entry) && config_same_path(config_body_path(entry), path))
             found = entry;
-    }
     return found;
 }
 

@@ -51,6 +51,11 @@ const Setting *config_json_solver(const cJSON *json);
 /* Whether that is one to start: a library or a command, not a file of answers. */
 bool config_json_starts_solver(const cJSON *json);
 
+/* Whether a pattern of its `suites` matches. */
+bool config_selects(const Config *config, const char *property);
+/* Whether two paths or sample names are one, or lead to one file. NULL equals only NULL. */
+bool config_same_path(const char *a, const char *b);
+
 /* An entry of `bodies` names a model, a folder or a sample, alone or with settings of its own. */
 const char *config_body_path(const cJSON *entry);
 /* The entry with settings for that body, or else for the nearest folder above it; or NULL. */

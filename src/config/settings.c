@@ -15,11 +15,10 @@ static bool read_bodies(const cJSON *json, Config *config, Error *error)
     const cJSON *entry;
     cJSON_ArrayForEach (entry, config->bodies) {
         const char *path;
-        Config unused = {0};
         if (!cJSON_IsString(entry) &&
             !(settings_check_keys(entry, SECTIONS_PER_BODY, NULL, "path", error) &&
               json_read_string(entry, "path", JSON_REQUIRED, &path, error) &&
-              settings_read(entry, SECTIONS_PER_BODY, &unused, error)))
+              settings_read(entry, SECTIONS_PER_BODY, &(Config){0}, error)))
             return error_at(error, "bodies[%d]", index);
         index++;
     }

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "config/config.h"
 #include "os/clock.h"
-#include "os/file.h"
 
 bool waiver_date_check(const char *date, Error *error)
 {
@@ -88,9 +88,7 @@ bool waiver_read(const cJSON *json, Waiver *waiver, Error *error)
 
 bool waiver_names(const Waiver *waiver, const char *property, const char *body)
 {
-    return text_equal(waiver->property, property) &&
-           (text_equal(waiver->body, body) ||
-            (waiver->body && body && file_same(waiver->body, body)));
+    return text_equal(waiver->property, property) && config_same_path(waiver->body, body);
 }
 
 void waiver_add_scope(const Waiver *waiver, Text *text)

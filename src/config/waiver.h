@@ -3,8 +3,6 @@
 
 #include "base/json.h"
 
-/* It is checked and shown, but what it finds does not ship, so nothing about it gates. */
-
 /* Points into its JSON. */
 typedef struct Waiver {
     const char *property;

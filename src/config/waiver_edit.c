@@ -70,15 +70,15 @@ static bool supersedes(const cJSON *entry, const cJSON *old_entry, const char *f
     return same;
 }
 
+/* Checked, but with its paths left as they are. */
 static cJSON *read_as_written(const char *path, Error *error)
 {
     if (!file_exists(path))
         return cJSON_CreateObject();
     cJSON *checked = config_json_read(path, error);
-    if (!checked)
-        return NULL;
+    cJSON *json = checked ? json_read_file(path, NULL, error) : NULL;
     cJSON_Delete(checked);
-    return json_read_file(path, NULL, error);
+    return json;
 }
 
 bool waivers_add_to_file(const char *path, const cJSON *entries, int *replaced, Error *error)

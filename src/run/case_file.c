@@ -5,9 +5,7 @@
 
 #include "base/memory.h"
 #include "harness/block.h"
-#include "harness/pattern.h"
 #include "os/file.h"
-#include "run/plan.h"
 
 enum { MAX_REQUESTS = 4000000, ADAPTING_TRIES = 64 };
 /* Each operation, with and without an orientation. */
@@ -155,11 +153,7 @@ static void choose_properties(CaseFile *file, const Config *config)
     arm_add_checks(file->arm, &all);
     for (size_t i = 0; i < all.count; i++) {
         const Check *check = &all.checks[i];
-        bool chosen = false;
-        const cJSON *pattern;
-        cJSON_ArrayForEach (pattern, config->suites)
-            chosen |= pattern_matches(pattern->valuestring, check->property.name);
-        if (!chosen || check->skip)
+        if (!config_selects(config, check->property.name) || check->skip)
             continue;
         FiledProperty *property = APPEND(file->properties, file->property_count);
         property->check = *check;

@@ -245,12 +245,20 @@ static bool is_as_read(const Run *run, const RunInput *input, const char *place)
     return same;
 }
 
-static char *input_staleness(Checkout checkout, const RunInput *input, bool may_be_unbuilt)
+/* A clean commit stands for the solver, which the job that gates need not have built. */
+static bool may_be_unbuilt(const Run *run, const char *commit)
+{
+    return commit && run->git_commit && !run->git_dirty && tracked_is_clean();
+}
+
+static char *input_staleness(Checkout checkout, const RunInput *input, const char *commit)
 {
     bool is_built = text_equal(input->kind, "subject") || text_equal(input->kind, "program") ||
                     text_equal(input->kind, "answers");
     if (!is_there(checkout, input->path))
-        return is_built && may_be_unbuilt ? NULL : text_format("%s has gone", input->path);
+        return is_built && may_be_unbuilt(checkout.run, commit)
+                   ? NULL
+                   : text_format("%s has gone", input->path);
     char *place = locate(checkout, input->path);
     bool same = is_as_read(checkout.run, input, place);
     free(place);
@@ -364,17 +372,16 @@ static char *tracked_staleness(Checkout checkout, const char *config_path)
     return reason;
 }
 
-char *inputs_staleness(const Run *run, const Run *here, const char *config_path)
+char *inputs_staleness(const Run *run, const char *config_path)
 {
-    /* A clean commit stands for the solver, which the job that gates need not have built. */
-    bool may_be_unbuilt =
-        here->git_commit && run->git_commit && !here->git_dirty && !run->git_dirty;
+    char *commit = tracked_commit(".");
     Checkout checkout = find_checkout(run, config_path);
-    char *reason = commit_staleness("the project", here->git_commit, run->git_commit);
+    char *reason = commit_staleness("the project", commit, run->git_commit);
     reason = reason ? reason : config_staleness(checkout);
     for (size_t i = 0; !reason && i < run->input_count; i++)
         if (is_part_of_project(run, &run->inputs[i]))
-            reason = input_staleness(checkout, &run->inputs[i], may_be_unbuilt);
+            reason = input_staleness(checkout, &run->inputs[i], commit);
+    free(commit);
     reason = reason ? reason : first_addition(checkout);
     return reason ? reason : tracked_staleness(checkout, config_path);
 }

@@ -11,5 +11,5 @@ bool inputs_complete(Run *run, Error *error);
 bool inputs_have_config(const Run *run, const char *path);
 /* The first way in which the project differs from what the run saw, as a new string such as
  * "hero.glb has changed"; or NULL. `config_path` is the config of the project at hand, which need
- * not exist. `here` has the provenance of this moment. */
-char *inputs_staleness(const Run *run, const Run *here, const char *config_path);
+ * not exist. */
+char *inputs_staleness(const Run *run, const char *config_path);

@@ -5,7 +5,9 @@
 
 #include "base/memory.h"
 #include "config/config.h"
+#include "os/clock.h"
 #include "os/json_file.h"
+#include "os/machine.h"
 #include "run/tracked.h"
 
 static const cJSON *origin_get(const Run *run, const char *key)
@@ -30,8 +32,31 @@ static char *home_mark(const Run *run)
     return mark;
 }
 
+/* A large checkout takes seconds over its status, so a clean one is asked only once. */
+static void record_checkout(Run *run, const char *config_path, cJSON *origin)
+{
+    char *here = tracked_top(".", NULL), *top = tracked_top(".", config_path);
+    char *commit = top ? tracked_commit(top) : NULL;
+    bool is_here = top && text_equal(top, here), any = false;
+    cJSON *changes = commit ? tracked_changes(top, &any) : NULL;
+    if (commit)
+        json_add_string(origin, "commit", commit);
+    cJSON_AddItemToObject(origin, "changes", changes);
+    run->git_commit = tracked_commit(".");
+    run->git_dirty = run->git_commit && !(is_here && changes && !any) && !tracked_is_clean();
+    free(commit);
+    free(top);
+    free(here);
+}
+
 bool origin_record(Run *run, const char *path, bool by_suite, bool by_operands, Error *error)
 {
+    Timestamp now = clock_timestamp();
+    run->started_at = text_copy(now.utc);
+    run->folder = path_resolve(".");
+    run->tool_version = text_copy(RIGPROOF_VERSION);
+    const char *machine = getenv("RIGPROOF_MACHINE");
+    run->machine = machine && *machine ? text_copy(machine) : machine_describe();
     cJSON *config = path ? json_read_file(path, NULL, error) : NULL;
     if (path && !config)
         return false;
@@ -41,18 +66,13 @@ bool origin_record(Run *run, const char *path, bool by_suite, bool by_operands, 
         cJSON_AddItemToObject(origin, "config", config);
     cJSON_AddBoolToObject(origin, "by_suite", by_suite);
     cJSON_AddBoolToObject(origin, "by_operands", by_operands);
-    char *top = tracked_top(".", path), *commit = top ? tracked_commit(top) : NULL;
-    if (commit) {
-        json_add_string(origin, "commit", commit);
-        cJSON_AddItemToObject(origin, "changes", tracked_changes(top));
-    }
+    record_checkout(run, path, origin);
     /* Only where something may later be started on the run's word: git, or its solver. */
-    char *mark = commit || config_json_starts_solver(run->config) ? home_mark(run) : NULL;
+    bool may_start = json_get(origin, "commit") || config_json_starts_solver(run->config);
+    char *mark = may_start ? home_mark(run) : NULL;
     if (mark)
         json_add_string(origin, "home", mark);
     free(mark);
-    free(commit);
-    free(top);
     return true;
 }
 

@@ -4,7 +4,8 @@
 
 #include "store/runs.h"
 
-/* The run has its provenance. `path` is NULL when no config file was read. */
+/* Also fills in the run's time, folder, commit, tool version and machine. The run has its config;
+ * `path` is NULL when no file was read for it. */
 bool origin_record(Run *run, const char *path, bool by_suite, bool by_operands, Error *error);
 
 /* The config file's path and its own JSON; NULL when there was none. */

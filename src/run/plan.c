@@ -10,41 +10,6 @@
 #include "suites/selftest/suite.h"
 #include "suites/tools/suite.h"
 
-static bool is_selected(const Config *config, const char *name)
-{
-    const cJSON *pattern;
-    cJSON_ArrayForEach (pattern, config->suites)
-        if (pattern_matches(pattern->valuestring, name))
-            return true;
-    return false;
-}
-
-static bool wants_suite(const Config *config, const CheckList *catalogue, const char *prefix)
-{
-    for (size_t i = 0; i < catalogue->count; i++) {
-        const char *name = catalogue->checks[i].property.name;
-        if (text_starts_with(name, prefix) && is_selected(config, name))
-            return true;
-    }
-    return false;
-}
-
-/* A pattern that matches nothing is most likely a slip, and would hide what it meant to check. */
-static bool check_pattern(const char *pattern, const CheckList *catalogue, Error *error)
-{
-    static const char *const suites[] = {"arm.*", "skin.*", "tools.*", "selftest.*"};
-    Suggestion suggestion = {pattern};
-    for (size_t i = 0; i < catalogue->count; i++) {
-        if (pattern_matches(pattern, catalogue->checks[i].property.name))
-            return true;
-        suggestion_offer(&suggestion, catalogue->checks[i].property.name);
-    }
-    for (size_t i = 0; i < COUNT_OF(suites); i++)
-        suggestion_offer(&suggestion, suites[i]);
-    error_write(error, "no property matches '%s' ('rigproof list' names them)", pattern);
-    return suggestion_explain(&suggestion, error);
-}
-
 static bool share_group(const Check *a, const Check *b)
 {
     size_t length = (size_t)(strrchr(a->property.name, '.') - a->property.name) + 1;
@@ -67,15 +32,47 @@ static void gather_groups(CheckList *list)
     }
 }
 
-void plan_catalogue(Plan *plan)
+const CheckList *plan_catalogue(void)
 {
-    *plan = (Plan){0};
-    *APPEND(plan->checks.checks, plan->checks.count) = plan_start_check(NULL);
-    arm_add_checks(&(ArmFixture){.abilities = SUBJECT_EVERYTHING}, &plan->checks);
-    skin_add_checks(NULL, &plan->checks);
-    tools_add_checks(&plan->checks);
-    selftest_add_checks(&plan->checks);
-    gather_groups(&plan->checks);
+    static ArmFixture any_arm = {.abilities = SUBJECT_EVERYTHING};
+    static CheckList all;
+    if (all.count)
+        return &all;
+    *APPEND(all.checks, all.count) = plan_start_check(NULL);
+    arm_add_checks(&any_arm, &all);
+    skin_add_checks(NULL, &all);
+    tools_add_checks(&all);
+    selftest_add_checks(&all);
+    gather_groups(&all);
+    return &all;
+}
+
+static bool wants_suite(const Config *config, const char *prefix)
+{
+    const CheckList *catalogue = plan_catalogue();
+    for (size_t i = 0; i < catalogue->count; i++) {
+        const char *name = catalogue->checks[i].property.name;
+        if (text_starts_with(name, prefix) && config_selects(config, name))
+            return true;
+    }
+    return false;
+}
+
+/* A pattern that matches nothing is most likely a slip, and would hide what it meant to check. */
+static bool check_pattern(const char *pattern, Error *error)
+{
+    static const char *const suites[] = {"arm.*", "skin.*", "tools.*", "selftest.*"};
+    const CheckList *catalogue = plan_catalogue();
+    Suggestion suggestion = {pattern};
+    for (size_t i = 0; i < catalogue->count; i++) {
+        if (pattern_matches(pattern, catalogue->checks[i].property.name))
+            return true;
+        suggestion_offer(&suggestion, catalogue->checks[i].property.name);
+    }
+    for (size_t i = 0; i < COUNT_OF(suites); i++)
+        suggestion_offer(&suggestion, suites[i]);
+    error_write(error, "no property matches '%s' ('rigproof list' names them)", pattern);
+    return suggestion_explain(&suggestion, error);
 }
 
 static void keep_selected(const Config *config, CheckList *list)
@@ -86,7 +83,7 @@ static void keep_selected(const Config *config, CheckList *list)
         const cJSON *limit = pattern_limit_for(config->limits, check.property.name);
         if (limit)
             property_set_limit(&check.property, limit->valuedouble);
-        if (is_selected(config, check.property.name))
+        if (config_selects(config, check.property.name))
             list->checks[kept++] = check;
     }
     list->count = kept;
@@ -104,18 +101,17 @@ static void account_for_subject(const Config *config, Plan *plan)
     bool failed = plan->subject->start_failure[0];
     if (!failed && !asked)
         start.cannot_tell = "no chosen property applies to what the subject offers";
-    if (failed || !asked || is_selected(config, start.property.name))
+    if (failed || !asked || config_selects(config, start.property.name))
         *APPEND(plan->checks.checks, plan->checks.count) = start;
 }
 
-static bool check_waiver(const cJSON *entry, const CheckList *catalogue, Plan *plan, Error *error)
+static bool check_waiver(const cJSON *entry, Plan *plan, Error *error)
 {
+    const CheckList *catalogue = plan_catalogue();
     const char *body = json_string_or(entry, "body", NULL);
-    if (body && !sample_is_name(body) && !file_exists(body)) {
-        char *warning = text_format("a waiver names %s, which is not there; remove it", body);
-        path_list_add(&plan->warnings, warning);
-        free(warning);
-    }
+    if (body && !sample_is_name(body) && !file_exists(body))
+        *APPEND(plan->warnings.paths, plan->warnings.count) =
+            text_format("a waiver names %s, which is not there; remove it", body);
     Suggestion suggestion = {json_string_or(entry, "property", "")};
     for (size_t i = 0; i < catalogue->count; i++) {
         const Property *property = &catalogue->checks[i].property;
@@ -127,41 +123,39 @@ static bool check_waiver(const cJSON *entry, const CheckList *catalogue, Plan *p
     return suggestion_explain(&suggestion, error);
 }
 
+bool plan_check_suites(const Config *config, Error *error)
+{
+    const cJSON *pattern;
+    cJSON_ArrayForEach (pattern, config->suites)
+        if (!check_pattern(pattern->valuestring, error))
+            return false;
+    return true;
+}
+
 bool plan_check_limits(const Config *config, Error *error)
 {
-    Plan catalogue;
-    plan_catalogue(&catalogue);
-    bool ok = true;
-    const cJSON *item;
-    cJSON_ArrayForEach (item, config->limits)
-        ok = ok && (check_pattern(item->string, &catalogue.checks, error) ||
-                    error_at(error, "the config's limits"));
-    plan_free(&catalogue);
-    return ok;
+    const cJSON *limit;
+    cJSON_ArrayForEach (limit, config->limits)
+        if (!check_pattern(limit->string, error))
+            return error_at(error, "the config's limits");
+    return true;
 }
 
 bool plan_open(const Config *config, Plan *plan, Run *run, Error *error)
 {
-    Plan catalogue;
-    plan_catalogue(&catalogue);
     *plan = (Plan){config};
-    bool ok = true;
-    const cJSON *pattern;
-    cJSON_ArrayForEach (pattern, config->suites)
-        ok = ok && check_pattern(pattern->valuestring, &catalogue.checks, error);
-    ok = ok && plan_check_limits(config, error) &&
-         failure_list_read(config->failures, &plan->failures, error);
-    for (size_t i = 0; ok && i < plan->failures.count; i++)
-        ok = check_pattern(plan->failures.failures[i].property, &catalogue.checks, error) ||
-             error_at(error, "a failure file");
+    if (!plan_check_suites(config, error) || !plan_check_limits(config, error) ||
+        !failure_list_read(config->failures, &plan->failures, error))
+        return false;
+    for (size_t i = 0; i < plan->failures.count; i++)
+        if (!check_pattern(plan->failures.failures[i].property, error))
+            return error_at(error, "a failure file");
     const cJSON *waiver;
-    cJSON_ArrayForEach (waiver, json_get(config->json, "waivers"))
-        ok = ok && (check_waiver(waiver, &catalogue.checks, plan, error) ||
-                    error_at(error, "the config's waivers"));
-    bool wants_arm = wants_suite(config, &catalogue.checks, "arm.");
-    bool wants_skin = wants_suite(config, &catalogue.checks, "skin.");
-    plan_free(&catalogue);
-    if (!ok || (wants_arm && !plan_open_arm(config, plan, run, error)) ||
+    cJSON_ArrayForEach (waiver, config->waivers)
+        if (!check_waiver(waiver, plan, error))
+            return error_at(error, "the config's waivers");
+    bool wants_arm = wants_suite(config, "arm."), wants_skin = wants_suite(config, "skin.");
+    if ((wants_arm && !plan_open_arm(config, plan, run, error)) ||
         (wants_skin && !plan_open_bodies(config, plan, run, error)))
         return false;
     tools_add_checks(&plan->checks);

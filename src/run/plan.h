@@ -34,8 +34,10 @@ bool plan_open_subject(const Config *config, Plan *plan, Run *run, Error *error)
 size_t plan_hold_from(Plan *plan, size_t first);
 /* Gives waivers and staged poses their say in the results of the checks from number `first`. */
 void plan_conclude(const Plan *plan, size_t first, ResultList *results);
-/* Every property, to be described and not run. */
-void plan_catalogue(Plan *plan);
 void plan_free(Plan *plan);
-/* Refuses an entry of `limits` that matches no property. plan_open does this too. */
+
+/* Every property, to be described and not run. */
+const CheckList *plan_catalogue(void);
+/* These refuse a pattern that matches no property. plan_open does both. */
+bool plan_check_suites(const Config *config, Error *error);
 bool plan_check_limits(const Config *config, Error *error);

@@ -1,7 +1,6 @@
 /* The rig, the subject and the arm's checks. */
 #include <math.h>
 
-#include "base/memory.h"
 #include "run/answer_file.h"
 #include "run/plan_parts.h"
 #include "suites/arm/ask.h"

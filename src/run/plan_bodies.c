@@ -1,7 +1,6 @@
 /* Only a few bodies are in memory at a time. Each is read once to plan its checks, and again when
  * their turn comes. */
 #include "base/memory.h"
-#include "base/trouble.h"
 #include "run/plan_parts.h"
 #include "run/plan_waivers.h"
 
@@ -122,13 +121,10 @@ static size_t add_body(Plan *plan, const char *path, SkinFixture *skin)
     return first;
 }
 
-bool plan_has_body(const Plan *plan, const char *path)
-{
-    return find_body(plan, path) != NULL;
-}
-
 bool plan_add_body(Plan *plan, const char *path, Run *run, Error *error)
 {
+    if (find_body(plan, path))
+        return true;
     SkinFixture *skin = read_body(plan->config, path, error);
     if (!skin)
         return false;

@@ -7,10 +7,11 @@
 bool plan_open_arm(const Config *config, Plan *plan, Run *run, Error *error);
 bool plan_open_bodies(const Config *config, Plan *plan, Run *run, Error *error);
 
-/* Each appends a model's checks: those of a body, or ones that give a reason and never run. */
+/* Each appends a model's checks: those of a body, once; or ones that give a reason and never run.
+ */
 bool plan_add_body(Plan *plan, const char *path, Run *run, Error *error);
 void plan_add_unjudged(Plan *plan, const char *path, const char *skip, const char *cannot_tell);
-bool plan_has_body(const Plan *plan, const char *path);
+
 /* Holds one body out of turn; `path` may be NULL. Gives whether to release it afterwards. */
 bool plan_hold_body(Plan *plan, const char *path);
 void plan_release_body(Plan *plan, const char *path);

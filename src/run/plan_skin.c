@@ -7,14 +7,13 @@
 #include "run/plan_parts.h"
 #include "run/unskinned.h"
 #include "sample/sample.h"
-#include "skin/character/character.h"
 
 /* A folder of characters may also hold props and clips, which are listed as skipped. A body that
  * has lost its skin cannot be judged, and must not stop the others from being. */
-static bool add_if_unskinned(const Config *config, const char *path, Plan *plan)
+static bool add_if_unskinned(Plan *plan, const char *path)
 {
     BodySettings settings;
-    config_body_settings(config, path, &settings);
+    config_body_settings(plan->config, path, &settings);
     settings.character.body.allow_no_skin = true;
     Error ignored;
     Body *body = body_load(path, &settings.character.body, &ignored);
@@ -25,13 +24,6 @@ static bool add_if_unskinned(const Config *config, const char *path, Plan *plan)
         plan_add_unjudged(plan, path, "the file has no skinned mesh", NULL);
     body_free(body);
     return unskinned;
-}
-
-static bool open_body(const Config *config, const char *path, bool in_folder, Plan *plan, Run *run,
-                      Error *error)
-{
-    return plan_has_body(plan, path) || plan_add_body(plan, path, run, error) ||
-           (in_folder && add_if_unskinned(config, path, plan));
 }
 
 static bool has_export(const char *source, const PathList *models)
@@ -60,20 +52,21 @@ static bool mention_sources(const char *folder, const PathList *models, Plan *pl
     return ok;
 }
 
-static bool open_path(const Config *config, const char *path, Plan *plan, Run *run, Error *error)
+static bool open_path(const char *path, Plan *plan, Run *run, Error *error)
 {
     /* A body's path is its name across runs, so "./a.glb" must be "a.glb". */
     while (text_starts_with(path, "./") && path[2] && path[2] != '/' && !sample_is_name(path + 2))
         path += 2;
     if (sample_is_name(path) || !folder_exists(path))
-        return open_body(config, path, false, plan, run, error);
+        return plan_add_body(plan, path, run, error);
     PathList files = {0};
     bool ok = model_folder_list(path, model_suffixes(), &files, error) &&
               mention_sources(path, &files, plan, error) &&
               (files.count > 0 ||
                error_set(error, "%s: the folder holds no %s file", path, model_suffix_words()));
     for (size_t i = 0; ok && i < files.count; i++)
-        ok = open_body(config, files.paths[i], true, plan, run, error);
+        ok = plan_add_body(plan, files.paths[i], run, error) ||
+             add_if_unskinned(plan, files.paths[i]);
     path_list_free(&files);
     return ok;
 }
@@ -82,7 +75,7 @@ bool plan_open_bodies(const Config *config, Plan *plan, Run *run, Error *error)
 {
     const cJSON *body;
     cJSON_ArrayForEach (body, config->bodies)
-        if (!open_path(config, config_body_path(body), plan, run, error))
+        if (!open_path(config_body_path(body), plan, run, error))
             return false;
-    return config->bodies || open_path(config, "sample", plan, run, error);
+    return config->bodies || open_path("sample", plan, run, error);
 }

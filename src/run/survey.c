@@ -1,14 +1,12 @@
 #include "run/survey.h"
 
-#include <string.h>
-
 #include "arm/rig.h"
 #include "base/memory.h"
 #include "base/trouble.h"
+#include "config/config.h"
 #include "formats/formats.h"
 #include "os/glob.h"
 #include "os/json_file.h"
-#include "run/model_folder.h"
 #include "run/unskinned.h"
 #include "skin/pose/pose_file.h"
 
@@ -36,9 +34,8 @@ typedef struct Survey {
 static void leave_out(Survey *survey, const char *path, const char *why)
 {
     /* Errors start with the path. */
-    char *line = text_starts_with(why, path) ? text_copy(why) : text_format("%s: %s", path, why);
-    path_list_add(survey->left_out, line);
-    free(line);
+    *APPEND(survey->left_out->paths, survey->left_out->count) =
+        text_starts_with(why, path) ? text_copy(why) : text_format("%s: %s", path, why);
 }
 
 static void leave_out_for(Survey *survey, const char *path, const Error *error)
@@ -72,7 +69,7 @@ static void note_rig(Survey *survey, const char *path)
     Error error;
     ArmRig rig;
     cJSON *json = json_read_file(path, NULL, &error);
-    if (text_equal(json_string_or(json, "format", NULL), "rigproof-rig")) {
+    if (text_equal(json_string_or(json, "format", NULL), ARM_RIG_FORMAT)) {
         if (arm_rig_from_json(json, &rig, &error))
             path_list_add(&survey->rigs, path);
         else
@@ -250,7 +247,7 @@ cJSON *survey_project(PathList *left_out)
     if (note_files(&survey, ".") && !folder_walk(".", visit, &survey, &error))
         leave_out_for(&survey, ".", &error);
     cJSON *json = cJSON_CreateObject();
-    cJSON_AddNumberToObject(json, "version", 1);
+    cJSON_AddNumberToObject(json, "version", CONFIG_VERSION);
     add_bodies(&survey, json);
     for (size_t i = 0; i < survey.rigs.count; i++) {
         if (i == 0)

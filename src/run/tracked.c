@@ -18,6 +18,17 @@ char *tracked_commit(const char *folder)
     return commit;
 }
 
+bool tracked_is_clean(void)
+{
+    Text status = {0};
+    bool clean = process_output((const char *[]){"git", "--no-optional-locks", "status",
+                                                 "--porcelain", "-uno", NULL},
+                                &status) &&
+                 status.length == 0;
+    text_free(&status);
+    return clean;
+}
+
 static bool is_top(const char *folder)
 {
     char *marker = path_join(folder, ".git"), *head = path_join(marker, "HEAD");
@@ -49,9 +60,9 @@ char *tracked_top(const char *working_folder, const char *config_path)
     return other ? other : top;
 }
 
-static bool add_changes(const char *top, const char *module, cJSON *changes);
+static bool add_changes(const char *top, const char *module, cJSON *changes, bool *any);
 
-static bool add_change(const char *top, const char *name, cJSON *changes)
+static bool add_change(const char *top, const char *name, cJSON *changes, bool *any)
 {
     char *path = path_join(top, name), *state = NULL;
     bool is_module = is_top(path);
@@ -66,10 +77,10 @@ static bool add_change(const char *top, const char *name, cJSON *changes)
         json_add_string(changes, name, state);
     free(state);
     free(path);
-    return !is_module || add_changes(top, name, changes);
+    return !is_module || add_changes(top, name, changes, any);
 }
 
-static bool add_changes(const char *top, const char *module, cJSON *changes)
+static bool add_changes(const char *top, const char *module, cJSON *changes, bool *any)
 {
     char *folder = path_join(top, module);
     Text status = {0};
@@ -79,7 +90,8 @@ static bool add_changes(const char *top, const char *module, cJSON *changes)
                              &status);
     for (size_t at = 0; ok && at < status.length; at += strlen(status.data + at) + 1) {
         char *name = path_join(module, status.data + at + strlen("XY "));
-        ok = add_change(top, name, changes);
+        *any = true;
+        ok = add_change(top, name, changes, any);
         free(name);
     }
     text_free(&status);
@@ -87,10 +99,10 @@ static bool add_changes(const char *top, const char *module, cJSON *changes)
     return ok;
 }
 
-cJSON *tracked_changes(const char *top)
+cJSON *tracked_changes(const char *top, bool *any)
 {
     cJSON *changes = cJSON_CreateObject(), *stored = NULL;
-    if (add_changes(top, "", changes)) {
+    if (add_changes(top, "", changes, any)) {
         /* As the store will give them back, where a name is not UTF-8. */
         char *text = json_print(changes, JSON_COMPACT);
         stored = cJSON_Parse(text);
@@ -114,7 +126,7 @@ static void list_unlike(const cJSON *some, const cJSON *others, const char *top,
 
 bool tracked_list_changed(const cJSON *then, const char *top, PathList *changed)
 {
-    cJSON *now = tracked_changes(top);
+    cJSON *now = tracked_changes(top, &(bool){false});
     if (!now)
         return false;
     list_unlike(now, then, top, changed);

@@ -4,6 +4,7 @@
 #include "os/glob.h"
 #include "skin/character/hand.h"
 
+/* Upper arm, forearm and hand. */
 enum { BONES_OF_AN_ARM = 3 };
 
 /* "arm" as a word, so that an armature, an armchair and a firearm are none. */
@@ -56,7 +57,7 @@ static bool has_arm(const Body *body)
 /* Chains of bare nodes fan out from a wrist or a chest under any names, and from no prop. */
 static bool has_limbs(const Body *body)
 {
-    enum { FEWEST_LIMBS = 3 };
+    enum { FEWEST_LIMBS = 3 }; /* as a chest has a neck and two arms */
     typedef struct Branch {
         int length, limbs;
         bool has_mesh;

@@ -208,6 +208,31 @@ def test_file_in_a_submodule_counts(tracked):
     assert "engine/maths.py has changed" in staleness(tracked)
 
 
+def test_clean_checkout_is_asked_for_its_status_once(tracked):
+    trace = tracked.folder / "git.trace"
+    tracked.rigproof.env["GIT_TRACE"] = str(trace)
+    for command in tracked.run, tracked.gate:
+        trace.write_text("")
+        command()
+        assert trace.read_text().count("status --porcelain") == 1
+
+
+def test_run_is_marked_dirty_as_the_users_git_sees_it(tracked):
+    def is_dirty():
+        return tracked.sql("SELECT git_dirty FROM runs WHERE id = ?", tracked.run()["run"])[0][0]
+
+    write(tracked, "engine/maths.py", "A = 1\n")
+    for step in ("init", "-q"), ("add", "maths.py"), ("commit", "-qm", "Start"):
+        tracked.git("-C", "engine", *step)
+    tracked.git("add", "engine")
+    tracked.commit()
+    assert not is_dirty()
+    write(tracked, "engine/maths.py", "A = 2\n")
+    assert is_dirty()
+    tracked.git("config", "diff.ignoreSubmodules", "dirty")
+    assert not is_dirty()
+
+
 def test_run_that_kept_no_record_of_its_changes_is_not_trusted(tracked):
     forget = "UPDATE runs SET config = json_remove(config, '$.origin.changes')"
     tracked.run()

@@ -109,3 +109,24 @@ def test_command_keeps_its_exit_code_and_keys(rigproof, prepared, line, code, ke
         rows = value if name.endswith("[]") else [value]
         assert rows, key
         assert all(field in row for row in rows for field in inner.split(",") if field), key
+
+
+@pytest.mark.parametrize("command, least, most", [
+    ("init", 0, 0), ("list", 0, 1), ("compare", 0, 2), ("help", 0, 2), ("replay", 1, 1),
+    ("skin ownership", 1, 2), ("skin stretch", 1, 2), ("skin bake", 3, 3), ("arm reach", 3, 7),
+    ("arm jack", 0, 6), ("run", 0, None), ("skin render", 1, None), ("merge", 2, None)])
+def test_usage_line_sets_how_many_operands_a_command_takes(rigproof, command, least, most):
+    def said(count):
+        return rigproof(*command.split(), *["x"] * count, code=None).stderr
+
+    assert "usage:" not in said(most if most is not None else 9)
+    if most is not None:
+        assert "unexpected argument 'x'" in said(most + 1)
+    if least:
+        assert "usage:" not in said(least) and "too few arguments" in said(least - 1)
+
+
+@pytest.mark.parametrize("command", ["run", "arm cases -o cases.jsonl"])
+def test_mistyped_suite_is_refused_with_the_nearest_name(rigproof, command):
+    said = rigproof.refuses(*command.split(), "--suite", "arm.reach.positon")
+    assert "did you mean 'arm.reach.position'?" in said
