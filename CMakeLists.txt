@@ -54,6 +54,7 @@ target_compile_definitions(rigproof_headers INTERFACE RIGPROOF_VERSION="${PROJEC
 target_link_libraries(rigproof_headers INTERFACE PkgConfig::LIBS m ${CMAKE_DL_LIBS})
 
 # A library for each layer, such as rigproof_skin_body. rigproof_core is all of them but the last.
+set(ROOT ${PROJECT_SOURCE_DIR})
 include(cmake/Layers.cmake)
 add_library(rigproof_core STATIC ${embedded_source} ${registry_source})
 target_link_libraries(rigproof_core PUBLIC rigproof_headers)

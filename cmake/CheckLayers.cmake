@@ -1,5 +1,5 @@
-# Script mode: fails if an include under ROOT points down Layers.cmake, headers form a circle, or
-# anything but a source file of src/os includes a header of the platform.
+# Script mode: fails if an include under ROOT points down Layers.cmake, headers form a circle, a
+# format's header leaks, or anything but a source file of src/os includes a header of the platform.
 cmake_minimum_required(VERSION 3.20)
 include(${CMAKE_CURRENT_LIST_DIR}/Layers.cmake)
 
@@ -12,6 +12,7 @@ file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/src/*.[ch] ${ROOT}/src/*.cpp ${
      ${ROOT}/suites/*.cpp)
 foreach(file ${files})
     get_filename_component(folder ${file} DIRECTORY)
+    set(folder_${file} ${folder})
     list(FIND layers ${folder} rank_${file})
     if(rank_${file} EQUAL -1)
         message(SEND_ERROR "${file} is in no layer: add its folder to cmake/Layers.cmake")
@@ -36,9 +37,10 @@ foreach(file ${files})
                 message(SEND_ERROR "${file} includes a header of the platform (${line}), "
                                    "which only a source file of src/os may")
             endif()
-        elseif(header MATCHES "^src/formats/.*/" AND NOT header MATCHES "^src/formats/model/"
-               AND NOT file MATCHES "^src/formats/")
-            message(SEND_ERROR "${file} includes ${header}, which is private to src/formats")
+        elseif(folder_${header} IN_LIST format_folders
+               AND NOT folder_${file} MATCHES "^(src/formats|${folder_${header}})$")
+            message(SEND_ERROR "${file} includes ${header}, which is private to src/formats "
+                               "and its own format")
         elseif(rank_${header} GREATER rank_${file})
             message(SEND_ERROR "${file} includes ${header}, which is in a later layer")
         elseif(rank_${header} EQUAL rank_${file})

@@ -1,3 +1,9 @@
+# Each folder of src/formats but the model's is one format.
+file(GLOB_RECURSE format_folders RELATIVE ${ROOT} ${ROOT}/src/formats/*.[ch])
+list(TRANSFORM format_folders REPLACE "/[^/]*$" "")
+list(REMOVE_DUPLICATES format_folders)
+list(REMOVE_ITEM format_folders src/formats src/formats/model)
+
 # Every folder of product code. A folder includes only itself and the folders above it.
 set(layers
     src/include/rigproof
@@ -6,7 +12,7 @@ set(layers
     src/harness
     src/render
     src/formats/model
-    src/formats/gltf
+    ${format_folders}
     src/formats
     src/sample
     src/skin/body

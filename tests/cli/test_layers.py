@@ -8,7 +8,9 @@ SOUND = {"src/base/a.h": "", "src/os/b.h": '#include "base/a.h"\n#include <stdio
          "src/os/c.h": '#include "os/b.h"\n', "suites/arm/d.h": '#include "os/c.h"\n',
          "tests/unit/e.h": "", "src/formats/model/m.h": "", "src/formats/gltf/g.h": "",
          "src/os/g.c": "#include <unistd.h>\n",
-         "src/formats/t.c": '#include "formats/gltf/g.h"\n',
+         "src/formats/unlisted/u.h": '#include "formats/model/m.h"\n',
+         "src/formats/unlisted/u.c": '#include "formats/unlisted/u.h"\n',
+         "src/formats/t.h": '#include "formats/gltf/g.h"\n#include "formats/unlisted/u.h"\n',
          "src/sample/s.c": '#include "formats/model/m.h"\n'}
 
 
@@ -31,6 +33,9 @@ def test_includes_that_point_up_pass(tmp_path):
     ("src/os/f.c", '#include "../../suites/arm/d.h"', "in no layer"),
     ("src/os/f.c", '#include "tests/unit/e.h"', "in no layer"),
     ("src/sample/f.c", '#include "formats/gltf/g.h"', "private to src/formats"),
+    ("src/formats/unlisted/f.c", '#include "formats/gltf/g.h"', "private to src/formats"),
+    ("src/formats/model/f.c", '#include "formats/unlisted/u.h"', "private to src/formats"),
+    ("src/formats/unlisted/f.c", '#include "formats/t.h"', "in a later layer"),
     ("src/base/f.c", '#include "os/b.h"', "in a later layer"),
     ("suites/arm/f.c", "#include <unistd.h>", "a header of the platform"),
     ("src/base/f.c", "#include <sys/stat.h>", "a header of the platform"),
