@@ -146,3 +146,10 @@ def test_a_source_with_no_export_beside_it_is_mentioned(rigproof, tmp_path):
     warnings = rigproof("run", "models", "--suite", "skin.lint").stderr
     assert "imp.fbx: not checked" in warnings and "Export > glTF 2.0" in warnings
     assert "hero.blend" not in warnings
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_glb_that_was_saved_as_text_is_named(rigproof, tmp_path, encoding):
+    rigproof("skin", "sample", "--vertices", "400", "-o", "a.glb")
+    (tmp_path / "b.glb").write_text((tmp_path / "a.glb").read_text("latin-1"), encoding)
+    assert "b.glb: is a GLB that was saved as text" in rigproof.refuses("skin", "info", "b.glb")

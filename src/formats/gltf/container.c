@@ -59,8 +59,9 @@ bool gltf_recognises(const Text *file)
 bool gltf_open_container(Gltf *gltf, Error *error)
 {
     const Text *file = &gltf->model->file;
-    /* A GLB that was saved as text, with a byte order mark, is damaged. */
-    return text_starts_with(file->data, "glTF") && file->length == gltf->model->stored_bytes
-               ? open_glb(gltf, error)
-               : parse(gltf, (GltfBytes){(const uint8_t *)file->data, file->length}, error);
+    if (!text_starts_with(file->data, "glTF"))
+        return parse(gltf, (GltfBytes){(const uint8_t *)file->data, file->length}, error);
+    if (file->length != gltf->model->stored_bytes) /* it had a byte order mark, or was UTF-16 */
+        return error_set(error, "is a GLB that was saved as text; export or copy it again");
+    return open_glb(gltf, error);
 }
