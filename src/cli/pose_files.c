@@ -154,9 +154,10 @@ bool read_clip_time(const Args *args, const Motion *motion, double *time_s, Erro
 
 Exit write_pose_file(const Args *args, const PoseFile *file, const char *path, Error *error)
 {
-    char *text = pose_file_text(file);
-    bool ok = output_write(args, path, FILE_POSE, &(Text){text, strlen(text)}, error);
-    free(text);
+    Text text = {0};
+    pose_file_add_text(file, &text);
+    bool ok = output_write(args, path, FILE_POSE, &text, error);
+    text_free(&text);
     if (ok && !say_file_as_json(args, path, (Fact[]){{"bones", file->bone_count}, {0}}))
         say("%s: %zu bones\n", path, file->bone_count);
     return ok ? EXIT_PASSED : EXIT_BAD_INPUT;

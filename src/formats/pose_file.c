@@ -77,19 +77,17 @@ void pose_file_free(PoseFile *file)
     *file = (PoseFile){0};
 }
 
-char *pose_file_text(const PoseFile *file)
+void pose_file_add_text(const PoseFile *file, Text *text)
 {
-    Text text = {0};
-    text_addf(&text, "{\"version\": %d, \"bones\": {", POSE_FORMAT_VERSION);
+    text_addf(text, "{\"version\": %d, \"bones\": {", POSE_FORMAT_VERSION);
     for (size_t i = 0; i < file->bone_count; i++) {
         cJSON *name = cJSON_CreateString(file->bones[i].name);
         Quat q = file->bones[i].rotation;
-        text_add(&text, i ? ",\n  " : "\n  ");
-        json_add_text(&text, name, JSON_COMPACT);
-        text_addf(&text, ": [%s, %s, %s, %s]", number_exact(q.x).text, number_exact(q.y).text,
+        text_add(text, i ? ",\n  " : "\n  ");
+        json_add_text(text, name, JSON_COMPACT);
+        text_addf(text, ": [%s, %s, %s, %s]", number_exact(q.x).text, number_exact(q.y).text,
                   number_exact(q.z).text, number_exact(q.w).text);
         cJSON_Delete(name);
     }
-    text_add(&text, "\n}}\n");
-    return text_take(&text);
+    text_add(text, "\n}}\n");
 }

@@ -27,5 +27,5 @@ bool pose_file_read(const char *path, PoseFile *file, Error *error);
 bool pose_file_read_beside(const char *pose_path, PoseFile *canonical, Error *error);
 void pose_file_free(PoseFile *file);
 void pose_file_sort(PoseFile *file);
-/* The file's text, one bone a line, as a new string. */
-char *pose_file_text(const PoseFile *file);
+/* One bone a line. */
+void pose_file_add_text(const PoseFile *file, Text *text);

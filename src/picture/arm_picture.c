@@ -78,7 +78,7 @@ static void draw_target(View *view, const ReachRequest *target, Vec3 effector_cm
         static const Vec3 strokes[][2] = {{{0, 0, 0}, {9, 0, 0}},  {{9, 0, 0}, {7, 0, 1}},
                                           {{9, 0, 0}, {7, 0, -1}}, {{9, 0, 0}, {7, 1, 0}},
                                           {{9, 0, 0}, {7, -1, 0}}, {{0, 0, 0}, {0, 0, 4}}};
-        for (size_t i = 0; i < sizeof strokes / sizeof *strokes; i++)
+        for (size_t i = 0; i < COUNT_OF(strokes); i++)
             solid_line(view, arm_frame_point(&frame, strokes[i][0]),
                        arm_frame_point(&frame, strokes[i][1]), &(Pen){hit, 1.5, true});
     }
@@ -347,21 +347,17 @@ Image arm_picture(const Scene *scene, const ArmShot *shot)
 
 Image arm_picture_sheet(const Scene *scene, int view_px, const char *caption)
 {
-    enum { CAPTION_PX = 2 * TEXT_LINE_PX, MARGIN_PX = 8 };
+    enum { MARGIN_PX = 8 };
     int count = scene->eye ? ARM_FROM_THUMB + 1 : ARM_FROM_ABOVE + 1;
     int height_px = arm_screen_height_px(scene->rig, view_px);
     Image views[ARM_VIEWPOINT_COUNT];
     for (int i = 0; i < count; i++)
         views[i] = arm_picture(scene, &(ArmShot){(ArmViewpoint)i, view_px, height_px});
     Image sheet = image_sheet(
-        &(Sheet){views, arm_viewpoint_names, count, 3, caption ? CAPTION_PX + MARGIN_PX : 0});
-    if (caption) {
-        double fit = (sheet.width - 2 * MARGIN_PX) / (1 + image_text_width_px(CAPTION_PX, caption));
-        image_text(&sheet, MARGIN_PX, sheet.height - CAPTION_PX - MARGIN_PX / 2.0,
-                   CAPTION_PX * fmin(1, fit), colour_ink, caption);
-    }
-    for (int i = 0; i < count; i++)
-        image_free(&views[i]);
+        &(Sheet){views, arm_viewpoint_names, count, 3, caption ? LABEL_PX + MARGIN_PX : 0});
+    if (caption)
+        image_caption(&sheet, MARGIN_PX, sheet.height - LABEL_PX - MARGIN_PX / 2.0,
+                      sheet.width - 2 * MARGIN_PX, colour_ink, caption);
     return sheet;
 }
 

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "picture/body_picture_content.h"
 
-enum { MOST_ROWS = 2 * MOST_REGIONS };
+enum { MOST_ROWS = 2 * MOST_CROPS };
 
 /* The character in one pose. */
 typedef struct Stage {
@@ -74,49 +74,49 @@ static void hand_shots(const Hand *hand, const Affine *motion, const StudyShot *
 
 /* The frame leaves out flung vertices, which would shrink a hand to a dot. Far marks and long
  * needles need a wide shot. */
-static void frame_row(Row *row, const Region *region, const Stage *stage, const Affine *motion)
+static void frame_row(Row *row, const Crop *crop, const Stage *stage, const Affine *motion)
 {
-    Vec3 centre_cm = affine_point(motion, region->centre_cm);
-    double reach_cm = region->hand ? 1.3 * region->radius_cm : INFINITY;
-    for (size_t i = 0; i < region->framed_count; i++) {
-        Vec3 at_cm = stage->vertices_cm[region->framed[i]];
+    Vec3 centre_cm = affine_point(motion, crop->centre_cm);
+    double reach_cm = crop->hand ? 1.3 * crop->radius_cm : INFINITY;
+    for (size_t i = 0; i < crop->framed_count; i++) {
+        Vec3 at_cm = stage->vertices_cm[crop->framed[i]];
         if (!(vec3_distance(at_cm, centre_cm) > reach_cm))
             *APPEND(row->frame, row->frame_count) = at_cm;
     }
     if (row->frame_count == 0)
         for (int side = -1; side <= 1; side += 2)
             *APPEND(row->frame, row->frame_count) =
-                vec3_add_scaled(centre_cm, vec3(0.5, 0.5, 0.5), side * region->radius_cm);
-    if (!region->hand)
+                vec3_add_scaled(centre_cm, vec3(0.5, 0.5, 0.5), side * crop->radius_cm);
+    if (!crop->hand)
         centre_cm = row->frame[0];
     for (size_t i = 0; i < stage->overlay.mark_count; i++) {
         const StudyMark *mark = &stage->overlay.marks[i];
         row->needs_wide_shot |= mark->radius_px > 0
-                                    ? vec3_distance(mark->to, centre_cm) > 2 * region->radius_cm
-                                    : vec3_distance(mark->from, mark->to) > region->radius_cm;
+                                    ? vec3_distance(mark->to, centre_cm) > 2 * crop->radius_cm
+                                    : vec3_distance(mark->from, mark->to) > crop->radius_cm;
     }
 }
 
-static void make_row(const Character *character, const Region *region, const Stage *stage, Row *row,
+static void make_row(const Character *character, const Crop *crop, const Stage *stage, Row *row,
                      StudyShot *shots)
 {
-    Affine motion = region->hand ? hand_motion(character, stage, region->hand) : affine_identity();
+    Affine motion = crop->hand ? hand_motion(character, stage, crop->hand) : affine_identity();
     row->mesh = stage->whole;
-    row->mesh.indices = (const uint32_t *)region->triangles;
-    row->mesh.triangle_count = region->triangle_count;
-    frame_row(row, region, stage, &motion);
+    row->mesh.indices = (const uint32_t *)crop->triangles;
+    row->mesh.triangle_count = crop->triangle_count;
+    frame_row(row, crop, stage, &motion);
     StudyShot like = {.mesh = &row->mesh,
                       .frame = row->frame,
                       .frame_count = row->frame_count,
                       .marks = stage->overlay.marks,
                       .mark_count = stage->overlay.mark_count};
-    if (region->hand)
-        hand_shots(region->hand, &motion, &like, shots);
+    if (crop->hand)
+        hand_shots(crop->hand, &motion, &like, shots);
     else
         study_scene_shots(&like, shots);
     for (int i = 0; i < STUDY_COLUMNS; i++) {
         text_put(row->labels[i], sizeof row->labels[i], "%s%s%s%s", stage->name,
-                 region->hand ? hand_side_name(region->hand->side) : "", region->hand ? " " : "",
+                 crop->hand ? hand_side_name(crop->hand->side) : "", crop->hand ? " " : "",
                  shots[i].label);
         shots[i].label = row->labels[i];
     }
@@ -127,19 +127,19 @@ static void make_row(const Character *character, const Region *region, const Sta
                         like.marks,    like.mark_count,    true};
 }
 
-/* Each region in each stage. An overview has one shot of each such row, and no notes. */
+/* Each crop in each stage. An overview has one shot of each such row, and no notes. */
 static void draw(const Character *character, const PictureDef *def, Stage *stages, int stage_count,
                  bool is_overview, Text *png)
 {
     const Overlay *overlay = &stages[stage_count - 1].overlay;
-    Region regions[MOST_REGIONS];
+    Crop crops[MOST_CROPS];
     Row rows[MOST_ROWS] = {0};
     StudyShot shots[MOST_ROWS * STUDY_COLUMNS];
-    int region_count = regions_choose(character, def, overlay->worst_vertex, regions);
-    int row_count = region_count * stage_count, step = is_overview ? 1 : STUDY_COLUMNS;
+    int crop_count = crops_choose(character, def, overlay->worst_vertex, crops);
+    int row_count = crop_count * stage_count, step = is_overview ? 1 : STUDY_COLUMNS;
     for (int i = 0; i < row_count; i++) {
         StudyShot *own = &shots[i * step];
-        make_row(character, &regions[i / stage_count], &stages[i % stage_count], &rows[i], own);
+        make_row(character, &crops[i / stage_count], &stages[i % stage_count], &rows[i], own);
         /* The thumb's side shows the curl, and the back the knuckles, which stretch most. */
         if (is_overview)
             own[0] = own[1 + i % 2];
@@ -150,8 +150,8 @@ static void draw(const Character *character, const PictureDef *def, Stage *stage
               png);
     for (int i = 0; i < row_count; i++)
         free(rows[i].frame);
-    for (int i = 0; i < region_count; i++)
-        region_free(&regions[i]);
+    for (int i = 0; i < crop_count; i++)
+        crop_free(&crops[i]);
     for (int i = 0; i < stage_count; i++) {
         overlay_free(&stages[i].overlay);
         free((void *)stages[i].whole.normals);

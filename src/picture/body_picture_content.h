@@ -4,7 +4,7 @@
 #include "picture/body_picture.h"
 #include "render/study.h"
 
-enum { NO_VERTEX = -1, MOST_REGIONS = 4 };
+enum { NO_VERTEX = -1, MOST_CROPS = 4 };
 
 /* What is drawn on and over the skin in one pose. */
 typedef struct Overlay {
@@ -20,7 +20,7 @@ Overlay overlay_make(const Character *character, const Vec3 *vertices_cm, const 
 void overlay_free(Overlay *overlay);
 
 /* A part of the body, chosen at rest so that a vertex which a pose flings away stays in it. */
-typedef struct Region {
+typedef struct Crop {
     const Hand *hand; /* or NULL */
     Vec3 centre_cm;
     double radius_cm;
@@ -28,12 +28,11 @@ typedef struct Region {
     size_t triangle_count;
     uint32_t *framed; /* the vertices that a view should hold */
     size_t framed_count;
-} Region;
+} Crop;
 
-/* What `def` frames: up to MOST_REGIONS, and at least one. Gives how many. */
-int regions_choose(const Character *character, const PictureDef *def, long worst_vertex,
-                   Region *regions);
-void region_free(Region *region);
+/* What `def` frames: up to MOST_CROPS, and at least one. Gives how many. */
+int crops_choose(const Character *character, const PictureDef *def, long worst_vertex, Crop *crops);
+void crop_free(Crop *crop);
 
 /* The hand in whose space the vertex lies at rest, whatever it follows; or NULL. */
 const Hand *hand_at_vertex(const Character *character, uint32_t vertex);

@@ -3,22 +3,10 @@
 #include "formats/formats.h"
 #include "picture/body_picture_content.h"
 
-typedef struct Crop {
-    Triangle *triangles;
-    size_t count;
-} Crop;
-
 typedef struct Ranked {
     double distance_cm;
     Triangle triangle;
 } Ranked;
-
-static void add_region(Crop *crop, Region region)
-{
-    for (size_t i = 0; i < region.triangle_count; i++)
-        *APPEND(crop->triangles, crop->count) = region.triangles[i];
-    region_free(&region);
-}
 
 static int nearest_first(const void *a, const void *b)
 {
@@ -26,15 +14,17 @@ static int nearest_first(const void *a, const void *b)
     return (first->distance_cm > second->distance_cm) - (first->distance_cm < second->distance_cm);
 }
 
-static void keep_nearest(Crop *crop, const Body *body, Vec3 centre_cm, size_t most)
+static void keep_nearest(Crop *crop, const Body *body, size_t most)
 {
-    Ranked *ranked = NEW(Ranked, crop->count);
-    for (size_t i = 0; i < crop->count; i++)
-        ranked[i] = (Ranked){vec3_distance(body->rest_cm[crop->triangles[i].corners[0]], centre_cm),
-                             crop->triangles[i]};
-    qsort(ranked, crop->count, sizeof *ranked, nearest_first);
-    for (crop->count = 0; crop->count < most; crop->count++)
-        crop->triangles[crop->count] = ranked[crop->count].triangle;
+    Ranked *ranked = NEW(Ranked, crop->triangle_count);
+    for (size_t i = 0; i < crop->triangle_count; i++)
+        ranked[i] =
+            (Ranked){vec3_distance(body->rest_cm[crop->triangles[i].corners[0]], crop->centre_cm),
+                     crop->triangles[i]};
+    qsort(ranked, crop->triangle_count, sizeof *ranked, nearest_first);
+    crop->triangle_count = most;
+    for (size_t i = 0; i < most; i++)
+        crop->triangles[i] = ranked[i].triangle;
     free(ranked);
 }
 
@@ -55,13 +45,13 @@ static NewModel gather(const Body *body, const Crop *crop, const RenderMesh *mes
 {
     size_t most = body->vertex_count;
     NewModel model = {0,
-                      crop->count,
+                      crop->triangle_count,
                       memory_new(most, sizeof *model.positions_m),
                       memory_new(most, sizeof *model.normals),
-                      NEW(uint32_t, 3 * crop->count),
+                      NEW(uint32_t, 3 * crop->triangle_count),
                       memory_new(most, sizeof *model.colours)};
     uint32_t *numbers = NEW(uint32_t, most); /* from 1 */
-    for (size_t i = 0; i < 3 * crop->count; i++) {
+    for (size_t i = 0; i < 3 * crop->triangle_count; i++) {
         uint32_t vertex = crop->triangles[i / 3].corners[i % 3];
         if (!numbers[vertex]) {
             size_t at = model.vertex_count++;
@@ -88,27 +78,34 @@ bool picture_glb(const Character *character, const Posed *posed, const PictureDe
     const Body *body = character->body;
     const Vec3 *vertices_cm = posed ? posed->vertices_cm : body->rest_cm;
     Overlay overlay = overlay_make(character, vertices_cm, def);
-    Region regions[MOST_REGIONS];
-    Crop crop = {0};
-    int count = regions_choose(character, def, overlay.worst_vertex, regions);
-    Vec3 centre_cm = def->vertex_count ? body->rest_cm[def->vertices[0]] : regions[0].centre_cm;
-    for (int i = 0; i < count; i++)
-        add_region(&crop, regions[i]);
-    if (most_triangles && crop.count > most_triangles)
-        keep_nearest(&crop, body, centre_cm, most_triangles);
+    Crop crops[MOST_CROPS];
+    int count = crops_choose(character, def, overlay.worst_vertex, crops);
+    Crop crop = crops[0];
+    for (int i = 1; i < count; i++) {
+        for (size_t t = 0; t < crops[i].triangle_count; t++)
+            *APPEND(crop.triangles, crop.triangle_count) = crops[i].triangles[t];
+        crop_free(&crops[i]);
+    }
+    if (def->vertex_count)
+        crop.centre_cm = body->rest_cm[def->vertices[0]];
+    if (most_triangles && crop.triangle_count > most_triangles)
+        keep_nearest(&crop, body, most_triangles);
     RenderMesh mesh = {.positions = vertices_cm,
                        .colours = overlay.colours,
                        .vertex_count = body->vertex_count,
                        .indices = (const uint32_t *)crop.triangles,
-                       .triangle_count = crop.count};
+                       .triangle_count = crop.triangle_count};
     mesh.normals = render_normals(&mesh);
     NewModel model = gather(body, &crop, &mesh);
-    bool ok = crop.count ? model_build(&model, glb, error)
-                         : error_set(error, "%s: there is no triangle to export", body->path);
-    void *owned[] = {model.positions_m, model.normals,  model.colours,
-                     model.corners,     crop.triangles, (void *)mesh.normals};
-    for (size_t i = 0; i < COUNT_OF(owned); i++)
-        free(owned[i]);
+    bool ok = crop.triangle_count
+                  ? model_build(&model, glb, error)
+                  : error_set(error, "%s: there is no triangle to export", body->path);
+    free(model.positions_m);
+    free(model.normals);
+    free(model.colours);
+    free(model.corners);
+    free((void *)mesh.normals);
+    crop_free(&crop);
     overlay_free(&overlay);
     return ok;
 }

@@ -4,7 +4,7 @@
 
 #include "base/vec.h"
 
-enum { LEFT_PX = 64, RIGHT_PX = 230, TOP_PX = 34, BOTTOM_PX = 30, LABEL_PX = 2 * TEXT_LINE_PX };
+enum { LEFT_PX = 64, RIGHT_PX = 230, TOP_PX = 34, BOTTOM_PX = 30 };
 
 /* Okabe and Ito's, which differ in any colour blindness. */
 static const Colour palette[CHART_MAX_CURVES] = {{0.90F, 0.62F, 0},     {0, 0.45F, 0.70F},
@@ -46,13 +46,6 @@ static double y_px(const Axes *axes, double value)
     return TOP_PX + axes->height_px * (axes->high - value) / (axes->high - axes->low);
 }
 
-/* `align` is 0 for text that starts at `x`, and 1 for text that ends there. */
-static void label(Image *image, double x, double y, double align, const char *text)
-{
-    image_text(image, round(x - align * image_text_width_px(LABEL_PX, text)), round(y), LABEL_PX,
-               colour_ink, text);
-}
-
 static void draw_grid(Image *image, const Chart *chart, const Axes *axes)
 {
     char text[64];
@@ -61,17 +54,17 @@ static void draw_grid(Image *image, const Chart *chart, const Axes *axes)
         double end_px = LEFT_PX + chart->bands[i].end * px_per_x;
         if (i % 2 == 0)
             image_fill(image, start_px, TOP_PX, end_px - start_px, axes->height_px, band_shade);
-        label(image, (start_px + end_px) / 2, TOP_PX - LABEL_PX, 0.5, chart->bands[i].name);
+        image_label(image, (start_px + end_px) / 2, TOP_PX - LABEL_PX, 0.5, chart->bands[i].name);
         image_fill(image, round(end_px), TOP_PX, 1, axes->height_px + 4, rule);
         text_put(text, sizeof text, "%g %s", chart->bands[i].end, chart->x_unit);
-        label(image, end_px, TOP_PX + axes->height_px + 8, 0.5, text);
+        image_label(image, end_px, TOP_PX + axes->height_px + 8, 0.5, text);
         start_px = end_px;
     }
     for (long i = lround(axes->low / axes->step); i <= lround(axes->high / axes->step); i++) {
         double value = (double)i * axes->step, y = round(y_px(axes, value));
         image_fill(image, LEFT_PX, y, axes->width_px, 1, rule);
         text_put(text, sizeof text, "%g", value);
-        label(image, LEFT_PX - 8, y - 8, 1, text);
+        image_label(image, LEFT_PX - 8, y - 8, 1, text);
     }
 }
 
@@ -97,12 +90,12 @@ Image chart_image(const Chart *chart, int width, int height)
     Axes axes = axes_for(chart, width, height);
     draw_grid(&image, chart, &axes);
     double key_x = width - RIGHT_PX + 30;
-    label(&image, key_x, TOP_PX - LABEL_PX, 0, chart->title);
+    image_label(&image, key_x, TOP_PX - LABEL_PX, 0, chart->title);
     for (int i = 0; i < chart->curve_count; i++) {
         draw_curve(&image, chart, &axes, i);
         double y = TOP_PX + 6 + i * (LABEL_PX + 2);
         image_fill(&image, key_x, y + 6, 22, 5, palette[i]);
-        label(&image, key_x + 30, y, 0, chart->curves[i].name);
+        image_label(&image, key_x + 30, y, 0, chart->curves[i].name);
     }
     return image;
 }

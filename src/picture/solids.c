@@ -48,8 +48,8 @@ typedef struct Ring {
 
 enum { SIDES = 20, MAX_RINGS = 11 };
 
-static void draw_turned(View *view, Vec3 origin, Vec3 axis, const Ring *rings, int count,
-                        Colour colour)
+static void draw_lathe(View *view, Vec3 origin, Vec3 axis, const Ring *rings, int count,
+                       Colour colour)
 {
     Vec3 positions[MAX_RINGS * SIDES], normals[MAX_RINGS * SIDES];
     uint32_t indices[MAX_RINGS * SIDES * 6];
@@ -83,7 +83,7 @@ void solid_cylinder(View *view, Vec3 from, Vec3 to, double radius, Colour colour
     double length = vec3_distance(from, to);
     Ring rings[] = {{0, 0, -1, 0},          {0, radius, -1, 0},     {0, radius, 0, 1},
                     {length, radius, 0, 1}, {length, radius, 1, 0}, {length, 0, 1, 0}};
-    draw_turned(view, from, vec3_unit_or(vec3_sub(to, from), vec3(0, 0, 1)), rings, 6, colour);
+    draw_lathe(view, from, vec3_unit_or(vec3_sub(to, from), vec3(0, 0, 1)), rings, 6, colour);
 }
 
 void solid_ball(View *view, Vec3 centre, double radius, Colour colour)
@@ -93,7 +93,7 @@ void solid_ball(View *view, Vec3 centre, double radius, Colour colour)
         double angle_rad = PI * i / (MAX_RINGS - 1), along = cos(angle_rad), out = sin(angle_rad);
         rings[i] = (Ring){radius * along, radius * out, along, out};
     }
-    draw_turned(view, centre, vec3(0, 0, 1), rings, MAX_RINGS, colour);
+    draw_lathe(view, centre, vec3(0, 0, 1), rings, MAX_RINGS, colour);
 }
 
 void solid_line(View *view, Vec3 from, Vec3 to, const Pen *pen)

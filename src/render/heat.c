@@ -17,20 +17,19 @@ Colour heat_colour(double amount)
     return colour_mix(stops[below], stops[below + 1], place - below);
 }
 
-void heat_legend(Image *image, const char *title, double low, double high)
+void heat_legend(Image *image, const char *title)
 {
-    enum { MARGIN_PX = 8, SIZE_PX = 2 * TEXT_LINE_PX, BAR_PX = 16, TICK_PX = 6 };
+    enum { MARGIN_PX = 8, BAR_PX = 16, TICK_PX = 6 };
     int top = image->height - HEAT_LEGEND_PX, width = image->width - 2 * MARGIN_PX;
-    int bar = top + SIZE_PX, steps = width < 480 ? 2 : 4;
-    image_text(image, MARGIN_PX, top, SIZE_PX, colour_ink, title);
+    int bar = top + LABEL_PX, steps = width < 480 ? 2 : 4;
+    image_label(image, MARGIN_PX, top, 0, title);
     for (int x = 0; x < width; x++)
         image_fill(image, MARGIN_PX + x, bar, 1, BAR_PX, heat_colour((x + 0.5) / width));
     for (int i = 0; i <= steps; i++) {
         double part = (double)i / steps, x = MARGIN_PX + round(part * (width - 2));
         char label[32];
-        text_put(label, sizeof label, "%.3g", lerp(low, high, part));
+        text_put(label, sizeof label, "%.3g", part);
         image_fill(image, x, bar + BAR_PX, 2, TICK_PX, colour_ink);
-        image_text(image, round(x - part * image_text_width_px(SIZE_PX, label)),
-                   bar + BAR_PX + TICK_PX + 4, SIZE_PX, colour_ink, label);
+        image_label(image, x, bar + BAR_PX + TICK_PX + 4, part, label);
     }
 }

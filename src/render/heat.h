@@ -9,5 +9,5 @@ Colour heat_colour(double amount);
 
 enum { HEAT_LEGEND_PX = 76 };
 
-/* Draws the scale across the bottom HEAT_LEGEND_PX of a picture. Put the unit in the title. */
-void heat_legend(Image *image, const char *title, double low, double high);
+/* Draws the scale from 0 to 1 across the bottom HEAT_LEGEND_PX of a picture. */
+void heat_legend(Image *image, const char *title);

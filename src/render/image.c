@@ -58,7 +58,7 @@ void image_paste(Image *image, const Image *part, int x, int y)
 
 Image image_sheet(const Sheet *sheet)
 {
-    enum { GAP_PX = 8, LABEL_PX = 2 * TEXT_LINE_PX };
+    enum { GAP_PX = 8 };
     int width = 0, height = 0, label_px = sheet->labels ? LABEL_PX : 0;
     for (int i = 0; i < sheet->count; i++) {
         width = sheet->views[i].width > width ? sheet->views[i].width : width;
@@ -73,10 +73,9 @@ Image image_sheet(const Sheet *sheet)
     for (int i = 0; i < sheet->count; i++) {
         int x = GAP_PX + i % columns * step_x, y = GAP_PX + i / columns * step_y;
         image_paste(&image, &sheet->views[i], x, y + label_px);
-        if (sheet->labels && sheet->labels[i]) {
-            double fit = fmin(1, width / (1 + image_text_width_px(LABEL_PX, sheet->labels[i])));
-            image_text(&image, x, y, LABEL_PX * fit, colour_ink, sheet->labels[i]);
-        }
+        image_free(&sheet->views[i]);
+        if (sheet->labels && sheet->labels[i])
+            image_caption(&image, x, y, width, colour_ink, sheet->labels[i]);
     }
     return image;
 }

@@ -39,18 +39,23 @@ void image_paste(Image *image, const Image *part, int x, int y);
 
 /* One line of text, by its top left corner. Sizes that are multiples of TEXT_LINE_PX are the
  * sharpest. The font is ASCII: any other character is drawn as '?'. */
-enum { TEXT_LINE_PX = 12 };
+enum { TEXT_LINE_PX = 12, LABEL_PX = 2 * TEXT_LINE_PX };
 void image_text(Image *image, double x, double y, double size_px, Colour colour, const char *text);
 double image_text_width_px(double size_px, const char *text);
+/* In ink, on whole pixels. `align` is 0 for text that starts at `x`, and 1 for text that ends
+ * there. */
+void image_label(Image *image, double x, double y, double align, const char *text);
+/* At LABEL_PX, or smaller to fit in `width`. */
+void image_caption(Image *image, double x, double y, int width, Colour colour, const char *text);
 
 typedef struct Sheet {
-    const Image *views;
+    Image *views;
     const char *const *labels; /* one a view, or NULL; a long one shrinks to fit */
     int count, columns;        /* both positive */
     int footer_px;             /* left blank at the bottom, for a legend */
 } Sheet;
 
-/* Lays views out in rows, in cells the size of the largest. */
+/* Lays views out in rows, in cells the size of the largest, and frees them. */
 Image image_sheet(const Sheet *sheet);
 
 /* Appends the picture to `png` as a PNG file. */

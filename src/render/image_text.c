@@ -1,3 +1,4 @@
+#include <math.h>
 #include <stb/stb_easy_font.h>
 
 #include "base/unicode.h"
@@ -39,4 +40,16 @@ void image_text(Image *image, double x, double y, double size_px, Colour colour,
                        (strokes[i][2].y - strokes[i][0].y) * scale, colour);
         x += stb_easy_font_width(glyph) * scale;
     }
+}
+
+void image_label(Image *image, double x, double y, double align, const char *text)
+{
+    image_text(image, round(x - align * image_text_width_px(LABEL_PX, text)), round(y), LABEL_PX,
+               colour_ink, text);
+}
+
+void image_caption(Image *image, double x, double y, int width, Colour colour, const char *text)
+{
+    double fit = fmin(1, width / (1 + image_text_width_px(LABEL_PX, text)));
+    image_text(image, x, y, LABEL_PX * fit, colour, text);
 }

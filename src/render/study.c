@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "render/heat.h"
 
-enum { MARGIN_PX = 8, NOTE_PX = 2 * TEXT_LINE_PX };
+enum { MARGIN_PX = 8 };
 
 static const Colour backdrop = {0.80F, 0.83F, 0.87F};
 
@@ -38,17 +38,6 @@ static Image draw_shot(const StudyShot *shot, const Camera *camera, int side_px)
     return view_finish(&view, backdrop);
 }
 
-static void draw_notes(Image *image, const Study *study, int top_px)
-{
-    for (int i = 0; i < study->note_count; i++) {
-        const StudyNote *note = &study->notes[i];
-        double fit =
-            (image->width - 2 * MARGIN_PX) / (1 + image_text_width_px(NOTE_PX, note->text));
-        image_text(image, MARGIN_PX, top_px + i * NOTE_PX, NOTE_PX * fmin(1, fit), note->colour,
-                   note->text);
-    }
-}
-
 void study_png(const Study *study, Text *png)
 {
     int count = study->shot_count;
@@ -70,15 +59,15 @@ void study_png(const Study *study, Text *png)
                              study->view_px ? study->view_px : STUDY_DEFAULT_PX);
         labels[i] = study->shots[i].label;
     }
-    int footer_px = study->note_count * NOTE_PX + (study->heat_title ? HEAT_LEGEND_PX : 0);
+    int footer_px = study->note_count * LABEL_PX + (study->heat_title ? HEAT_LEGEND_PX : 0);
     Image image = image_sheet(&(Sheet){views, labels, count, STUDY_COLUMNS, footer_px});
-    draw_notes(&image, study, image.height - footer_px);
+    for (int i = 0; i < study->note_count; i++)
+        image_caption(&image, MARGIN_PX, image.height - footer_px + i * LABEL_PX,
+                      image.width - 2 * MARGIN_PX, study->notes[i].colour, study->notes[i].text);
     if (study->heat_title)
-        heat_legend(&image, study->heat_title, 0, 1);
+        heat_legend(&image, study->heat_title);
     image_png(&image, png);
     image_free(&image);
-    for (int i = 0; i < count; i++)
-        image_free(&views[i]);
     free(cameras);
     free(views);
     free((void *)labels);

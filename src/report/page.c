@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/base64.h"
 #include "base/memory.h"
 #include "base/unicode.h"
 
@@ -42,27 +43,11 @@ void markup_add(Text *text, const char *markup, ...)
     text_add(text, markup);
 }
 
-static void add_data_uri(Text *text, const char *type, const Text *bytes)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    text_addf(text, "data:%s;base64,", type);
-    for (size_t at = 0; at < bytes->length; at += 3) {
-        size_t count = bytes->length - at < 3 ? bytes->length - at : 3;
-        uint32_t group = 0;
-        for (size_t i = 0; i < count; i++)
-            group |= (uint32_t)(unsigned char)bytes->data[at + i] << (16 - 8 * i);
-        char quad[] = "====";
-        for (size_t i = 0; i <= count; i++)
-            quad[i] = digits[(group >> (18 - 6 * i)) & 63];
-        text_add_bytes(text, quad, 4);
-    }
-}
-
 static void add_figure(Text *html, const char *kind, const char *type, const char *caption,
                        const Text *bytes)
 {
     markup_add(html, "<figure class=\"{}\"><img alt=\"{}\" src=\"", kind, caption);
-    add_data_uri(html, type, bytes);
+    base64_add_data_uri(html, type, bytes);
     markup_add(html, "\"><figcaption>{}</figcaption></figure>\n", caption);
 }
 
@@ -73,7 +58,7 @@ void page_add_file(Page *page, const char *name, const char *caption, const Text
         return;
     }
     page_add(page, "<p class=\"file\"><a download=\"{}\" href=\"", name);
-    add_data_uri(&page->html, "application/octet-stream", bytes);
+    base64_add_data_uri(&page->html, "application/octet-stream", bytes);
     page_add(page, "\">{}</a> {}</p>\n", name, caption);
 }
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "sample/sample_parts.h"
+#include "sample/sample_stages.h"
 
 const SampleVariantInfo sample_variants[SAMPLE_VARIANT_COUNT] = {
     {"sound", "Smooth weights and no fault; the default", false},

@@ -1,7 +1,7 @@
 /* The coarse quads that shape the sample: a tube of ten sides from elbow to knuckles, whose end
  * opens into four square tubes for the fingers, with a fifth out of its side for the thumb. */
 #include "base/memory.h"
-#include "sample/sample_parts.h"
+#include "sample/sample_stages.h"
 
 enum { COLUMNS = 5, LOOP = 2 * COLUMNS };
 

@@ -1,7 +1,7 @@
 /* The planted faults. All but the fused hand's are in the right hand. They are placed by anatomy,
  * so that they appear at any density. */
 #include "base/random.h"
-#include "sample/sample_parts.h"
+#include "sample/sample_stages.h"
 
 /* Points are numbered on the left arm; `right` plus a point's number is its right vertex. */
 typedef struct Site {

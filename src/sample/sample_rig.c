@@ -1,7 +1,7 @@
 /* The sample's skeleton, and the smooth weights that bind a point to it. */
 #include <string.h>
 
-#include "sample/sample_parts.h"
+#include "sample/sample_stages.h"
 
 typedef struct DigitShape {
     const char *name;

@@ -3,7 +3,7 @@
  * subdivision could only quadruple the vertices. */
 #include "base/memory.h"
 #include "base/random.h"
-#include "sample/sample_parts.h"
+#include "sample/sample_stages.h"
 
 typedef struct Builder {
     const SampleCage *cage;
@@ -16,6 +16,15 @@ typedef struct Builder {
     /* Vertex numbers plus one, for each island, of the places that patches share. */
     uint32_t (*shared)[CAGE_ISLANDS];
 } Builder;
+
+/* sum += point × factor */
+static void point_add(SamplePoint *sum, const SamplePoint *point, double factor)
+{
+    sum->position_cm = vec3_add_scaled(sum->position_cm, point->position_cm, factor);
+    for (int d = 0; d < SAMPLE_DIGITS; d++)
+        sum->share[d] += point->share[d] * factor;
+    sum->across += point->across * factor;
+}
 
 static void find_control_points(Builder *builder)
 {
@@ -31,17 +40,16 @@ static void find_control_points(Builder *builder)
         double n = valence[corners[i % 4]];
         double mask[4] = {n, 2, 1, 2};
         for (int c = 0; c < 4; c++)
-            sample_point_add(&builder->inner[i], &cage->points[corners[(i + c) % 4]],
-                             mask[c] / (n + 5));
-        sample_point_add(&builder->limit[corners[i % 4]], &builder->inner[i], 1 / n);
+            point_add(&builder->inner[i], &cage->points[corners[(i + c) % 4]], mask[c] / (n + 5));
+        point_add(&builder->limit[corners[i % 4]], &builder->inner[i], 1 / n);
     }
 }
 
 static SamplePoint blend(const SamplePoint *a, const SamplePoint *b, double t)
 {
     SamplePoint sum = {0};
-    sample_point_add(&sum, a, 1 - t);
-    sample_point_add(&sum, b, t);
+    point_add(&sum, a, 1 - t);
+    point_add(&sum, b, t);
     return sum;
 }
 
@@ -68,7 +76,7 @@ static SamplePoint bezier(const SamplePoint *points, size_t stride, double t)
     double s = 1 - t, basis[4] = {s * s * s, 3 * s * s * t, 3 * s * t * t, t * t * t};
     SamplePoint sum = {0};
     for (size_t i = 0; i < 4; i++)
-        sample_point_add(&sum, &points[i * stride], basis[i]);
+        point_add(&sum, &points[i * stride], basis[i]);
     return sum;
 }
 

@@ -143,6 +143,5 @@ void evidence_attach(Trial *trial, const ArmFixture *arm)
     free(caption);
     text_free(&png);
     image_free(&image);
-    while (snapshot_count)
-        image_free(&rows[--snapshot_count]);
+    snapshot_count = 0;
 }

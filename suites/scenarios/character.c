@@ -39,7 +39,7 @@ static void keep_pair(Scenario *scenario, const char *name, const ArmController 
     Image views[2] = {[1] = scenario_first_person(&staging.scene, WIDTH_PX)};
     views[0] = arm_picture(&staging.scene, &(ArmShot){ARM_FROM_OUTSIDE, WIDTH_PX, views[1].height});
     scenario_keep(scenario, name,
-                  scenario_sheet(views, (const char *[]){label, "first person"}, 2, 2));
+                  image_sheet(&(Sheet){views, (const char *[]){label, "first person"}, 2, 2}));
 }
 
 static void keep_wall(Scenario *scenario, const ArmController *arm)
@@ -63,7 +63,7 @@ static void keep_wall(Scenario *scenario, const ArmController *arm)
     const char *labels[] = {full,
                             "first person, at full size: only what is short of the wall shows",
                             drawn, "first person, as drawn"};
-    scenario_keep(scenario, "wall", scenario_sheet(views, labels, 4, 2));
+    scenario_keep(scenario, "wall", image_sheet(&(Sheet){views, labels, 4, 2}));
 }
 
 void scenario_character(Scenario *scenario, const ArmRig *rig)

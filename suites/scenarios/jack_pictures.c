@@ -85,8 +85,8 @@ static Image draw_filmstrip(const JackTake *take)
         texts[i] = label_of(take, stills[i]);
         labels[i] = texts[i].text;
     }
-    rows[0] = scenario_sheet(sides, labels, JACK_DONE, JACK_DONE);
-    rows[1] = scenario_sheet(first_persons, NULL, JACK_DONE, JACK_DONE);
+    rows[0] = image_sheet(&(Sheet){sides, labels, JACK_DONE, JACK_DONE});
+    rows[1] = image_sheet(&(Sheet){first_persons, NULL, JACK_DONE, JACK_DONE});
     rows[2] = draw_curves(take, "joints, degrees", joint_names, 0, COUNT_OF(joint_names),
                           rows[0].width, 380);
     rows[3] = draw_curves(take, "curls", arm_finger_names, offsetof(ArmPose, finger_curl),
@@ -102,8 +102,9 @@ void jack_take_draw(Scenario *scenario, const JackTake *take)
         char name[32];
         text_put(name, sizeof name, "%d-%s", phase + 1, jack_phase_names[phase]);
         StillLabel label = label_of(take, stills[phase]);
-        scenario_keep(scenario, name,
-                      scenario_sheet(views, (const char *[]){label.text, "first person"}, 2, 2));
+        scenario_keep(
+            scenario, name,
+            image_sheet(&(Sheet){views, (const char *[]){label.text, "first person"}, 2, 2}));
     }
     scenario_keep(scenario, "filmstrip", draw_filmstrip(take));
 }

@@ -25,14 +25,6 @@ void scenario_keep(Scenario *scenario, const char *name, Image image)
     image_free(&image);
 }
 
-Image scenario_sheet(Image *views, const char *const *labels, int count, int columns)
-{
-    Image sheet = image_sheet(&(Sheet){views, labels, count, columns});
-    for (int i = 0; i < count; i++)
-        image_free(&views[i]);
-    return sheet;
-}
-
 Vec3 scenario_fingertip_cm(const ArmRig *rig, const ArmPose *pose)
 {
     Affine hand = judge_arm(rig, pose).hand;

@@ -42,9 +42,8 @@ void scenario_at_most(Scenario *scenario, const char *name, const char *claim, d
 void scenario_at_least(Scenario *scenario, const char *name, const char *claim, double measured,
                        double limit, const char *unit);
 
-/* Both free the images. */
+/* Frees the image. */
 void scenario_keep(Scenario *scenario, const char *name, Image image);
-Image scenario_sheet(Image *views, const char *const *labels, int count, int columns);
 
 /* On the rig's side, by the judge's kinematics. */
 Vec3 scenario_fingertip_cm(const ArmRig *rig, const ArmPose *pose);

@@ -83,7 +83,7 @@ static void keep_series(Scenario *scenario, const char *name, const ArmRig *rig,
                         : i == count ? arm_viewpoint_names[shot.viewpoint]
                                      : "";
     }
-    scenario_keep(scenario, name, scenario_sheet(views, all_labels, 2 * count, count));
+    scenario_keep(scenario, name, image_sheet(&(Sheet){views, all_labels, 2 * count, count}));
     free(views);
     free(all_labels);
 }
@@ -127,7 +127,8 @@ static void keep_hand(Scenario *scenario, const char *name, const ArmRig *rig, c
         views[i] =
             arm_picture(&(Scene){rig, *pose}, &(ArmShot){(ArmViewpoint)(ARM_FROM_PALM + i),
                                                          SCENARIO_VIEW_PX, SCENARIO_VIEW_PX});
-    scenario_keep(scenario, name, scenario_sheet(views, &arm_viewpoint_names[ARM_FROM_PALM], 3, 3));
+    scenario_keep(scenario, name,
+                  image_sheet(&(Sheet){views, &arm_viewpoint_names[ARM_FROM_PALM], 3, 3}));
 }
 
 static void show_fingers(Scenario *scenario, const ArmRig *rig)

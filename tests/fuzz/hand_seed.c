@@ -210,9 +210,7 @@ Text hand_seed(HandSeed kind)
     Error error = {0};
     fuzz_require(gltf_writer_pack(&writer, &file, &error), error.message);
     if (kind == HAND_EMBEDDED) {
-        char *uri = uri_embed(&writer.bin);
-        json_add_string(item_of(writer.json, "buffers", 0), "uri", uri);
-        free(uri);
+        uri_embed(item_of(writer.json, "buffers", 0), &writer.bin);
         file.length = 0;
         json_add_text(&file, writer.json, JSON_COMPACT);
     }

@@ -207,7 +207,7 @@ ArmRig import_fit(const SourceArm *arm, int donor[ARM_FINGER_COUNT], Text *notes
     fit_palm(&fit);
     fit_fingers(&fit, donor);
     round_rig(&fit.rig);
-    /* Only now is the hand's length known. */
+    /* It takes the fitted hand's length. */
     fit.rig.view = arm_view_scaled(model.view, arm_scene_scale(&fit.rig));
     if (fit.hollow.length)
         text_addf(notes, "boxes have the built-in thickness where a bone owns nothing solid: %s\n",

@@ -21,8 +21,7 @@ static bool write_and_read_back(const ArmRig *rig, Imported *imported, Error *er
     cJSON *json = arm_rig_to_json(rig);
     json_add_text(&imported->file, json, JSON_PRETTY);
     cJSON_Delete(json);
-    if (imported->file.data[imported->file.length - 1] != '\n')
-        text_add(&imported->file, "\n");
+    text_add(&imported->file, "\n");
     json = json_parse_edited(imported->file.data, imported->file.length, error);
     bool ok = json && arm_rig_from_json(json, &imported->rig, error);
     cJSON_Delete(json);

@@ -4,6 +4,7 @@
 #include "arm/import/source.h"
 #include "arm/kinematics.h"
 
+/* Well above the micrometre to which the rig's numbers are rounded. */
 #define TOLERANCE_CM 0.01
 /* How far from the forearm's line, as a share of its length, a wrist may be moved onto it. */
 #define WRIST_SHARE 0.02

@@ -53,10 +53,9 @@ static bool picks_one_of(double index, int count)
  * one's name, extras and extensions, but for its packing. */
 static void take_place(cJSON *list, int last, int index)
 {
-    static const char *const kept[] = {"name", "extras"};
     cJSON *old = cJSON_GetArrayItem(list, index), *item = cJSON_DetachItemFromArray(list, last);
-    for (size_t i = 0; i < COUNT_OF(kept); i++)
-        move_member(old, item, kept[i]);
+    move_member(old, item, "name");
+    move_member(old, item, "extras");
     cJSON *extensions = json_get(old, "extensions");
     if (meshopt_extension(old))
         drop(extensions, meshopt_extension(old)->string);
@@ -173,9 +172,9 @@ static void set_transform(cJSON *object, const Transform *local)
     Vec3 t = local->translation, s = local->scale;
     Quat r = local->rotation;
     json_add_numbers(object, "translation", (double[]){t.x, t.y, t.z}, 3);
-    double rotation[] = {r.x, r.y, r.z, r.w};
-    for (size_t i = 0; i < COUNT_OF(rotation); i++)
-        rotation[i] = clamp(rotation[i], -1, 1); /* the schema allows for no rounding */
+    /* The schema allows for no rounding. */
+    double rotation[] = {clamp(r.x, -1, 1), clamp(r.y, -1, 1), clamp(r.z, -1, 1),
+                         clamp(r.w, -1, 1)};
     json_add_numbers(object, "rotation", rotation, 4);
     if (s.x != 1 || s.y != 1 || s.z != 1)
         json_add_numbers(object, "scale", (double[]){s.x, s.y, s.z}, 3);
@@ -233,11 +232,8 @@ static bool save(GltfWriter *writer, const char *from, const char *path, Text *f
     gltf_rewrite_compact(writer);
     if (is_binary)
         return gltf_writer_pack(writer, file, error);
-    if (writer->bin.length) {
-        char *uri = uri_embed(&writer->bin);
-        json_add_string(json_get(writer->json, "buffers")->child, "uri", uri);
-        free(uri);
-    }
+    if (writer->bin.length)
+        uri_embed(json_get(writer->json, "buffers")->child, &writer->bin);
     json_add_text(file, writer->json, JSON_PRETTY);
     text_add(file, "\n");
     return true;

@@ -66,10 +66,8 @@ static void retire_buffers(cJSON *buffers)
         if (buffer == buffers->child)
             continue;
         if (json_get(buffer, "extras") || json_get(buffer, "extensions")) {
-            char *uri = uri_embed(&(Text){(char[]){0, 0}, 1});
-            json_add_string(buffer, "uri", uri);
+            uri_embed(buffer, &(Text){(char[]){0, 0}, 1});
             set_number(buffer, "byteLength", 1);
-            free(uri);
         } else {
             cJSON_Delete(cJSON_DetachItemViaPointer(buffers, buffer));
         }

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/base64.h"
 #include "base/memory.h"
 #include "os/file.h"
 #include "os/file_inputs.h"
@@ -28,42 +29,6 @@ static void percent_decode(const char *uri, Text *plain)
     }
     plain->data[length] = '\0';
     plain->length = length;
-}
-
-static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
-/* In place. Takes the URL-safe alphabet and line breaks too. */
-static bool base64_decode(Text *text, Error *error)
-{
-    enum { INVALID = 0xff, SKIPPED = 0xfe };
-    uint8_t value_of[256];
-    memset(value_of, INVALID, sizeof value_of);
-    for (uint8_t i = 0; i < 64; i++)
-        value_of[(uint8_t)digits[i]] = i;
-    value_of['-'] = value_of['+'];
-    value_of['_'] = value_of['/'];
-    value_of['\n'] = value_of['\r'] = SKIPPED;
-
-    while (text->length > 0 && text->data[text->length - 1] == '=')
-        text->length--;
-    uint32_t bits = 0, bit_count = 0;
-    size_t length = 0;
-    for (size_t i = 0; i < text->length; i++) {
-        uint8_t value = value_of[(uint8_t)text->data[i]];
-        if (value == INVALID)
-            return error_set(error, "character %zu of the embedded data is not base64", i + 1);
-        if (value == SKIPPED)
-            continue;
-        bits = bits << 6 | value;
-        bit_count += 6;
-        if (bit_count >= 8) {
-            bit_count -= 8;
-            text->data[length++] = (char)(bits >> bit_count);
-        }
-    }
-    text->data[length] = '\0';
-    text->length = length;
-    return true;
 }
 
 static bool read_embedded(const char *uri, Text *contents, Error *error)
@@ -102,20 +67,12 @@ static bool climbs_out(const char *name)
     return depth < 0;
 }
 
-static bool is_inside(const char *real_path, const char *folder)
-{
-    char *real_folder = path_resolve(folder);
-    bool inside = path_is_within(real_path, real_folder);
-    free(real_folder);
-    return inside;
-}
-
 static bool read_beside(const char *name, const UriScope *scope, Text *contents, Error *error)
 {
     if (!scope->allow_outside && climbs_out(name))
         return fail_outside(name, error);
     char *path = path_join(scope->folder, name);
-    char *real_path = path_resolve(path);
+    char *real_path = path_resolve(path), *real_folder = path_resolve(scope->folder);
     PathType type = path_type(path);
     bool ok;
     if (type == PATH_MISSING)
@@ -123,10 +80,11 @@ static bool read_beside(const char *name, const UriScope *scope, Text *contents,
              error_add(error, "; keep a model's .bin files with it");
     else if (type != PATH_FILE) /* even opening a device can set it off */
         ok = error_set(error, "'%.200s' is not a regular file", name);
-    else if (!scope->allow_outside && !is_inside(real_path, scope->folder))
+    else if (!scope->allow_outside && !path_is_within(real_path, real_folder))
         ok = fail_outside(name, error);
     else
         ok = file_read(real_path, scope->max_bytes, contents, error);
+    free(real_folder);
     free(real_path);
     free(path);
     return ok;
@@ -192,7 +150,7 @@ char *uri_rebase(const char *uri, const char *from_folder, const char *to_folder
     decode_file_name(uri, &name);
     char *path = path_rebase(name.data, from_folder, to_folder);
     for (const char *at = path; *at; at++) {
-        if (strchr("-._~/", *at) || (*at != '+' && strchr(digits, *at)))
+        if (strchr("-._~/", *at) || isalnum((unsigned char)*at))
             text_add_bytes(&encoded, at, 1);
         else
             text_addf(&encoded, "%%%02X", (unsigned char)*at);
@@ -202,19 +160,10 @@ char *uri_rebase(const char *uri, const char *from_folder, const char *to_folder
     return text_take(&encoded);
 }
 
-char *uri_embed(const Text *bytes)
+void uri_embed(cJSON *object, const Text *bytes)
 {
     Text uri = {0};
-    text_add(&uri, "data:application/octet-stream;base64,");
-    for (size_t at = 0; at < bytes->length; at += 3) {
-        size_t count = bytes->length - at < 3 ? bytes->length - at : 3;
-        uint32_t bits = 0;
-        for (size_t i = 0; i < count; i++)
-            bits |= (uint32_t)(uint8_t)bytes->data[at + i] << (16 - 8 * i);
-        char group[] = "====";
-        for (size_t i = 0; i <= count; i++)
-            group[i] = digits[bits >> (18 - 6 * i) & 63];
-        text_add_bytes(&uri, group, 4);
-    }
-    return text_take(&uri);
+    base64_add_data_uri(&uri, "application/octet-stream", bytes);
+    json_add_string(object, "uri", uri.data);
+    text_free(&uri);
 }

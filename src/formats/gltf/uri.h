@@ -18,5 +18,5 @@ bool uri_read(const char *uri, const UriScope *scope, Text *contents, Error *err
 /* A URI that starts from `from_folder`, as a new one that starts from `to_folder`. Embedded data,
  * URLs and absolute paths are copied. */
 char *uri_rebase(const char *uri, const char *from_folder, const char *to_folder);
-/* A new data URI that holds the bytes. */
-char *uri_embed(const Text *bytes);
+/* Gives a buffer's object a data URI that holds the bytes. */
+void uri_embed(cJSON *object, const Text *bytes);

@@ -96,12 +96,13 @@ static void describe_buffer(GltfWriter *writer)
 
 static size_t chunk_size(const Text *contents)
 {
-    return contents->length ? 8 + contents->length + padding(contents->length) : 0;
+    return contents->length ? GLB_CHUNK_HEADER_BYTES + contents->length + padding(contents->length)
+                            : 0;
 }
 
 static void add_chunk(Text *glb, const char type[4], const Text *contents, const char fill[3])
 {
-    uint32_t length = chunk_size(contents) - 8;
+    uint32_t length = chunk_size(contents) - GLB_CHUNK_HEADER_BYTES;
     text_add_bytes(glb, &length, 4);
     text_add_bytes(glb, type, 4);
     text_add_bytes(glb, contents->data, contents->length);
@@ -114,7 +115,7 @@ bool gltf_writer_pack(GltfWriter *writer, Text *glb, Error *error)
         describe_buffer(writer);
     Text json = {0};
     json_add_text(&json, writer->json, JSON_COMPACT);
-    size_t total = 12 + chunk_size(&json) + chunk_size(&writer->bin);
+    size_t total = GLB_HEADER_BYTES + chunk_size(&json) + chunk_size(&writer->bin);
     bool fits = total <= UINT32_MAX;
     if (fits) {
         uint32_t version_and_length[] = {2, total};

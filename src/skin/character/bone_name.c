@@ -93,10 +93,9 @@ static void take_word(Reading *reading, const Word *word)
 
 static const Word *word_at(const char *text, const char *end)
 {
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
+    for (size_t i = 0; i < COUNT_OF(words); i++)
         if (text_has_prefix(text, words[i].text) && strlen(words[i].text) <= (size_t)(end - text))
             return &words[i];
-    }
     return NULL;
 }
 
@@ -141,30 +140,20 @@ static void take_figures(Reading *reading, const char *text, const char *end)
         reading->name.counts_from_zero = strspn(text, "0") == (size_t)(end - text);
 }
 
-static bool is_upper(char c)
-{
-    return isupper((unsigned char)c);
-}
-
-static bool is_lower(char c)
-{
-    return islower((unsigned char)c);
-}
-
 /* A run of letters ends where the case starts a new word: "LHandIndex" has three. */
 static const char *end_of_letters(const char *text)
 {
-    const char *at = text + 1;
-    while (is_lower(*at) || (is_upper(*at) && is_upper(at[-1]) && !is_lower(at[1])))
+    const unsigned char *at = (const unsigned char *)text + 1;
+    while (islower(*at) || (isupper(*at) && isupper(at[-1]) && !islower(at[1])))
         at++;
-    return at;
+    return (const char *)at;
 }
 
 static void take_name(Reading *reading, const char *at)
 {
     while (*at) {
         const char *end = at + 1;
-        if (is_upper(*at) || is_lower(*at)) {
+        if (isalpha((unsigned char)*at)) {
             end = end_of_letters(at);
             take_letters(reading, at, end);
         } else if (isdigit((unsigned char)*at)) {

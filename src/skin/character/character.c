@@ -44,12 +44,17 @@ bool character_joint_moves(const Character *character, int joint_node, size_t ve
 
 bool *character_hand_vertices(const Character *character, HandSide side)
 {
-    bool *vertices = NEW(bool, character->body->vertex_count);
-    for (size_t i = 0; i < character->hands.count; i++) {
-        const Hand *hand = &character->hands.items[i];
-        for (size_t v = 0; hand->side == side && v < character->body->vertex_count; v++)
-            vertices[v] |= character_joint_moves(character, hand->joints[0].node, v);
+    const Body *body = character->body;
+    bool *nodes = NEW(bool, body->node_count), *vertices = NEW(bool, body->vertex_count);
+    for (size_t i = 0; i < character->hands.count; i++)
+        nodes[character->hands.items[i].joints[0].node] = character->hands.items[i].side == side;
+    skeleton_mark_below(&character->skeleton, nodes);
+    for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
+        InfluenceList list = body_influences(body, vertex);
+        for (size_t i = 0; i < list.count; i++)
+            vertices[vertex] |= nodes[list.items[i].node];
     }
+    free(nodes);
     return vertices;
 }
 
@@ -86,19 +91,12 @@ static double longest_hand_cm(const Character *character)
 
 static void link_joints(Character *character)
 {
-    const Skeleton *skeleton = &character->skeleton;
-    int *joint_of = character->joint_of_node = NEW(int, skeleton->count);
-    for (size_t node = 0; node < skeleton->count; node++)
-        joint_of[node] = NO_JOINT;
-    for (size_t i = 0; i < character->joint_count; i++)
-        joint_of[character->joints[i].node] = (int)i;
-    for (size_t i = 0; i < skeleton->count; i++) {
-        int node = skeleton->order[i], parent = skeleton->parent[node];
-        int above = parent == NO_NODE ? NO_JOINT : joint_of[parent];
-        if (joint_of[node] == NO_JOINT)
-            joint_of[node] = above;
-        else
-            character->joints[joint_of[node]].parent = above;
+    Joint *joints = character->joints;
+    character->joint_of_node =
+        joints_of_nodes(&character->skeleton, joints, character->joint_count);
+    for (size_t i = 0; i < character->joint_count; i++) {
+        int above = character->skeleton.parent[joints[i].node];
+        joints[i].parent = above == NO_NODE ? NO_JOINT : character->joint_of_node[above];
     }
 }
 
@@ -269,8 +267,7 @@ static bool has_collapsed_hand(const Character *character)
     return collapsed;
 }
 
-/* Whether skinned bones elsewhere branch just as the only hand does, and so are the opposite hand.
- */
+/* Whether skinned bones elsewhere branch just as the only hand does, and so are the other. */
 static bool has_unrecognised_hand(const Character *character)
 {
     typedef struct Shape {

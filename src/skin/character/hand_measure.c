@@ -88,6 +88,8 @@ static Vec3 knuckle_centre(const Hand *hand)
  * across the hand and signed like `guess`; or `guess` itself where the skin is round. */
 static Vec3 widest_direction(const Hand *hand, const Body *body, const bool *nodes, Vec3 guess)
 {
+    /* (wide² - thick²) / (wide² + thick²) at 1.44 to 1; a rounder section points nowhere. */
+    static const double least_flatness = 0.35;
     Vec3 other = vec3_cross(hand->forward, guess), wrist = hand->joints[0].origin_cm;
     double total = 0, x = 0, y = 0, xx = 0, xy = 0, yy = 0;
     for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
@@ -104,7 +106,7 @@ static Vec3 widest_direction(const Hand *hand, const Body *body, const bool *nod
     if (total < 4)
         return guess;
     xx -= x * x / total, xy -= x * y / total, yy -= y * y / total;
-    if (hypot(xx - yy, 2 * xy) < 0.35 * (xx + yy))
+    if (hypot(xx - yy, 2 * xy) < least_flatness * (xx + yy))
         return guess;
     double angle = atan2(2 * xy, xx - yy) / 2;
     return vec3_add_scaled(vec3_scale(guess, cos(angle)), other, sin(angle));

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/memory.h"
+
 const JointRoleDef joint_roles[ROLE_COUNT] = {
     [ROLE_WRIST] = {"wrist", {{-70, 70}, {-20, 20}, {-30, 30}}},
     [ROLE_METACARPAL] = {"metacarpal", {{-5, 5}, {-5, 5}, {-5, 5}}},
@@ -24,6 +26,21 @@ const char *joint_axis_name(JointAxis axis)
 {
     static const char *const names[] = {"flex", "spread", "twist"};
     return names[axis];
+}
+
+int *joints_of_nodes(const Skeleton *skeleton, const Joint *joints, size_t count)
+{
+    int *joint_of = NEW(int, skeleton->count);
+    for (size_t node = 0; node < skeleton->count; node++)
+        joint_of[node] = NO_JOINT;
+    for (size_t i = 0; i < count; i++)
+        joint_of[joints[i].node] = (int)i;
+    for (size_t i = 0; i < skeleton->count; i++) {
+        int node = skeleton->order[i], parent = skeleton->parent[node];
+        if (joint_of[node] == NO_JOINT && parent != NO_NODE)
+            joint_of[node] = joint_of[parent];
+    }
+    return joint_of;
 }
 
 Vec3 orthonormal_to(Vec3 v, Vec3 axis)

@@ -57,6 +57,9 @@ extern const char *const joint_axis_keys[AXIS_COUNT + 1];
 /* "flex", "spread" or "twist". */
 const char *joint_axis_name(JointAxis axis);
 
+/* For each node, which of `joints` is at or nearest above it, or NO_JOINT, as a new array. */
+int *joints_of_nodes(const Skeleton *skeleton, const Joint *joints, size_t count);
+
 /* From three directions in the world at rest: the bone's, and those in which flex and spread move
  * its end. */
 void joint_set_axes(Joint *joint, const Body *body, const Skeleton *skeleton, Vec3 along, Vec3 curl,

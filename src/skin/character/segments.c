@@ -2,21 +2,6 @@
 
 #include "base/memory.h"
 
-int *hand_joints_of_nodes(const Skeleton *skeleton, const Hand *hand)
-{
-    int *joints = NEW(int, skeleton->count);
-    for (size_t node = 0; node < skeleton->count; node++)
-        joints[node] = -1;
-    for (int joint = 0; joint < hand->joint_count; joint++)
-        joints[hand->joints[joint].node] = joint;
-    for (size_t i = 0; i < skeleton->count; i++) {
-        int node = skeleton->order[i], parent = skeleton->parent[node];
-        if (joints[node] < 0 && parent != NO_NODE)
-            joints[node] = joints[parent];
-    }
-    return joints;
-}
-
 static Vec3 in_world(const Character *character, const Joint *joint, Vec3 direction)
 {
     const Skeleton *skeleton = &character->skeleton;
@@ -56,8 +41,9 @@ static void add_finger(Segments *segments, Digit digit)
 
 void segments_init(Segments *segments, const Character *character, const Hand *hand)
 {
-    *segments = (Segments){character, hand,
-                           .joint_of_node = hand_joints_of_nodes(&character->skeleton, hand)};
+    *segments = (Segments){
+        character, hand,
+        .joint_of_node = joints_of_nodes(&character->skeleton, hand->joints, hand->joint_count)};
     for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++)
         if (hand->fingers[digit].count > 0)
             add_finger(segments, digit);
@@ -133,14 +119,9 @@ SkinPatch patch_of_vertex(const Segments *segments, uint32_t vertex)
 
 SkinPatch patch_of_triangle(const Segments *segments, const Triangle *triangle)
 {
-    const Body *body = segments->character->body;
-    const uint32_t *at = triangle->corners;
-    Vec3 first_cm = body->rest_cm[at[0]];
-    SkinPatch skin = {vec3_length(vec3_cross(vec3_sub(body->rest_cm[at[1]], first_cm),
-                                             vec3_sub(body->rest_cm[at[2]], first_cm))) /
-                      2};
+    SkinPatch skin = {triangle_area_cm2(segments->character->body->rest_cm, triangle)};
     for (int corner = 0; corner < 3; corner++)
-        add_vertex(segments, at[corner], skin.area_cm2 / 3, &skin);
+        add_vertex(segments, triangle->corners[corner], skin.area_cm2 / 3, &skin);
     return skin;
 }
 

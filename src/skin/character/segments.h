@@ -22,9 +22,6 @@ typedef struct Segments {
     int *joint_of_node;
 } Segments;
 
-/* For each node, the hand's joint at or above it or -1, as a new array. */
-int *hand_joints_of_nodes(const Skeleton *skeleton, const Hand *hand);
-
 /* Adds the weight to `carried`, by the hand's joints, for that joint and all that move it. A joint
  * of -1 adds nothing. */
 void hand_carry_weight(const Hand *hand, int joint, double weight, double *carried);

@@ -4,6 +4,7 @@
 #include "skin/body/spelling.h"
 #include "skin/pose/pose_file.h"
 
+/* Key times are floats, which exporters round differently from track to track. */
 static const double SAME_TIME_S = 1e-5;
 /* Baked clips have 24 keys a second or more, and need nothing between them. */
 static const double WIDEST_GAP_S = 0.05;

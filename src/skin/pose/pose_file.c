@@ -129,8 +129,6 @@ void hand_pose_add_file(const Body *body, const HandPose *pose, Text *text)
         *APPEND(file.bones, file.bone_count) =
             (NamedRotation){pose_bone_name(body, pose->bones[i].node), pose->bones[i].rotation};
     pose_file_sort(&file);
-    char *contents = pose_file_text(&file);
-    text_add(text, contents);
-    free(contents);
+    pose_file_add_text(&file, text);
     pose_file_free(&file);
 }

@@ -38,7 +38,8 @@ static bool has_fault(const HandGuide *hand, const Surface *surface, const uint1
 static void fill(Guide *guide, HandGuide *hand, const Surface *surface, const Vec3 *normals)
 {
     hand->blends = NEW(Blend, hand->count);
-    hand->joint_of_node = hand_joints_of_nodes(&surface->character->skeleton, hand->hand);
+    hand->joint_of_node =
+        joints_of_nodes(&surface->character->skeleton, hand->hand->joints, hand->hand->joint_count);
     for (size_t i = 0; i < guide->count && !hand->is_mirrored && !hand->may_join; i++)
         hand->is_mirrored =
             !guide->hands[i].is_faulty && guide_from_mirror(hand, &guide->hands[i], surface);

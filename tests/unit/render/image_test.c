@@ -29,10 +29,9 @@ Test(render_image, a_sheet_survives_png)
     cr_assert(read && width == 84 && height == 69);
     cr_assert_arr_eq(read, sheet.pixels, (size_t)3 * width * height);
     static const int corners[3][2] = {{8, 8}, {46, 8}, {8, 36}};
-    for (int i = 0; i < 3; i++) {
-        cr_assert_arr_eq(sheet.pixels[corners[i][1] * width + corners[i][0]], views[i].pixels, 3);
-        image_free(&views[i]);
-    }
+    static const uint8_t colours[3][3] = {{255, 0, 0}, {0, 255, 0}, {0, 0, 255}};
+    for (int i = 0; i < 3; i++)
+        cr_assert_arr_eq(sheet.pixels[corners[i][1] * width + corners[i][0]], colours[i], 3);
     stbi_image_free(read);
     text_free(&png);
     image_free(&sheet);
@@ -75,7 +74,7 @@ Test(render_heat, darkens_all_the_way_and_shows_nan_as_hottest)
 Test(render_heat, the_legend_runs_from_cold_to_hot)
 {
     Image image = image_new(400, 100, colour_paper);
-    heat_legend(&image, "Growth (cm)", 0, 3);
+    heat_legend(&image, "Stretch");
     uint8_t(*bar)[3] = &image.pixels[(100 - HEAT_LEGEND_PX + 30) * 400];
     cr_assert_float_eq(bar[8][1], colour_byte(heat_colour(0).g), 1);
     cr_assert_float_eq(bar[391][1], colour_byte(heat_colour(1).g), 1);

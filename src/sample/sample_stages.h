@@ -38,15 +38,6 @@ typedef struct SamplePoint {
     double across;               /* 0 at the thumb's side of the palm, 4 at the other */
 } SamplePoint;
 
-/* sum += point × factor */
-static inline void sample_point_add(SamplePoint *sum, const SamplePoint *point, double factor)
-{
-    sum->position_cm = vec3_add_scaled(sum->position_cm, point->position_cm, factor);
-    for (int d = 0; d < SAMPLE_DIGITS; d++)
-        sum->share[d] += point->share[d] * factor;
-    sum->across += point->across * factor;
-}
-
 enum { CAGE_MAX_POINTS = 256, CAGE_MAX_QUADS = 256, CAGE_ISLANDS = 2 };
 
 typedef struct CageQuad {

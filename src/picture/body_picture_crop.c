@@ -3,18 +3,18 @@
 #include "base/sets.h"
 
 /* A ball that holds the hand, with room for a glove and a little of the forearm. */
-static Region hand_ball(const Character *character, const Hand *hand)
+static Crop hand_ball(const Character *character, const Hand *hand)
 {
     double length_cm = hand->finger_count ? hand->length_cm : 20 * character->size;
-    return (Region){hand,
-                    .centre_cm =
-                        vec3_add_scaled(hand->joints[0].origin_cm, hand->forward, 0.55 * length_cm),
-                    .radius_cm = 0.85 * length_cm};
+    return (Crop){hand,
+                  .centre_cm =
+                      vec3_add_scaled(hand->joints[0].origin_cm, hand->forward, 0.55 * length_cm),
+                  .radius_cm = 0.85 * length_cm};
 }
 
-static bool holds(const Region *region, const Body *body, uint32_t vertex)
+static bool holds(const Crop *crop, const Body *body, uint32_t vertex)
 {
-    return vec3_distance(body->rest_cm[vertex], region->centre_cm) <= region->radius_cm;
+    return vec3_distance(body->rest_cm[vertex], crop->centre_cm) <= crop->radius_cm;
 }
 
 const Hand *hand_at_vertex(const Character *character, uint32_t vertex)
@@ -22,7 +22,7 @@ const Hand *hand_at_vertex(const Character *character, uint32_t vertex)
     const Hand *nearest = NULL;
     double least = 1;
     for (size_t i = 0; i < character->hands.count; i++) {
-        Region ball = hand_ball(character, &character->hands.items[i]);
+        Crop ball = hand_ball(character, &character->hands.items[i]);
         double away = vec3_distance(character->body->rest_cm[vertex], ball.centre_cm);
         if (away <= least * ball.radius_cm) {
             least = away / ball.radius_cm;
@@ -33,26 +33,26 @@ const Hand *hand_at_vertex(const Character *character, uint32_t vertex)
 }
 
 /* Takes the triangles with a corner that `kept` marks, and frees it. */
-static void take_vertices(Region *region, const Body *body, bool *kept)
+static void take_vertices(Crop *crop, const Body *body, bool *kept)
 {
     for (size_t i = 0; i < body->triangle_count; i++) {
         const uint32_t *corners = body->triangles[i].corners;
         if (kept[corners[0]] || kept[corners[1]] || kept[corners[2]])
-            *APPEND(region->triangles, region->triangle_count) = body->triangles[i];
+            *APPEND(crop->triangles, crop->triangle_count) = body->triangles[i];
     }
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
         if (kept[vertex])
-            *APPEND(region->framed, region->framed_count) = vertex;
+            *APPEND(crop->framed, crop->framed_count) = vertex;
     free(kept);
 }
 
-static Region take_ball(Region region, const Body *body)
+static Crop take_ball(Crop crop, const Body *body)
 {
     bool *kept = NEW(bool, body->vertex_count);
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
-        kept[vertex] = holds(&region, body, vertex);
-    take_vertices(&region, body, kept);
-    return region;
+        kept[vertex] = holds(&crop, body, vertex);
+    take_vertices(&crop, body, kept);
+    return crop;
 }
 
 static bool follows_arm(const Character *character, const Hand *hand, uint32_t vertex)
@@ -66,65 +66,63 @@ static bool follows_arm(const Character *character, const Hand *hand, uint32_t v
 
 /* The hand and its wrist, without whatever else lies near and would hide it. Whole pieces of
  * surface are kept, not the vertices with hand weight: misbound ones have none. */
-static Region region_of_hand(const Character *character, const Hand *hand)
+static Crop crop_of_hand(const Character *character, const Hand *hand)
 {
     const Body *body = character->body;
-    Region region = hand_ball(character, hand);
+    Crop crop = hand_ball(character, hand);
     uint32_t *links = sets_new(body->vertex_count);
     bool *kept = NEW(bool, body->vertex_count);
     for (const Edge *edge = body->edges; edge < body->edges + body->edge_count; edge++)
-        if (holds(&region, body, edge->a) && holds(&region, body, edge->b))
+        if (holds(&crop, body, edge->a) && holds(&crop, body, edge->b))
             sets_join(links, edge->a, edge->b);
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
-        if (holds(&region, body, vertex) && follows_arm(character, hand, vertex))
+        if (holds(&crop, body, vertex) && follows_arm(character, hand, vertex))
             kept[sets_find(links, vertex)] = true;
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
         kept[vertex] = kept[sets_find(links, vertex)];
     free(links);
-    take_vertices(&region, body, kept);
-    return region.framed_count ? region : take_ball(region, body);
+    take_vertices(&crop, body, kept);
+    return crop.framed_count ? crop : take_ball(crop, body);
 }
 
 /* The hand that the vertex lies in, or else the skin around it. */
-static Region region_around(const Character *character, uint32_t vertex)
+static Crop crop_around(const Character *character, uint32_t vertex)
 {
     const Hand *hand = hand_at_vertex(character, vertex);
     if (hand) {
-        Region region = region_of_hand(character, hand);
-        for (size_t i = 0; i < region.framed_count; i++)
-            if (region.framed[i] == vertex)
-                return region;
-        region_free(&region);
+        Crop crop = crop_of_hand(character, hand);
+        for (size_t i = 0; i < crop.framed_count; i++)
+            if (crop.framed[i] == vertex)
+                return crop;
+        crop_free(&crop);
     }
-    Region ball = {.centre_cm = character->body->rest_cm[vertex],
-                   .radius_cm = 20 * character->size};
+    Crop ball = {.centre_cm = character->body->rest_cm[vertex], .radius_cm = 20 * character->size};
     return take_ball(ball, character->body);
 }
 
-void region_free(Region *region)
+void crop_free(Crop *crop)
 {
-    free(region->triangles);
-    free(region->framed);
-    *region = (Region){0};
+    free(crop->triangles);
+    free(crop->framed);
+    *crop = (Crop){0};
 }
 
-int regions_choose(const Character *character, const PictureDef *def, long worst_vertex,
-                   Region *regions)
+int crops_choose(const Character *character, const PictureDef *def, long worst_vertex, Crop *crops)
 {
     int count = 0;
     if (def->frame != FRAME_BODY && def->vertex_count > 0)
-        regions[count++] = region_around(character, def->vertices[0]);
+        crops[count++] = crop_around(character, def->vertices[0]);
     else if (def->frame == FRAME_FAULT && worst_vertex != NO_VERTEX)
-        regions[count++] = region_around(character, (uint32_t)worst_vertex);
+        crops[count++] = crop_around(character, (uint32_t)worst_vertex);
     else if (def->frame != FRAME_BODY)
-        for (size_t i = 0; i < character->hands.count && count < MOST_REGIONS; i++) {
+        for (size_t i = 0; i < character->hands.count && count < MOST_CROPS; i++) {
             const Hand *hand = &character->hands.items[i];
             if (def->side && hand->side != def->side)
                 continue;
-            regions[count] = region_of_hand(character, hand);
-            count += regions[count].framed_count > 0;
+            crops[count] = crop_of_hand(character, hand);
+            count += crops[count].framed_count > 0;
         }
     if (count == 0)
-        regions[count++] = take_ball((Region){.radius_cm = INFINITY}, character->body);
+        crops[count++] = take_ball((Crop){.radius_cm = INFINITY}, character->body);
     return count;
 }
