@@ -46,10 +46,12 @@ include(cmake/Generate.cmake)
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      fixtures/rigs/default.json src/*.sql src/*.gp src/*.css src/*.html src/*.roff src/*.bash)
 rigproof_embed(embedded_source ${embedded})
-rigproof_register_suites(registry_source arm)
+rigproof_gather_properties(registry_source)
+rigproof_gather_operations()
 
 add_library(rigproof_headers INTERFACE)
-target_include_directories(rigproof_headers INTERFACE src src/include ${PROJECT_SOURCE_DIR})
+target_include_directories(rigproof_headers INTERFACE src src/include ${PROJECT_SOURCE_DIR}
+                           ${PROJECT_BINARY_DIR}/generated)
 target_compile_definitions(rigproof_headers INTERFACE RIGPROOF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rigproof_headers INTERFACE PkgConfig::LIBS m ${CMAKE_DL_LIBS})
 

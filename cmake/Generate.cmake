@@ -1,5 +1,5 @@
-# Sources that the build writes: embedded files and the lists of property sets; and the check of
-# the layers.
+# Sources that the build writes: embedded files, the arm's property sets and the table of solver
+# operations; and the check of the layers.
 
 # Embeds the given files, found at run time by their path in the source tree (base/embedded.h).
 function(rigproof_embed result)
@@ -15,31 +15,43 @@ function(rigproof_embed result)
     set(${result} ${output} PARENT_SCOPE)
 endfunction()
 
-# suites/KIND/NAME_properties.c defines KIND_NAME_properties, an array that ends in {0}. This
-# gathers them as KIND_property_sets, so that adding a property touches one file.
-function(rigproof_register_suites result)
-    set(text "#include <stddef.h>\n")
-    foreach(kind ${ARGN})
-        file(GLOB files CONFIGURE_DEPENDS suites/${kind}/*_properties.c)
-        if(NOT files)
-            continue()
-        endif()
-        string(SUBSTRING ${kind} 0 1 initial)
-        string(SUBSTRING ${kind} 1 -1 rest)
-        string(TOUPPER ${initial} initial)
-        set(type ${initial}${rest}Property)
-        set(entries "")
-        string(APPEND text "#include \"suites/${kind}/suite.h\"\n")
-        foreach(path ${files})
-            get_filename_component(name ${path} NAME_WE)
-            string(APPEND text "extern const ${type} ${kind}_${name}[];\n")
-            string(APPEND entries "${kind}_${name}, ")
-        endforeach()
-        string(APPEND text "const ${type} *const ${kind}_property_sets[] = {${entries}NULL};\n")
-    endforeach()
+# suites/arm/NAME_properties.c defines arm_NAME_properties, an array that ends in {0}. This
+# gathers them as arm_property_sets, so that adding a property touches one file.
+function(rigproof_gather_properties result)
+    file(GLOB sets CONFIGURE_DEPENDS suites/arm/*_properties.c)
+    list(TRANSFORM sets REPLACE "^.*/(.*)\\.c$" "arm_\\1")
+    list(JOIN sets "[], " arrays)
+    list(JOIN sets ", " entries)
     set(output ${PROJECT_BINARY_DIR}/generated/property_sets.c)
-    file(CONFIGURE OUTPUT ${output} CONTENT "${text}" @ONLY)
+    file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [[
+#include "suites/arm/suite.h"
+extern const ArmProperty @arrays@[];
+const ArmProperty *const arm_property_sets[] = {@entries@, NULL};
+]])
     set(${result} ${output} PARENT_SCOPE)
+endfunction()
+
+# src/solver/codec_NAME.c defines NAME_operation, for the function NAME of a RigproofSubject. This
+# gathers them for solver/operations.h. A hello shows their order, so it is that of the public
+# header, which only ever grows at its end, and not that of the files' names.
+function(rigproof_gather_operations)
+    set(header ${PROJECT_SOURCE_DIR}/src/include/rigproof/subject.h)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+    file(READ ${header} text)
+    string(REGEX MATCHALL "RigproofStatus \\(\\*[a-z0-9_]+" names "${text}")
+    list(TRANSFORM names REPLACE "^.*\\*" "")
+    foreach(name ${names})
+        list(FIND names ${name} bit)
+        string(TOUPPER SUBJECT_${name} ability)
+        string(APPEND abilities "${ability} = 1 << ${bit}, ")
+        string(APPEND codecs "extern const Operation ${name}_operation;\n")
+        string(APPEND entries "&${name}_operation, ")
+    endforeach()
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/operation_table.h @ONLY CONTENT [[
+enum { @abilities@};
+@codecs@
+static const Operation *const operations[] = {@entries@NULL};
+]])
 endfunction()
 
 # Makes a target fail to build while an include breaks the order of Layers.cmake.

@@ -29,32 +29,18 @@ typedef struct Operation {
     bool (*call_library)(const Library *library, const void *request, void *answer, Error *error);
 } Operation;
 
-/* The low bits of a subject's abilities. */
-enum {
-    SUBJECT_REACH = 1 << 0,
-    SUBJECT_FORWARD = 1 << 1,
-    SUBJECT_BLEND = 1 << 2,
-    SUBJECT_RECIPE = 1 << 3,
-    SUBJECT_NAMED_POSE = 1 << 4,
-    SUBJECT_JACK = 1 << 5,
-    SUBJECT_OPERATIONS = (1 << 10) - 1
-};
+/* For each function NAME of a RigproofSubject, in order, the build writes here the ability
+ * SUBJECT_NAME (such as SUBJECT_REACH), declares codec_NAME.c's NAME_operation, and lists that in
+ * `operations`, which ends in NULL. */
+#include <operation_table.h>
 
-extern const Operation reach_operation;      /* ReachRequest to ReachAnswer */
-extern const Operation forward_operation;    /* ForwardRequest to ArmPlacement */
-extern const Operation blend_operation;      /* BlendRequest to ArmPose */
-extern const Operation recipe_operation;     /* ArmRecipe to ArmPose */
-extern const Operation named_pose_operation; /* ArmPoseName to ArmPose */
-extern const Operation jack_operation;       /* JackMomentRequest to JackState */
+/* Their abilities are the low bits of a subject's. */
+enum { SUBJECT_OPERATIONS = (1 << 10) - 1 };
+_Static_assert(1 << (sizeof operations / sizeof *operations - 2) <= SUBJECT_OPERATIONS,
+               "each operation needs a bit");
 
-/* In the order that a hello lists them. */
-static const Operation *const operations[] = {&reach_operation,
-                                              &forward_operation,
-                                              &blend_operation,
-                                              &recipe_operation,
-                                              &named_pose_operation,
-                                              &jack_operation,
-                                              NULL};
+/* Each codec's CODEC line names its request and answer. Those below are shared with the properties;
+ * an operation may as well use the structs of the public header. */
 
 /* The fields mean what they do in a ReachResult. */
 typedef struct ReachAnswer {
