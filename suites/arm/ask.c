@@ -1,13 +1,28 @@
 #include "suites/arm/ask.h"
 
 #include <assert.h>
+#include <setjmp.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "suites/arm/evidence.h"
 
-bool ask(Trial *trial, const ArmFixture *arm, const Operation *operation, const void *request,
-         void *answer)
+/* A worker runs one case at a time. */
+static jmp_buf case_end;
+
+void run_property(Trial *trial, const ArmFixture *arm, const ArmProperty *definition)
+{
+    if (setjmp(case_end) == 0)
+        definition->check(trial, arm);
+}
+
+void end_case(void)
+{
+    longjmp(case_end, 1);
+}
+
+bool try_ask(Trial *trial, const ArmFixture *arm, const Operation *operation, const void *request,
+             void *answer)
 {
     assert(arm->abilities & operation->ability); /* or the property's `needs` leave it out */
     Error error;
@@ -15,6 +30,13 @@ bool ask(Trial *trial, const ArmFixture *arm, const Operation *operation, const 
         return true;
     trial_fault(trial, "the subject gave no answer: %s", error.message);
     return false;
+}
+
+void ask(Trial *trial, const ArmFixture *arm, const Operation *operation, const void *request,
+         void *answer)
+{
+    if (!try_ask(trial, arm, operation, request, answer))
+        end_case();
 }
 
 void explain_stderr_log(Trial *trial, const Subject *subject)
@@ -83,13 +105,13 @@ static void explain_answer(Trial *trial, const ArmFixture *arm, const ReachReque
                            const Reached *reached)
 {
     const ReachAnswer *answer = &reached->answer;
-    if (arm->abilities & SUBJECT_JOINTS)
+    if (arm->abilities & SUBJECT_JOINTS) {
         explain_pose(trial, "answer", &answer->pose);
-    else
+    } else {
         trial_explain(trial, "answer: elbow at " POINT ", hand at " POINT " cm",
                       XYZ(answer->elbow_cm), XYZ(answer->hand_cm));
-    if (!(arm->abilities & SUBJECT_JOINTS))
         explain_units(trial, &arm->rig, answer);
+    }
     Text said = {0};
     if (arm->abilities & SUBJECT_REACHABLE)
         text_addf(&said, ", %s", answer->reachable ? "reachable" : "unreachable");
@@ -123,53 +145,47 @@ static void judge_orientation(const ReachRequest *request, Reached *reached)
     reached->turn_miss_deg = judge_turn_between_deg(&asked, hand);
 }
 
-bool ask_reach_quietly(Trial *trial, const ArmFixture *arm, const ReachRequest *request,
-                       Reached *reached)
+Reached ask_reach_quietly(Trial *trial, const ArmFixture *arm, ReachRequest request)
 {
     const ArmRig *rig = &arm->rig;
-    *reached = (Reached){0};
-    trial_locate(trial, XYZ(request->target_cm));
-    if (!ask(trial, arm, &reach_operation, request, &reached->answer))
-        return false;
+    Reached reached = {0};
+    trial_locate(trial, XYZ(request.target_cm));
+    ask(trial, arm, &reach_operation, &request, &reached.answer);
     if (arm->abilities & SUBJECT_JOINTS) {
         /* A subject that moved its shoulder could reach anything. */
-        if (vec3_distance(reached->answer.pose.shoulder_shift_cm, request->shoulder_shift_cm) >
+        if (vec3_distance(reached.answer.pose.shoulder_shift_cm, request.shoulder_shift_cm) >
             arm->tolerance_cm)
             trial_fail(trial, "the subject shifted the shoulder");
-        reached->arm = judge_arm(rig, &reached->answer.pose);
-        reached->effector_cm = judge_effector_cm(rig, &reached->arm.hand, request->effector);
+        reached.arm = judge_arm(rig, &reached.answer.pose);
+        reached.effector_cm = judge_effector_cm(rig, &reached.arm.hand, request.effector);
     } else {
-        reached->arm.elbow_cm = reached->answer.elbow_cm;
-        reached->effector_cm = reached->arm.hand.origin = reached->answer.hand_cm;
+        reached.arm.elbow_cm = reached.answer.elbow_cm;
+        reached.effector_cm = reached.arm.hand.origin = reached.answer.hand_cm;
     }
-    reached->miss_cm = vec3_distance(reached->effector_cm, request->target_cm);
-    if (request->has_orientation)
-        judge_orientation(request, reached);
-    return true;
+    reached.miss_cm = vec3_distance(reached.effector_cm, request.target_cm);
+    if (request.has_orientation)
+        judge_orientation(&request, &reached);
+    return reached;
 }
 
-bool ask_reach(Trial *trial, const ArmFixture *arm, const ReachRequest *request, Reached *reached)
+Reached ask_reach(Trial *trial, const ArmFixture *arm, ReachRequest request)
 {
     if (trial_explaining(trial))
-        explain_request(trial, request);
-    if (!ask_reach_quietly(trial, arm, request, reached))
-        return false;
+        explain_request(trial, &request);
+    Reached reached = ask_reach_quietly(trial, arm, request);
     if (trial_explaining(trial))
-        explain_answer(trial, arm, request, reached);
-    evidence_note_reach(trial, arm, request, reached);
-    return true;
+        explain_answer(trial, arm, &request, &reached);
+    evidence_note_reach(trial, arm, &request, &reached);
+    return reached;
 }
 
-void ask_miss_beyond(Trial *trial, const ArmFixture *arm, const ReachRequest *request,
-                     double allowed_cm)
+void ask_miss_beyond(Trial *trial, const ArmFixture *arm, ReachRequest request, double allowed_cm)
 {
-    Reached reached;
-    if (!ask_reach(trial, arm, request, &reached))
-        return;
+    Reached reached = ask_reach(trial, arm, request);
     bool limited = arm->abilities & SUBJECT_LIMITS;
     if (!limited)
         allowed_cm =
-            fmin(allowed_cm, range_free_miss_cm(&arm->rig, request->effector, request->target_cm));
+            fmin(allowed_cm, range_free_miss_cm(&arm->rig, request.effector, request.target_cm));
     trial_explain(trial, "%s comes within %.9g cm",
                   limited ? "a legal pose" : "an arm without limits", allowed_cm);
     trial_measure(trial, worse(0, reached.miss_cm - allowed_cm));
@@ -199,38 +215,29 @@ bool ask_is_on_edge(const ArmFixture *arm, ArmEffector effector, double distance
     return judge_outside(distance_cm, inner) > 0;
 }
 
-static Affine judged_frame(const ArmFrame *frame)
+static Affine judged_frame(const ArmFrame *frame, Vec3 scale)
 {
-    Affine judged = judge_rotation(frame->rotation);
-    judged.origin = frame->origin_cm;
-    return judged;
+    Affine turn = judge_rotation(frame->rotation);
+    return (Affine){vec3_scale(turn.x, scale.x), vec3_scale(turn.y, scale.y),
+                    vec3_scale(turn.z, scale.z), frame->origin_cm};
 }
 
-static void scale_axes(Affine *frame, Vec3 scale)
+Placed ask_forward(Trial *trial, const ArmFixture *arm, ArmSide side, ArmPose pose)
 {
-    frame->x = vec3_scale(frame->x, scale.x);
-    frame->y = vec3_scale(frame->y, scale.y);
-    frame->z = vec3_scale(frame->z, scale.z);
-}
-
-bool ask_forward(Trial *trial, const ArmFixture *arm, ArmSide side, const ArmPose *pose,
-                 Placed *placed)
-{
-    explain_pose(trial, side == ARM_LEFT ? "left arm" : "right arm", pose);
-    evidence_note_pose(trial, side, pose);
+    explain_pose(trial, side == ARM_LEFT ? "left arm" : "right arm", &pose);
+    evidence_note_pose(trial, side, &pose);
     ArmPlacement placement = {0};
-    if (!ask(trial, arm, &forward_operation, &(ForwardRequest){side, *pose}, &placement))
-        return false;
+    ask(trial, arm, &forward_operation, &(ForwardRequest){side, pose}, &placement);
+    Placed placed;
     for (int part = 0; part < ARM_PART_COUNT; part++) {
         const ArmPlacedBox *box = &placement.boxes[part];
-        placed->parts[part] = judged_frame(&placement.parts[part]);
-        placed->boxes[part] = judged_frame(&box->frame);
-        scale_axes(&placed->boxes[part], box->half_cm);
+        placed.parts[part] = judged_frame(&placement.parts[part], vec3(1, 1, 1));
+        placed.boxes[part] = judged_frame(&box->frame, box->half_cm);
     }
-    placed->boxes[ARM_ROOT] = (Affine){.origin = placed->parts[ARM_ROOT].origin};
+    placed.boxes[ARM_ROOT] = (Affine){.origin = placed.parts[ARM_ROOT].origin};
     for (int finger = 0; finger < ARM_FINGER_COUNT; finger++)
-        placed->tip_cm[finger] = placement.tip_cm[finger];
-    return true;
+        placed.tip_cm[finger] = placement.tip_cm[finger];
+    return placed;
 }
 
 static void explain_blend(Trial *trial, const BlendRequest *request)
@@ -249,32 +256,31 @@ static void explain_blend(Trial *trial, const BlendRequest *request)
                       request->retarget_duration_s);
 }
 
-static bool ask_pose(Trial *trial, const ArmFixture *arm, const Operation *operation,
-                     const void *request, const char *label, ArmPose *pose)
+static ArmPose ask_pose(Trial *trial, const ArmFixture *arm, const Operation *operation,
+                        const void *request, const char *label)
 {
-    *pose = (ArmPose){0};
-    if (!ask(trial, arm, operation, request, pose))
-        return false;
-    explain_pose(trial, label, pose);
-    evidence_note_pose(trial, arm->rig.side, pose);
-    return true;
+    ArmPose pose = {0};
+    ask(trial, arm, operation, request, &pose);
+    explain_pose(trial, label, &pose);
+    evidence_note_pose(trial, arm->rig.side, &pose);
+    return pose;
 }
 
-bool ask_blend(Trial *trial, const ArmFixture *arm, const BlendRequest *request, ArmPose *pose)
+ArmPose ask_blend(Trial *trial, const ArmFixture *arm, const BlendRequest *request)
 {
     if (trial_explaining(trial))
         explain_blend(trial, request);
-    return ask_pose(trial, arm, &blend_operation, request, "answer", pose);
+    return ask_pose(trial, arm, &blend_operation, request, "answer");
 }
 
-bool ask_recipe(Trial *trial, const ArmFixture *arm, const ArmRecipe *recipe, ArmPose *pose)
+ArmPose ask_recipe(Trial *trial, const ArmFixture *arm, const ArmRecipe *recipe)
 {
     trial_explain(trial, "recipe: pivot at " POINT " cm, elbow out %.9g deg", XYZ(recipe->pivot_cm),
                   recipe->elbow_out_deg);
-    return ask_pose(trial, arm, &recipe_operation, recipe, "answer", pose);
+    return ask_pose(trial, arm, &recipe_operation, recipe, "answer");
 }
 
-bool ask_named_pose(Trial *trial, const ArmFixture *arm, ArmPoseName name, ArmPose *pose)
+ArmPose ask_named_pose(Trial *trial, const ArmFixture *arm, ArmPoseName name)
 {
-    return ask_pose(trial, arm, &named_pose_operation, &name, arm_pose_names[name], pose);
+    return ask_pose(trial, arm, &named_pose_operation, &name, arm_pose_names[name]);
 }

@@ -1,5 +1,7 @@
-/* Calls to the subject from a property. Each explains the exchange, and gives false, having
- * failed the case, when the subject has no answer. */
+/* Calls to the subject from a property. Each explains the exchange.
+ *
+ * A subject that has no answer fails the case and ends it there, as a fatal assertion ends a unit
+ * test. So a property holds no allocation across a call, unless that is a try_ one. */
 #pragma once
 
 #include "suites/arm/suite.h"
@@ -25,29 +27,34 @@ typedef struct Placed {
     Vec3 tip_cm[ARM_FINGER_COUNT];
 } Placed;
 
-/* Any operation, with no explanation. The others are this, in the terms that properties share. */
-bool ask(Trial *trial, const ArmFixture *arm, const Operation *operation, const void *request,
-         void *answer);
+/* Runs one case of the property, until it returns or is ended. */
+void run_property(Trial *trial, const ArmFixture *arm, const ArmProperty *definition);
+/* For a case that has failed and cannot go on. */
+_Noreturn void end_case(void);
 
-bool ask_reach(Trial *trial, const ArmFixture *arm, const ReachRequest *request, Reached *reached);
+/* Any operation, with no explanation. The others are this, in the terms that properties share. */
+void ask(Trial *trial, const ArmFixture *arm, const Operation *operation, const void *request,
+         void *answer);
+/* The same, but gives false in place of ending the case. */
+bool try_ask(Trial *trial, const ArmFixture *arm, const Operation *operation, const void *request,
+             void *answer);
+
+Reached ask_reach(Trial *trial, const ArmFixture *arm, ReachRequest request);
 /* Adds nothing to the explanation, for a property that asks many times. */
-bool ask_reach_quietly(Trial *trial, const ArmFixture *arm, const ReachRequest *request,
-                       Reached *reached);
+Reached ask_reach_quietly(Trial *trial, const ArmFixture *arm, ReachRequest request);
 /* Measures how much further than `allowed_cm` the subject misses. One that declares no limits
  * is not allowed a miss that only the limits cause. */
-void ask_miss_beyond(Trial *trial, const ArmFixture *arm, const ReachRequest *request,
-                     double allowed_cm);
+void ask_miss_beyond(Trial *trial, const ArmFixture *arm, ReachRequest request, double allowed_cm);
 /* A miss that some legal pose achieves; for the pivot, the least. */
 double ask_known_miss_cm(const ArmFixture *arm, const ReachRequest *request);
 /* The miss, or the arc at the fingertip of any turn beyond the subject's rounding. */
 double ask_hand_miss_cm(const ArmFixture *arm, const Reached *reached);
 /* At the very edge of the range, a subject's rounding may honestly put a target outside. */
 bool ask_is_on_edge(const ArmFixture *arm, ArmEffector effector, double distance_cm);
-bool ask_forward(Trial *trial, const ArmFixture *arm, ArmSide side, const ArmPose *pose,
-                 Placed *placed);
-bool ask_blend(Trial *trial, const ArmFixture *arm, const BlendRequest *request, ArmPose *pose);
-bool ask_recipe(Trial *trial, const ArmFixture *arm, const ArmRecipe *recipe, ArmPose *pose);
-bool ask_named_pose(Trial *trial, const ArmFixture *arm, ArmPoseName name, ArmPose *pose);
+Placed ask_forward(Trial *trial, const ArmFixture *arm, ArmSide side, ArmPose pose);
+ArmPose ask_blend(Trial *trial, const ArmFixture *arm, const BlendRequest *request);
+ArmPose ask_recipe(Trial *trial, const ArmFixture *arm, const ArmRecipe *recipe);
+ArmPose ask_named_pose(Trial *trial, const ArmFixture *arm, ArmPoseName name);
 
 /* Quotes what the subject logged, if the case failed for want of an answer. */
 void explain_stderr_log(Trial *trial, const Subject *subject);

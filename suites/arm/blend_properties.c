@@ -22,13 +22,20 @@ static double draw_duration_s(Trial *trial, const char *name)
     return trial_choose(trial, name, labels, 2) ? LONGEST_S : USUAL_S;
 }
 
-static BlendRequest draw_blend(Trial *trial, const ArmFixture *arm)
+/* One that takes no time. */
+static BlendRequest draw_ends(Trial *trial, const ArmFixture *arm)
 {
     BlendRequest blend = {.from = draw_legal_pose(trial, &arm->rig, "from")};
     blend.to = draw_legal_pose(trial, &arm->rig, "to");
-    blend.duration_s = draw_duration_s(trial, "duration");
     explain_pose(trial, "from", &blend.from);
     explain_pose(trial, "to", &blend.to);
+    return blend;
+}
+
+static BlendRequest draw_blend(Trial *trial, const ArmFixture *arm)
+{
+    BlendRequest blend = draw_ends(trial, arm);
+    blend.duration_s = draw_duration_s(trial, "duration");
     return blend;
 }
 
@@ -61,20 +68,19 @@ static void draw_frames(Trial *trial, double time_s, Frames *frames)
     }
 }
 
-static bool pose_after(Trial *trial, const ArmFixture *arm, BlendRequest blend,
-                       const Frames *frames, ArmPose *pose)
+static ArmPose pose_after(Trial *trial, const ArmFixture *arm, BlendRequest blend,
+                          const Frames *frames)
 {
     blend.steps_s = frames->steps_s;
     blend.step_count = frames->count;
-    return ask_blend(trial, arm, &blend, pose);
+    return ask_blend(trial, arm, &blend);
 }
 
-static bool pose_at(Trial *trial, const ArmFixture *arm, BlendRequest blend, double time_s,
-                    ArmPose *pose)
+static ArmPose pose_at(Trial *trial, const ArmFixture *arm, BlendRequest blend, double time_s)
 {
     blend.steps_s = &time_s;
     blend.step_count = 1;
-    return ask_blend(trial, arm, &blend, pose);
+    return ask_blend(trial, arm, &blend);
 }
 
 static double draw_time(Trial *trial, const BlendRequest *blend)
@@ -89,12 +95,12 @@ static void is_repeatable(Trial *trial, const ArmFixture *arm)
     Frames frames;
     draw_frames(trial, draw_time(trial, &blend), &frames);
     /* Each answer follows a call of the case's own, so that it fails alone if state is kept. */
-    ArmPose first, between, second;
-    if (pose_at(trial, arm, blend, 2 * LONGEST_S, &between) &&
-        pose_after(trial, arm, blend, &frames, &first) &&
-        pose_at(trial, arm, back, 0.1, &between) && pose_after(trial, arm, blend, &frames, &second))
-        trial_measure(trial, !judge_same_bits(&first, &second, sizeof first) ||
-                                 isnan(judge_excess_deg(&arm->rig, &first)));
+    pose_at(trial, arm, blend, 2 * LONGEST_S);
+    ArmPose first = pose_after(trial, arm, blend, &frames);
+    pose_at(trial, arm, back, 0.1);
+    ArmPose second = pose_after(trial, arm, blend, &frames);
+    trial_measure(trial, !judge_same_bits(&first, &second, sizeof first) ||
+                             isnan(judge_excess_deg(&arm->rig, &first)));
 }
 
 static void ignores_frame_split(Trial *trial, const ArmFixture *arm)
@@ -103,10 +109,9 @@ static void ignores_frame_split(Trial *trial, const ArmFixture *arm)
     double time_s = trial_draw(trial, "time_s", 0, 1.25 * blend.duration_s);
     Frames frames;
     draw_frames(trial, time_s, &frames);
-    ArmPose whole, split;
-    if (pose_at(trial, arm, blend, time_s, &whole) &&
-        pose_after(trial, arm, blend, &frames, &split))
-        trial_measure(trial, judge_pose_gap_deg(&arm->rig, &whole, &split));
+    ArmPose whole = pose_at(trial, arm, blend, time_s);
+    ArmPose split = pose_after(trial, arm, blend, &frames);
+    trial_measure(trial, judge_pose_gap_deg(&arm->rig, &whole, &split));
 }
 
 /* Rows of "rate, time, elbow", straight from the subject so that they add no explanation. Gives
@@ -162,8 +167,7 @@ static void six_steps_equal_24(Trial *trial, const ArmFixture *arm)
         Frames frames = {.count = i ? 24 : 6};
         for (int step = 0; step < frames.count; step++)
             frames.steps_s[step] = 0.2 / frames.count;
-        if (!pose_after(trial, arm, blend, &frames, &poses[i]))
-            return;
+        poses[i] = pose_after(trial, arm, blend, &frames);
     }
     trial_measure(trial, judge_pose_gap_deg(&arm->rig, &poses[0], &poses[1]));
     if (trial_explaining(trial))
@@ -173,9 +177,8 @@ static void six_steps_equal_24(Trial *trial, const ArmFixture *arm)
 static void starts_where_it_was(Trial *trial, const ArmFixture *arm)
 {
     BlendRequest blend = draw_blend(trial, arm);
-    ArmPose pose;
-    if (pose_at(trial, arm, blend, 0, &pose))
-        trial_measure(trial, judge_pose_gap_deg(&arm->rig, &pose, &blend.from));
+    ArmPose pose = pose_at(trial, arm, blend, 0);
+    trial_measure(trial, judge_pose_gap_deg(&arm->rig, &pose, &blend.from));
 }
 
 /* Two poses drawn apart are almost never equal, and a slerp divides by the angle between them. */
@@ -184,9 +187,8 @@ static void stays_put(Trial *trial, const ArmFixture *arm)
     BlendRequest blend = {.from = draw_legal_pose(trial, &arm->rig, NULL), .duration_s = USUAL_S};
     blend.to = blend.from;
     explain_pose(trial, "from and to", &blend.from);
-    ArmPose pose;
-    if (pose_at(trial, arm, blend, draw_time(trial, &blend), &pose))
-        trial_measure(trial, judge_pose_gap_deg(&arm->rig, &pose, &blend.from));
+    ArmPose pose = pose_at(trial, arm, blend, draw_time(trial, &blend));
+    trial_measure(trial, judge_pose_gap_deg(&arm->rig, &pose, &blend.from));
 }
 
 /* A microsecond over, so that rounding in the sum of the frames cannot leave it short. */
@@ -200,27 +202,20 @@ static void arrives_exactly(Trial *trial, const ArmFixture *arm)
     BlendRequest blend = draw_blend(trial, arm);
     Frames frames;
     draw_frames(trial, draw_time_past(trial, blend.duration_s), &frames);
-    ArmPose pose;
-    if (pose_after(trial, arm, blend, &frames, &pose))
-        trial_measure(trial, judge_pose_gap_deg(&arm->rig, &pose, &blend.to));
+    ArmPose pose = pose_after(trial, arm, blend, &frames);
+    trial_measure(trial, judge_pose_gap_deg(&arm->rig, &pose, &blend.to));
 }
 
 /* Until some time has passed, either end is a fair answer; 0 / 0 is not. */
 static void arrives_at_once(Trial *trial, const ArmFixture *arm)
 {
     static const char *const steps[] = {"no time", "one frame"};
-    BlendRequest blend = {.from = draw_legal_pose(trial, &arm->rig, "from")};
-    blend.to = draw_legal_pose(trial, &arm->rig, "to");
-    explain_pose(trial, "from", &blend.from);
-    explain_pose(trial, "to", &blend.to);
+    BlendRequest blend = draw_ends(trial, arm);
     bool ticked = trial_choose(trial, "after", steps, COUNT_OF(steps));
     double time_s = ticked ? 1.0 / trial_draw_int(trial, "rate_hz", 30, MAX_HZ) : 0;
-    ArmPose pose;
-    if (pose_at(trial, arm, blend, time_s, &pose))
-        trial_measure(trial, !ticked && judge_pose_gap_deg(&arm->rig, &pose, &blend.from) <=
-                                            arm->tolerance_deg
-                                 ? 0
-                                 : judge_pose_gap_deg(&arm->rig, &pose, &blend.to));
+    ArmPose pose = pose_at(trial, arm, blend, time_s);
+    bool waits = !ticked && judge_pose_gap_deg(&arm->rig, &pose, &blend.from) <= arm->tolerance_deg;
+    trial_measure(trial, waits ? 0 : judge_pose_gap_deg(&arm->rig, &pose, &blend.to));
 }
 
 enum { CHANNEL_COUNT = 6 + ARM_FINGER_COUNT };
@@ -255,10 +250,10 @@ static void keeps_below_peak_speed(Trial *trial, const ArmFixture *arm)
 {
     BlendRequest blend = draw_blend(trial, arm);
     double time_s = draw_time(trial, &blend), step_s = trial_draw(trial, "step_s", 0, 1.0 / 30);
-    ArmPose before, after;
-    if (discard_if_backward(trial, &blend) || !pose_at(trial, arm, blend, time_s, &before) ||
-        !pose_at(trial, arm, blend, time_s + step_s, &after))
+    if (discard_if_backward(trial, &blend))
         return;
+    ArmPose before = pose_at(trial, arm, blend, time_s);
+    ArmPose after = pose_at(trial, arm, blend, time_s + step_s);
     double whole[CHANNEL_COUNT], moved[CHANNEL_COUNT];
     channel_gaps_deg(&arm->rig, &blend.from, &blend.to, whole);
     channel_gaps_deg(&arm->rig, &before, &after, moved);
@@ -270,9 +265,9 @@ static void follows_smoothstep(Trial *trial, const ArmFixture *arm)
 {
     BlendRequest blend = draw_blend(trial, arm);
     double time_s = draw_time(trial, &blend), t = time_s / blend.duration_s;
-    ArmPose pose;
-    if (discard_if_backward(trial, &blend) || !pose_at(trial, arm, blend, time_s, &pose))
+    if (discard_if_backward(trial, &blend))
         return;
+    ArmPose pose = pose_at(trial, arm, blend, time_s);
     double weight = 3 * t * t - 2 * t * t * t;
     double whole[CHANNEL_COUNT], gone[CHANNEL_COUNT], left[CHANNEL_COUNT];
     channel_gaps_deg(&arm->rig, &blend.from, &blend.to, whole);
@@ -287,10 +282,9 @@ static void follows_smoothstep(Trial *trial, const ArmFixture *arm)
 static void roll_goes_short_way(Trial *trial, const ArmFixture *arm)
 {
     BlendRequest blend = draw_blend(trial, arm);
-    ArmPose pose;
-    if (discard_if_backward(trial, &blend) ||
-        !pose_at(trial, arm, blend, draw_time(trial, &blend), &pose))
+    if (discard_if_backward(trial, &blend))
         return;
+    ArmPose pose = pose_at(trial, arm, blend, draw_time(trial, &blend));
     double from = judge_roll_deg(&blend.from), now = judge_roll_deg(&pose),
            to = judge_roll_deg(&blend.to);
     trial_explain(trial,
@@ -305,9 +299,8 @@ static void stays_legal(Trial *trial, const ArmFixture *arm)
     BlendRequest blend = draw_blend(trial, arm);
     Frames frames;
     draw_frames(trial, trial_draw(trial, "time_s", 0, 1.25 * blend.duration_s), &frames);
-    ArmPose pose;
-    if (pose_after(trial, arm, blend, &frames, &pose))
-        trial_measure(trial, judge_excess_deg(&arm->rig, &pose));
+    ArmPose pose = pose_after(trial, arm, blend, &frames);
+    trial_measure(trial, judge_excess_deg(&arm->rig, &pose));
 }
 
 /* The blend with a new goal after its first step. */
@@ -327,10 +320,9 @@ static void retargets_without_snap(Trial *trial, const ArmFixture *arm)
     double time_s = draw_time(trial, &blend);
     /* The step of no length shows a snap that waits for the next frame. */
     Frames frames = {{time_s, 0}, 2};
-    ArmPose before, after;
-    if (pose_at(trial, arm, blend, time_s, &before) &&
-        pose_after(trial, arm, retargeted, &frames, &after))
-        trial_measure(trial, judge_pose_gap_deg(&arm->rig, &before, &after));
+    ArmPose before = pose_at(trial, arm, blend, time_s);
+    ArmPose after = pose_after(trial, arm, retargeted, &frames);
+    trial_measure(trial, judge_pose_gap_deg(&arm->rig, &before, &after));
 }
 
 static void retarget_starts_afresh(Trial *trial, const ArmFixture *arm)
@@ -345,14 +337,12 @@ static void retarget_starts_afresh(Trial *trial, const ArmFixture *arm)
     for (int i = 0; i < frames.count; i++)
         frames.steps_s[i] = time_s / frames.count;
     double later_s = trial_draw(trial, "later_s", 0, LONGEST_S);
-    ArmPose expected, pose;
-    if (!pose_after(trial, arm, blend, &frames, &fresh.from))
-        return;
+    fresh.from = pose_after(trial, arm, blend, &frames);
     retargeted.retarget_after = frames.count;
     frames.steps_s[frames.count++] = later_s;
-    if (pose_at(trial, arm, fresh, later_s, &expected) &&
-        pose_after(trial, arm, retargeted, &frames, &pose))
-        trial_measure(trial, judge_pose_gap_deg(&arm->rig, &pose, &expected));
+    ArmPose expected = pose_at(trial, arm, fresh, later_s);
+    ArmPose pose = pose_after(trial, arm, retargeted, &frames);
+    trial_measure(trial, judge_pose_gap_deg(&arm->rig, &pose, &expected));
 }
 
 const ArmProperty arm_blend_properties[] = {

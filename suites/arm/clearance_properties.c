@@ -127,10 +127,7 @@ static void bent_elbow_clears_any_wrist(Trial *trial, const ArmFixture *arm)
  * subject that only reaches can take it. */
 static void reaches_seldom_overlap(Trial *trial, const ArmFixture *arm)
 {
-    ReachRequest request = draw_any_request(trial, arm);
-    Reached reached;
-    if (!ask_reach(trial, arm, &request, &reached))
-        return;
+    Reached reached = ask_reach(trial, arm, draw_any_request(trial, arm));
     Affine boxes[ARM_PART_COUNT];
     judge_parts(&arm->rig, &reached.answer.pose, boxes);
     for (int part = 0; part < ARM_PART_COUNT; part++) {

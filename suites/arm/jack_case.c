@@ -109,12 +109,12 @@ void explain_jack_case(Trial *trial, const JackCase *jack)
     explain_pose(trial, "home", &jack->request.home);
 }
 
-bool ask_jack_quietly(Trial *trial, const JackCase *jack, double time_s, JackMoment *moment)
+bool try_jack(Trial *trial, const JackCase *jack, double time_s, JackMoment *moment)
 {
     const ArmFixture *arm = jack->arm;
     *moment = (JackMoment){0};
-    if (!ask(trial, arm, &jack_operation, &(JackMomentRequest){jack->side, jack->request, time_s},
-             &moment->state))
+    if (!try_ask(trial, arm, &jack_operation,
+                 &(JackMomentRequest){jack->side, jack->request, time_s}, &moment->state))
         return false;
     /* Not every claim reads every number, and a subject that moved its shoulder could reach
      * anything. */
@@ -127,14 +127,15 @@ bool ask_jack_quietly(Trial *trial, const JackCase *jack, double time_s, JackMom
     return true;
 }
 
-bool ask_jack(Trial *trial, const JackCase *jack, double time_s, JackMoment *moment)
+JackMoment ask_jack(Trial *trial, const JackCase *jack, double time_s)
 {
-    if (!ask_jack_quietly(trial, jack, time_s, moment))
-        return false;
+    JackMoment moment;
+    if (!try_jack(trial, jack, time_s, &moment))
+        end_case();
     if (!trial_explaining(trial))
-        return true;
-    const JackState *state = &moment->state;
-    Vec3 tip = judge_within(&jack->socket, moment->hand.origin);
+        return moment;
+    const JackState *state = &moment.state;
+    Vec3 tip = judge_within(&jack->socket, moment.hand.origin);
     trial_explain(trial, "at %.9g s: reported as %s, %s, error %.9g cm", time_s,
                   jack_phase_names[state->phase], state->reachable ? "reachable" : "unreachable",
                   state->reach_error_cm);
@@ -143,6 +144,6 @@ bool ask_jack(Trial *trial, const JackCase *jack, double time_s, JackMoment *mom
                   "measured: the fingertip is %.9g cm out and %.9g cm off the axis, and the hand "
                   "%.9g deg from the socket's rotation",
                   0.0 - tip.x, hypot(tip.y, tip.z),
-                  judge_turn_between_deg(&jack->socket, &moment->hand));
-    return true;
+                  judge_turn_between_deg(&jack->socket, &moment.hand));
+    return moment;
 }

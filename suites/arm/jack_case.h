@@ -39,6 +39,6 @@ JackCase draw_jack_case(Trial *trial, const ArmFixture *arm, Affine socket);
 double draw_jack_time_s(Trial *trial, JackPhase first, JackPhase last);
 
 void explain_jack_case(Trial *trial, const JackCase *jack);
-/* Both give false, having failed the case, when the subject has no answer. */
-bool ask_jack(Trial *trial, const JackCase *jack, double time_s, JackMoment *moment);
-bool ask_jack_quietly(Trial *trial, const JackCase *jack, double time_s, JackMoment *moment);
+JackMoment ask_jack(Trial *trial, const JackCase *jack, double time_s);
+/* As try_ask, with no explanation. */
+bool try_jack(Trial *trial, const JackCase *jack, double time_s, JackMoment *moment);

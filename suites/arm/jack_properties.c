@@ -39,9 +39,7 @@ static void keeps_time(Trial *trial, const ArmFixture *arm)
     double end_s = phase == JACK_DONE ? 60 : jack_starts_s[phase + 1];
     double time_s =
         lerp(jack_starts_s[phase] + EDGE_S, end_s - EDGE_S, trial_draw(trial, "share", 0, 1));
-    JackMoment moment;
-    if (ask_jack(trial, &jack, time_s, &moment))
-        trial_measure(trial, (int)moment.state.phase != phase);
+    trial_measure(trial, (int)ask_jack(trial, &jack, time_s).state.phase != phase);
 }
 
 static void is_pure(Trial *trial, const ArmFixture *arm)
@@ -50,24 +48,20 @@ static void is_pure(Trial *trial, const ArmFixture *arm)
     double time_s = draw_jack_time_s(trial, JACK_RAISE, JACK_LOWER);
     JackCase other =
         jack_case(arm, jack.side, ARM_POSE_IDLE, judge_fingertip(&arm->rig, &jack.request.home));
-    JackMoment first, between, second;
-    if (ask_jack(trial, &jack, time_s, &first) &&
-        ask_jack_quietly(trial, &other, trial_draw(trial, "other_time_s", 0, 5), &between) &&
-        ask_jack(trial, &jack, time_s, &second))
-        trial_measure(trial,
-                      !judge_same_bits(&first.state.pose, &second.state.pose, sizeof(ArmPose)) ||
-                          first.state.phase != second.state.phase ||
-                          first.state.reachable != second.state.reachable ||
-                          first.state.reach_error_cm != second.state.reach_error_cm);
+    JackState first = ask_jack(trial, &jack, time_s).state;
+    if (!try_jack(trial, &other, trial_draw(trial, "other_time_s", 0, 5), &(JackMoment){0}))
+        return;
+    JackState second = ask_jack(trial, &jack, time_s).state;
+    trial_measure(trial, !judge_same_bits(&first.pose, &second.pose, sizeof(ArmPose)) ||
+                             first.phase != second.phase || first.reachable != second.reachable ||
+                             first.reach_error_cm != second.reach_error_cm);
 }
 
 static void starts_and_ends(Trial *trial, const ArmFixture *arm)
 {
     JackCase jack = draw_any(trial, arm);
     double over_s = jack_starts_s[JACK_DONE] + EDGE_S + trial_draw(trial, "overrun_s", 0, 1);
-    JackMoment start, end;
-    if (!ask_jack(trial, &jack, 0, &start) || !ask_jack(trial, &jack, over_s, &end))
-        return;
+    JackMoment start = ask_jack(trial, &jack, 0), end = ask_jack(trial, &jack, over_s);
     trial_measure(trial, judge_pose_gap_deg(&arm->rig, &start.state.pose, &jack.request.from));
     trial_measure(trial, judge_pose_gap_deg(&arm->rig, &end.state.pose, &jack.request.home));
 }
@@ -84,10 +78,8 @@ static void moves_in_joint_space(Trial *trial, const ArmFixture *arm)
     JackCase jack = draw_jack_case(trial, arm, reference_socket(&arm->rig));
     bool lowers = trial_choose(trial, "phase", phases, 2);
     JackPhase phase = lowers ? JACK_LOWER : JACK_RAISE;
-    JackMoment inner, moment;
-    if (!ask_jack(trial, &jack, jack_starts_s[lowers ? JACK_LOWER : JACK_REACH], &inner) ||
-        !ask_jack(trial, &jack, draw_jack_time_s(trial, phase, phase), &moment))
-        return;
+    JackMoment inner = ask_jack(trial, &jack, jack_starts_s[lowers ? JACK_LOWER : JACK_REACH]);
+    JackMoment moment = ask_jack(trial, &jack, draw_jack_time_s(trial, phase, phase));
     const ArmPose *a = &inner.state.pose, *now = &moment.state.pose;
     const ArmPose *b = lowers ? &jack.request.home : &jack.request.from;
     trial_measure(trial, detour(a->elbow_flex_deg, now->elbow_flex_deg, b->elbow_flex_deg));
@@ -133,11 +125,9 @@ static void reaches_in_a_line(Trial *trial, const ArmFixture *arm)
     Affine socket = socket_before(&arm->rig, draw_socket(trial, &arm->rig));
     JackCase jack = draw_jack_case(trial, arm, socket);
     Affine end = standoff(&jack);
-    JackMoment ready, moment, arrived;
-    if (!ask_jack(trial, &jack, jack_starts_s[JACK_REACH], &ready) ||
-        !ask_jack(trial, &jack, draw_jack_time_s(trial, JACK_REACH, JACK_REACH), &moment) ||
-        !ask_jack(trial, &jack, jack_starts_s[JACK_PLUG], &arrived))
-        return;
+    JackMoment ready = ask_jack(trial, &jack, jack_starts_s[JACK_REACH]);
+    JackMoment moment = ask_jack(trial, &jack, draw_jack_time_s(trial, JACK_REACH, JACK_REACH));
+    JackMoment arrived = ask_jack(trial, &jack, jack_starts_s[JACK_PLUG]);
     measure_off_line(trial, &arm->rig, ready.hand.origin, &end, moment.hand.origin);
     trial_measure(trial, vec3_distance(arrived.hand.origin, end.origin));
 }
@@ -146,9 +136,8 @@ static void comes_all_the_way_out(Trial *trial, const ArmFixture *arm)
 {
     Affine hand = draw_socket(trial, &arm->rig);
     JackCase jack = draw_jack_case(trial, arm, socket_before(&arm->rig, hand));
-    JackMoment moment;
-    if (ask_jack(trial, &jack, jack_starts_s[JACK_LOWER], &moment))
-        trial_measure(trial, vec3_distance(moment.hand.origin, hand.origin));
+    JackMoment moment = ask_jack(trial, &jack, jack_starts_s[JACK_LOWER]);
+    trial_measure(trial, vec3_distance(moment.hand.origin, hand.origin));
 }
 
 static double draw_time_in_or_out_s(Trial *trial)
@@ -162,9 +151,7 @@ static void stays_on_axis(Trial *trial, const ArmFixture *arm)
 {
     JackCase jack = draw_reachable(trial, arm);
     Affine end = standoff(&jack);
-    JackMoment moment;
-    if (!ask_jack(trial, &jack, draw_time_in_or_out_s(trial), &moment))
-        return;
+    JackMoment moment = ask_jack(trial, &jack, draw_time_in_or_out_s(trial));
     double out = measure_off_line(trial, &arm->rig, jack.socket.origin, &end, moment.hand.origin);
     double turn_deg = judge_turn_between_deg(&jack.socket, &moment.hand);
     if (!trial_failed(trial) && turn_deg > fmax(REACH_TOLERANCE_DEG, arm->tolerance_deg) &&
@@ -175,40 +162,35 @@ static void stays_on_axis(Trial *trial, const ArmFixture *arm)
 static void never_passes_socket(Trial *trial, const ArmFixture *arm)
 {
     JackCase jack = draw_reachable(trial, arm);
-    JackMoment moment;
-    if (ask_jack(trial, &jack, draw_jack_time_s(trial, JACK_PLUG, JACK_WITHDRAW), &moment))
-        trial_measure(trial, worse(0, judge_within(&jack.socket, moment.hand.origin).x));
+    JackMoment moment = ask_jack(trial, &jack, draw_jack_time_s(trial, JACK_PLUG, JACK_WITHDRAW));
+    trial_measure(trial, worse(0, judge_within(&jack.socket, moment.hand.origin).x));
 }
 
-static bool ask_feeding(Trial *trial, const JackCase *jack, JackMoment *moment)
+static JackMoment ask_feeding(Trial *trial, const JackCase *jack)
 {
     double time_s = lerp(jack_starts_s[JACK_FEED] + EDGE_S, jack_starts_s[JACK_WITHDRAW] - EDGE_S,
                          trial_draw(trial, "share", 0, 1));
-    return ask_jack(trial, jack, time_s, moment);
+    return ask_jack(trial, jack, time_s);
 }
 
 static void holds_socket(Trial *trial, const ArmFixture *arm)
 {
     JackCase jack = draw_reachable(trial, arm);
-    JackMoment moment;
-    if (ask_feeding(trial, &jack, &moment))
-        trial_measure(trial, vec3_distance(moment.hand.origin, jack.socket.origin));
+    JackMoment moment = ask_feeding(trial, &jack);
+    trial_measure(trial, vec3_distance(moment.hand.origin, jack.socket.origin));
 }
 
 static void holds_rotation(Trial *trial, const ArmFixture *arm)
 {
     JackCase jack = draw_reachable(trial, arm);
-    JackMoment moment;
-    if (ask_feeding(trial, &jack, &moment))
-        trial_measure(trial, judge_turn_between_deg(&jack.socket, &moment.hand));
+    JackMoment moment = ask_feeding(trial, &jack);
+    trial_measure(trial, judge_turn_between_deg(&jack.socket, &moment.hand));
 }
 
 static void has_plug_shape(Trial *trial, const ArmFixture *arm)
 {
     JackCase jack = draw_named(trial, arm);
-    JackMoment moment;
-    if (!ask_jack(trial, &jack, draw_jack_time_s(trial, JACK_PLUG, JACK_WITHDRAW), &moment))
-        return;
+    JackMoment moment = ask_jack(trial, &jack, draw_jack_time_s(trial, JACK_PLUG, JACK_WITHDRAW));
     const double *plug = arm->rig.recipes[ARM_POSE_PLUG].finger_curl;
     for (int i = 0; i < ARM_FINGER_COUNT; i++)
         trial_measure(trial, fabs(moment.state.pose.finger_curl[i] - plug[i]) *
@@ -218,9 +200,8 @@ static void has_plug_shape(Trial *trial, const ArmFixture *arm)
 static void stays_legal(Trial *trial, const ArmFixture *arm)
 {
     JackCase jack = draw_any(trial, arm);
-    JackMoment moment;
-    if (ask_jack(trial, &jack, draw_jack_time_s(trial, JACK_RAISE, JACK_LOWER), &moment))
-        trial_measure(trial, judge_excess_deg(&arm->rig, &moment.state.pose));
+    JackMoment moment = ask_jack(trial, &jack, draw_jack_time_s(trial, JACK_RAISE, JACK_LOWER));
+    trial_measure(trial, judge_excess_deg(&arm->rig, &moment.state.pose));
 }
 
 /* On a limit, the solver may change elbows from one moment to the next. */
@@ -250,10 +231,8 @@ static void joins_phases(Trial *trial, const ArmFixture *arm)
     }
     JackCase jack = draw_jack_case(trial, arm, at_standoff ? socket_before(rig, hand) : hand);
     double time_s = jack_starts_s[phase];
-    JackMoment before, after;
-    if (!ask_jack(trial, &jack, fmax(0, time_s - EDGE_S), &before) ||
-        !ask_jack(trial, &jack, time_s + EDGE_S, &after))
-        return;
+    JackMoment before = ask_jack(trial, &jack, fmax(0, time_s - EDGE_S));
+    JackMoment after = ask_jack(trial, &jack, time_s + EDGE_S);
     trial_measure(trial, judge_pose_gap_deg(rig, &before.state.pose, &after.state.pose));
 }
 
@@ -263,17 +242,13 @@ static void refuses_far_port(Trial *trial, const ArmFixture *arm)
     socket.origin = vec3_scale(draw_direction(trial, 180), arm->ranges[ARM_FINGERTIP].far_cm + 40);
     JackCase jack = jack_case(arm, draw_side(trial), ARM_POSE_IDLE, socket);
     explain_jack_case(trial, &jack);
-    JackMoment moment;
-    if (ask_feeding(trial, &jack, &moment))
-        trial_measure(trial, moment.state.reachable);
+    trial_measure(trial, ask_feeding(trial, &jack).state.reachable);
 }
 
 static void reports_its_miss(Trial *trial, const ArmFixture *arm)
 {
     JackCase jack = draw_any(trial, arm);
-    JackMoment moment;
-    if (!ask_feeding(trial, &jack, &moment))
-        return;
+    JackMoment moment = ask_feeding(trial, &jack);
     double miss_cm = vec3_distance(moment.hand.origin, jack.socket.origin);
     trial_measure(trial, fabs(moment.state.reach_error_cm - miss_cm));
     if (fabs(miss_cm - REACH_TOLERANCE_CM) > arm->tolerance_cm &&

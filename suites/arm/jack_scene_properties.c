@@ -14,7 +14,7 @@ static void holds_socket(Trial *trial, const ArmFixture *arm)
     explain_jack_case(trial, &jack);
     JackMoment moment;
     for (int frame = FIRST_FEED_FRAME; frame <= LAST_FEED_FRAME; frame++) {
-        if (!ask_jack_quietly(trial, &jack, (double)frame / RATE_HZ, &moment))
+        if (!try_jack(trial, &jack, (double)frame / RATE_HZ, &moment))
             return;
         trial_measure(trial, vec3_distance(moment.hand.origin, jack.socket.origin));
     }
@@ -38,7 +38,7 @@ static void is_smooth(Trial *trial, const ArmFixture *arm)
     double worst_deg = 0, worst_s = 0;
     for (int frame = 0; frame <= FRAME_COUNT + 1; frame++) {
         double time_s = (double)frame / RATE_HZ;
-        if (!ask_jack_quietly(trial, &jack, time_s, &moment))
+        if (!try_jack(trial, &jack, time_s, &moment))
             break;
         double step = judge_step_deg(&arm->rig, &last, &moment.state.pose);
         trial_measure(trial, step);
@@ -74,11 +74,9 @@ static void counts_jerks(Trial *trial, const ArmFixture *arm)
     JackCase jack = jack_case(arm, side, name, affine_mul(&reference, &move));
     explain_jack_case(trial, &jack);
     double time_s = draw_jack_time_s(trial, JACK_RAISE, JACK_LOWER);
-    JackMoment before, after;
-    if (ask_jack(trial, &jack, time_s, &before) &&
-        ask_jack(trial, &jack, time_s + 1.0 / RATE_HZ, &after))
-        trial_measure(trial, worse(0, judge_step_deg(rig, &before.state.pose, &after.state.pose) -
-                                          MAX_STEP_DEG));
+    ArmPose before = ask_jack(trial, &jack, time_s).state.pose;
+    ArmPose after = ask_jack(trial, &jack, time_s + 1.0 / RATE_HZ).state.pose;
+    trial_measure(trial, worse(0, judge_step_deg(rig, &before, &after) - MAX_STEP_DEG));
 }
 
 const ArmProperty arm_jack_scene_properties[] = {

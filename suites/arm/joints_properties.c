@@ -5,11 +5,10 @@
 /* Below this a curl may move a fingertip by less than a subject's rounding. */
 #define CLEAR_CURL 0.05
 
-/* Draws a legal pose and has the subject place it as a right arm. */
-static bool place_any(Trial *trial, const ArmFixture *arm, ArmPose *pose, Placed *placed)
+/* Any legal pose, as a right arm. */
+static Placed place_any(Trial *trial, const ArmFixture *arm)
 {
-    *pose = draw_legal_pose(trial, &arm->rig, NULL);
-    return ask_forward(trial, arm, ARM_RIGHT, pose, placed);
+    return ask_forward(trial, arm, ARM_RIGHT, draw_legal_pose(trial, &arm->rig, NULL));
 }
 
 /* Measures the worst of one number a part, and names the part. */
@@ -49,10 +48,8 @@ static Vec3 pivot_on_parent(const ArmRig *rig, const Placed *placed, int part)
 static void parts_follow_definition(Trial *trial, const ArmFixture *arm)
 {
     const ArmRig *rig = &arm->rig;
-    ArmPose pose;
-    Placed placed, expected;
-    if (!place_any(trial, arm, &pose, &placed))
-        return;
+    ArmPose pose = draw_legal_pose(trial, rig, NULL);
+    Placed placed = ask_forward(trial, arm, ARM_RIGHT, pose), expected;
     judge_parts(rig, &pose, expected.parts);
     for (int part = 0; part < ARM_PART_COUNT; part++)
         expected.boxes[part] = judge_box(&expected.parts[part], rig->parts[part].box);
@@ -67,10 +64,7 @@ static void parts_follow_definition(Trial *trial, const ArmFixture *arm)
 
 static void pivots_stay_on_parents(Trial *trial, const ArmFixture *arm)
 {
-    ArmPose pose;
-    Placed placed;
-    if (!place_any(trial, arm, &pose, &placed))
-        return;
+    Placed placed = place_any(trial, arm);
     double moved_cm[ARM_PART_COUNT] = {0};
     for (int part = ARM_UPPER_ARM; part < ARM_ROD; part++)
         moved_cm[part] = vec3_distance(pivot_on_parent(&arm->rig, &placed, part),
@@ -81,10 +75,7 @@ static void pivots_stay_on_parents(Trial *trial, const ArmFixture *arm)
 /* A turn about an axis is the only kind that leaves the axis where it was. */
 static void hinges_keep_their_axes(Trial *trial, const ArmFixture *arm)
 {
-    ArmPose pose;
-    Placed placed;
-    if (!place_any(trial, arm, &pose, &placed))
-        return;
+    Placed placed = place_any(trial, arm);
     double tilts_deg[ARM_PART_COUNT] = {0};
     for (int id = ARM_FOREARM; id < ARM_ROD; id++) {
         const ArmPart *part = &arm->rig.parts[id];
@@ -118,10 +109,8 @@ static void joints_turn_the_right_way(Trial *trial, const ArmFixture *arm)
         {{.wrist_flex_deg = 10}, ARM_MIDDLE, {0, 0, -1}},
     };
     int joint = trial_fixed_case(trial, "sense", names, SENSE_COUNT);
-    Placed rest, turned;
-    if (!ask_forward(trial, arm, ARM_RIGHT, &(ArmPose){0}, &rest) ||
-        !ask_forward(trial, arm, ARM_RIGHT, &senses[joint].pose, &turned))
-        return;
+    Placed rest = ask_forward(trial, arm, ARM_RIGHT, (ArmPose){0});
+    Placed turned = ask_forward(trial, arm, ARM_RIGHT, senses[joint].pose);
     ArmFinger finger = senses[joint].finger;
     double moved_cm =
         vec3_dot(vec3_sub(turned.tip_cm[finger], rest.tip_cm[finger]), senses[joint].way);
@@ -139,10 +128,7 @@ static Vec3 rod_travel_cm(const ArmRig *rig, const Placed *placed)
 
 static void rod_stays_in_stroke(Trial *trial, const ArmFixture *arm)
 {
-    ArmPose pose;
-    Placed placed;
-    if (!place_any(trial, arm, &pose, &placed))
-        return;
+    Placed placed = place_any(trial, arm);
     Vec3 travel = rod_travel_cm(&arm->rig, &placed);
     trial_explain(trial, "the rod has moved by " POINT " cm", XYZ(travel));
     trial_measure(trial,
@@ -155,10 +141,8 @@ static void rod_follows_elbow(Trial *trial, const ArmFixture *arm)
     double max_deg = rig->limits.elbow_flex_deg.max;
     ArmPose pose = draw_legal_arm(trial, rig), bent = pose;
     bent.elbow_flex_deg = lerp(pose.elbow_flex_deg, max_deg, trial_draw(trial, "further", 0, 1));
-    Placed before, after;
-    if (!ask_forward(trial, arm, ARM_RIGHT, &pose, &before) ||
-        !ask_forward(trial, arm, ARM_RIGHT, &bent, &after))
-        return;
+    Placed before = ask_forward(trial, arm, ARM_RIGHT, pose);
+    Placed after = ask_forward(trial, arm, ARM_RIGHT, bent);
     double drawn_cm = rod_travel_cm(rig, &before).x - rod_travel_cm(rig, &after).x;
     double share = max_deg > 0 ? (bent.elbow_flex_deg - pose.elbow_flex_deg) / max_deg : 0;
     trial_explain(trial, "the rod draws back %.9g cm, and should by %.9g cm", drawn_cm,
@@ -167,18 +151,15 @@ static void rod_follows_elbow(Trial *trial, const ArmFixture *arm)
 }
 
 /* Where a fingertip is in the hand's frame, straight and then curled by a drawn amount. */
-static bool tip_on_hand(Trial *trial, const ArmFixture *arm, int finger, Vec3 tip_cm[2])
+static void tip_on_hand(Trial *trial, const ArmFixture *arm, int finger, Vec3 tip_cm[2])
 {
     ArmPose pose = draw_legal_arm(trial, &arm->rig);
     double curls[] = {0, trial_draw(trial, "curl", CLEAR_CURL, 1)};
     for (int i = 0; i < 2; i++) {
-        Placed placed;
         pose.finger_curl[finger] = curls[i];
-        if (!ask_forward(trial, arm, ARM_RIGHT, &pose, &placed))
-            return false;
+        Placed placed = ask_forward(trial, arm, ARM_RIGHT, pose);
         tip_cm[i] = judge_within(&placed.parts[ARM_HAND], placed.tip_cm[finger]);
     }
-    return true;
 }
 
 static void fingers_curl_toward_palm(Trial *trial, const ArmFixture *arm)
@@ -186,8 +167,7 @@ static void fingers_curl_toward_palm(Trial *trial, const ArmFixture *arm)
     int finger = ARM_INDEX +
                  trial_choose(trial, "finger", arm_finger_names + ARM_INDEX, ARM_FINGER_COUNT - 1);
     Vec3 tip_cm[2];
-    if (!tip_on_hand(trial, arm, finger, tip_cm))
-        return;
+    tip_on_hand(trial, arm, finger, tip_cm);
     double dropped_cm = tip_cm[0].z - tip_cm[1].z;
     trial_explain(trial, "the tip moves %.6g cm toward the palm's side", dropped_cm);
     trial_measure(trial, !(dropped_cm > arm->tolerance_cm));
@@ -196,8 +176,7 @@ static void fingers_curl_toward_palm(Trial *trial, const ArmFixture *arm)
 static void thumb_closes_on_palm(Trial *trial, const ArmFixture *arm)
 {
     Vec3 tip_cm[2], palm = arm->rig.effector_cm[ARM_PALM];
-    if (!tip_on_hand(trial, arm, ARM_THUMB, tip_cm))
-        return;
+    tip_on_hand(trial, arm, ARM_THUMB, tip_cm);
     double open_cm = vec3_distance(tip_cm[0], palm), closed_cm = vec3_distance(tip_cm[1], palm);
     trial_explain(trial, "the tip goes from %.6g to %.6g cm from the palm's centre", open_cm,
                   closed_cm);
@@ -208,10 +187,8 @@ static void fist_brings_tips_to_palm(Trial *trial, const ArmFixture *arm)
 {
     int finger = ARM_INDEX + trial_fixed_case(trial, "finger", arm_finger_names + ARM_INDEX,
                                               ARM_FINGER_COUNT - 1);
-    Placed open, fist;
-    if (!ask_forward(trial, arm, ARM_RIGHT, &(ArmPose){0}, &open) ||
-        !ask_forward(trial, arm, ARM_RIGHT, &(ArmPose){.finger_curl = {0.3, 1, 1, 1, 1}}, &fist))
-        return;
+    Placed open = ask_forward(trial, arm, ARM_RIGHT, (ArmPose){0});
+    Placed fist = ask_forward(trial, arm, ARM_RIGHT, (ArmPose){.finger_curl = {0.3, 1, 1, 1, 1}});
     double length_cm =
         vec3_distance(open.tip_cm[finger], open.parts[arm_phalanx(finger, 0)].origin);
     double gap_cm = judge_box_distance_cm(&fist.boxes[ARM_HAND], fist.tip_cm[finger]);
@@ -221,14 +198,11 @@ static void fist_brings_tips_to_palm(Trial *trial, const ArmFixture *arm)
 
 static void one_curl_moves_one_finger(Trial *trial, const ArmFixture *arm)
 {
-    ArmPose pose;
-    Placed before, after;
-    if (!place_any(trial, arm, &pose, &before))
-        return;
+    ArmPose pose = draw_legal_pose(trial, &arm->rig, NULL);
+    Placed before = ask_forward(trial, arm, ARM_RIGHT, pose);
     int finger = trial_choose(trial, "finger", arm_finger_names, ARM_FINGER_COUNT);
     pose.finger_curl[finger] = trial_draw(trial, "new_curl", 0, 1);
-    if (!ask_forward(trial, arm, ARM_RIGHT, &pose, &after))
-        return;
+    Placed after = ask_forward(trial, arm, ARM_RIGHT, pose);
     double gaps_cm[ARM_PART_COUNT];
     placement_gaps(&before, &after, gaps_cm);
     for (int phalanx = 0; phalanx < ARM_PHALANX_COUNT; phalanx++)
@@ -238,10 +212,9 @@ static void one_curl_moves_one_finger(Trial *trial, const ArmFixture *arm)
 
 static void left_mirrors_right(Trial *trial, const ArmFixture *arm)
 {
-    ArmPose pose;
-    Placed right, left;
-    if (!place_any(trial, arm, &pose, &right) || !ask_forward(trial, arm, ARM_LEFT, &pose, &left))
-        return;
+    ArmPose pose = draw_legal_pose(trial, &arm->rig, NULL);
+    Placed right = ask_forward(trial, arm, ARM_RIGHT, pose);
+    Placed left = ask_forward(trial, arm, ARM_LEFT, pose);
     for (int part = 0; part < ARM_PART_COUNT; part++) {
         left.parts[part] = judge_mirror(ARM_LEFT, &left.parts[part]);
         left.boxes[part] = judge_mirror(ARM_LEFT, &left.boxes[part]);

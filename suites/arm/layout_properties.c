@@ -21,18 +21,17 @@ static void parts_are_in_order(Trial *trial, const ArmFixture *arm)
     trial_measure(trial, part->parent != expected_parent(id) || has_box != (id != ARM_ROOT));
 }
 
-static bool ask_rest(Trial *trial, const ArmFixture *arm, ArmSide side, Placed *placed)
+static Placed ask_rest(Trial *trial, const ArmFixture *arm, ArmSide side)
 {
-    return ask_forward(trial, arm, side, &(ArmPose){0}, placed);
+    return ask_forward(trial, arm, side, (ArmPose){0});
 }
 
 static void pivots_touch_parents(Trial *trial, const ArmFixture *arm)
 {
     int part = 1 + trial_fixed_case(trial, "part", arm_part_names + 1, ARM_PART_COUNT - 1);
-    Placed rest;
-    if (ask_rest(trial, arm, ARM_RIGHT, &rest))
-        trial_measure(trial, judge_box_distance_cm(&rest.boxes[arm->rig.parts[part].parent],
-                                                   rest.parts[part].origin));
+    Placed rest = ask_rest(trial, arm, ARM_RIGHT);
+    trial_measure(trial, judge_box_distance_cm(&rest.boxes[arm->rig.parts[part].parent],
+                                               rest.parts[part].origin));
 }
 
 static void local_numbers_rebuild_pivots(Trial *trial, const ArmFixture *arm)
@@ -40,9 +39,8 @@ static void local_numbers_rebuild_pivots(Trial *trial, const ArmFixture *arm)
     int part = trial_fixed_case(trial, "part", arm_part_names, ARM_PART_COUNT);
     Affine rebuilt[ARM_PART_COUNT];
     judge_parts(&arm->rig, &(ArmPose){0}, rebuilt);
-    Placed rest;
-    if (ask_rest(trial, arm, ARM_RIGHT, &rest))
-        trial_measure(trial, vec3_distance(rest.parts[part].origin, rebuilt[part].origin));
+    Placed rest = ask_rest(trial, arm, ARM_RIGHT);
+    trial_measure(trial, vec3_distance(rest.parts[part].origin, rebuilt[part].origin));
 }
 
 enum { LENGTH_COUNT = 3 };
@@ -52,9 +50,7 @@ static void lengths_lie_along_x(Trial *trial, const ArmFixture *arm)
     static const char *const names[LENGTH_COUNT] = {"shoulder to elbow", "elbow to pivot",
                                                     "pivot to fingertip"};
     int span = trial_fixed_case(trial, "length", names, LENGTH_COUNT);
-    Placed rest;
-    if (!ask_rest(trial, arm, ARM_RIGHT, &rest))
-        return;
+    Placed rest = ask_rest(trial, arm, ARM_RIGHT);
     const ArmRig *rig = &arm->rig;
     Vec3 points[] = {rest.parts[ARM_UPPER_ARM].origin, rest.parts[ARM_FOREARM].origin,
                      rest.parts[ARM_HAND].origin, rest.tip_cm[ARM_MIDDLE]};
@@ -71,9 +67,7 @@ static void geometry_shows_side(Trial *trial, const ArmFixture *arm)
 {
     ArmSide side = (ArmSide)trial_fixed_case(trial, "side", arm_side_names, 2);
     ArmPose curled = {.finger_curl[ARM_MIDDLE] = 0.25};
-    Placed rest, closing;
-    if (!ask_rest(trial, arm, side, &rest) || !ask_forward(trial, arm, side, &curled, &closing))
-        return;
+    Placed rest = ask_rest(trial, arm, side), closing = ask_forward(trial, arm, side, curled);
     Affine hand = {vec3_sub(rest.tip_cm[ARM_MIDDLE], rest.parts[ARM_HAND].origin),
                    vec3_sub(rest.tip_cm[ARM_THUMB], rest.tip_cm[ARM_LITTLE]),
                    vec3_sub(closing.tip_cm[ARM_MIDDLE], rest.tip_cm[ARM_MIDDLE])};

@@ -5,11 +5,10 @@
 #include "suites/arm/evidence.h"
 #include "suites/arm/jack_case.h"
 
-bool ask_posed_named(Trial *trial, const ArmFixture *arm, ArmPoseName name, Posed *posed)
+Posed ask_posed_named(Trial *trial, const ArmFixture *arm, ArmPoseName name)
 {
-    posed->jacking = false;
-    return ask_named_pose(trial, arm, name, &posed->pose) &&
-           ask_forward(trial, arm, arm->rig.side, &posed->pose, &posed->placed);
+    ArmPose pose = ask_named_pose(trial, arm, name);
+    return (Posed){pose, false, ask_forward(trial, arm, arm->rig.side, pose)};
 }
 
 void measure_posed(Trial *trial, const ArmFixture *arm, const Posed *posed, PosedMeasure *measure)
@@ -21,16 +20,14 @@ void measure_posed(Trial *trial, const ArmFixture *arm, const Posed *posed, Pose
 void measure_pose(Trial *trial, const ArmFixture *arm, ArmPose pose, bool jacking,
                   PosedMeasure *measure)
 {
-    Posed posed = {pose, jacking};
-    if (ask_forward(trial, arm, arm->rig.side, &pose, &posed.placed))
-        measure_posed(trial, arm, &posed, measure);
+    Posed posed = {pose, jacking, ask_forward(trial, arm, arm->rig.side, pose)};
+    measure_posed(trial, arm, &posed, measure);
 }
 
 void measure_each_named(Trial *trial, const ArmFixture *arm, PosedMeasure *measure)
 {
-    Posed posed;
-    if (ask_posed_named(trial, arm, fixed_pose_name(trial, ARM_POSE_NAME_COUNT), &posed))
-        measure_posed(trial, arm, &posed, measure);
+    Posed posed = ask_posed_named(trial, arm, fixed_pose_name(trial, ARM_POSE_NAME_COUNT));
+    measure_posed(trial, arm, &posed, measure);
 }
 
 void measure_any_blend(Trial *trial, const ArmFixture *arm, PosedMeasure *measure)
@@ -40,10 +37,9 @@ void measure_any_blend(Trial *trial, const ArmFixture *arm, PosedMeasure *measur
     double time_s = trial_draw(trial, "time_s", 0, arm_blend_duration_s(to));
     BlendRequest blend = {
         .duration_s = arm_blend_duration_s(to), .steps_s = &time_s, .step_count = 1};
-    ArmPose pose;
-    if (ask_named_pose(trial, arm, from, &blend.from) &&
-        ask_named_pose(trial, arm, to, &blend.to) && ask_blend(trial, arm, &blend, &pose))
-        measure_pose(trial, arm, pose, false, measure);
+    blend.from = ask_named_pose(trial, arm, from);
+    blend.to = ask_named_pose(trial, arm, to);
+    measure_pose(trial, arm, ask_blend(trial, arm, &blend), false, measure);
 }
 
 void measure_any_jack(Trial *trial, const ArmFixture *arm, JackPhase first, JackPhase last,
@@ -51,7 +47,6 @@ void measure_any_jack(Trial *trial, const ArmFixture *arm, JackPhase first, Jack
 {
     JackCase jack =
         jack_case(arm, arm->rig.side, draw_pose_name(trial, "from"), reference_socket(&arm->rig));
-    JackMoment moment;
-    if (ask_jack(trial, &jack, draw_jack_time_s(trial, first, last), &moment))
-        measure_pose(trial, arm, moment.state.pose, true, measure);
+    JackMoment moment = ask_jack(trial, &jack, draw_jack_time_s(trial, first, last));
+    measure_pose(trial, arm, moment.state.pose, true, measure);
 }

@@ -19,8 +19,7 @@ typedef struct Posed {
 /* Explains what it finds, and gives the number for the case. */
 typedef double PosedMeasure(Trial *trial, const ArmRig *rig, const Posed *posed);
 
-/* Gives false, having failed the case, when the subject has no answer. */
-bool ask_posed_named(Trial *trial, const ArmFixture *arm, ArmPoseName name, Posed *posed);
+Posed ask_posed_named(Trial *trial, const ArmFixture *arm, ArmPoseName name);
 /* Each of these measures, and gives a failing case a picture of the pose. */
 void measure_posed(Trial *trial, const ArmFixture *arm, const Posed *posed, PosedMeasure *measure);
 void measure_pose(Trial *trial, const ArmFixture *arm, ArmPose pose, bool jacking,

@@ -8,23 +8,19 @@
 
 static void named_poses_are_legal(Trial *trial, const ArmFixture *arm)
 {
-    ArmPose pose;
-    if (ask_named_pose(trial, arm, fixed_pose_name(trial, ARM_POSE_NAME_COUNT), &pose))
-        trial_measure(trial, judge_excess_deg(&arm->rig, &pose));
+    ArmPose pose = ask_named_pose(trial, arm, fixed_pose_name(trial, ARM_POSE_NAME_COUNT));
+    trial_measure(trial, judge_excess_deg(&arm->rig, &pose));
 }
 
 static void named_poses_differ(Trial *trial, const ArmFixture *arm)
 {
     ArmPoseName name = fixed_pose_name(trial, ARM_POSE_NAME_COUNT);
-    ArmPose pose, other;
-    if (!ask_named_pose(trial, arm, name, &pose))
-        return;
+    ArmPose pose = ask_named_pose(trial, arm, name);
     int twins = 0;
     for (ArmPoseName i = 0; i < ARM_POSE_NAME_COUNT; i++) {
         if (i == name)
             continue;
-        if (!ask_named_pose(trial, arm, i, &other))
-            return;
+        ArmPose other = ask_named_pose(trial, arm, i);
         twins += !(judge_pose_gap_deg(&arm->rig, &pose, &other) > 1);
     }
     trial_measure(trial, twins);
@@ -43,9 +39,7 @@ static void named_poses_land(Trial *trial, const ArmFixture *arm)
 {
     const ArmRig *rig = &arm->rig;
     ArmPoseName name = fixed_pose_name(trial, ARM_RECIPE_COUNT);
-    ArmPose pose;
-    if (!ask_named_pose(trial, arm, name, &pose))
-        return;
+    ArmPose pose = ask_named_pose(trial, arm, name);
     double scale = (arm_upper_cm(rig) + arm_lower_cm(rig)) / rig->recipe_arm_cm;
     Vec3 pivot = vec3_scale(rig->recipes[name].pivot_cm, scale);
     trial_explain(trial, "its recipe puts the pivot at " POINT " cm", XYZ(pivot));
@@ -62,9 +56,7 @@ static void below_and_outside(Vec3 pivot_cm, Vec3 *below, Vec3 *outside)
 
 static void named_elbows_hang_outside(Trial *trial, const ArmFixture *arm)
 {
-    ArmPose pose;
-    if (!ask_named_pose(trial, arm, fixed_pose_name(trial, ARM_RECIPE_COUNT), &pose))
-        return;
+    ArmPose pose = ask_named_pose(trial, arm, fixed_pose_name(trial, ARM_RECIPE_COUNT));
     JudgedArm judged = unshifted(&arm->rig, pose);
     Vec3 below, outside;
     below_and_outside(judged.hand.origin, &below, &outside);
@@ -97,9 +89,7 @@ static void recipes_land(Trial *trial, const ArmFixture *arm)
         trial_discard(trial);
         return;
     }
-    ArmPose pose;
-    if (!ask_recipe(trial, arm, &recipe, &pose))
-        return;
+    ArmPose pose = ask_recipe(trial, arm, &recipe);
     JudgedArm judged = unshifted(rig, pose);
     trial_measure(trial, vec3_distance(judged.hand.origin, recipe.pivot_cm));
     double elbow_miss_cm = vec3_distance(judged.elbow_cm, vec3_scale(upper, arm_upper_cm(rig)));
@@ -138,9 +128,7 @@ static void named_poses_have_shape(Trial *trial, const ArmFixture *arm)
     const ArmRig *rig = &arm->rig;
     ArmPoseName name = fixed_pose_name(trial, ARM_RECIPE_COUNT);
     const ArmRecipe *recipe = &rig->recipes[name];
-    ArmPose pose;
-    if (!ask_named_pose(trial, arm, name, &pose))
-        return;
+    ArmPose pose = ask_named_pose(trial, arm, name);
     measure_hand_shape(trial, rig, recipe, &pose);
     JudgedArm judged = unshifted(rig, pose);
     Vec3 below, outside;
@@ -164,9 +152,8 @@ static void recipes_have_shape(Trial *trial, const ArmFixture *arm)
     ArmRecipe recipe = {unshifted(&arm->rig, shape).hand.origin, 0, shape.wrist_roll_deg,
                         shape.wrist_flex_deg};
     memcpy(recipe.finger_curl, shape.finger_curl, sizeof recipe.finger_curl);
-    ArmPose pose;
-    if (ask_recipe(trial, arm, &recipe, &pose))
-        measure_hand_shape(trial, &arm->rig, &recipe, &pose);
+    ArmPose pose = ask_recipe(trial, arm, &recipe);
+    measure_hand_shape(trial, &arm->rig, &recipe, &pose);
 }
 
 const ArmProperty arm_poses_properties[] = {

@@ -2,17 +2,15 @@
 #include "suites/arm/ask.h"
 #include "suites/arm/draw.h"
 
-static bool ask_anything(Trial *trial, const ArmFixture *arm, Reached *reached)
+static Reached ask_anything(Trial *trial, const ArmFixture *arm)
 {
-    ReachRequest request = draw_any_request(trial, arm);
-    return ask_reach(trial, arm, &request, reached);
+    return ask_reach(trial, arm, draw_any_request(trial, arm));
 }
 
 static void answers_are_finite(Trial *trial, const ArmFixture *arm)
 {
-    Reached reached;
-    if (ask_anything(trial, arm, &reached))
-        trial_measure(trial, !fields_are_finite(reach_operation.answer, &reached.answer));
+    Reached reached = ask_anything(trial, arm);
+    trial_measure(trial, !fields_are_finite(reach_operation.answer, &reached.answer));
 }
 
 /* Negative when every joint has room. Two points show only the cone and the elbow. */
@@ -29,9 +27,7 @@ static double excess_deg(const ArmFixture *arm, const Reached *reached)
 static void answers_are_legal(Trial *trial, const ArmFixture *arm)
 {
     const ArmLimits *limits = &arm->rig.limits;
-    Reached reached;
-    if (!ask_anything(trial, arm, &reached))
-        return;
+    Reached reached = ask_anything(trial, arm);
     trial_explain(trial, "the upper arm is %.9g deg from +X",
                   degrees(vec3_angle_rad(reached.arm.elbow_cm, vec3(1, 0, 0))));
     trial_explain(trial, "limits: cone %g; elbow %g to %g; wrist roll %g to %g, flex %g to %g deg",
@@ -50,19 +46,16 @@ static void respects_near_edge(Trial *trial, const ArmFixture *arm)
     double near_cm = arm->ranges[effector].near_cm;
     ReachRequest request = {effector, vec3_scale(draw_direction(trial, 180), near_cm * (4 / 15.3)),
                             false, quat_identity()};
-    Reached reached;
-    if (!ask_reach(trial, arm, &request, &reached))
-        return;
+    Reached reached = ask_reach(trial, arm, request);
     trial_explain(trial, "no legal pose brings it nearer to the shoulder than %.9g cm", near_cm);
     trial_measure(trial, worse(0, near_cm - vec3_length(reached.effector_cm)));
 }
 
 static void reachable_means_hit(Trial *trial, const ArmFixture *arm)
 {
-    Reached reached;
-    if (ask_anything(trial, arm, &reached))
-        trial_measure(
-            trial, reached.answer.reachable ? worse(0, reached.miss_cm - REACH_TOLERANCE_CM) : 0);
+    Reached reached = ask_anything(trial, arm);
+    trial_measure(trial,
+                  reached.answer.reachable ? worse(0, reached.miss_cm - REACH_TOLERANCE_CM) : 0);
 }
 
 static void hit_means_reachable(Trial *trial, const ArmFixture *arm)
@@ -79,16 +72,13 @@ static void hit_means_reachable(Trial *trial, const ArmFixture *arm)
         trial_discard(trial);
         return;
     }
-    Reached reached;
-    if (ask_reach(trial, arm, &request, &reached))
-        trial_measure(trial, !reached.answer.reachable && !(reached.miss_cm > arm->tolerance_cm));
+    Reached reached = ask_reach(trial, arm, request);
+    trial_measure(trial, !reached.answer.reachable && !(reached.miss_cm > arm->tolerance_cm));
 }
 
 static void limited_has_cause(Trial *trial, const ArmFixture *arm)
 {
-    Reached reached;
-    if (!ask_anything(trial, arm, &reached))
-        return;
+    Reached reached = ask_anything(trial, arm);
     bool missed = reached.miss_cm > arm->tolerance_cm || reached.turn_miss_deg > arm->tolerance_deg;
     trial_measure(trial,
                   reached.answer.limited && !missed ? worse(0, -excess_deg(arm, &reached)) : 0);
@@ -96,24 +86,20 @@ static void limited_has_cause(Trial *trial, const ArmFixture *arm)
 
 static void miss_is_limited(Trial *trial, const ArmFixture *arm)
 {
-    Reached reached;
-    if (ask_anything(trial, arm, &reached))
-        trial_measure(trial,
-                      reached.answer.limited ? 0 : worse(0, reached.miss_cm - REACH_TOLERANCE_CM));
+    Reached reached = ask_anything(trial, arm);
+    trial_measure(trial,
+                  reached.answer.limited ? 0 : worse(0, reached.miss_cm - REACH_TOLERANCE_CM));
 }
 
 static void reports_true_error(Trial *trial, const ArmFixture *arm)
 {
-    Reached reached;
-    if (ask_anything(trial, arm, &reached))
-        trial_measure(trial, fabs(reached.answer.error_cm - reached.miss_cm));
+    Reached reached = ask_anything(trial, arm);
+    trial_measure(trial, fabs(reached.answer.error_cm - reached.miss_cm));
 }
 
 static void reports_true_angles(Trial *trial, const ArmFixture *arm)
 {
-    Reached reached;
-    if (!ask_anything(trial, arm, &reached))
-        return;
+    Reached reached = ask_anything(trial, arm);
     trial_measure(trial, fabs(reached.answer.hand_dir_error_deg - reached.direction_miss_deg));
     /* Opposite directions have no shortest way between them, and so no twist. */
     if (reached.direction_miss_deg < 179)
@@ -145,34 +131,31 @@ static ReachRequest draw_unrelated(Trial *trial, const ArmFixture *arm, ReachReq
 }
 
 /* Each answer follows calls of the case's own, so that it fails alone if a subject keeps state. */
-static bool ask_after_others(Trial *trial, const ArmFixture *arm, const ReachRequest *request,
-                             bool after_lookalike, Reached *reached)
+static ReachAnswer ask_after_others(Trial *trial, const ArmFixture *arm, ReachRequest request,
+                                    bool after_lookalike)
 {
-    ReachRequest other = draw_unrelated(trial, arm, *request);
+    ReachRequest other = draw_unrelated(trial, arm, request);
     trial_explain(trial, "after another request:");
-    if (!ask_reach(trial, arm, &other, reached))
-        return false;
+    ask_reach(trial, arm, other);
     if (after_lookalike) {
-        other = draw_lookalike(trial, arm, *request);
+        other = draw_lookalike(trial, arm, request);
         trial_explain(trial, "and a similar one:");
-        if (!ask_reach(trial, arm, &other, reached))
-            return false;
+        ask_reach(trial, arm, other);
     }
     trial_explain(trial, "comes the request whose two answers must be the same:");
-    return ask_reach(trial, arm, request, reached);
+    return ask_reach(trial, arm, request).answer;
 }
 
 static void is_repeatable(Trial *trial, const ArmFixture *arm)
 {
     static const char *const kinds[] = {"no", "yes"};
     ReachRequest request = draw_any_request(trial, arm);
-    Reached first, second;
     trial_scope(trial, "before");
-    if (!ask_after_others(trial, arm, &request, false, &first))
-        return;
+    ReachAnswer first = ask_after_others(trial, arm, request, false);
     trial_scope(trial, "between");
-    if (ask_after_others(trial, arm, &request, trial_choose(trial, "similar", kinds, 2), &second))
-        trial_measure(trial, !same_answer(&first.answer, &second.answer));
+    ReachAnswer second =
+        ask_after_others(trial, arm, request, trial_choose(trial, "similar", kinds, 2));
+    trial_measure(trial, !same_answer(&first, &second));
 }
 
 const ArmProperty arm_reach_answer_properties[] = {

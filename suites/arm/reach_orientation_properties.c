@@ -8,24 +8,19 @@ static const char *const redraws[] = {NULL, "second", "third", "fourth", "fifth"
 
 static void reaches_legal_poses(Trial *trial, const ArmFixture *arm)
 {
-    ReachRequest request = draw_oriented_request(trial, arm);
-    ask_miss_beyond(trial, arm, &request, 0);
+    ask_miss_beyond(trial, arm, draw_oriented_request(trial, arm), 0);
 }
 
 static void reaches_legal_directions(Trial *trial, const ArmFixture *arm)
 {
-    ReachRequest request = draw_oriented_request(trial, arm);
-    Reached reached;
-    if (ask_reach(trial, arm, &request, &reached))
-        trial_measure(trial, reached.direction_miss_deg);
+    Reached reached = ask_reach(trial, arm, draw_oriented_request(trial, arm));
+    trial_measure(trial, reached.direction_miss_deg);
 }
 
 static void reaches_legal_twists(Trial *trial, const ArmFixture *arm)
 {
-    ReachRequest request = draw_oriented_request(trial, arm);
-    Reached reached;
-    if (ask_reach(trial, arm, &request, &reached))
-        trial_measure(trial, reached.twist_miss_deg);
+    Reached reached = ask_reach(trial, arm, draw_oriented_request(trial, arm));
+    trial_measure(trial, reached.twist_miss_deg);
 }
 
 /* Fingers forward, with the pivot in a box that is 30 by 50 by 50 cm for bones of 59.2 cm. */
@@ -53,9 +48,8 @@ static void reaches_box(Trial *trial, const ArmFixture *arm)
         ReachRequest request = draw_in_box(trial, arm);
         if (!range_allows(&arm->rig, &request))
             continue;
-        Reached reached;
-        if (ask_reach(trial, arm, &request, &reached))
-            trial_measure(trial, ask_hand_miss_cm(arm, &reached));
+        Reached reached = ask_reach(trial, arm, request);
+        trial_measure(trial, ask_hand_miss_cm(arm, &reached));
         return;
     }
     trial_discard(trial);
@@ -73,7 +67,7 @@ static void position_comes_first(Trial *trial, const ArmFixture *arm)
         request = draw_oriented_request(trial, arm);
     }
     request.orientation = draw_orientation(trial);
-    ask_miss_beyond(trial, arm, &request, anywhere ? ask_known_miss_cm(arm, &request) : 0);
+    ask_miss_beyond(trial, arm, request, anywhere ? ask_known_miss_cm(arm, &request) : 0);
 }
 
 /* A legal pose's request, with the orientation turned by `turn_deg`. */
@@ -92,9 +86,7 @@ static void orientation_comes_nearest(Trial *trial, const ArmFixture *arm)
 {
     double turn_deg;
     ReachRequest request = draw_turned_request(trial, arm, 60, &turn_deg);
-    Reached reached;
-    if (!ask_reach(trial, arm, &request, &reached))
-        return;
+    Reached reached = ask_reach(trial, arm, request);
     trial_explain(trial,
                   "the hand is turned %.9g deg from what was asked; the drawn pose is on the "
                   "target and turned %.9g deg",
@@ -115,9 +107,7 @@ static void turn_is_limited(Trial *trial, const ArmFixture *arm)
         ReachRequest request = draw_turned_request(trial, arm, slight ? 2 : 60, &turn_deg);
         if (range_needs_sideways_wrist(&arm->rig, &request))
             continue;
-        Reached reached;
-        if (!ask_reach(trial, arm, &request, &reached))
-            return;
+        Reached reached = ask_reach(trial, arm, request);
         double miss_deg = worse(reached.direction_miss_deg, reached.twist_miss_deg);
         trial_measure(trial, reached.answer.limited ? 0 : worse(0, miss_deg - REACH_TOLERANCE_DEG));
         return;
@@ -133,9 +123,8 @@ static void ignores_quaternion_sign(Trial *trial, const ArmFixture *arm)
         request.orientation = draw_orientation(trial);
     ReachRequest negated = request;
     negated.orientation = quat_scale(request.orientation, -1);
-    Reached a, b;
-    if (ask_reach(trial, arm, &request, &a) && ask_reach(trial, arm, &negated, &b))
-        trial_measure(trial, judge_pose_gap_deg(&arm->rig, &a.answer.pose, &b.answer.pose));
+    Reached a = ask_reach(trial, arm, request), b = ask_reach(trial, arm, negated);
+    trial_measure(trial, judge_pose_gap_deg(&arm->rig, &a.answer.pose, &b.answer.pose));
 }
 
 static void ignores_quaternion_length(Trial *trial, const ArmFixture *arm)
@@ -143,9 +132,8 @@ static void ignores_quaternion_length(Trial *trial, const ArmFixture *arm)
     ReachRequest request = draw_oriented_request(trial, arm);
     request.orientation =
         quat_scale(request.orientation, trial_draw(trial, "quaternion_length", 0.25, 4));
-    Reached reached;
-    if (ask_reach(trial, arm, &request, &reached))
-        trial_measure(trial, ask_hand_miss_cm(arm, &reached));
+    Reached reached = ask_reach(trial, arm, request);
+    trial_measure(trial, ask_hand_miss_cm(arm, &reached));
 }
 
 const ArmProperty arm_reach_orientation_properties[] = {

@@ -55,18 +55,13 @@ static ReachRequest request_along(const ArmRig *rig, const Path *path, double sh
     return request_at(rig, &pose, path->effector, path->oriented);
 }
 
-static bool elbow_along(Trial *trial, const ArmFixture *arm, const Path *path, double share,
-                        Vec3 *elbow_cm)
+static Vec3 elbow_along(Trial *trial, const ArmFixture *arm, const Path *path, double share)
 {
-    ReachRequest request = request_along(&arm->rig, path, share);
-    Reached reached;
-    if (!ask_reach_quietly(trial, arm, &request, &reached))
-        return false;
-    *elbow_cm = reached.arm.elbow_cm;
-    if (vec3_is_finite(*elbow_cm))
-        return true;
+    Reached reached = ask_reach_quietly(trial, arm, request_along(&arm->rig, path, share));
+    if (vec3_is_finite(reached.arm.elbow_cm))
+        return reached.arm.elbow_cm;
     trial_fail(trial, "the elbow is not finite, %.9g of the way along the path", share);
-    return false;
+    end_case();
 }
 
 /* Follows the half in which the elbow moves more. Smooth motion shrinks away; a flip stays. */
@@ -74,14 +69,12 @@ static void measure_flip(Trial *trial, const ArmFixture *arm, bool oriented)
 {
     Path path = draw_path(trial, arm, oriented);
     double shares[2] = {0, 1}, flip_cm = FLIP_SHARE * arm_upper_cm(&arm->rig);
-    Vec3 elbows[2], middle;
-    if (!elbow_along(trial, arm, &path, 0, &elbows[0]) ||
-        !elbow_along(trial, arm, &path, 1, &elbows[1]))
-        return;
+    Vec3 elbows[2];
+    for (int i = 0; i < 2; i++)
+        elbows[i] = elbow_along(trial, arm, &path, shares[i]);
     for (int i = 0; i < BISECTIONS && vec3_distance(elbows[0], elbows[1]) > flip_cm; i++) {
         double share = (shares[0] + shares[1]) / 2;
-        if (!elbow_along(trial, arm, &path, share, &middle))
-            return;
+        Vec3 middle = elbow_along(trial, arm, &path, share);
         int nearer = vec3_distance(middle, elbows[0]) > vec3_distance(middle, elbows[1]);
         shares[nearer] = share;
         elbows[nearer] = middle;
@@ -91,11 +84,8 @@ static void measure_flip(Trial *trial, const ArmFixture *arm, bool oriented)
     if (!trial_explaining(trial))
         return;
     trial_explain(trial, "the elbow moves %.6g cm between these two requests", jump_cm);
-    for (int i = 0; i < 2; i++) {
-        ReachRequest request = request_along(&arm->rig, &path, shares[i]);
-        Reached reached;
-        ask_reach(trial, arm, &request, &reached);
-    }
+    for (int i = 0; i < 2; i++)
+        ask_reach(trial, arm, request_along(&arm->rig, &path, shares[i]));
 }
 
 static void position_paths_seldom_flip(Trial *trial, const ArmFixture *arm)

@@ -12,8 +12,7 @@ static ReachRequest position_request(ArmEffector effector, Vec3 target_cm)
 static void reaches_legal_positions(Trial *trial, const ArmFixture *arm)
 {
     ArmPose pose = draw_legal_arm(trial, &arm->rig);
-    ReachRequest request = request_at(&arm->rig, &pose, draw_effector(trial, arm), false);
-    ask_miss_beyond(trial, arm, &request, 0);
+    ask_miss_beyond(trial, arm, request_at(&arm->rig, &pose, draw_effector(trial, arm), false), 0);
 }
 
 /* No other property shifts the shoulder, so this one checks all that the answer says. */
@@ -49,9 +48,7 @@ static void reaches_from_shifted_shoulder(Trial *trial, const ArmFixture *arm)
     ReachRequest request = request_at(&arm->rig, &pose, effector, oriented);
     request.shoulder_shift_cm = pose.shoulder_shift_cm;
     explain_pose(trial, "the target is that of", &pose);
-    Reached reached;
-    if (!ask_reach(trial, arm, &request, &reached))
-        return;
+    Reached reached = ask_reach(trial, arm, request);
     trial_measure(trial, ask_hand_miss_cm(arm, &reached));
     judge_shifted_reports(trial, arm, &request, &reached);
 }
@@ -67,7 +64,7 @@ static void reaches_cone(Trial *trial, const ArmFixture *arm)
     Vec3 local = unfolded(arm, effector, trial_draw(trial, "unfolded", 0, 1));
     ReachRequest request =
         position_request(effector, vec3_scale(draw_direction(trial, 60), vec3_length(local)));
-    ask_miss_beyond(trial, arm, &request, range_miss_cm(&arm->rig, local, request.target_cm));
+    ask_miss_beyond(trial, arm, request, range_miss_cm(&arm->rig, local, request.target_cm));
 }
 
 static void covers_workspace(Trial *trial, const ArmFixture *arm)
@@ -76,8 +73,7 @@ static void covers_workspace(Trial *trial, const ArmFixture *arm)
     double least_cm = arm->abilities & SUBJECT_LIMITS
                           ? range_pivot_miss_cm(&arm->rig, target)
                           : range_free_miss_cm(&arm->rig, ARM_PIVOT, target);
-    ReachRequest request = position_request(ARM_PIVOT, target);
-    ask_miss_beyond(trial, arm, &request, least_cm);
+    ask_miss_beyond(trial, arm, position_request(ARM_PIVOT, target), least_cm);
 }
 
 static void comes_nearest(Trial *trial, const ArmFixture *arm)
@@ -90,21 +86,18 @@ static void comes_nearest(Trial *trial, const ArmFixture *arm)
     ArmPose rival = draw_legal_arm(trial, &arm->rig);
     double rival_cm = range_miss_cm(&arm->rig, range_on_upper_arm(&arm->rig, &rival, effector),
                                     request.target_cm);
-    ask_miss_beyond(trial, arm, &request, fmin(rival_cm, ask_known_miss_cm(arm, &request)));
+    ask_miss_beyond(trial, arm, request, fmin(rival_cm, ask_known_miss_cm(arm, &request)));
 }
 
 static void handles_singular_targets(Trial *trial, const ArmFixture *arm)
 {
     ReachRequest request = draw_singular_position(trial, arm);
-    ask_miss_beyond(trial, arm, &request, ask_known_miss_cm(arm, &request));
+    ask_miss_beyond(trial, arm, request, ask_known_miss_cm(arm, &request));
 }
 
 static void keeps_bone_lengths(Trial *trial, const ArmFixture *arm)
 {
-    ReachRequest request = draw_any_request(trial, arm);
-    Reached reached;
-    if (!ask_reach(trial, arm, &request, &reached))
-        return;
+    Reached reached = ask_reach(trial, arm, draw_any_request(trial, arm));
     double upper_cm = vec3_length(reached.answer.elbow_cm);
     double lower_cm = vec3_distance(reached.answer.hand_cm, reached.answer.elbow_cm);
     trial_explain(trial, "the bones are %.9g and %.9g cm long, and should be %.9g and %.9g cm",
@@ -115,10 +108,7 @@ static void keeps_bone_lengths(Trial *trial, const ArmFixture *arm)
 
 static void points_match_joints(Trial *trial, const ArmFixture *arm)
 {
-    ReachRequest request = draw_any_request(trial, arm);
-    Reached reached;
-    if (!ask_reach(trial, arm, &request, &reached))
-        return;
+    Reached reached = ask_reach(trial, arm, draw_any_request(trial, arm));
     double elbow_cm = vec3_distance(reached.answer.elbow_cm, reached.arm.elbow_cm);
     double hand_cm = vec3_distance(reached.answer.hand_cm, reached.arm.hand.origin);
     trial_explain(trial,
@@ -132,22 +122,19 @@ enum { FAR_COUNT = 3, FAR_CASES = FAR_COUNT * ARM_EFFECTOR_COUNT };
 
 /* Straight ahead, as far beyond the fingertip as 85, 120 and 300 cm are for a reach of 78.64 cm.
  * Cases for effectors that the subject lacks repeat those that it has. */
-static bool ask_far(Trial *trial, const ArmFixture *arm, ReachRequest *request, Reached *reached)
+static ReachRequest far_request(Trial *trial, const ArmFixture *arm)
 {
     static const double ratios[FAR_COUNT] = {85 / 78.64, 120 / 78.64, 300 / 78.64};
     int number = trial_fixed_case(trial, "case", NULL, FAR_CASES);
     ArmEffector effector = arm->effectors[number / FAR_COUNT % arm->effector_count];
     double far_cm = fmax(arm->ranges[effector].far_cm, arm->ranges[ARM_FINGERTIP].far_cm);
-    *request = position_request(effector, vec3(ratios[number % FAR_COUNT] * far_cm, 0, 0));
-    return ask_reach(trial, arm, request, reached);
+    return position_request(effector, vec3(ratios[number % FAR_COUNT] * far_cm, 0, 0));
 }
 
 static void far_targets_fall_short(Trial *trial, const ArmFixture *arm)
 {
-    ReachRequest request;
-    Reached reached;
-    if (!ask_far(trial, arm, &request, &reached))
-        return;
+    ReachRequest request = far_request(trial, arm);
+    Reached reached = ask_reach(trial, arm, request);
     double shortfall_cm = ask_known_miss_cm(arm, &request);
     trial_explain(trial, "the arm is %.9g cm too short", shortfall_cm);
     trial_measure(trial, worse(0, reached.miss_cm - shortfall_cm));
@@ -159,10 +146,8 @@ static void far_targets_fall_short(Trial *trial, const ArmFixture *arm)
 
 static void far_targets_straighten_arm(Trial *trial, const ArmFixture *arm)
 {
-    ReachRequest request;
-    Reached reached;
-    if (!ask_far(trial, arm, &request, &reached))
-        return;
+    ReachRequest request = far_request(trial, arm);
+    Reached reached = ask_reach(trial, arm, request);
     Vec3 elbow = reached.arm.elbow_cm;
     double bend_deg = degrees(vec3_angle_rad(elbow, vec3_sub(reached.arm.hand.origin, elbow)));
     trial_measure(trial,
@@ -171,18 +156,12 @@ static void far_targets_straighten_arm(Trial *trial, const ArmFixture *arm)
 
 static void far_targets_are_unreachable(Trial *trial, const ArmFixture *arm)
 {
-    ReachRequest request;
-    Reached reached;
-    if (ask_far(trial, arm, &request, &reached))
-        trial_measure(trial, reached.answer.reachable);
+    trial_measure(trial, ask_reach(trial, arm, far_request(trial, arm)).answer.reachable);
 }
 
 static void far_targets_are_limited(Trial *trial, const ArmFixture *arm)
 {
-    ReachRequest request;
-    Reached reached;
-    if (ask_far(trial, arm, &request, &reached))
-        trial_measure(trial, !reached.answer.limited);
+    trial_measure(trial, !ask_reach(trial, arm, far_request(trial, arm)).answer.limited);
 }
 
 static ReachRequest draw_past_far_edge(Trial *trial, const ArmFixture *arm, double past_cm)
@@ -195,15 +174,13 @@ static ReachRequest draw_past_far_edge(Trial *trial, const ArmFixture *arm, doub
 static void reaches_inside_far_edge(Trial *trial, const ArmFixture *arm)
 {
     ReachRequest request = draw_past_far_edge(trial, arm, -0.2);
-    ask_miss_beyond(trial, arm, &request, ask_known_miss_cm(arm, &request));
+    ask_miss_beyond(trial, arm, request, ask_known_miss_cm(arm, &request));
 }
 
 static void refuses_outside_far_edge(Trial *trial, const ArmFixture *arm)
 {
     ReachRequest request = draw_past_far_edge(trial, arm, 0.5);
-    Reached reached;
-    if (ask_reach(trial, arm, &request, &reached))
-        trial_measure(trial, reached.answer.reachable);
+    trial_measure(trial, ask_reach(trial, arm, request).answer.reachable);
 }
 
 const ArmProperty arm_reach_position_properties[] = {

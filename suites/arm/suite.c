@@ -89,7 +89,7 @@ static void run_check(const Check *check, Trial *trial)
         arm = arm_rig_series_use(arm->random_rigs, trial, number);
     }
     if (arm)
-        definition->check(trial, arm);
+        run_property(trial, arm, definition);
     explain_stderr_log(trial, ((const ArmFixture *)check->fixture)->subject);
     if (!arm)
         return;

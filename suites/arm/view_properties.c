@@ -44,9 +44,7 @@ static void blends_stop_short_of_wall(Trial *trial, const ArmFixture *arm)
 static void poses_stay_beyond_near_plane(Trial *trial, const ArmFixture *arm)
 {
     ArmPoseName name = fixed_pose_name(trial, ARM_POSE_NAME_COUNT);
-    Posed posed;
-    if (!ask_posed_named(trial, arm, name, &posed))
-        return;
+    Posed posed = ask_posed_named(trial, arm, name);
     ArmViewFit fit = fit_of(&arm->rig, &posed);
     if (!fit.parts_on_screen && name != ARM_POSE_HIDDEN && name != ARM_POSE_ZERO)
         trial_warn(trial, "%s is wholly off screen; check its recipe and the rig's view",
@@ -99,9 +97,8 @@ static double parts_on_screen(Trial *trial, const ArmRig *rig, const Posed *pose
 static void hidden_is_off_screen(Trial *trial, const ArmFixture *arm)
 {
     trial_fixed_case(trial, "case", NULL, 1);
-    Posed posed;
-    if (ask_posed_named(trial, arm, ARM_POSE_HIDDEN, &posed))
-        measure_posed(trial, arm, &posed, parts_on_screen);
+    Posed posed = ask_posed_named(trial, arm, ARM_POSE_HIDDEN);
+    measure_posed(trial, arm, &posed, parts_on_screen);
 }
 
 /* An arm that is never seen would meet every other claim. */
@@ -110,9 +107,7 @@ static void some_pose_is_on_screen(Trial *trial, const ArmFixture *arm)
     trial_fixed_case(trial, "case", NULL, 1);
     bool seen = false;
     for (ArmPoseName name = 0; name < ARM_RECIPE_COUNT && !seen; name++) {
-        Posed posed;
-        if (!ask_posed_named(trial, arm, name, &posed))
-            return;
+        Posed posed = ask_posed_named(trial, arm, name);
         seen = fit_of(&arm->rig, &posed).parts_on_screen > 0;
     }
     if (!seen)
