@@ -44,7 +44,7 @@ Exit audit_finish(Audit *audit)
         say_json(json);
     } else {
         say("%s, size %.4g%s\n", character->body->path, character->size,
-            audit->situation ? audit->situation : "");
+            text_string(&audit->situation));
         say_verdict(word, 0);
         say(": %s%s%s", reason ? reason : "", reason ? "\n" : "", text_string(&audit->report));
     }
@@ -55,6 +55,7 @@ Exit audit_finish(Audit *audit)
 void audit_free(Audit *audit)
 {
     findings_free(&audit->findings);
+    text_free(&audit->situation);
     text_free(&audit->report);
     cJSON_Delete(audit->json);
 }

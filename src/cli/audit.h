@@ -7,10 +7,10 @@
 typedef struct Audit {
     const Character *character;
     Findings findings;
-    const char *word;      /* for the verdict, in place of pass, fail or inconclusive; or NULL */
-    const char *situation; /* for people, after the body's size, as ", in fist"; or NULL */
-    Text report;           /* for people, after the verdict */
-    cJSON *json; /* the keys after those that every audit starts with; NULL without --json */
+    const char *word; /* for the verdict, in place of pass, fail or inconclusive; or NULL */
+    Text situation;   /* for people, after the body's size, as ", in fist" */
+    Text report;      /* for people, after the verdict */
+    cJSON *json;      /* the keys after those that every audit starts with; NULL without --json */
 } Audit;
 
 /* With no findings yet. */

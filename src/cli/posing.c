@@ -55,7 +55,6 @@ static bool open_clip(const Args *args, Posing *posing, Error *error)
         !clip_library_play(&posing->clips, character, name, &posing->motion, error) ||
         !read_clip_time(args, &posing->motion, &posing->time_s, error))
         return false;
-    posing->is_time_open = !args_has(args, "--time");
     const char *why = motion_misfit(&posing->motion, character);
     if (!why && !posing->pose.name && !motion_drives_hand(&posing->motion, character) &&
         !motion_drives_chosen(&posing->motion, character))
@@ -86,14 +85,14 @@ static bool apply_pose(const Args *args, Posing *posing, Error *error)
     return true;
 }
 
-void posing_seek_worst(Posing *posing, const char *command)
+/* Goes to the moment at which that command's checks measure most, and counts those judged. */
+static size_t seek_worst(Posing *posing, const char *command)
 {
-    if (!posing->is_time_open)
-        return;
     const Motion *motion = &posing->motion;
     Inspector *inspector = inspector_new(posing->character);
     double worst = -INFINITY, worst_s = posing->time_s;
-    for (size_t i = 0; i < motion->sample_count && !isnan(worst); i++) {
+    size_t i = 0;
+    for (; i < motion->sample_count && !isnan(worst); i++) {
         progress_show(motion->clip.name, (double)i / (double)motion->sample_count);
         pose_at(posing, motion->samples_s[i]);
         Findings findings = skin_inspect_all(
@@ -106,11 +105,11 @@ void posing_seek_worst(Posing *posing, const char *command)
             worst_s = posing->time_s;
         }
         findings_free(&findings);
-        posing->judged_count++;
     }
     progress_clear();
     inspector_free(inspector);
     pose_at(posing, worst_s);
+    return i;
 }
 
 static bool same_mesh(const Body *a, const Body *b)
@@ -193,8 +192,6 @@ bool posing_open(const Args *args, PosingNeed need, Posing *posing, Error *error
     bool ok = (args->operand_count == 2 ? take_posed_body : apply_pose)(args, posing, error);
     if (!ok)
         posing_free(posing);
-    else if (need == POSING_REQUIRED)
-        posing_seek_worst(posing, "stretch");
     return ok;
 }
 
@@ -206,21 +203,19 @@ void posing_free(Posing *posing)
     hand_pose_free(&posing->pose);
     posed_free(posing->posed);
     free(posing->pose_cannot_tell);
-    text_free(&posing->situation);
     *posing = (Posing){0};
 }
 
-static void add_situation(Posing *posing, Audit *audit)
+static void add_situation(const Posing *posing, size_t moment_count, Audit *audit)
 {
-    Text *text = &posing->situation;
+    Text *text = &audit->situation;
     if (posing->pose.name)
         text_addf(text, ", in %s (%zu bones posed, %zu skipped)", posing->pose.name,
                   posing->pose.bone_count, posing->pose.skipped_count);
     if (posing->motion.source)
         text_addf(text, ", clip %s at %.4g s", posing->motion.clip.name, posing->time_s);
-    if (posing->judged_count > 1)
-        text_addf(text, " (the worst of %zu moments)", posing->judged_count);
-    audit->situation = text->data;
+    if (moment_count > 1)
+        text_addf(text, " (the worst of %zu moments)", moment_count);
     cJSON *json = audit->json;
     if (!json)
         return;
@@ -230,13 +225,15 @@ static void add_situation(Posing *posing, Audit *audit)
     json_add_string(json, "clip", posing->motion.clip.name);
     if (posing->motion.source) {
         cJSON_AddNumberToObject(json, "time_s", posing->time_s);
-        cJSON_AddNumberToObject(json, "moments_judged", fmax(1, (double)posing->judged_count));
+        cJSON_AddNumberToObject(json, "moments_judged", (double)moment_count);
     }
 }
 
 Audit posing_audit(const Args *args, const char *command, Posing *posing)
 {
     const Character *character = posing->character;
+    size_t moment_count =
+        posing->motion.source && !args_has(args, "--time") ? seek_worst(posing, command) : 1;
     Posed posed = *posing->posed;
     if (posing->joints_unknown)
         posed.palette = NULL;
@@ -245,7 +242,7 @@ Audit posing_audit(const Args *args, const char *command, Posing *posing)
                                           &posed, posing->pose_cannot_tell});
     /* Of two bodies with nothing to judge, any difference may be meant. */
     audit.findings.failed &= character->joint_count > 0 || character->has_chosen_bones;
-    add_situation(posing, &audit);
+    add_situation(posing, moment_count, &audit);
     return audit;
 }
 

@@ -10,12 +10,7 @@
 /* The group that holds --pose and the other ways to give a pose. */
 extern const Option posing_options[];
 
-/* Whether there must be a pose, and where a clip with no --time opens. */
-typedef enum PosingNeed {
-    POSING_OPTIONAL,   /* at its first frame */
-    POSING_REQUIRED,   /* at its worst tear, seam or patch */
-    POSING_UNSEARCHED, /* required, and the caller uses posing_seek_worst */
-} PosingNeed;
+typedef enum PosingNeed { POSING_OPTIONAL, POSING_REQUIRED } PosingNeed;
 
 typedef struct Posing {
     Character *character; /* of two operands, the second */
@@ -26,10 +21,7 @@ typedef struct Posing {
 
     ClipLibrary clips;
     Motion motion; /* has no source unless --clip was given */
-    double time_s;
-    bool is_time_open; /* a clip with no --time */
-    size_t judged_count;
-    Text situation;
+    double time_s; /* the clip's first frame, unless --time was given */
 } Posing;
 
 /* From the operands `BODY` with the posing options, or `POSED ORIGINAL`. Prints warnings. On
@@ -37,11 +29,7 @@ typedef struct Posing {
 bool posing_open(const Args *args, PosingNeed need, Posing *posing, Error *error);
 void posing_free(Posing *posing);
 
-/* Goes to the moment of a clip with no --time at which that command's checks measure most. Any
- * other posing is left alone. */
-void posing_seek_worst(Posing *posing, const char *command);
-
-/* Makes that command's checks in the pose. The posing must outlive the audit. */
+/* Makes that command's checks in the pose; in a clip with no --time, at their worst moment. */
 Audit posing_audit(const Args *args, const char *command, Posing *posing);
 
 /* False, with a message, when a pose was asked for and moves no bone. Warns of lesser misfits. */

@@ -13,12 +13,11 @@ static bool moves_hands(const Posing *posing)
 static Exit run(const Args *args, Error *error)
 {
     Posing posing;
-    if (!posing_open(args, POSING_UNSEARCHED, &posing, error))
+    if (!posing_open(args, POSING_REQUIRED, &posing, error))
         return EXIT_BAD_INPUT;
     if (!posing.pose_cannot_tell && !moves_hands(&posing))
         posing.pose_cannot_tell =
             text_copy("no hand moves, and only travel by hands is judged; try 'skin stretch'");
-    posing_seek_worst(&posing, "displacement");
     Audit audit = posing_audit(args, "displacement", &posing);
     Exit exit = audit_finish(&audit);
     posing_free(&posing);

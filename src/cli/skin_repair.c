@@ -10,7 +10,7 @@
 #include "cli/publish.h"
 #include "formats/formats.h"
 #include "skin/repair/repair.h"
-#include "suites/skin/fixture.h"
+#include "suites/skin/suite.h"
 
 enum { SHOWN_VERTICES = 8 };
 
@@ -209,7 +209,7 @@ static Exit tell_result(const Args *args, const Character *character, Repair *re
     const char *advice =
         repair->left.failed
             ? "choose a wider region with --vertices or --bones, or add edge loops there"
-            : "only a pose or clip that ships shows it; 'rigproof run' says which";
+            : "only a shipped pose or clip, or the engine, shows it; 'rigproof run' says which";
     Error unread;
     SkinFixture *result = open_result(args, &repair->glb, &unread);
     Findings shipped =
@@ -253,7 +253,7 @@ static Exit repair_and_print(const Args *args, const Character *character, const
     if (out && !check_model_output(args, out, error))
         return EXIT_BAD_INPUT;
     Repair repair;
-    bool ok = repair_character(character, &(RepairOptions){.only = chosen}, &repair, error) &&
+    bool ok = repair_character(character, chosen, &repair, error) &&
               (!out || write_model(args, character->body, &repair.glb, out, error));
     Exit exit = ok ? tell_result(args, character, &repair, out, chosen) : EXIT_BAD_INPUT;
     repair_free(&repair);

@@ -24,8 +24,7 @@ static SkinFixture *read_body(const Config *config, const char *path, Error *err
 static uint64_t hash_inputs(const SkinFixture *skin)
 {
     Text inputs = {0};
-    const SkinInput *input;
-    for (size_t i = 0; (input = skin_fixture_input(skin, i)); i++) {
+    for (const SkinInput *input = skin->inputs; input < skin->inputs + skin->input_count; input++) {
         text_add(&inputs, input->path);
         text_add_bytes(&inputs, &input->hash, sizeof input->hash);
     }
@@ -128,12 +127,10 @@ bool plan_add_body(Plan *plan, const char *path, Run *run, Error *error)
     SkinFixture *skin = read_body(plan->config, path, error);
     if (!skin)
         return false;
-    const SkinInput *input;
-    for (size_t i = 0; (input = skin_fixture_input(skin, i)); i++)
+    for (const SkinInput *input = skin->inputs; input < skin->inputs + skin->input_count; input++)
         run_add_input(run, input->kind, input->path, input->hash);
-    const char *warning;
-    for (size_t i = 0; (warning = skin_fixture_warning(skin, i)); i++)
-        path_list_add(&plan->warnings, warning);
+    for (size_t i = 0; i < skin->warning_count; i++)
+        path_list_add(&plan->warnings, skin->warnings[i]);
     add_body(plan, path, skin);
     PlanBody *body = &plan->bodies[plan->body_count - 1];
     body->vertex_count = skin->character->body->vertex_count;

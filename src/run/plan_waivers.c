@@ -169,26 +169,28 @@ static bool settle_check(const Config *config, Plan *plan, size_t index, Error *
 {
     Check *check = &plan->checks.checks[index];
     Ruling *ruling = NULL;
+    bool ok = true, is_out_of_turn = false;
     const cJSON *entry;
     cJSON_ArrayForEach (entry, json_get(config->json, "waivers")) {
         Waiver waiver;
-        if (!waiver_read(entry, &waiver, error))
-            return false;
-        if (!waiver_names(&waiver, check->property.name, check->body))
+        ok = ok && waiver_read(entry, &waiver, error);
+        if (!ok || !waiver_names(&waiver, check->property.name, check->body))
             continue;
         if (!ruling) {
+            is_out_of_turn = plan_hold_body(plan, check->body);
             ruling = *APPEND(plan->rulings, plan->ruling_count) = NEW(Ruling, 1);
             *ruling = (Ruling){index, *check};
         }
         size_t breach_length = ruling->breach.length;
-        if (!rule_on(entry, &waiver, ruling, error))
-            return false;
+        ok = rule_on(entry, &waiver, ruling, error);
         if (ruling->breach.length > breach_length)
             try_input_first(plan, &waiver);
     }
-    if (ruling && ruling->held_count > 0)
+    if (ok && ruling && ruling->held_count > 0)
         narrow_check(ruling, check);
-    return true;
+    if (is_out_of_turn)
+        plan_release_body(plan, check->body);
+    return ok;
 }
 
 static bool is_reached(const Waiver *waiver, const CheckList *list)
@@ -223,33 +225,13 @@ static void warn_of_unreached(const Config *config, Plan *plan)
     text_free(&names);
 }
 
-static bool is_waived(const Config *config, const Check *check)
-{
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, json_get(config->json, "waivers")) {
-        Waiver waiver;
-        Error checked_before;
-        waiver_read(entry, &waiver, &checked_before);
-        if (waiver_names(&waiver, check->property.name, check->body))
-            return true;
-    }
-    return false;
-}
-
 bool plan_settle_waivers(const Config *config, Plan *plan, Error *error)
 {
     warn_of_unreached(config, plan);
-    bool ok = true;
-    for (size_t i = 0; ok && i < plan->checks.count; i++) {
-        const Check *check = &plan->checks.checks[i];
-        if (!is_waived(config, check))
-            continue;
-        bool is_out_of_turn = plan_hold_body(plan, check->body);
-        ok = settle_check(config, plan, i, error);
-        if (is_out_of_turn)
-            plan_release_body(plan, check->body);
-    }
-    return ok;
+    for (size_t i = 0; i < plan->checks.count; i++)
+        if (!settle_check(config, plan, i, error))
+            return false;
+    return true;
 }
 
 void plan_rebind_ruling(Plan *plan, size_t index)

@@ -4,6 +4,22 @@
 #include "os/file.h"
 #include "skin/pose/clip_audit.h"
 #include "skin/pose/pose_file.h"
+#include "suites/skin/judge.h"
+
+typedef struct SweptClip {
+    Motion motion;
+    size_t frozen_count; /* finger tracks that never move, tips and the layer's bones aside */
+} SweptClip;
+
+struct SkinClips {
+    ClipSource *sources; /* the body's own file first */
+    size_t source_count;
+    SweptClip *items;
+    char **labels;
+    size_t count;
+    HandPose layer;    /* holds no bones when none was asked for */
+    char *cannot_tell; /* why the clips decide nothing, or NULL */
+};
 
 /* Takes the text. The first reason is kept. */
 static void cannot_tell(SkinClips *clips, char *why)
@@ -117,8 +133,6 @@ bool skin_clips_open(SkinFixture *skin, const BodySettings *settings, Error *err
     cJSON_ArrayForEach (path, settings->clip_from)
         if (!add_source(skin, path->valuestring, allow_outside, error))
             return false;
-    if (skin->clips->count > 0)
-        skin->clips->posed = posed_new(skin->character);
     warn_of_frozen_tracks(skin);
     return true;
 }
@@ -134,7 +148,6 @@ void skin_clips_free(SkinClips *clips)
     for (size_t i = 0; i < clips->source_count; i++)
         clip_source_free(&clips->sources[i]);
     hand_pose_free(&clips->layer);
-    posed_free(clips->posed);
     free(clips->sources);
     free(clips->items);
     free(clips->labels);
@@ -142,12 +155,85 @@ void skin_clips_free(SkinClips *clips)
     free(clips);
 }
 
-const Posed *skin_clips_pose(const SkinFixture *skin, const Motion *motion, double time_s)
+static Inspection at_moment(const SkinFixture *skin, const Motion *motion, double time_s)
 {
-    Posed *posed = skin->clips->posed;
-    posed_reset(posed, skin->character);
-    motion_apply(motion, skin->character, time_s, posed->local);
-    hand_pose_apply(&skin->clips->layer, posed->local);
-    posed_update(posed, skin->character);
-    return posed;
+    posed_reset(skin->named, skin->character);
+    motion_apply(motion, skin->character, time_s, skin->named->local);
+    hand_pose_apply(&skin->clips->layer, skin->named->local);
+    posed_update(skin->named, skin->character);
+    return (Inspection){skin->inspector, IN_CLIP, skin->named, .measure_only = !skin->notes};
+}
+
+/* Gives its time, and adds the warning of the first moment that has one. */
+static double find_worst_moment(const SkinFixture *skin, const Motion *motion, Text *warning)
+{
+    double worst = -INFINITY, worst_s = 0;
+    for (size_t i = 0; i < motion->sample_count && !isnan(worst); i++) {
+        double time_s = motion->samples_s[i];
+        Findings findings = skin_inspect_all(NULL, at_moment(skin, motion, time_s));
+        if (!(findings.measure <= worst)) {
+            worst = findings.measure;
+            worst_s = time_s;
+        }
+        Text own = {0};
+        if (!warning->length)
+            findings_add_warnings(&findings, &own);
+        if (own.length)
+            text_addf(warning, "at %.4g s, %s", time_s, own.data);
+        text_free(&own);
+        if (skin->notes)
+            findings_merge(skin->notes, &findings);
+        findings_free(&findings);
+    }
+    return worst_s;
+}
+
+static void run(const Check *check, Trial *trial)
+{
+    const SkinFixture *skin = check->fixture;
+    const SkinClips *clips = skin->clips;
+    int index =
+        trial_fixed_case(trial, "clip", (const char *const *)clips->labels, (int)clips->count);
+    const SweptClip *clip = &clips->items[index];
+    Text warning = {0};
+    double time_s = find_worst_moment(skin, &clip->motion, &warning);
+    if (clip->frozen_count > 0)
+        text_addf(&warning, "%s%zu finger tracks are frozen", warning.length ? "; " : "",
+                  clip->frozen_count);
+    if (warning.length)
+        trial_warn(trial, "%s: %s", clips->labels[index], warning.data);
+    text_free(&warning);
+    const char *layer = clips->layer.name;
+    trial_explain(trial, "the worst of its %zu moments is at %.6g s%s%s", clip->motion.sample_count,
+                  time_s, layer ? ", under the pose " : "", layer ? layer : "");
+    judge_case(trial, skin, NULL, at_moment(skin, &clip->motion, time_s));
+}
+
+Check clips_check(const SkinFixture *skin)
+{
+    Check check = {{CLIPS_PROPERTY,
+                    "No moment of any clip tears a hand, opens a seam in it or shreds it.",
+                    "× allowed", 1},
+                   .run = run};
+    if (!skin)
+        return check;
+    const SkinClips *clips = skin->clips;
+    const Character *character = skin->character;
+    const char *unclear = skin->inspector->cannot_tell;
+    bool moves = clips->layer.name || clips->cannot_tell;
+    for (size_t i = 0; i < clips->count; i++)
+        moves |= motion_drives_hand(&clips->items[i].motion, character) ||
+                 motion_drives_chosen(&clips->items[i].motion, character);
+    check.fixed_cases = (int)clips->count;
+    /* Without hands only clips move the skin, so a skip would let the run pass on lint alone. */
+    if (!moves && !unclear && character->hands.count == 0)
+        check.cannot_tell =
+            "no clip drives a chosen joint; name a file of clips that do with --clip-from";
+    else if (clips->count == 0)
+        check.skip = "the body has no clips; name a file of them with --clip-from";
+    else if (!moves && !unclear)
+        check.skip = "no clip drives a wrist or finger; hold a pose over them with --layer";
+    else
+        check.cannot_tell = unclear ? unclear : clips->cannot_tell;
+    return check;
 }

@@ -3,19 +3,14 @@
 
 _Static_assert((int)TRIAL_MAX_BATCH <= (int)LANE_COUNT, "a batch must fit in the lanes");
 
-const Posed *skin_in_pose_of(const SkinFixture *skin, const HandPose *pose)
-{
-    posed_reset(skin->named, skin->character);
-    hand_pose_apply(pose, skin->named->local);
-    posed_update(skin->named, skin->character);
-    return skin->named;
-}
-
 const Posed *skin_draw_pose_of(Trial *trial, const SkinFixture *skin, const PoseSet *set,
                                const HandPose **pose)
 {
     *pose = &set->poses[trial_fixed_case(trial, "pose", set->names, (int)set->count)];
-    return skin_in_pose_of(skin, *pose);
+    posed_reset(skin->named, skin->character);
+    hand_pose_apply(*pose, skin->named->local);
+    posed_update(skin->named, skin->character);
+    return skin->named;
 }
 
 /* Each angle so far, as a share of its range. */

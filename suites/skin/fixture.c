@@ -55,13 +55,6 @@ static bool add_pose_files(SkinFixture *skin, PoseSet *set, const char *folder, 
     return ok;
 }
 
-static void add_built_in_poses(SkinFixture *skin)
-{
-    for (const char *const *name = built_in_pose_names; *name; name++)
-        hand_pose_built_in(skin->character, *name,
-                           APPEND(skin->shipped.poses, skin->shipped.count));
-}
-
 static void name_poses(PoseSet *set)
 {
     set->names = NEW(const char *, set->count);
@@ -116,24 +109,17 @@ static void review_body(SkinFixture *skin)
                                              skin->name, body->unweighted_count));
 }
 
-static Character *open_character(const char *path, const Text *bytes, CharacterOptions options,
-                                 Error *error)
-{
-    /* One such body must not stop a run of many: it fails skin.lint, and nothing else can tell. */
-    options.body.allow_broken_weights = true;
-    if (!bytes)
-        return character_open(path, &options, error);
-    Body *body = body_load_bytes(path, bytes->data, bytes->length, &options.body, error);
-    return body ? character_of_body(body, &options, error) : NULL;
-}
-
 SkinFixture *skin_fixture_open(const char *body, const Text *bytes, const BodySettings *settings,
                                Error *error)
 {
     LaneKernel kernel;
     if (!lane_kernel_choose(&kernel, error))
         return NULL;
-    Character *character = open_character(body, bytes, settings->character, error);
+    CharacterOptions options = settings->character;
+    /* One such body must not stop a run of many: it fails skin.lint, and nothing else can tell. */
+    options.body.allow_broken_weights = true;
+    Character *character = bytes ? character_of_glb(body, bytes, &options, error)
+                                 : character_open(body, &options, error);
     if (!character)
         return NULL;
     SkinFixture *skin = NEW(SkinFixture, 1);
@@ -142,8 +128,8 @@ SkinFixture *skin_fixture_open(const char *body, const Text *bytes, const BodySe
     skin->batch->kernel = kernel;
     skin_fixture_add_input(skin, "body", body, character->body->hash);
     review_body(skin);
-    if (!settings->poses)
-        add_built_in_poses(skin);
+    for (const char *const *name = built_in_pose_names; *name && !settings->poses; name++)
+        hand_pose_built_in(character, *name, APPEND(skin->shipped.poses, skin->shipped.count));
     if ((settings->poses && !add_pose_files(skin, &skin->shipped, settings->poses, error)) ||
         !skin_clips_open(skin, settings, error)) {
         skin_fixture_free(skin);
@@ -180,14 +166,4 @@ void skin_fixture_free(SkinFixture *skin)
     character_free(skin->character);
     free(skin->name);
     free(skin);
-}
-
-const SkinInput *skin_fixture_input(const SkinFixture *skin, size_t index)
-{
-    return index < skin->input_count ? &skin->inputs[index] : NULL;
-}
-
-const char *skin_fixture_warning(const SkinFixture *skin, size_t index)
-{
-    return index < skin->warning_count ? skin->warnings[index] : NULL;
 }

@@ -1,8 +1,15 @@
 /* What a skin property can read, and the poses that it can ask for. */
 #pragma once
 
+#include "config/config.h"
+#include "harness/property.h"
 #include "skin/checks/table.h"
-#include "suites/skin/suite.h"
+
+typedef struct SkinInput {
+    const char *kind; /* "body", "pose" or "clips" */
+    char *path;
+    uint64_t hash; /* content_hash of its bytes */
+} SkinInput;
 
 /* Scratch for skin_draw_random_poses, filled in on first use. */
 typedef struct SkinBatch {
@@ -18,7 +25,7 @@ typedef struct PoseSet {
     char *problem; /* why they decide nothing, or NULL */
 } PoseSet;
 
-struct SkinFixture {
+typedef struct SkinFixture {
     char *name;
     Character *character;
     Inspector *inspector;
@@ -27,25 +34,29 @@ struct SkinFixture {
 
     PoseSet shipped, staged; /* the named poses are those that ship */
 
-    Posed *named;  /* scratch for skin_in_pose_of */
+    Posed *named;  /* scratch for named poses and clips */
     Posed *random; /* scratch for skin_draw_random_joints */
     SkinBatch *batch;
 
-    struct SkinClips *clips; /* see clips.h */
+    struct SkinClips *clips; /* see clips.c */
 
-    SkinInput *inputs;
+    SkinInput *inputs; /* the files that were read */
     size_t input_count;
-    char **warnings;
+    char **warnings; /* what the user should hear of them */
     size_t warning_count;
-};
+} SkinFixture;
+
+/* Reads the body and the poses. NULL on bad input; a body that cannot be judged, such as one with
+ * no hands, opens and gives checks that say why. `bytes`, unless NULL, stand for its file. */
+SkinFixture *skin_fixture_open(const char *body, const Text *bytes, const BodySettings *settings,
+                               Error *error);
+void skin_fixture_free(SkinFixture *skin);
 
 void skin_fixture_add_input(SkinFixture *skin, const char *kind, const char *path, uint64_t hash);
 /* Takes the text, which may be NULL. */
 void skin_fixture_add_warning(SkinFixture *skin, char *text);
 
-/* The character skinned in that pose; valid until the next call. */
-const Posed *skin_in_pose_of(const SkinFixture *skin, const HandPose *pose);
-/* The same in this case's pose of the set, which `pose` gets. */
+/* The character skinned in this case's pose of the set, which `pose` gets; until the next call. */
 const Posed *skin_draw_pose_of(Trial *trial, const SkinFixture *skin, const PoseSet *set,
                                const HandPose **pose);
 /* Every joint anywhere in its range. Only `local` is set. */

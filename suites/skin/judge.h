@@ -6,9 +6,6 @@
 /* With that row, or with NULL with every check of the occasion. */
 void judge_case(Trial *trial, const SkinFixture *skin, const CheckRow *row, Inspection inspection);
 
-/* skin.clips: one case for each clip. */
-Check clips_check(const SkinFixture *skin);
-
 /* Runs the check's fixed cases in this process, and gives the worst measure among those that fail,
  * or -INFINITY. A check with none runs random ones. */
 double judge_every_case(const Check *check);

@@ -1,5 +1,8 @@
 #include "suites/skin/place.h"
 
+/* At size 1. Skin this near to a hand's bone is named after it. */
+static const double HAND_REACH_CM = 10;
+
 static double distance_to_bone_cm(Vec3 point, Vec3 from, Vec3 to)
 {
     Vec3 along = vec3_sub(to, from);
@@ -21,6 +24,22 @@ static double distance_to_joint_cm(const Body *body, const Hand *hand, int index
     return distance_to_bone_cm(point, from, to);
 }
 
+/* The joint of a hand whose bone runs nearest, or NULL if none is within `least_cm`. */
+static const Joint *nearest_hand_joint(const Character *character, uint32_t vertex, double least_cm)
+{
+    const Body *body = character->body;
+    const Joint *nearest = NULL;
+    for (size_t i = 0; i < character->hands.count; i++) {
+        const Hand *hand = &character->hands.items[i];
+        for (int j = 0; j < hand->joint_count; j++) {
+            double away_cm = distance_to_joint_cm(body, hand, j, body->rest_cm[vertex]);
+            if (away_cm < least_cm)
+                least_cm = away_cm, nearest = &hand->joints[j];
+        }
+    }
+    return nearest;
+}
+
 int place_nearest_bone(const Character *character, uint32_t vertex)
 {
     const Body *body = character->body;
@@ -38,36 +57,18 @@ int place_nearest_bone(const Character *character, uint32_t vertex)
             least_cm = away_cm, nearest = owner;
     }
     /* A finger's last bone may have no joint at its end. */
-    for (size_t i = 0; i < character->hands.count; i++) {
-        const Hand *hand = &character->hands.items[i];
-        for (int j = 0; j < hand->joint_count; j++) {
-            double away_cm = distance_to_joint_cm(body, hand, j, at_cm);
-            if (away_cm < least_cm)
-                least_cm = away_cm, nearest = hand->joints[j].node;
-        }
-    }
-    return nearest;
+    const Joint *joint = nearest_hand_joint(character, vertex, least_cm);
+    return joint ? joint->node : nearest;
 }
 
 void place_add_name(const Character *character, uint32_t vertex, Text *text)
 {
-    const Body *body = character->body;
-    const Hand *nearest = NULL;
-    const Joint *joint = NULL;
-    double least_cm = 10 * character->size;
-    for (size_t i = 0; i < character->hands.count; i++) {
-        const Hand *hand = &character->hands.items[i];
-        for (int j = 0; j < hand->joint_count; j++) {
-            double away_cm = distance_to_joint_cm(body, hand, j, body->rest_cm[vertex]);
-            if (away_cm < least_cm)
-                least_cm = away_cm, nearest = hand, joint = &hand->joints[j];
-        }
-    }
+    const Joint *joint = nearest_hand_joint(character, vertex, HAND_REACH_CM * character->size);
     if (!joint)
         text_add(text, "away from the hands");
     else if (joint->role == ROLE_WRIST || joint->role == ROLE_METACARPAL)
-        text_addf(text, "the %s palm or wrist", hand_side_name(nearest->side));
+        text_addf(text, "the %s palm or wrist", hand_side_name(joint->side));
     else
-        text_addf(text, "the %s %s%s", hand_side_name(nearest->side), digit_name(joint->digit),
+        text_addf(text, "the %s %s%s", hand_side_name(joint->side), digit_name(joint->digit),
                   joint->digit == DIGIT_THUMB ? "" : " finger");
 }

@@ -1,5 +1,7 @@
-/* A property for each claim in the table of checks. */
+#include "suites/skin/suite.h"
+
 #include "base/memory.h"
+#include "suites/skin/clips.h"
 #include "suites/skin/evidence.h"
 #include "suites/skin/judge.h"
 
@@ -125,21 +127,23 @@ void skin_add_checks(const SkinFixture *skin, CheckList *list)
 
 Findings skin_judge_shipped(const SkinFixture *skin)
 {
-    Findings findings = {0};
+    Findings findings = {.cannot_tell = skin->inspector->cannot_tell};
     SkinFixture noting = *skin;
     noting.notes = &findings;
-    Check clips = clips_check(skin);
-    clips.fixture = &noting;
-    if (!clips.skip)
-        judge_every_case(&clips);
-    for (size_t i = 0; i < skin->shipped.count && skin->character->joint_count; i++) {
-        Findings posed =
-            skin_inspect_all(NULL, (Inspection){skin->inspector, IN_NAMED_POSE,
-                                                skin_in_pose_of(skin, &skin->shipped.poses[i]),
-                                                skin->shipped.problem});
-        findings_merge(&findings, &posed);
-    }
+    CheckList list = {0};
     if (!findings.cannot_tell)
-        findings.cannot_tell = clips.cannot_tell ? clips.cannot_tell : skin->inspector->cannot_tell;
+        skin_add_checks(&noting, &list);
+    for (size_t i = 0; i < list.count; i++) {
+        const Check *check = &list.checks[i];
+        bool is_due = check->run == run_at_rest ? skin->character->body->engine != ENGINE_GLTF
+                                                : check->run != run_random_pose;
+        if (!is_due || check->skip)
+            continue;
+        if (!check->cannot_tell)
+            judge_every_case(check);
+        else if (!findings.cannot_tell)
+            findings.cannot_tell = check->cannot_tell;
+    }
+    free(list.checks);
     return findings;
 }

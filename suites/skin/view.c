@@ -71,8 +71,7 @@ RegionMeasure skin_view_measure(const SkinView *view, const cJSON *input)
     trial_end(trial);
     const Case *record = &trial->record;
     RegionMeasure measure = {record->value, case_failed(record),
-                             !record->adjusted && record->status != CASE_DISCARDED,
-                             count_notes(view)};
+                             !record->adjusted && record->status != CASE_DISCARDED};
     free(trial);
     return measure;
 }
@@ -80,13 +79,14 @@ RegionMeasure skin_view_measure(const SkinView *view, const cJSON *input)
 RegionMeasure skin_measure_region(const Check *check, const cJSON *input, Region region)
 {
     SkinView *view = skin_view_new(check, &region, NULL, 0, true);
+    /* Waivers store the extent, so it is counted at the thresholds, whatever `limits` says. */
+    view->character.limits = NULL;
     RegionMeasure measure = skin_view_measure(view, input);
-    /* No seed chooses named poses and clips, so one that does more harm is a change for the worse.
-     */
+    /* No seed chooses named poses and clips, so harm in any of them counts. */
     double worst = check->fixed_cases > 1 ? judge_every_case(&view->check) : -INFINITY;
     if (worst != -INFINITY)
-        measure =
-            (RegionMeasure){worse(measure.value, worst), true, measure.fits, count_notes(view)};
+        measure = (RegionMeasure){worse(measure.value, worst), true, measure.fits};
+    measure.extent = count_notes(view);
     skin_view_free(view);
     return measure;
 }

@@ -47,14 +47,14 @@ Findings __wrap_skin_inspect(const CheckRow *row, Inspection inspection)
 
 /* It smooths other vertices each time. */
 WRAP(repair_character);
-bool __wrap_repair_character(const Character *character, const RepairOptions *options,
-                             Repair *repair, Error *error)
+bool __wrap_repair_character(const Character *character, const bool *chosen, Repair *repair,
+                             Error *error)
 {
     bool *only = NEW(bool, character->body->vertex_count);
     for (size_t vertex = 0; vertex < character->body->vertex_count; vertex++)
         only[vertex] = vertex % 7 == character->body->hash % 7;
-    bool ok = __real_repair_character(
-        character, is_broken("repair") ? &(RepairOptions){only} : options, repair, error);
+    bool ok =
+        __real_repair_character(character, is_broken("repair") ? only : chosen, repair, error);
     free(only);
     return ok;
 }

@@ -1,6 +1,7 @@
 """`run`, `repair` and the single commands judge a body alike, also under the config's limits."""
 import json
 
+import numpy as np
 import pytest
 from conftest import CORPUS
 from faulty_bodies import BODIES
@@ -60,7 +61,7 @@ def test_repair_tells_of_a_fault_that_it_cannot_mend(rigproof):
     rigproof("skin", "lint", "out.glb", code=1)
 
 
-def test_repair_plays_the_clips(rigproof):
+def with_a_torn_clip(rigproof):
     glb = Glb(sample(rigproof, "sound"))
     clip = glb.json["animations"][0]
     bone = next(i for i, node in enumerate(glb.json["nodes"]) if node["name"] == "index_02_r")
@@ -68,7 +69,11 @@ def test_repair_plays_the_clips(rigproof):
     # The first three numbers of each rotation become a translation of decimetres.
     output = glb.json["accessors"][clip["samplers"][track["sampler"]]["output"]]
     output["type"], track["target"]["path"] = "VEC3", "translation"
-    body = glb.save(rigproof.folder / "in.glb")
+    return glb.save(rigproof.folder / "in.glb")
+
+
+def test_repair_plays_the_clips(rigproof):
+    body = with_a_torn_clip(rigproof)
     rigproof("run", body, "--suite", "skin.clips", code=1)
     rigproof("skin", "prove", body)
     assert "'rigproof run' says which" in rigproof("skin", "repair", body, "out.glb", code=1).stdout
@@ -98,6 +103,13 @@ def test_a_looser_limit_passes_a_faulty_body_everywhere(rigproof, name, variant,
         rigproof("skin", command[0], body, *command[1:], code=expected)
 
 
+def test_a_looser_limit_does_not_pass_a_proof_that_stopped_counting(rigproof):
+    configure(rigproof, limits={"skin.proof": 20})
+    assert rigproof.json("skin", "prove", "sample:cross-hand", code=1)["torn_edges"] > 20
+    report = rigproof.json("skin", "prove", "sample:cross-hand", "--steps", 2000, code=3)
+    assert 0 < report["torn_edges"] <= 20 < report["undecided_edges"]
+
+
 def test_lever_lists_the_vertices_that_are_past_the_configs_limit(rigproof):
     longest_cm = rigproof.json("skin", "lever", "sample")["max_cm"]
     configure(rigproof, limits={"skin.*": 1000, "skin.lever": longest_cm - 0.01})
@@ -110,3 +122,51 @@ def test_a_misspelt_limit_is_refused_by_the_commands_too(rigproof):
     configure(rigproof, limits={"skin.leverr": 1})
     assert "did you mean 'skin.lever'" in rigproof.refuses("run", "sample")
     assert "did you mean 'skin.lever'" in rigproof.refuses("skin", "lever", "sample")
+
+
+def test_repair_judges_by_the_engines_weights_too(rigproof):
+    """Godot reads 8 slots, which here leave the right hand's skin on its wrist."""
+    glb = Glb(sample(rigproof, "sound"))
+    joints, weights, names = glb["JOINTS_0"], glb["WEIGHTS_0"], glb.names()
+    fingers = [i for i, name in enumerate(names) if name[-5:] in ("_01_r", "_02_r", "_03_r")]
+    moved = (np.isin(joints, fingers) & (weights > 0)).any(axis=1, keepdims=True)
+    wrist = np.array([names.index("hand_r"), 0, 0, 0], joints.dtype)
+    glb["JOINTS_0"] = np.where(moved, wrist, joints)
+    others = weights * (moved & (joints != wrist[0]))
+    left = np.maximum(1 - others.sum(axis=1, keepdims=True), 1e-4) * np.float32([1, 0, 0, 0])
+    glb["WEIGHTS_0"] = np.where(moved, left, weights)
+    glb["JOINTS_1"], glb["WEIGHTS_1"] = joints * 0, weights * 0
+    glb["JOINTS_2"], glb["WEIGHTS_2"] = joints * (others > 0), others
+    body = glb.save(rigproof.folder / "in.glb")
+    for engine, expected in [("gltf", 0), ("godot", 1)]:
+        rigproof("skin", "ownership", body, "--engine", engine, code=expected)
+        rigproof("skin", "repair", body, "--diagnose", "--engine", engine, code=expected)
+
+
+def test_repair_plays_no_clip_that_a_run_cannot_judge(rigproof):
+    body = with_a_torn_clip(rigproof)
+    (rigproof.folder / "layer.json").write_text(json.dumps({"bones": {"tail": [0, 0, 0, 1]}}))
+    configure(rigproof, layer="layer.json")
+    rigproof("run", body, "--cases", 50, code=3)
+    rigproof("skin", "repair", body, "--diagnose", code=3)
+
+
+def test_repair_keeps_a_lever_that_the_configs_limit_allows(rigproof):
+    glb = Glb(sample(rigproof, "sound"))
+    joints, weights = glb["JOINTS_0"], glb["WEIGHTS_0"]
+    toe, wrist = glb["POSITION"][:, 1].argmin(), glb.names().index("hand_r")
+    joints[toe], weights[toe] = [joints[toe, 0], wrist, 0, 0], [0.5, 0.0005, 0, 0]
+    glb["JOINTS_0"], glb["WEIGHTS_0"] = joints, weights
+    configure(rigproof, limits={"skin.lever": 1000})
+    report = rigproof.json("skin", "repair", glb.save(rigproof.folder / "in.glb"), "out.glb")
+    assert report["mended"] == {"bad-sum": [toe]}
+    assert wrist in Glb(rigproof.folder / "out.glb")["JOINTS_0"][toe]
+
+
+def test_lint_lists_a_checks_findings_in_the_order_of_its_rules(rigproof):
+    glb = Glb(sample(rigproof, "sound"))
+    weights = glb["WEIGHTS_0"]
+    weights[0], weights[1] = weights[0] / 2, 0
+    glb["WEIGHTS_0"] = weights
+    report = rigproof.json("skin", "lint", glb.save(rigproof.folder / "in.glb"), code=1)
+    assert [finding["code"] for finding in report["findings"]] == ["zero-sum", "bad-sum"]

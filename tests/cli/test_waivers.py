@@ -300,3 +300,15 @@ def test_only_shipped_poses_gate(project):
     project.configure(bodies=[{"path": "hero.glb", "poses": "calm", "staged_poses": "rough"}])
     (project.folder / "rough/grip.json").write_text("{")
     assert "staged poses" in project.rigproof("run").stderr
+
+
+@pytest.mark.parametrize("variant, name, limit", [("open-seam", "skin.clips", 0.3),
+                                                  ("misbound-patch", NAMED, 2)])
+def test_the_extent_does_not_follow_the_configs_limit(project, variant, name, limit):
+    """So a stored extent keeps its meaning, whichever limit the waiver was made under."""
+    project.start(variant, name)
+    project.waive()
+    project.configure(limits={name: limit})
+    assert project.result(code=0)["verdict"] == "waived"
+    project.edit_waiver(extent=project.config()["waivers"][0]["extent"] - 1)
+    assert "its extent grew" in project.result(code=1)["reason"]

@@ -75,11 +75,11 @@ const Sweep *inspector_sweep(Inspector *inspector)
     return inspector_cached(inspector, &def);
 }
 
-/* Gives whether the kernels' measure is all that the caller needs. They know no focus. */
+/* Gives whether the kernels' measure is all that the caller needs. */
 static bool measure_quickly(const CheckRow *row, const Inspection *inspection, double *measure)
 {
     if (inspection->occasion != IN_RANDOM_POSE || !row->measure_swept ||
-        inspection->character->focus || inspection_is_told(inspection))
+        inspection_is_told(inspection))
         return false;
     *measure = row->measure_swept(inspector_sweep(inspection->inspector), inspection->character,
                                   inspection->posed);
@@ -102,7 +102,9 @@ Findings skin_inspect(const CheckRow *row, Inspection inspection)
         check->inspect(&inspection, &findings);
     if (!inspection.measure_only)
         findings_sort(&findings);
-    findings.failed = !(findings.measure <= inspection.limit);
+    /* A measure fails only under a property of its own. */
+    findings.failed = !(findings.measure <= inspection.limit) &&
+                      !(check->is_measure && shared_property(check, inspection.occasion));
     for (size_t i = 0; i < findings.count; i++) {
         Finding *finding = &findings.items[i];
         finding->fails = findings.failed && finding->rule->severity == SEVERITY_ERROR;

@@ -1,4 +1,6 @@
 /* Lint is every check of the table that has no command of its own. It counts their errors. */
+#include <stdlib.h>
+
 #include "skin/checks/table.h"
 
 static void add_counts(const Body *body, const Findings *findings, Text *text)
@@ -13,12 +15,21 @@ static void add_counts(const Body *body, const Findings *findings, Text *text)
     text_addf(text, " in %zu vertices\n", body->vertex_count);
 }
 
+static int by_rule(const void *a, const void *b)
+{
+    return (int)(((const Finding *)a)->rule - ((const Finding *)b)->rule);
+}
+
 static void inspect(const Inspection *inspection, Findings *findings)
 {
     const Character *character = inspection->character;
-    for (const CheckRow *row = skin_checks; row->check; row++)
+    for (const CheckRow *row = skin_checks; row->check; row++) {
+        size_t known = findings->count;
         if (!row->check->command)
             row->check->inspect(inspection, findings);
+        if (findings->count > known)
+            qsort(findings->items + known, findings->count - known, sizeof(Finding), by_rule);
+    }
     findings_sort(findings);
     /* Only now, since a check reads what those above it found anywhere. */
     findings_keep_in_focus(findings, character->focus);

@@ -50,8 +50,7 @@ typedef struct SkinCheck {
     Claim claims[IN_CLIP];                         /* at rest, or in both kinds of pose */
     bool is_measure;     /* it is reported, and judged only against a limit in the config */
     bool needs_no_hands; /* it decides whatever is unclear about the character */
-    bool
-        has_own_doubts; /* a sweep asks it at rest whether it can tell, rather than the character */
+    bool has_own_doubts; /* it says itself whether it can tell, where the character cannot */
     bool is_costly;
     bool spares_clips; /* a clip may rightly do what it looks for */
 } SkinCheck;

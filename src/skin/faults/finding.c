@@ -39,7 +39,7 @@ Finding *findings_note_pair(Findings *findings, const Rule *rule, Edge items, do
         finding = APPEND(findings->items, findings->count);
         finding->rule = rule;
     }
-    if (finding->fault_count++ == 0 || ranks_worse(true, measure, true, finding->worst)) {
+    if (finding->fault_count++ == 0 || fault_is_worse(true, measure, true, finding->worst)) {
         finding->worst = measure;
         finding->worst_items = items;
     }
@@ -84,7 +84,7 @@ const Finding *findings_worst(const Findings *findings)
     const Finding *worst = NULL;
     for (size_t i = 0; i < findings->count; i++) {
         const Finding *finding = &findings->items[i];
-        if (finding->fails && (!worst || ranks_worse(true, finding->share, true, worst->share)))
+        if (finding->fails && (!worst || fault_is_worse(true, finding->share, true, worst->share)))
             worst = finding;
     }
     return worst;

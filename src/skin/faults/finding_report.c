@@ -1,7 +1,5 @@
 #include "skin/faults/finding_report.h"
 
-#include "skin/faults/repair_command.h"
-
 enum { SHOWN = 10 };
 
 void report_add_ends(const Character *character, Edge ends, Text *text)
@@ -115,15 +113,6 @@ void findings_add_report(const Character *character, const Findings *findings, T
         for (size_t i = 0; i < findings->count; i++)
             if (findings->items[i].rule->severity == severity)
                 add_finding(character, &findings->items[i], text);
-}
-
-void findings_add_repair(const Character *character, const Findings *findings, Text *text)
-{
-    bool helps = false;
-    for (size_t i = 0; i < findings->count; i++)
-        helps |= finding_is_for_repair(&findings->items[i]);
-    if (helps)
-        repair_command_add(character, text);
 }
 
 void findings_add_warnings(const Findings *findings, Text *text)

@@ -25,7 +25,7 @@ typedef struct Tally {
 
 static bool is_farther(const Travel *a, const Travel *b)
 {
-    return ranks_worse(true, a->cm, true, b->cm);
+    return fault_is_worse(true, a->cm, true, b->cm);
 }
 
 static void add_report(const Inspection *inspection, const Tally *tally, double max_cm, Text *text)

@@ -26,7 +26,7 @@ typedef struct Tally {
 
 static bool is_worse(const Gap *a, const Gap *b)
 {
-    return ranks_worse(seam_can_fail(a->pair), a->cm, seam_can_fail(b->pair), b->cm);
+    return fault_is_worse(seam_can_fail(a->pair), a->cm, seam_can_fail(b->pair), b->cm);
 }
 
 static void add_report(const Inspection *inspection, const Tally *tally, Text *text)

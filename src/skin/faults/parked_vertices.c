@@ -1,9 +1,7 @@
 /* Exporters leave a vertex that was never weighted on the root, or on a neutral bone that they add.
  * The root may also be the hips, which own skin of their own, so a patch on it is judged by what
  * lies around it. */
-#include <string.h>
-
-#include "base/memory.h"
+#include "base/sets.h"
 #include "os/glob.h"
 #include "skin/faults/check.h"
 
@@ -23,7 +21,6 @@ static const double finger_reach_cm = 2.5;
 
 /* Kept at the first vertex of a connected patch that is parked on one node. */
 typedef struct Patch {
-    uint32_t first;   /* leads, by steps, to that vertex */
     int limb;         /* a joint that a neighbour follows, a hand's if any is; or NO_NODE */
     bool is_attached; /* has a neighbour that is not part of it */
     bool is_on_finger, leaves_hands;
@@ -36,6 +33,7 @@ typedef struct Parking {
     bool *is_neutral; /* for each node */
     int *parked_on;   /* for each vertex, or NO_NODE */
     Patch *patches;   /* for each vertex */
+    uint32_t *sets;   /* of the vertices, by patch */
 } Parking;
 
 static void read_hierarchy(Parking *parking)
@@ -66,10 +64,7 @@ static int parking_node(const Parking *parking, size_t vertex)
 
 static Patch *patch_of(const Parking *parking, uint32_t vertex)
 {
-    Patch *patches = parking->patches;
-    while (patches[vertex].first != vertex)
-        vertex = patches[vertex].first = patches[patches[vertex].first].first;
-    return &patches[vertex];
+    return &parking->patches[sets_find(parking->sets, vertex)];
 }
 
 static double distance_to_node_cm(const Body *body, size_t vertex, int node)
@@ -127,10 +122,8 @@ static void find_patches(const Parking *parking)
     const int *parked_on = parking->parked_on;
     for (size_t i = 0; i < body->edge_count; i++) {
         Edge edge = body->edges[i];
-        if (parked_on[edge.a] != NO_NODE && parked_on[edge.a] == parked_on[edge.b]) {
-            uint32_t first = patch_of(parking, edge.a)->first;
-            patch_of(parking, edge.b)->first = first;
-        }
+        if (parked_on[edge.a] != NO_NODE && parked_on[edge.a] == parked_on[edge.b])
+            sets_join(parking->sets, edge.a, edge.b);
     }
     for (size_t i = 0; i < body->edge_count; i++) {
         meet_neighbour(parking, body->edges[i].a, body->edges[i].b);
@@ -161,11 +154,12 @@ static void inspect(const Inspection *inspection, Findings *findings)
                        NEW(int, body->node_count),
                        NEW(bool, body->node_count),
                        NEW(int, body->vertex_count),
-                       NEW(Patch, body->vertex_count)};
+                       NEW(Patch, body->vertex_count),
+                       sets_new(body->vertex_count)};
     read_hierarchy(&parking);
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
         parking.parked_on[vertex] = parking_node(&parking, vertex);
-        parking.patches[vertex] = (Patch){vertex, NO_NODE};
+        parking.patches[vertex] = (Patch){NO_NODE};
     }
     find_patches(&parking);
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
@@ -176,6 +170,7 @@ static void inspect(const Inspection *inspection, Findings *findings)
     free(parking.is_neutral);
     free(parking.parked_on);
     free(parking.patches);
+    free(parking.sets);
 }
 
 const SkinCheck parked_vertices_check = {rules, inspect};

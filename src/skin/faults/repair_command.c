@@ -1,11 +1,11 @@
-#include "skin/faults/repair_command.h"
-
+/* The command that mends a fault, ready to paste. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness/cause_labels.h"
 #include "os/file.h"
 #include "sample/sample.h"
+#include "skin/faults/finding_report.h"
 
 /* In the current folder, and named after the body, so that those of a run do not collide. */
 static void add_output(const Body *body, Text *text)
@@ -34,8 +34,13 @@ static void add_ranges(const Character *character, Text *text)
         }
 }
 
-void repair_command_add(const Character *character, Text *text)
+void findings_add_repair(const Character *character, const Findings *findings, Text *text)
 {
+    bool helps = false;
+    for (size_t i = 0; i < findings->count; i++)
+        helps |= finding_is_for_repair(&findings->items[i]);
+    if (!helps)
+        return;
     const Body *body = character->body;
     text_addf(text, REPAIR_LABEL "rigproof skin repair %s", *body->path == '-' ? "./" : "");
     text_add_shell_word(text, body->path);

@@ -106,7 +106,7 @@ static void add_triangle(const Inspection *inspection, const Triangle *triangle,
 
 static bool is_worse(const Patch *a, const Patch *b)
 {
-    return ranks_worse(a->in_hand, a->gain_cm2, b->in_hand, b->gain_cm2);
+    return fault_is_worse(a->in_hand, a->gain_cm2, b->in_hand, b->gain_cm2);
 }
 
 /* NULL for a patch that is within the limit. */

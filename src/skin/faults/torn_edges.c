@@ -30,8 +30,8 @@ typedef struct Tally {
 
 static bool is_worse(const GrownEdge *a, const GrownEdge *b)
 {
-    return ranks_worse(a->stretch.in_hand && a->is_torn, a->stretch.strain,
-                       b->stretch.in_hand && b->is_torn, b->stretch.strain);
+    return fault_is_worse(a->stretch.in_hand && a->is_torn, a->stretch.strain,
+                          b->stretch.in_hand && b->is_torn, b->stretch.strain);
 }
 
 static void tally_edge(const Inspection *inspection, GrownEdge grown, Tally *tally)

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* What fails comes before what only warns, and then the larger measure, with NaN largest. */
-static inline bool ranks_worse(bool a_fails, double a, bool b_fails, double b)
+static inline bool fault_is_worse(bool a_fails, double a, bool b_fails, double b)
 {
     return a_fails != b_fails ? a_fails : !isnan(b) && !(a <= b);
 }

@@ -124,7 +124,8 @@ double sweep_max_travel_cm(const Sweep *sweep, const Character *character, const
     for (size_t i = 0; i < sweep->vertex_count; i++) {
         uint32_t vertex = sweep->vertices[i];
         Vec3 step = vec3_sub(posed->vertices_cm[vertex], character->body->rest_cm[vertex]);
-        most_squared = worse(most_squared, vec3_dot(step, step));
+        if (focus_holds(character->focus, vertex, vertex, vertex))
+            most_squared = worse(most_squared, vec3_dot(step, step));
     }
     return sqrt(most_squared);
 }

@@ -164,8 +164,12 @@ static void inspect(const Inspection *inspection, Findings *findings)
             findings_note(findings, &rules[OPENS], vertex, 0);
     }
     findings->measure = (double)(proof.edges.torn + proof.seams.torn);
+    double most_torn = findings->measure + (double)(proof.edges.undecided + proof.seams.undecided);
     if (proof.reason)
         findings->cannot_tell = proof.reason;
+    else if (findings->measure <= inspection->limit && !(most_torn <= inspection->limit))
+        findings->cannot_tell = "the search stopped after a tear, and more edges and seams may "
+                                "tear than the config's limit allows";
     if (inspection->report)
         add_report(character, &proof, blamed, inspection->report);
     if (inspection->json)

@@ -94,8 +94,8 @@ static void bound_pairs(Work *work, const Character *character)
 static int by_strain(const void *first, const void *second)
 {
     const OpenPair *a = first, *b = second;
-    int order = ranks_worse(true, b->strain, true, a->strain) -
-                ranks_worse(true, a->strain, true, b->strain);
+    int order = fault_is_worse(true, b->strain, true, a->strain) -
+                fault_is_worse(true, a->strain, true, b->strain);
     Edge x = a->pair.ends, y = b->pair.ends;
     return order ? order : x.a != y.a ? (x.a > y.a) - (x.a < y.a) : (x.b > y.b) - (x.b < y.b);
 }

@@ -107,7 +107,7 @@ typedef enum Round {
     ROUND_EXACT,   /* the chosen vertices alone */
 } Round;
 
-/* A round with chosen vertices is always kept. */
+/* `chosen` is for ROUND_EXACT, which is always kept. */
 static bool run_round(Mender *mender, Round round, const bool *chosen)
 {
     size_t vertex_count = mender->now.character->body->vertex_count;
@@ -122,7 +122,7 @@ static bool run_round(Mender *mender, Round round, const bool *chosen)
     if (round == ROUND_POSED) {
         for (int level = 0; level < REGION_LEVELS && !kept && !mender->failed; level++) {
             uint16_t *region = repair_grow_region(&surface, &guide, faults, level);
-            kept = attempt(mender, &surface, &guide, region, chosen != NULL);
+            kept = attempt(mender, &surface, &guide, region, false);
             free(region);
         }
     } else if (round == ROUND_JOINED) {
@@ -183,8 +183,7 @@ static void sum_up(const Mender *mender, const Body *original, Repair *repair)
     }
 }
 
-bool repair_character(const Character *character, const RepairOptions *options, Repair *repair,
-                      Error *error)
+bool repair_character(const Character *character, const bool *only, Repair *repair, Error *error)
 {
     *repair = (Repair){0};
     Body *body = NULL;
@@ -194,8 +193,8 @@ bool repair_character(const Character *character, const RepairOptions *options, 
         return false;
     Mender mender = {character, version_of(character, body),
                      NEW(uint16_t, character->body->vertex_count), error};
-    if (options && options->only)
-        run_round(&mender, ROUND_EXACT, options->only);
+    if (only)
+        run_round(&mender, ROUND_EXACT, only);
     else
         mend_all(&mender);
     if (!mender.failed) {

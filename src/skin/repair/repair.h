@@ -13,11 +13,6 @@ typedef struct BlameName {
 
 extern const BlameName blame_names[BLAME_COUNT];
 
-/* {0} is the default. */
-typedef struct RepairOptions {
-    const bool *only; /* for each vertex: exactly these get new weights, and no others */
-} RepairOptions;
-
 typedef struct Repair {
     Text glb;         /* the mended file */
     uint16_t *mended; /* Blame bits for each vertex: why its weights changed, or 0 */
@@ -26,9 +21,9 @@ typedef struct Repair {
 } Repair;
 
 /* The character may have broken weights, and is judged by glTF's rule whatever its engine.
- * `options` may be NULL. Free the repair even after a failure. */
-bool repair_character(const Character *character, const RepairOptions *options, Repair *repair,
-                      Error *error);
+ * `only`, unless NULL, marks the vertices that get new weights, and no others do. Free the repair
+ * even after a failure. */
+bool repair_character(const Character *character, const bool *only, Repair *repair, Error *error);
 void repair_free(Repair *repair);
 
 /* The Blame bits that findings give each vertex, as a new array. */

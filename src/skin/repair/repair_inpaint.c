@@ -21,17 +21,28 @@ typedef struct Painter {
     Blend *blends;
     uint32_t *row_of;
     bool *node_seen;
+    double lever_cm; /* a longer one is far */
     Nearest healthy; /* made when first needed */
 } Painter;
 
-/* Puts in the scratch space the weights that a vertex can keep, and counts them. */
+/* Puts in the scratch space the weights that a vertex can keep, without far levers; counts them. */
 static size_t kept_weights(const Painter *painter, size_t vertex)
 {
     const Character *character = painter->surface->character;
     if (painter->blame[vertex] & ~(BLAME_BIT(BLAME_SUM) | BLAME_BIT(BLAME_LEVER)))
         return 0;
+    const Body *body = character->body;
+    InfluenceList list = body_influences(body, vertex);
+    size_t count = 0;
     double sum = 0;
-    size_t count = repair_near_influences(character, vertex, painter->scratch, &sum);
+    for (const Influence *item = list.items; item < list.items + list.count; item++) {
+        if (character_moves_node(character, item->node) &&
+            vec3_distance(body->rest_cm[vertex], body->rest_world[item->node].origin) >
+                painter->lever_cm)
+            continue;
+        painter->scratch[count++] = *item;
+        sum += item->weight;
+    }
     if (!(sum >= least_near_share))
         return 0;
     for (size_t i = 0; i < count; i++)
@@ -304,6 +315,8 @@ void repair_inpaint(const Surface *surface, const Guide *guide, const uint16_t *
                        NEW(uint32_t, surface->count),
                        .row_of = NEW(uint32_t, surface->count),
                        .node_seen = NEW(bool, body->node_count)};
+    painter.lever_cm =
+        skin_check_limit(skin_check_of("skin.lever")->check, surface->character, AT_REST);
     for (size_t point = 0; point < surface->count; point++) {
         IndexList members = weld_members(&surface->weld, point);
         uint32_t *source = &painter.source[point];

@@ -42,24 +42,6 @@ double blend_weight(const Blend *blend, int node)
     return 0;
 }
 
-size_t repair_near_influences(const Character *character, size_t vertex, Influence *kept,
-                              double *sum)
-{
-    const Body *body = character->body;
-    InfluenceList list = body_influences(body, vertex);
-    size_t count = 0;
-    *sum = 0;
-    for (const Influence *item = list.items; item < list.items + list.count; item++) {
-        if (character->node_in_hand[item->node] &&
-            vec3_distance(body->rest_cm[vertex], body->rest_world[item->node].origin) >
-                character->thresholds.lever_cm)
-            continue;
-        kept[count++] = *item;
-        *sum += item->weight;
-    }
-    return count;
-}
-
 static int by_falling_weight(const void *a, const void *b)
 {
     const Influence *first = a, *second = b;

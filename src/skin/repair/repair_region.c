@@ -305,7 +305,7 @@ uint16_t *repair_grow_region(const Surface *surface, const Guide *guide, const u
         spread_over_alike(&grower);
     while (hop_to_pieces(&grower));
     for (size_t vertex = 0; vertex < vertex_count; vertex++)
-        if (faults[vertex] & (BLAME_BIT(BLAME_CHOSEN) | BLAME_BIT(BLAME_ADRIFT)) ||
+        if (faults[vertex] & BLAME_BIT(BLAME_ADRIFT) ||
             (faults[vertex] & BLAME_BIT(BLAME_DEAD) && !matches_mirror(&grower, vertex) &&
              guide_has_finger(guide, surface->weld.group_of[vertex])))
             blame(&grower, vertex);

@@ -30,10 +30,6 @@ typedef struct Blend {
 void blend_add(Blend *blend, int node, double weight);
 void blend_add_vertex(Blend *blend, const Body *body, size_t vertex, double factor);
 double blend_weight(const Blend *blend, int node);
-/* The weights that a vertex keeps without inpainting, which leaves out far levers, and their sum.
- * `kept` has room for all its influences. */
-size_t repair_near_influences(const Character *character, size_t vertex, Influence *kept,
-                              double *sum);
 /* Fills the slots, heaviest first and summing to `unit`, from weights whose `binding` is a joint's
  * number in the skin. Reorders `weights`. False, with the slots untouched, if none is positive. */
 bool repair_quantise(Influence *weights, size_t count, double unit, WeightSlot *slots,
