@@ -69,7 +69,7 @@ static bool compare_with(Store *store, const Args *args, const char *name, Compa
     Store *other;
     bool ok = open_if_there(path, &other, error) &&
               compare_choose_baseline(comparison, path ? other : store, name, error) &&
-              compare_sides(comparison, store, path ? other : store, error);
+              compare_sides(comparison, error);
     store_close(other);
     return ok;
 }

@@ -80,10 +80,15 @@ static bool seed_matters(const Series *series, size_t from, size_t to, const Tre
            (from > 0 && points[from - 1].run->seed == points[from].run->seed);
 }
 
-void note_causes(Comparison *causes, const Series *series, const TrendStep *step, size_t from)
+void note_causes(Comparison *causes, const Trend *trend, const TrendStep *step)
 {
+    const Series *series = trend->series;
+    /* The cause may lie wherever the step may. */
+    size_t from = step->earliest < step->at ? step->earliest - 1 : step->before;
     const SeriesPoint *old = &series->points[from], *now = &series->points[step->latest];
-    const Run *before = old->run, *after = now->run;
+    Run *before = old->run, *after = now->run;
+    store_load_inputs(trend->list->store, before);
+    store_load_inputs(trend->list->store, after);
     add_inputs(series, before, after, causes);
     if (!series->body)
         add_subject(before, after, causes);

@@ -27,10 +27,12 @@ static bool is_named(const Run *run, const char *name, Naming naming)
 
 /* A candidate is the newest run of that name, finished or not, so that an older one never passes in
  * its place. A baseline is the newest finished sweep, or failing that the newest finished bench. */
-static bool find(const RunList *runs, const char *name, bool as_baseline, const Run **found,
-                 Error *error)
+static bool list_and_find(Store *store, const char *name, bool as_baseline, RunList *runs,
+                          const Run **found, Error *error)
 {
     *found = NULL;
+    if (store && !store_list_all_runs(store, true, runs, error))
+        return false;
     for (Naming naming = BY_ID; naming <= BY_COMMIT && !*found; naming++) {
         for (size_t i = 0; i < runs->count; i++) {
             const Run *run = &runs->runs[i], *older = *found;
@@ -92,6 +94,7 @@ static const char *changed_between(const Run *a, const Run *b)
 
 static bool load_side(Store *store, Pair pair, Side *side, Error *error)
 {
+    side->store = store;
     return (!pair.sweep || store_load_run(store, pair.sweep->id, &side->sweep, error)) &&
            (!pair.bench || store_load_run(store, pair.bench->id, &side->bench, error));
 }
@@ -168,21 +171,22 @@ static void check_faults_answered(Comparison *comparison, int64_t id, const Benc
 
 /* A new sweep, or a bench that is filtered or unpaired, must not bury what an earlier bench of the
  * same build found. */
-static bool check_earlier_benches(Comparison *comparison, Store *store, const RunList *runs,
-                                  Pair pair, Error *error)
+static bool check_earlier_benches(Comparison *comparison, const RunList *runs, Pair pair,
+                                  Error *error)
 {
     const Side *side = &comparison->candidate;
     const Run *candidate = pair.bench ? &side->bench : &side->sweep;
+    int64_t first_fault = store_first_bench_fault(side->store);
     cJSON *later = cJSON_CreateObject();
     bool ok = true, is_same = true;
-    for (const Run *run = pair.bench ? pair.bench : pair.sweep; run && ok && is_same;
-         run = next_alike(runs, run, -1)) {
+    for (const Run *run = pair.bench ? pair.bench : pair.sweep;
+         run && run->recency >= first_fault && ok && is_same; run = next_alike(runs, run, -1)) {
         if (run->kind != RUN_BENCH || !run->finished)
             continue;
         Run whole = {0};
         BenchList list = {0};
-        ok = store_load_run(store, run->id, &whole, error) &&
-             store_load_benchmarks(store, run->id, false, &list, error);
+        ok = store_load_run(side->store, run->id, &whole, error) &&
+             store_load_benchmarks(side->store, run->id, false, &list, error);
         is_same = ok && (run == pair.bench || is_same_build(&whole, candidate));
         if (is_same)
             check_faults_answered(comparison, run->id, &list, run == pair.bench, later);
@@ -193,30 +197,36 @@ static bool check_earlier_benches(Comparison *comparison, Store *store, const Ru
     return ok;
 }
 
+static bool take_candidate(Comparison *comparison, Store *store, const RunList *runs,
+                           const Run *anchor, Error *error)
+{
+    Side *side = &comparison->candidate;
+    Pair pair = pair_up(runs, anchor, false);
+    check_stray_bench(comparison, runs, pair);
+    if (!load_side(store, pair, side, error) ||
+        !check_earlier_benches(comparison, runs, pair, error))
+        return false;
+    check_finished(comparison, &side->sweep);
+    check_finished(comparison, &side->bench);
+    const char *changed = changed_between(&side->sweep, &side->bench);
+    if (changed)
+        UNDECIDED(comparison,
+                  "%s changed between run %" PRId64 " and bench %" PRId64
+                  ", so they are of different builds; run both again",
+                  changed, side->sweep.id, side->bench.id);
+    return true;
+}
+
 bool compare_choose_candidate(Comparison *comparison, Store *store, const char *name, Error *error)
 {
     RunList runs = {0};
-    const Run *anchor = NULL;
-    Side *side = &comparison->candidate;
-    bool ok = !store || (store_list_run_names(store, &runs, error) &&
-                         find(&runs, name, false, &anchor, error));
-    if (ok && !anchor)
+    const Run *anchor;
+    bool ok = list_and_find(store, name, false, &runs, &anchor, error);
+    if (ok && anchor)
+        ok = take_candidate(comparison, store, &runs, anchor, error);
+    else if (ok)
         UNDECIDED(comparison,
                   "nothing was measured: there is no run '%s'; 'rigproof run' makes one", name);
-    if (ok && anchor) {
-        Pair pair = pair_up(&runs, anchor, false);
-        check_stray_bench(comparison, &runs, pair);
-        ok = load_side(store, pair, side, error) &&
-             check_earlier_benches(comparison, store, &runs, pair, error);
-        check_finished(comparison, &side->sweep);
-        check_finished(comparison, &side->bench);
-        const char *changed = changed_between(&side->sweep, &side->bench);
-        if (changed)
-            UNDECIDED(comparison,
-                      "%s changed between run %" PRId64 " and bench %" PRId64
-                      ", so they are of different builds; run both again",
-                      changed, side->sweep.id, side->bench.id);
-    }
     run_list_free(&runs);
     return ok;
 }
@@ -228,16 +238,25 @@ static bool is_in_side(const Side *side, const Run *run)
 }
 
 static bool take_baseline(Comparison *comparison, Store *store, const RunList *runs,
-                          const Run *anchor, Error *error)
+                          const Run *anchor, const char *name, Error *error)
 {
     Side *side = &comparison->baseline;
+    Pair pair = pair_up(runs, anchor, true);
+    if (is_in_side(&comparison->candidate, pair.sweep) ||
+        is_in_side(&comparison->candidate, pair.bench)) {
+        UNDECIDED(comparison,
+                  "the baseline '%s' is the candidate itself; run the new build under another "
+                  "label, or name another baseline",
+                  name);
+        return true;
+    }
     for (const Run *run = anchor; anchor->label && run < runs->runs + runs->count; run++)
         if (!run->finished && text_equal(run->label, anchor->label))
             comparison_note(comparison,
                             "Run %" PRId64 " is newer than the baseline and has its label, but is "
                             "unfinished.",
                             run->id);
-    if (!load_side(store, pair_up(runs, anchor, true), side, error))
+    if (!load_side(store, pair, side, error))
         return false;
     const char *changed = changed_between(&side->sweep, &side->bench);
     if (changed) {
@@ -252,8 +271,8 @@ static bool take_baseline(Comparison *comparison, Store *store, const RunList *r
 bool compare_find_baseline(Store *store, const char *name, int64_t ids[2], Error *error)
 {
     RunList runs = {0};
-    const Run *anchor = NULL;
-    bool ok = store_list_run_names(store, &runs, error) && find(&runs, name, true, &anchor, error);
+    const Run *anchor;
+    bool ok = list_and_find(store, name, true, &runs, &anchor, error);
     Pair pair = ok && anchor ? pair_up(&runs, anchor, true) : (Pair){0};
     ids[0] = pair.sweep ? pair.sweep->id : 0;
     ids[1] = pair.bench ? pair.bench->id : 0;
@@ -264,25 +283,26 @@ bool compare_find_baseline(Store *store, const char *name, int64_t ids[2], Error
 bool compare_choose_baseline(Comparison *comparison, Store *store, const char *name, Error *error)
 {
     RunList runs = {0};
-    const Run *anchor = NULL;
-    const Side *candidate = &comparison->candidate;
-    bool ok = !store || (store_list_run_names(store, &runs, error) &&
-                         find(&runs, name, true, &anchor, error));
-    Pair pair = ok && anchor ? pair_up(&runs, anchor, true) : (Pair){0};
-    if (ok && !store)
+    const Run *anchor;
+    bool ok = list_and_find(store, name, true, &runs, &anchor, error);
+    if (ok && anchor)
+        ok = take_baseline(comparison, store, &runs, anchor, name, error);
+    else if (ok && !store)
         UNDECIDED(comparison, "there is no baseline: its database does not exist");
-    else if (ok && !anchor)
+    else if (ok)
         UNDECIDED(comparison,
                   "there is no baseline: %s has no finished run '%s'; 'rigproof history' lists "
                   "the runs, and --baseline names one",
                   store_path(store), name);
-    else if (is_in_side(candidate, pair.sweep) || is_in_side(candidate, pair.bench))
-        UNDECIDED(comparison,
-                  "the baseline '%s' is the candidate itself; run the new build under another "
-                  "label, or name another baseline",
-                  name);
-    else if (ok)
-        ok = take_baseline(comparison, store, &runs, anchor, error);
     run_list_free(&runs);
     return ok;
+}
+
+bool compare_runs(Comparison *comparison, Store *store, const RunList *runs, const Run *baseline,
+                  const Run *candidate, Error *error)
+{
+    return take_candidate(comparison, store, runs, candidate, error) &&
+           take_baseline(comparison, store, runs, baseline, number_exact((double)baseline->id).text,
+                         error) &&
+           compare_sides(comparison, error);
 }

@@ -1,13 +1,10 @@
 #include "gate/compare.h"
 
-#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "gate/judge.h"
 #include "run/origin.h"
-#include "store/results.h"
 
 static void note_differences(const Judge *judge)
 {
@@ -37,50 +34,42 @@ static void note_differences(const Judge *judge)
         comparison_note(judge->comparison, "The baseline is newer than the candidate.");
 }
 
-/* `only` may be NULL, for every result. */
-static bool load_results(Store *store, const Run *run, const Series *only, ResultList *results,
-                         Error *error)
+static void compare_sweeps(const Judge *judge)
 {
-    if (only)
-        return store_load_property(store, run->id, only->name, only->body, results, error);
-    return !run->id || store_load_results(store, run->id, DETAIL_MEASURES, results, error);
-}
-
-static bool compare_sweeps(const Judge *judge, Store *store, Store *baseline_store,
-                           const Series *only, Error *error)
-{
-    ResultList before = {0}, after = {0};
-    bool ok = load_results(store, judge->after, only, &after, error) &&
-              load_results(baseline_store, judge->before, only, &before, error);
+    const Comparison *comparison = judge->comparison;
     if (judge->before->id) {
         note_differences(judge);
         judge_setup(judge);
-    } else if (judge->comparison->baseline.bench.id) {
+    } else if (comparison->baseline.bench.id) {
         JUDGE_ADD(judge, CHANGE_INCONCLUSIVE, NULL, NULL,
                   "there is no baseline for the properties: it has only benchmarks");
     }
-    if (ok) {
-        judge_results(judge, &before, &after);
-        judge_waivers(judge);
-    }
+    ResultList before = {0}, after = {0};
+    store_load_results(comparison->candidate.store, judge->after->id, DETAIL_SUMMARY, &after,
+                       judge->error);
+    if (judge->before->id)
+        store_load_results(comparison->baseline.store, judge->before->id, DETAIL_SUMMARY, &before,
+                           judge->error);
+    judge_results(judge, &before, &after);
+    judge_waivers(judge);
     result_list_free(&before);
     result_list_free(&after);
-    return ok;
 }
 
-static bool compare_benches(const Judge *judge, Store *store, Store *baseline_store, Error *error)
+static void compare_benches(const Judge *judge)
 {
+    const Comparison *comparison = judge->comparison;
     BenchList before = {0}, after = {0};
-    bool ok = store_load_benchmarks(store, judge->after->id, true, &after, error) &&
-              (!judge->before->id ||
-               store_load_benchmarks(baseline_store, judge->before->id, false, &before, error));
-    if (ok && judge->before->id)
+    store_load_benchmarks(comparison->candidate.store, judge->after->id, true, &after,
+                          judge->error);
+    if (judge->before->id) {
+        store_load_benchmarks(comparison->baseline.store, judge->before->id, false, &before,
+                              judge->error);
         judge_setup(judge);
-    if (ok)
-        judge_benchmarks(judge, &before, &after);
+    }
+    judge_benchmarks(judge, &before, &after);
     bench_list_free(&before);
     bench_list_free(&after);
-    return ok;
 }
 
 /* Gives whether they are of different machines. */
@@ -125,13 +114,17 @@ static void judge_coverage(const Judge *sweeps)
                   sweeps->after->id ? "property" : "benchmark");
 }
 
-bool compare_sides(Comparison *comparison, Store *store, Store *baseline_store, Error *error)
+bool compare_sides(Comparison *comparison, Error *error)
 {
     const Side *before = &comparison->baseline, *after = &comparison->candidate;
-    const Judge sweeps = {comparison, &before->sweep, &after->sweep};
-    const Judge benches = {comparison, &before->bench, &after->bench};
-    if ((after->sweep.finished && !compare_sweeps(&sweeps, store, baseline_store, NULL, error)) ||
-        (after->bench.finished && !compare_benches(&benches, store, baseline_store, error)))
+    const Judge sweeps = {comparison, &before->sweep, &after->sweep, error};
+    const Judge benches = {comparison, &before->bench, &after->bench, error};
+    *error = (Error){0};
+    if (after->sweep.finished)
+        compare_sweeps(&sweeps);
+    if (after->bench.finished)
+        compare_benches(&benches);
+    if (*error->message)
         return false;
     if (after->sweep.finished || after->bench.finished)
         judge_wholes(&sweeps, &benches);
@@ -139,31 +132,4 @@ bool compare_sides(Comparison *comparison, Store *store, Store *baseline_store, 
     judge_coverage(&sweeps);
     comparison_conclude(comparison);
     return true;
-}
-
-void compare_points(Comparison *comparison, Store *store, const Series *series, size_t before,
-                    size_t after)
-{
-    assert(before < after && after < series->count);
-    Run *was = series->points[before].run, *is = series->points[after].run;
-    store_load_inputs(store, was);
-    store_load_inputs(store, is);
-    Comparison all = {.policy = comparison->policy};
-    const Judge judge = {&all, was, is};
-    Error error;
-    if (series->kind == RUN_BENCH ? !compare_benches(&judge, store, store, &error)
-                                  : !compare_sweeps(&judge, store, store, series, &error))
-        JUDGE_ADD(&judge, CHANGE_INCONCLUSIVE, NULL, NULL, "%s", error.message);
-    judge_machine(&judge);
-    judge_policy(&judge);
-    const Judge within = {.before = is, .after = is};
-    for (Change *change = all.changes; change < all.changes + all.change_count; change++) {
-        if ((change->name && !text_equal(change->name, series->name)) ||
-            (change->body && !judge_same_path(&within, change->body, series->body)))
-            continue;
-        *APPEND(comparison->changes, comparison->change_count) = *change;
-        *change = (Change){0};
-    }
-    comparison_free(&all);
-    comparison_conclude(comparison);
 }

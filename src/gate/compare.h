@@ -2,7 +2,6 @@
 #pragma once
 
 #include "gate/comparison.h"
-#include "store/series.h"
 
 #define DEFAULT_BASELINE "main"
 
@@ -14,8 +13,7 @@ bool compare_choose_baseline(Comparison *comparison, Store *store, const char *n
 /* Gives the ids of the sweep and the bench that a baseline of that name has, or 0. */
 bool compare_find_baseline(Store *store, const char *name, int64_t ids[2], Error *error);
 /* Adds what differs between the chosen sides under the comparison's policy, and concludes. */
-bool compare_sides(Comparison *comparison, Store *store, Store *baseline_store, Error *error);
-/* The same for the runs of two points of a series, but with only the changes that bear on it: its
- * own, and those of its whole body or run. It leaves the sides empty, and adds no note. */
-void compare_points(Comparison *comparison, Store *store, const Series *series, size_t before,
-                    size_t after);
+bool compare_sides(Comparison *comparison, Error *error);
+/* All three steps, for two of `runs`, which are all that the store has, the oldest first. */
+bool compare_runs(Comparison *comparison, Store *store, const RunList *runs, const Run *baseline,
+                  const Run *candidate, Error *error);

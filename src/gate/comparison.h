@@ -20,6 +20,7 @@ typedef struct Change {
 /* The runs that stand for one build. One that it lacks has id 0. */
 typedef struct Side {
     Run sweep, bench;
+    Store *store; /* that holds them; borrowed until they have been compared */
     char *phrase; /* once concluded: "run 3 and bench 4 (main, 1a2b3c4)", or "none" */
 } Side;
 

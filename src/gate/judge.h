@@ -5,10 +5,12 @@
 
 #include "gate/comparison.h"
 #include "store/benchmarks.h"
+#include "store/results.h"
 
 typedef struct Judge {
     Comparison *comparison;
     const Run *before, *after; /* of one kind; `before` has id 0 when there is none */
+    Error *error;              /* empty, unless the store could not be read */
 } Judge;
 
 /* Adds a change with the effect that the policy gives it. */
@@ -34,9 +36,10 @@ static inline Verdict compared_verdict(Verdict verdict)
     return verdict == VERDICT_MEASURED ? VERDICT_PASS : verdict;
 }
 
-/* Whether the baseline's path and the candidate's name one place in their checkouts. NULL equals
- * only NULL. */
-bool judge_same_path(const Judge *judge, const char *before, const char *after);
+static inline bool judge_same_path(const Judge *judge, const char *before, const char *after)
+{
+    return run_same_path(judge->before, before, judge->after, after);
+}
 
 /* The policy that applies, against the one that the baseline was made under. */
 void judge_policy(const Judge *judge);
@@ -49,10 +52,11 @@ void judge_body_settings(const Judge *judge, const char *before, const char *aft
 /* Whether the result's body, or else the solver's files or the rig, has changed. */
 bool judge_tested_file_changed(const Judge *judge, const Result *result);
 
+/* The results are summaries. The few rules that need examples or histograms load them. */
 void judge_results(const Judge *judge, const ResultList *before, const ResultList *after);
 /* Those that have expired, or that allow more than in the baseline. */
 void judge_waivers(const Judge *judge);
-/* Of two results that are within their limits, with histograms and examples. */
-void judge_drift(const Judge *judge, const Result *before, const Result *after);
+/* Of two results that are within their limits. */
+void judge_drift(const Judge *judge, Result *before, Result *after);
 /* `after` has its samples. */
 void judge_benchmarks(const Judge *judge, const BenchList *before, const BenchList *after);

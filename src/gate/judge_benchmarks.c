@@ -70,12 +70,11 @@ static void judge_timed_subject(const Judge *judge)
 static void judge_opponent(const Judge *judge)
 {
     const Run *run = judge->after;
-    const Judge within = {.before = run, .after = run};
     const RunInput *subject = run_find_input(run, "subject", NULL), *other = bench_opponent(run);
     const char *own = subject ? subject->path : json_string_or(run->config, "subject_cmd", NULL);
     if (!own || !other)
         return;
-    if (judge_same_path(&within, own, other->path) || text_equal(other->kind, "against_program"))
+    if (run_same_path(run, own, run, other->path) || text_equal(other->kind, "against_program"))
         JUDGE_ADD(judge, CHANGE_INCONCLUSIVE, NULL, NULL,
                   "the solver was paired with itself; give --against the baseline's build of "
                   "the solver");

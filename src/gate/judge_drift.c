@@ -115,7 +115,14 @@ static bool judge_distribution(const Judge *judge, const Result *before, const R
     return true;
 }
 
-void judge_drift(const Judge *judge, const Result *before, const Result *after)
+static bool load_cases(const Judge *judge, Result *before, Result *after)
+{
+    const Comparison *comparison = judge->comparison;
+    return store_load_detail(comparison->baseline.store, before, DETAIL_MEASURES, judge->error) &&
+           store_load_detail(comparison->candidate.store, after, DETAIL_MEASURES, judge->error);
+}
+
+void judge_drift(const Judge *judge, Result *before, Result *after)
 {
     if (after->is_rate) {
         if (shares_differ(before, before->counts.events, after, after->counts.events))
@@ -124,12 +131,13 @@ void judge_drift(const Judge *judge, const Result *before, const Result *after)
     }
     if (judge->before->seed == judge->after->seed && before->counts.cases == after->counts.cases) {
         judge_worst(judge, before, after, "the worst measure");
-        if (!after->body && after->verdict == VERDICT_WAIVED)
+        if (!after->body && after->verdict == VERDICT_WAIVED && load_cases(judge, before, after))
             judge_spread(judge, before, after);
         return;
     }
     double ceiling = ceiling_over(judge, after, before->worst);
-    if (!(after->worst > ceiling) || judge_shared_inputs(judge, before, after) ||
+    if (!(after->worst > ceiling) || !load_cases(judge, before, after) ||
+        judge_shared_inputs(judge, before, after) ||
         judge_distribution(judge, before, after, ceiling))
         return;
     Change *change =

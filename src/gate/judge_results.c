@@ -18,8 +18,10 @@ static bool gave_numbers(const Result *result)
     return is_within_limit(result) || result->verdict == VERDICT_FAIL;
 }
 
-static void add_failure(const Judge *judge, const Result *before, const Result *after)
+static void add_failure(const Judge *judge, const Result *before, Result *after)
 {
+    if (!after->reason)
+        store_load_detail(judge->comparison->candidate.store, after, DETAIL_MEASURES, judge->error);
     Text reason = {0};
     const Example *worst = result_worst_example(after);
     const char *cause = after->reason ? after->reason : worst ? worst->message : NULL;
@@ -38,7 +40,7 @@ static void add_failure(const Judge *judge, const Result *before, const Result *
 }
 
 /* `before` may be NULL. */
-static void judge_verdict(const Judge *judge, const Result *before, const Result *after)
+static void judge_verdict(const Judge *judge, const Result *before, Result *after)
 {
     const char *name = after->name, *body = after->body;
     const char *reason = after->reason ? after->reason : "no reason was recorded";
@@ -81,7 +83,7 @@ static void judge_limit(const Judge *judge, const Result *before, const Result *
     change_set_numbers(change, before->limit, after->limit, after->unit);
 }
 
-static void judge_pair(const Judge *judge, const Result *before, const Result *after)
+static void judge_pair(const Judge *judge, Result *before, Result *after)
 {
     if (!gave_numbers(before) || !gave_numbers(after))
         return;
@@ -106,8 +108,8 @@ static void judge_pair(const Judge *judge, const Result *before, const Result *a
 
 /* How one result stands to the other side. */
 typedef struct Match {
-    const Result *result; /* with its name and body, or NULL */
-    const char *body;     /* its body's path there, or NULL */
+    Result *result;   /* with its name and body, or NULL */
+    const char *body; /* its body's path there, or NULL */
 } Match;
 
 static bool starts_body(const ResultList *list, size_t index)
@@ -116,11 +118,14 @@ static bool starts_body(const ResultList *list, size_t index)
     return result->body && (index == 0 || !text_equal(result->body, result[-1].body));
 }
 
-static Match match(const Judge *judge, const Result *one, const ResultList *others, bool is_before)
+/* Two runs mostly list the same results, so the search starts at the result's own `index`. */
+static Match match(const Judge *judge, const Result *one, size_t index, const ResultList *others,
+                   bool is_before)
 {
     Match found = {0};
-    for (size_t i = 0; i < others->count && !found.result; i++) {
-        const Result *other = &others->results[i];
+    for (size_t tried = 0; tried < others->count && !found.result; tried++) {
+        size_t i = (index + tried) % others->count;
+        Result *other = &others->results[i];
         bool same_name = text_equal(one->name, other->name);
         if (!same_name && (found.body || !starts_body(others, i)))
             continue;
@@ -135,7 +140,7 @@ static void find_missing(const Judge *judge, const ResultList *before, const Res
 {
     for (size_t i = 0; i < before->count; i++) {
         const Result *result = &before->results[i];
-        Match now = match(judge, result, after, true);
+        Match now = match(judge, result, i, after, true);
         if (result->body && !now.body) {
             if (starts_body(before, i))
                 JUDGE_ADD(judge, CHANGE_MISSING, NULL, result->body,
@@ -152,8 +157,8 @@ void judge_results(const Judge *judge, const ResultList *before, const ResultLis
 {
     size_t other_budgets = 0, measured = 0, left_out = 0;
     for (size_t i = 0; i < after->count; i++) {
-        const Result *result = &after->results[i];
-        Match was = match(judge, result, before, false);
+        Result *result = &after->results[i];
+        Match was = match(judge, result, i, before, false);
         judge_verdict(judge, was.result, result);
         if (gave_numbers(result) && !text_equal(result->name, STAGED_PROPERTY)) {
             measured++;

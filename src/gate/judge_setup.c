@@ -5,21 +5,11 @@
 #include "os/file.h"
 #include "run/origin.h"
 
-bool judge_same_path(const Judge *judge, const char *before, const char *after)
-{
-    if (!before || !after)
-        return before == after;
-    return text_equal(run_relative_path(judge->before, before),
-                      run_relative_path(judge->after, after));
-}
-
 /* The hash of the input that `run` read at the place of `path` in the checkout of `named_by`. */
 static const char *hash_at(const Run *run, const char *kind, const Run *named_by, const char *path)
 {
-    for (const RunInput *input = run->inputs; path && input < run->inputs + run->input_count;
-         input++)
-        if (text_equal(input->kind, kind) &&
-            text_equal(run_relative_path(run, input->path), run_relative_path(named_by, path)))
+    for (const RunInput *input = run->inputs; input < run->inputs + run->input_count; input++)
+        if (text_equal(input->kind, kind) && run_same_path(run, input->path, named_by, path))
             return input->hash;
     return NULL;
 }
@@ -215,7 +205,7 @@ static bool is_pose_in(const Run *run, const RunInput *input, const char *folder
     if (!folder || !text_equal(input->kind, "pose"))
         return false;
     char *path = path_join(folder, path_name(input->path));
-    bool is_in = text_equal(run_relative_path(run, path), run_relative_path(run, input->path));
+    bool is_in = run_same_path(run, path, run, input->path);
     free(path);
     return is_in;
 }

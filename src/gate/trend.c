@@ -15,6 +15,11 @@ static const double ROUNDING_FLOOR = 1e-9, LOWEST_FLOOR = 1e-12;
 /* A rate that rests on fewer events than this is mostly luck. */
 static const double FEWEST_EVENTS = 5;
 
+struct KeptComparison {
+    const Run *baseline;
+    Comparison comparison;
+};
+
 double trend_floor(const Series *series)
 {
     const SeriesPoint *last = &series->points[series->count - 1];
@@ -33,8 +38,8 @@ double trend_height(double value, double floor)
 static Policy policy_at(const Trend *trend, size_t point)
 {
     Policy own;
-    if (trend->policy)
-        return *trend->policy;
+    if (trend->list->policy)
+        return *trend->list->policy;
     policy_read(trend->series->points[point].run->config, &own, &(Error){0});
     return own;
 }
@@ -118,7 +123,7 @@ static void find_steps(Trend *trend)
     for (size_t i = 0; i < series->count; i++) {
         if (isnan(points[i].value))
             continue;
-        if (count && points[i].workload != points[measured[0]].workload) {
+        if (points[i].changes_workload) {
             add_level_steps(trend, measured, count);
             step_at(trend, measured[count - 1], i)->changes_workload = true;
             count = 0;
@@ -137,33 +142,65 @@ static void find_steps(Trend *trend)
 bool trends_load(Store *store, SeriesFilter filter, const Policy *policy, TrendList *list,
                  Error *error)
 {
-    *list = (TrendList){0};
+    *list = (TrendList){.store = store, .policy = policy};
     bool ok = store_load_series(store, filter, &list->source, error);
+    list->kept = NEW(struct KeptComparison, list->source.runs.count);
     for (size_t i = 0; ok && i < list->source.count; i++) {
         Trend *trend = APPEND(list->trends, list->count);
-        *trend = (Trend){&list->source.series[i], store, policy};
+        *trend = (Trend){&list->source.series[i], list};
         find_steps(trend);
     }
     return ok;
 }
 
+/* Many series step at the same run, so its comparison is kept. */
+static const Comparison *compare_step_runs(const Trend *trend, const TrendStep *step)
+{
+    const TrendList *list = trend->list;
+    const RunList *runs = &list->source.runs;
+    const Run *before = trend->series->points[step->before].run,
+              *run = trend->series->points[step->at].run;
+    struct KeptComparison *kept = &list->kept[run - runs->runs];
+    if (kept->baseline == before)
+        return &kept->comparison;
+    Comparison *comparison = &kept->comparison;
+    comparison_free(comparison);
+    kept->baseline = before;
+    comparison->policy = policy_at(trend, step->at);
+    Error error;
+    if (!compare_runs(comparison, list->store, runs, before, run, &error)) {
+        comparison_add(comparison, CHANGE_INCONCLUSIVE, EFFECT_UNDECIDED, NULL, NULL, "%s",
+                       error.message);
+        comparison_conclude(comparison);
+    }
+    return comparison;
+}
+
 Comparison trend_compare_step(const Trend *trend, const TrendStep *step)
 {
     const Series *series = trend->series;
-    Comparison comparison = {.policy = policy_at(trend, step->at)};
-    /* The cause may lie wherever the step may. */
-    size_t from = step->earliest < step->at ? step->earliest - 1 : step->before;
-    store_load_inputs(trend->store, series->points[from].run);
-    store_load_inputs(trend->store, series->points[step->latest].run);
-    note_causes(&comparison, series, step, from);
-    compare_points(&comparison, trend->store, series, step->before, step->at);
-    return comparison;
+    const Comparison *whole = compare_step_runs(trend, step);
+    Comparison own = {.verdict = whole->verdict, .summary = text_copy(whole->summary)};
+    const Run *run = series->points[step->at].run;
+    for (size_t i = 0; i < whole->change_count; i++) {
+        const Change *change = &whole->changes[i];
+        if ((!change->name || text_equal(change->name, series->name)) &&
+            (!change->body || run_same_path(run, change->body, run, series->body)))
+            change_set_numbers(comparison_add(&own, change->kind, change->effect, change->name,
+                                              change->body, "%s", change->reason),
+                               change->before, change->after, change->unit);
+    }
+    note_causes(&own, trend, step);
+    return own;
 }
 
 void trend_list_free(TrendList *list)
 {
     for (size_t i = 0; i < list->count; i++)
         free(list->trends[i].steps);
+    for (size_t i = 0; i < list->source.runs.count; i++)
+        comparison_free(&list->kept[i].comparison);
+    free(list->kept);
     free(list->trends);
     series_list_free(&list->source);
     *list = (TrendList){0};

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gate/compare.h"
+#include "store/series.h"
 
 /* Numbers are of points in the series. */
 typedef struct TrendStep {
@@ -17,9 +18,8 @@ typedef struct TrendStep {
 
 typedef struct Trend {
     const Series *series;
-    Store *store;
-    const Policy *policy; /* NULL for that of each step's own run */
-    TrendStep *steps;     /* the oldest first */
+    const struct TrendList *list;
+    TrendStep *steps; /* the oldest first */
     size_t step_count;
 } Trend;
 
@@ -27,6 +27,9 @@ typedef struct TrendList {
     Trend *trends;
     size_t count;
     SeriesList source;
+    Store *store;
+    const Policy *policy;        /* NULL for that of each step's own run */
+    struct KeptComparison *kept; /* one for each run */
 } TrendList;
 
 /* Free the list whether or not this succeeds. */
@@ -34,9 +37,9 @@ bool trends_load(Store *store, SeriesFilter filter, const Policy *policy, TrendL
                  Error *error);
 void trend_list_free(TrendList *list);
 
-/* What the gate makes of the step's two runs, as compare_points gives it. The notes are its
- * possible causes, such as "the seed changed". It reads the store, so ask only for steps that are
- * told. */
+/* What the gate makes of the step's two runs. The verdict and the summary are of the whole runs;
+ * the changes are those of the series, its body and its run. The notes are its possible causes,
+ * such as "the seed changed". It reads the store, so ask only for steps that are told. */
 Comparison trend_compare_step(const Trend *trend, const TrendStep *step);
 
 /* Values nearer to zero than this are rounding noise, and all alike. */
@@ -44,6 +47,5 @@ double trend_floor(const Series *series);
 /* A value on the scale on which steps are sought: its logarithm above `floor`, with its sign. */
 double trend_height(double value, double floor);
 
-/* Notes what differs between the runs at point `from` and at the step's latest, and could bear on
- * the series. Both have their inputs. */
-void note_causes(Comparison *causes, const Series *series, const TrendStep *step, size_t from);
+/* Notes what differs across the step, and could bear on the series. */
+void note_causes(Comparison *causes, const Trend *trend, const TrendStep *step);

@@ -131,7 +131,10 @@ void html_add_trends(Page *page)
     const Run *run = &report->run;
     SeriesFilter filter = {.machine = run->machine, .newest_run = run->id, .last = RUNS_LOOKED_AT};
     TrendList list;
-    trends_load(report->store, filter, report->comparison ? &report->comparison->policy : NULL,
+    /* As the gate would have judged each step when this run was the newest. */
+    Policy own;
+    policy_read(run->config, &own, &(Error){0});
+    trends_load(report->store, filter, report->comparison ? &report->comparison->policy : &own,
                 &list, &page->error);
     Trend *stepped = NULL, *steady = NULL;
     size_t count = 0, steady_count = 0, followed = 0;

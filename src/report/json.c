@@ -130,6 +130,12 @@ static void add_side(cJSON *json, const Side *side)
     cJSON_AddItemToObject(json, "bench", bench->id ? run_json(bench) : cJSON_CreateNull());
 }
 
+static void add_verdict(cJSON *json, const Comparison *comparison)
+{
+    json_add_string(json, "verdict", verdict_name(comparison->verdict));
+    json_add_string(json, "summary", comparison->summary);
+}
+
 static void add_changes(cJSON *json, const Comparison *comparison)
 {
     cJSON *reasons = cJSON_AddArrayToObject(json, "reasons");
@@ -160,8 +166,7 @@ static void add_notes(cJSON *json, const char *key, const Comparison *comparison
 cJSON *comparison_json(const Comparison *comparison)
 {
     cJSON *json = cJSON_CreateObject();
-    json_add_string(json, "verdict", verdict_name(comparison->verdict));
-    json_add_string(json, "summary", comparison->summary);
+    add_verdict(json, comparison);
     add_side(cJSON_AddObjectToObject(json, "candidate"), &comparison->candidate);
     add_side(cJSON_AddObjectToObject(json, "baseline"), &comparison->baseline);
     cJSON_AddNumberToObject(json, "properties_compared", (double)comparison->properties);
@@ -211,7 +216,9 @@ static void add_step(cJSON *json, const Trend *trend, const TrendStep *step)
     add_count(json, "latest_run", series->points[step->latest].run->id);
     Comparison comparison = trend_compare_step(trend, step);
     add_notes(json, "causes", &comparison);
-    add_changes(cJSON_AddObjectToObject(json, "comparison"), &comparison);
+    cJSON *judged = cJSON_AddObjectToObject(json, "comparison");
+    add_verdict(judged, &comparison);
+    add_changes(judged, &comparison);
     comparison_free(&comparison);
 }
 

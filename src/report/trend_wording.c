@@ -66,7 +66,12 @@ static void add_judgement(Text *text, const Comparison *comparison)
         if (!changes[i].name)
             text_addf(text, " (%s)", changes[i].reason);
     }
-    text_add(text, text->length > length ? "." : "sees no change.");
+    if (text->length > length)
+        text_add(text, ".");
+    else if (stops)
+        text_addf(text, "stops it for other results (%s).", comparison->summary);
+    else
+        text_add(text, "sees no change.");
 }
 
 char *step_line(const Trend *trend, const TrendStep *step)

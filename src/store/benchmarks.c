@@ -95,6 +95,14 @@ bool store_finish_bench_run(Store *store, Run *run, const BenchList *list, Error
     return run->finished;
 }
 
+int64_t store_first_bench_fault(Store *store)
+{
+    return sql_value(store,
+                     "SELECT coalesce(min(recency), ?) FROM runs WHERE id IN "
+                     "(SELECT run_id FROM benchmarks WHERE verdict IN ('slower', 'fail'))",
+                     "i", INT64_MAX);
+}
+
 static void read_samples(Store *store, int64_t id, BenchResult *result)
 {
     Query query = sql_query(store,
@@ -127,7 +135,7 @@ bool store_load_benchmarks(Store *store, int64_t run_id, bool with_samples, Benc
                  &result->reason, &result->ns_per_op, &level->relative, &level->spread,
                  &level->processes, &result->other_ns_per_op, &paired->ratio, &paired->low,
                  &paired->high);
-        if (with_samples)
+        if (with_samples && result->other_ns_per_op > 0)
             read_samples(store, sql_integer(&query), result);
     }
     return sql_check(store, error);

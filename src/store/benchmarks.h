@@ -71,5 +71,8 @@ const RunInput *bench_opponent(const Run *run);
 
 /* Like spool_finish_run. */
 bool store_finish_bench_run(Store *store, Run *run, const BenchList *list, Error *error);
+/* The recency of the first run in which a benchmark failed or was slower; INT64_MAX for none. */
+int64_t store_first_bench_fault(Store *store);
+/* Samples are read only of those that were paired. */
 bool store_load_benchmarks(Store *store, int64_t run_id, bool with_samples, BenchList *list,
                            Error *error);

@@ -5,6 +5,7 @@
 #include "store/store.h"
 
 typedef enum ResultDetail {
+    DETAIL_SUMMARY, /* verdicts, counts and worst values */
     /* Light enough to hold for many bodies: no histogram, only the names of attachments, and only
      * the inputs that a failure tells of. */
     DETAIL_OUTLINE,
@@ -24,11 +25,11 @@ void store_remember(Store *store, int64_t run_id, const char *name, const char *
 
 bool store_load_results(Store *store, int64_t run_id, ResultDetail detail, ResultList *results,
                         Error *error);
+/* Adds the rest of that detail to a result that is at DETAIL_SUMMARY. One that has its histogram is
+ * left as it is. */
+bool store_load_detail(Store *store, Result *result, ResultDetail detail, Error *error);
 /* Appends one result, at DETAIL_ALL. */
 bool store_load_result(Store *store, int64_t id, ResultList *results, Error *error);
-/* The run's result for that property and body, if it has one, at DETAIL_MEASURES. */
-bool store_load_property(Store *store, int64_t run_id, const char *name, const char *body,
-                         ResultList *results, Error *error);
 /* The result, at DETAIL_MEASURES, and the run that hold example number `id`. */
 bool store_load_example(Store *store, int64_t id, int64_t *run_id, ResultList *results,
                         Error *error);

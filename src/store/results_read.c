@@ -118,12 +118,43 @@ static void read_samples(Query *query, Result *result)
     cJSON_Delete(samples);
 }
 
+static void load_distribution(Store *store, Result *result, bool with_samples)
+{
+    Query query = sql_query(store,
+                            "SELECT (SELECT content FROM blobs WHERE id = histogram), (SELECT "
+                            "content FROM blobs WHERE id = sample AND ?) FROM distributions "
+                            "WHERE result_id = ?",
+                            "ni", with_samples, result->id);
+    while (sql_next(&query)) {
+        result->histogram = read_histogram(&query);
+        read_samples(&query, result);
+    }
+    if (!result->histogram)
+        result->histogram = NEW(Histogram, 1);
+}
+
+static void load_detail(Store *store, Result *result, ResultDetail detail)
+{
+    load_examples(store, result, detail);
+    if (detail == DETAIL_OUTLINE)
+        drop_untold_inputs(result);
+    else
+        load_distribution(store, result, detail == DETAIL_ALL);
+    if (detail == DETAIL_ALL)
+        load_share(store, result);
+}
+
+bool store_load_detail(Store *store, Result *result, ResultDetail detail, Error *error)
+{
+    if (!result->histogram)
+        load_detail(store, result, detail);
+    return sql_check(store, error);
+}
+
 #define SELECT_RESULTS                                                                             \
     "SELECT id, name, body, claim, unit, plot, limit_value, is_rate, verdict, reason, warning, "   \
-    "worst, cases, failures, discards, warnings, events, remembered, remembered_failures, "        \
-    "(SELECT content FROM blobs WHERE id = histogram), (SELECT content FROM blobs WHERE id = "     \
-    "sample) "                                                                                     \
-    "FROM results LEFT JOIN distributions ON result_id = results.id "
+    "worst, cases, failures, discards, warnings, events, remembered, remembered_failures "         \
+    "FROM results "
 
 static bool load(Query query, ResultDetail detail, ResultList *results, Error *error)
 {
@@ -138,15 +169,8 @@ static bool load(Query query, ResultDetail detail, ResultList *results, Error *e
                  &counts->warnings, &counts->events, &counts->remembered,
                  &counts->remembered_failures);
         result->verdict = stored_verdict(verdict, result->limit, counts->cases);
-        load_examples(query.store, result, detail);
-        if (detail == DETAIL_OUTLINE)
-            drop_untold_inputs(result);
-        else
-            result->histogram = read_histogram(&query);
-        if (detail == DETAIL_ALL) {
-            read_samples(&query, result);
-            load_share(query.store, result);
-        }
+        if (detail != DETAIL_SUMMARY)
+            load_detail(query.store, result, detail);
     }
     return sql_check(query.store, error);
 }
@@ -162,13 +186,6 @@ bool store_load_result(Store *store, int64_t id, ResultList *results, Error *err
 {
     return load(sql_query(store, SELECT_RESULTS "WHERE id = ?", "i", id), DETAIL_ALL, results,
                 error);
-}
-
-bool store_load_property(Store *store, int64_t run_id, const char *name, const char *body,
-                         ResultList *results, Error *error)
-{
-    const char *sql = SELECT_RESULTS "WHERE run_id = ? AND name = ? AND body IS ?";
-    return load(sql_query(store, sql, "iss", run_id, name, body), DETAIL_MEASURES, results, error);
 }
 
 bool store_load_example(Store *store, int64_t id, int64_t *run_id, ResultList *results,

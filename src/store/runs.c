@@ -34,6 +34,12 @@ const char *run_relative_path(const Run *run, const char *path)
     return path;
 }
 
+bool run_same_path(const Run *a, const char *of_a, const Run *b, const char *of_b)
+{
+    return of_a && of_b ? text_equal(run_relative_path(a, of_a), run_relative_path(b, of_b))
+                        : of_a == of_b;
+}
+
 const char *run_kind_name(RunKind kind)
 {
     return kind == RUN_BENCH ? "bench" : "sweep";
@@ -112,11 +118,10 @@ bool store_begin_run(Store *store, Run *run, Error *error)
 
 #define SELECT_NAMES "SELECT id, uid, recency, kind, verdict, label, git_commit, git_dirty"
 #define SELECT_RUNS                                                                                \
-    SELECT_NAMES                                                                                   \
-    ", started_at, duration_s, seed, config, folder, tool_version, subject_kind, subject_name, "   \
-    "subject_version, machine, shard, shards, (SELECT sum(cases) FROM results WHERE run_id = "     \
-    "runs.id), "                                                                                   \
-    "(SELECT sum(verdict = 'fail') FROM results WHERE run_id = runs.id), shard_verdict FROM runs "
+    SELECT_NAMES ", started_at, duration_s, seed, config, folder, tool_version, subject_kind, "    \
+                 "subject_name, subject_version, machine, shard, shards, "                         \
+                 "(SELECT sum(cases) FROM results WHERE run_id = runs.id)"
+#define OLDEST_FIRST " FROM runs ORDER BY recency, id"
 
 static void read_names(Query *query, Run *run)
 {
@@ -128,14 +133,12 @@ static void read_names(Query *query, Run *run)
     run->verdict = verdict_from_name(verdict);
 }
 
-/* It leaves the shard's verdict unread. */
 static void read_run(Query *query, Run *run)
 {
     read_names(query, run);
-    sql_read(query, "sdijssssssnnii", &run->started_at, &run->duration_s, &run->seed, &run->config,
+    sql_read(query, "sdijssssssnni", &run->started_at, &run->duration_s, &run->seed, &run->config,
              &run->folder, &run->tool_version, &run->subject_kind, &run->subject_name,
-             &run->subject_version, &run->machine, &run->shard, &run->shards, &run->cases,
-             &run->failing);
+             &run->subject_version, &run->machine, &run->shard, &run->shards, &run->cases);
 }
 
 void store_load_inputs(Store *store, Run *run)
@@ -154,7 +157,8 @@ void store_load_inputs(Store *store, Run *run)
 bool store_load_run(Store *store, int64_t id, Run *run, Error *error)
 {
     *run = (Run){0};
-    for (Query query = sql_query(store, SELECT_RUNS "WHERE id = ?", "i", id); sql_next(&query);) {
+    Query query = sql_query(store, SELECT_RUNS ", shard_verdict FROM runs WHERE id = ?", "i", id);
+    while (sql_next(&query)) {
         read_run(&query, run);
         const char *of_shard = sql_text(&query);
         run->shard_done = of_shard != NULL;
@@ -186,20 +190,27 @@ bool store_find_run(Store *store, const char *name, Run *run, Error *error)
            sql_suggest(sql_query(store, others, "s", name), name, error);
 }
 
-bool store_list_run_names(Store *store, RunList *list, Error *error)
+bool store_list_all_runs(Store *store, bool only_names, RunList *list, Error *error)
 {
-    Query query = sql_query(store, SELECT_NAMES " FROM runs ORDER BY recency, id", "");
+    Query query =
+        sql_query(store, only_names ? SELECT_NAMES OLDEST_FIRST : SELECT_RUNS OLDEST_FIRST, "");
     while (sql_next(&query))
-        read_names(&query, APPEND(list->runs, list->count));
+        (only_names ? read_names : read_run)(&query, APPEND(list->runs, list->count));
     return sql_check(store, error);
 }
 
 bool store_list_runs(Store *store, const char *label, int64_t limit, RunList *list, Error *error)
 {
     Query query = sql_query(
-        store, SELECT_RUNS "WHERE ?1 IS NULL OR label = ?1 ORDER BY recency DESC, id DESC LIMIT ?2",
+        store,
+        SELECT_RUNS
+        ", (SELECT sum(verdict = 'fail') FROM results WHERE run_id = runs.id) "
+        "FROM runs WHERE ?1 IS NULL OR label = ?1 ORDER BY recency DESC, id DESC LIMIT ?2",
         "si", label, limit);
-    while (sql_next(&query))
-        read_run(&query, APPEND(list->runs, list->count));
+    while (sql_next(&query)) {
+        Run *run = APPEND(list->runs, list->count);
+        read_run(&query, run);
+        run->failing = sql_integer(&query);
+    }
     return sql_check(store, error);
 }

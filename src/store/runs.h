@@ -39,7 +39,8 @@ typedef struct Run {
     char *subject_kind, *subject_name, *subject_version;
     char *machine;
     int shard, shards;
-    int64_t cases, failing; /* sums over its results, when loaded */
+    int64_t cases;   /* over its results, when loaded */
+    int64_t failing; /* results, from store_list_runs */
     RunInput *inputs;
     size_t input_count;
 } Run;
@@ -55,6 +56,8 @@ const RunInput *run_find_input(const Run *run, const char *kind, const char *pat
 /* The end of `path`, from the run's folder on. Checkouts lie in different folders, and one file may
  * be typed as "hero.glb" or "./hero.glb". */
 const char *run_relative_path(const Run *run, const char *path);
+/* Whether two runs' paths name one place in their checkouts. NULL equals only NULL. */
+bool run_same_path(const Run *a, const char *of_a, const Run *b, const char *of_b);
 /* Its verdict, or "unfinished". */
 const char *run_verdict_name(const Run *run);
 void run_free(Run *run);
@@ -72,7 +75,8 @@ bool store_find_run(Store *store, const char *name, Run *run, Error *error);
 bool store_load_run(Store *store, int64_t id, Run *run, Error *error);
 /* For a run from a list. It does nothing if the run has its inputs. */
 void store_load_inputs(Store *store, Run *run);
-/* Every run, the oldest first, with only its ids, kind, verdict, label and commit. */
-bool store_list_run_names(Store *store, RunList *list, Error *error);
+/* Every run, the oldest first, without its inputs. Its names are its ids, kind, verdict, label and
+ * commit. */
+bool store_list_all_runs(Store *store, bool only_names, RunList *list, Error *error);
 /* The newest `limit` runs, the newest first, without their inputs. `label` may be NULL, for any. */
 bool store_list_runs(Store *store, const char *label, int64_t limit, RunList *list, Error *error);

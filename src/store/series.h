@@ -18,8 +18,8 @@ typedef struct SeriesPoint {
     double value;    /* the worst measure, or calibration steps an operation; NaN for none */
     double limit;    /* of a property */
     int64_t cases;
-    double ns_per_op; /* of a benchmark */
-    int workload;     /* goes up when that changes */
+    double ns_per_op;      /* of a benchmark */
+    bool changes_workload; /* from the last point that has a value */
 } SeriesPoint;
 
 typedef struct Series {
@@ -27,6 +27,7 @@ typedef struct Series {
     char *name, *unit;
     char *body;          /* or NULL */
     const char *machine; /* a benchmark has a series for each; NULL for a property */
+    char *workload;      /* a benchmark's latest */
     bool is_rate;
     SeriesPoint *points; /* the oldest first; never empty */
     size_t count;
@@ -35,7 +36,7 @@ typedef struct Series {
 typedef struct SeriesList {
     Series *series; /* properties by name and body, then benchmarks by name and machine */
     size_t count;
-    RunList runs; /* that points refer to, and others; by id, without their inputs */
+    RunList runs; /* all that the store has, the oldest first, without their inputs */
 } SeriesList;
 
 /* As verdict_name or, `for_people`, as verdict_word; but a benchmark's pass is "timed". */

@@ -68,7 +68,9 @@ static bool connect_store(Store *store, StoreMode mode, Schema schema, Error *er
 {
     /* The prefix keeps SQLite from reading ":memory:" or "file:" as anything but a name. */
     char *name = text_format("%s%s", store->path[0] == '/' ? "" : "./", store->path);
-    int flags = SQLITE_OPEN_READWRITE | (mode == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
+    /* Only one thread uses a store. */
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
+                (mode == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
     if (sqlite3_open_v2(name, &store->db, flags, NULL) != SQLITE_OK)
         sql_fail(store);
     free(name);

@@ -6,7 +6,7 @@
 
 typedef struct Store Store;
 
-/* What an open database is noted as; see base/file_inputs.h. */
+/* What an open database is noted as; see os/file_inputs.h. */
 #define STORE_ROLE "the database"
 
 typedef enum StoreMode { STORE_MUST_EXIST, STORE_CREATE } StoreMode;

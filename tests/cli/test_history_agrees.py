@@ -2,7 +2,7 @@
 import html
 
 import pytest
-from gate_project import POSITION, REACH, project_fixture  # noqa: F401
+from gate_project import POSITION, REACH, TWO_BONE, project_fixture  # noqa: F401
 
 LOOSE = {"cm": 0.5}
 WAIVE = "--reason", "known", "--until", "2999-12-31"
@@ -69,6 +69,7 @@ def agreed(project, name, code):
     assert ("the gate stops it" in told) == (code != 0)
     for other in (project.gate(after, "--baseline", before, code=code),
                   project.rigproof.json("compare", before, after, code=code)):
+        assert all(step["comparison"][key] == other[key] for key in ("verdict", "summary"))
         assert step["comparison"]["changes"] == [
             change for change in other["changes"]
             if change["name"] in (None, name) and change["body"] in (None, series["body"])]
@@ -142,3 +143,35 @@ def test_the_least_step_of_a_benchmark_is_the_policys(project):
     assert agreed(project, REACH, 1)[1] == {"slower"}
     project.configure(policy={"slower_percent": 150})
     assert project.rigproof.json("history", REACH)["series"][0]["steps"] == []
+
+
+@pytest.mark.parametrize("statement, code, summary", [
+    ("UPDATE results SET worst = 0.9 * limit_value", 1, "drift: 1"),
+    ("UPDATE results SET verdict = 'fail'", 1, "new failure: 1"),
+    ("UPDATE results SET cases = 10", 3, "fewer cases: 1"),
+    ("DELETE FROM results", 1, "missing: 1")])
+def test_a_better_property_in_a_run_that_another_stops(project, statement, code, summary):
+    project.solver(miss_cm=0.01)
+    for _ in range(3):
+        project.run()
+    better(project)
+    project.sql(statement + " WHERE run_id = 4 AND name != ?", POSITION)
+    sentence, _ = agreed(project, POSITION, code)
+    assert f"the gate stops it for other results ({summary})." in sentence
+
+
+def test_a_better_property_in_a_build_that_is_slower(project):
+    project.configure(suites=[POSITION], subject_cmd=None, subject=str(TWO_BONE))
+    for steps in 100, 100, 100, 200:
+        project.run()
+        project.bench(steps=steps)
+    project.sql("UPDATE results SET worst = iif(run_id < 7, 0.01, 1e-4)")
+    assert "stops it for other results (slower: 1)." in agreed(project, POSITION, 1)[0]
+
+
+def test_a_first_pass_that_is_compared_with_nothing(project):
+    project.configure(suites=[POSITION])
+    project.run()
+    project.run()
+    project.sql("UPDATE results SET verdict = 'skip', cases = 0, worst = NULL WHERE run_id = 1")
+    assert "stops it: inconclusive (nothing was compared" in agreed(project, POSITION, 3)[0]
