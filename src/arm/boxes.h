@@ -4,10 +4,12 @@
 #include "arm/kinematics.h"
 #include "base/affine.h"
 
-static inline void arm_boxes(const ArmPlacement *placement, Affine boxes[ARM_PART_COUNT])
+static inline void arm_boxes(const ArmRig *rig, const ArmPose *pose, Affine boxes[ARM_PART_COUNT])
 {
+    ArmPlacement placement;
+    arm_place(rig, pose, &placement);
     for (int part = 0; part < ARM_PART_COUNT; part++) {
-        const ArmPlacedBox *box = &placement->boxes[part];
+        const ArmPlacedBox *box = &placement.boxes[part];
         boxes[part] = affine_from_parts(box->frame.origin_cm, box->frame.rotation, box->half_cm);
     }
 }

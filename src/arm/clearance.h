@@ -7,6 +7,8 @@
 #define ARM_CLEARANCE_CM 0.2
 /* How far the thumb must be able to curl beside closed fingers. */
 #define ARM_THUMB_FREE_CURL 0.48
+/* The thumb in a fist: beside the fingers, with room to spare. */
+#define ARM_FIST_THUMB_CURL 0.3
 /* Why clearance is not judged on a rig that is marked `soft`. */
 #define ARM_SOFT_REASON                                                                            \
     "the rig is marked \"soft\": its boxes bound skin, which gives way; skin.* judges the model"

@@ -52,7 +52,7 @@ bool fields_read(const cJSON *object, const Field *fields, void *record, Error *
     return true;
 }
 
-bool fields_read_only(const cJSON *object, const Field *fields, void *record, Error *error)
+bool fields_read_strictly(const cJSON *object, const Field *fields, void *record, Error *error)
 {
     const char *keys[MAX_FIELDS + 1] = {0};
     for (int i = 0; fields[i].key; i++) {

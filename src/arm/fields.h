@@ -47,7 +47,7 @@ enum { FIELD_NUMBER_BYTES = sizeof(double) };
 bool fields_read(const cJSON *object, const Field *fields, void *record, Error *error);
 bool field_read(const cJSON *object, const Field *field, void *value, Error *error);
 /* As fields_read, for a file that people edit, in which an unknown key is a slip. */
-bool fields_read_only(const cJSON *object, const Field *fields, void *record, Error *error);
+bool fields_read_strictly(const cJSON *object, const Field *fields, void *record, Error *error);
 /* These take tables of numbers. */
 void fields_add(cJSON *object, const Field *fields, const void *record);
 bool fields_check(const Field *fields, const void *record, Error *error);

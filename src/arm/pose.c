@@ -11,13 +11,7 @@ double arm_rod_slide_cm(const ArmRig *rig, const ArmPose *pose)
 
 bool arm_pose_is_finite(const ArmPose *pose)
 {
-    for (int i = 0; i < ARM_FINGER_COUNT; i++)
-        if (!isfinite(pose->finger_curl[i]))
-            return false;
-    return isfinite(pose->shoulder_yaw_deg) && isfinite(pose->shoulder_pitch_deg) &&
-           isfinite(pose->shoulder_roll_deg) && isfinite(pose->elbow_flex_deg) &&
-           isfinite(pose->wrist_roll_deg) && isfinite(pose->wrist_flex_deg) &&
-           vec3_is_finite(pose->shoulder_shift_cm);
+    return fields_are_finite(arm_pose_fields, pose);
 }
 
 /* An angle that only rounding has carried past a limit keeps its bits. */

@@ -49,8 +49,7 @@ ArmRig arm_rig_default(void)
     return rig;
 }
 
-/* Lengths follow the part's own segment, and thicknesses the hand, which they must stay clear of.
- */
+/* Lengths follow the part's own segment, and thicknesses the hand, to stay clear of it. */
 static Vec3 stretched(Vec3 v, double along, double across)
 {
     return vec3(v.x * along, v.y * across, v.z * across);

@@ -94,11 +94,10 @@ static bool check_part(const ArmRig *rig, int id, Error *error)
 {
     const ArmPart *part = &rig->parts[id];
     int parent = parent_of(id);
-    if (part->parent != parent && is_own_ancestor(rig, id))
-        return error_set(error, "parent: makes a cycle; give %s",
-                         parent < 0 ? "null" : arm_part_names[parent]);
     if (part->parent != parent)
-        return error_set(error, "parent: does not fit the arm's shape; give %s",
+        return error_set(error, "parent: %s; give %s",
+                         is_own_ancestor(rig, id) ? "makes a cycle"
+                                                  : "does not fit the arm's shape",
                          parent < 0 ? "null" : arm_part_names[parent]);
     if (!(fabs(quat_dot(part->rest, part->rest) - 1) < 1e-12))
         return error_set(error, "rest: is not a rotation; give a quaternion [x, y, z, w]");

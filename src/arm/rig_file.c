@@ -63,7 +63,8 @@ static bool read_object(const cJSON *parent, const char *key, JsonNeed need, con
 {
     const cJSON *json = NULL;
     return json_read_object(parent, key, need, &json, error) &&
-           (!json || fields_read_only(json, fields, record, error) || error_at(error, "%s", key));
+           (!json || fields_read_strictly(json, fields, record, error) ||
+            error_at(error, "%s", key));
 }
 
 static bool check_part_keys(const cJSON *json, int id, Error *error)
@@ -143,8 +144,8 @@ static bool read_palm(const cJSON *pieces, ArmRig *rig, Error *error)
     cJSON_ArrayForEach (json, pieces) {
         if (rig->palm_piece_count == ARM_MAX_PALM_PIECES)
             return error_set(error, "has too many pieces; give at most %d", ARM_MAX_PALM_PIECES);
-        if (!fields_read_only(json, palm_piece_fields, &rig->palm_pieces[rig->palm_piece_count],
-                              error))
+        if (!fields_read_strictly(json, palm_piece_fields, &rig->palm_pieces[rig->palm_piece_count],
+                                  error))
             return error_at(error, "item %d", rig->palm_piece_count);
         rig->palm_piece_count++;
     }

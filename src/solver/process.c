@@ -12,6 +12,7 @@
 #include "solver/wire.h"
 
 enum { MAX_ANSWER_BYTES = 1 << 20, START_TIMEOUTS = 2 };
+/* Time to flush and exit once its input has ended, short enough to pay at every restart. */
 static const double EXIT_GRACE_S = 0.25;
 /* A log is held no longer than this, so that it is seen if the case hangs. */
 static const double LONGEST_HOLD_S = 0.5;

@@ -89,7 +89,7 @@ static bool read_own_arm(const cJSON *answer, Subject *subject, Error *error)
                        .limits = subject->rig.limits};
     if (arm.has_limits && !cJSON_IsObject(limits))
         return error_set(error, "limits: must be true, false, or an object like the rig's limits");
-    if (arm.has_limits && !fields_read_only(limits, arm_limits_fields, &arm.limits, error))
+    if (arm.has_limits && !fields_read_strictly(limits, arm_limits_fields, &arm.limits, error))
         return error_at(error, "limits");
     return json_read_number(answer, "upper_cm", JSON_OPTIONAL, &arm.size.upper_cm, error) &&
            json_read_number(answer, "lower_cm", JSON_OPTIONAL, &arm.size.lower_cm, error) &&

@@ -49,11 +49,11 @@ static bool serve(Subject *core, const cJSON *request, Text *answer, Error *erro
         return false;
     if (text_equal(suggestion.word, "hello"))
         return serve_hello(core, request, answer, error);
-    for (int i = 0; operations[i]; i++)
+    for (int i = 0; operations[i]; i++) {
         if (text_equal(suggestion.word, operations[i]->name))
             return serve_operation(core, operations[i], request, answer, error);
-    for (int i = 0; operations[i]; i++)
         suggestion_offer(&suggestion, operations[i]->name);
+    }
     suggestion_offer(&suggestion, "hello");
     error_write(error, "unknown op '%s'", suggestion.word);
     return suggestion_explain(&suggestion, error);

@@ -89,13 +89,9 @@ void stderr_log_keep(StderrLog *log)
         held->length--;
     kept->length = 0;
     for (size_t i = 0; i < held->length; i++) {
-        char c = held->data[i];
-        if (c != '\r')
-            text_add_bytes(kept,
-                           isprint((unsigned char)c) || c == '\n' ? &c
-                           : c == '\t'                            ? " "
-                                                                  : "?",
-                           1);
+        const char *c = held->data[i] == '\t' ? " " : &held->data[i];
+        if (*c != '\r')
+            text_add_bytes(kept, isprint((unsigned char)*c) || *c == '\n' ? c : "?", 1);
     }
     held->length = 0;
     if (kept->length == 0)

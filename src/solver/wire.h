@@ -21,8 +21,7 @@ struct Wire {
 void wire_add_numbers(Text *line, const double *numbers, int count);
 /* Adds members to the object that the line has open. */
 void wire_add_fields(const Wire *wire, const Field *fields, const void *record);
-/* For answers: unlike fields_read it takes null as NaN, and leaves that for the properties to fail.
- */
+/* For answers: unlike fields_read it takes null as NaN, for the properties to fail. */
 bool wire_read_fields(const Wire *wire, const cJSON *object, const Field *fields, void *record,
                       Error *error);
 

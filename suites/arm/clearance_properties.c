@@ -4,8 +4,6 @@
 #include "suites/arm/draw.h"
 #include "suites/arm/posed.h"
 
-#define FIST_THUMB_CURL 0.3
-
 static double explained_depth_cm(Trial *trial, ArmOverlap overlap)
 {
     if (isnan(overlap.depth_cm))
@@ -63,7 +61,7 @@ static void four_fingers_are_clear(Trial *trial, const ArmFixture *arm)
 static void fist_is_clear(Trial *trial, const ArmFixture *arm)
 {
     trial_fixed_case(trial, "case", NULL, 1);
-    ArmPose pose = hand_pose(&arm->rig, FIST_THUMB_CURL, 1);
+    ArmPose pose = hand_pose(&arm->rig, ARM_FIST_THUMB_CURL, 1);
     measure_pose(trial, arm, pose, false, overlap_cm);
 }
 
@@ -94,7 +92,7 @@ static void thumb_clears_closed_fingers(Trial *trial, const ArmFixture *arm)
 static void measure_bent(Trial *trial, const ArmFixture *arm, bool fist, double roll_deg,
                          double flex_deg)
 {
-    ArmPose pose = hand_pose(&arm->rig, fist ? FIST_THUMB_CURL : 0, fist);
+    ArmPose pose = hand_pose(&arm->rig, fist ? ARM_FIST_THUMB_CURL : 0, fist);
     pose.elbow_flex_deg = arm->rig.limits.elbow_flex_deg.max;
     pose.wrist_roll_deg = roll_deg;
     pose.wrist_flex_deg = flex_deg;
@@ -116,11 +114,10 @@ static void bent_elbow_is_clear(Trial *trial, const ArmFixture *arm)
 static void bent_elbow_clears_any_wrist(Trial *trial, const ArmFixture *arm)
 {
     static const char *const hands[] = {"open", "fist"};
-    ArmRange roll = arm->rig.limits.wrist_roll_deg, flex = arm->rig.limits.wrist_flex_deg;
     bool fist = trial_choose(trial, "hand", hands, COUNT_OF(hands));
-    double roll_deg = trial_draw(trial, "wrist_roll_deg", roll.min, roll.max);
-    measure_bent(trial, arm, fist, roll_deg,
-                 trial_draw(trial, "wrist_flex_deg", flex.min, flex.max));
+    double roll_deg = draw_within(trial, "wrist_roll_deg", arm->rig.limits.wrist_roll_deg);
+    double flex_deg = draw_within(trial, "wrist_flex_deg", arm->rig.limits.wrist_flex_deg);
+    measure_bent(trial, arm, fist, roll_deg, flex_deg);
 }
 
 /* A solver knows nothing of boxes, so this is a rate. They are placed by the judge, so that a

@@ -107,7 +107,7 @@ static bool reach(Play *play)
         return taken == is_free(model);
     memcpy(result.pose.finger_curl, model->goal.finger_curl, sizeof pose.finger_curl);
     head_for(model, &now, result.pose, BLEND_MS);
-    return vec3_distance(request_at(model->rig, &result.pose, ARM_FINGERTIP, false).target_cm,
+    return vec3_distance(judge_reach_cm(model->rig, &result.pose, ARM_FINGERTIP),
                          request.target_cm) < ARM_EXACT_CM;
 }
 

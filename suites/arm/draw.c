@@ -37,7 +37,7 @@ static Bearing draw_bearing(Trial *trial, const char *yaw, const char *pitch, do
     return bearing;
 }
 
-static double draw_within(Trial *trial, const char *name, ArmRange range)
+double draw_within(Trial *trial, const char *name, ArmRange range)
 {
     return trial_draw(trial, name, range.min, range.max);
 }
@@ -112,6 +112,11 @@ Vec3 draw_point(Trial *trial, double half_width_cm)
     return draw_in_cube(trial, names, half_width_cm);
 }
 
+ReachRequest position_request(ArmEffector effector, Vec3 target_cm)
+{
+    return (ReachRequest){effector, target_cm, .orientation = quat_identity()};
+}
+
 ReachRequest request_at(const ArmRig *rig, const ArmPose *pose, ArmEffector effector, bool oriented)
 {
     Affine hand = judge_arm(rig, pose).hand;
@@ -156,9 +161,7 @@ ReachRequest draw_singular_position(Trial *trial, const ArmFixture *arm)
         choice < COUNT_OF(distances_cm)
             ? distances_cm[choice] * (1 + trial_draw_int(trial, "ulps", -4, 4) * DBL_EPSILON)
             : trial_draw(trial, "distance_cm", 0, 1.25 * range->far_cm);
-    return (ReachRequest){.effector = effector,
-                          .target_cm = vec3_scale(draw_singular_direction(trial), distance_cm),
-                          .orientation = quat_identity()};
+    return position_request(effector, vec3_scale(draw_singular_direction(trial), distance_cm));
 }
 
 ReachRequest draw_any_request(Trial *trial, const ArmFixture *arm)

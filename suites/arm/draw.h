@@ -3,6 +3,7 @@
 
 #include "suites/arm/suite.h"
 
+double draw_within(Trial *trial, const char *name, ArmRange range);
 /* The shoulder, elbow and wrist anywhere within their limits; straight fingers and no shift. */
 ArmPose draw_legal_arm(Trial *trial, const ArmRig *rig);
 /* The same with curls and a shift, and with its draws named "scope.joint" unless that is NULL. */
@@ -19,6 +20,7 @@ ArmPoseName fixed_pose_name(Trial *trial, int count);
 /* A point in the cube of that half-width about the shoulder. */
 Vec3 draw_point(Trial *trial, double half_width_cm);
 
+ReachRequest position_request(ArmEffector effector, Vec3 target_cm);
 /* Asks for where `pose` has the effector, and for its orientation if `oriented`. */
 ReachRequest request_at(const ArmRig *rig, const ArmPose *pose, ArmEffector effector,
                         bool oriented);

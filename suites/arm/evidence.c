@@ -77,18 +77,14 @@ void evidence_note_reach(const Trial *trial, const ArmFixture *arm, const ReachR
                          .has_points = !(arm->abilities & SUBJECT_JOINTS),
                          .points_cm = {reached->arm.elbow_cm, reached->effector_cm},
                          .target = *request};
-    Text caption = {0};
-    Vec3 at = request->target_cm;
-    text_addf(&caption, "%s to (%.1f, %.1f, %.1f): ", arm_effector_names[request->effector], at.x,
-              at.y, at.z);
-    if (!isfinite(reached->miss_cm))
-        text_add(&caption, "the answer is not finite");
-    else
-        text_addf(&caption, "misses by %.3g cm", reached->miss_cm < 1e-11 ? 0 : reached->miss_cm);
+    char miss[48] = "the answer is not finite", turn[32] = "";
+    if (isfinite(reached->miss_cm))
+        text_put(miss, sizeof miss, "misses by %.3g cm",
+                 reached->miss_cm < 1e-11 ? 0 : reached->miss_cm);
     if (request->has_orientation && isfinite(reached->turn_miss_deg))
-        text_addf(&caption, " and %.3g deg", reached->turn_miss_deg);
-    text_put(snapshot.caption, sizeof snapshot.caption, "%s", caption.data);
-    text_free(&caption);
+        text_put(turn, sizeof turn, " and %.3g deg", reached->turn_miss_deg);
+    text_put(snapshot.caption, sizeof snapshot.caption, "%s to (%.1f, %.1f, %.1f): %s%s",
+             arm_effector_names[request->effector], XYZ(request->target_cm), miss, turn);
     note(trial, &snapshot);
 }
 

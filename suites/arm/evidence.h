@@ -1,6 +1,5 @@
 /* The picture of a failed case. The calls to the subject note the poses that they see, and the
- * last are drawn once the property has returned. All do nothing unless the trial is illustrating.
- */
+ * last are drawn once the case has ended. All do nothing unless the trial is illustrating. */
 #pragma once
 
 #include "suites/arm/ask.h"

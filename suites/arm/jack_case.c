@@ -13,9 +13,7 @@ ArmSide draw_side(Trial *trial)
 
 Affine judge_fingertip(const ArmRig *rig, const ArmPose *pose)
 {
-    Affine upper = judge_shoulder(pose), local = judge_hand_on_upper_arm(rig, pose);
-    upper.origin = pose->shoulder_shift_cm;
-    Affine hand = affine_mul(&upper, &local);
+    Affine hand = judge_right_arm(rig, pose).hand;
     hand.origin = affine_point(&hand, rig->effector_cm[ARM_FINGERTIP]);
     return hand;
 }

@@ -80,14 +80,19 @@ INLINE_CALLEES Affine judge_hand_on_upper_arm(const ArmRig *rig, const ArmPose *
     return frame;
 }
 
+INLINE_CALLEES JudgedArm judge_right_arm(const ArmRig *rig, const ArmPose *pose)
+{
+    Affine upper = judge_shoulder(pose), local = judge_hand_on_upper_arm(rig, pose);
+    upper.origin = pose->shoulder_shift_cm;
+    return (JudgedArm){affine_point(&upper, vec3(arm_upper_cm(rig), 0, 0)),
+                       affine_mul(&upper, &local)};
+}
+
 INLINE_CALLEES JudgedArm judge_arm(const ArmRig *rig, const ArmPose *pose)
 {
-    Affine upper = judge_shoulder(pose);
-    upper.origin = pose->shoulder_shift_cm;
-    Affine local = judge_hand_on_upper_arm(rig, pose);
-    Affine hand = affine_mul(&upper, &local);
-    Vec3 elbow = affine_point(&upper, vec3(arm_upper_cm(rig), 0, 0));
-    return (JudgedArm){judge_mirror_point(rig->side, elbow), judge_mirror(rig->side, &hand)};
+    JudgedArm right = judge_right_arm(rig, pose);
+    return (JudgedArm){judge_mirror_point(rig->side, right.elbow_cm),
+                       judge_mirror(rig->side, &right.hand)};
 }
 
 /* What a part's own joint adds to its offset and rest rotation. */

@@ -28,7 +28,8 @@ Affine judge_mirror(ArmSide side, const Affine *frame);
 /* For a right arm: the upper arm's rotation, and the hand's frame within the upper arm's. */
 Affine judge_shoulder(const ArmPose *pose);
 Affine judge_hand_on_upper_arm(const ArmRig *rig, const ArmPose *pose);
-/* In arm space, on the rig's side. */
+/* In arm space: as a right arm, and on the rig's side. */
+JudgedArm judge_right_arm(const ArmRig *rig, const ArmPose *pose);
 JudgedArm judge_arm(const ArmRig *rig, const ArmPose *pose);
 /* Every part of a right arm. */
 void judge_parts(const ArmRig *rig, const ArmPose *pose, Affine parts[ARM_PART_COUNT]);
@@ -39,6 +40,13 @@ Affine judge_box(const Affine *part, ArmBox box);
 static inline Vec3 judge_effector_cm(const ArmRig *rig, const Affine *hand, ArmEffector effector)
 {
     return affine_point(hand, judge_mirror_point(rig->side, rig->effector_cm[effector]));
+}
+
+/* The same for the hand of a pose. */
+static inline Vec3 judge_reach_cm(const ArmRig *rig, const ArmPose *pose, ArmEffector effector)
+{
+    Affine hand = judge_arm(rig, pose).hand;
+    return judge_effector_cm(rig, &hand, effector);
 }
 
 /* A point in the coordinates of a rigid frame. */

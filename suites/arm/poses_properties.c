@@ -4,6 +4,7 @@
 #include "suites/arm/ask.h"
 #include "suites/arm/draw.h"
 
+/* An elbow this near to straight or folded flat has no well-determined swing. */
 #define FLAT_DEG 1.5
 
 static void named_poses_are_legal(Trial *trial, const ArmFixture *arm)
@@ -30,9 +31,7 @@ static void named_poses_differ(Trial *trial, const ArmFixture *arm)
 static JudgedArm unshifted(const ArmRig *rig, ArmPose pose)
 {
     pose.shoulder_shift_cm = vec3(0, 0, 0);
-    JudgedArm arm = judge_arm(rig, &pose);
-    return (JudgedArm){judge_mirror_point(rig->side, arm.elbow_cm),
-                       judge_mirror(rig->side, &arm.hand)};
+    return judge_right_arm(rig, &pose);
 }
 
 static void named_poses_land(Trial *trial, const ArmFixture *arm)
@@ -70,8 +69,8 @@ static void named_elbows_hang_outside(Trial *trial, const ArmFixture *arm)
 static void recipes_land(Trial *trial, const ArmFixture *arm)
 {
     const ArmRig *rig = &arm->rig;
-    ArmRange elbow = rig->limits.elbow_flex_deg;
-    ArmPose bent = {.elbow_flex_deg = trial_draw(trial, "elbow_flex_deg", elbow.min, elbow.max)};
+    ArmPose bent = {.elbow_flex_deg =
+                        draw_within(trial, "elbow_flex_deg", rig->limits.elbow_flex_deg)};
     Vec3 local = range_on_upper_arm(rig, &bent, ARM_PIVOT);
     Vec3 line = draw_direction(trial, fmin(80, rig->limits.shoulder_cone_deg));
     ArmRecipe recipe = {.pivot_cm = vec3_scale(line, vec3_length(local)),

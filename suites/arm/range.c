@@ -3,6 +3,7 @@
 enum { FLEX_STEPS = 120 /* over a whole turn */, HALVINGS = 40, MOST_STEPS = 200 };
 
 #define ROUNDING_CM 1e-13
+/* A pose this far inside every limit stays legal under a solver's rounding. */
 #define ROOM_DEG 0.01
 
 Vec3 range_on_upper_arm(const ArmRig *rig, const ArmPose *pose, ArmEffector effector)

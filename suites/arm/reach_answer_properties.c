@@ -44,9 +44,8 @@ static void respects_near_edge(Trial *trial, const ArmFixture *arm)
 {
     ArmEffector effector = draw_effector(trial, arm);
     double near_cm = arm->ranges[effector].near_cm;
-    ReachRequest request = {effector, vec3_scale(draw_direction(trial, 180), near_cm * (4 / 15.3)),
-                            false, quat_identity()};
-    Reached reached = ask_reach(trial, arm, request);
+    Vec3 target_cm = vec3_scale(draw_direction(trial, 180), near_cm * (4 / 15.3));
+    Reached reached = ask_reach(trial, arm, position_request(effector, target_cm));
     trial_explain(trial, "no legal pose brings it nearer to the shoulder than %.9g cm", near_cm);
     trial_measure(trial, worse(0, near_cm - vec3_length(reached.effector_cm)));
 }

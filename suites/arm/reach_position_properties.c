@@ -3,12 +3,6 @@
 #include "suites/arm/ask.h"
 #include "suites/arm/draw.h"
 
-static ReachRequest position_request(ArmEffector effector, Vec3 target_cm)
-{
-    return (ReachRequest){
-        .effector = effector, .target_cm = target_cm, .orientation = quat_identity()};
-}
-
 static void reaches_legal_positions(Trial *trial, const ArmFixture *arm)
 {
     ArmPose pose = draw_legal_arm(trial, &arm->rig);
@@ -53,15 +47,11 @@ static void reaches_from_shifted_shoulder(Trial *trial, const ArmFixture *arm)
     judge_shifted_reports(trial, arm, &request, &reached);
 }
 
-static Vec3 unfolded(const ArmFixture *arm, ArmEffector effector, double share)
-{
-    return range_unfolded(&arm->rig, &arm->ranges[effector], effector, share);
-}
-
 static void reaches_cone(Trial *trial, const ArmFixture *arm)
 {
     ArmEffector effector = draw_effector(trial, arm);
-    Vec3 local = unfolded(arm, effector, trial_draw(trial, "unfolded", 0, 1));
+    Vec3 local = range_unfolded(&arm->rig, &arm->ranges[effector], effector,
+                                trial_draw(trial, "unfolded", 0, 1));
     ReachRequest request =
         position_request(effector, vec3_scale(draw_direction(trial, 60), vec3_length(local)));
     ask_miss_beyond(trial, arm, request, range_miss_cm(&arm->rig, local, request.target_cm));

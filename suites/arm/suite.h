@@ -37,8 +37,7 @@ typedef struct ArmProperty {
     int fixed_cases;
     /* Keeps it off the random rigs: it judges the rig's own numbers, or measures a rate. */
     bool given_rig_only;
-    /* Set it on every new property: the requests of a version 1 answer file must stay as they are.
-     */
+    /* Set it on every new property, so that version 1 answer files keep their requests. */
     bool live_only;
 } ArmProperty;
 

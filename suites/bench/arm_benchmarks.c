@@ -7,7 +7,6 @@
 #include "base/random.h"
 #include "os/file.h"
 #include "suites/arm/jack_case.h"
-#include "suites/arm/judge.h"
 #include "suites/bench/suite.h"
 
 /* An iterative solver may miss a few. */
@@ -74,8 +73,7 @@ static ArmPose draw_pose(Random *random, const ArmRig *rig)
 
 static Vec3 judged_effector_cm(const Cases *cases, const ArmPose *pose)
 {
-    JudgedArm arm = judge_arm(cases->rig, pose);
-    return affine_point(&arm.hand, cases->rig->effector_cm[cases->effector]);
+    return judge_reach_cm(cases->rig, pose, cases->effector);
 }
 
 static void draw_position(Cases *cases, int i, Random *random)
@@ -143,7 +141,7 @@ static double forward_fault(const Cases *cases, int i)
     judge_parts(cases->rig, &cases->poses[i], parts);
     double miss_cm = 0;
     for (int part = 0; part < ARM_PART_COUNT; part++)
-        miss_cm = worse(miss_cm, vec3_distance(affine_point(&parts[part], vec3(0, 0, 0)),
+        miss_cm = worse(miss_cm, vec3_distance(parts[part].origin,
                                                cases->answers[i].placement.parts[part].origin_cm));
     return miss_cm / cases->wrong_cm;
 }

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "config/config.h"
 #include "harness/pattern.h"
 
 const Benchmark *benchmark_at(size_t index)

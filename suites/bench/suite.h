@@ -8,7 +8,7 @@
 typedef struct Benchmark {
     const char *name;
     const char *claim; /* what one operation is */
-    unsigned needs;    /* of SubjectAbility; 0 for one that times the skin tools */
+    unsigned needs;    /* abilities; 0 for one that times the skin tools */
     /* Makes the inputs. `subject` is prepared, has what is needed, and outlives the work. */
     bool (*open)(const void *definition, Subject *subject, TimedWork *work, Error *error);
     const void *definition; /* for `open` */

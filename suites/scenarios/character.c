@@ -7,10 +7,8 @@ enum { FRAME_HZ = 60, WIDTH_PX = 3 * SCENARIO_VIEW_PX / 2 };
 
 static ArmViewFit fit_of(const ArmController *arm)
 {
-    ArmPlacement placement;
     Affine boxes[ARM_PART_COUNT];
-    arm_controller_place(arm, &placement);
-    arm_boxes(&placement, boxes);
+    arm_boxes(&arm->rig, &arm->pose, boxes);
     return arm_view_fit(&arm->rig, boxes, arm_view_scale(&arm->rig, false));
 }
 
@@ -20,15 +18,13 @@ static double gap_to_deg(const ArmController *arm, ArmPoseName name)
     return judge_pose_gap_deg(&arm->rig, &arm->pose, &pose);
 }
 
-/* Lets a second pass, and gives the least depth that was on screen. */
-static double play_second(ArmController *arm)
+/* Lets a second pass, and keeps the least depth that was on screen, or a NaN. */
+static void play_second(ArmController *arm, double *nearest_cm)
 {
-    double nearest_cm = INFINITY;
     for (int i = 0; i < FRAME_HZ; i++) {
         arm_controller_tick(arm, 1.0 / FRAME_HZ);
-        nearest_cm = -worse(-nearest_cm, -fit_of(arm).nearest_cm);
+        *nearest_cm = -worse(-*nearest_cm, -fit_of(arm).nearest_cm);
     }
-    return nearest_cm;
 }
 
 static void keep_pair(Scenario *scenario, const char *name, const ArmController *arm,
@@ -70,7 +66,8 @@ void scenario_character(Scenario *scenario, const ArmRig *rig)
 {
     ArmMount mount = arm_mount_default(rig);
     ArmController arm = arm_controller(rig, &mount);
-    double nearest_cm = play_second(&arm);
+    double nearest_cm = INFINITY;
+    play_second(&arm, &nearest_cm);
     scenario_at_most(scenario, "idle_on_foot", "On foot the arm is idle",
                      gap_to_deg(&arm, ARM_POSE_IDLE), SCENARIO_EXACT, "deg");
     scenario_at_least(scenario, "idle_seen", "The idle arm is on screen",
@@ -82,7 +79,7 @@ void scenario_character(Scenario *scenario, const ArmRig *rig)
     keep_wall(scenario, &arm);
 
     arm_controller_set_mode(&arm, ARM_SEATED);
-    nearest_cm = -worse(-nearest_cm, -play_second(&arm));
+    play_second(&arm, &nearest_cm);
     scenario_at_most(scenario, "hidden_seated", "Seated, the arm is in the hidden pose",
                      gap_to_deg(&arm, ARM_POSE_HIDDEN), SCENARIO_EXACT, "deg");
     scenario_at_most(scenario, "hidden_unseen", "The hidden arm is off screen",
@@ -90,7 +87,7 @@ void scenario_character(Scenario *scenario, const ArmRig *rig)
     keep_pair(scenario, "seated", &arm, "seated: hidden");
 
     arm_controller_set_mode(&arm, ARM_ON_FOOT);
-    nearest_cm = -worse(-nearest_cm, -play_second(&arm));
+    play_second(&arm, &nearest_cm);
     scenario_at_most(scenario, "idle_again", "On getting up the arm is idle again",
                      gap_to_deg(&arm, ARM_POSE_IDLE), SCENARIO_EXACT, "deg");
     scenario_at_least(scenario, "beyond_near_plane", "The near plane never cuts the arm",

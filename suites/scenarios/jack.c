@@ -70,7 +70,7 @@ static void check_socket(Scenario *scenario, const ArmRig *rig, const JackTake *
     double miss_cm = 0, turn_deg = 0, aside_cm = 0, past_cm = -INFINITY;
     for (int i = 0; i < TAKE_FRAMES; i++) {
         JackPhase phase = take->phases[i];
-        Vec3 tip_cm = judge_within(&socket, scenario_fingertip_cm(rig, &take->poses[i]));
+        Vec3 tip_cm = judge_within(&socket, judge_reach_cm(rig, &take->poses[i], ARM_FINGERTIP));
         past_cm = worse(past_cm, tip_cm.x);
         if (phase == JACK_PLUG || phase == JACK_WITHDRAW)
             aside_cm = worse(aside_cm, hypot(tip_cm.y, tip_cm.z));

@@ -1,7 +1,6 @@
 #include "suites/scenarios/scenario.h"
 
 #include "base/memory.h"
-#include "suites/arm/judge.h"
 
 void scenario_at_most(Scenario *scenario, const char *name, const char *claim, double measured,
                       double limit, const char *unit)
@@ -23,12 +22,6 @@ void scenario_keep(Scenario *scenario, const char *name, Image image)
     text_put(picture->name, sizeof picture->name, "%s.png", name);
     image_png(&image, &picture->png);
     image_free(&image);
-}
-
-Vec3 scenario_fingertip_cm(const ArmRig *rig, const ArmPose *pose)
-{
-    Affine hand = judge_arm(rig, pose).hand;
-    return judge_effector_cm(rig, &hand, ARM_FINGERTIP);
 }
 
 Image scenario_first_person(const Scene *scene, int width_px)

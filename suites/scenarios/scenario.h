@@ -45,7 +45,5 @@ void scenario_at_least(Scenario *scenario, const char *name, const char *claim, 
 /* Frees the image. */
 void scenario_keep(Scenario *scenario, const char *name, Image image);
 
-/* On the rig's side, by the judge's kinematics. */
-Vec3 scenario_fingertip_cm(const ArmRig *rig, const ArmPose *pose);
 /* In the shape of the rig's screen. */
 Image scenario_first_person(const Scene *scene, int width_px);

@@ -4,8 +4,6 @@
 #include "suites/arm/judge.h"
 #include "suites/scenarios/scenario.h"
 
-#define FIST_THUMB_CURL 0.3
-
 static ArmController arm_in(const ArmRig *rig, ArmPoseName name)
 {
     ArmMount mount = arm_mount_default(rig);
@@ -26,10 +24,8 @@ static void keep_sheet(Scenario *scenario, const char *name, const ArmController
 
 static double overlap_cm(const ArmRig *rig, const ArmPose *pose)
 {
-    ArmPlacement placement;
     Affine boxes[ARM_PART_COUNT];
-    arm_place(rig, pose, &placement);
-    arm_boxes(&placement, boxes);
+    arm_boxes(rig, pose, boxes);
     return arm_overlap(rig, boxes).depth_cm;
 }
 
@@ -134,7 +130,7 @@ static void keep_hand(Scenario *scenario, const char *name, const ArmRig *rig, c
 static void show_fingers(Scenario *scenario, const ArmRig *rig)
 {
     ArmPose flat = arm_named_pose(rig, ARM_POSE_ZERO), fan = flat, fist = flat;
-    fist.finger_curl[ARM_THUMB] = FIST_THUMB_CURL;
+    fist.finger_curl[ARM_THUMB] = ARM_FIST_THUMB_CURL;
     for (int finger = ARM_INDEX; finger < ARM_FINGER_COUNT; finger++) {
         fan.finger_curl[finger] = 0.2 * finger - 0.1;
         fist.finger_curl[finger] = 1;
@@ -162,7 +158,7 @@ static void show_fingers(Scenario *scenario, const ArmRig *rig)
 static void show_thumb(Scenario *scenario, const ArmRig *rig)
 {
     static const char *const labels[] = {"thumb at 0", "0.3", "0.65", "1"};
-    static const double curls[] = {0, FIST_THUMB_CURL, 0.65, 1};
+    static const double curls[] = {0, ARM_FIST_THUMB_CURL, 0.65, 1};
     ArmPose poses[COUNT_OF(curls)];
     double away_cm[COUNT_OF(curls)];
     for (size_t i = 0; i < COUNT_OF(curls); i++) {
@@ -197,20 +193,22 @@ static void show_reaches(Scenario *scenario, const ArmRig *rig)
 {
     ArmPose grip = arm_named_pose(rig, ARM_POSE_GRIP);
     Affine wanted = judge_arm(rig, &grip).hand;
-    ReachRequest request = {ARM_FINGERTIP, scenario_fingertip_cm(rig, &grip), true,
+    ReachRequest request = {ARM_FINGERTIP, judge_reach_cm(rig, &grip, ARM_FINGERTIP), true,
                             quat_from_axes(wanted.x, wanted.y, wanted.z)};
     ReachResult result = keep_reach(scenario, "reach", rig, &request);
     Affine got = judge_arm(rig, &result.pose).hand;
-    scenario_at_most(scenario, "reach_lands", "The fingertip is on its target",
-                     vec3_distance(scenario_fingertip_cm(rig, &result.pose), request.target_cm),
-                     1e-8, "cm");
+    scenario_at_most(
+        scenario, "reach_lands", "The fingertip is on its target",
+        vec3_distance(judge_reach_cm(rig, &result.pose, ARM_FINGERTIP), request.target_cm), 1e-8,
+        "cm");
     scenario_at_most(scenario, "reach_turns", "The hand is turned as asked",
                      judge_turn_between_deg(&got, &wanted), 1e-6, "deg");
 
     Vec3 far_cm = vec3_scale(vec3(105, -10, 20), arm_scene_scale(rig));
     request = (ReachRequest){ARM_FINGERTIP, judge_mirror_point(rig->side, far_cm)};
     result = keep_reach(scenario, "miss", rig, &request);
-    double miss_cm = vec3_distance(scenario_fingertip_cm(rig, &result.pose), request.target_cm);
+    double miss_cm =
+        vec3_distance(judge_reach_cm(rig, &result.pose, ARM_FINGERTIP), request.target_cm);
     scenario_at_most(scenario, "miss_reported", "Out of range, the true shortfall is reported",
                      result.reachable ? miss_cm : fabs(result.error_cm - miss_cm), SCENARIO_EXACT,
                      "cm");

@@ -76,6 +76,15 @@ def test_every_listed_benchmark_runs_and_checks_its_answers(rigproof):
         assert "fail" in stale or row["name"] == "bench.skin.skinning", row
 
 
+def test_a_left_arm_with_its_fingertip_off_the_axis_answers_rightly(rigproof):
+    rig = json.loads((ROOT / "fixtures/rigs/default.json").read_text())
+    rig["side"] = "left"
+    rig["effectors_cm"]["fingertip"][1] = 1
+    (rigproof.folder / "left.json").write_text(json.dumps(rig))
+    result = rigproof.json("bench", "reach.exact", "arm.jack", "--rig", "left.json", *QUICK)
+    assert [row["verdict"] for row in result["benchmarks"]] == ["timed", "timed"]
+
+
 def test_a_worker_answers_bad_requests_and_goes_on(rigproof):
     answers = ask_worker(rigproof, {"op": "time", "passes": 1}, {"op": "later"}, [],
                          {"op": "hello", "version": 7, "benchmark": "bench.later"})

@@ -178,10 +178,8 @@ static bool thumb_is_in_fist(const ArmRig *rig, double thumb_curl)
 {
     /* Room for the rounding of the rig's numbers. */
     const double most_cm = 0.9 * ARM_CLEARANCE_CM;
-    ArmPlacement placement;
     Affine boxes[ARM_PART_COUNT];
-    arm_place(rig, &(ArmPose){.finger_curl = {thumb_curl, 1, 1, 1, 1}}, &placement);
-    arm_boxes(&placement, boxes);
+    arm_boxes(rig, &(ArmPose){.finger_curl = {thumb_curl, 1, 1, 1, 1}}, boxes);
     return arm_thumb_finger_overlap(rig, boxes).depth_cm > most_cm;
 }
 

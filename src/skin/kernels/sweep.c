@@ -15,14 +15,14 @@ static void list_moving_joints(Sweep *sweep, const Character *character)
             *APPEND(sweep->bindings, sweep->binding_count) = i;
 }
 
-static void list_rim(Sweep *sweep, const Character *character)
+static void list_boundary(Sweep *sweep, const Character *character)
 {
     bool *listed =
         memory_copy(character->vertex_is_judged, character->body->vertex_count, sizeof(bool));
     for (const SweptEdge *edge = sweep->edges; edge < sweep->edges + sweep->edge_count; edge++) {
         uint32_t end = listed[edge->a] ? edge->b : edge->a;
         if (!listed[end])
-            *APPEND(sweep->rim, sweep->rim_count) = end;
+            *APPEND(sweep->boundary, sweep->boundary_count) = end;
         listed[end] = true;
     }
     free(listed);
@@ -42,7 +42,7 @@ void sweep_init(Sweep *sweep, const Character *character)
             *APPEND(sweep->edges, sweep->edge_count) =
                 (SweptEdge){edge.a, edge.b, edge.rest_cm, edge.limit_cm - edge.rest_cm};
     }
-    list_rim(sweep, character);
+    list_boundary(sweep, character);
     list_moving_joints(sweep, character);
 }
 
@@ -50,7 +50,7 @@ void sweep_free(Sweep *sweep)
 {
     free(sweep->nodes);
     free(sweep->bindings);
-    free(sweep->rim);
+    free(sweep->boundary);
     free(sweep->vertices);
     free(sweep->edges);
     *sweep = (Sweep){0};
@@ -90,7 +90,7 @@ void sweep_skin(const Sweep *sweep, const Character *character, Posed *posed)
 {
     sweep_update_joints(sweep, character, posed);
     skin_listed(character->body, sweep->vertices, sweep->vertex_count, posed);
-    skin_listed(character->body, sweep->rim, sweep->rim_count, posed);
+    skin_listed(character->body, sweep->boundary, sweep->boundary_count, posed);
 }
 
 void sweep_skin_seams(const Sweep *sweep, const Character *character, Posed *posed)

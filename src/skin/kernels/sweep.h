@@ -11,8 +11,8 @@ typedef struct Sweep {
     size_t node_count;
     uint32_t *bindings; /* of those nodes */
     size_t binding_count;
-    uint32_t *rim; /* the ends of its edges that are not judged */
-    size_t rim_count;
+    uint32_t *boundary; /* the ends of its edges that are not judged */
+    size_t boundary_count;
     uint32_t *vertices;
     size_t vertex_count;
     SweptEdge *edges;

@@ -5,6 +5,7 @@
 /* Rounding for each node passed, as a share of the magnitudes summed: thousands of ulps. Axes and
  * rotations must be true to a tenth of it. */
 static const double ROUNDING_SHARE = 1e-12;
+/* A scale this near to uniform loosens the bound by next to nothing when its joint is dropped. */
 static const double EVEN_SHARE = 1e-4;
 enum { ROUNDINGS_BESIDE_NODES = 10 };
 

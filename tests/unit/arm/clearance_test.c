@@ -96,13 +96,6 @@ Test(arm_clearance, worked_examples)
     cr_expect_float_eq(box_overlap_cm(&lower, &upper), 0.3, 1e-12);
 }
 
-static void place_boxes(const ArmRig *rig, ArmPose pose, Affine boxes[ARM_PART_COUNT])
-{
-    ArmPlacement placement;
-    arm_place(rig, &pose, &placement);
-    arm_boxes(&placement, boxes);
-}
-
 Test(arm_clearance, every_pair_but_parent_and_child_is_tested)
 {
     ArmRig rig = arm_rig_default();
@@ -127,7 +120,7 @@ Test(arm_clearance, a_broken_box_is_never_clear)
     for (int part = ARM_UPPER_ARM; part < ARM_PART_COUNT; part++)
         for (int flat = 0; flat < 2; flat++) {
             Affine boxes[ARM_PART_COUNT];
-            place_boxes(&rig, (ArmPose){0}, boxes);
+            arm_boxes(&rig, &(ArmPose){0}, boxes);
             if (flat)
                 boxes[part].y = vec3(0, 0, 0);
             else
@@ -144,7 +137,7 @@ Test(arm_clearance, default_thumb_needs_its_socket_and_no_more)
             ArmRig rig = arm_rig_default();
             rig.side = side;
             Affine boxes[ARM_PART_COUNT];
-            place_boxes(&rig, (ArmPose){.finger_curl[ARM_THUMB] = step / 20.0}, boxes);
+            arm_boxes(&rig, &(ArmPose){.finger_curl[ARM_THUMB] = step / 20.0}, boxes);
             cr_expect_eq(arm_thumb_overlap(&rig, boxes).depth_cm, 0);
             cr_expect_gt(box_overlap_cm(&boxes[ARM_HAND], &boxes[arm_phalanx(ARM_THUMB, 0)]),
                          ARM_CLEARANCE_CM);

@@ -82,10 +82,8 @@ Test(arm_view, finds_what_corners_miss)
 static ArmViewFit fit_named(const ArmRig *rig, ArmPoseName name, double scale)
 {
     ArmPose pose = arm_named_pose(rig, name);
-    ArmPlacement placement;
     Affine boxes[ARM_PART_COUNT];
-    arm_place(rig, &pose, &placement);
-    arm_boxes(&placement, boxes);
+    arm_boxes(rig, &pose, boxes);
     return arm_view_fit(rig, boxes, scale);
 }
 
