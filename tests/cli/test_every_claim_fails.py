@@ -104,7 +104,8 @@ def test_the_selftests_fail(rigproof):
 
 
 def test_every_error_has_a_faulty_body(rigproof):
-    errors = {rule["code"] for rule in rigproof.json("list")["rules"] if rule["severity"] == "error"}
+    rules = rigproof.json("list")["rules"]
+    errors = {rule["code"] for rule in rules if rule["severity"] == "error"}
     assert errors == set(BODIES), "add a body to faulty_bodies.py"
 
 
