@@ -40,6 +40,7 @@ function(rigproof_gather_operations)
     file(READ ${header} text)
     string(REGEX MATCHALL "RigproofStatus \\(\\*[a-z0-9_]+" names "${text}")
     list(TRANSFORM names REPLACE "^.*\\*" "")
+    list(LENGTH names count)
     foreach(name ${names})
         list(FIND names ${name} bit)
         string(TOUPPER SUBJECT_${name} ability)
@@ -48,7 +49,7 @@ function(rigproof_gather_operations)
         string(APPEND entries "&${name}_operation, ")
     endforeach()
     file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/operation_table.h @ONLY CONTENT [[
-enum { @abilities@};
+enum { @abilities@OPERATION_COUNT = @count@ };
 @codecs@
 static const Operation *const operations[] = {@entries@NULL};
 ]])

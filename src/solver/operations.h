@@ -36,8 +36,7 @@ typedef struct Operation {
 
 /* Their abilities are the low bits of a subject's. */
 enum { SUBJECT_OPERATIONS = (1 << 10) - 1 };
-_Static_assert(1 << (sizeof operations / sizeof *operations - 2) <= SUBJECT_OPERATIONS,
-               "each operation needs a bit");
+_Static_assert(1 << OPERATION_COUNT <= SUBJECT_OPERATIONS + 1, "each operation needs a bit");
 
 /* Each codec's CODEC line names its request and answer. Those below are shared with the properties;
  * an operation may as well use the structs of the public header. */

@@ -1,5 +1,6 @@
 /* Preloaded by test_locks.py. Each of SQLite's pauses counts as ten seconds, and LOCK_ERRNO makes
  * every lock fail with that error, as on a file system that has none. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): the name is libc's */
 #include <errno.h>
 #include <fcntl.h>
 #include <sqlite3.h>

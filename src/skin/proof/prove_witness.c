@@ -205,7 +205,9 @@ void witness_simplify(Prover *prover, Witness *witness)
     Witness simpler = {0};
     if (witness_confirm(prover, &pair, &simpler)) {
         free(witness->turns);
-        *witness = simpler;
+        witness->turns = simpler.turns;
+        witness->turn_count = simpler.turn_count;
+        witness->posed_cm = simpler.posed_cm;
     }
     put_blamed_first(prover, witness);
 }
