@@ -92,12 +92,29 @@ static void add_json(const Body *body, const Tally *tally, cJSON *json)
     }
 }
 
+/* Clearly below that strain: the slack is far above rounding. */
+static bool is_strained_less(const Inspection *inspection, Edge edge, double strain)
+{
+    const Character *character = inspection->character;
+    const Vec3 *rest_cm = character->body->rest_cm, *posed_cm = inspection->posed->vertices_cm;
+    double length_cm = vec3_distance(rest_cm[edge.a], rest_cm[edge.b]);
+    length_cm += strain * (tear_limit_cm(&character->thresholds, length_cm) - length_cm);
+    Vec3 span = vec3_sub(posed_cm[edge.a], posed_cm[edge.b]);
+    return vec3_dot(span, span) < length_cm * length_cm * (1 - 1e-12);
+}
+
 static void inspect(const Inspection *inspection, Findings *findings)
 {
     const Character *character = inspection->character;
     const Scope *scope = inspection_scope(inspection);
     Tally tally = {.max_ratio = 1};
     for (size_t i = 0; i < scope->edge_count; i++) {
+        /* Without a report, an edge counts only if it is torn or the worst so far. */
+        double least =
+            findings->measure < inspection->limit ? findings->measure : inspection->limit;
+        if (!inspection_is_told(inspection) &&
+            is_strained_less(inspection, scope->edges[i], least))
+            continue;
         EdgeStretch edge;
         if (!stretch_of_edge(character, inspection->posed->vertices_cm, scope->edges[i], &edge) ||
             (edge.posed_cm - edge.rest_cm <= ROUNDING_CM * character->size && !edge_is_torn(&edge)))

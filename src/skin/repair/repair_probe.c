@@ -5,6 +5,7 @@
 #include "skin/repair/repair_stages.h"
 
 enum { CURL_PROBES = 2 * DIGIT_COUNT + 1, PROBES = CURL_PROBES + 40, CLIMBS = 12 };
+enum { CORNERS = 1 << AXIS_COUNT }; /* of a joint's ranges */
 /* Climbing gains less than this would need to tear. */
 static const double least_climbed_strain = 0.6;
 
@@ -13,20 +14,32 @@ typedef struct Prober {
     Inspector *inspector;
     const Sweep *sweep;
     Posed *posed;
+    Quat *corners;
     double *strains; /* the most yet, for each swept edge */
     int *probes;     /* and the probe that gave it */
     Findings findings;
 } Prober;
 
+/* CORNERS rotations for each joint in turn, as a new array. */
+static Quat *corner_rotations(const Character *character)
+{
+    Quat *corners = NEW(Quat, CORNERS * character->joint_count);
+    for (size_t i = 0; i < CORNERS * character->joint_count; i++) {
+        const Joint *joint = &character->joints[i / CORNERS];
+        double angles_deg[AXIS_COUNT];
+        for (JointAxis axis = 0; axis < AXIS_COUNT; axis++) {
+            AngleRange range = joint->ranges[axis];
+            angles_deg[axis] = i % CORNERS >> axis & 1 ? range.high_deg : range.low_deg;
+        }
+        corners[i] = joint_rotation(&character->skeleton, joint, angles_deg);
+    }
+    return corners;
+}
+
 static void turn_to_corner(const Prober *prober, const Joint *joint, unsigned corner)
 {
-    double angles_deg[AXIS_COUNT];
-    for (JointAxis axis = 0; axis < AXIS_COUNT; axis++) {
-        AngleRange range = joint->ranges[axis];
-        angles_deg[axis] = corner >> axis & 1 ? range.high_deg : range.low_deg;
-    }
     prober->posed->local[joint->node].rotation =
-        joint_rotation(&prober->character->skeleton, joint, angles_deg);
+        prober->corners[CORNERS * (joint - prober->character->joints) + corner];
 }
 
 /* One finger curled, then all but one, then all. */
@@ -53,7 +66,7 @@ static void set_probe(const Prober *prober, int probe)
         if (probe < CURL_PROBES)
             curl(prober, joint, probe);
         else
-            turn_to_corner(prober, joint, random_below(&random, 1U << AXIS_COUNT));
+            turn_to_corner(prober, joint, random_below(&random, CORNERS));
     }
 }
 
@@ -90,7 +103,7 @@ static void climb_joint(const Prober *prober, const Joint *joint, const SweptEdg
         return;
     Quat *rotation = &prober->posed->local[joint->node].rotation, best = *rotation;
     double best_cm = posed_distance_cm(prober->posed, prober->character, (Edge){edge->a, edge->b});
-    for (unsigned corner = 0; corner < 1U << AXIS_COUNT; corner++) {
+    for (unsigned corner = 0; corner < CORNERS; corner++) {
         turn_to_corner(prober, joint, corner);
         double length_cm =
             posed_distance_cm(prober->posed, prober->character, (Edge){edge->a, edge->b});
@@ -131,6 +144,7 @@ Findings repair_probe(Inspector *inspector)
                      inspector,
                      sweep,
                      posed_new(character),
+                     corner_rotations(character),
                      NEW(double, sweep->edge_count),
                      NEW(int, sweep->edge_count)};
     HandPose fist = {0};
@@ -146,6 +160,7 @@ Findings repair_probe(Inspector *inspector)
     for (int climbs = 0; climbs < CLIMBS && climb(&prober);)
         climbs++;
     posed_free(prober.posed);
+    free(prober.corners);
     free(prober.strains);
     free(prober.probes);
     return prober.findings;

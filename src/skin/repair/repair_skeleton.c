@@ -87,6 +87,8 @@ static Closest closest_chain(const Chains *chains, Vec3 point_cm, Vec3 normal, d
     for (int c = 0; c < chains->count; c++)
         for (int bone = 0; bone < chains->items[c].bone_count; bone++) {
             Vec3 offset = offset_from_bone(&chains->items[c], bone, point_cm);
+            if (vec3_length(offset) >= least) /* the penalty only adds */
+                continue;
             double facing = vec3_dot(vec3_unit_or(offset, normal), normal);
             double cost = vec3_length(offset) * (1 + penalty * smoothstep(-2 * facing));
             if (cost < least) {
