@@ -118,6 +118,22 @@ def test_lever_lists_the_vertices_that_are_past_the_configs_limit(rigproof):
     assert all(lever["distance_cm"] > report["limit_cm"] for lever in report["worst"])
 
 
+def test_repair_mends_a_broken_weight_under_any_limit(rigproof):
+    glb = Glb(sample(rigproof, "sound"))
+    weights = glb["WEIGHTS_0"]
+    weights[900, 0] = np.nan
+    glb["WEIGHTS_0"] = weights
+    configure(rigproof, limits={"skin.lint": 5})
+    report = rigproof.json("skin", "repair", glb.save(rigproof.folder / "in.glb"), "out.glb")
+    assert report["mended"] == {"broken-weights": [900]}
+    rigproof("run", "out.glb")
+
+
+def test_a_collapse_that_fails_names_the_configs_limit(rigproof):
+    configure(rigproof, limits={"skin.named_collapse": 0.1})
+    assert "limit asks for 90%" in rigproof("skin", "stretch", "sample", *FIST, code=1).stdout
+
+
 def test_a_misspelt_limit_is_refused_by_the_commands_too(rigproof):
     configure(rigproof, limits={"skin.leverr": 1})
     assert "did you mean 'skin.lever'" in rigproof.refuses("run", "sample")

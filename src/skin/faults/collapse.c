@@ -80,8 +80,11 @@ static void add_report(const Inspection *inspection, Tally tally, Text *text)
         text_add(text, "collapse: not measured, as the two bodies are not bound alike\n");
         return;
     }
-    text_addf(text, "collapse: %zu collapsed; the least volume that a vertex keeps is %.0f%%\n",
+    text_addf(text, "collapse: %zu collapsed; the least volume that a vertex keeps is %.0f%%",
               tally.collapsed, 100 * tally.least_kept);
+    if (inspection->limit < 1)
+        text_addf(text, ", and the config's limit asks for %g%%", 100 * (1 - inspection->limit));
+    text_add(text, "\n");
     if (!(tally.least_kept >= 1)) {
         text_add(text, "  ");
         add_vertex(inspection->character, tally, text);

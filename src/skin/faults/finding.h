@@ -61,11 +61,13 @@ typedef struct Finding {
     HandPose witness; /* a pose that the check found to show the worst, or has no name */
 } Finding;
 
-/* An error that the config's limit allows is left alone. */
+/* An error that the config's limit allows is left alone, but not a broken weight, which can keep
+ * every pose from being judged. */
 static inline bool finding_is_for_repair(const Finding *finding)
 {
-    return finding->rule->blame != BLAME_NONE &&
-           (finding->fails || finding->rule->severity != SEVERITY_ERROR);
+    Blame blame = finding->rule->blame;
+    return blame == BLAME_BROKEN ||
+           (blame != BLAME_NONE && (finding->fails || finding->rule->severity != SEVERITY_ERROR));
 }
 
 /* Starts as {0}. */
