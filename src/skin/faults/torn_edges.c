@@ -112,8 +112,7 @@ static void inspect(const Inspection *inspection, Findings *findings)
         /* Without a report, an edge counts only if it is torn or the worst so far. */
         double least =
             findings->measure < inspection->limit ? findings->measure : inspection->limit;
-        if (!inspection_is_told(inspection) &&
-            is_strained_less(inspection, scope->edges[i], least))
+        if (!inspection_is_told(inspection) && is_strained_less(inspection, scope->edges[i], least))
             continue;
         EdgeStretch edge;
         if (!stretch_of_edge(character, inspection->posed->vertices_cm, scope->edges[i], &edge) ||
