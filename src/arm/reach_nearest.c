@@ -451,7 +451,7 @@ static double best_flex_rad(Search *search)
     add_sample(search, nearest.flex_rad);
     search->allowed_miss_cm = nearest.value + noise_cm;
     /* A flex that is known to miss by more is not tried again. */
-    for (Sample *sample = search->samples; sample < search->samples + search->count; sample++)
+    FOR_EACH (Sample, sample, search->samples, search->count)
         sample->value = sample->value > search->allowed_miss_cm ? INFINITY : NAN;
 
     const Refinement how = {cost_at, EXACT_COST, 0, search->has_doubt ? INFINITY : 1e-8};

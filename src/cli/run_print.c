@@ -36,7 +36,7 @@ static bool share_a_reason(const Result *a, const Result *b)
 static bool print_shared_row(const ResultList *results, const Result *result, int width)
 {
     size_t before = 0, count = 0;
-    for (const Result *other = results->results; other < results->results + results->count; other++)
+    FOR_EACH (const Result, other, results->results, results->count)
         if (share_a_reason(result, other)) {
             count++;
             before += other < result;

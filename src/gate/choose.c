@@ -82,7 +82,7 @@ static Pair pair_up(const RunList *runs, const Run *anchor, bool finished_only)
 /* The path of a file that both runs read, and that changed between them; or NULL. */
 static const char *changed_between(const Run *a, const Run *b)
 {
-    for (const RunInput *input = a->inputs; input < a->inputs + a->input_count; input++) {
+    FOR_EACH (const RunInput, input, a->inputs, a->input_count) {
         const RunInput *other = run_find_input(b, input->kind, input->path);
         if (other && !text_equal(input->hash, other->hash))
             return input->path;
@@ -149,8 +149,7 @@ static bool is_same_build(const Run *a, const Run *b)
 static void check_faults_answered(Comparison *comparison, int64_t id, const BenchList *list,
                                   bool is_judged, cJSON *later)
 {
-    for (const BenchResult *result = list->results; result < list->results + list->count;
-         result++) {
+    FOR_EACH (const BenchResult, result, list->results, list->count) {
         BenchVerdict verdict = result->paired.verdict;
         const cJSON *decided = json_get(later, result->name);
         bool is_open =

@@ -8,7 +8,7 @@
 /* The hash of the input that `run` read at the place of `path` in the checkout of `named_by`. */
 static const char *hash_at(const Run *run, const char *kind, const Run *named_by, const char *path)
 {
-    for (const RunInput *input = run->inputs; input < run->inputs + run->input_count; input++)
+    FOR_EACH (const RunInput, input, run->inputs, run->input_count)
         if (text_equal(input->kind, kind) && run_same_path(run, input->path, named_by, path))
             return input->hash;
     return NULL;
@@ -23,7 +23,7 @@ static bool has_changed(const Judge *judge, const RunInput *input)
 bool judge_tested_file_changed(const Judge *judge, const Result *result)
 {
     const Run *run = judge->after;
-    for (const RunInput *input = run->inputs; input < run->inputs + run->input_count; input++) {
+    FOR_EACH (const RunInput, input, run->inputs, run->input_count) {
         bool is_tested = result->body ? text_equal(input->path, result->body)
                                       : text_equal(input->kind, "subject") ||
                                             text_equal(input->kind, "program") ||
@@ -46,7 +46,7 @@ static bool reads_a_copy(const Run *run, const RunInput *input)
 static void judge_inputs(const Judge *judge)
 {
     const Run *before = judge->before, *after = judge->after;
-    for (const RunInput *input = after->inputs; input < after->inputs + after->input_count; input++)
+    FOR_EACH (const RunInput, input, after->inputs, after->input_count)
         if (has_changed(judge, input))
             JUDGE_ADD(judge, CHANGE_INPUT, NULL, input->path,
                       "this %s differs from the baseline's at the same path", input->kind);
@@ -213,7 +213,7 @@ static bool is_pose_in(const Run *run, const RunInput *input, const char *folder
 /* A pose that was edited keeps its name, and one that was renamed keeps its contents. */
 static bool pose_still_ships(const Run *after, const RunInput *pose, const char *folder)
 {
-    for (const RunInput *input = after->inputs; input < after->inputs + after->input_count; input++)
+    FOR_EACH (const RunInput, input, after->inputs, after->input_count)
         if ((text_equal(path_name(input->path), path_name(pose->path)) ||
              text_equal(input->hash, pose->hash)) &&
             is_pose_in(after, input, folder))
@@ -238,7 +238,7 @@ static void judge_motions(const Judge *judge, const char *body, const BodySettin
                           const BodySettings *after)
 {
     const Run *old = judge->before;
-    for (const RunInput *input = old->inputs; input < old->inputs + old->input_count; input++)
+    FOR_EACH (const RunInput, input, old->inputs, old->input_count)
         if (is_pose_in(old, input, before->poses) &&
             !pose_still_ships(judge->after, input, after->poses))
             JUDGE_ADD(judge, CHANGE_MISSING, NULL, body, "%s is no longer among its poses",

@@ -188,7 +188,7 @@ Verdict result_list_verdict(const ResultList *list)
 
 const Result *result_list_find(const ResultList *list, const char *name, const char *body)
 {
-    for (const Result *result = list->results; result < list->results + list->count; result++)
+    FOR_EACH (const Result, result, list->results, list->count)
         if (text_equal(result->name, name) && text_equal(result->body, body))
             return result;
     return NULL;

@@ -53,7 +53,7 @@ static void add_counts(Result *sum, const Counts *counts, const Histogram *histo
 static void merge_measures(const ResultList *parts, int64_t end, Result *merged)
 {
     int64_t warning_at = end;
-    for (const Result *part = parts->results; part < parts->results + parts->count; part++) {
+    FOR_EACH (const Result, part, parts->results, parts->count) {
         const Share *share = part->share;
         add_counts(merged, &part->counts, part->histogram, 1);
         for (size_t i = 0; i < share->wave_count; i++)
@@ -84,7 +84,7 @@ static Result *take_worst(ResultList *parts, int64_t end, Result *merged)
 {
     Example *worst = NULL;
     Result *owner = NULL;
-    for (Result *part = parts->results; part < parts->results + parts->count; part++) {
+    FOR_EACH (Result, part, parts->results, parts->count) {
         for (size_t i = 0; i < part->example_count; i++) {
             Example *one = &part->examples[i];
             if (one->role != ROLE_WORST || one->number >= end ||
@@ -122,7 +122,7 @@ static const Result *merge_examples(ResultList *parts, int64_t end, Result *merg
 
 static bool every_failure_is_waived(const ResultList *parts)
 {
-    for (const Result *part = parts->results; part < parts->results + parts->count; part++)
+    FOR_EACH (const Result, part, parts->results, parts->count)
         if (result_has_failures(part) && part->verdict != VERDICT_WAIVED)
             return false;
     return true;
@@ -138,7 +138,7 @@ static void take_verdict(Result *merged, const Result *part)
 /* A waiver is ruled on before the sweep, so it leaves no mark in the counts. */
 static void take_ruling(const ResultList *parts, Result *merged)
 {
-    for (const Result *part = parts->results; part < parts->results + parts->count; part++) {
+    FOR_EACH (const Result, part, parts->results, parts->count) {
         if (part->is_rate || result_has_failures(part))
             continue;
         if (part->verdict == VERDICT_FAIL ||

@@ -56,7 +56,7 @@ void tally_begin_wave(Tally *tally, int64_t end)
 static void count_block(const Block *block, Counts *counts, Histogram *histogram)
 {
     counts->cases += block->done;
-    for (const BlockCase *one = block->cases; one < block->cases + block->done; one++) {
+    FOR_EACH (const BlockCase, one, block->cases, block->done) {
         counts->discards += one->status == CASE_DISCARDED;
         if (one->status == CASE_DISCARDED)
             continue;

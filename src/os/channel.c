@@ -55,12 +55,12 @@ bool channels_wait(ChannelWatch *watches, size_t count, double longest_s)
 {
     /* Packed, since poll refuses more entries than a process may have files. */
     struct pollfd *polled = NEW(struct pollfd, count), *next = polled;
-    for (const ChannelWatch *watch = watches; watch < watches + count; watch++)
+    FOR_EACH (const ChannelWatch, watch, watches, count)
         if (watch->channel != NO_CHANNEL)
             *next++ = (struct pollfd){watch->channel, watch->is_for_writing ? POLLOUT : POLLIN};
     int ready = poll(polled, (nfds_t)(next - polled), (int)ceil(1000 * longest_s));
     next = polled;
-    for (ChannelWatch *watch = watches; watch < watches + count; watch++)
+    FOR_EACH (ChannelWatch, watch, watches, count)
         watch->is_ready = watch->channel != NO_CHANNEL && next++->revents;
     free(polled);
     return ready > 0;

@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "picture/body_picture_content.h"
 
 #include "base/sets.h"
@@ -72,7 +73,7 @@ static Crop crop_of_hand(const Character *character, const Hand *hand)
     Crop crop = hand_ball(character, hand);
     uint32_t *links = sets_new(body->vertex_count);
     bool *kept = NEW(bool, body->vertex_count);
-    for (const Edge *edge = body->edges; edge < body->edges + body->edge_count; edge++)
+    FOR_EACH (const Edge, edge, body->edges, body->edge_count)
         if (holds(&crop, body, edge->a) && holds(&crop, body, edge->b))
             sets_join(links, edge->a, edge->b);
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)

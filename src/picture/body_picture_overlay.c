@@ -80,7 +80,7 @@ static void survey_seams(Survey *survey, const Seams *seams, Overlay *marked)
     const Character *character = survey->character;
     Edge *open = NULL;
     size_t open_count = 0;
-    for (const SeamPair *pair = seams->pairs; pair < seams->pairs + seams->count; pair++) {
+    FOR_EACH (const SeamPair, pair, seams->pairs, seams->count) {
         double share = seam_gap_cm(character->body, *pair, survey->vertices_cm) /
                        character->thresholds.seam_cm;
         if (share <= 1 || !focus_holds(character->focus, pair->a, pair->b, pair->b))
@@ -106,7 +106,7 @@ static void survey_patches(Survey *survey, Inspector *inspector, Overlay *marked
     for (size_t i = 0; i < findings.count; i++) {
         const Finding *finding = &findings.items[i];
         count += finding->fault_count;
-        for (const uint32_t *at = finding->items; at < finding->items + finding->count; at++)
+        FOR_EACH (const uint32_t, at, finding->items, finding->count)
             survey_pair(survey, (Edge){*at, *at}, nextafter(1, 2),
                         survey->character->vertex_is_judged[*at]);
     }

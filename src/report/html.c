@@ -2,6 +2,7 @@
 #include "report/html.h"
 
 #include "base/embedded.h"
+#include "base/memory.h"
 
 /* The rest of a longer list of changes is folded away. */
 enum { MOST_OF_A_KIND = 5 };
@@ -70,7 +71,7 @@ static const char *tone_of(const Change *change)
 
 static void add_kind(Page *page, const Change *changes, size_t count)
 {
-    for (const Change *change = changes; change < changes + count; change++) {
+    FOR_EACH (const Change, change, changes, count) {
         if (change - changes == MOST_OF_A_KIND)
             page_add(page, "<details class=\"more\"><summary>{} more of this kind</summary>\n",
                      count_phrase((int64_t)count - MOST_OF_A_KIND).text);

@@ -1,6 +1,7 @@
 /* The lists of results: each body on a line, those that need attention, and then all of them. */
 #include <string.h>
 
+#include "base/memory.h"
 #include "report/html.h"
 
 /* Past these, the rest stays folded, so that the page can still be scanned. */
@@ -24,7 +25,7 @@ static void add_bodies_with(Page *page, Verdict verdict)
                  "<span class=\"cells\">",
                  verdict_name(verdict), verdict_word(verdict), html_anchor(page, body.results).text,
                  body.results->body);
-        for (const Result *result = body.results; result < body.results + body.count; result++)
+        FOR_EACH (const Result, result, body.results, body.count)
             page_add(page, "<a class=\"{}\" href=\"#{}\" title=\"{}: {}\">{}</a>",
                      verdict_name(result->verdict), html_anchor(page, result).text, result->name,
                      verdict_word(result->verdict), marks[result->verdict]);
@@ -72,7 +73,7 @@ static void add_problems_of(Page *page, const ResultList *body, int *opened)
                  body->results->body);
     page_add(page, COLUMN_HEADS);
     for (int pictured = 1; pictured >= 0; pictured--) {
-        for (const Result *result = body->results; result < body->results + body->count; result++) {
+        FOR_EACH (const Result, result, body->results, body->count) {
             if (!needs_attention(result) || html_has_picture(result) != pictured)
                 continue;
             bool open = are_few || (is_first && (*opened)++ < MOST_OPEN_PROBLEMS);
@@ -111,7 +112,7 @@ static void add_group(Page *page, const ResultList *group, const char *name, boo
              open ? " open" : "", name, verdict, verdicts_phrase(group).text);
     page_add(page, COLUMN_HEADS);
     bool shows_a_figure = false;
-    for (const Result *result = group->results; result < group->results + group->count; result++) {
+    FOR_EACH (const Result, result, group->results, group->count) {
         bool is_above = needs_attention(result);
         bool shows = !shows_a_figure && !is_above && has_own_figure(result);
         shows_a_figure |= shows;

@@ -108,7 +108,7 @@ static void add_example(Page *page, const Result *result, const Example *example
 static void add_link_to_picture(Page *page, const Result *result)
 {
     const ResultList *all = &page->report->results;
-    for (const Result *other = all->results; other < all->results + all->count; other++) {
+    FOR_EACH (const Result, other, all->results, all->count) {
         if (!html_has_picture(other) || !places_match(result, other))
             continue;
         page_add(page, "<p>The pictures of {} are under <a href=\"#{}\">{}</a>.</p>\n",

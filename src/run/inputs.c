@@ -270,7 +270,7 @@ static void list_poses(Checkout checkout, PathList *list)
 {
     const Run *run = checkout.run;
     char *listed = NULL;
-    for (const RunInput *input = run->inputs; input < run->inputs + run->input_count; input++) {
+    FOR_EACH (const RunInput, input, run->inputs, run->input_count) {
         if (!text_equal(input->kind, "pose"))
             continue;
         char *folder = path_folder(input->path), *rest = path_join(folder, CANONICAL_REST_NAME);

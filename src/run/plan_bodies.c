@@ -24,7 +24,7 @@ static SkinFixture *read_body(const Config *config, const char *path, Error *err
 static uint64_t hash_inputs(const SkinFixture *skin)
 {
     Text inputs = {0};
-    for (const SkinInput *input = skin->inputs; input < skin->inputs + skin->input_count; input++) {
+    FOR_EACH (const SkinInput, input, skin->inputs, skin->input_count) {
         text_add(&inputs, input->path);
         text_add_bytes(&inputs, &input->hash, sizeof input->hash);
     }
@@ -95,8 +95,7 @@ static void hold(Plan *plan, PlanBody *body)
         error_write(&error, TROUBLE_LEAD "it could not be read again: %s", error.message);
     skin_fixture_free(skin);
     const char *reason = keep_reason(plan, error.message);
-    for (Check *check = plan->checks.checks; check < plan->checks.checks + plan->checks.count;
-         check++) {
+    FOR_EACH (Check, check, plan->checks.checks, plan->checks.count) {
         if (check->body == body->path) {
             check->skip = NULL;
             check->cannot_tell = reason;
@@ -127,7 +126,7 @@ bool plan_add_body(Plan *plan, const char *path, Run *run, Error *error)
     SkinFixture *skin = read_body(plan->config, path, error);
     if (!skin)
         return false;
-    for (const SkinInput *input = skin->inputs; input < skin->inputs + skin->input_count; input++)
+    FOR_EACH (const SkinInput, input, skin->inputs, skin->input_count)
         run_add_input(run, input->kind, input->path, input->hash);
     for (size_t i = 0; i < skin->warning_count; i++)
         path_list_add(&plan->warnings, skin->warnings[i]);

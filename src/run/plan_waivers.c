@@ -195,7 +195,7 @@ static bool settle_check(const Config *config, Plan *plan, size_t index, Error *
 
 static bool is_reached(const Waiver *waiver, const CheckList *list)
 {
-    for (const Check *check = list->checks; check < list->checks + list->count; check++)
+    FOR_EACH (const Check, check, list->checks, list->count)
         if (!check->skip && waiver_names(waiver, check->property.name, check->body))
             return true;
     return false;
@@ -292,7 +292,7 @@ void plan_conclude(const Plan *plan, size_t first, ResultList *results)
     for (size_t i = 0; i < results->count; i++)
         if (plan_ruling(plan, first + i))
             conclude_waivers(plan_ruling(plan, first + i), &results->results[i]);
-    for (Result *result = results->results; result < results->results + results->count; result++)
+    FOR_EACH (Result, result, results->results, results->count)
         if (result->verdict == VERDICT_FAIL && text_equal(result->name, STAGED_PROPERTY))
             result_set_reason(result, VERDICT_WAIVED,
                               "these poses are only staged, so they do not gate; mend them before "

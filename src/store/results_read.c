@@ -50,7 +50,7 @@ static void drop_untold_inputs(Result *result)
 {
     const Example *worst = result_worst_example(result), *second = result_second_example(result);
     bool is_sound = result->verdict == VERDICT_PASS || result->verdict == VERDICT_MEASURED;
-    for (Example *one = result->examples; one < result->examples + result->example_count; one++) {
+    FOR_EACH (Example, one, result->examples, result->example_count) {
         if (is_sound || (one != worst && one != second)) {
             cJSON_Delete(one->input);
             one->input = NULL;

@@ -10,7 +10,7 @@
 
 const RunInput *run_find_input(const Run *run, const char *kind, const char *path)
 {
-    for (const RunInput *input = run->inputs; input < run->inputs + run->input_count; input++)
+    FOR_EACH (const RunInput, input, run->inputs, run->input_count)
         if (text_equal(input->kind, kind) && (!path || text_equal(input->path, path)))
             return input;
     return NULL;

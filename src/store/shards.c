@@ -143,7 +143,7 @@ Shard **shards_choose(const ShardList *list)
 {
     assert(list->count > 0);
     Shard **chosen = NEW(Shard *, (size_t)list->shards->run.shards);
-    for (Shard *shard = list->shards; shard < list->shards + list->count; shard++) {
+    FOR_EACH (Shard, shard, list->shards, list->count) {
         Shard **place = &chosen[shard->run.shard - 1];
         if (shard->run.shard_done && !shard->superseded &&
             (!*place || shard->run.recency > (*place)->run.recency))

@@ -58,7 +58,7 @@ static double pull_of_vertex(const Character *character, const Posed *posed, uin
     Vec3 due_cm = affine_point(&posed->world[home], affine_point(&to_bone, body->rest_cm[vertex]));
     InfluenceList list = body_influences(body, vertex);
     double most_cm = 0;
-    for (const Influence *one = list.items; one < list.items + list.count; one++) {
+    FOR_EACH (const Influence, one, list.items, list.count) {
         Vec3 carried_cm = affine_point(&posed->palette[one->binding], body->bind_cm[vertex]);
         double cm = fabs(one->weight) * vec3_distance(carried_cm, due_cm);
         bones[one->node].cm = fmax(bones[one->node].cm, cm);

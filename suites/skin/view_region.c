@@ -39,7 +39,7 @@ static void spread(const Body *body, const bool *faulty, bool *found)
 {
     uint32_t *sets = sets_new(body->vertex_count);
     bool *reached = NEW(bool, body->vertex_count);
-    for (const Edge *edge = body->edges; edge < body->edges + body->edge_count; edge++)
+    FOR_EACH (const Edge, edge, body->edges, body->edge_count)
         if ((faulty[edge->a] || found[edge->a]) && (faulty[edge->b] || found[edge->b]))
             sets_join(sets, edge->a, edge->b);
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)

@@ -23,8 +23,7 @@ static void draw_bind_pose(Trial *trial, Body *body, double size, Random *random
 {
     static const char *const kinds[] = {"rest", "other"};
     double amount = trial_choose(trial, "bind_pose", kinds, COUNT_OF(kinds));
-    for (Binding *binding = body->bindings; binding < body->bindings + body->binding_count;
-         binding++) {
+    FOR_EACH (Binding, binding, body->bindings, body->binding_count) {
         Vec3 shift_cm = random_vector(random, amount * size);
         Quat turn = quat_from_rotation_vector(random_vector(random, amount * 0.4));
         Vec3 scale = vec3_add(vec3(1, 1, 1), random_vector(random, amount * 0.2));

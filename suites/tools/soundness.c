@@ -108,7 +108,7 @@ static double most_growth_cm(Climber *climber, const Edge *pairs, size_t count)
         posed_update(climber->posed, climber->character);
         Edge worst = pairs[0];
         double worst_cm = -INFINITY;
-        for (const Edge *ends = pairs; ends < pairs + count; ends++) {
+        FOR_EACH (const Edge, ends, pairs, count) {
             double growth_cm =
                 vec3_distance(posed_cm[ends->a], posed_cm[ends->b]) - rest_length_cm(body, *ends);
             if (growth_cm > worst_cm) {

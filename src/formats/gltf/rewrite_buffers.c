@@ -83,7 +83,7 @@ void gltf_rewrite_gather(GltfWriter *writer, const Gltf *source)
             text_add_bytes(&writer->bin, source->buffers[i].data, source->buffers[i].length);
     }
     Slice *slices = list_slices(writer->json, &count);
-    for (const Slice *slice = slices; slice < slices + count; slice++) {
+    FOR_EACH (const Slice, slice, slices, count) {
         bool has_data = slice->buffer < source->buffer_count &&
                         source->buffers[slice->buffer].data &&
                         slice->end <= source->buffers[slice->buffer].length;

@@ -47,8 +47,7 @@ void segments_init(Segments *segments, const Character *character, const Hand *h
     for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++)
         if (hand->fingers[digit].count > 0)
             add_finger(segments, digit);
-    for (BoneSegment *bone = segments->bones; bone < segments->bones + segments->bone_count;
-         bone++) {
+    FOR_EACH (BoneSegment, bone, segments->bones, segments->bone_count) {
         bone->length_cm = vec3_distance(bone->from_cm, bone->to_cm);
         bone->along = vec3_unit_or(vec3_sub(bone->to_cm, bone->from_cm), vec3(0, 0, 0));
         bone->back = back_of(segments, bone);
@@ -74,8 +73,7 @@ const BoneSegment *segments_nearest(const Segments *segments, Digit digit, Vec3 
     static const double tie_share = 1 - 1e-4;
     const BoneSegment *nearest = NULL;
     double least_cm2 = INFINITY;
-    for (const BoneSegment *bone = segments->bones; bone < segments->bones + segments->bone_count;
-         bone++) {
+    FOR_EACH (const BoneSegment, bone, segments->bones, segments->bone_count) {
         if (digit != DIGIT_NONE && bone->digit != digit)
             continue;
         Vec3 away_cm = segment_offset_cm(bone, point_cm, 0);
@@ -105,7 +103,7 @@ static void add_vertex(const Segments *segments, uint32_t vertex, double area_cm
     const Body *body = segments->character->body;
     InfluenceList list = body_influences(body, vertex);
     skin->centre_cm = vec3_add_scaled(skin->centre_cm, body->rest_cm[vertex], area_cm2);
-    for (const Influence *one = list.items; one < list.items + list.count; one++)
+    FOR_EACH (const Influence, one, list.items, list.count)
         hand_carry_weight(segments->hand, segments->joint_of_node[one->node],
                           one->weight * area_cm2, skin->carried);
 }

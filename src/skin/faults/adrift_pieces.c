@@ -69,8 +69,7 @@ static const SkinPatch *host_of(const Survey *survey, const BoneSegment *bone, i
     const Segments *segments = &survey->segments;
     const SkinPatch *best = NULL;
     double most = 0;
-    for (const BoneSegment *other = segments->bones; other < segments->bones + segments->bone_count;
-         other++) {
+    FOR_EACH (const BoneSegment, other, segments->bones, segments->bone_count) {
         const SkinPatch *host = &survey->hosts[other - segments->bones];
         double say = host->area_cm2 * pow(0.1, fabs((double)(other - bone)));
         if (other->digit == bone->digit && say > most &&
@@ -139,8 +138,7 @@ static bool fits_own_bone(const Survey *survey, const SkinPatch *whole, const Bo
     Vec3 at_cm = patch_centre_cm(whole);
     double limit_cm = fmax(nearly_as_near * vec3_length(segment_offset_cm(home, at_cm, 0)),
                            on_bone_cm * survey->character->size);
-    for (const BoneSegment *bone = segments->bones; bone < segments->bones + segments->bone_count;
-         bone++)
+    FOR_EACH (const BoneSegment, bone, segments->bones, segments->bone_count)
         if (bone->digit != home->digit && bone->is_phalanx &&
             whole->carried[bone->joint] > whole->area_cm2 / 2 &&
             vec3_length(segment_offset_cm(bone, at_cm, 0)) < limit_cm)

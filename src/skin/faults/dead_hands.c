@@ -272,7 +272,7 @@ static void add_json(const Body *body, const HandOwnership *hands, size_t count,
     cJSON *list = cJSON_AddArrayToObject(json, "hands");
     cJSON *owned = cJSON_AddObjectToObject(json, "bones");
     cJSON *touched = cJSON_AddObjectToObject(json, "touched");
-    for (const HandOwnership *own = hands; own < hands + count; own++) {
+    FOR_EACH (const HandOwnership, own, hands, count) {
         cJSON *item = json_append_object(list);
         json_add_string(item, "side", hand_side_letter(own->hand->side));
         cJSON_AddBoolToObject(item, "dead", own->dead != 0);
@@ -306,7 +306,7 @@ static void inspect(const Inspection *inspection, Findings *findings)
         count = judge_hands(inspection, hands, &findings->cannot_tell);
     else if (!findings->cannot_tell)
         findings->cannot_tell = "the body has no finger bones to own its skin";
-    for (HandOwnership *own = hands; own < hands + count; own++) {
+    FOR_EACH (HandOwnership, own, hands, count) {
         note_idle(own, findings);
         if (own->dead && !note_dead(character->focus, own, findings))
             own->dead = 0;

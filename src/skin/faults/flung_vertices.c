@@ -34,7 +34,7 @@ static void add_report(const Inspection *inspection, const Tally *tally, double 
               tally->flung, tally->flung == 1 ? "vertex moves" : "vertices move", inspection->limit,
               max_cm);
     size_t listed = inspection_listed(inspection, tally->flung, tally->worst_count);
-    for (const Travel *travel = tally->worst; travel < tally->worst + listed; travel++) {
+    FOR_EACH (const Travel, travel, tally->worst, listed) {
         text_addf(text, "  %s vertex %u moves %.2f cm; it follows ",
                   tally->flung ? "flung" : "farthest:", travel->vertex, travel->cm);
         character_add_bones(inspection->character, travel->vertex, text);

@@ -72,7 +72,7 @@ static double *bind_gaps_cm(const Character *character, const Affine *palette, c
             Vec3 bind_cm = body->bind_cm[primitive->first_vertex + i];
             Vec3 expected_cm = affine_point(&palette[reference], bind_cm);
             InfluenceList list = body_influences(body, primitive->first_vertex + i);
-            for (const Influence *it = list.items; it < list.items + list.count; it++) {
+            FOR_EACH (const Influence, it, list.items, list.count) {
                 Vec3 at_cm = affine_point(&palette[it->binding], bind_cm);
                 gap_cm[it->node] = worse(gap_cm[it->node], vec3_distance(at_cm, expected_cm));
             }

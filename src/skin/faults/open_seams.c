@@ -1,4 +1,5 @@
 /* Seams that a pose parts. Linear in the pairs. */
+#include "base/memory.h"
 #include "skin/faults/check.h"
 #include "skin/faults/worst.h"
 
@@ -34,7 +35,7 @@ static void add_report(const Inspection *inspection, const Tally *tally, Text *t
     text_addf(text, "seams: %zu open; the widest gap is %.3f cm, against a limit of %.3f\n",
               tally->open, tally->max_cm, inspection->limit);
     size_t listed = inspection_listed(inspection, tally->failing, tally->worst_count);
-    for (const Gap *gap = tally->worst; gap < tally->worst + listed; gap++) {
+    FOR_EACH (const Gap, gap, tally->worst, listed) {
         text_addf(text, "  %s seam %u-%u: parts by %.2f cm%s", tally->failing ? "open" : "widest",
                   gap->pair.a, gap->pair.b, gap->cm,
                   gap->pair.touching ? ", between rigid pieces" : "");
@@ -49,7 +50,7 @@ static void add_json(const Body *body, const Tally *tally, cJSON *json)
     cJSON_AddNumberToObject(json, "open_hand_seams", (double)tally->failing);
     cJSON_AddNumberToObject(json, "max_seam_gap_cm", tally->max_cm);
     cJSON *worst = cJSON_AddArrayToObject(json, "seams");
-    for (const Gap *gap = tally->worst; gap < tally->worst + tally->worst_count; gap++) {
+    FOR_EACH (const Gap, gap, tally->worst, tally->worst_count) {
         cJSON *item = report_json_ends(worst, body, (Edge){gap->pair.a, gap->pair.b});
         cJSON_AddNumberToObject(item, "gap_cm", gap->cm);
         cJSON_AddBoolToObject(item, "in_hand", gap->pair.in_hand);

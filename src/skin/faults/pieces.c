@@ -38,9 +38,8 @@ static void *make_pieces(Inspector *inspector)
     const Body *body = inspector->character->body;
     Pieces pieces = {.first_of = join_vertices(body, inspector_seams(inspector)),
                      .triangles = NEW(Triangle, body->triangle_count)};
-    const Triangle *end = body->triangles + body->triangle_count;
     size_t *next = NEW(size_t, body->vertex_count), start = 0; /* first a count, then a place */
-    for (const Triangle *one = body->triangles; one < end; one++)
+    FOR_EACH (const Triangle, one, body->triangles, body->triangle_count)
         next[pieces.first_of[one->corners[0]]] += is_skin(body, one->corners);
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
         size_t count = next[vertex];
@@ -49,7 +48,7 @@ static void *make_pieces(Inspector *inspector)
         next[vertex] = start;
         start += count;
     }
-    for (const Triangle *one = body->triangles; one < end; one++)
+    FOR_EACH (const Triangle, one, body->triangles, body->triangle_count)
         if (is_skin(body, one->corners))
             pieces.triangles[next[pieces.first_of[one->corners[0]]]++] = *one;
     for (size_t i = 0; i < pieces.count; i++)

@@ -1,5 +1,6 @@
 #include "skin/faults/seams.h"
 
+#include "base/memory.h"
 #include "base/sets.h"
 
 #define NONE UINT32_MAX
@@ -71,7 +72,7 @@ static bool weighted_alike(const Body *body, uint32_t a, uint32_t b, Likeness li
     bool alike = ours.count == theirs.count;
     for (const Influence *our = ours.items; alike && our < ours.items + ours.count; our++) {
         alike = false;
-        for (const Influence *their = theirs.items; their < theirs.items + theirs.count; their++)
+        FOR_EACH (const Influence, their, theirs.items, theirs.count)
             alike |= likeness == SAME_BINDINGS
                          ? our->binding == their->binding && our->weight == their->weight
                          : our->node == their->node && fabs(our->weight - their->weight) < 1e-4;
@@ -119,7 +120,7 @@ static void mark_touching(const Body *body, Seams *seams)
     uint32_t *pieces = sets_new(body->vertex_count);
     for (size_t i = 0; i < body->edge_count; i++)
         sets_join(pieces, body->edges[i].a, body->edges[i].b);
-    for (const SeamPair *pair = seams->pairs; pair < seams->pairs + seams->count; pair++)
+    FOR_EACH (const SeamPair, pair, seams->pairs, seams->count)
         if (weighted_alike(body, pair->a, pair->b, SAME_NODES))
             sets_join(pieces, pair->a, pair->b);
     bool *bends = NEW(bool, body->vertex_count);
@@ -127,7 +128,7 @@ static void mark_touching(const Body *body, Seams *seams)
         uint32_t piece = sets_find(pieces, vertex);
         bends[piece] = bends[piece] || !weighted_alike(body, vertex, piece, SAME_NODES);
     }
-    for (SeamPair *pair = seams->pairs; pair < seams->pairs + seams->count; pair++) {
+    FOR_EACH (SeamPair, pair, seams->pairs, seams->count) {
         uint32_t a = sets_find(pieces, pair->a), b = sets_find(pieces, pair->b);
         pair->touching = a != b && !bends[a] && !bends[b];
     }

@@ -1,6 +1,7 @@
 /* A dense mesh rips into sheets through edges that are each too short to count as torn, so the area
  * is what shows it. A triangle is stretched when one of its edges passes the tear ratio, and a
  * patch is stretched triangles that meet at corners, also across seams. Linear in the triangles. */
+#include "base/memory.h"
 #include "base/sets.h"
 #include "skin/faults/check.h"
 #include "skin/faults/stretch.h"
@@ -164,7 +165,7 @@ static void add_report(const Inspection *inspection, const Tally *tally, Text *t
         "patches: %zu shredded; the most that one gains is %.1f cm², against a limit of %.1f\n",
         tally->shredded, tally->max_gain_cm2, inspection->limit);
     size_t listed = inspection_listed(inspection, tally->shredded_in_hand, tally->worst_count);
-    for (const Patch *patch = tally->worst; patch < tally->worst + listed; patch++) {
+    FOR_EACH (const Patch, patch, tally->worst, listed) {
         text_addf(text,
                   "  shredded patch of %zu triangles: gains %.1f cm², most at vertex %u, which "
                   "follows ",
@@ -181,7 +182,7 @@ static void add_json(const Body *body, const Tally *tally, cJSON *json)
     cJSON_AddNumberToObject(json, "shredded_hand_patches", (double)tally->shredded_in_hand);
     cJSON_AddNumberToObject(json, "max_patch_gain_cm2", tally->max_gain_cm2);
     cJSON *worst = cJSON_AddArrayToObject(json, "patches");
-    for (const Patch *patch = tally->worst; patch < tally->worst + tally->worst_count; patch++) {
+    FOR_EACH (const Patch, patch, tally->worst, tally->worst_count) {
         cJSON *item = json_append_object(worst);
         cJSON_AddNumberToObject(item, "triangles", (double)patch->triangle_count);
         cJSON_AddNumberToObject(item, "gain_cm2", patch->gain_cm2);

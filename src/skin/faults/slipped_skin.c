@@ -169,7 +169,7 @@ static bool follows_fingers(const Survey *survey, const Piece *piece)
 static void visit_skin(Survey *survey, const Pieces *pieces,
                        void (*visit)(Survey *, const Piece *, const Triangle *))
 {
-    for (const Piece *piece = pieces->items; piece < pieces->items + pieces->count; piece++)
+    FOR_EACH (const Piece, piece, pieces->items, pieces->count)
         if (follows_fingers(survey, piece))
             for (size_t i = 0; i < piece->count; i++)
                 visit(survey, piece, &piece->triangles[i]);
@@ -224,7 +224,8 @@ static bool tears_in_fist(const Character *character, const Hand *hand)
     hand_pose_apply(&fist, posed->local);
     posed_update(posed, character);
     bool tears = false;
-    for (const Edge *ends = body->edges; ends < body->edges + body->edge_count && !tears; ends++) {
+    for (size_t i = 0; i < body->edge_count && !tears; i++) {
+        const Edge *ends = &body->edges[i];
         EdgeStretch edge;
         tears = stretch_of_edge(character, posed->vertices_cm, *ends, &edge) && edge.strain > 1 &&
                 (character_joint_moves(character, hand->joints[0].node, ends->a) ||

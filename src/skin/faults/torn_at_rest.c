@@ -41,7 +41,7 @@ static double carried_cm(const Body *body, const Affine *palette, size_t vertex,
 {
     InfluenceList list = body_influences(body, vertex);
     double most_cm = 0;
-    for (const Influence *it = list.items; it < list.items + list.count; it++)
+    FOR_EACH (const Influence, it, list.items, list.count)
         most_cm = fmax(most_cm, vec3_length(affine_vector(&palette[it->binding], step_cm)));
     return most_cm;
 }
@@ -56,7 +56,7 @@ static void inspect(const Inspection *inspection, Findings *findings)
     Affine *palette = NEW(Affine, body->binding_count);
     skin_palette(body, body->rest_world, palette);
     double *growth_cm = NEW(double, body->vertex_count);
-    for (const Edge *edge = body->edges; edge < body->edges + body->edge_count; edge++) {
+    FOR_EACH (const Edge, edge, body->edges, body->edge_count) {
         uint32_t a = edge->a, b = edge->b;
         if (!character_judges_edge(character, *edge))
             continue;

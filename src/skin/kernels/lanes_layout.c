@@ -131,7 +131,7 @@ static uint32_t *survey_bones(Lanes *lanes, const Member *members)
 {
     const Body *body = lanes->mesh.body;
     uint32_t *numbers = NEW(uint32_t, body->binding_count + 1);
-    for (const Member *member = members; member < members + lanes->slot_count; member++) {
+    FOR_EACH (const Member, member, members, lanes->slot_count) {
         Vec3 bind_cm = body->bind_cm[member->vertex];
         double weight = 0, sum = 0;
         for (uint32_t i = 0; i < member->count; i++) {

@@ -19,7 +19,7 @@ static void list_boundary(Sweep *sweep, const Character *character)
 {
     bool *listed =
         memory_copy(character->vertex_is_judged, character->body->vertex_count, sizeof(bool));
-    for (const SweptEdge *edge = sweep->edges; edge < sweep->edges + sweep->edge_count; edge++) {
+    FOR_EACH (const SweptEdge, edge, sweep->edges, sweep->edge_count) {
         uint32_t end = listed[edge->a] ? edge->b : edge->a;
         if (!listed[end])
             *APPEND(sweep->boundary, sweep->boundary_count) = end;
@@ -107,7 +107,7 @@ double sweep_max_strain(const Sweep *sweep, const Character *character, const Po
 {
     (void)character;
     double most = 0;
-    for (const SweptEdge *edge = sweep->edges; edge < sweep->edges + sweep->edge_count; edge++) {
+    FOR_EACH (const SweptEdge, edge, sweep->edges, sweep->edge_count) {
         /* Comparing squares spares the root and the division for all but a new worst edge. The
          * slack is far above rounding, so the result does not depend on the edges' order. */
         Vec3 span = vec3_sub(posed->vertices_cm[edge->a], posed->vertices_cm[edge->b]);

@@ -36,7 +36,7 @@ bool names_unmoved_finger(const char *name, const HandList *hands, const uint8_t
     if (meant.digit == DIGIT_NONE || meant.segment == SEGMENT_TIP)
         return false;
     bool exists = false;
-    for (const Hand *hand = hands->items; hand && hand < hands->items + hands->count; hand++) {
+    FOR_EACH (const Hand, hand, hands->items, hands->count) {
         if (meant.side && hand->side != meant.side)
             continue;
         HandFinger finger = hand->fingers[meant.digit];
@@ -96,7 +96,7 @@ static char *pose_bone_name(const Body *body, int node)
 {
     const ModelNode *own = &body->nodes[node];
     size_t earlier = 0;
-    for (const ModelNode *other = body->nodes; other < body->nodes + body->node_count; other++)
+    FOR_EACH (const ModelNode, other, body->nodes, body->node_count)
         earlier += text_equal(other->name, own->name) &&
                    (other->is_joint == own->is_joint ? other < own : other->is_joint);
     return earlier ? text_format("%s_%zu", own->name, earlier + 1) : text_copy(own->name);

@@ -33,6 +33,8 @@
 
 #include <string.h>
 
+#include "base/memory.h"
+
 /* Adds the terms of the joint and its ancestors that are not there yet, parents first. */
 static int term_for(Span *span, int joint)
 {
@@ -63,7 +65,7 @@ static void add_vertex(Span *span, uint32_t vertex, double sign)
     InfluenceList list = body_influences(body, vertex);
     Vec3 bind_cm = body->bind_cm[vertex];
     double distance_cm = vec3_length(bind_cm);
-    for (const Influence *one = list.items; one < list.items + list.count; one++) {
+    FOR_EACH (const Influence, one, list.items, list.count) {
         const ProofBinding *binding = &span->model->bindings[one->binding];
         add_share(span, term_for(span, binding->joint), affine_point(&binding->link, bind_cm),
                   sign * one->weight);

@@ -43,7 +43,7 @@ static bool choose_split(Span *span, Split *split)
 {
     double most_cm = 0;
     *split = (Split){0};
-    for (SpanTerm *term = span->terms; term < span->terms + span->term_count; term++)
+    FOR_EACH (SpanTerm, term, span->terms, span->term_count)
         for (int axis = 0; axis < AXIS_COUNT; axis++)
             if (term->doubt_cm[axis] > most_cm) {
                 most_cm = term->doubt_cm[axis];

@@ -48,8 +48,7 @@ double span_climb(Span *span, const bool *is_free)
 void witness_apply(const Witness *witness, const Character *character, Posed *posed)
 {
     posed_reset(posed, character);
-    for (const JointTurn *turn = witness->turns;
-         turn && turn < witness->turns + witness->turn_count; turn++)
+    FOR_EACH (const JointTurn, turn, witness->turns, witness->turn_count)
         posed->local[turn->joint->node].rotation =
             joint_rotation(&character->skeleton, turn->joint, turn->angles_deg);
 }

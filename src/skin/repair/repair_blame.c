@@ -52,8 +52,7 @@ uint16_t *repair_blame(const Character *character, const Findings *findings)
         if (!finding_is_for_repair(finding))
             continue;
         assert(finding->rule->subject == OF_VERTICES || finding->rule->blame == BLAME_DEAD);
-        for (const uint32_t *item = finding->items; item < finding->items + finding->count;
-             item++) {
+        FOR_EACH (const uint32_t, item, finding->items, finding->count) {
             if (finding->rule->subject == OF_VERTICES)
                 blame[*item] |= BLAME_BIT(finding->rule->blame);
             else

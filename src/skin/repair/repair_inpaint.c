@@ -35,7 +35,7 @@ static size_t kept_weights(const Painter *painter, size_t vertex)
     InfluenceList list = body_influences(body, vertex);
     size_t count = 0;
     double sum = 0;
-    for (const Influence *item = list.items; item < list.items + list.count; item++) {
+    FOR_EACH (const Influence, item, list.items, list.count) {
         if (character_moves_node(character, item->node) &&
             vec3_distance(body->rest_cm[vertex], body->rest_world[item->node].origin) >
                 painter->lever_cm)
@@ -104,7 +104,7 @@ static void find_rim(const Painter *painter, Hole *hole)
         hole->is_guided &= guide_at(painter, point) != NULL;
         note_nodes(painter, hole, guide_at(painter, point));
         IndexList around = weld_neighbours(&painter->surface->graph, point);
-        for (const uint32_t *next = around.items; next < around.items + around.count; next++) {
+        FOR_EACH (const uint32_t, next, around.items, around.count) {
             if (painter->source[*next] == NO_VERTEX)
                 continue;
             RimEdge *edge = APPEND(hole->rim, hole->rim_count);
@@ -137,7 +137,7 @@ static void load_node(const Painter *painter, const Hole *hole, int node, double
                 load[row] += laplacian_stiffness(painter->surface, point, around.items[i]) *
                              unguided_step(painter, point, around.items[i], node);
     }
-    for (const RimEdge *edge = hole->rim; edge < hole->rim + hole->rim_count; edge++)
+    FOR_EACH (const RimEdge, edge, hole->rim, hole->rim_count)
         load[edge->row] += edge->stiffness *
                            (blend_weight(&edge->healthy, node) -
                             blend_weight(guide_at(painter, edge->outside), node) +
@@ -156,7 +156,7 @@ static void solve_hole(const Painter *painter, const Hole *hole)
     for (size_t i = 0; i < hole->rim_count; i++)
         hold[hole->rim[i].row] += hole->rim[i].stiffness;
     Laplacian *laplacian = laplacian_new(surface, hole->points, hole->count, hold, painter->row_of);
-    for (const int *node = hole->nodes; node < hole->nodes + hole->node_count; node++) {
+    FOR_EACH (const int, node, hole->nodes, hole->node_count) {
         load_node(painter, hole, *node, load);
         laplacian_solve(laplacian, load, correction);
         for (size_t row = 0; row < hole->count; row++) {
@@ -321,7 +321,7 @@ void repair_inpaint(const Surface *surface, const Guide *guide, const uint16_t *
         IndexList members = weld_members(&surface->weld, point);
         uint32_t *source = &painter.source[point];
         *source = NO_VERTEX;
-        for (const uint32_t *v = members.items; v < members.items + members.count; v++)
+        FOR_EACH (const uint32_t, v, members.items, members.count)
             if ((*source == NO_VERTEX || (blame[*source] && !blame[*v])) &&
                 kept_weights(&painter, *v) > 0)
                 *source = *v;

@@ -59,8 +59,7 @@ static void set_probe(const Prober *prober, int probe)
 {
     const Character *character = prober->character;
     Random random = random_stream(0, (uint64_t)probe);
-    for (const Joint *joint = character->joints; joint < character->joints + character->joint_count;
-         joint++) {
+    FOR_EACH (const Joint, joint, character->joints, character->joint_count) {
         if (joint->role == ROLE_WRIST)
             random = random_stream(0, (uint64_t)probe);
         if (probe < CURL_PROBES)

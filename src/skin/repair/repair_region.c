@@ -155,7 +155,7 @@ static void spread_over_alike(const Grower *grower)
         IndexList around = weld_neighbours(&surface->graph, surface->weld.group_of[queue[next]]);
         for (size_t i = 0; i < around.count; i++) {
             IndexList members = weld_members(&surface->weld, around.items[i]);
-            for (const uint32_t *v = members.items; v < members.items + members.count; v++)
+            FOR_EACH (const uint32_t, v, members.items, members.count)
                 if (!grower->region[*v] &&
                     grower->mismatch_cm[*v] > least_slack_cm * surface->character->size &&
                     weighs_alike(body, queue[next], *v))
@@ -256,14 +256,14 @@ static void settle_seam(const Grower *grower, IndexList members)
 {
     uint32_t best = NO_VERTEX;
     double least = INFINITY;
-    for (const uint32_t *v = members.items; v < members.items + members.count; v++) {
+    FOR_EACH (const uint32_t, v, members.items, members.count) {
         if (!(grower->faults[*v] & BLAME_BIT(BLAME_SEAM)) || grower->region[*v])
             continue;
         double value = misfit(grower, *v);
         best = value < least ? *v : best;
         least = fmin(least, value);
     }
-    for (const uint32_t *v = members.items; v < members.items + members.count; v++)
+    FOR_EACH (const uint32_t, v, members.items, members.count)
         if (best != NO_VERTEX && grower->faults[*v] & BLAME_BIT(BLAME_SEAM) &&
             !weighs_alike(grower->surface->character->body, best, *v))
             blame(grower, *v);
