@@ -20,8 +20,7 @@ void memory_exhausted(void) __attribute__((noreturn));
 /* Appends a zeroed element to `array` of `count` elements and gives its address. */
 #define APPEND(array, count)                                                                       \
     ((array) = memory_grow(array, count, sizeof(__typeof__(*(array)))), &(array)[(count)++])
-/* Points `item` at each element. An empty array may be NULL, to which C lets not even 0 be added.
- */
+/* Points `item` at each element. An empty array may be NULL, and NULL + 0 is undefined. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot have them */
 #define FOR_EACH(Type, item, array, count)                                                         \
     for (Type *item = (array); (count) > 0 && item < (array) + (count); item++)
