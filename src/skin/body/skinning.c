@@ -16,20 +16,6 @@ void skin_palette(const Body *body, const Affine *world, Affine *palette)
         palette[i] = affine_mul(&world[body->bindings[i].node], &body->bindings[i].inverse_bind);
 }
 
-Vec3 skin_vertex(const Body *body, const Affine *palette, size_t vertex)
-{
-    InfluenceList list = body_influences(body, vertex);
-    Vec3 bind_cm = body->bind_cm[vertex];
-    if (list.count == 0)
-        return bind_cm;
-    Vec3 sum = {0};
-    for (size_t i = 0; i < list.count; i++) {
-        Vec3 image = affine_point(&palette[list.items[i].binding], bind_cm);
-        sum = vec3_add_scaled(sum, image, list.items[i].weight);
-    }
-    return sum;
-}
-
 void skin_vertices(const Body *body, const Affine *palette, Vec3 *posed_cm)
 {
     for (size_t vertex = 0; vertex < body->vertex_count; vertex++)

@@ -13,7 +13,20 @@ void skin_world_matrices(const Body *body, const Transform *local, Affine *world
 /* World × inverse bind. `palette` has binding_count elements. */
 void skin_palette(const Body *body, const Affine *world, Affine *palette);
 /* One vertex, in centimetres. */
-Vec3 skin_vertex(const Body *body, const Affine *palette, size_t vertex);
+static inline Vec3 skin_vertex(const Body *body, const Affine *palette, size_t vertex)
+{
+    InfluenceList list = body_influences(body, vertex);
+    Vec3 bind_cm = body->bind_cm[vertex];
+    if (list.count == 0)
+        return bind_cm;
+    Vec3 sum = {0};
+    for (size_t i = 0; i < list.count; i++) {
+        Vec3 image = affine_point(&palette[list.items[i].binding], bind_cm);
+        sum = vec3_add_scaled(sum, image, list.items[i].weight);
+    }
+    return sum;
+}
+
 /* `posed_cm` has vertex_count elements. Linear in the influences. */
 void skin_vertices(const Body *body, const Affine *palette, Vec3 *posed_cm);
 /* The weighted sum of the vertex's matrices; the identity when it has none. */

@@ -59,14 +59,6 @@ void segments_free(Segments *segments)
     free(segments->joint_of_node);
 }
 
-Vec3 segment_offset_cm(const BoneSegment *bone, Vec3 point_cm, double beyond_cm)
-{
-    Vec3 step_cm = vec3_sub(point_cm, bone->from_cm);
-    double length_cm = bone->length_cm + (bone->is_last ? beyond_cm : 0);
-    return vec3_add_scaled(step_cm, bone->along,
-                           -clamp(vec3_dot(step_cm, bone->along), 0, length_cm));
-}
-
 const BoneSegment *segments_nearest(const Segments *segments, Digit digit, Vec3 point_cm)
 {
     /* Outside a bend two bones are equally near, and rounding must not choose between them. */

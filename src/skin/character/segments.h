@@ -30,7 +30,14 @@ void segments_init(Segments *segments, const Character *character, const Hand *h
 void segments_free(Segments *segments);
 
 /* From the nearest point of the bone, which runs on for `beyond_cm` if it is its finger's last. */
-Vec3 segment_offset_cm(const BoneSegment *bone, Vec3 point_cm, double beyond_cm);
+static inline Vec3 segment_offset_cm(const BoneSegment *bone, Vec3 point_cm, double beyond_cm)
+{
+    Vec3 step_cm = vec3_sub(point_cm, bone->from_cm);
+    double length_cm = bone->length_cm + (bone->is_last ? beyond_cm : 0);
+    return vec3_add_scaled(step_cm, bone->along,
+                           -clamp(vec3_dot(step_cm, bone->along), 0, length_cm));
+}
+
 /* The nearest bone of that finger, or with DIGIT_NONE of any. The hand must have one. */
 const BoneSegment *segments_nearest(const Segments *segments, Digit digit, Vec3 point_cm);
 /* Whether turning that joint moves the bone. */

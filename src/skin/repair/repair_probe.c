@@ -69,12 +69,15 @@ static void set_probe(const Prober *prober, int probe)
     }
 }
 
-static void judge(Prober *prober)
+/* Gives the worst share of a limit, which no edge's strain exceeds. */
+static double judge(Prober *prober)
 {
     sweep_skin(prober->sweep, prober->character, prober->posed);
     Findings findings =
         skin_inspect_all(NULL, (Inspection){prober->inspector, IN_RANDOM_POSE, prober->posed});
+    double share = findings.measure;
     findings_merge(&prober->findings, &findings);
+    return share;
 }
 
 /* Only an edge that may yet be climbed needs its root taken. */
@@ -153,8 +156,8 @@ Findings repair_probe(Inspector *inspector)
     judge(&prober);
     for (int probe = 0; probe < PROBES; probe++) {
         set_probe(&prober, probe);
-        judge(&prober);
-        keep_strains(&prober, probe);
+        if (!(judge(&prober) <= least_climbed_strain))
+            keep_strains(&prober, probe);
     }
     for (int climbs = 0; climbs < CLIMBS && climb(&prober);)
         climbs++;

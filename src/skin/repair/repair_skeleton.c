@@ -61,13 +61,13 @@ static Chains chains_of(const Character *character, const Hand *hand)
 }
 
 /* 0 at the bone's start and 1 at its end. */
-static double place_on_bone(const Chain *chain, int bone, Vec3 point_cm)
+static inline double place_on_bone(const Chain *chain, int bone, Vec3 point_cm)
 {
     Vec3 axis = vec3_sub(chain->at_cm[bone + 1], chain->at_cm[bone]);
     return vec3_dot(vec3_sub(point_cm, chain->at_cm[bone]), axis) / vec3_dot(axis, axis);
 }
 
-static Vec3 offset_from_bone(const Chain *chain, int bone, Vec3 point_cm)
+static inline Vec3 offset_from_bone(const Chain *chain, int bone, Vec3 point_cm)
 {
     return vec3_sub(point_cm, vec3_lerp(chain->at_cm[bone], chain->at_cm[bone + 1],
                                         clamp(place_on_bone(chain, bone, point_cm), 0, 1)));
