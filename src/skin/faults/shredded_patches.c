@@ -64,29 +64,32 @@ static uint32_t *patch_number_of(Points *points, const Triangle *triangle)
     return &points->patch_number[sets_find(points->sets, points->of_vertex[triangle->corners[0]])];
 }
 
-/* For each corner of the scope's triangles, the square of the length past which the edge to the
- * next corner is stretched. */
-static double *limits_of(const Character *character, const Scope *scope)
+/* For each corner, the square of the length past which the edge to the next is stretched. */
+typedef struct EdgeLimits {
+    double cm2[3];
+} EdgeLimits;
+
+static inline EdgeLimits limits_of(const Character *character, const Triangle *triangle)
 {
     const Vec3 *rest_cm = character->body->rest_cm;
+    const uint32_t *at = triangle->corners;
     double ratio = character->thresholds.tear_ratio, noise_cm = ROUNDING_CM * character->size;
-    double *limits_cm2 = NEW(double, 3 * scope->triangle_count);
-    for (size_t i = 0; i < 3 * scope->triangle_count; i++) {
-        const uint32_t *at = scope->triangles[i / 3].corners;
-        Vec3 rest = vec3_sub(rest_cm[at[i % 3]], rest_cm[at[(i + 1) % 3]]);
-        limits_cm2[i] = ratio * ratio * vec3_dot(rest, rest) + noise_cm * noise_cm;
+    EdgeLimits limits;
+    for (int corner = 0; corner < 3; corner++) {
+        Vec3 rest = vec3_sub(rest_cm[at[corner]], rest_cm[at[(corner + 1) % 3]]);
+        limits.cm2[corner] = ratio * ratio * vec3_dot(rest, rest) + noise_cm * noise_cm;
     }
-    return limits_cm2;
+    return limits;
 }
 
-static void *make_whole_limits(Inspector *inspector)
-{
-    return limits_of(inspector->character, inspector_scope(inspector, false));
-}
-
+/* Only random poses, which are many and move little of the mesh, repay the memory. */
 static void *make_moving_limits(Inspector *inspector)
 {
-    return limits_of(inspector->character, inspector_scope(inspector, true));
+    const Scope *scope = inspector_scope(inspector, true);
+    EdgeLimits *limits = NEW(EdgeLimits, scope->triangle_count);
+    for (size_t i = 0; i < scope->triangle_count; i++)
+        limits[i] = limits_of(inspector->character, &scope->triangles[i]);
+    return limits;
 }
 
 static inline bool is_longer(Vec3 a_cm, Vec3 b_cm, double limit_cm2)
@@ -97,19 +100,21 @@ static inline bool is_longer(Vec3 a_cm, Vec3 b_cm, double limit_cm2)
 
 static Triangle *find_stretched(const Inspection *inspection, size_t *count)
 {
-    static const CacheDef defs[] = {{make_whole_limits, free}, {make_moving_limits, free}};
-    const double *limits_cm2 =
-        inspector_cached(inspection->inspector, &defs[inspection->occasion == IN_RANDOM_POSE]);
+    static const CacheDef limits_def = {make_moving_limits, free};
+    const EdgeLimits *known = inspection->occasion == IN_RANDOM_POSE
+                                  ? inspector_cached(inspection->inspector, &limits_def)
+                                  : NULL;
     const Character *character = inspection->character;
     const Body *body = character->body;
     const Scope *scope = inspection_scope(inspection);
     const Vec3 *posed_cm = inspection->posed->vertices_cm;
     Triangle *found = NULL;
-    for (size_t i = 0; i < scope->triangle_count; i++, limits_cm2 += 3) {
+    for (size_t i = 0; i < scope->triangle_count; i++) {
+        EdgeLimits limits = known ? known[i] : limits_of(character, &scope->triangles[i]);
         const uint32_t *at = scope->triangles[i].corners;
         Vec3 a = posed_cm[at[0]], b = posed_cm[at[1]], c = posed_cm[at[2]];
-        if ((is_longer(a, b, limits_cm2[0]) || is_longer(b, c, limits_cm2[1]) ||
-             is_longer(c, a, limits_cm2[2])) &&
+        if ((is_longer(a, b, limits.cm2[0]) || is_longer(b, c, limits.cm2[1]) ||
+             is_longer(c, a, limits.cm2[2])) &&
             body_is_weighted(body, at[0]) && body_is_weighted(body, at[1]) &&
             body_is_weighted(body, at[2]) && focus_holds(character->focus, at[0], at[1], at[2]))
             *APPEND(found, *count) = scope->triangles[i];

@@ -34,6 +34,14 @@ static inline bool stretch_of_edge(const Character *character, const Vec3 *posed
     return true;
 }
 
+/* Spares a root by comparing squares. The slack is far above rounding, so whatever it passes over,
+ * the exact length would pass over too. False for NaN. */
+static inline bool is_clearly_nearer(Vec3 a_cm, Vec3 b_cm, double length_cm)
+{
+    Vec3 span = vec3_sub(a_cm, b_cm);
+    return vec3_dot(span, span) < length_cm * length_cm * (1 - 1e-12);
+}
+
 /* NaN is torn. */
 static inline bool edge_is_torn(const EdgeStretch *edge)
 {

@@ -92,15 +92,13 @@ static void add_json(const Body *body, const Tally *tally, cJSON *json)
     }
 }
 
-/* Clearly below that strain: the slack is far above rounding. */
 static bool is_strained_less(const Inspection *inspection, Edge edge, double strain)
 {
     const Character *character = inspection->character;
     const Vec3 *rest_cm = character->body->rest_cm, *posed_cm = inspection->posed->vertices_cm;
     double length_cm = vec3_distance(rest_cm[edge.a], rest_cm[edge.b]);
     length_cm += strain * (tear_limit_cm(&character->thresholds, length_cm) - length_cm);
-    Vec3 span = vec3_sub(posed_cm[edge.a], posed_cm[edge.b]);
-    return vec3_dot(span, span) < length_cm * length_cm * (1 - 1e-12);
+    return is_clearly_nearer(posed_cm[edge.a], posed_cm[edge.b], length_cm);
 }
 
 static void inspect(const Inspection *inspection, Findings *findings)

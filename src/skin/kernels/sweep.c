@@ -108,12 +108,9 @@ double sweep_max_strain(const Sweep *sweep, const Character *character, const Po
     (void)character;
     double most = 0;
     FOR_EACH (const SweptEdge, edge, sweep->edges, sweep->edge_count) {
-        /* Comparing squares spares the root and the division for all but a new worst edge. The
-         * slack is far above rounding, so the result does not depend on the edges' order. */
-        Vec3 span = vec3_sub(posed->vertices_cm[edge->a], posed->vertices_cm[edge->b]);
-        double beaten_cm = edge->rest_cm + most * edge->allowance_cm;
-        if (!(vec3_dot(span, span) <= beaten_cm * beaten_cm * (1 - 1e-12)))
-            most = worse(most, (vec3_length(span) - edge->rest_cm) / edge->allowance_cm);
+        Vec3 a_cm = posed->vertices_cm[edge->a], b_cm = posed->vertices_cm[edge->b];
+        if (!is_clearly_nearer(a_cm, b_cm, edge->rest_cm + most * edge->allowance_cm))
+            most = worse(most, (vec3_distance(a_cm, b_cm) - edge->rest_cm) / edge->allowance_cm);
     }
     return most;
 }
