@@ -11,10 +11,10 @@ enum { ADRIFT_PIECE, DOUBTFUL_PIECE };
 
 static const Rule rules[] = {
     {"adrift-piece", SEVERITY_ERROR, OF_VERTICES, "a loose piece of a finger does not follow it",
-     DRIFT, .blame = BLAME_ADRIFT},
+     DRIFT, .blame = BLAME_ADRIFT, .measures_harm = true},
     {"doubtful-piece", SEVERITY_WARNING, OF_VERTICES,
      "a loose piece lies by a finger, and does not follow it", DRIFT,
-     "unless it is a prop or a guard, give it to 'skin repair --vertices'"},
+     "unless it is a prop or a guard, give it to 'skin repair --vertices'", .measures_harm = true},
     {0},
 };
 

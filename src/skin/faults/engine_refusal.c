@@ -3,7 +3,8 @@
 
 static const Rule rules[] = {
     {"engine-refuses", SEVERITY_ERROR, OF_BODY, "the engine will not import the file",
-     .fix = "if a plugin gives the engine that extension, judge the file with '--engine gltf'"},
+     .fix = "if a plugin gives the engine that extension, judge the file with '--engine gltf'",
+     .cause = CAUSE_MESH},
     {0},
 };
 

@@ -6,6 +6,8 @@
 #include "skin/faults/worst.h"
 
 const char *const severity_names[SEVERITY_COUNT] = {"error", "warning", "note"};
+const char *const cause_names[CAUSE_COUNT] = {"weights", "binds", "hierarchy", "pivot",
+                                              "mesh",    "pose",  "clip"};
 
 static void finding_free(Finding *finding)
 {

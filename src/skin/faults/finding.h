@@ -6,7 +6,20 @@
 typedef enum Severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE, SEVERITY_COUNT } Severity;
 typedef enum RuleSubject { OF_VERTICES, OF_BONES, OF_BODY } RuleSubject;
 
+/* What has to change. */
+typedef enum Cause {
+    CAUSE_WEIGHTS,
+    CAUSE_BINDS,
+    CAUSE_HIERARCHY,
+    CAUSE_PIVOT,
+    CAUSE_MESH,
+    CAUSE_POSE,
+    CAUSE_CLIP,
+    CAUSE_COUNT,
+} Cause;
+
 extern const char *const severity_names[SEVERITY_COUNT];
+extern const char *const cause_names[CAUSE_COUNT];
 
 /* How repair treats a vertex: why it is mended, or what is wrong with it, as bit numbers. */
 typedef enum Blame {
@@ -36,6 +49,8 @@ typedef struct Rule {
     const char *measure; /* what a finding's `worst` is, or NULL */
     const char *fix;     /* what to do, if repair will not do it */
     Blame blame;
+    Cause cause;
+    bool measures_harm; /* `worst` is how many cm skin ends up from where it belongs */
 } Rule;
 
 /* One piece, or the skin of one bone, among a finding's vertices. */

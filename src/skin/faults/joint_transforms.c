@@ -8,17 +8,18 @@ enum { MIRRORED_JOINT, SINGULAR_JOINT, NAME_CLASH, IMPLAUSIBLE_SIZE, BIND_DIFFER
 
 static const Rule rules[] = {
     {"mirrored-joint", SEVERITY_WARNING, OF_BONES, "a negative scale mirrors the joint",
-     .fix = "apply the scale, and export again"},
+     .fix = "apply the scale, and export again", .cause = CAUSE_BINDS},
     {"singular-joint", SEVERITY_WARNING, OF_BONES,
      "its scale or inverse bind flattens the skin that follows it",
-     .fix = "remove the scale of 0, and bind again"},
+     .fix = "remove the scale of 0, and bind again", .cause = CAUSE_BINDS},
     {"name-clash", SEVERITY_WARNING, OF_BONES,
      "two joints share a name, in the file or once an engine respells it",
-     .fix = "rename them, or poses and clips may drive the wrong one"},
+     .fix = "rename them, or poses and clips may drive the wrong one", .cause = CAUSE_HIERARCHY},
     {"implausible-size", SEVERITY_WARNING, OF_BODY, "the body is far from human size",
-     "times human size", "glTF is in metres; check the export's unit and scale"},
+     "times human size", "glTF is in metres; check the export's unit and scale",
+     .cause = CAUSE_MESH},
     {"bind-differs", SEVERITY_NOTE, OF_BONES, "the rest pose is not the bind pose, which is legal",
-     "cm apart", "if that is not meant, export in the bind pose"},
+     "cm apart", "if that is not meant, export in the bind pose", .cause = CAUSE_BINDS},
     {0},
 };
 

@@ -7,9 +7,10 @@ enum { OPEN, OPEN_ELSEWHERE };
 
 static const Rule rules[] = {
     {"open-seam", SEVERITY_ERROR, OF_VERTICES, "a pose opens a seam of a hand", "cm",
-     .blame = BLAME_SEAM},
+     .blame = BLAME_SEAM, .measures_harm = true},
     {"open-elsewhere", SEVERITY_WARNING, OF_VERTICES,
-     "a pose opens a seam away from the hands, or parts two rigid pieces", "cm"},
+     "a pose opens a seam away from the hands, or parts two rigid pieces", "cm",
+     .measures_harm = true},
     {0},
 };
 

@@ -11,7 +11,8 @@ enum { SLIPPED_SKIN, STIFF_FINGER };
 
 static const Rule rules[] = {
     {"slipped-skin", SEVERITY_ERROR, OF_VERTICES,
-     "the skin on a bone of a hand follows other bones", DRIFT, .blame = BLAME_SLIPPED},
+     "the skin on a bone of a hand follows other bones", DRIFT, .blame = BLAME_SLIPPED,
+     .measures_harm = true},
     {"stiff-finger", SEVERITY_WARNING, OF_BONES, "a finger bends at its first joint alone",
      .fix = "unless that is meant, give the finger to 'skin repair --bones'"},
     {0},

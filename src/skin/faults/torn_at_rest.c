@@ -7,7 +7,7 @@
 static const Rule rules[] = {
     {"torn-at-rest", SEVERITY_ERROR, OF_VERTICES,
      "the file's default pose already tears a hand's skin", "cm of growth",
-     "export in the bind pose, and give that file to 'skin repair'"},
+     "export in the bind pose, and give that file to 'skin repair'", .measures_harm = true},
     {0},
 };
 
