@@ -16,6 +16,9 @@ typedef struct Hand {
     int joint_count;
     HandFinger fingers[DIGIT_COUNT];
     int finger_count;
+    /* The fingers hang from the forearm. Its node is then joints[0], whose origin_cm is where a
+     * wrist would be and not where the node is. */
+    bool lacks_wrist;
     Vec3 forward, thumbward, palmward; /* orthonormal, in the world at rest */
     double length_cm;                  /* from the wrist to the farthest joint or tip */
 } Hand;
