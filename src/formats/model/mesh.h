@@ -31,6 +31,8 @@ typedef struct Primitive {
     size_t slots_per_vertex;             /* any number; 0 when it has no weights */
     WeightSlot *slots;                   /* unchecked */
     Packing packing;
+    bool is_rigid; /* its node has no skin, so it has no weights, and moves with that node */
+    size_t lod;    /* level of detail: 0 for the fullest, or for a mesh with no levels */
 } Primitive;
 
 /* Vertices are numbered by node, then primitive, then the file's own order. */

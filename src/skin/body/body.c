@@ -89,6 +89,7 @@ static Body *body_from(Model *model, const BodyOptions *options, Error *error)
                    .nodes = model->nodes,
                    .order = model->order,
                    .joint_count = model->joint_count,
+                   .lod_count = 1,
                    .binding_count = model->binding_count,
                    .bindings = model->bindings};
     if (read_body(body, &chosen, error))

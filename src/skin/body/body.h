@@ -58,6 +58,7 @@ typedef struct Body {
 
     size_t primitive_count;
     Primitive *primitives;
+    size_t lod_count; /* at least 1. Levels of detail lie in one place, and each is judged alone */
 
     size_t vertex_count;
     Vec3 *bind_cm; /* with morph targets at their default weights */
@@ -85,6 +86,10 @@ void body_free(Body *body);
 
 /* O(log primitives). */
 const Primitive *body_primitive_of(const Body *body, size_t vertex);
+static inline size_t body_lod_of(const Body *body, size_t vertex)
+{
+    return body->lod_count > 1 ? body_primitive_of(body, vertex)->lod : 0;
+}
 /* The vertex's weights as stored; `count` gets its primitive's slots_per_vertex. */
 const WeightSlot *body_slots_of(const Body *body, size_t vertex, size_t *count);
 /* The first node with exactly that name, or NO_NODE. O(nodes). */
