@@ -76,7 +76,7 @@ void warn_of_dead_hands(const Character *character)
     const Finding *dead = findings_worst(&audit.findings);
     for (size_t i = 0; dead && i < dead->count; i++) {
         const Joint *joint = character_joint_at(character, (int)dead->items[i]);
-        if (joint->role == ROLE_WRIST)
+        if (joint->digit == DIGIT_NONE)
             warn("the %s hand is dead, which stretching does not show; see 'rigproof skin "
                  "ownership'",
                  hand_side_name(joint->side));

@@ -8,8 +8,23 @@ static const char *joint_name(const Body *body, const Hand *hand, int joint)
     return body->nodes[hand->joints[joint].node].name;
 }
 
-static void add_hand(cJSON *json, const Body *body, const Hand *hand)
+enum { ARM_JOINTS = 4 };
+
+/* From the trunk outward. Gives how many the arm has. */
+static int list_arm(const Character *character, const Hand *hand, const Joint *joints[ARM_JOINTS])
 {
+    const int places[ARM_JOINTS] = {hand->arm.collarbone, hand->arm.shoulder, hand->arm.elbow,
+                                    hand->arm.forearm};
+    int count = 0;
+    for (int i = 0; i < ARM_JOINTS; i++)
+        if (places[i] != NO_JOINT)
+            joints[count++] = &character->joints[places[i]];
+    return count;
+}
+
+static void add_hand(cJSON *json, const Character *character, const Hand *hand)
+{
+    const Body *body = character->body;
     json_add_string(json, "side", hand_side_letter(hand->side));
     cJSON_AddNumberToObject(json, "fingers", hand->finger_count);
     cJSON_AddNumberToObject(json, "length_cm", hand->length_cm);
@@ -21,6 +36,10 @@ static void add_hand(cJSON *json, const Body *body, const Hand *hand)
         for (int i = finger->first; i < finger->first + finger->count; i++)
             cJSON_AddItemToArray(names, cJSON_CreateString(joint_name(body, hand, i)));
     }
+    cJSON *arm = cJSON_AddObjectToObject(json, "arm");
+    const Joint *joints[ARM_JOINTS];
+    for (int i = 0, count = list_arm(character, hand, joints); i < count; i++)
+        json_add_string(arm, joint_roles[joints[i]->role].name, body->nodes[joints[i]->node].name);
 }
 
 static bool describe_clips(const Model *model, cJSON *clips, Error *error)
@@ -66,7 +85,7 @@ static void print_json(const Character *character, cJSON *clips)
     cJSON_AddNumberToObject(json, "size", character->size);
     cJSON *hands = cJSON_AddArrayToObject(json, "hands");
     for (size_t i = 0; i < character->hands.count; i++)
-        add_hand(json_append_object(hands), body, &character->hands.items[i]);
+        add_hand(json_append_object(hands), character, &character->hands.items[i]);
     cJSON_AddItemReferenceToObject(json, "clips", clips);
     say_json(json);
 }
@@ -82,6 +101,14 @@ static void print_hand(const Body *body, const Hand *hand)
             say("  %-7s ", digit_name(hand->joints[i].digit));
         say("%s%s", joint_name(body, hand, i), i + 1 < finger->first + finger->count ? ", " : "\n");
     }
+}
+
+static void print_arm(const Character *character, const Hand *hand)
+{
+    const Joint *joints[ARM_JOINTS];
+    for (int i = 0, count = list_arm(character, hand, joints); i < count; i++)
+        say("%s%s (%s)%s", i == 0 ? "  arm     " : "", character->body->nodes[joints[i]->node].name,
+            joint_roles[joints[i]->role].name, i + 1 < count ? ", " : "\n");
 }
 
 static void print_counts(const Character *character)
@@ -106,8 +133,10 @@ static void print_text(const Character *character, cJSON *clips)
 {
     const Body *body = character->body;
     print_counts(character);
-    for (size_t i = 0; i < character->hands.count; i++)
+    for (size_t i = 0; i < character->hands.count; i++) {
         print_hand(body, &character->hands.items[i]);
+        print_arm(character, &character->hands.items[i]);
+    }
     const char *doubt = character_cannot_tell(character);
     if (doubt && (body->vertex_count > 0 || character->hands.count == 0))
         say("\n%s\n", doubt);

@@ -16,7 +16,7 @@ static double distance_to_joint_cm(const Body *body, const Hand *hand, int index
 {
     const Joint *joint = &hand->joints[index];
     Vec3 from = body->rest_world[joint->node].origin, to = from;
-    if (joint->role != ROLE_WRIST) {
+    if (joint->digit != DIGIT_NONE) {
         const HandFinger *finger = &hand->fingers[joint->digit];
         bool is_last = index + 1 == finger->first + finger->count;
         to = is_last ? finger->tip_cm : body->rest_world[joint[1].node].origin;
@@ -66,7 +66,7 @@ void place_add_name(const Character *character, uint32_t vertex, Text *text)
     const Joint *joint = nearest_hand_joint(character, vertex, HAND_REACH_CM * character->size);
     if (!joint)
         text_add(text, "away from the hands");
-    else if (joint->role == ROLE_WRIST || joint->role == ROLE_METACARPAL)
+    else if (joint->digit == DIGIT_NONE || joint->role == ROLE_METACARPAL)
         text_addf(text, "the %s palm or wrist", hand_side_name(joint->side));
     else
         text_addf(text, "the %s %s%s", hand_side_name(joint->side), digit_name(joint->digit),

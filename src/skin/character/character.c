@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "sample/sample.h"
+#include "skin/character/arm.h"
 
 /* What has size 1. */
 static const double standard_hand_cm = 20, standard_body_cm = 180;
@@ -103,10 +104,15 @@ static void link_joints(Character *character)
 /* Makes the list, and turns the hands into views of it. */
 static void list_joints(Character *character)
 {
-    const HandList *hands = &character->hands;
+    HandList *hands = &character->hands;
+    size_t arm_count;
+    Joint *arms = arms_find(character->body, &character->skeleton, hands, &arm_count);
     for (size_t i = 0; i < hands->count; i++)
         for (int j = 0; j < hands->items[i].joint_count; j++)
             *APPEND(character->joints, character->joint_count) = hands->items[i].joints[j];
+    for (size_t i = 0; i < arm_count; i++)
+        *APPEND(character->joints, character->joint_count) = arms[i];
+    free(arms);
     character->node_in_hand = NEW(bool, character->skeleton.count);
     for (size_t i = 0, first = 0; i < hands->count; i++) {
         free(hands->items[i].joints);
@@ -129,12 +135,8 @@ void character_set_ranges(Character *character, const JointRanges *ranges)
 {
     assert(!character->is_borrowed);
     character->ranges = *ranges;
-    for (size_t i = 0; i < character->joint_count; i++) {
-        Joint *joint = &character->joints[i];
-        memcpy(joint->ranges, ranges->of[joint->role], sizeof joint->ranges);
-        for (JointAxis axis = 0; axis < AXIS_COUNT; axis++)
-            assert(joint->ranges[axis].low_deg <= 0 && joint->ranges[axis].high_deg >= 0);
-    }
+    FOR_EACH (Joint, joint, character->joints, character->joint_count)
+        joint_set_ranges(joint, ranges);
 }
 
 static void mark_judged_vertices(Character *character)

@@ -10,6 +10,12 @@ typedef struct HandFinger {
 
 enum { FINGER_MAX_JOINTS = 8, HAND_MAX_JOINTS = 1 + DIGIT_COUNT * FINGER_MAX_JOINTS };
 
+/* Places in the character's list of joints, or NO_JOINT. */
+typedef struct Arm {
+    int collarbone, shoulder, elbow;
+    int forearm; /* a twist bone between the elbow and the wrist */
+} Arm;
+
 typedef struct Hand {
     HandSide side;
     Joint *joints; /* the wrist, then finger after finger */
@@ -21,6 +27,7 @@ typedef struct Hand {
     bool lacks_wrist;
     Vec3 forward, thumbward, palmward; /* orthonormal, in the world at rest */
     double length_cm;                  /* from the wrist to the farthest joint or tip */
+    Arm arm;                           /* filled in by arms_find */
 } Hand;
 
 typedef struct HandList {

@@ -1,5 +1,6 @@
 #include "skin/character/joint.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -10,6 +11,11 @@ const JointRoleDef joint_roles[ROLE_COUNT] = {
     [ROLE_THUMB_BASE] = {"thumb_base", {{-40, 40}, {-40, 40}, {-15, 15}}},
     [ROLE_PHALANX] = {"phalanx", {{-10, 90}, {-15, 15}, {-15, 15}}},
     [ROLE_TIP] = {"tip", {{0, 0}, {0, 0}, {0, 0}}},
+    [ROLE_COLLARBONE] = {"collarbone", {{-10, 10}, {-5, 15}, {0, 0}}},
+    [ROLE_SHOULDER] = {"shoulder", {{-20, 50}, {-30, 50}, {-20, 20}}},
+    [ROLE_ELBOW] = {"elbow", {{0, 110}, {0, 0}, {-30, 30}}},
+    [ROLE_FOREARM] = {"forearm", {{0, 0}, {0, 0}, {-30, 30}}},
+    [ROLE_CHOSEN] = {"chosen", {{-30, 30}, {-30, 30}, {-15, 15}}},
 };
 
 JointRanges joint_ranges_default(void)
@@ -26,6 +32,26 @@ const char *joint_axis_name(JointAxis axis)
 {
     static const char *const names[] = {"flex", "spread", "twist"};
     return names[axis];
+}
+
+/* A rest outside the range is reached too, but never by a longer way than the range is wide. */
+static AngleRange range_from_rest(AngleRange range, double rest_deg)
+{
+    double width_deg = fmin(range.high_deg - range.low_deg, 180);
+    if (!isfinite(rest_deg) || rest_deg == 0)
+        return range;
+    return (AngleRange){clamp(range.low_deg - rest_deg, -width_deg, 0),
+                        clamp(range.high_deg - rest_deg, 0, width_deg)};
+}
+
+void joint_set_ranges(Joint *joint, const JointRanges *ranges)
+{
+    const double rest_deg[AXIS_COUNT] = {joint->rest_flex_deg, joint->rest_spread_deg};
+    for (JointAxis axis = 0; axis < AXIS_COUNT; axis++) {
+        AngleRange range = ranges->of[joint->role][axis];
+        assert(range.low_deg <= 0 && range.high_deg >= 0);
+        joint->ranges[axis] = range_from_rest(range, rest_deg[axis]);
+    }
 }
 
 int *joints_of_nodes(const Skeleton *skeleton, const Joint *joints, size_t count)

@@ -11,15 +11,20 @@ typedef enum JointRole {
     ROLE_THUMB_BASE,
     ROLE_PHALANX,
     ROLE_TIP,
+    ROLE_COLLARBONE,
+    ROLE_SHOULDER,
+    ROLE_ELBOW,
+    ROLE_FOREARM, /* a twist bone between the elbow and the wrist */
+    ROLE_CHOSEN,  /* any other that the user names */
     ROLE_COUNT,
 } JointRole;
 
-/* In a hand, positive flex is toward the palm and positive spread toward the thumb's side. Equal
- * angles move the two sides as mirror images. */
+/* In a hand, positive flex is toward the palm and positive spread toward the thumb's side. In an
+ * arm they are forward and upward. Equal angles move the two sides as mirror images. */
 typedef enum JointAxis { AXIS_FLEX, AXIS_SPREAD, AXIS_TWIST, AXIS_COUNT } JointAxis;
 
 typedef struct AngleRange {
-    double low_deg, high_deg; /* from rest, which it includes */
+    double low_deg, high_deg; /* a joint's are from rest, and a role's from neutral; both hold 0 */
 } AngleRange;
 
 typedef struct JointRoleDef {
@@ -49,13 +54,17 @@ typedef struct Joint {
     /* Orthonormal, in the frame of the rest rotation: a posed rotation is rest × turn. */
     Vec3 axes[AXIS_COUNT];
     AngleRange ranges[AXIS_COUNT];
-    double rest_flex_deg; /* how far the rest pose already bends it */
+    /* How far the rest pose already is from neutral: a straight finger or elbow, or an A-pose. */
+    double rest_flex_deg, rest_spread_deg;
 } Joint;
 
 /* "flex_deg", "spread_deg" and "twist_deg", as files and draws spell them; ends in NULL. */
 extern const char *const joint_axis_keys[AXIS_COUNT + 1];
 /* "flex", "spread" or "twist". */
 const char *joint_axis_name(JointAxis axis);
+
+/* Gives it the ranges of its role, counted from where it rests. */
+void joint_set_ranges(Joint *joint, const JointRanges *ranges);
 
 /* For each node, which of `joints` is at or nearest above it, or NO_JOINT, as a new array. */
 int *joints_of_nodes(const Skeleton *skeleton, const Joint *joints, size_t count);

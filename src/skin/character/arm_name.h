@@ -1,0 +1,8 @@
+/* What a bone's name, or its role in a VRM map, hints about its place above a hand. */
+#pragma once
+
+typedef enum ArmPart { PART_UNKNOWN, PART_FOREARM, PART_UPPER_ARM, PART_TRUNK } ArmPart;
+
+/* "Shoulder" is unknown, as rigs use it both for the collarbone and for the upper arm. So is a
+ * twist bone or a helper. `name` may be NULL. */
+ArmPart arm_part_named(const char *name);
