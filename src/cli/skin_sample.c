@@ -5,7 +5,8 @@
 
 static const Option options[] = {
     {"-o", "FILE.glb", "Write the body here"},
-    {"--vertices", "N", "About how many vertices (default 3000; 30000 when fused)"},
+    {"--vertices", "N", "About how many vertices (default 3000; figures 6000; fused 30000)"},
+    {"--scale", "S", "Times life size"},
     {FORCE_OPTION},
     {0},
 };
@@ -21,7 +22,7 @@ static Exit list_variants(const Args *args)
         json_add_string(row, "description", info->description);
         cJSON_AddBoolToObject(row, "faulty", info->faulty);
         if (!args_has(args, "--json"))
-            say("%-15s %s\n", info->name, info->description);
+            say("%-22s %s\n", info->name, info->description);
     }
     say_json_if(args_has(args, "--json"), json);
     return EXIT_PASSED;
@@ -33,11 +34,12 @@ static Exit run(const Args *args, Error *error)
     int64_t vertices = 0;
     if ((args->operand_count && !sample_find_variant(args->operands[0], &def.variant, error)) ||
         !args_integer(args, "--vertices", SAMPLE_MIN_VERTICES, SAMPLE_MAX_VERTICES, &vertices,
-                      error))
+                      error) ||
+        !args_number(args, "--scale", SAMPLE_MIN_SCALE, SAMPLE_MAX_SCALE, &def.scale, error))
         return EXIT_BAD_INPUT;
     def.vertices = vertices;
     const char *path = args_string(args, "-o", NULL);
-    if (!path && !args->operand_count && !vertices)
+    if (!path && !args->operand_count && !vertices && def.scale == 0)
         return list_variants(args);
     if (!path || !text_has_suffix(path, ".glb"))
         return bad_input(error, "the sample is written as a GLB; name the file with -o FILE.glb");

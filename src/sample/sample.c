@@ -16,6 +16,32 @@ const SampleVariantInfo sample_variants[SAMPLE_VARIANT_COUNT] = {
     {"slivers", "Hair-thin edges on the right knuckles stretch many times over, harmlessly", false},
     {"fused", "A dense scanned mitten on two fingers, whose noisy weights shred in a fist", true},
     {"fused-sound", "The same mitten with smooth weights", false},
+    {"figure", "A whole figure with no fault; the rest are made from it", false},
+    {"finger-on-wrist", "The left ring finger follows the wrist", true},
+    {"stiff-finger", "The right middle finger bends only at its knuckle", true},
+    {"palm-on-thumb", "The left palm follows the thumb", true},
+    {"flank-on-forearm", "The left flank follows the forearm", true},
+    {"thigh-on-hand", "A soft dab of the left hand follows the thigh", true},
+    {"elbow-on-other-arm", "The left elbow follows the right arm", true},
+    {"shoulder-seam", "A seam opens at the left shoulder", true},
+    {"sleeve-on-upper-arm", "The left forearm's sleeve follows the upper arm", true},
+    {"glove-no-distal", "The left glove bends only at the knuckles", true},
+    {"rigid-tip-wrong", "A rigid fingertip hangs from the wrong bone", true},
+    {"dead-lod0", "The right hand is dead at full detail only", true},
+    {"quantised-seam", "A seam opens between two quantised meshes", true},
+    {"forearm-bad-bind", "The left forearm's inverse bind is turned", true},
+    {"finger-pivots-outside", "The right middle finger's joints lie outside it", true},
+    {"orphaned-finger", "The right middle finger is a child of the root", true},
+    {"orphaned-hand", "The left hand is a child of the root", true},
+    {"sides-swapped", "Left and right names are swapped; warns", false},
+    {"paw", "Paws, whose finger bones are idle; warns", false},
+    {"sword", "A sword in the left hand", false},
+    {"sound-glove", "Gloves that follow the hands", false},
+    {"sound-lods", "Two sound lower LODs", false},
+    {"other-scene", "A faulty copy in a scene that is not shown", false},
+    {"faint-weights", "Harmless traces of a hand's weight on the trunk", false},
+    {"curled-rest", "The left hand rests in a fist", false},
+    {"nameless", "The bones have numbers for names", false},
 };
 
 static const char prefix[] = "sample:";
@@ -66,8 +92,8 @@ static void store(float out[3], Vec3 v, bool mirrored)
     out[2] = v.z;
 }
 
-static void add_arms(const SampleRig *rig, const SampleSurface *surface, double scale,
-                     SampleBody *body)
+static void add_sides(const SampleRig *rig, const SampleSurface *surface, double scale,
+                      SampleBody *body)
 {
     body->vertex_count = 2 * surface->point_count;
     body->triangle_count = 2 * surface->triangle_count;
@@ -81,9 +107,12 @@ static void add_arms(const SampleRig *rig, const SampleSurface *surface, double 
         size_t first = right * surface->point_count;
         for (size_t v = 0; v < surface->point_count; v++) {
             const SamplePoint *point = &surface->points[v];
-            Vec3 normal = vec3_unit_or(normals[surface->original[v]], vec3(0, 1, 0));
-            store(body->positions[first + v], sample_to_scene(point->position_cm, scale), right);
-            store(body->normals[first + v], normal, right);
+            Vec3 position = sample_to_scene(point->position_cm, scale);
+            Vec3 normal = normals[surface->original[v]];
+            if (sample_is_on_midline(point))
+                position.x = normal.x = 0;
+            store(body->positions[first + v], position, right);
+            store(body->normals[first + v], vec3_unit_or(normal, vec3(0, 1, 0)), right);
             sample_weigh(rig, point, 0, right, body, first + v);
         }
         for (size_t t = 0; t < surface->triangle_count; t++)
@@ -102,9 +131,28 @@ static bool check_def(const SampleDef *def, Error *error)
         (def->vertices < SAMPLE_MIN_VERTICES || def->vertices > SAMPLE_MAX_VERTICES))
         return error_set(error, "the sample cannot have %zu vertices; ask for %d to %d",
                          def->vertices, SAMPLE_MIN_VERTICES, SAMPLE_MAX_VERTICES);
-    if (def->scale != 0 && !(def->scale >= 1e-6 && def->scale <= 1e6))
+    if (def->scale != 0 && !(def->scale >= SAMPLE_MIN_SCALE && def->scale <= SAMPLE_MAX_SCALE))
         return error_set(error, "the sample cannot have scale %g; ask for 1e-6 to 1e6", def->scale);
     return true;
+}
+
+void sample_build(SampleVariant variant, double vertices, double scale, SampleBody *body)
+{
+    SampleRig rig;
+    SampleCage cage;
+    SampleSurface surface;
+    *body = (SampleBody){0};
+    sample_rig_make(variant, scale, &rig, body);
+    sample_cage_make(&rig, &cage);
+    sample_surface_make(&cage, (int)fmax(1, round(sqrt(vertices / (2 * cage.quad_count)))),
+                        &surface);
+    if (rig.fused)
+        sample_surface_scan(&surface);
+    add_sides(&rig, &surface, scale, body);
+    sample_plant(variant, &rig, &surface, body);
+    free(surface.points);
+    free(surface.original);
+    free(surface.triangles);
 }
 
 bool sample_body_make(const SampleDef *def, SampleBody *body, Error *error)
@@ -112,23 +160,13 @@ bool sample_body_make(const SampleDef *def, SampleBody *body, Error *error)
     *body = (SampleBody){0};
     if (!check_def(def, error))
         return false;
-    bool fused = def->variant == SAMPLE_FUSED || def->variant == SAMPLE_FUSED_SOUND;
-    double vertices = def->vertices ? def->vertices : fused ? 30000 : 3000;
     double scale = def->scale != 0 ? def->scale : 1;
-
-    SampleRig rig;
-    SampleCage cage;
-    SampleSurface surface;
-    sample_rig_make(fused, scale, &rig, body);
-    sample_cage_make(&rig, &cage);
-    sample_surface_make(&cage, (int)lround(sqrt(vertices / (2 * cage.quad_count))), &surface);
-    if (fused)
-        sample_surface_scan(&surface);
-    add_arms(&rig, &surface, scale, body);
-    sample_plant(def->variant, &rig, &surface, body);
-    free(surface.points);
-    free(surface.original);
-    free(surface.triangles);
+    if (def->variant >= SAMPLE_FIGURE) {
+        figure_make(def->variant, def->vertices ? def->vertices : 6000, scale, body);
+    } else {
+        size_t usual = sample_is_fused(def->variant) ? 30000 : 3000;
+        sample_build(def->variant, def->vertices ? def->vertices : usual, scale, body);
+    }
     return true;
 }
 

@@ -1,11 +1,13 @@
-/* The built-in sample body: two forearms with hands in a T pose, sound or with a planted fault.
- * It is generated, in time linear in its vertices, and one definition always gives one body. */
+/* The built-in sample body: two forearms with hands, or a whole figure, in a T pose, sound or with
+ * a planted fault. It is generated, in time linear in its vertices, and one definition always gives
+ * one body. */
 #pragma once
 
 #include <stdint.h>
 
 #include "base/affine.h"
 #include "base/text.h"
+#include "formats/model/write.h"
 
 typedef enum SampleVariant {
     SAMPLE_SOUND,
@@ -18,6 +20,32 @@ typedef enum SampleVariant {
     SAMPLE_SLIVERS,
     SAMPLE_FUSED,
     SAMPLE_FUSED_SOUND,
+    SAMPLE_FIGURE, /* this and all after it are whole figures */
+    SAMPLE_FINGER_ON_WRIST,
+    SAMPLE_STIFF_FINGER,
+    SAMPLE_PALM_ON_THUMB,
+    SAMPLE_FLANK_ON_FOREARM,
+    SAMPLE_THIGH_ON_HAND,
+    SAMPLE_ELBOW_ON_OTHER_ARM,
+    SAMPLE_SHOULDER_SEAM,
+    SAMPLE_SLEEVE_ON_UPPER_ARM,
+    SAMPLE_GLOVE_NO_DISTAL,
+    SAMPLE_RIGID_TIP_WRONG,
+    SAMPLE_DEAD_LOD0,
+    SAMPLE_QUANTISED_SEAM,
+    SAMPLE_FOREARM_BAD_BIND,
+    SAMPLE_FINGER_PIVOTS_OUTSIDE,
+    SAMPLE_ORPHANED_FINGER,
+    SAMPLE_ORPHANED_HAND,
+    SAMPLE_SIDES_SWAPPED,
+    SAMPLE_PAW,
+    SAMPLE_SWORD,
+    SAMPLE_SOUND_GLOVE,
+    SAMPLE_SOUND_LODS,
+    SAMPLE_OTHER_SCENE,
+    SAMPLE_FAINT_WEIGHTS,
+    SAMPLE_CURLED_REST,
+    SAMPLE_NAMELESS,
     SAMPLE_VARIANT_COUNT,
 } SampleVariant;
 
@@ -37,6 +65,8 @@ bool sample_find_variant(const char *name, SampleVariant *variant, Error *error)
 bool sample_glb(const char *name, Text *glb, Error *error);
 
 enum { SAMPLE_MIN_VERTICES = 400, SAMPLE_MAX_VERTICES = 4000000 };
+#define SAMPLE_MIN_SCALE 1e-6
+#define SAMPLE_MAX_SCALE 1e6
 
 /* {0} defines the default body. */
 typedef struct SampleDef {
@@ -47,7 +77,7 @@ typedef struct SampleDef {
 
 /* The body before it is packed, for callers that draw it or change it first. */
 
-enum { SAMPLE_MAX_JOINTS = 48, SAMPLE_INFLUENCES = 4 };
+enum { SAMPLE_MAX_JOINTS = 64, SAMPLE_MAX_MESHES = 3, SAMPLE_INFLUENCES = 4 };
 
 typedef struct SampleJoint {
     char name[24];
@@ -56,9 +86,12 @@ typedef struct SampleJoint {
     Quat rotation;
     Quat grab; /* the turns from rest, in the joint's own axes, at the height of each clip */
     Quat wave;
+    bool rests_grabbing;   /* the default pose has the turn `grab`, and the bind does not */
+    double bind_error_deg; /* the bind is turned about the joint's X, and the joint is not */
 } SampleJoint;
 
-/* The left arm's vertices come first, and the right arm's mirror them in the same order. */
+/* The left side's vertices come first, and the right side's mirror them in the same order,
+ * unless a variant adds a mesh or cuts one out. */
 typedef struct SampleBody {
     SampleJoint joints[SAMPLE_MAX_JOINTS];
     int joint_count;
@@ -68,6 +101,8 @@ typedef struct SampleBody {
     uint8_t (*bones)[SAMPLE_INFLUENCES];
     float (*weights)[SAMPLE_INFLUENCES];
     uint32_t (*triangles)[3];
+    NewMesh meshes[SAMPLE_MAX_MESHES];
+    size_t mesh_count; /* 0 for the forearms, which are one mesh */
 } SampleBody;
 
 /* Fails on a definition that is out of range. */

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "sample/sample_stages.h"
 
-enum { COLUMNS = 5, LOOP = 2 * COLUMNS };
+enum { LOOP = CAGE_ARM_SIDES, COLUMNS = LOOP / 2 };
 
 /* A section, in hand space. Both rows run from the thumb's side to the little finger's. */
 typedef struct Section {
@@ -14,8 +14,10 @@ typedef struct Oval {
     double x_cm, half_width_cm, half_depth_cm;
 } Oval;
 
-static const Oval forearm[] = {
-    {-26.5, 3.7, 3.5}, {-22, 4.7, 4.2}, {-10, 3.6, 2.9}, {-1.8, 2.8, 1.9}};
+/* A figure's arm has them all, and a lone forearm starts at the elbow. */
+enum { ELBOW_OVAL = 4 };
+static const Oval arm[] = {{-50, 5.6, 6.0},   {-44, 5.0, 5.3}, {-36, 4.6, 4.8}, {-30, 3.9, 3.9},
+                           {-26.5, 3.7, 3.5}, {-22, 4.7, 4.2}, {-10, 3.6, 2.9}, {-1.8, 2.8, 1.9}};
 
 /* clang-format off */
 static const Section palm[] = {
@@ -54,17 +56,16 @@ static const Station thumb_stations[STATIONS] = {
 };
 static const double girth[SAMPLE_DIGITS] = {1, 1, 1.02, 0.96, 0.86};
 
-static void add_quad(SampleCage *cage, int a, int b, int c, int d, int island)
+void cage_add_quad(SampleCage *cage, int a, int b, int c, int d, int island)
 {
     cage->quads[cage->quad_count++] = (CageQuad){{a, b, c, d}, island};
 }
 
-/* Joins the first `sides` sides of two loops of `count` points. */
-static void bridge(SampleCage *cage, const int *near, const int *far, int count, int sides,
-                   int island)
+void cage_bridge(SampleCage *cage, const int *near, const int *far, int count, int sides,
+                 int island)
 {
     for (int i = 0; i < sides; i++)
-        add_quad(cage, near[i], far[i], far[(i + 1) % count], near[(i + 1) % count], island);
+        cage_add_quad(cage, near[i], far[i], far[(i + 1) % count], near[(i + 1) % count], island);
 }
 
 typedef struct Loop {
@@ -117,7 +118,7 @@ static void close_loop(SampleCage *cage, const Loop *loop, bool far_end, int isl
     for (int column = 0; column < COLUMNS - 1; column++) {
         int c[4];
         opening(loop, column, c);
-        add_quad(cage, c[0], c[far_end ? 3 : 1], c[2], c[far_end ? 1 : 3], island);
+        cage_add_quad(cage, c[0], c[far_end ? 3 : 1], c[2], c[far_end ? 1 : 3], island);
     }
 }
 
@@ -138,10 +139,10 @@ static void add_digit(SampleCage *cage, const SampleRig *rig, int d, const int b
             loops[s][c] = cage->point_count;
             cage->points[cage->point_count++] = point;
         }
-        bridge(cage, s ? loops[s - 1] : base, loops[s], 4, 4, s > 1);
+        cage_bridge(cage, s ? loops[s - 1] : base, loops[s], 4, 4, s > 1);
     }
     const int *tip = loops[STATIONS - 1];
-    add_quad(cage, tip[3], tip[2], tip[1], tip[0], 1);
+    cage_add_quad(cage, tip[3], tip[2], tip[1], tip[0], 1);
 }
 
 /* Carries the palm's last section on to the fingertips. */
@@ -160,35 +161,36 @@ static void add_mitten(SampleCage *cage, const SampleRig *rig, Loop near)
             section.palm[c] = vec3(x, -steps[s].half_depth_cm, z);
         }
         Loop far = add_loop(cage, rig, &section, NULL);
-        bridge(cage, near.points, far.points, LOOP, LOOP, 0);
+        cage_bridge(cage, near.points, far.points, LOOP, LOOP, 0);
         near = far;
     }
     close_loop(cage, &near, true, 0);
 }
 
-static Loop add_forearm(SampleCage *cage, const SampleRig *rig)
+/* Gives the loop at the wrist. */
+static Loop add_arm(SampleCage *cage, const SampleRig *rig, Loop *top)
 {
     Loop near = {0};
-    for (size_t s = 0; s < COUNT_OF(forearm); s++) {
-        Section section = oval_section(&forearm[s]);
+    for (size_t first = rig->figure ? 0 : ELBOW_OVAL, s = first; s < COUNT_OF(arm); s++) {
+        Section section = oval_section(&arm[s]);
         Loop far = add_loop(cage, rig, &section, NULL);
-        if (s == 0)
-            close_loop(cage, &far, false, 1);
+        if (s > first)
+            cage_bridge(cage, near.points, far.points, LOOP, LOOP, 1);
+        else if (rig->figure)
+            *top = far;
         else
-            bridge(cage, near.points, far.points, LOOP, LOOP, 1);
+            close_loop(cage, &far, false, 1);
         near = far;
     }
     return near;
 }
 
-void sample_cage_make(const SampleRig *rig, SampleCage *cage)
+static void add_hand(SampleCage *cage, const SampleRig *rig, Loop near)
 {
-    cage->point_count = cage->quad_count = 0;
-    Loop near = add_forearm(cage, rig);
     for (size_t s = 0; s < COUNT_OF(palm); s++) {
         Loop far = add_loop(cage, rig, &palm[s], thumb_share[s]);
-        bool has_thumb = s == 1;
-        bridge(cage, near.points, far.points, LOOP, LOOP - has_thumb, 0);
+        bool has_thumb = s == 1 && !rig->paw;
+        cage_bridge(cage, near.points, far.points, LOOP, LOOP - has_thumb, 0);
         if (has_thumb) {
             int base[] = {near.points[LOOP - 1], near.points[0], far.points[0],
                           far.points[LOOP - 1]};
@@ -196,7 +198,7 @@ void sample_cage_make(const SampleRig *rig, SampleCage *cage)
         }
         near = far;
     }
-    if (rig->fused) {
+    if (rig->fused || rig->paw) {
         add_mitten(cage, rig, near);
         return;
     }
@@ -205,4 +207,13 @@ void sample_cage_make(const SampleRig *rig, SampleCage *cage)
         opening(&near, d - SAMPLE_INDEX, base);
         add_digit(cage, rig, d, base);
     }
+}
+
+void sample_cage_make(const SampleRig *rig, SampleCage *cage)
+{
+    cage->point_count = cage->quad_count = cage->mirrored_count = 0;
+    Loop shoulder = {0};
+    add_hand(cage, rig, add_arm(cage, rig, &shoulder));
+    if (rig->figure)
+        figure_add_cage(cage, shoulder.points);
 }

@@ -1,5 +1,5 @@
-/* The planted faults. All but the fused hand's are in the right hand. They are placed by anatomy,
- * so that they appear at any density. */
+/* The faults that need to know the surface. The forearms' are in the right hand, except the fused
+ * hand's. They are placed by anatomy, so that they appear at any density. */
 #include "base/random.h"
 #include "sample/sample_stages.h"
 
@@ -157,6 +157,16 @@ static void plant_noise(const Site *site)
         }
 }
 
+/* The trunk is made after the arm, so it has the copies of the ring that is split between them. */
+static void plant_shoulder_seam(const Site *site)
+{
+    int collarbone = site->body->joints[site->body->joints[site->rig->forearm].parent].parent;
+    for (size_t v = 0; v < site->right; v++)
+        if (site->surface->original[v] != v &&
+            site->surface->points[v].position_cm.x < SAMPLE_ELBOW_CM)
+            bind_wholly(site->body, v, collarbone);
+}
+
 void sample_plant(SampleVariant variant, const SampleRig *rig, const SampleSurface *surface,
                   SampleBody *body)
 {
@@ -169,6 +179,7 @@ void sample_plant(SampleVariant variant, const SampleRig *rig, const SampleSurfa
         [SAMPLE_BAD_SUMS] = plant_bad_sums,
         [SAMPLE_SLIVERS] = plant_slivers,
         [SAMPLE_FUSED] = plant_noise,
+        [SAMPLE_SHOULDER_SEAM] = plant_shoulder_seam,
     };
     if (planters[variant])
         planters[variant](&(Site){rig, surface, body, surface->point_count});

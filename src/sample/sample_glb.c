@@ -28,9 +28,14 @@ bool sample_body_glb(const SampleBody *body, Text *glb, Error *error)
     float keys[CLIPS][SAMPLE_MAX_JOINTS * KEYS][4];
     for (int j = 0; j < body->joint_count; j++) {
         const SampleJoint *joint = &body->joints[j];
-        Affine rest = affine_from_parts(joint->position, joint->rotation, vec3(1, 1, 1));
+        Quat bound = joint->rotation;
+        if (joint->bind_error_deg != 0)
+            bound = quat_mul(bound, quat_about(vec3(1, 0, 0), radians(joint->bind_error_deg)));
+        Affine bind = affine_from_parts(joint->position, bound, vec3(1, 1, 1));
         Transform local_m = local_of(body, joint);
-        joints[j] = (NewJoint){joint->name, joint->parent, local_m, affine_inverse(&rest)};
+        joints[j] = (NewJoint){joint->name, joint->parent, local_m, affine_inverse(&bind)};
+        if (joint->rests_grabbing)
+            joints[j].local_m.rotation = quat_normalise(quat_mul(local_m.rotation, joint->grab));
         for (int clip = 0; clip < CLIPS; clip++) {
             Quat turn = clip == WAVE ? joint->wave : joint->grab;
             is_turned[clip][j] = quat_angle_rad(turn) != 0;
@@ -54,6 +59,8 @@ bool sample_body_glb(const SampleBody *body, Text *glb, Error *error)
                       joints,
                       clips,
                       body->bones,
-                      body->weights};
+                      body->weights,
+                      body->mesh_count,
+                      body->meshes};
     return model_build(&model, glb, error);
 }

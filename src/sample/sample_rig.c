@@ -29,8 +29,7 @@ static const Vec3 thumb_grab_deg[SAMPLE_PHALANGES] = {{10, 0, 28}, {50, 0, 0}, {
 static const Vec3 finger_grab_deg[SAMPLE_PHALANGES] = {{72, 0, 0}, {86, 0, 0}, {55, 0, 0}};
 static const Vec3 wrist_wave_deg = {18, 0, 0};
 
-static const Vec3 wrist_m = {0.71, 1.42, 0};
-static const double elbow_cm = -26, shoulder_cm = -54;
+static const Vec3 wrist_m = {SAMPLE_WRIST_X_CM / 100.0, SAMPLE_WRIST_Y_CM / 100.0, 0};
 
 Vec3 sample_to_scene(Vec3 point_cm, double scale)
 {
@@ -59,7 +58,7 @@ static Quat turn_from(Vec3 turn_deg)
     return quat_from_rotation_vector(vec3_scale(turn_deg, radians(1)));
 }
 
-static int add_joint(SampleBody *body, const char *name, int parent, Vec3 position, Quat rotation)
+int sample_add_joint(SampleBody *body, const char *name, int parent, Vec3 position, Quat rotation)
 {
     SampleJoint *joint = &body->joints[body->joint_count];
     *joint = (SampleJoint){"", parent, position, rotation, quat_identity(), quat_identity()};
@@ -79,8 +78,8 @@ static void add_digit(SampleRig *rig, int d, double scale, SampleBody *body)
         char name[sizeof body->joints[0].name];
         text_put(name, sizeof name, "%s_%02d%s_l", shape->name, k + 1,
                  k == SAMPLE_PHALANGES ? "_leaf" : "");
-        joint = add_joint(body, name, joint, sample_to_scene(frame->origin, scale),
-                          quat_from_axes(frame->x, frame->y, frame->z));
+        joint = sample_add_joint(body, name, joint, sample_to_scene(frame->origin, scale),
+                                 quat_from_axes(frame->x, frame->y, frame->z));
         if (k < SAMPLE_PHALANGES)
             body->joints[joint].grab = turn_from(grab_deg[k]);
     }
@@ -92,7 +91,7 @@ static Quat mirrored(Quat q)
     return (Quat){q.x, -q.y, -q.z, q.w};
 }
 
-static void add_right_arm(int first, int count, SampleBody *body)
+static void add_right_side(int first, int count, SampleBody *body)
 {
     for (int j = first; j < first + count; j++) {
         SampleJoint joint = body->joints[j];
@@ -106,22 +105,32 @@ static void add_right_arm(int first, int count, SampleBody *body)
     }
 }
 
-void sample_rig_make(bool fused, double scale, SampleRig *rig, SampleBody *body)
+static int add_bare_spine(double scale, SampleRig *rig, SampleBody *body)
 {
-    *rig = (SampleRig){.fused = fused, .digit_count = fused ? 2 : SAMPLE_DIGITS};
+    int root = sample_add_joint(body, "root", -1, vec3(0, 0, 0), quat_identity());
+    int spine = sample_add_joint(body, "spine_01", root, vec3(0, 1.1 * scale, 0), quat_identity());
+    rig->first_left = body->joint_count;
+    return spine;
+}
+
+void sample_rig_make(SampleVariant variant, double scale, SampleRig *rig, SampleBody *body)
+{
+    *rig = (SampleRig){sample_is_fused(variant), variant == SAMPLE_PAW, variant >= SAMPLE_FIGURE};
+    rig->digit_count = rig->fused ? 2 : SAMPLE_DIGITS;
     Quat outward = quat_about(vec3(0, 0, 1), -PI / 2);
-    int root = add_joint(body, "root", -1, vec3(0, 0, 0), quat_identity());
-    int spine = add_joint(body, "spine_01", root, vec3(0, 1.1 * scale, 0), quat_identity());
-    int shoulder = add_joint(body, "upperarm_l", spine,
-                             sample_to_scene(vec3(shoulder_cm, 0, 0), scale), outward);
-    rig->forearm = add_joint(body, "lowerarm_l", shoulder,
-                             sample_to_scene(vec3(elbow_cm, 0, 0), scale), outward);
-    rig->wrist = add_joint(body, "hand_l", rig->forearm, vec3_scale(wrist_m, scale), outward);
+    int above =
+        rig->figure ? figure_add_joints(scale, rig, body) : add_bare_spine(scale, rig, body);
+    int shoulder = sample_add_joint(
+        body, "upperarm_l", above, sample_to_scene(vec3(SAMPLE_SHOULDER_CM, 0, 0), scale), outward);
+    rig->forearm = sample_add_joint(body, "lowerarm_l", shoulder,
+                                    sample_to_scene(vec3(SAMPLE_ELBOW_CM, 0, 0), scale), outward);
+    rig->wrist =
+        sample_add_joint(body, "hand_l", rig->forearm, vec3_scale(wrist_m, scale), outward);
     body->joints[rig->wrist].wave = turn_from(wrist_wave_deg);
     for (int d = 0; d < rig->digit_count; d++)
         add_digit(rig, d, scale, body);
-    rig->arm_joints = body->joint_count - shoulder;
-    add_right_arm(shoulder, rig->arm_joints, body);
+    rig->arm_joints = body->joint_count - rig->first_left;
+    add_right_side(rig->first_left, rig->arm_joints, body);
 }
 
 static double past_joint_cm(const SampleDigit *digit, int k, Vec3 point_cm)
@@ -134,32 +143,26 @@ double sample_along_cm(const SampleDigit *digit, Vec3 point_cm)
     return digit->along_cm[1] + past_joint_cm(digit, 1, point_cm);
 }
 
-/* From 0 to 1 as a point passes a joint, over `reach_cm` on either side. */
-static double passed(double past_cm, double reach_cm)
-{
-    return smoothstep(0.5 + past_cm / (2 * reach_cm));
-}
-
 /* Lowering the kept weights by the first one dropped keeps them continuous over the surface. */
-static void keep_strongest(double *weights, int count, int offset, SampleBody *body, size_t vertex)
+void sample_keep_strongest(double *weights, double least, SampleBody *body, size_t vertex)
 {
     int bones[SAMPLE_INFLUENCES + 1];
     double kept[SAMPLE_INFLUENCES + 1], sum = 0;
     for (int i = 0; i <= SAMPLE_INFLUENCES; i++) {
         bones[i] = 0;
-        for (int j = 1; j < count; j++)
+        for (int j = 1; j < body->joint_count; j++)
             bones[i] = weights[j] > weights[bones[i]] ? j : bones[i];
         kept[i] = weights[bones[i]];
         weights[bones[i]] = 0;
     }
-    double cut = fmax(kept[SAMPLE_INFLUENCES], 1e-4);
+    double cut = fmax(kept[SAMPLE_INFLUENCES], least);
     for (int i = 0; i < SAMPLE_INFLUENCES; i++) {
         kept[i] = kept[i] > cut ? kept[i] - cut : 0;
         sum += kept[i];
     }
     for (int i = 0; i < SAMPLE_INFLUENCES; i++) {
         body->weights[vertex][i] = kept[i] / sum;
-        body->bones[vertex][i] = kept[i] > 0 ? bones[i] + offset : 0;
+        body->bones[vertex][i] = kept[i] > 0 ? bones[i] : 0;
     }
 }
 
@@ -169,7 +172,7 @@ void sample_weigh(const SampleRig *rig, const SamplePoint *point, double slip_cm
     static const double thumb_reach_cm[SAMPLE_PHALANGES] = {2.0, 1.3, 0.9};
     static const double finger_reach_cm[SAMPLE_PHALANGES] = {1.4, 0.9, 0.75};
     double weights[SAMPLE_MAX_JOINTS] = {0};
-    double hand = passed(point->position_cm.x, 2.6);
+    double hand = sample_passed(point->position_cm.x, 2.6);
     weights[rig->forearm] = 1 - hand;
     for (int d = 0; d < rig->digit_count; d++) {
         const SampleDigit *digit = &rig->digits[d];
@@ -178,7 +181,7 @@ void sample_weigh(const SampleRig *rig, const SamplePoint *point, double slip_cm
         int joint = rig->wrist;
         for (int k = 0; k < SAMPLE_PHALANGES && left > 0; k++) {
             double past_cm = past_joint_cm(digit, k, point->position_cm) + slip_cm;
-            double onward = left * passed(past_cm, reach_cm[k]);
+            double onward = left * sample_passed(past_cm, reach_cm[k]);
             if (k == 1) /* webbing follows a digit's first joint only */
                 onward *= smoothstep(2 * point->share[d] - 0.9);
             weights[joint] += left - onward;
@@ -187,6 +190,10 @@ void sample_weigh(const SampleRig *rig, const SamplePoint *point, double slip_cm
         }
         weights[joint] += left;
     }
-    int left_joints = body->joint_count - rig->arm_joints;
-    keep_strongest(weights, left_joints, right ? rig->arm_joints : 0, body, vertex);
+    if (rig->figure)
+        figure_weigh(rig, point, weights);
+    sample_keep_strongest(weights, 1e-4, body, vertex);
+    for (int i = 0; right && i < SAMPLE_INFLUENCES; i++)
+        if (body->bones[vertex][i] >= rig->first_left)
+            body->bones[vertex][i] += rig->arm_joints;
 }

@@ -24,18 +24,19 @@ static void point_add(SamplePoint *sum, const SamplePoint *point, double factor)
     for (int d = 0; d < SAMPLE_DIGITS; d++)
         sum->share[d] += point->share[d] * factor;
     sum->across += point->across * factor;
+    sum->trunk += point->trunk * factor;
 }
 
 static void find_control_points(Builder *builder)
 {
     const SampleCage *cage = builder->cage;
-    int valence[CAGE_MAX_POINTS] = {0};
-    for (int i = 0; i < 4 * cage->quad_count; i++) {
+    int valence[CAGE_MAX_POINTS] = {0}, sides = 4 * (cage->quad_count + cage->mirrored_count);
+    for (int i = 0; i < sides; i++) {
         const int *corners = cage->quads[i / 4].corners;
         valence[corners[i % 4]]++;
         builder->side_of[corners[i % 4]][corners[(i + 1) % 4]] = i;
     }
-    for (int i = 0; i < 4 * cage->quad_count; i++) {
+    for (int i = 0; i < sides; i++) {
         const int *corners = cage->quads[i / 4].corners;
         double n = valence[corners[i % 4]];
         double mask[4] = {n, 2, 1, 2};
@@ -160,7 +161,8 @@ void sample_surface_make(const SampleCage *cage, int cuts, SampleSurface *surfac
     builder->cage = cage;
     builder->cuts = cuts;
     builder->surface = surface;
-    builder->shared = memory_new(CAGE_MAX_POINTS + 4 * quads * cuts, sizeof *builder->shared);
+    builder->shared = memory_new(CAGE_MAX_POINTS + 4 * (quads + cage->mirrored_count) * cuts,
+                                 sizeof *builder->shared);
     find_control_points(builder);
     uint32_t *grid = NEW(uint32_t, grid_size);
     for (int quad = 0; quad < cage->quad_count; quad++)

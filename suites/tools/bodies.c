@@ -9,11 +9,13 @@ enum { MOST_VERTICES = 1600, LAST_SEED = 9999 };
 
 BodyRecipe draw_recipe(Trial *trial)
 {
-    static const char *names[SAMPLE_VARIANT_COUNT];
-    for (int i = 0; i < SAMPLE_VARIANT_COUNT; i++)
+    /* Stored failures depend on the number of choices, and a figure may have several meshes. */
+    enum { FOREARM_VARIANTS = SAMPLE_FIGURE };
+    static const char *names[FOREARM_VARIANTS];
+    for (int i = 0; i < FOREARM_VARIANTS; i++)
         names[i] = sample_variants[i].name;
     BodyRecipe recipe = {0};
-    recipe.def.variant = (SampleVariant)trial_choose(trial, "variant", names, SAMPLE_VARIANT_COUNT);
+    recipe.def.variant = (SampleVariant)trial_choose(trial, "variant", names, FOREARM_VARIANTS);
     recipe.def.vertices = trial_draw_int(trial, "vertices", SAMPLE_MIN_VERTICES, MOST_VERTICES);
     recipe.def.scale = pow(10, trial_draw(trial, "log10_scale", -2, 2));
     recipe.axes_seed = trial_draw_int(trial, "axes_seed", 0, LAST_SEED);

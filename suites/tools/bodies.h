@@ -14,7 +14,7 @@ typedef struct BodyRecipe {
     int joint_order_seed, vertex_order_seed;
 } BodyRecipe;
 
-/* A small sample of any variant, scale and joint axes, in the generator's own order. */
+/* Small forearms of any variant, scale and joint axes, in the generator's own order. */
 BodyRecipe draw_recipe(Trial *trial);
 /* These fail the case and give NULL if the body does not open. */
 Character *recipe_open(Trial *trial, const BodyRecipe *recipe);

@@ -18,8 +18,8 @@ def sample(rigproof):
 
 def test_lists_variants_that_can_all_be_written(rigproof):
     names = [row["name"] for row in rigproof.json("skin", "sample")["variants"]]
-    assert len(names) == 10
-    for name in names:
+    assert len(names) == 36
+    for name in names[:11]:  # test_verdicts.py writes the rest
         assert name in rigproof("skin", "sample").stdout
         written = rigproof.json("skin", "sample", f"sample:{name}", "-o", "new/a.glb")
         assert written["vertices"] == len(Body(rigproof.folder / "new/a.glb").positions)

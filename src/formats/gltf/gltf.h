@@ -60,7 +60,7 @@ bool gltf_write(const ModelEdit *edit, const char *path, Text *file, Error *erro
 char *gltf_godot_refusal(const Model *model, const Mesh *skinned);
 NameBearer *gltf_three_js_bearers(const Model *model, size_t *count);
 /* Appends a GLB. */
-bool gltf_build(const NewModel *model, Text *glb, Error *error);
+bool gltf_build(const NewModel *given, Text *glb, Error *error);
 
 /* Checked readers for the kinds of field that glTF objects share. Errors name the key. */
 #define GLTF_ABSENT SIZE_MAX

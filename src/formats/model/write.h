@@ -34,7 +34,23 @@ typedef struct NewClip {
     float (*rotations)[4]; /* local; `key_count` for each joint */
 } NewClip;
 
-/* A model of one mesh, which is skinned if there are joints. Joint number j becomes node j. */
+typedef enum NewMeshKind {
+    NEW_MESH_PLAIN,
+    NEW_MESH_RIGID,       /* has no skin, and hangs from the joint `parent` */
+    NEW_MESH_QUANTISED,   /* its positions are integers, on a grid of its own */
+    NEW_MESH_LOWER_LOD,   /* stands in for the first mesh at a distance */
+    NEW_MESH_OTHER_SCENE, /* alone in a further scene, with a copy of the skeleton */
+} NewMeshKind;
+
+/* A run of the model's vertices, and a run of its triangles that use no others. */
+typedef struct NewMesh {
+    const char *name;
+    NewMeshKind kind;
+    int parent;
+    size_t first_vertex, vertex_count, first_triangle, triangle_count;
+} NewMesh;
+
+/* A model, which is skinned if there are joints. Joint number j becomes node j. */
 typedef struct NewModel {
     size_t vertex_count, triangle_count;
     float (*positions_m)[3], (*normals)[3];
@@ -46,4 +62,6 @@ typedef struct NewModel {
     const NewClip *clips;
     uint8_t (*vertex_joints)[4];
     float (*weights)[4];
+    size_t mesh_count; /* with 0, as it must be with no joints, all is one mesh called `name` */
+    const NewMesh *meshes;
 } NewModel;
