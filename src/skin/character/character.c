@@ -205,6 +205,7 @@ Character *character_of_body(Body *body, const CharacterOptions *options, Error 
         chosen.thresholds ? *chosen.thresholds : thresholds_default(), character->size);
     JointRanges ranges = chosen.ranges ? *chosen.ranges : joint_ranges_default();
     character_set_ranges(character, &ranges);
+    character_place_skin(character);
     return character;
 }
 
@@ -215,6 +216,7 @@ Character *character_with_body(const Character *original, Body *body)
     character->body = body;
     character->is_borrowed = true;
     mark_judged_vertices(character);
+    character_place_skin(character);
     return character;
 }
 
@@ -243,6 +245,9 @@ void character_free(Character *character)
 {
     if (!character)
         return;
+    bind_pose_free(&character->bind, character->body);
+    free(character->placements);
+    free(character->has_fingers);
     body_free(character->body);
     free(character->vertex_is_judged);
     if (!character->is_borrowed) {

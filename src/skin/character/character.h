@@ -2,8 +2,10 @@
  * views of the list of joints. It does not change once opened. Opening is linear in the body. */
 #pragma once
 
+#include "skin/character/bind_pose.h"
 #include "skin/character/focus.h"
 #include "skin/character/hand.h"
+#include "skin/character/placement.h"
 #include "skin/character/thresholds.h"
 
 /* {0} is the default. */
@@ -40,6 +42,9 @@ typedef struct Character {
     bool has_chosen_bones;
     bool lacks[DIGIT_COUNT];
     size_t judged_vertex_count;
+    BindPose bind;
+    Placement *placements; /* for each vertex */
+    bool *has_fingers;     /* for each hand: whether its mesh has any, unlike a paw or a mitten */
     bool size_was_given;
     const cJSON *limits;      /* the config's, or NULL */
     const char *repair_flags; /* or NULL */

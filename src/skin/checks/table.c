@@ -9,6 +9,7 @@
     ROW(parked_vertices_check)                                                                     \
     ROW(adrift_pieces_check)                                                                       \
     ROW(slipped_skin_check)                                                                        \
+    ROW(misplaced_skin_check)                                                                      \
     ROW(joint_transforms_check)                                                                    \
     ROW(torn_at_rest_check)                                                                        \
     ROW(far_levers_check)                                                                          \

@@ -1,0 +1,119 @@
+#include "skin/character/bind_pose.h"
+
+#include "base/memory.h"
+#include "skin/body/skinning.h"
+
+/* Of a bone's length: a joint that slips by less has only been rounded. */
+static const double true_share = 0.05;
+/* Axes that differ by less are the same. */
+static const double same_share = 1e-4;
+
+/* What the binds say of a joint. */
+typedef struct Link {
+    int above;    /* the nearest joint above it in the same skin, or NO_NODE */
+    Affine local; /* in that joint's frame */
+    double slip_cm;
+    bool is_true;
+} Link;
+
+static Link link_between(const Body *body, const Binding *above, const Binding *own)
+{
+    Affine to_mesh = affine_inverse(&own->inverse_bind);
+    Link link = {above->node, affine_mul(&above->inverse_bind, &to_mesh)};
+    const Affine *from = &body->rest_world[above->node];
+    Vec3 rest_cm = body->rest_world[own->node].origin;
+    link.slip_cm = vec3_distance(affine_point(from, link.local.origin), rest_cm);
+    link.is_true = link.slip_cm <= true_share * vec3_distance(from->origin, rest_cm) + 1e-3 &&
+                   isfinite(affine_determinant(&link.local));
+    return link;
+}
+
+/* Exporters write anything as the bind of a joint that moves no skin, so those are passed over. */
+static void link_skin(const Body *body, const Skeleton *skeleton, const bool *is_used, size_t skin,
+                      const Binding **of_node, Link *links)
+{
+    size_t first = body->model->skin_start[skin], end = body->model->skin_start[skin + 1];
+    for (size_t i = first; i < end; i++)
+        if (is_used[i])
+            of_node[body->bindings[i].node] = &body->bindings[i];
+    for (size_t i = first; i < end; i++) {
+        int node = body->bindings[i].node, above = is_used[i] ? skeleton->parent[node] : NO_NODE;
+        while (above != NO_NODE && !of_node[above])
+            above = skeleton->parent[above];
+        if (above == NO_NODE)
+            continue;
+        Link link = link_between(body, of_node[above], &body->bindings[i]);
+        bool is_direct = above == skeleton->parent[node];
+        double slip_cm = fmax(links[node].slip_cm, is_direct ? link.slip_cm : 0);
+        if (!links[node].is_true)
+            links[node] = link;
+        links[node].slip_cm = slip_cm;
+    }
+    for (size_t i = first; i < end; i++)
+        of_node[body->bindings[i].node] = NULL;
+}
+
+static Link *read_links(const Body *body, const Skeleton *skeleton)
+{
+    Link *links = NEW(Link, body->node_count);
+    bool *is_used = NEW(bool, body->binding_count);
+    const Binding **of_node = NEW(const Binding *, body->node_count);
+    for (size_t i = 0; i < body->influence_start[body->vertex_count]; i++)
+        is_used[body->influences[i].binding] = true;
+    for (size_t skin = 0; skin < body->model->skin_count; skin++)
+        link_skin(body, skeleton, is_used, skin, of_node, links);
+    free((void *)of_node);
+    free(is_used);
+    return links;
+}
+
+static bool is_same(Vec3 a, Vec3 b)
+{
+    return vec3_distance(a, b) <= same_share * vec3_length(a);
+}
+
+BindPose bind_pose_of(const Body *body, const Skeleton *skeleton)
+{
+    BindPose pose = {NEW(Affine, body->node_count), body->rest_cm, NEW(double, body->node_count)};
+    Link *links = read_links(body, skeleton);
+    bool rests_so = true;
+    for (size_t i = 0; i < skeleton->count; i++) {
+        int node = skeleton->order[i], parent = skeleton->parent[node];
+        const Link *link = &links[node];
+        Affine *world = &pose.world[node], own = transform_to_affine(&skeleton->rest[node]);
+        *world = link->is_true       ? affine_mul(&pose.world[link->above], &link->local)
+                 : parent == NO_NODE ? own
+                                     : affine_mul(&pose.world[parent], &own);
+        pose.slip_cm[node] = link->slip_cm;
+        const Affine *rest = &body->rest_world[node];
+        rests_so &= is_same(rest->x, world->x) && is_same(rest->y, world->y);
+    }
+    free(links);
+    if (rests_so) {
+        for (size_t node = 0; node < body->node_count; node++)
+            pose.world[node] = body->rest_world[node];
+        return pose;
+    }
+    Affine *palette = NEW(Affine, body->binding_count);
+    pose.vertices_cm = NEW(Vec3, body->vertex_count);
+    skin_palette(body, pose.world, palette);
+    skin_vertices(body, palette, pose.vertices_cm);
+    free(palette);
+    return pose;
+}
+
+void bind_pose_free(BindPose *pose, const Body *body)
+{
+    if (pose->vertices_cm != body->rest_cm)
+        free(pose->vertices_cm);
+    free(pose->world);
+    free(pose->slip_cm);
+    *pose = (BindPose){0};
+}
+
+Affine bind_pose_carry(const BindPose *pose, const Body *body, int node)
+{
+    Affine from_rest = affine_inverse(&body->rest_world[node]);
+    Affine carry = affine_mul(&pose->world[node], &from_rest);
+    return isfinite(affine_determinant(&carry)) ? carry : affine_identity();
+}

@@ -1,0 +1,153 @@
+#include "base/memory.h"
+#include "skin/character/placement_stages.h"
+
+double survey_carried(const Survey *survey, uint32_t point, HandSide side, Level level)
+{
+    const Character *character = survey->character;
+    InfluenceList list = body_influences(character->body, survey->graph.points[point].vertex);
+    double carried = 0;
+    FOR_EACH (const Influence, one, list.items, list.count)
+        if (joint_level(survey->bones, character->joint_of_node[one->node], side) >= level)
+            carried += one->weight;
+    return carried;
+}
+
+/* A bone up to this many times as far as the nearest, and at size 1 this much more, may have all
+ * the weight. At twice that it should have none. */
+static const double near_ratio = 1.5, near_cm = 0.5;
+
+double survey_allowed(const Survey *survey, double home_cm, double other_cm)
+{
+    return clamp(2 - other_cm / (near_ratio * home_cm + near_cm * survey->character->size), 0, 1);
+}
+
+/* How far a point at distance 1 moves at the end of the role's usual range. */
+static double chord_of(JointRole role)
+{
+    double most_deg = 0;
+    FOR_EACH (const AngleRange, range, joint_roles[role].ranges, AXIS_COUNT)
+        most_deg = fmax(most_deg, fmax(-range->low_deg, range->high_deg));
+    return 2 * sin(radians(most_deg) / 2);
+}
+
+/* Of the weights on the wrong side of the joint from the point's own bone, the heaviest. */
+static int blamed_node(const Survey *survey, uint32_t point, int joint)
+{
+    const Character *character = survey->character;
+    InfluenceList list = body_influences(character->body, survey->graph.points[point].vertex);
+    bool is_due = joint_is_under(character, survey->sites[point].home->joint, joint);
+    const Influence *blamed = NULL;
+    FOR_EACH (const Influence, one, list.items, list.count)
+        if (joint_is_under(character, character->joint_of_node[one->node], joint) != is_due &&
+            (!blamed || one->weight > blamed->weight))
+            blamed = one;
+    return (blamed ? blamed : influence_heaviest(list))->node;
+}
+
+void survey_add_harm(const Survey *survey, uint32_t point, Vec3 at_cm, int joint, double astray,
+                     bool only_if_bare)
+{
+    if (!(astray > 0))
+        return;
+    const Character *character = survey->character;
+    const Joint *own = &character->joints[joint];
+    Site *site = &survey->sites[point];
+    double cm = astray * vec3_distance(at_cm, character->bind.world[own->node].origin) *
+                chord_of(own->role);
+    bool in_hand =
+        survey->bones->levels[joint] >= LEVEL_WRIST || site_level(survey, site) >= LEVEL_WRIST;
+    double share =
+        cm / (in_hand ? character->thresholds.harm_cm : character->thresholds.arm_harm_cm);
+    Harm *harm = only_if_bare ? &site->bare_harm : &site->harm;
+    harm->cm2 += (float)(cm * cm);
+    harm->share2 += (float)(share * share);
+    if (cm > site->worst_cm) {
+        site->worst_cm = (float)cm;
+        site->blamed = blamed_node(survey, point, joint);
+    }
+}
+
+/* A bone is bare unless its sound skin has this share of the area of the rest. */
+static const double covering_share = 0.5;
+
+/* For each node, its sound sheath's area less that share of the unsound, as a new array. */
+static double *measure_cover(const Survey *survey)
+{
+    double *cover_cm2 = NEW(double, survey->character->body->node_count);
+    for (size_t point = 0; point < survey->graph.count; point++) {
+        const Site *site = &survey->sites[point];
+        if (site_is_sheath(survey, site))
+            cover_cm2[site->home->node] +=
+                survey->graph.points[point].area_cm2 *
+                (site->bare_harm.share2 > 0 && site->harm.share2 + site->bare_harm.share2 > 0.25
+                     ? -covering_share
+                     : 1);
+    }
+    return cover_cm2;
+}
+
+static void place_vertices(const Survey *survey, Placement *placements)
+{
+    const Character *character = survey->character;
+    double *cover_cm2 = measure_cover(survey);
+    for (size_t vertex = 0; vertex < character->body->vertex_count; vertex++) {
+        uint32_t point = survey->graph.point_of[vertex];
+        if (point == NO_GROUP)
+            continue;
+        const Site *site = &survey->sites[point];
+        Harm bare = cover_cm2[site->home->node] < 0 ? site->bare_harm : (Harm){0};
+        placements[vertex] = (Placement){
+            sqrtf(site->harm.cm2 + bare.cm2),
+            sqrtf(site->harm.share2 + bare.share2),
+            site->home->node,
+            site->harm.cm2 + bare.cm2 > 0 ? site->blamed : NO_NODE,
+            site_level(survey, site) >= LEVEL_WRIST ||
+                survey_carried(survey, point, HAND_LEFT, LEVEL_WRIST) != 0 ||
+                survey_carried(survey, point, HAND_RIGHT, LEVEL_WRIST) != 0,
+            site->is_prop,
+        };
+    }
+    free(cover_cm2);
+}
+
+static size_t *hands_of_joints(const Character *character)
+{
+    size_t *hand_of = NEW(size_t, character->joint_count);
+    for (size_t joint = 0; joint < character->joint_count; joint++)
+        hand_of[joint] = NO_HAND;
+    for (size_t i = 0; i < character->hands.count; i++) {
+        const Hand *hand = &character->hands.items[i];
+        for (int joint = 0; joint < hand->joint_count; joint++)
+            hand_of[hand->joints - character->joints + joint] = i;
+    }
+    return hand_of;
+}
+
+void character_place_skin(Character *character)
+{
+    const Body *body = character->body;
+    character->bind = bind_pose_of(body, &character->skeleton);
+    character->placements = NEW(Placement, body->vertex_count);
+    character->has_fingers = NEW(bool, character->hands.count);
+    for (size_t vertex = 0; vertex < body->vertex_count; vertex++)
+        character->placements[vertex] = (Placement){.home = NO_NODE, NO_NODE};
+    if (character->hands.count == 0)
+        return;
+    BoneMap bones = bone_map_of(character);
+    size_t *hand_of_joint = hands_of_joints(character);
+    for (size_t lod = 0; lod < body->lod_count && bones.count > 0; lod++) {
+        Survey survey = {character, &bones, hand_of_joint, character->has_fingers,
+                         skin_graph_of(character, lod)};
+        survey.sites = NEW(Site, survey.graph.count);
+        survey.pieces = NEW(PieceSums, survey.graph.count);
+        survey_sheaths(&survey);
+        survey_shortfall(&survey);
+        survey_excess(&survey);
+        place_vertices(&survey, character->placements);
+        skin_graph_free(&survey.graph);
+        free(survey.sites);
+        free(survey.pieces);
+    }
+    free(hand_of_joint);
+    bone_map_free(&bones);
+}

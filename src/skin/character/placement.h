@@ -1,0 +1,23 @@
+/* Where each vertex lies on the skeleton, and how far its weights carry it from there.
+ *
+ * At each joint of an arm, skin should follow the joint if it lies beyond it, and not otherwise.
+ * Near the joint either will do. The weight that is astray, times the lever to the joint, times
+ * the chord of the joint's range, is the harm there; the joints' harms add as squares. So a web
+ * between two fingers does no harm, and a finger that is bound to the wrist does. Near linear. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct Placement {
+    float harm_cm; /* how far a pose in range can leave it from where it belongs */
+    float share;   /* of the harm that is allowed: above 1 it is misplaced */
+    int home;      /* the node whose bone it lies on, or NO_NODE if that was not asked */
+    int blamed;    /* the node of the weight that does most harm, or NO_NODE */
+    bool in_hand;  /* it lies on a hand, or follows one */
+    bool is_prop;  /* in a rigid piece that an arm holds or wears, which may be long */
+} Placement;
+
+typedef struct Character Character;
+
+/* Fills in the character's `bind`, `placements` and `has_fingers`. */
+void character_place_skin(Character *character);

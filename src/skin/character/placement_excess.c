@@ -1,0 +1,249 @@
+/* Skin that follows a joint, and does not lie beyond it. Distances run through the mesh where they
+ * can: two fingers, or an arm and a flank, may touch and yet be far apart that way, while a hanging
+ * sleeve is far from its arm through the air alone. */
+#include "base/memory.h"
+#include "skin/character/placement_stages.h"
+
+/* At size 1: the gap between the parts of a prop, and how far off its bone a piece may centre. */
+static const double prop_gap_cm = 4, off_centre_cm = 0.3;
+/* What cannot be reached through the mesh counts as this many times as far as through the air. */
+static const double apart_ratio = 2.5;
+static const float barred = -1;
+
+/* A point's weight on one joint and all below it. */
+typedef struct Load {
+    uint32_t point;
+    float weight;
+} Load;
+
+typedef struct Loads {
+    Load *items;
+    size_t count;
+} Loads;
+
+typedef struct Excess {
+    const Survey *survey;
+    Loads *loads;    /* for each joint */
+    float *home_cm;  /* for each point, through the mesh */
+    float *reach_cm; /* scratch, `barred` between joints */
+    int *seeded;     /* for each piece: the last joint, plus 1, that has its own skin in it */
+    bool is_used[DIGIT_COUNT]; /* by any hand */
+} Excess;
+
+static void gather_loads(Excess *excess, uint32_t point)
+{
+    const Character *character = excess->survey->character;
+    InfluenceList list =
+        body_influences(character->body, excess->survey->graph.points[point].vertex);
+    FOR_EACH (const Influence, one, list.items, list.count) {
+        for (int joint = character->joint_of_node[one->node]; joint != NO_JOINT;
+             joint = character->joints[joint].parent) {
+            Loads *loads = &excess->loads[joint];
+            if (loads->count == 0 || loads->items[loads->count - 1].point != point)
+                APPEND(loads->items, loads->count)->point = point;
+            loads->items[loads->count - 1].weight += (float)one->weight;
+            if (character->joints[joint].role == ROLE_PHALANX && one->weight > 0.5)
+                excess->is_used[character->joints[joint].digit] = true;
+        }
+    }
+}
+
+/* Shape cannot tell the trunk's skin from what hangs beside it, so there the weights must agree. */
+static bool is_anchored(const Survey *survey, uint32_t point)
+{
+    const Site *site = &survey->sites[point];
+    if (site_level(survey, site) >= LEVEL_SHOULDER)
+        return site_is_sheath(survey, site);
+    return survey_carried(survey, point, HAND_LEFT, LEVEL_SHOULDER) +
+               survey_carried(survey, point, HAND_RIGHT, LEVEL_SHOULDER) <
+           0.5;
+}
+
+static void measure_homes(Excess *excess)
+{
+    const Survey *survey = excess->survey;
+    uint32_t *anchors = NEW(uint32_t, survey->graph.count);
+    size_t count = 0;
+    for (uint32_t point = 0; point < survey->graph.count; point++) {
+        bool is_anchor = is_anchored(survey, point);
+        excess->home_cm[point] = is_anchor ? survey->sites[point].home_cm : INFINITY;
+        if (is_anchor)
+            anchors[count++] = point;
+    }
+    skin_graph_spread(&survey->graph, (IndexList){anchors, count}, excess->home_cm, NULL);
+    free(anchors);
+}
+
+/* A finger whose bones no hand uses moves with its neighbour by design. */
+static bool stands_in(const Excess *excess, int joint, const Bone *home)
+{
+    const Character *character = excess->survey->character;
+    Digit digit = home->joint == NO_JOINT ? DIGIT_NONE : character->joints[home->joint].digit;
+    return digit > DIGIT_THUMB && character->joints[joint].digit > DIGIT_THUMB &&
+           character->joints[joint].side == character->joints[home->joint].side &&
+           (!excess->is_used[digit] || character->lacks[digit]);
+}
+
+static void judge_point(const Excess *excess, int joint, Load load)
+{
+    const Survey *survey = excess->survey;
+    const SkinPoint *skin = &survey->graph.points[load.point];
+    const Site *site = &survey->sites[load.point];
+    if (joint_is_under(survey->character, site->home->joint, joint) ||
+        stands_in(excess, joint, site->home))
+        return;
+    double home_cm = excess->home_cm[load.point], other_cm = excess->reach_cm[load.point];
+    if (isinf(other_cm)) {
+        bone_map_nearest(survey->bones, skin->at_cm, (BoneFilter){BONES_UNDER, joint}, &other_cm);
+        bool on_other_finger = site->sheaths >> LEVEL_KNUCKLE &&
+                               survey->bones->levels[joint] >= LEVEL_KNUCKLE &&
+                               survey->character->joints[joint].digit !=
+                                   survey->character->joints[site->home->joint].digit;
+        if (excess->seeded[skin->piece] == joint + 1 || on_other_finger) {
+            other_cm *= apart_ratio;
+            home_cm = site->home_cm;
+        }
+    }
+    survey_add_harm(survey, load.point, skin->at_cm, joint,
+                    load.weight - survey_allowed(survey, home_cm, other_cm), false);
+}
+
+/* The way from the joint's own skin runs only over skin that follows the joint. */
+static void judge_bending(const Excess *excess, int joint)
+{
+    const Survey *survey = excess->survey;
+    Loads loads = excess->loads[joint];
+    uint32_t *starts = NEW(uint32_t, loads.count);
+    size_t count = 0;
+    FOR_EACH (const Load, load, loads.items, loads.count) {
+        const Site *site = &survey->sites[load->point];
+        bool is_start = joint_is_under(survey->character, site->home->joint, joint) &&
+                        is_anchored(survey, load->point);
+        excess->reach_cm[load->point] = is_start ? site->home_cm : INFINITY;
+        if (is_start) {
+            starts[count++] = load->point;
+            excess->seeded[survey->graph.points[load->point].piece] = joint + 1;
+        }
+    }
+    skin_graph_spread(&survey->graph, (IndexList){starts, count}, excess->reach_cm, NULL);
+    FOR_EACH (const Load, load, loads.items, loads.count) {
+        if (piece_joint(survey, load->point) == NO_JOINT)
+            judge_point(excess, joint, *load);
+        excess->reach_cm[load->point] = barred;
+    }
+    free(starts);
+}
+
+/* A rigid piece, and how near to its joint's bones and how far from them it comes. */
+typedef struct Span {
+    uint32_t piece;
+    int joint;
+    double near_cm, far_cm;
+} Span;
+
+static int by_joint_and_nearness(const void *a, const void *b)
+{
+    const Span *first = a, *second = b;
+    if (first->joint != second->joint)
+        return first->joint - second->joint;
+    return (first->near_cm > second->near_cm) - (first->near_cm < second->near_cm);
+}
+
+/* For each piece, whether it is rigid and joined to its bone by a chain of such, as a new array. */
+static bool *find_held(const Survey *survey)
+{
+    uint32_t *span_of = NEW(uint32_t, survey->graph.count);
+    Span *spans = NULL;
+    size_t count = 0;
+    for (uint32_t point = 0; point < survey->graph.count; point++) {
+        const SkinPoint *skin = &survey->graph.points[point];
+        const Site *site = &survey->sites[point];
+        int joint = piece_joint(survey, point);
+        if (joint == NO_JOINT)
+            continue;
+        if (skin->piece == point) {
+            span_of[point] = (uint32_t)count;
+            *APPEND(spans, count) = (Span){point, joint, INFINITY, 0};
+        }
+        double cm = site->home_cm;
+        if (!joint_is_under(survey->character, site->home->joint, joint))
+            bone_map_nearest(survey->bones, skin->at_cm, (BoneFilter){BONES_UNDER, joint}, &cm);
+        else
+            spans[span_of[skin->piece]].near_cm = 0;
+        Span *span = &spans[span_of[skin->piece]];
+        span->near_cm = fmin(span->near_cm, cm);
+        span->far_cm = fmax(span->far_cm, cm);
+    }
+    if (count > 1)
+        qsort(spans, count, sizeof *spans, by_joint_and_nearness);
+    bool *is_held = NEW(bool, survey->graph.count);
+    double reach_cm = 0;
+    for (size_t i = 0; i < count; i++) {
+        reach_cm = i > 0 && spans[i].joint == spans[i - 1].joint ? reach_cm : 0;
+        is_held[spans[i].piece] =
+            spans[i].near_cm < reach_cm + prop_gap_cm * survey->character->size;
+        reach_cm = is_held[spans[i].piece] ? fmax(reach_cm, spans[i].far_cm) : reach_cm;
+    }
+    free(spans);
+    free(span_of);
+    return is_held;
+}
+
+/* A rigid piece goes as a whole, so its centre says where it lies. One that is held is a prop,
+ * unless it is the only skin of another bone. */
+static void judge_rigid(const Excess *excess, const bool *is_held, int joint)
+{
+    const Survey *survey = excess->survey;
+    uint32_t known = NO_GROUP;
+    double allowed = 1;
+    FOR_EACH (const Load, load, excess->loads[joint].items, excess->loads[joint].count) {
+        const SkinPoint *skin = &survey->graph.points[load->point];
+        const PieceSums *piece = &survey->pieces[skin->piece];
+        if (piece->joint == NO_JOINT)
+            continue;
+        bool is_sheath = piece->sheath_cm2 > piece->area_cm2 / 2;
+        bool is_own = joint_is_under(survey->character, piece->joint, joint) && is_held[skin->piece];
+        survey->sites[load->point].is_prop |= is_own && !is_sheath;
+        if ((is_own && !is_sheath) || !(piece->area_cm2 > 0))
+            continue;
+        if (known != skin->piece) {
+            Vec3 centre_cm = vec3_scale(piece->centre_cm, 1.0 / piece->area_cm2);
+            double home_cm, other_cm;
+            const Bone *home = bone_map_nearest(survey->bones, centre_cm, (BoneFilter){0}, &home_cm);
+            bone_map_nearest(survey->bones, centre_cm, (BoneFilter){BONES_UNDER, joint}, &other_cm);
+            allowed = !home || stands_in(excess, joint, home)
+                          ? 1
+                          : survey_allowed(survey, home_cm + off_centre_cm * survey->character->size,
+                                           other_cm);
+            known = skin->piece;
+        }
+        survey_add_harm(survey, load->point, skin->at_cm, joint, load->weight - allowed, is_own);
+    }
+}
+
+void survey_excess(const Survey *survey)
+{
+    const Character *character = survey->character;
+    size_t count = survey->graph.count;
+    Excess excess = {survey, NEW(Loads, character->joint_count), NEW(float, count),
+                     NEW(float, count), NEW(int, count)};
+    for (uint32_t point = 0; point < count; point++) {
+        gather_loads(&excess, point);
+        excess.reach_cm[point] = barred;
+    }
+    measure_homes(&excess);
+    bool *is_held = find_held(survey);
+    for (int joint = 0; joint < (int)character->joint_count; joint++) {
+        JointRole role = character->joints[joint].role;
+        if (role != ROLE_TIP && role != ROLE_CHOSEN) {
+            judge_bending(&excess, joint);
+            judge_rigid(&excess, is_held, joint);
+        }
+        free(excess.loads[joint].items);
+    }
+    free(is_held);
+    free(excess.loads);
+    free(excess.home_cm);
+    free(excess.reach_cm);
+    free(excess.seeded);
+}

@@ -1,0 +1,131 @@
+/* Which bone each point lies on, judged by shape alone. */
+#include "base/sets.h"
+#include "skin/character/placement_stages.h"
+
+/* The mean of the directions from the bones to a sheath is shorter than this. For half a tube it is
+ * 0.64. */
+static const double most_lean = 0.5;
+/* The cosine below which skin faces its bone, as a flank faces the arm that hangs beside it. */
+static const double facing_cosine = -0.2;
+/* A sheath that carries less weight than this is not bound to its level at all. */
+static const double bound_share = 0.1;
+/* A sheath with this share of its area on one digit is a finger of its own. */
+static const double own_finger_share = 0.7;
+/* A piece whose weight on its joint varies by less is rigid. */
+static const double rigid_spread = 0.05;
+
+/* Connected skin whose bones are all at one level or beyond. All is times the area. */
+typedef struct Tube {
+    Vec3 lean;
+    float area_cm2, facing, carried, digit_cm2[DIGIT_COUNT];
+} Tube;
+
+static Vec3 outward(const Survey *survey, size_t point)
+{
+    Vec3 away_cm = bone_offset_cm(survey->sites[point].home, survey->graph.points[point].at_cm);
+    return vec3_unit_or(away_cm, vec3(0, 0, 0));
+}
+
+static void add_to_tube(const Survey *survey, uint32_t point, Level level, Tube *tube)
+{
+    const SkinPoint *skin = &survey->graph.points[point];
+    const Site *site = &survey->sites[point];
+    Vec3 out = outward(survey, point);
+    tube->lean = vec3_add_scaled(tube->lean, out, skin->area_cm2);
+    tube->area_cm2 += (float)skin->area_cm2;
+    tube->facing += (float)vec3_dot(skin->normal, out);
+    tube->carried +=
+        (float)(skin->area_cm2 * survey_carried(survey, point, site_side(survey, site), level));
+    Digit digit = survey->character->joints[site->home->joint].digit;
+    if (digit != DIGIT_NONE)
+        tube->digit_cm2[digit] += (float)skin->area_cm2;
+}
+
+/* `fingers` has, for each hand, a bit for each digit with a sheath of its own. */
+static void judge_in_tube(const Survey *survey, uint32_t point, Level level, const Tube *tube,
+                          unsigned *fingers)
+{
+    const SkinPoint *skin = &survey->graph.points[point];
+    Site *site = &survey->sites[point];
+    double facing = copysign(1, tube->facing) * vec3_dot(skin->normal, outward(survey, point));
+    if (!(vec3_length(tube->lean) < most_lean * tube->area_cm2) ||
+        facing < facing_cosine * skin->area_cm2)
+        return;
+    site->sheaths |= 1U << level;
+    site->unbound |= (unsigned)(tube->carried < bound_share * tube->area_cm2) << level;
+    Digit digit = survey->character->joints[site->home->joint].digit;
+    if (level >= LEVEL_KNUCKLE && digit > DIGIT_THUMB &&
+        tube->digit_cm2[digit] > own_finger_share * tube->area_cm2)
+        fingers[survey->hand_of_joint[site->home->joint]] |= 1U << digit;
+}
+
+static void join_at_level(const Survey *survey, Level level, uint32_t *sets)
+{
+    for (uint32_t point = 0; point < survey->graph.count; point++) {
+        const Site *site = &survey->sites[point];
+        if (site_level(survey, site) != level)
+            continue;
+        IndexList around = weld_neighbours(&survey->graph.links, point);
+        FOR_EACH (const uint32_t, next, around.items, around.count)
+            if (joint_level(survey->bones, survey->sites[*next].home->joint,
+                            site_side(survey, site)) >= level)
+                sets_join(sets, point, *next);
+    }
+}
+
+/* From the fingertips inward, so each level's tubes hold those of the last. */
+static void find_sheaths(const Survey *survey)
+{
+    size_t count = survey->graph.count, hand_count = survey->character->hands.count;
+    uint32_t *sets = sets_new(count);
+    unsigned *fingers = NEW(unsigned, hand_count);
+    for (Level level = LEVEL_DISTAL; level >= LEVEL_SHOULDER; level--) {
+        join_at_level(survey, level, sets);
+        Tube *tubes = NEW(Tube, count);
+        for (uint32_t point = 0; point < count; point++)
+            if (site_level(survey, &survey->sites[point]) >= level)
+                add_to_tube(survey, point, level, &tubes[sets_find(sets, point)]);
+        for (uint32_t point = 0; point < count; point++)
+            if (site_level(survey, &survey->sites[point]) >= level)
+                judge_in_tube(survey, point, level, &tubes[sets_find(sets, point)], fingers);
+        free(tubes);
+    }
+    for (size_t hand = 0; hand < hand_count; hand++)
+        survey->has_fingers[hand] |= __builtin_popcount(fingers[hand]) >= 2;
+    free(fingers);
+    free(sets);
+}
+
+static void add_to_piece(const Survey *survey, uint32_t point)
+{
+    const Character *character = survey->character;
+    const SkinPoint *skin = &survey->graph.points[point];
+    PieceSums *piece = &survey->pieces[skin->piece];
+    InfluenceList list = body_influences(character->body, skin->vertex);
+    if (skin->piece == point)
+        *piece = (PieceSums){.least_weight = INFINITY,
+                             .joint = character->joint_of_node[influence_heaviest(list)->node]};
+    float weight = 0;
+    FOR_EACH (const Influence, one, list.items, list.count)
+        weight += character->joint_of_node[one->node] == piece->joint ? (float)one->weight : 0;
+    piece->least_weight = fminf(piece->least_weight, weight);
+    piece->most_weight = fmaxf(piece->most_weight, weight);
+    if (piece->most_weight - piece->least_weight > rigid_spread)
+        piece->joint = NO_JOINT;
+    piece->centre_cm = vec3_add_scaled(piece->centre_cm, skin->at_cm, skin->area_cm2);
+    piece->area_cm2 += (float)skin->area_cm2;
+    piece->sheath_cm2 += site_is_sheath(survey, &survey->sites[point]) ? (float)skin->area_cm2 : 0;
+}
+
+void survey_sheaths(Survey *survey)
+{
+    for (size_t point = 0; point < survey->graph.count; point++) {
+        double cm;
+        const Bone *home =
+            bone_map_nearest(survey->bones, survey->graph.points[point].at_cm, (BoneFilter){0}, &cm);
+        survey->sites[point] = (Site){home ? home : survey->bones->bones, (float)cm};
+    }
+    find_sheaths(survey);
+    for (uint32_t point = 0; point < survey->graph.count; point++)
+        add_to_piece(survey, point);
+}
