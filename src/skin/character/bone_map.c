@@ -28,9 +28,8 @@ static Level own_level(const Character *character, const Joint *joint)
         return (Level)fmin(LEVEL_KNUCKLE + joint->phalanx - (joint->digit == DIGIT_THUMB),
                            LEVEL_DISTAL);
     default:
-        return joint->parent == NO_JOINT
-                   ? LEVEL_TRUNK
-                   : own_level(character, &character->joints[joint->parent]);
+        return joint->parent == NO_JOINT ? LEVEL_TRUNK
+                                         : own_level(character, &character->joints[joint->parent]);
     }
 }
 

@@ -86,6 +86,20 @@ static double *measure_cover(const Survey *survey)
     return cover_cm2;
 }
 
+static Zone zone_of(const Survey *survey, uint32_t point)
+{
+    const Character *character = survey->character;
+    InfluenceList list = body_influences(character->body, survey->graph.points[point].vertex);
+    const Site *site = &survey->sites[point];
+    Level level = site_is_sheath(survey, site) ? site_level(survey, site) : LEVEL_TRUNK;
+    FOR_EACH (const Influence, one, list.items, list.count) {
+        int joint = character->joint_of_node[one->node];
+        if (joint != NO_JOINT && survey->bones->levels[joint] > level)
+            level = survey->bones->levels[joint];
+    }
+    return level >= LEVEL_WRIST ? ZONE_HAND : level > LEVEL_TRUNK ? ZONE_ARM : ZONE_ELSEWHERE;
+}
+
 static void place_vertices(const Survey *survey, Placement *placements)
 {
     const Character *character = survey->character;
@@ -101,9 +115,7 @@ static void place_vertices(const Survey *survey, Placement *placements)
             sqrtf(site->harm.share2 + bare.share2),
             site->home->node,
             site->harm.cm2 + bare.cm2 > 0 ? site->blamed : NO_NODE,
-            site_level(survey, site) >= LEVEL_WRIST ||
-                survey_carried(survey, point, HAND_LEFT, LEVEL_WRIST) != 0 ||
-                survey_carried(survey, point, HAND_RIGHT, LEVEL_WRIST) != 0,
+            zone_of(survey, point),
             site->is_prop,
         };
     }

@@ -8,13 +8,16 @@
 
 #include <stdbool.h>
 
+/* The farthest out that a vertex lies or is moved from. */
+typedef enum Zone { ZONE_ELSEWHERE, ZONE_ARM, ZONE_HAND } Zone;
+
 typedef struct Placement {
     float harm_cm; /* how far a pose in range can leave it from where it belongs */
     float share;   /* of the harm that is allowed: above 1 it is misplaced */
     int home;      /* the node whose bone it lies on, or NO_NODE if that was not asked */
     int blamed;    /* the node of the weight that does most harm, or NO_NODE */
-    bool in_hand;  /* it lies on a hand, or follows one */
-    bool is_prop;  /* in a rigid piece that an arm holds or wears, which may be long */
+    Zone zone;
+    bool is_prop; /* in a rigid piece that an arm holds or wears, which may be long */
 } Placement;
 
 typedef struct Character Character;

@@ -202,19 +202,22 @@ static void judge_rigid(const Excess *excess, const bool *is_held, int joint)
         if (piece->joint == NO_JOINT)
             continue;
         bool is_sheath = piece->sheath_cm2 > piece->area_cm2 / 2;
-        bool is_own = joint_is_under(survey->character, piece->joint, joint) && is_held[skin->piece];
+        bool is_own =
+            joint_is_under(survey->character, piece->joint, joint) && is_held[skin->piece];
         survey->sites[load->point].is_prop |= is_own && !is_sheath;
         if ((is_own && !is_sheath) || !(piece->area_cm2 > 0))
             continue;
         if (known != skin->piece) {
             Vec3 centre_cm = vec3_scale(piece->centre_cm, 1.0 / piece->area_cm2);
             double home_cm, other_cm;
-            const Bone *home = bone_map_nearest(survey->bones, centre_cm, (BoneFilter){0}, &home_cm);
+            const Bone *home =
+                bone_map_nearest(survey->bones, centre_cm, (BoneFilter){0}, &home_cm);
             bone_map_nearest(survey->bones, centre_cm, (BoneFilter){BONES_UNDER, joint}, &other_cm);
-            allowed = !home || stands_in(excess, joint, home)
-                          ? 1
-                          : survey_allowed(survey, home_cm + off_centre_cm * survey->character->size,
-                                           other_cm);
+            allowed =
+                !home || stands_in(excess, joint, home)
+                    ? 1
+                    : survey_allowed(survey, home_cm + off_centre_cm * survey->character->size,
+                                     other_cm);
             known = skin->piece;
         }
         survey_add_harm(survey, load->point, skin->at_cm, joint, load->weight - allowed, is_own);

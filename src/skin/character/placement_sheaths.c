@@ -121,8 +121,8 @@ void survey_sheaths(Survey *survey)
 {
     for (size_t point = 0; point < survey->graph.count; point++) {
         double cm;
-        const Bone *home =
-            bone_map_nearest(survey->bones, survey->graph.points[point].at_cm, (BoneFilter){0}, &cm);
+        const Bone *home = bone_map_nearest(survey->bones, survey->graph.points[point].at_cm,
+                                            (BoneFilter){0}, &cm);
         survey->sites[point] = (Site){home ? home : survey->bones->bones, (float)cm};
     }
     find_sheaths(survey);

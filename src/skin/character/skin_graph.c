@@ -38,8 +38,8 @@ static void find_points(SkinGraph *graph, const Character *character, size_t lod
         count += is_skin[vertex];
     }
     Weld weld;
-    weld_init(&weld, character->bind.vertices_cm, body->vertex_count,
-              character->thresholds.weld_cm, is_skin);
+    weld_init(&weld, character->bind.vertices_cm, body->vertex_count, character->thresholds.weld_cm,
+              is_skin);
     graph->points = NEW(SkinPoint, count);
     for (size_t group = 0; group < weld.group_count; group++)
         add_points(graph, character, weld_members(&weld, group));
@@ -52,9 +52,9 @@ static void add_faces(SkinGraph *graph, const Character *character)
     const Vec3 *at_cm = character->bind.vertices_cm;
     FOR_EACH (const Triangle, one, character->body->triangles, character->body->triangle_count) {
         const uint32_t *at = one->corners;
-        Vec3 normal = vec3_scale(vec3_cross(vec3_sub(at_cm[at[1]], at_cm[at[0]]),
-                                            vec3_sub(at_cm[at[2]], at_cm[at[0]])),
-                                 1.0 / 6);
+        Vec3 normal = vec3_scale(
+            vec3_cross(vec3_sub(at_cm[at[1]], at_cm[at[0]]), vec3_sub(at_cm[at[2]], at_cm[at[0]])),
+            1.0 / 6);
         double area_cm2 = vec3_length(normal);
         for (int corner = 0; corner < 3 && isfinite(area_cm2); corner++) {
             if (graph->point_of[at[corner]] == NO_GROUP)

@@ -3,8 +3,9 @@
 #include "skin/faults/check.h"
 
 static const Rule rules[] = {
-    {"misplaced-skin", SEVERITY_ERROR, OF_VERTICES, "skin does not go with the bone that it lies on",
-     "cm from where it belongs", .blame = BLAME_SLIPPED, .measures_harm = true},
+    {"misplaced-skin", SEVERITY_ERROR, OF_VERTICES,
+     "skin does not go with the bone that it lies on", "cm from where it belongs",
+     .blame = BLAME_SLIPPED, .measures_harm = true},
     {0},
 };
 

@@ -77,7 +77,9 @@ static inline EdgeLimits limits_of(const Character *character, const Triangle *t
     EdgeLimits limits;
     for (int corner = 0; corner < 3; corner++) {
         Vec3 rest = vec3_sub(rest_cm[at[corner]], rest_cm[at[(corner + 1) % 3]]);
-        limits.cm2[corner] = ratio * ratio * vec3_dot(rest, rest) + noise_cm * noise_cm;
+        limits.cm2[corner] = is_held_to_ratio(character, at[corner], at[(corner + 1) % 3])
+                                 ? ratio * ratio * vec3_dot(rest, rest) + noise_cm * noise_cm
+                                 : INFINITY;
     }
     return limits;
 }

@@ -13,6 +13,30 @@ typedef struct EdgeStretch {
     bool in_hand;  /* an end is judged, so a tear fails rather than warns */
 } EdgeStretch;
 
+/* Skin that does under this share of the harm allowed goes where it should. */
+#define PLACED_SHARE 0.3
+
+/* Whether its stretch is judged by ratio. The web of a thumb, or an armpit, lies between bones
+ * that part, and stretches many times over although its weights are right. */
+static inline bool is_held_to_ratio(const Character *character, uint32_t a, uint32_t b)
+{
+    const Placement *first = &character->placements[a], *second = &character->placements[b];
+    Zone zone = first->zone > second->zone ? first->zone : second->zone;
+    return zone == ZONE_ELSEWHERE ||
+           (zone == ZONE_HAND && !(first->share < PLACED_SHARE && second->share < PLACED_SHARE));
+}
+
+/* An edge of that length at rest is torn when a pose makes it longer than this. */
+static inline double edge_limit_cm(const Character *character, Edge edge, double rest_cm)
+{
+    const Thresholds *thresholds = &character->thresholds;
+    if (is_held_to_ratio(character, edge.a, edge.b))
+        return tear_limit_cm(thresholds, rest_cm);
+    bool in_hand = character->placements[edge.a].zone == ZONE_HAND ||
+                   character->placements[edge.b].zone == ZONE_HAND;
+    return rest_cm + (in_hand ? thresholds->tear_growth_cm : thresholds->arm_growth_cm);
+}
+
 /* False for an edge that takes no part: one out of focus, or with an unweighted end. */
 static inline bool stretch_of_edge(const Character *character, const Vec3 *posed_cm, Edge edge,
                                    EdgeStretch *stretch)
@@ -23,7 +47,7 @@ static inline bool stretch_of_edge(const Character *character, const Vec3 *posed
         return false;
     double rest_cm = vec3_distance(body->rest_cm[edge.a], body->rest_cm[edge.b]);
     double length_cm = vec3_distance(posed_cm[edge.a], posed_cm[edge.b]);
-    double limit_cm = tear_limit_cm(&character->thresholds, rest_cm);
+    double limit_cm = edge_limit_cm(character, edge, rest_cm);
     *stretch = (EdgeStretch){edge.a,
                              edge.b,
                              rest_cm,

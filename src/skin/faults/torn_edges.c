@@ -97,7 +97,7 @@ static bool is_strained_less(const Inspection *inspection, Edge edge, double str
     const Character *character = inspection->character;
     const Vec3 *rest_cm = character->body->rest_cm, *posed_cm = inspection->posed->vertices_cm;
     double length_cm = vec3_distance(rest_cm[edge.a], rest_cm[edge.b]);
-    length_cm += strain * (tear_limit_cm(&character->thresholds, length_cm) - length_cm);
+    length_cm += strain * (edge_limit_cm(character, edge, length_cm) - length_cm);
     return is_clearly_nearer(posed_cm[edge.a], posed_cm[edge.b], length_cm);
 }
 

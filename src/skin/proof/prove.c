@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "skin/faults/seams.h"
+#include "skin/faults/stretch.h"
 #include "skin/faults/worst.h"
 #include "skin/proof/prove_search.h"
 
@@ -64,8 +65,8 @@ static void bound_pair(Work *work, Edge ends, bool is_seam)
     const Thresholds *thresholds = &model->character->thresholds;
     const Vec3 *rest_cm = model->character->body->rest_cm;
     ProofPair pair = {ends, is_seam, vec3_distance(rest_cm[ends.a], rest_cm[ends.b])};
-    pair.limit_cm =
-        is_seam ? pair.rest_cm + thresholds->seam_cm : tear_limit_cm(thresholds, pair.rest_cm);
+    pair.limit_cm = is_seam ? pair.rest_cm + thresholds->seam_cm
+                            : edge_limit_cm(model->character, ends, pair.rest_cm);
     work->moving_count += can_move(model, ends.a) || can_move(model, ends.b);
     if (!focus_holds(model->character->focus, ends.a, ends.b, ends.b))
         return;
