@@ -121,7 +121,8 @@ static bool same_mesh(const Body *a, const Body *b)
 static bool rests_as_bound(const Body *body, double size)
 {
     for (size_t vertex = 0; vertex < body->vertex_count; vertex++)
-        if (vec3_distance(body->rest_cm[vertex], body->bind_cm[vertex]) > 0.01 * size)
+        if (!body_is_rigid(body, vertex) &&
+            vec3_distance(body->rest_cm[vertex], body->bind_cm[vertex]) > 0.01 * size)
             return false;
     return true;
 }

@@ -45,7 +45,7 @@ static bool add_rigid_meshes(Gathering *gathering, Error *error)
     for (size_t node = 0; node < body->node_count; node++)
         in_arm[node] = gathering->part_of[node] != ARM_ROOT;
     Mesh mesh;
-    bool ok = mesh_read(body->model, in_arm, &mesh, error);
+    bool ok = mesh_read_rigid(body->model, in_arm, &mesh, error);
     for (size_t p = 0; ok && p < mesh.primitive_count; p++) {
         const Primitive *part = &mesh.primitives[p];
         for (size_t i = part->first_vertex; i < part->first_vertex + part->vertex_count; i++)
@@ -70,7 +70,7 @@ static bool add_geometry(Gathering *gathering, Error *error)
 {
     const Body *body = gathering->arm->body;
     for (size_t vertex = 0; vertex < body->vertex_count; vertex++)
-        if (body_is_weighted(body, vertex))
+        if (body_is_weighted(body, vertex) && !body_is_rigid(body, vertex))
             add_point(gathering, influence_heaviest(body_influences(body, vertex))->node,
                       body->rest_cm[vertex]);
     gathering->arm->is_skinned = count_points(gathering) > 0;

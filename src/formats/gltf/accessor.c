@@ -119,6 +119,7 @@ static bool open_object(const Gltf *gltf, const cJSON *object, GltfAccessor *acc
         const GltfView *view = &gltf->views[(size_t)json_number_or(object, "bufferView", 0)];
         accessor->is_packed = view->is_packed;
         accessor->float_step = view->float_step;
+        accessor->relative_step = view->relative_step;
     }
     const cJSON *sparse = json_get(object, "sparse");
     return !sparse || open_sparse(gltf, sparse, accessor, error) || error_at(error, "sparse");

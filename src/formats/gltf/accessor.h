@@ -25,8 +25,9 @@ typedef struct GltfAccessor {
     bool normalised;
     const uint8_t *data; /* NULL for all zeros */
     size_t stride;
-    bool is_packed;    /* by meshopt or Draco */
-    double float_step; /* to which the packing has rounded floats of up to 1, or 0 */
+    bool is_packed;       /* by meshopt or Draco */
+    double float_step;    /* to which Draco has rounded floats, or meshopt those up to 1; or 0 */
+    double relative_step; /* see GltfView */
     size_t sparse_count;
     GltfComponent sparse_component;
     const uint8_t *sparse_indices, *sparse_values;

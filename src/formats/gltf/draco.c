@@ -61,8 +61,7 @@ static void serve(Channel channel, GltfBytes packed, DracoCounts most)
         data.length = 0;
         reply.ok = draco_decode_attribute(request.id, request.shape, &reply.component, &data,
                                           &reply.error);
-        /* Only the step of weights matters, and finding it is slow. */
-        bool has_step = reply.ok && request.shape == GLTF_VEC4 && reply.component == GLTF_F32;
+        bool has_step = reply.ok && reply.component == GLTF_F32;
         reply.float_step = has_step ? draco_decode_step(packed, request.id) : 0;
     }
 }
@@ -163,6 +162,7 @@ bool draco_attribute(DracoMesh *mesh, uint32_t id, GltfAccessor *accessor, Error
     accessor->component = reply.component;
     accessor->is_packed = true;
     accessor->float_step = reply.float_step;
+    accessor->relative_step = 0;
     point_at(accessor, mesh->arrays[mesh->array_count - 1], mesh->counts.vertices);
     return true;
 }

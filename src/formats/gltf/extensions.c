@@ -7,13 +7,13 @@
 
 static const char *const read_names[] = {"KHR_mesh_quantization",   "EXT_meshopt_compression",
                                          "KHR_meshopt_compression", DRACO_EXTENSION,
-                                         "KHR_animation_pointer",   NULL};
+                                         "KHR_animation_pointer",   "MSFT_lod",
+                                         "KHR_node_visibility",     NULL};
 
 /* Starts of names whose specifications move no skinned vertex, wherever they are used. */
 static const char *const harmless_starts[] = {"KHR_materials_variants",
                                               "KHR_techniques_webgl",
                                               "KHR_xmp",
-                                              "KHR_node_visibility",
                                               "KHR_node_hoverability",
                                               "KHR_node_selectability",
                                               "GODOT_single_root",

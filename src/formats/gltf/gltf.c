@@ -42,13 +42,27 @@ static void read_humanoid(Model *model, const cJSON *vrm)
     }
 }
 
+static void list_meshes(const Gltf *gltf, Model *model)
+{
+    bool *has_weights = NEW(bool, model->mesh_count = gltf->meshes.count);
+    const cJSON *primitive;
+    for (size_t i = 0; i < gltf->meshes.count; i++) {
+        cJSON_ArrayForEach (primitive, json_get(gltf->meshes.items[i], "primitives"))
+            has_weights[i] |= json_get(json_get(primitive, "attributes"), "WEIGHTS_0") != NULL;
+        model->has_weights |= has_weights[i];
+    }
+    FOR_EACH (ModelNode, node, model->nodes, model->node_count) {
+        if (node->mesh == NO_MESH)
+            continue;
+        node->mesh_name = json_string_or(gltf->meshes.items[node->mesh], "name", NULL);
+        node->has_weights = has_weights[node->mesh];
+    }
+    free(has_weights);
+}
+
 static void list_contents(const Gltf *gltf, Model *model)
 {
-    const cJSON *primitive;
-    model->mesh_count = gltf->meshes.count;
-    for (size_t i = 0; i < gltf->meshes.count; i++)
-        cJSON_ArrayForEach (primitive, json_get(gltf->meshes.items[i], "primitives"))
-            model->has_weights |= json_get(json_get(primitive, "attributes"), "WEIGHTS_0") != NULL;
+    list_meshes(gltf, model);
     model->clip_names = NEW(char *, model->clip_count = gltf->animations.count);
     for (size_t i = 0; i < model->clip_count; i++)
         model->clip_names[i] = text_copy(json_string_or(gltf->animations.items[i], "name", NULL));
@@ -72,7 +86,8 @@ static bool open_document(Model *model, Error *error)
               gltf_read_list(gltf->json, "skins", &gltf->skins, error) &&
               gltf_read_list(gltf->json, "animations", &gltf->animations, error) &&
               gltf_read_list(gltf->json, "nodes", &gltf->node_objects, error) &&
-              gltf_read_nodes(gltf, error) && gltf_read_buffers(gltf, error);
+              gltf_read_nodes(gltf, error) && gltf_read_scene(gltf, error) &&
+              gltf_read_buffers(gltf, error);
     if (ok)
         list_contents(gltf, model);
     return ok && gltf_read_skins(gltf, error);

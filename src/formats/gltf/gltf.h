@@ -30,6 +30,8 @@ typedef struct GltfView {
     bool has_colour_filter; /* which is left undone, so the bytes mean nothing */
     /* The step to which a filter has rounded floats of up to 1, or 0. */
     double float_step;
+    /* The most by which it steps a float, as a share of the largest near it; or 0. */
+    double relative_step;
 } GltfView;
 
 typedef struct Gltf {
@@ -47,6 +49,7 @@ typedef struct Gltf {
 /* The stages of opening, in their order. The buffers' other files join the model's hash. */
 bool gltf_open_container(Gltf *gltf, Error *error);
 bool gltf_read_nodes(Gltf *gltf, Error *error);
+bool gltf_read_scene(Gltf *gltf, Error *error);
 bool gltf_read_buffers(Gltf *gltf, Error *error);
 bool gltf_read_skins(Gltf *gltf, Error *error);
 

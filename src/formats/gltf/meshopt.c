@@ -55,17 +55,18 @@ bool meshopt_is_too_new(GltfBytes packed)
 }
 
 /* Before the exponential filter, each word is a signed exponent over a signed mantissa of 24 bits.
- * This gives the coarsest step of any fraction. */
-static double exponential_step(const uint32_t *words, size_t count)
+ * The largest of the numbers that share an exponent has at least half the widest mantissa. */
+static void measure_steps(const uint32_t *words, size_t count, GltfView *view)
 {
-    double coarsest = 0;
+    int widest = 0;
     for (size_t i = 0; i < count; i++) {
-        int32_t mantissa = (int32_t)(words[i] & 0x7fffff) - (int32_t)(words[i] & 0x800000);
+        int mantissa = abs((int32_t)(words[i] & 0x7fffff) - (int32_t)(words[i] & 0x800000));
         double step = ldexp(1, (int8_t)(words[i] >> 24));
-        if (mantissa != 0 && abs(mantissa) * step < 1)
-            coarsest = fmax(coarsest, step);
+        if (mantissa != 0 && mantissa * step < 1)
+            view->float_step = fmax(view->float_step, step);
+        widest = mantissa > widest ? mantissa : widest;
     }
-    return coarsest;
+    view->relative_step = widest ? 2.0 / widest : 0;
 }
 
 bool meshopt_unpack(const Gltf *gltf, const cJSON *extension, GltfBytes packed, GltfView *view,
@@ -102,7 +103,7 @@ bool meshopt_unpack(const Gltf *gltf, const cJSON *extension, GltfBytes packed, 
     }
     view->has_colour_filter = filter == COLOR;
     if (filter == EXPONENTIAL)
-        view->float_step = exponential_step(bytes, length / sizeof(uint32_t));
+        measure_steps(bytes, length / sizeof(uint32_t), view);
     if (filters[filter])
         filters[filter](bytes, count, stride);
     view->bytes = (GltfBytes){bytes, length, bytes};

@@ -164,7 +164,27 @@ static bool open_attribute(const Reader *reader, const cJSON *object, const char
                      reader->vertex_count);
 }
 
-static double *read_positions(const Reader *reader, const cJSON *object, Error *error)
+static double integer_step(const GltfAccessor *accessor)
+{
+    return accessor->normalised ? 1 / gltf_component_unit(accessor->component) : 1;
+}
+
+/* The coarsest to which any of them is rounded, or 0. */
+static double position_step(const GltfAccessor *accessor, const double *positions)
+{
+    if (accessor->component != GLTF_F32)
+        return integer_step(accessor);
+    if (accessor->relative_step == 0)
+        return accessor->float_step;
+    double largest = 0;
+    for (size_t i = 0; i < 3 * accessor->count; i++)
+        largest = fmax(largest, fabs(positions[i]));
+    return accessor->relative_step * largest;
+}
+
+/* `packing` is NULL for a morph target. */
+static double *read_positions(const Reader *reader, const cJSON *object, Packing *packing,
+                              Error *error)
 {
     GltfAccessor accessor;
     if (!open_attribute(reader, object, "POSITION", GLTF_VEC3, &accessor, error))
@@ -172,6 +192,10 @@ static double *read_positions(const Reader *reader, const cJSON *object, Error *
     double *positions = gltf_accessor_numbers(reader->gltf, &accessor, error);
     if (!positions)
         error_prepend(error, "POSITION");
+    if (positions && packing) {
+        packing->position_step_cm = CM_PER_M * position_step(&accessor, positions);
+        packing->has_integer_positions = accessor.component != GLTF_F32;
+    }
     return positions;
 }
 
@@ -186,7 +210,7 @@ static bool apply_morphs(const Reader *reader, double *positions, Error *error)
          target = target->next, weight = weight->next, index++) {
         if (weight->valuedouble == 0 || !json_get(target, "POSITION"))
             continue;
-        double *offsets = read_positions(reader, target, error);
+        double *offsets = read_positions(reader, target, NULL, error);
         if (!offsets)
             return error_at(error, "targets[%zu]", index);
         for (size_t i = 0; i < 3 * reader->vertex_count; i++)
@@ -286,8 +310,11 @@ static bool read_weights(const Reader *reader, Primitive *primitive, Error *erro
         primitive->weight_unit = i == 0 || unit == primitive->weight_unit ? unit : 1;
         primitive->packing.has_packed_weights |= sets[i].weights.is_packed;
         /* A weight of 0 may have been rounded too. Integers must sum exactly, packed or not. */
-        if (sets[i].weights.component == GLTF_F32)
+        bool are_floats = sets[i].weights.component == GLTF_F32;
+        if (are_floats)
             primitive->packing.sum_rounding += SLOTS_PER_SET * sets[i].weights.float_step / 2;
+        primitive->packing.weight_step = fmax(primitive->packing.weight_step,
+                                              are_floats ? sets[i].weights.float_step : 1 / unit);
     }
     if (ok) {
         primitive->slots_per_vertex = reader->set_count * SLOTS_PER_SET;
@@ -306,7 +333,7 @@ bool gltf_read_primitive(const Model *model, Primitive *primitive, Geometry *geo
         return false;
     primitive->vertex_count = reader.vertex_count;
     primitive->packing.needs_draco = reader.draco != NULL;
-    geometry->positions_m = read_positions(&reader, reader.attributes, error);
+    geometry->positions_m = read_positions(&reader, reader.attributes, &primitive->packing, error);
     bool ok = geometry->positions_m && apply_morphs(&reader, geometry->positions_m, error) &&
               read_triangles(&reader, primitive, geometry, error) &&
               read_weights(&reader, primitive, error);

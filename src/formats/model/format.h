@@ -29,7 +29,8 @@ typedef struct ModelFormat {
     bool (*recognises)(const Text *file);
     /* From `file`, fills the nodes (through model_add_nodes), skins, counts, clip names and
      * humanoid map. It checks every index, and the limits on joints. Names may be left NULL.
-     * `close` follows even a failure. */
+     * It marks the hidden nodes, and those that start a level of detail. `close` follows even a
+     * failure. */
     bool (*open)(Model *model, Error *error);
     void (*close)(void *document);
     /* Gives each primitive of the mesh at `place` to survey_add, without reading it. */

@@ -37,13 +37,17 @@ bool survey_add(MeshSurvey *survey, const Primitive *primitive, MeshSize size, E
            add_size(survey, size, error);
 }
 
+/* The nodes that `rigid` marks or, with NULL, the skinned ones. */
 static bool survey_nodes(const Model *model, const bool *rigid, MeshSurvey *survey, Error *error)
 {
+    survey->is_rigid = rigid != NULL;
     for (size_t i = 0; i < model->node_count; i++) {
         const ModelNode *node = &model->nodes[i];
-        if (node->mesh == NO_MESH || !(node->skin == NO_SKIN ? rigid && rigid[i] : !rigid))
+        if (node->mesh == NO_MESH || node->is_hidden ||
+            !(node->skin == NO_SKIN ? rigid && rigid[i] : !rigid))
             continue;
-        Primitive place = {i, (size_t)node->mesh, .skin = (size_t)node->skin};
+        Primitive place = {i, (size_t)node->mesh, .skin = (size_t)node->skin,
+                           .is_rigid = survey->is_rigid, .lod = node->lod};
         if (!rigid) {
             place.first_binding = model->skin_start[node->skin];
             place.binding_count = model->skin_start[node->skin + 1] - place.first_binding;
@@ -68,12 +72,9 @@ static void copy_geometry(Mesh *mesh, const Primitive *primitive, Geometry own)
                 own.triangles[i].corners[corner] + (uint32_t)primitive->first_vertex;
 }
 
-bool mesh_read(const Model *model, const bool *rigid, Mesh *mesh, Error *error)
+static bool read_surveyed(const Model *model, MeshSurvey survey, Error *error)
 {
-    *mesh = (Mesh){0};
-    MeshSurvey survey = {mesh, rigid != NULL};
-    if (!survey_nodes(model, rigid, &survey, error))
-        return false;
+    Mesh *mesh = survey.mesh;
     Geometry *parts = NEW(Geometry, mesh->primitive_count);
     survey.total = (MeshSize){0}; /* again, since packed data can hold more than was measured */
     bool ok = true;
@@ -98,6 +99,22 @@ bool mesh_read(const Model *model, const bool *rigid, Mesh *mesh, Error *error)
     }
     free(parts);
     return ok;
+}
+
+bool mesh_read_rigid(const Model *model, const bool *rigid, Mesh *mesh, Error *error)
+{
+    *mesh = (Mesh){0};
+    MeshSurvey survey = {mesh};
+    return survey_nodes(model, rigid, &survey, error) && read_surveyed(model, survey, error);
+}
+
+bool mesh_read_skinned(const Model *model, const bool *rigid, Mesh *mesh, Error *error)
+{
+    *mesh = (Mesh){0};
+    MeshSurvey survey = {mesh};
+    return survey_nodes(model, NULL, &survey, error) &&
+           (!rigid || survey.total.triangles == 0 || survey_nodes(model, rigid, &survey, error)) &&
+           read_surveyed(model, survey, error);
 }
 
 void mesh_free(Mesh *mesh)

@@ -18,6 +18,9 @@ typedef struct Packing {
     bool needs_draco;
     bool has_packed_weights;
     double sum_rounding; /* how far it can have moved a vertex's sum of weights, as a fraction */
+    double weight_step;  /* to which each weight is rounded, as a fraction; or 0 */
+    double position_step_cm;    /* to which each coordinate is rounded, in the mesh's space; or 0 */
+    bool has_integer_positions; /* so its grid starts at the mesh's origin */
 } Packing;
 
 /* One list of triangles in one node's mesh. */
@@ -35,7 +38,8 @@ typedef struct Primitive {
     size_t lod;    /* level of detail: 0 for the fullest, or for a mesh with no levels */
 } Primitive;
 
-/* Vertices are numbered by node, then primitive, then the file's own order. */
+/* Skinned vertices come before rigid ones. Each kind is numbered by node, then primitive, then the
+ * file's own order. */
 typedef struct Mesh {
     size_t primitive_count, vertex_count, triangle_count;
     Primitive *primitives;
@@ -43,9 +47,12 @@ typedef struct Mesh {
     Triangle *triangles;
 } Mesh;
 
-/* Reads the rigid meshes of the nodes that `rigid` marks or, with NULL, every skinned mesh. Linear
- * in the vertices and triangles. Free the mesh even after a failure. */
-bool mesh_read(const Model *model, const bool *rigid, Mesh *mesh, Error *error);
+/* Reads the meshes of the nodes that `rigid` marks and that have no skin. Linear in the vertices
+ * and triangles. Free the mesh even after a failure. */
+bool mesh_read_rigid(const Model *model, const bool *rigid, Mesh *mesh, Error *error);
+/* The same, after every skinned mesh that is shown; without one it reads nothing. `rigid` may be
+ * NULL. */
+bool mesh_read_skinned(const Model *model, const bool *rigid, Mesh *mesh, Error *error);
 void mesh_free(Mesh *mesh);
 
 /* Puts the primitive's place in the file in front of the message. Gives false. */

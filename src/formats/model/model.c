@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "formats/model/format.h"
+#include "formats/model/shown.h"
 
 bool model_add_nodes(Model *model, size_t count, Error *error)
 {
@@ -77,11 +78,8 @@ static void name_if_nameless(char **name, const char *kind, size_t index)
 bool model_complete(Model *model, Error *error)
 {
     assert(model->binding_count == (model->skin_count ? model->skin_start[model->skin_count] : 0));
-    for (size_t i = 0; i < model->binding_count; i++)
-        model->nodes[model->bindings[i].node].is_joint = true;
     for (size_t i = 0; i < model->node_count; i++) {
         assert(model->nodes[i].skin < (int)model->skin_count);
-        model->joint_count += model->nodes[i].is_joint;
         name_if_nameless(&model->nodes[i].name, "node", i);
         /* A name must not start a line of its own, which could pass for a command to paste. */
         for (char *c = model->nodes[i].name; (c = strchr(c, '\n'));)
@@ -89,7 +87,11 @@ bool model_complete(Model *model, Error *error)
     }
     for (size_t i = 0; i < model->clip_count; i++)
         name_if_nameless(&model->clip_names[i], "clip", i);
-    return order_parents_first(model, error) && check_shear(model, error);
+    if (!order_parents_first(model, error))
+        return false;
+    model_settle_shown(model);
+    model_settle_lods(model);
+    return check_shear(model, error);
 }
 
 void model_free(Model *model)

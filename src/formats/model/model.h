@@ -24,11 +24,17 @@ static inline Affine transform_to_affine(const Transform *transform)
 }
 
 typedef struct ModelNode {
-    char *name;     /* "node_INDEX" when the file gives none; need not be unique */
-    int parent;     /* or NO_NODE */
-    int mesh, skin; /* or NO_MESH and NO_SKIN; several nodes may show one mesh */
-    bool is_joint;  /* of any skin */
-    bool sheared;   /* its matrix is more than a Transform can hold */
+    char *name;            /* "node_INDEX" when the file gives none; need not be unique */
+    int parent;            /* or NO_NODE */
+    int mesh, skin;        /* or NO_MESH and NO_SKIN; several nodes may show one mesh */
+    const char *mesh_name; /* the format's own, or NULL */
+    size_t lod;            /* the level of detail that it belongs to; 0 is the fullest */
+    bool has_weights;      /* its mesh has, whether or not the node has a skin */
+    bool is_hidden; /* invisible, or not in the default scene; never, if no skin would show */
+    bool is_spare;  /* no part of a skeleton in use: it is hidden, or serves hidden meshes alone */
+    bool is_joint;  /* of any skin, and not spare */
+    bool is_in_skeleton; /* a joint, or below one */
+    bool sheared;        /* its matrix is more than a Transform can hold */
 } ModelNode;
 
 /* One joint of one skin. A node that is in several skins has a binding in each. */

@@ -5,6 +5,7 @@
 #include "formats/model/format.h"
 #include "skin/body/body_edges.h"
 #include "skin/body/influences.h"
+#include "skin/body/parts.h"
 #include "skin/body/skinning.h"
 
 static bool explain_no_skin(const Model *model, Error *error)
@@ -56,7 +57,7 @@ static bool read_body(Body *body, const BodyOptions *options, Error *error)
 {
     const Model *model = body->model;
     Mesh *mesh = &body->mesh;
-    if (!pose_at_rest(body, error) || !mesh_read(model, NULL, mesh, error))
+    if (!pose_at_rest(body, error) || !body_read_parts(body, error))
         return false;
     if (mesh->triangle_count == 0 && !options->allow_no_skin)
         return explain_no_skin(model, error);
@@ -88,10 +89,7 @@ static Body *body_from(Model *model, const BodyOptions *options, Error *error)
                    .node_count = model->node_count,
                    .nodes = model->nodes,
                    .order = model->order,
-                   .joint_count = model->joint_count,
-                   .lod_count = 1,
-                   .binding_count = model->binding_count,
-                   .bindings = model->bindings};
+                   .joint_count = model->joint_count};
     if (read_body(body, &chosen, error))
         return body;
     error_prepend(error, "%s", model->path);
@@ -122,7 +120,9 @@ void body_free(Body *body)
     free(body->weight_faults);
     free(body->edges);
     free(body->engine_refusal);
+    free(body->bindings);
     mesh_free(&body->mesh);
+    mesh_free(&body->unbound);
     model_free(body->model);
     free(body);
 }

@@ -1,6 +1,6 @@
-/* A skinned character, ready to pose: every node of its file, and all its skinned triangles as one
- * mesh. Lengths are centimetres. It does not change once loaded, so threads may share it.
- * Loading takes time and memory linear in the vertices and triangles. */
+/* A skinned character, ready to pose: every node of its file, and as one mesh all that it shows of
+ * skin and of rigid parts on bones. Lengths are centimetres. It does not change once loaded, so
+ * threads may share it. Loading takes time and memory linear in the vertices and triangles. */
 #pragma once
 
 #include "base/json.h"
@@ -39,8 +39,9 @@ typedef struct Edge {
 } Edge;
 
 typedef struct Body {
-    Model *model;     /* which owns the path, nodes, order and bindings below */
+    Model *model;     /* which owns the path, nodes and order below */
     Mesh mesh;        /* which owns the primitives, bind positions and triangles */
+    Mesh unbound;     /* shown meshes that have weights, but whose nodes have no skin */
     const char *path; /* or the name given to bytes in memory */
     uint64_t hash;    /* of every file read */
     Engine engine;
@@ -54,7 +55,7 @@ typedef struct Body {
     size_t joint_count; /* nodes that are joints */
 
     size_t binding_count;
-    Binding *bindings;
+    Binding *bindings; /* the model's, then one on the node of each rigid part */
 
     size_t primitive_count;
     Primitive *primitives;
@@ -89,6 +90,12 @@ const Primitive *body_primitive_of(const Body *body, size_t vertex);
 static inline size_t body_lod_of(const Body *body, size_t vertex)
 {
     return body->lod_count > 1 ? body_primitive_of(body, vertex)->lod : 0;
+}
+/* Such a vertex has one influence, on its mesh's own node, and no stored weights. */
+static inline bool body_is_rigid(const Body *body, size_t vertex)
+{
+    return body->primitives[body->primitive_count - 1].is_rigid &&
+           body_primitive_of(body, vertex)->is_rigid;
 }
 /* The vertex's weights as stored; `count` gets its primitive's slots_per_vertex. */
 const WeightSlot *body_slots_of(const Body *body, size_t vertex, size_t *count);

@@ -129,6 +129,17 @@ static bool gather_primitive(Gatherer *gatherer, const Primitive *primitive, boo
     return true;
 }
 
+/* No engine rounds these. */
+static void gather_rigid(Gatherer *gatherer, const Primitive *primitive)
+{
+    Body *body = gatherer->body;
+    for (size_t i = 0; i < primitive->vertex_count; i++) {
+        body->influences[gatherer->count++] =
+            (Influence){(uint32_t)primitive->first_binding, (int)primitive->node, 1};
+        body->influence_start[primitive->first_vertex + i + 1] = gatherer->count;
+    }
+}
+
 bool body_derive_influences(Body *body, bool allow_broken, Error *error)
 {
     size_t most = 0;
@@ -136,14 +147,19 @@ bool body_derive_influences(Body *body, bool allow_broken, Error *error)
         const Primitive *primitive = &body->primitives[p];
         for (size_t i = 0; i < primitive->vertex_count * primitive->slots_per_vertex; i++)
             most += primitive->slots[i].weight != 0;
+        most += primitive->is_rigid ? primitive->vertex_count : 0;
     }
     body->influences = NEW(Influence, most);
     body->influence_start = NEW(uint32_t, body->vertex_count + 1);
     body->weight_faults = NEW(uint8_t, body->vertex_count);
     Gatherer gatherer = {body, NEW(uint32_t, body->binding_count)};
     bool ok = true;
-    for (size_t p = 0; ok && p < body->primitive_count; p++)
-        ok = gather_primitive(&gatherer, &body->primitives[p], allow_broken, error);
+    for (size_t p = 0; ok && p < body->primitive_count; p++) {
+        if (body->primitives[p].is_rigid)
+            gather_rigid(&gatherer, &body->primitives[p]);
+        else
+            ok = gather_primitive(&gatherer, &body->primitives[p], allow_broken, error);
+    }
     free(gatherer.last_place);
     return ok;
 }

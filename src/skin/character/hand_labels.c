@@ -5,6 +5,8 @@
 /* Exporters often leave a finger's end out of the skin, and a skeleton alone has no skin. */
 static bool may_be_bone(const Body *body, size_t node, const BoneName *name)
 {
+    if (body->nodes[node].is_spare)
+        return false;
     return body->nodes[node].is_joint || body->joint_count == 0 || name->segment == SEGMENT_TIP ||
            (name->is_wrist && body->nodes[node].mesh == NO_MESH);
 }

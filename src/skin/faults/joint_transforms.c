@@ -91,7 +91,7 @@ static void check_binds(const Character *character, Findings *findings)
     skin_palette(body, body->rest_world, palette);
     for (size_t i = 0; i < body->influence_start[body->vertex_count]; i++)
         usable[body->influences[i].binding] = true;
-    for (size_t i = 0; i < body->binding_count; i++) {
+    for (size_t i = 0; i < body->model->binding_count; i++) {
         if (usable[i] && is_singular(&palette[i])) {
             usable[i] = false;
             singular[body->bindings[i].node] = true;

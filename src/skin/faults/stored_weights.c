@@ -153,7 +153,7 @@ static void inspect(const Inspection *inspection, Findings *findings)
     const Character *character = inspection->character;
     const Body *body = character->body;
     double *scratch = NEW(double, body->node_count);
-    for (size_t p = 0; p < body->primitive_count; p++) {
+    for (size_t p = 0; p < body->primitive_count && !body->primitives[p].is_rigid; p++) {
         for (size_t i = 0; i < body->primitives[p].vertex_count; i++) {
             StoredWeights stored = stored_weights(&body->primitives[p], i);
             check_vertex(character, &stored, scratch, findings);

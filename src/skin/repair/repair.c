@@ -159,7 +159,7 @@ static bool slots_differ(const Body *before, const Body *after, size_t vertex)
     const WeightSlot *slots = body_slots_of(before, vertex, &count);
     const WeightSlot *new_slots = body_slots_of(after, vertex, &new_count);
     if (count == 0)
-        return body_is_weighted(after, vertex);
+        return new_count > 0 && body_is_weighted(after, vertex);
     size_t bytes = count * sizeof *slots;
     if (memcmp((const char *)slots, (const char *)new_slots, bytes) == 0)
         return false;

@@ -60,6 +60,8 @@ static void open_primitive(Draft *draft, const Primitive *primitive)
 void draft_set(Draft *draft, size_t vertex, const Influence *weights, size_t count)
 {
     const Primitive *primitive = body_primitive_of(draft->body, vertex);
+    if (primitive->is_rigid)
+        return;
     if (primitive != draft->current)
         open_primitive(draft, primitive);
     Influence *joints = NEW(Influence, count);

@@ -32,12 +32,13 @@ Test(formats, a_built_model_opens_as_it_was_given)
     cr_expect(model->bindings[1].inverse_bind.origin.y == -200);
 
     Mesh mesh;
-    cr_assert(mesh_read(model, NULL, &mesh, &error));
+    cr_assert(mesh_read_skinned(model, NULL, &mesh, &error));
     const WeightSlot *last = mesh.primitives->slots + 2 * mesh.primitives->slots_per_vertex;
     cr_expect(mesh.positions_cm[2].y == 300 && mesh.triangles->corners[1] == 2);
     cr_expect(last->joint == 1 && last->weight == 0.75F);
     mesh_free(&mesh);
-    cr_expect(mesh_read(model, (bool[]){true, true, true}, &mesh, &error) && !mesh.vertex_count,
+    cr_expect(mesh_read_rigid(model, (bool[]){true, true, true}, &mesh, &error) &&
+                  !mesh.vertex_count,
               "a skinned mesh is no rigid one");
     mesh_free(&mesh);
 

@@ -1,0 +1,68 @@
+/* Which meshes make a body: the skinned ones that are shown, then the rigid ones that its bones
+ * carry. A model with no skinned mesh has no parts. */
+#include "skin/body/parts.h"
+
+#include "base/memory.h"
+#include "formats/model/limits.h"
+
+/* A scale of 0 is how a prop is put away. */
+static bool shows_unskinned_mesh(const Body *body, size_t node)
+{
+    const ModelNode *own = &body->nodes[node];
+    return own->mesh != NO_MESH && own->skin == NO_SKIN && !own->is_hidden &&
+           affine_determinant(&body->rest_world[node]) != 0;
+}
+
+/* Weights that a rigid mesh may store move nothing. */
+static void bind_rigid_parts(Body *body)
+{
+    const Model *model = body->model;
+    body->bindings = NEW(Binding, model->binding_count + body->mesh.primitive_count);
+    for (; body->binding_count < model->binding_count; body->binding_count++)
+        body->bindings[body->binding_count] = model->bindings[body->binding_count];
+    FOR_EACH (Primitive, part, body->mesh.primitives, body->mesh.primitive_count) {
+        if (!part->is_rigid)
+            continue;
+        if (part[-1].node != part->node)
+            body->bindings[body->binding_count++] = (Binding){(int)part->node, affine_identity()};
+        part->first_binding = body->binding_count - 1;
+        part->binding_count = 1;
+        free(part->slots);
+        part->slots = NULL;
+        part->slots_per_vertex = 0;
+        part->packing.weight_step = 0;
+    }
+}
+
+/* Leaves no level empty. */
+static void number_lods(Body *body)
+{
+    size_t below[MODEL_MAX_LODS + 1] = {0}; /* how many levels in use are fuller than each */
+    FOR_EACH (const Primitive, part, body->mesh.primitives, body->mesh.primitive_count)
+        below[part->lod + 1] = 1;
+    for (size_t lod = 1; lod <= MODEL_MAX_LODS; lod++)
+        below[lod] += below[lod - 1];
+    FOR_EACH (Primitive, part, body->mesh.primitives, body->mesh.primitive_count)
+        part->lod = below[part->lod];
+    body->lod_count = below[MODEL_MAX_LODS] ? below[MODEL_MAX_LODS] : 1;
+}
+
+bool body_read_parts(Body *body, Error *error)
+{
+    bool *is_rigid = NEW(bool, body->node_count), *is_unbound = NEW(bool, body->node_count);
+    for (size_t node = 0; node < body->node_count; node++) {
+        bool shows = shows_unskinned_mesh(body, node);
+        is_rigid[node] = shows && body->nodes[node].is_in_skeleton;
+        is_unbound[node] = shows && body->nodes[node].has_weights;
+    }
+    bool ok = mesh_read_skinned(body->model, is_rigid, &body->mesh, error) &&
+              (body->mesh.triangle_count == 0 ||
+               mesh_read_rigid(body->model, is_unbound, &body->unbound, error));
+    free(is_rigid);
+    free(is_unbound);
+    if (ok) {
+        bind_rigid_parts(body);
+        number_lods(body);
+    }
+    return ok;
+}
