@@ -20,7 +20,7 @@ Audit audit_make(const Args *args, const char *command, const Character *charact
     if (inspection.occasion == AT_REST)
         findings_add_repair(character, &audit.findings, &audit.report);
     if (audit.json)
-        findings_add_json(character, &audit.findings, audit.json);
+        findings_add_json(character, &audit.findings, inspection.posed, audit.json);
     return audit;
 }
 

@@ -35,7 +35,7 @@ void say_verdict(const char *verdict, int width)
     static const struct {
         const char *verdict;
         int colour;
-    } colours[] = {{"pass", GREEN},   {"fail", RED},    {"same", GREEN},
+    } colours[] = {{"pass", GREEN},   {"fail", RED},    {"error", RED}, {"same", GREEN},
                    {"faster", GREEN}, {"timed", GREEN}, {"slower", RED}};
     int colour = YELLOW;
     for (size_t i = 0; i < COUNT_OF(colours); i++)

@@ -164,6 +164,64 @@ static void draw_places(Pool *pool, Tally *tallies, size_t count)
     collect_all(&explainer);
 }
 
+/* The fixed cases of a body may each show another fault, so more than the worst is looked at:
+ * the other failures that were kept, and the first case that warned. False past the last. */
+static bool other_case_to_look_at(const Tally *tally, int index, Case *record)
+{
+    const WorstCases *worst = &tally->worst;
+    if (!tally->check->body || tally->check->fixed_cases < 2)
+        return false;
+    if (index + 1 < worst->count && case_failed(&worst->cases[index + 1])) {
+        case_copy(record, &worst->cases[index + 1]);
+        return true;
+    }
+    if (index != WORST_KEPT - 1 || tally->first_warned == INT64_MAX ||
+        tally->first_warned == worst->cases[0].number)
+        return false;
+    record->draw_count = 1;
+    record->draws[0].value = (double)tally->first_warned;
+    return true;
+}
+
+static void collect_symptoms(Pool *pool)
+{
+    Explanation explanation = {0};
+    const Task *task = pool_wait(pool, &explanation);
+    if (!task->is_lost)
+        text_add(task->owner, text_string(&explanation.symptoms));
+    explanation_free(&explanation);
+}
+
+static void gather_symptoms(Pool *pool, Tally *tallies, size_t count)
+{
+    /* Kept apart, so that their order does not depend on which worker was quicker. */
+    Text *others = NEW(Text, count * WORST_KEPT);
+    Case *record = NEW(Case, 1);
+    for (size_t i = 0; i < count * WORST_KEPT; i++) {
+        const Tally *tally = &tallies[i / WORST_KEPT];
+        if (!other_case_to_look_at(tally, (int)(i % WORST_KEPT), record))
+            continue;
+        Task *task;
+        while (!(task = pool_take_case(pool, tally->check, record, NULL)))
+            collect_symptoms(pool);
+        task->owner = &others[i];
+        task_explain(task, false);
+        pool_start(pool, task, false);
+    }
+    while (pool_is_busy(pool))
+        collect_symptoms(pool);
+    for (size_t i = 0; i < count * WORST_KEPT; i++) {
+        Result *result = tallies[i / WORST_KEPT].result;
+        const Example *worst = i % WORST_KEPT ? NULL : result_worst_example(result);
+        if (worst)
+            text_add(&result->symptoms, text_string(&worst->explanation.symptoms));
+        text_add(&result->symptoms, text_string(&others[i]));
+        text_free(&others[i]);
+    }
+    free(record);
+    free(others);
+}
+
 void examine_cases(Pool *pool, Tally *tallies, size_t count, const SweepOptions *options)
 {
     shrink_failures(pool, tallies, count, options);
@@ -186,5 +244,6 @@ void examine_cases(Pool *pool, Tally *tallies, size_t count, const SweepOptions 
         if (tallies[i].awaits_confirming)
             run_again(&explainer, &tallies[i], result_worst_example(tallies[i].result));
     collect_all(&explainer);
+    gather_symptoms(pool, tallies, count);
     draw_places(pool, tallies, count);
 }

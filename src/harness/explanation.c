@@ -16,6 +16,10 @@ void explanation_add(Explanation *explanation, AttachmentKind kind, const char *
         text_add(&explanation->lines, "\n");
         return;
     }
+    if (kind == ATTACHMENT_SYMPTOMS) {
+        text_add_bytes(&explanation->symptoms, bytes, count);
+        return;
+    }
     if (kind == ATTACHMENT_PLACE) {
         text_put(explanation->place, sizeof explanation->place, "%s", name);
         return;
@@ -34,6 +38,7 @@ void explanation_free(Explanation *explanation)
     }
     free(explanation->attachments);
     text_free(&explanation->lines);
+    text_free(&explanation->symptoms);
     *explanation = (Explanation){0};
 }
 

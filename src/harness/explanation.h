@@ -7,7 +7,8 @@ typedef enum AttachmentKind {
     ATTACHMENT_LINE,
     ATTACHMENT_PLOT,
     ATTACHMENT_FILE,
-    ATTACHMENT_PLACE
+    ATTACHMENT_PLACE,
+    ATTACHMENT_SYMPTOMS,
 } AttachmentKind;
 
 typedef struct Attachment {
@@ -20,6 +21,7 @@ typedef struct Attachment {
 typedef struct Explanation {
     Text lines;     /* each ends in a newline */
     char place[64]; /* from trial_name_place; it is not stored */
+    Text symptoms;  /* from trial_report_symptoms, on their way to the result */
     Attachment *attachments;
     size_t attachment_count;
 } Explanation;

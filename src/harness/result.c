@@ -50,6 +50,7 @@ void result_free(Result *result)
     for (size_t i = 0; i < result->example_count; i++)
         example_free(&result->examples[i]);
     free(result->examples);
+    text_free(&result->symptoms);
     free(result->histogram);
     free(result->samples);
     for (size_t i = 0; result->share && i < result->share->wave_count; i++)

@@ -89,7 +89,8 @@ typedef struct Result {
     size_t sample_count;
     Example *examples; /* within a role, the worst first */
     size_t example_count;
-    Share *share; /* NULL unless a shard made it */
+    Text symptoms; /* of a body; see trial_report_symptoms */
+    Share *share;  /* NULL unless a shard made it */
 } Result;
 
 typedef struct ResultList {

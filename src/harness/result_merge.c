@@ -117,6 +117,7 @@ static const Result *merge_examples(ResultList *parts, int64_t end, Result *merg
         }
     }
     take_example(result_example(owner, ROLE_SIMPLEST), merged);
+    text_add(&merged->symptoms, text_string(&owner->symptoms));
     return owner;
 }
 

@@ -38,6 +38,7 @@ void tally_begin(Tally *tally, const Check *check, int64_t cases, Result *result
     *result = result_begin(&check->property, check->body);
     tally->check = check;
     tally->result = result;
+    tally->first_warned = INT64_MAX;
     if (check->skip || check->cannot_tell)
         tally->budget = 0;
     else if (check->fixed_cases)
@@ -109,6 +110,9 @@ void tally_add_block(Tally *tally, const Block *block)
         result->warning = text_copy(block->warning);
         tally->warning_at = block->first;
     }
+    for (int i = 0; i < block->done && block->first + i < tally->first_warned; i++)
+        if (block->cases[i].warned && block->cases[i].status == CASE_PASSED)
+            tally->first_warned = block->first + i;
     if (tally->check->survey)
         keep_misses(tally, block);
     tally->breaks += block->breaks;

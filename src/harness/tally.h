@@ -10,8 +10,9 @@ typedef struct Tally {
     int64_t budget; /* cases over all shards */
     int64_t breaks;
     bool hung;
-    bool given_up;      /* never tried, because the subject had stopped answering */
-    int64_t warning_at; /* the first case of the block that gave the result's warning */
+    bool given_up;        /* never tried, because the subject had stopped answering */
+    int64_t warning_at;   /* the first case of the block that gave the result's warning */
+    int64_t first_warned; /* the number of the first case that warned and passed, or INT64_MAX */
     WorstCases worst;
     Case remembered;        /* the worst of the remembered inputs that failed, if any did */
     bool awaits_confirming; /* its one failure came after the sweep, in a used process */

@@ -130,6 +130,12 @@ void trial_name_place(Trial *trial, const char *place)
         explanation_pack(trial->explanation, ATTACHMENT_PLACE, place, "", "", 0);
 }
 
+void trial_report_symptoms(Trial *trial, const char *lines)
+{
+    if (trial->explanation)
+        explanation_pack(trial->explanation, ATTACHMENT_SYMPTOMS, "", "", lines, strlen(lines));
+}
+
 bool trial_failed(const Trial *trial)
 {
     return case_failed(&trial->record);

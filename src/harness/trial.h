@@ -51,6 +51,8 @@ bool trial_explaining(const Trial *trial);
 bool trial_illustrating(const Trial *trial);
 /* Names the place of a body's fault. Of the properties that fail there, one is illustrated. */
 void trial_name_place(Trial *trial, const char *place);
+/* Hands the result lines that say what is wrong with a body. The harness does not read them. */
+void trial_report_symptoms(Trial *trial, const char *lines);
 /* Whether the case has failed so far. */
 bool trial_failed(const Trial *trial);
 /* Adds a line to the explanation: what was asked, what came back, what is to blame. */

@@ -117,6 +117,8 @@ cJSON *report_json(const Report *report, const char *html_path)
         report->run.kind == RUN_BENCH ? cJSON_AddArrayToObject(json, "benchmarks") : NULL;
     for (size_t i = 0; timed && i < report->benchmarks.count; i++)
         add_benchmark(json_append_object(timed), &report->benchmarks.results[i]);
+    cJSON_AddItemToObject(json, "findings",
+                          cJSON_CreateArrayReference(cJSON_GetArrayItem(report->findings, 0)));
     cJSON *properties = cJSON_AddArrayToObject(json, "properties");
     for (size_t i = 0; i < report->results.count; i++)
         add_result(json_append_object(properties), &report->results.results[i], report->database);

@@ -16,6 +16,7 @@ typedef struct Report {
     BenchList benchmarks;         /* of a bench run, or of the bench that goes with a candidate */
     const Comparison *comparison; /* with its baseline, or NULL; the caller owns it */
     const char *why_no_run;       /* or NULL; when set, it is all that the report tells */
+    cJSON *findings;              /* as store_load_findings gives them, or NULL */
     Store *store;                 /* the caller owns it */
 } Report;
 

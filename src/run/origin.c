@@ -9,6 +9,7 @@
 #include "os/json_file.h"
 #include "os/machine.h"
 #include "run/tracked.h"
+#include "skin/checks/edition.h"
 
 static const cJSON *origin_get(const Run *run, const char *key)
 {
@@ -55,6 +56,7 @@ bool origin_record(Run *run, const char *path, bool by_suite, bool by_operands, 
     run->started_at = text_copy(now.utc);
     run->folder = path_resolve(".");
     run->tool_version = text_copy(RIGPROOF_VERSION);
+    run->skin_edition = SKIN_EDITION;
     const char *machine = getenv("RIGPROOF_MACHINE");
     run->machine = machine && *machine ? text_copy(machine) : machine_describe();
     cJSON *config = path ? json_read_file(path, NULL, error) : NULL;

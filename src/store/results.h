@@ -10,7 +10,7 @@ typedef enum ResultDetail {
      * the inputs that a failure tells of. */
     DETAIL_OUTLINE,
     DETAIL_MEASURES, /* the histogram and every input, but no attachment */
-    DETAIL_ALL,      /* also attachments, samples and a shard's share */
+    DETAIL_ALL,      /* also attachments, samples, symptoms and a shard's share */
 } ResultDetail;
 
 /* A measure is stored as a skip that ran cases and has no limit. */
@@ -28,6 +28,8 @@ bool store_load_results(Store *store, int64_t run_id, ResultDetail detail, Resul
 /* Adds the rest of that detail to a result that is at DETAIL_SUMMARY. One that has its histogram is
  * left as it is. */
 bool store_load_detail(Store *store, Result *result, ResultDetail detail, Error *error);
+/* For a result below DETAIL_ALL. */
+void store_load_symptoms(Store *store, Result *result);
 /* Appends one result, at DETAIL_ALL. */
 bool store_load_result(Store *store, int64_t id, ResultList *results, Error *error);
 /* The result, at DETAIL_MEASURES, and the run that hold example number `id`. */

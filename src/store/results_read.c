@@ -133,6 +133,15 @@ static void load_distribution(Store *store, Result *result, bool with_samples)
         result->histogram = NEW(Histogram, 1);
 }
 
+void store_load_symptoms(Store *store, Result *result)
+{
+    Query query = sql_query(
+        store, "SELECT content FROM symptoms JOIN blobs ON blobs.id = lines WHERE result_id = ?",
+        "i", result->id);
+    while (sql_next(&query))
+        sql_read(&query, "b", &result->symptoms);
+}
+
 static void load_detail(Store *store, Result *result, ResultDetail detail)
 {
     load_examples(store, result, detail);
@@ -140,8 +149,10 @@ static void load_detail(Store *store, Result *result, ResultDetail detail)
         drop_untold_inputs(result);
     else
         load_distribution(store, result, detail == DETAIL_ALL);
-    if (detail == DETAIL_ALL)
+    if (detail == DETAIL_ALL) {
+        store_load_symptoms(store, result);
         load_share(store, result);
+    }
 }
 
 bool store_load_detail(Store *store, Result *result, ResultDetail detail, Error *error)

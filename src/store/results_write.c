@@ -121,6 +121,9 @@ void store_insert_result(Store *store, int64_t run_id, Result *result)
             sample_id);
     for (size_t i = 0; i < result->example_count; i++)
         insert_example(store, run_id, result, &result->examples[i]);
+    if (result->symptoms.length)
+        sql_run(store, "INSERT INTO symptoms VALUES (?, ?)", "ii", result->id,
+                store_insert_blob(store, &result->symptoms));
     if (result->share)
         insert_share(store, result->id, result->share);
 }

@@ -90,14 +90,16 @@ bool run_label_check(const char *label, Error *error)
 void store_insert_run(Store *store, Run *run)
 {
     char *config = json_print(run->config, JSON_COMPACT);
-    run->id = sql_run(
-        store,
-        "INSERT INTO runs (kind, started_at, label, seed, config, folder, git_commit, "
-        "git_dirty, tool_version, subject_kind, subject_name, subject_version, "
-        "machine, shard, shards) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        "sssisssnsssssnn", run_kind_name(run->kind), run->started_at, run->label, run->seed, config,
-        run->folder, run->git_commit, run->git_dirty, run->tool_version, run->subject_kind,
-        run->subject_name, run->subject_version, run->machine, run->shard, run->shards);
+    run->id =
+        sql_run(store,
+                "INSERT INTO runs (kind, started_at, label, seed, config, folder, git_commit, "
+                "git_dirty, tool_version, subject_kind, subject_name, subject_version, "
+                "machine, shard, shards, skin_edition) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+                "?, ?, ?, ?)",
+                "sssisssnsssssnnn", run_kind_name(run->kind), run->started_at, run->label,
+                run->seed, config, run->folder, run->git_commit, run->git_dirty, run->tool_version,
+                run->subject_kind, run->subject_name, run->subject_version, run->machine,
+                run->shard, run->shards, run->skin_edition);
     free(config);
     for (size_t i = 0; i < run->input_count; i++)
         sql_run(store, "INSERT INTO inputs VALUES (?, ?, ?, ?)", "isss", run->id,
@@ -119,7 +121,7 @@ bool store_begin_run(Store *store, Run *run, Error *error)
 #define SELECT_NAMES "SELECT id, uid, recency, kind, verdict, label, git_commit, git_dirty"
 #define SELECT_RUNS                                                                                \
     SELECT_NAMES ", started_at, duration_s, seed, config, folder, tool_version, subject_kind, "    \
-                 "subject_name, subject_version, machine, shard, shards, "                         \
+                 "subject_name, subject_version, machine, shard, shards, skin_edition, "           \
                  "(SELECT sum(cases) FROM results WHERE run_id = runs.id)"
 #define OLDEST_FIRST " FROM runs ORDER BY recency, id"
 
@@ -136,9 +138,10 @@ static void read_names(Query *query, Run *run)
 static void read_run(Query *query, Run *run)
 {
     read_names(query, run);
-    sql_read(query, "sdijssssssnni", &run->started_at, &run->duration_s, &run->seed, &run->config,
+    sql_read(query, "sdijssssssnnni", &run->started_at, &run->duration_s, &run->seed, &run->config,
              &run->folder, &run->tool_version, &run->subject_kind, &run->subject_name,
-             &run->subject_version, &run->machine, &run->shard, &run->shards, &run->cases);
+             &run->subject_version, &run->machine, &run->shard, &run->shards, &run->skin_edition,
+             &run->cases);
 }
 
 void store_load_inputs(Store *store, Run *run)

@@ -36,6 +36,7 @@ typedef struct Run {
     char *git_commit; /* or NULL */
     bool git_dirty;
     char *tool_version;
+    int skin_edition; /* see SKIN_EDITION */
     char *subject_kind, *subject_name, *subject_version;
     char *machine;
     int shard, shards;

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "harness/result_merge.h"
 #include "os/file.h"
+#include "store/findings.h"
 #include "store/results.h"
 #include "store/sql.h"
 
@@ -82,6 +83,7 @@ static cJSON *traits_of(const Run *run)
     add_trait(traits, run, "number of shards", text_format("%d", run->shards));
     add_trait(traits, run, "seed", text_format("%" PRId64, run->seed));
     add_trait(traits, run, "rigproof version", text_copy(run->tool_version));
+    add_trait(traits, run, "edition of the skin checks", text_format("%d", run->skin_edition));
     add_trait(traits, run, "commit",
               text_format("%s%s", run->git_commit ? run->git_commit : "none",
                           run->git_dirty ? " with changes" : ""));
@@ -260,9 +262,11 @@ bool store_join_shards(Store *store, Shard *const *shards, int count, int64_t *i
         }
         result_list_free(&parts);
     }
-    if (ok)
+    if (ok) {
+        store_insert_findings(store, *id);
         sql_run(store, "UPDATE runs SET verdict = ? WHERE id = ?", "si",
                 verdict_name(result_list_verdict(&merged)), *id);
+    }
     result_list_free(&merged);
     return ok && sql_check(store, error);
 }

@@ -1,6 +1,7 @@
 #include "store/spool.h"
 
 #include "base/memory.h"
+#include "store/findings.h"
 #include "store/results.h"
 #include "store/sql.h"
 
@@ -49,6 +50,7 @@ bool spool_finish_run(Spool *spool, Run *run, ResultList *last, Error *error)
         result_list_free(&one);
     }
     insert_results(store, run, last);
+    store_insert_findings(store, run->id);
     const char *verdict = verdict_name(run->verdict);
     sql_run(store, "UPDATE runs SET verdict = ?, shard_verdict = ?, duration_s = ? WHERE id = ?",
             "ssdi", run->shards ? NULL : verdict, run->shards ? verdict : NULL, run->duration_s,

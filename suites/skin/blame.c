@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "harness/cause_labels.h"
 #include "skin/faults/finding_report.h"
-#include "suites/skin/place.h"
 
 enum { BONES_LISTED = 3 };
 
@@ -45,13 +44,13 @@ static int strongest_first(const void *a, const void *b)
     return order ? order : (first->number > second->number) - (first->number < second->number);
 }
 
-/* A vertex belongs where the bone nearest to it would carry it. Each influence is judged against
+/* A vertex belongs where the bone that it lies on would carry it. Each influence is judged against
  * that, since the heaviest is often innocent: a tenth on the far hand is enough to tear. */
 static double pull_of_vertex(const Character *character, const Posed *posed, uint32_t vertex,
                              Pull *bones)
 {
     const Body *body = character->body;
-    int home = place_nearest_bone(character, vertex);
+    int home = character->placements[vertex].home;
     if (home == NO_NODE)
         return 0;
     Affine to_bone = affine_inverse(&body->rest_world[home]);

@@ -155,22 +155,25 @@ void skin_clips_free(SkinClips *clips)
     free(clips);
 }
 
-static Inspection at_moment(const SkinFixture *skin, const Motion *motion, double time_s)
+static Inspection at_moment(const SkinFixture *skin, int clip, double time_s)
 {
+    const Motion *motion = &skin->clips->items[clip].motion;
     posed_reset(skin->named, skin->character);
     motion_apply(motion, skin->character, time_s, skin->named->local);
     hand_pose_apply(&skin->clips->layer, skin->named->local);
     posed_update(skin->named, skin->character);
-    return (Inspection){skin->inspector, IN_CLIP, skin->named, .measure_only = !skin->notes};
+    return (Inspection){skin->inspector, IN_CLIP, skin->named, .measure_only = !skin->notes,
+                        .moment = {NULL, skin->clips->labels[clip], time_s}};
 }
 
-/* Gives its time, and adds the warning of the first moment that has one. */
-static double find_worst_moment(const SkinFixture *skin, const Motion *motion, Text *warning)
+/* Gives its time, and the warning and the time of the first moment that has one. */
+static double find_worst_moment(const SkinFixture *skin, int clip, Text *warning, double *warned_s)
 {
+    const Motion *motion = &skin->clips->items[clip].motion;
     double worst = -INFINITY, worst_s = 0;
     for (size_t i = 0; i < motion->sample_count && !isnan(worst); i++) {
         double time_s = motion->samples_s[i];
-        Findings findings = skin_inspect_all(NULL, at_moment(skin, motion, time_s));
+        Findings findings = skin_inspect_all(NULL, at_moment(skin, clip, time_s));
         if (!(findings.measure <= worst)) {
             worst = findings.measure;
             worst_s = time_s;
@@ -178,8 +181,10 @@ static double find_worst_moment(const SkinFixture *skin, const Motion *motion, T
         Text own = {0};
         if (!warning->length)
             findings_add_warnings(&findings, &own);
-        if (own.length)
+        if (own.length) {
             text_addf(warning, "at %.4g s, %s", time_s, own.data);
+            *warned_s = time_s;
+        }
         text_free(&own);
         if (skin->notes)
             findings_merge(skin->notes, &findings);
@@ -196,7 +201,9 @@ static void run(const Check *check, Trial *trial)
         trial_fixed_case(trial, "clip", (const char *const *)clips->labels, (int)clips->count);
     const SweptClip *clip = &clips->items[index];
     Text warning = {0};
-    double time_s = find_worst_moment(skin, &clip->motion, &warning);
+    double warned_s = 0, time_s = find_worst_moment(skin, index, &warning, &warned_s);
+    if (warning.length && warned_s != time_s && trial_explaining(trial))
+        judge_for_symptoms(trial, skin, at_moment(skin, index, warned_s));
     if (clip->frozen_count > 0)
         text_addf(&warning, "%s%zu finger tracks are frozen", warning.length ? "; " : "",
                   clip->frozen_count);
@@ -206,7 +213,7 @@ static void run(const Check *check, Trial *trial)
     const char *layer = clips->layer.name;
     trial_explain(trial, "the worst of its %zu moments is at %.6g s%s%s", clip->motion.sample_count,
                   time_s, layer ? ", under the pose " : "", layer ? layer : "");
-    judge_case(trial, skin, NULL, at_moment(skin, &clip->motion, time_s));
+    judge_case(trial, skin, NULL, at_moment(skin, index, time_s));
 }
 
 Check clips_check(const SkinFixture *skin)

@@ -9,7 +9,6 @@
 #include "skin/pose/pose_file.h"
 #include "suites/skin/blame.h"
 #include "suites/skin/edge_plot.h"
-#include "suites/skin/place.h"
 
 /* A report holds these for every body, so they are small; `skin render` draws any size. */
 enum { FAULT_VIEW_PX = 240, SOUND_VIEW_PX = 160, MOST_TRIANGLES = 6000 };
@@ -73,6 +72,15 @@ static Posed *pose_to_show(const Character *character, const Posed *judged, cons
     return posed;
 }
 
+static void add_place(const Character *character, uint32_t vertex, Text *text)
+{
+    BodyMap map;
+    body_map_init(&map, character);
+    text_add(text, "the ");
+    part_add_name(body_map_vertex(&map, vertex), 0, text);
+    body_map_free(&map);
+}
+
 static void show_vertices(Trial *trial, const SkinFixture *skin, const Findings *findings,
                           const Posed *judged, Text *lines)
 {
@@ -82,7 +90,7 @@ static void show_vertices(Trial *trial, const SkinFixture *skin, const Findings 
     Culprits culprits = culprits_of(character->body, findings, worst);
     Posed *posed = pose_to_show(character, judged, worst);
     Text place = {0};
-    place_add_name(character, culprits.vertices[0], &place);
+    add_place(character, culprits.vertices[0], &place);
     trial_name_place(trial, place.data);
     text_addf(lines, PLACE_LABEL "%s" PLACE_VERTEX "%u\n", place.data, culprits.vertices[0]);
     text_free(&place);

@@ -30,7 +30,8 @@ typedef struct SkinFixture {
     Character *character;
     Inspector *inspector;
     const Sweep *sweep;
-    Findings *notes; /* if not NULL, gathers what each case finds */
+    Findings *notes;    /* if not NULL, gathers what each case finds */
+    Symptoms *symptoms; /* likewise, of each case that fails */
 
     PoseSet shipped, staged; /* the named poses are those that ship */
 

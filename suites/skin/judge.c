@@ -4,12 +4,35 @@
 #include "harness/case.h"
 #include "suites/skin/evidence.h"
 
+static void report_symptoms(Trial *trial, const SkinFixture *skin, const Findings *findings,
+                            const Inspection *inspection)
+{
+    Symptoms symptoms = {0};
+    Text lines = {0};
+    symptoms_of_findings(skin->character, findings, inspection->posed, inspection->moment,
+                         &symptoms);
+    for (size_t i = 0; i < symptoms.count; i++)
+        symptom_add_line(&symptoms.items[i], &lines);
+    trial_report_symptoms(trial, text_string(&lines));
+    text_free(&lines);
+    symptoms_free(&symptoms);
+}
+
+void judge_for_symptoms(Trial *trial, const SkinFixture *skin, Inspection inspection)
+{
+    inspection.inspector = skin->inspector;
+    inspection.measure_only = false;
+    Findings findings = skin_inspect_all(NULL, inspection);
+    report_symptoms(trial, skin, &findings, &inspection);
+    findings_free(&findings);
+}
+
 void judge_case(Trial *trial, const SkinFixture *skin, const CheckRow *row, Inspection inspection)
 {
     Text report = {0}, warning = {0};
     inspection.inspector = skin->inspector;
     inspection.report = trial_explaining(trial) ? &report : NULL;
-    inspection.measure_only = !inspection.report && !skin->notes;
+    inspection.measure_only = !inspection.report && !skin->notes && !skin->symptoms;
     Findings findings = row ? skin_inspect(row, inspection) : skin_inspect_all(NULL, inspection);
     trial_measure(trial, findings.measure);
     if (findings.cannot_tell && !findings.failed) {
@@ -20,8 +43,13 @@ void judge_case(Trial *trial, const SkinFixture *skin, const CheckRow *row, Insp
     if (warning.length)
         trial_warn(trial, "%s", warning.data);
     text_free(&warning);
-    if (inspection.report)
+    if (inspection.report) {
+        report_symptoms(trial, skin, &findings, &inspection);
         evidence_tell(trial, skin, &findings, inspection.posed, &report);
+    }
+    if (skin->symptoms && findings.failed)
+        symptoms_of_findings(skin->character, &findings, inspection.posed, inspection.moment,
+                             skin->symptoms);
     if (skin->notes)
         findings_merge(skin->notes, &findings);
     findings_free(&findings);

@@ -15,7 +15,8 @@ static void run_named_pose(const Check *check, Trial *trial)
     const SkinFixture *skin = check->fixture;
     const HandPose *pose;
     const Posed *posed = skin_draw_pose_of(trial, skin, &skin->shipped, &pose);
-    judge_case(trial, skin, check->definition, (Inspection){NULL, IN_NAMED_POSE, posed});
+    judge_case(trial, skin, check->definition,
+               (Inspection){NULL, IN_NAMED_POSE, posed, .moment = {pose->name}});
     if (text_equal(check->property.name, "skin.named_poses"))
         evidence_of_sound_pose(trial, skin, posed);
 }
@@ -48,7 +49,8 @@ static void run_staged_pose(const Check *check, Trial *trial)
     if (why)
         trial_fail(trial, "the pose %s", why);
     else
-        judge_case(trial, skin, NULL, (Inspection){NULL, IN_STAGED_POSE, posed});
+        judge_case(trial, skin, NULL,
+                   (Inspection){NULL, IN_STAGED_POSE, posed, .moment = {pose->name}});
 }
 
 static Check staged_check(const SkinFixture *skin)

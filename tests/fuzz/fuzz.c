@@ -57,7 +57,7 @@ void fuzz_inspect(const Character *character, const Posed *posed)
     Findings findings = skin_inspect_all(posed ? "stretch" : "lint", inspection);
     fuzz_require(!findings.failed || text.length > 0, "a failure is explained");
     findings_add_warnings(&findings, &text);
-    findings_add_json(character, &findings, inspection.json);
+    findings_add_json(character, &findings, inspection.posed, inspection.json);
     findings_free(&findings);
     text_free(&text);
     cJSON_Delete(inspection.json);

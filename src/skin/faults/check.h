@@ -4,7 +4,7 @@
 
 #include "skin/faults/finding_report.h"
 #include "skin/faults/inspector.h"
-#include "skin/pose/posed.h"
+#include "skin/faults/symptom.h"
 
 /* Each has its own property, and so its own entry in the config's `limits`. */
 typedef enum Occasion {
@@ -23,6 +23,7 @@ typedef struct Inspection {
     HandSide side;      /* the hand that was asked about; unknown for all */
     const uint64_t *proof_steps; /* the budget of a search; NULL for the default */
     bool measure_only; /* the caller reads only the measure, the verdict and the warnings */
+    Moment moment;
     /* Optional outputs. A check that adds no report gets one made from its findings. */
     Text *report;
     bool is_verbose;

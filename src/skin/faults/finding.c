@@ -12,6 +12,7 @@ const char *const cause_names[CAUSE_COUNT] = {"weights", "binds", "hierarchy", "
 static void finding_free(Finding *finding)
 {
     free(finding->items);
+    free(finding->faults);
     free(finding->places);
     text_free(&finding->detail);
     hand_pose_free(&finding->witness);
@@ -45,6 +46,7 @@ Finding *findings_note_pair(Findings *findings, const Rule *rule, Edge items, do
         finding->worst = measure;
         finding->worst_items = items;
     }
+    *APPEND(finding->faults, finding->kept_faults) = (Fault){items, measure};
     *APPEND(finding->items, finding->count) = items.a;
     if (items.b != items.a)
         *APPEND(finding->items, finding->count) = items.b;

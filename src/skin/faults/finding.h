@@ -51,7 +51,27 @@ typedef struct Rule {
     Blame blame;
     Cause cause;
     bool measures_harm; /* `worst` is how many cm skin ends up from where it belongs */
+    bool is_scattered;  /* see rule_is_scattered */
 } Rule;
+
+/* Whether its faults have one cause wherever they lie, such as the exporter. */
+static inline bool rule_is_scattered(const Rule *rule)
+{
+    return rule->is_scattered || rule->subject == OF_BODY ||
+           (rule->severity != SEVERITY_ERROR && rule->cause != CAUSE_WEIGHTS);
+}
+
+/* Whether it finds bones that misplace their skin however well that is painted. */
+static inline bool rule_is_of_skeleton(const Rule *rule)
+{
+    return rule->subject == OF_BONES && rule->severity == SEVERITY_ERROR &&
+           rule->cause != CAUSE_WEIGHTS;
+}
+
+typedef struct Fault {
+    Edge items; /* one item twice unless it is a pair */
+    double measure;
+} Fault;
 
 /* One piece, or the skin of one bone, among a finding's vertices. */
 typedef struct FindingPlace {
@@ -70,7 +90,9 @@ typedef struct Finding {
     size_t count;
     double worst;
     Edge worst_items; /* of that fault; one item twice unless it is a pair */
-    Text detail;      /* says more than the rule's meaning, or is empty */
+    Fault *faults;    /* as they were noted; a merged finding keeps only those of its first */
+    size_t kept_faults;
+    Text detail; /* says more than the rule's meaning, or is empty */
     FindingPlace *places;
     size_t place_count;
     HandPose witness; /* a pose that the check found to show the worst, or has no name */

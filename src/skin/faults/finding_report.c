@@ -1,5 +1,8 @@
 #include "skin/faults/finding_report.h"
 
+#include "base/memory.h"
+#include "skin/faults/diagnosis.h"
+
 enum { SHOWN = 10 };
 
 void report_add_ends(const Character *character, Edge ends, Text *text)
@@ -139,6 +142,26 @@ static void add_place_json(cJSON *json, const Body *body, const Rule *rule, Find
         json_add_string(json, "follows", body->nodes[influence_heaviest(list)->node].name);
 }
 
+/* The keys that a run's findings have too, as they are for the finding's worst place. */
+static void add_diagnosis_json(cJSON *json, const BodyMap *map, const Finding *finding,
+                               const Posed *posed)
+{
+    Symptoms symptoms = {0};
+    symptoms_of_finding(map, finding, posed, &symptoms);
+    Diagnoses worst = diagnose(&(Symptoms){symptoms.items, 1});
+    char *where = diagnosis_where(worst.items);
+    json_add_string(json, "body", map->character->body->path);
+    json_add_string(json, "where", where);
+    json_add_string(json, "cause", cause_names[symptoms.items->cause]);
+    if (finding->rule->subject != OF_BONES)
+        cJSON_AddItemToObject(json, "bones", cJSON_Duplicate(symptoms.items->bones, true));
+    cJSON_AddNumberToObject(json, "harm_cm", worst.items->harm_cm);
+    json_add_string(json, "fix", symptoms.items->fix);
+    free(where);
+    diagnoses_free(&worst);
+    symptoms_free(&symptoms);
+}
+
 static void add_finding_json(cJSON *json, cJSON *places, const Body *body, const Finding *finding)
 {
     const Rule *rule = finding->rule;
@@ -160,13 +183,21 @@ static void add_finding_json(cJSON *json, cJSON *places, const Body *body, const
         add_place_json(json_append_object(places), body, rule, finding->places[i]);
 }
 
-void findings_add_json(const Character *character, const Findings *findings, cJSON *json)
+void findings_add_json(const Character *character, const Findings *findings, const Posed *posed,
+                       cJSON *json)
 {
     cJSON *list = cJSON_AddArrayToObject(json, "findings");
     cJSON *places = cJSON_AddArrayToObject(json, "places");
-    for (Severity severity = 0; severity < SEVERITY_COUNT; severity++)
-        for (size_t i = 0; i < findings->count; i++)
-            if (findings->items[i].rule->severity == severity)
-                add_finding_json(json_append_object(list), places, character->body,
-                                 &findings->items[i]);
+    BodyMap map;
+    body_map_init(&map, character);
+    for (Severity severity = 0; severity < SEVERITY_COUNT; severity++) {
+        FOR_EACH (const Finding, finding, findings->items, findings->count) {
+            if (finding->rule->severity != severity)
+                continue;
+            cJSON *item = json_append_object(list);
+            add_finding_json(item, places, character->body, finding);
+            add_diagnosis_json(item, &map, finding, posed);
+        }
+    }
+    body_map_free(&map);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "skin/faults/finding.h"
+#include "skin/pose/posed.h"
 
 /* Adds whole lines: each finding, where it is and what mends it. */
 void findings_add_report(const Character *character, const Findings *findings, Text *text);
@@ -9,8 +10,9 @@ void findings_add_report(const Character *character, const Findings *findings, T
 void findings_add_repair(const Character *character, const Findings *findings, Text *text);
 /* Adds the warnings, on one line with no newline. */
 void findings_add_warnings(const Findings *findings, Text *text);
-/* Adds the keys "findings" and "places". */
-void findings_add_json(const Character *character, const Findings *findings, cJSON *json);
+/* Adds the keys "findings" and "places". `posed` is NULL at rest. */
+void findings_add_json(const Character *character, const Findings *findings, const Posed *posed,
+                       cJSON *json);
 
 /* What the checks' own reports share. */
 

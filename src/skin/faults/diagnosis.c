@@ -1,0 +1,274 @@
+#include "skin/faults/diagnosis.h"
+
+#include "base/memory.h"
+#include "base/sets.h"
+
+/* A scattered fault in more parts than this has no one place. */
+enum { MOST_PARTS_NAMED = 5 };
+
+/* As when a waiver has expired, or a measure is no number. */
+static void add_unexplained(const Result *result, Symptoms *symptoms)
+{
+    const Example *worst = result_worst_example(result);
+    const char *why = result->reason ? result->reason : worst ? worst->message : NULL;
+    *APPEND(symptoms->items, symptoms->count) = (Symptom){
+        text_copy("failed-property"),
+        text_format("%s fails%s%s", result->name, why ? ": " : "", why ? why : ""),
+        text_copy("see what the run says of that property"),
+        .rank = RANK_OTHER,
+        .is_scattered = true,
+        .property = text_copy(result->name),
+        .harm_cm = NAN,
+        .bones = cJSON_CreateArray(),
+        .main = PART_OTHER,
+    };
+}
+
+void symptoms_of_result(const Result *result, Symptoms *symptoms)
+{
+    size_t known = symptoms->count;
+    symptoms_read_lines(text_string(&result->symptoms), result->name, symptoms);
+    bool fails = result->verdict == VERDICT_FAIL, is_explained = false;
+    for (size_t i = known; i < symptoms->count; i++) {
+        Symptom *symptom = &symptoms->items[i];
+        if (symptom->severity != SEVERITY_ERROR || symptom->is_waived)
+            continue;
+        is_explained = true;
+        symptom->severity = fails ? SEVERITY_ERROR : SEVERITY_WARNING;
+    }
+    if (fails && !is_explained)
+        add_unexplained(result, symptoms);
+}
+
+static int order_of(double first, double second)
+{
+    return (first > second) - (first < second);
+}
+
+static int more_harm_first(double first_cm, double second_cm)
+{
+    return order_of(fmax(second_cm, -1), fmax(first_cm, -1));
+}
+
+/* A waived error comes between the errors and the warnings, which it may explain. */
+static int gravity_of(const Symptom *symptom)
+{
+    return 2 * (int)symptom->severity + symptom->is_waived;
+}
+
+static int most_telling_first(const void *a, const void *b)
+{
+    const Symptom *first = *(const Symptom *const *)a, *second = *(const Symptom *const *)b;
+    int order = gravity_of(first) - gravity_of(second);
+    order = order ? order : (int)first->rank - (int)second->rank;
+    order = order ? order : first->is_random - second->is_random;
+    order = order ? order : more_harm_first(first->harm_cm, second->harm_cm);
+    return order ? order : (first > second) - (first < second);
+}
+
+static const char *main_bone(const Symptom *symptom)
+{
+    return cJSON_GetStringValue(cJSON_GetArrayItem(symptom->bones, 0));
+}
+
+static bool touch(const Symptom *a, const Symptom *b)
+{
+    return a->parts & b->parts || (a->parts & b->borders && b->parts & a->borders);
+}
+
+static bool have_one_cause(const Symptom *a, const Symptom *b)
+{
+    bool is_same_rule = text_equal(a->code, b->code);
+    if (gravity_of(a) != gravity_of(b))
+        return false;
+    if (a->is_scattered || b->is_scattered)
+        return is_same_rule;
+    bool is_same_side = a->main / PART_KINDS == b->main / PART_KINDS;
+    return touch(a, b) ||
+           (is_same_rule &&
+            (part_set_all_fingers(a->large) & b->large ||
+             (is_same_side && main_bone(a) && text_equal(main_bone(a), main_bone(b)))));
+}
+
+/* Whether the one accounts for the other, which then joins no two causes. */
+static bool explains(const Diagnosis *cause, const Diagnosis *effect)
+{
+    const Symptom *lead = cause->lead, *other = effect->lead;
+    if (lead->severity != SEVERITY_ERROR)
+        return false;
+    if (other->is_scattered)
+        return other->severity == SEVERITY_NOTE && other->cause != CAUSE_WEIGHTS &&
+               other->cause == lead->cause;
+    if (!(cause->parts & effect->parts))
+        return false;
+    if (lead->is_scattered)
+        return lead->rank == RANK_BROKEN && other->rank >= RANK_SEAM &&
+               gravity_of(lead) == gravity_of(other);
+    return other->severity != SEVERITY_ERROR;
+}
+
+static void add_symptom(Diagnosis *diagnosis, const Symptom *symptom)
+{
+    *APPEND(diagnosis->symptoms, diagnosis->count) = symptom;
+    diagnosis->lead = diagnosis->symptoms[0];
+    if (gravity_of(symptom) == gravity_of(diagnosis->lead))
+        diagnosis->parts |= symptom->parts;
+}
+
+static double to_three_digits(double value)
+{
+    char digits[32];
+    text_put(digits, sizeof digits, "%.3g", value);
+    return isfinite(value) ? strtod(digits, NULL) : NAN;
+}
+
+static void conclude(Diagnosis *diagnosis)
+{
+    const Symptom *lead = diagnosis->lead;
+    double harm_cm = NAN, any_harm_cm = NAN;
+    diagnosis->moment = lead;
+    for (size_t i = 0; i < diagnosis->count; i++) {
+        const Symptom *symptom = diagnosis->symptoms[i];
+        if (gravity_of(symptom) != gravity_of(lead))
+            continue;
+        if (!symptom->pose && !symptom->clip)
+            diagnosis->moment = NULL;
+        harm_cm = symptom->rank == lead->rank ? fmax(harm_cm, symptom->harm_cm) : harm_cm;
+        any_harm_cm = isnan(any_harm_cm) ? symptom->harm_cm : any_harm_cm;
+    }
+    diagnosis->harm_cm =
+        to_three_digits(isnan(harm_cm) && !lead->is_scattered ? any_harm_cm : harm_cm);
+}
+
+/* One for each symptom, in order; all but the first of each cause are empty. */
+static Diagnosis *group(const Symptoms *symptoms)
+{
+    size_t count = symptoms->count;
+    const Symptom **sorted = NEW(const Symptom *, count);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = &symptoms->items[i];
+    qsort((void *)sorted, count, sizeof(const Symptom *), most_telling_first);
+    uint32_t *sets = sets_new(count);
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t j = 0; j < i; j++)
+            if (have_one_cause(sorted[j], sorted[i]))
+                sets_join(sets, j, i);
+    Diagnosis *groups = NEW(Diagnosis, count);
+    for (uint32_t i = 0; i < count; i++)
+        add_symptom(&groups[sets_find(sets, i)], sorted[i]);
+    free(sets);
+    free((void *)sorted);
+    return groups;
+}
+
+Diagnoses diagnose(const Symptoms *symptoms)
+{
+    Diagnoses all = {group(symptoms)};
+    for (size_t i = 0; i < symptoms->count; i++) {
+        Diagnosis next = all.items[i], *cause = all.items;
+        if (!next.lead)
+            continue;
+        while (cause < all.items + all.count && !explains(cause, &next))
+            cause++;
+        if (cause == all.items + all.count) {
+            all.items[all.count++] = next;
+            continue;
+        }
+        for (size_t j = 0; j < next.count; j++)
+            add_symptom(cause, next.symptoms[j]);
+        free((void *)next.symptoms);
+    }
+    for (size_t i = 0; i < all.count; i++)
+        conclude(&all.items[i]);
+    qsort(all.items, all.count, sizeof *all.items, diagnosis_compare);
+    return all;
+}
+
+void diagnoses_free(Diagnoses *diagnoses)
+{
+    for (size_t i = 0; i < diagnoses->count; i++)
+        free((void *)diagnoses->items[i].symptoms);
+    free(diagnoses->items);
+    *diagnoses = (Diagnoses){0};
+}
+
+Severity diagnosis_severity(const Diagnosis *diagnosis)
+{
+    return diagnosis->lead->is_waived ? SEVERITY_NOTE : diagnosis->lead->severity;
+}
+
+/* A fault of the skeleton is mended before any skin is painted, so it comes first. */
+int diagnosis_compare(const void *a, const void *b)
+{
+    const Diagnosis *first = a, *second = b;
+    int order = (int)diagnosis_severity(first) - (int)diagnosis_severity(second);
+    order = order ? order : (first->lead->rank > RANK_PIVOT) - (second->lead->rank > RANK_PIVOT);
+    order = order ? order : more_harm_first(first->harm_cm, second->harm_cm);
+    order = order ? order : (int)first->lead->rank - (int)second->lead->rank;
+    order = order ? order : first->lead->main - second->lead->main;
+    return order ? order : order_of((double)second->lead->extent, (double)first->lead->extent);
+}
+
+static bool are_seen_together(const Symptom *a, const Symptom *b)
+{
+    return text_equal(a->property, b->property) && text_equal(a->pose, b->pose) &&
+           text_equal(a->clip, b->clip) && a->time_s == b->time_s;
+}
+
+static int64_t extent_of_rule(const Diagnosis *diagnosis, const char *code)
+{
+    int64_t most = 0;
+    for (size_t i = 0; i < diagnosis->count; i++) {
+        int64_t sum = 0;
+        for (size_t j = 0; j < diagnosis->count; j++) {
+            const Symptom *other = diagnosis->symptoms[j];
+            if (text_equal(other->code, code) && are_seen_together(diagnosis->symptoms[i], other))
+                sum += other->extent;
+        }
+        most = sum > most ? sum : most;
+    }
+    return most;
+}
+
+int64_t diagnosis_extent(const Diagnosis *diagnosis)
+{
+    int64_t extent = 0;
+    for (size_t i = 0; i < diagnosis->count; i++) {
+        const char *code = diagnosis->symptoms[i]->code;
+        size_t first = 0;
+        while (!text_equal(diagnosis->symptoms[first]->code, code))
+            first++;
+        extent += first == i ? extent_of_rule(diagnosis, code) : 0;
+    }
+    return extent;
+}
+
+char *diagnosis_where(const Diagnosis *diagnosis)
+{
+    const Symptom *lead = diagnosis->lead;
+    Text where = {0};
+    part_add_name(lead->main, lead->large, &where);
+    if (!lead->is_scattered)
+        return text_take(&where);
+    PartSet others = diagnosis->parts & ~part_set_named(where.data);
+    if (lead->main == PART_OTHER || __builtin_popcountll(others) >= MOST_PARTS_NAMED) {
+        text_free(&where);
+        return text_copy("whole body");
+    }
+    text_add(&where, others ? " and elsewhere" : "");
+    return text_take(&where);
+}
+
+cJSON *diagnosis_properties(const Diagnosis *diagnosis)
+{
+    cJSON *names = cJSON_CreateArray();
+    for (size_t i = 0; i < diagnosis->count; i++) {
+        const Symptom *symptom = diagnosis->symptoms[i];
+        size_t first = 0;
+        while (!text_equal(diagnosis->symptoms[first]->property, symptom->property))
+            first++;
+        if (first == i && gravity_of(symptom) == gravity_of(diagnosis->lead))
+            cJSON_AddItemToArray(names, cJSON_CreateString(symptom->property));
+    }
+    return names;
+}
