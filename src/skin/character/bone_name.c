@@ -14,7 +14,9 @@ typedef enum WordKind {
     WORD_FINGER,
     WORD_SEGMENT,
     WORD_FILLER,
-    WORD_NOT_A_HAND,
+    WORD_HELPER,
+    WORD_TOE,
+    WORD_FOREIGN,
 } WordKind;
 
 typedef struct Word {
@@ -29,6 +31,7 @@ static const Word words[] = {
     {"right", WORD_SIDE, HAND_RIGHT},
     {"hand", WORD_WRIST},
     {"wrist", WORD_WRIST},
+    {"thumbs", WORD_DIGIT, DIGIT_THUMB},
     {"thumb", WORD_DIGIT, DIGIT_THUMB},
     {"index", WORD_DIGIT, DIGIT_INDEX},
     {"pointer", WORD_DIGIT, DIGIT_INDEX},
@@ -36,6 +39,7 @@ static const Word words[] = {
     {"mid", WORD_DIGIT, DIGIT_MIDDLE},
     {"ring", WORD_DIGIT, DIGIT_RING},
     {"little", WORD_DIGIT, DIGIT_LITTLE},
+    {"lit", WORD_DIGIT, DIGIT_LITTLE},
     {"pinky", WORD_DIGIT, DIGIT_LITTLE},
     {"pinkie", WORD_DIGIT, DIGIT_LITTLE},
     {"fingers", WORD_FINGER},
@@ -51,43 +55,80 @@ static const Word words[] = {
     {"end", WORD_SEGMENT, SEGMENT_TIP},
     {"leaf", WORD_SEGMENT, SEGMENT_TIP},
     {"nub", WORD_SEGMENT, SEGMENT_TIP},
+    {"null", WORD_SEGMENT, SEGMENT_TIP},
     {"phalanx", WORD_FILLER},
-    {"toe", WORD_NOT_A_HAND},
-    {"foot", WORD_NOT_A_HAND},
-    {"ik", WORD_NOT_A_HAND},
-    {"mch", WORD_NOT_A_HAND},
-    {"ctrl", WORD_NOT_A_HAND},
-    {"target", WORD_NOT_A_HAND},
-    {"twist", WORD_NOT_A_HAND},
-    {"half", WORD_NOT_A_HAND},
-    {"bulge", WORD_NOT_A_HAND},
-    {"slide", WORD_NOT_A_HAND},
+    {"toes", WORD_TOE},
+    {"toe", WORD_TOE},
+    {"foot", WORD_TOE},
+    {"ik", WORD_HELPER},
+    {"mch", WORD_HELPER},
+    {"ctrl", WORD_HELPER},
+    {"control", WORD_HELPER},
+    {"target", WORD_HELPER},
+    {"twist", WORD_HELPER},
+    {"half", WORD_HELPER},
+    {"bulge", WORD_HELPER},
+    {"slide", WORD_HELPER},
+    {"aux", WORD_HELPER},
+    {"marker", WORD_HELPER},
+    {"pole", WORD_HELPER},
+    {"ankle", WORD_FOREIGN},
+    {"leg", WORD_FOREIGN},
+    {"thigh", WORD_FOREIGN},
+    {"wing", WORD_FOREIGN},
+    {"feather", WORD_FOREIGN},
+    {"tail", WORD_FOREIGN},
+    {"hair", WORD_FOREIGN},
+    {"head", WORD_FOREIGN},
+    {"ear", WORD_FOREIGN},
+    {"skirt", WORD_FOREIGN},
+    {"cape", WORD_FOREIGN},
+    {"sleeve", WORD_FOREIGN},
+    {"weapon", WORD_FOREIGN},
+    {"sword", WORD_FOREIGN},
+    {"shield", WORD_FOREIGN},
+    {"gun", WORD_FOREIGN},
+    {"prop", WORD_FOREIGN},
+    {"item", WORD_FOREIGN},
+    {"slot", WORD_FOREIGN},
+    {"socket", WORD_FOREIGN},
+    {"attach", WORD_FOREIGN},
     {"l", WORD_SIDE, HAND_LEFT},
     {"r", WORD_SIDE, HAND_RIGHT},
 };
 
 typedef struct Reading {
     BoneName name;
-    bool says_finger;
-    bool is_other;        /* a toe or a control */
+    bool is_toe;
     const Word *previous; /* the word just read, or NULL */
 } Reading;
 
 static void take_word(Reading *reading, const Word *word)
 {
     BoneName *name = &reading->name;
+    bool follows_digit = reading->previous && reading->previous->kind == WORD_DIGIT;
     if (word->kind == WORD_SIDE) {
         name->side = (HandSide)word->value;
-    } else if (word->kind == WORD_WRIST) {
+    } else if (word->kind == WORD_WRIST && !follows_digit) {
         /* What came before was a prefix, as in "LittleGirl_LeftHand". */
-        *name = (BoneName){name->side, true, DIGIT_NONE, SEGMENT_UNKNOWN, -1};
+        *name = (BoneName){name->side,
+                           true,
+                           DIGIT_NONE,
+                           SEGMENT_UNKNOWN,
+                           -1,
+                           .says_finger = name->says_finger,
+                           .is_helper = name->is_helper};
+    } else if (word->kind == WORD_DIGIT && follows_digit && word->value == DIGIT_MIDDLE) {
+        name->segment = SEGMENT_INTERMEDIATE; /* as in "Index.Middle" */
     } else if (word->kind == WORD_DIGIT) {
         name->digit = (Digit)word->value;
     } else if (word->kind == WORD_SEGMENT) {
         name->segment = (Segment)word->value;
     }
-    reading->says_finger |= word->kind == WORD_FINGER;
-    reading->is_other |= word->kind == WORD_NOT_A_HAND;
+    name->says_finger |= word->kind == WORD_FINGER;
+    name->is_helper |= word->kind == WORD_HELPER;
+    name->is_foreign |= word->kind == WORD_FOREIGN;
+    reading->is_toe |= word->kind == WORD_TOE;
     reading->previous = word;
 }
 
@@ -137,7 +178,7 @@ static void take_figures(Reading *reading, const char *text, const char *end)
     if (previous->kind == WORD_FINGER && reading->name.digit == DIGIT_NONE)
         reading->name.finger_number = *text - '0';
     else if (previous->kind == WORD_FINGER || previous->kind == WORD_DIGIT)
-        reading->name.counts_from_zero = strspn(text, "0") == (size_t)(end - text);
+        reading->name.place = 1 + (end[-1] - '0');
 }
 
 /* A run of letters ends where the case starts a new word: "LHandIndex" has three. */
@@ -160,7 +201,8 @@ static void take_name(Reading *reading, const char *at)
             end = at + strspn(at, "0123456789");
             take_figures(reading, at, end);
         } else if (*at == ':' || *at == '|') {
-            reading->is_other = false; /* that was a namespace */
+            /* That was a namespace. */
+            reading->is_toe = reading->name.is_helper = reading->name.is_foreign = false;
         }
         at = end;
     }
@@ -171,12 +213,12 @@ BoneName bone_name_read(const char *name)
     Reading reading = {{.digit = DIGIT_NONE, .finger_number = -1}};
     take_name(&reading, name ? name : "");
     BoneName read = reading.name;
-    if (reading.is_other)
-        return (BoneName){read.side, .digit = DIGIT_NONE, .finger_number = -1};
-    /* A mitten's one finger. */
-    if (reading.says_finger && read.digit == DIGIT_NONE && read.finger_number < 0)
-        read.digit = DIGIT_MIDDLE;
-    read.is_wrist &= read.digit == DIGIT_NONE && !reading.says_finger && !read.segment;
+    if (reading.is_toe || read.is_helper)
+        return (BoneName){read.side, .digit = DIGIT_NONE, .finger_number = -1,
+                          .is_helper = read.is_helper, .is_foreign = reading.is_toe};
+    read.is_foreign &= read.digit == DIGIT_NONE;
+    read.is_wrist &=
+        read.digit == DIGIT_NONE && !read.says_finger && !read.segment && !read.is_foreign;
     return read;
 }
 

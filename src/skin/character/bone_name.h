@@ -31,9 +31,12 @@ typedef struct BoneName {
     Digit digit;
     Segment segment;
     /* The finger is known only by this figure, as in "Finger21"; else -1. Rigs count from 0 or 1,
-     * so it takes the whole skeleton to turn it into a digit. */
+     * and some count a finger's bones so, which leaves it a hint. */
     int finger_number;
-    bool counts_from_zero; /* as "thumb0" does */
+    int place;        /* 1 more than the number after the digit, so 1 in "thumb0"; or 0 */
+    bool says_finger; /* though perhaps not which */
+    bool is_helper;   /* a control, a marker or a corrective bone */
+    bool is_foreign;  /* a foot, a wing, hair or a prop */
 } BoneName;
 
 /* Ignores letter case, separators, prefixes and suffixes. Toes, controls and corrective bones are

@@ -25,8 +25,10 @@ typedef struct Hand {
     /* The fingers hang from the forearm. Its node is then joints[0], whose origin_cm is where a
      * wrist would be and not where the node is. */
     bool lacks_wrist;
+    bool is_mirrored;                  /* with its whole skeleton, by a negative scale */
+    int unread_finger;                 /* a node that starts a sixth finger, or NO_NODE */
     Vec3 forward, thumbward, palmward; /* orthonormal, in the world at rest */
-    double length_cm;                  /* from the wrist to the farthest joint or tip */
+    double length_cm;                  /* from the wrist to the farthest tip, were it straight */
     Arm arm;                           /* filled in by arms_find */
 } Hand;
 
@@ -35,15 +37,22 @@ typedef struct HandList {
     size_t count;
 } HandList;
 
-/* Finds hands by `map`, then by a VRM bone map, then by the bones' names, and chains sibling
- * joints in `skeleton`. Finding none is no error; a map that does not fit the body is. `map` is
- * NULL or {"l": {"wrist": NAME, "thumb": [NAME, ...], "index": ...}, "r": ...}.
- * Each hand owns its joints, until a character takes them into its list. Free the hands even after
- * an error. */
+/* Finds hands by `map`, then by a VRM bone map, then by the shape of the skeleton and the skin,
+ * with names as hints. Chains sibling joints in `skeleton`. Finding none is no error; a map that
+ * does not fit the body is. `map` is NULL or {"l": {"wrist": NAME, "thumb": [NAME, ...], "index":
+ * ...}, "r": ...}. Each hand owns its joints, until a character takes them into its list. Free the
+ * hands even after an error. */
 bool hands_find(const Body *body, const cJSON *map, Skeleton *skeleton, HandList *hands,
                 Error *error);
 void hands_free(HandList *hands);
 bool hands_have_side(const HandList *hands, HandSide side);
+
+/* Which side's shape it has. A mirror changes that, and not its name. */
+static inline HandSide hand_shaped_side(const Hand *hand)
+{
+    Vec3 right_palm = vec3_cross(hand->thumbward, hand->forward);
+    return vec3_dot(hand->palmward, right_palm) > 0 ? HAND_RIGHT : HAND_LEFT;
+}
 
 #define NO_HAND SIZE_MAX
 
@@ -51,6 +60,3 @@ bool hands_have_side(const HandList *hands, HandSide side);
  * skeletons. `ignored` is NULL or has a flag for each hand. O(nodes + hands × depth). */
 size_t hand_opposite(const HandList *hands, const Skeleton *skeleton, size_t hand,
                      const bool *ignored);
-
-/* Fills in what the geometry gives: tips, length, directions, axes, and an unknown side. */
-void hand_measure(Hand *hand, const Body *body, const Skeleton *skeleton);

@@ -13,21 +13,14 @@ static bool may_be_bone(const Body *body, size_t node, const BoneName *name)
 
 static void label_by_names(const Body *body, HandLabel *labels)
 {
-    bool has_number[10] = {false};
     for (size_t node = 0; node < body->node_count; node++) {
         BoneName name = bone_name_read(body->nodes[node].name);
         if (!may_be_bone(body, node, &name))
-            name = bone_name_read(NULL);
+            name = (BoneName){.digit = DIGIT_NONE,
+                              .finger_number = -1,
+                              .is_helper = name.is_helper,
+                              .is_foreign = name.is_foreign};
         labels[node] = (HandLabel){name, LABEL_NAME, (int)name.segment};
-        if (name.finger_number >= 0)
-            has_number[name.finger_number] = true;
-    }
-    int thumb_number = has_number[5] && !has_number[0] ? 1 : 0;
-    for (size_t node = 0; node < body->node_count; node++) {
-        BoneName *name = &labels[node].name;
-        int digit = name->finger_number - thumb_number;
-        if (name->digit == DIGIT_NONE && digit >= 0 && digit < DIGIT_COUNT)
-            name->digit = (Digit)digit;
     }
 }
 

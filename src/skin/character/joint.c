@@ -50,7 +50,8 @@ void joint_set_ranges(Joint *joint, const JointRanges *ranges)
     for (JointAxis axis = 0; axis < AXIS_COUNT; axis++) {
         AngleRange range = ranges->of[joint->role][axis];
         assert(range.low_deg <= 0 && range.high_deg >= 0);
-        joint->ranges[axis] = range_from_rest(range, rest_deg[axis]);
+        joint->ranges[axis] =
+            joint->rest_is_neutral ? range : range_from_rest(range, rest_deg[axis]);
     }
 }
 

@@ -56,6 +56,7 @@ typedef struct Joint {
     AngleRange ranges[AXIS_COUNT];
     /* How far the rest pose already is from neutral: a straight finger or elbow, or an A-pose. */
     double rest_flex_deg, rest_spread_deg;
+    bool rest_is_neutral; /* or near enough, so its ranges are counted from rest */
 } Joint;
 
 /* "flex_deg", "spread_deg" and "twist_deg", as files and draws spell them; ends in NULL. */

@@ -1,0 +1,82 @@
+/* What the search for hands knows of a body: its bones as a tree, the skin that each owns, and how
+ * it stands. Places are in the bind pose, so the pose that a file is saved in plays no part. Linear
+ * in the body. */
+#pragma once
+
+#include "skin/character/bind_pose.h"
+#include "skin/character/hand_labels.h"
+
+/* A joint, or a bare node that ends one. Other nodes are passed over, and their skin is that of the
+ * bone above them. */
+typedef struct SurveyBone {
+    bool is_bone;
+    int above, first_child, next_sibling; /* or NO_NODE */
+    int onward;                           /* the child along which its limb goes on, or NO_NODE */
+    int finger_next; /* the best bone below it that is labelled as the same finger, or NO_NODE */
+    int finger_score;
+    int top; /* the bone at the root of its tree */
+    bool is_weighted;
+    /* Of it and the bones below it: */
+    int count, weighted_count;
+    int depth;        /* bones on the longest way down */
+    double lowest_cm; /* the height of their lowest skin */
+    size_t place;     /* they are the `count` bones from here in the survey's `bones_in_order` */
+    /* The vertices on which it has the largest weight are these of the survey's `vertices`. */
+    size_t first_vertex, vertex_count;
+} SurveyBone;
+
+typedef struct HandSurvey {
+    const Body *body;
+    const Skeleton *skeleton;
+    const HandLabel *labels;
+    BindPose pose;
+    SurveyBone *bones;   /* for each node */
+    int *bones_in_order; /* depth first */
+    size_t bone_count;
+    int weighted_count;
+    uint32_t *vertices;
+    Vec3 low_cm, high_cm; /* the box round the skin; glTF has +Y up */
+    Vec3 toeward;         /* level and of length 1, or 0 if no feet show it */
+} HandSurvey;
+
+HandSurvey hand_survey_of(const Body *body, const Skeleton *skeleton, const HandLabel *labels);
+void hand_survey_free(HandSurvey *survey);
+
+static inline Vec3 survey_at(const HandSurvey *survey, int node)
+{
+    return survey->pose.world[node].origin;
+}
+
+/* Where the bone's vertex number `index` lies. */
+static inline Vec3 survey_skin(const HandSurvey *survey, int node, size_t index)
+{
+    return survey->pose.vertices_cm[survey->vertices[survey->bones[node].first_vertex + index]];
+}
+
+static inline bool survey_is_under(const HandSurvey *survey, int node, int above)
+{
+    const SurveyBone *top = &survey->bones[above];
+    size_t place = survey->bones[node].place;
+    return place >= top->place && place < top->place + (size_t)top->count;
+}
+
+#define FOR_EACH_CHILD(child, survey, node)                                                        \
+    for (int child = (survey)->bones[node].first_child; (child) != NO_NODE;                        \
+         (child) = (survey)->bones[child].next_sibling)
+
+/* How far from `from_cm` the bone's skin reaches, or 0 if it owns none. */
+double survey_skin_reach_cm(const HandSurvey *survey, int node, Vec3 from_cm);
+/* The bone `steps` above it, or the topmost, passing over those that lie in one place. */
+int survey_bone_above(const HandSurvey *survey, int node, int steps);
+/* Whether it ends a limb that goes down to the ground. */
+bool survey_is_foot(const HandSurvey *survey, int node);
+
+/* How the skin of some bones spreads across a direction. */
+typedef struct Section {
+    Vec3 wide;       /* its long axis, with either sign */
+    double flatness; /* (wide² - thick²) / (wide² + thick²); 0 if there is too little skin */
+} Section;
+
+/* Takes the skin within `reach_cm` of `from_cm`. `along` has length 1. */
+Section survey_section(const HandSurvey *survey, const int *nodes, int count, Vec3 along,
+                       Vec3 from_cm, double reach_cm);
