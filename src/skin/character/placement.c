@@ -44,7 +44,13 @@ static int blamed_node(const Survey *survey, uint32_t point, int joint)
     return (blamed ? blamed : influence_heaviest(list))->node;
 }
 
-void survey_add_harm(const Survey *survey, uint32_t point, Vec3 at_cm, int joint, double astray,
+/* Artists blend far and softly on purpose, but never put a whole weight on the wrong bone. So harm
+ * counts for this much when little is astray, and for this much when all is. */
+static const double faint_blame = 0.65, whole_blame = 1.25;
+/* Skin that does over this share of the harm allowed, squared, is no witness for other skin. */
+static const float doubted_share2 = 0.25F;
+
+void survey_add_harm(const Survey *survey, uint32_t point, int joint, double astray,
                      bool only_if_bare)
 {
     if (!(astray > 0))
@@ -52,15 +58,17 @@ void survey_add_harm(const Survey *survey, uint32_t point, Vec3 at_cm, int joint
     const Character *character = survey->character;
     const Joint *own = &character->joints[joint];
     Site *site = &survey->sites[point];
+    Vec3 at_cm = survey->graph.points[point].at_cm;
     double cm = astray * vec3_distance(at_cm, character->bind.world[own->node].origin) *
                 chord_of(own->role);
     bool in_hand =
         survey->bones->levels[joint] >= LEVEL_WRIST || site_level(survey, site) >= LEVEL_WRIST;
-    double share =
-        cm / (in_hand ? character->thresholds.harm_cm : character->thresholds.arm_harm_cm);
+    double share = cm * lerp(faint_blame, whole_blame, astray) /
+                   (in_hand ? character->thresholds.harm_cm : character->thresholds.arm_harm_cm);
     Harm *harm = only_if_bare ? &site->bare_harm : &site->harm;
     harm->cm2 += (float)(cm * cm);
     harm->share2 += (float)(share * share);
+    piece_at(survey, point)->is_doubted |= site->bare_harm.share2 > doubted_share2;
     if (cm > site->worst_cm) {
         site->worst_cm = (float)cm;
         site->blamed = blamed_node(survey, point, joint);
@@ -68,7 +76,7 @@ void survey_add_harm(const Survey *survey, uint32_t point, Vec3 at_cm, int joint
 }
 
 /* A bone is bare unless its sound skin has this share of the area of the rest. */
-static const double covering_share = 0.5;
+static const double covering_share = 0.15;
 
 /* For each node, its sound sheath's area less that share of the unsound, as a new array. */
 static double *measure_cover(const Survey *survey)
@@ -77,11 +85,9 @@ static double *measure_cover(const Survey *survey)
     for (size_t point = 0; point < survey->graph.count; point++) {
         const Site *site = &survey->sites[point];
         if (site_is_sheath(survey, site))
-            cover_cm2[site->home->node] +=
+            cover_cm2[leading_node(survey->character, site->home->node)] +=
                 survey->graph.points[point].area_cm2 *
-                (site->bare_harm.share2 > 0 && site->harm.share2 + site->bare_harm.share2 > 0.25
-                     ? -covering_share
-                     : 1);
+                (piece_at(survey, (uint32_t)point)->is_doubted ? -covering_share : 1);
     }
     return cover_cm2;
 }
@@ -109,7 +115,8 @@ static void place_vertices(const Survey *survey, Placement *placements)
         if (point == NO_GROUP)
             continue;
         const Site *site = &survey->sites[point];
-        Harm bare = cover_cm2[site->home->node] < 0 ? site->bare_harm : (Harm){0};
+        Harm bare =
+            cover_cm2[leading_node(character, site->home->node)] < 0 ? site->bare_harm : (Harm){0};
         placements[vertex] = (Placement){
             sqrtf(site->harm.cm2 + bare.cm2),
             sqrtf(site->harm.share2 + bare.share2),
@@ -153,6 +160,7 @@ void character_place_skin(Character *character)
         survey.sites = NEW(Site, survey.graph.count);
         survey.pieces = NEW(PieceSums, survey.graph.count);
         survey_sheaths(&survey);
+        survey_fingers(&survey);
         survey_shortfall(&survey);
         survey_excess(&survey);
         place_vertices(&survey, character->placements);

@@ -93,18 +93,21 @@ static void judge_point(const Excess *excess, int joint, Load load)
         stands_in(excess, joint, site->home))
         return;
     double home_cm = excess->home_cm[load.point], other_cm = excess->reach_cm[load.point];
-    if (isinf(other_cm)) {
+    /* Along a limb the air is the way, whatever hems and folds the mesh takes. */
+    bool is_along = site_level(survey, site) >= LEVEL_ELBOW &&
+                    joint_is_under(survey->character, joint, site->home->joint);
+    if (is_along || isinf(other_cm)) {
         bone_map_nearest(survey->bones, skin->at_cm, (BoneFilter){BONES_UNDER, joint}, &other_cm);
-        bool on_other_finger = site->sheaths >> LEVEL_KNUCKLE &&
-                               survey->bones->levels[joint] >= LEVEL_KNUCKLE &&
-                               survey->character->joints[joint].digit !=
-                                   survey->character->joints[site->home->joint].digit;
-        if (excess->seeded[skin->piece] == joint + 1 || on_other_finger) {
+        bool is_apart =
+            excess->seeded[skin->piece] == joint + 1 ||
+            (site_level(survey, site) >= LEVEL_KNUCKLE && site_is_sheath(survey, site) &&
+             survey->bones->levels[joint] >= LEVEL_KNUCKLE);
+        if (is_apart && !is_along) {
             other_cm *= apart_ratio;
             home_cm = site->home_cm;
         }
     }
-    survey_add_harm(survey, load.point, skin->at_cm, joint,
+    survey_add_harm(survey, load.point, joint,
                     load.weight - survey_allowed(survey, home_cm, other_cm), false);
 }
 
@@ -127,7 +130,7 @@ static void judge_bending(const Excess *excess, int joint)
     }
     skin_graph_spread(&survey->graph, (IndexList){starts, count}, excess->reach_cm, NULL);
     FOR_EACH (const Load, load, loads.items, loads.count) {
-        if (piece_joint(survey, load->point) == NO_JOINT)
+        if (piece_joint(survey, piece_at(survey, load->point)) == NO_JOINT)
             judge_point(excess, joint, *load);
         excess->reach_cm[load->point] = barred;
     }
@@ -158,7 +161,7 @@ static bool *find_held(const Survey *survey)
     for (uint32_t point = 0; point < survey->graph.count; point++) {
         const SkinPoint *skin = &survey->graph.points[point];
         const Site *site = &survey->sites[point];
-        int joint = piece_joint(survey, point);
+        int joint = piece_joint(survey, piece_at(survey, point));
         if (joint == NO_JOINT)
             continue;
         if (skin->piece == point) {
@@ -199,11 +202,11 @@ static void judge_rigid(const Excess *excess, const bool *is_held, int joint)
     FOR_EACH (const Load, load, excess->loads[joint].items, excess->loads[joint].count) {
         const SkinPoint *skin = &survey->graph.points[load->point];
         const PieceSums *piece = &survey->pieces[skin->piece];
-        if (piece->joint == NO_JOINT)
+        if (piece_joint(survey, piece) == NO_JOINT)
             continue;
-        bool is_sheath = piece->sheath_cm2 > piece->area_cm2 / 2;
-        bool is_own =
-            joint_is_under(survey->character, piece->joint, joint) && is_held[skin->piece];
+        bool is_sheath = piece_is_sheath(piece);
+        bool is_own = joint_is_under(survey->character, piece_joint(survey, piece), joint) &&
+                      is_held[skin->piece];
         survey->sites[load->point].is_prop |= is_own && !is_sheath;
         if ((is_own && !is_sheath) || !(piece->area_cm2 > 0))
             continue;
@@ -220,7 +223,7 @@ static void judge_rigid(const Excess *excess, const bool *is_held, int joint)
                                      other_cm);
             known = skin->piece;
         }
-        survey_add_harm(survey, load->point, skin->at_cm, joint, load->weight - allowed, is_own);
+        survey_add_harm(survey, load->point, joint, load->weight - allowed, is_own);
     }
 }
 

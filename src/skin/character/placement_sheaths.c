@@ -51,7 +51,8 @@ static void judge_in_tube(const Survey *survey, uint32_t point, Level level, con
     if (!(vec3_length(tube->lean) < most_lean * tube->area_cm2) ||
         facing < facing_cosine * skin->area_cm2)
         return;
-    site->sheaths |= 1U << level;
+    /* What grows from a forearm's or a palm's skin is the hand's, though its bones may miss it. */
+    site->sheaths |= (level >= LEVEL_ELBOW ? UINT8_MAX : 1U) << level;
     site->unbound |= (unsigned)(tube->carried < bound_share * tube->area_cm2) << level;
     Digit digit = survey->character->joints[site->home->joint].digit;
     if (level >= LEVEL_KNUCKLE && digit > DIGIT_THUMB &&
@@ -100,18 +101,18 @@ static void add_to_piece(const Survey *survey, uint32_t point)
 {
     const Character *character = survey->character;
     const SkinPoint *skin = &survey->graph.points[point];
-    PieceSums *piece = &survey->pieces[skin->piece];
+    PieceSums *piece = piece_at(survey, point);
     InfluenceList list = body_influences(character->body, skin->vertex);
     if (skin->piece == point)
         *piece = (PieceSums){.least_weight = INFINITY,
-                             .joint = character->joint_of_node[influence_heaviest(list)->node]};
+                             .node = leading_node(character, influence_heaviest(list)->node)};
     float weight = 0;
     FOR_EACH (const Influence, one, list.items, list.count)
-        weight += character->joint_of_node[one->node] == piece->joint ? (float)one->weight : 0;
+        weight += leading_node(character, one->node) == piece->node ? (float)one->weight : 0;
     piece->least_weight = fminf(piece->least_weight, weight);
     piece->most_weight = fmaxf(piece->most_weight, weight);
     if (piece->most_weight - piece->least_weight > rigid_spread)
-        piece->joint = NO_JOINT;
+        piece->node = NO_NODE;
     piece->centre_cm = vec3_add_scaled(piece->centre_cm, skin->at_cm, skin->area_cm2);
     piece->area_cm2 += (float)skin->area_cm2;
     piece->sheath_cm2 += site_is_sheath(survey, &survey->sites[point]) ? (float)skin->area_cm2 : 0;

@@ -29,8 +29,9 @@ typedef struct Site {
 typedef struct PieceSums {
     Vec3 centre_cm; /* times the area */
     float area_cm2, sheath_cm2;
-    float least_weight, most_weight; /* on `joint` */
-    int joint; /* that all of it follows alike, or NO_JOINT if it bends or is in no arm */
+    float least_weight, most_weight; /* on `node` */
+    int node; /* the joint, or other bone, that all of it follows alike; NO_NODE if it bends */
+    bool is_doubted; /* it does harm, unless it is worn over sound skin */
 } PieceSums;
 
 typedef struct Survey {
@@ -45,6 +46,8 @@ typedef struct Survey {
 
 /* placement_sheaths.c: fills in the sites' homes and sheaths, `has_fingers` and the pieces. */
 void survey_sheaths(Survey *survey);
+/* placement_fingers.c: also sets `has_fingers`, where the shape shows them. */
+void survey_fingers(const Survey *survey);
 /* placement_shortfall.c and placement_excess.c */
 void survey_shortfall(const Survey *survey);
 void survey_excess(const Survey *survey);
@@ -67,15 +70,35 @@ static inline bool site_is_sheath(const Survey *survey, const Site *site)
     return site->sheaths >> (level < LEVEL_KNUCKLE ? level : LEVEL_KNUCKLE) != 0;
 }
 
-static inline int piece_joint(const Survey *survey, uint32_t point)
+/* Helpers and tips move with the joint above them. */
+static inline int leading_node(const Character *character, int node)
 {
-    return survey->pieces[survey->graph.points[point].piece].joint;
+    int joint = character->joint_of_node[node];
+    if (joint != NO_JOINT && character->joints[joint].role == ROLE_TIP)
+        joint = character->joints[joint].parent;
+    return joint == NO_JOINT ? node : character->joints[joint].node;
+}
+
+static inline PieceSums *piece_at(const Survey *survey, uint32_t point)
+{
+    return &survey->pieces[survey->graph.points[point].piece];
+}
+
+/* The joint that all of a rigid piece follows, or NO_JOINT. */
+static inline int piece_joint(const Survey *survey, const PieceSums *piece)
+{
+    return piece->node == NO_NODE ? NO_JOINT : survey->character->joint_of_node[piece->node];
+}
+
+static inline bool piece_is_sheath(const PieceSums *piece)
+{
+    return piece->sheath_cm2 > piece->area_cm2 / 2;
 }
 
 /* The point's weight on that side's joints from that level outward. */
 double survey_carried(const Survey *survey, uint32_t point, HandSide side, Level level);
 /* The weight that skin may have on a bone `other_cm` away, if its own is `home_cm` away. */
 double survey_allowed(const Survey *survey, double home_cm, double other_cm);
-/* Adds the harm of a weight that is astray at a joint, for skin at `at_cm`. */
-void survey_add_harm(const Survey *survey, uint32_t point, Vec3 at_cm, int joint, double astray,
+/* Adds the harm of a weight that is astray at a joint. */
+void survey_add_harm(const Survey *survey, uint32_t point, int joint, double astray,
                      bool only_if_bare);
