@@ -18,6 +18,14 @@ const JointRoleDef joint_roles[ROLE_COUNT] = {
     [ROLE_CHOSEN] = {"chosen", {{-30, 30}, {-30, 30}, {-15, 15}}},
 };
 
+double joint_role_chord(JointRole role)
+{
+    double most_deg = 0;
+    FOR_EACH (const AngleRange, range, joint_roles[role].ranges, AXIS_COUNT)
+        most_deg = fmax(most_deg, fmax(-range->low_deg, range->high_deg));
+    return 2 * sin(radians(most_deg) / 2);
+}
+
 JointRanges joint_ranges_default(void)
 {
     JointRanges ranges;

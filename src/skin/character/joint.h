@@ -34,6 +34,9 @@ typedef struct JointRoleDef {
 
 extern const JointRoleDef joint_roles[ROLE_COUNT];
 
+/* How far a point at distance 1 moves at the end of the role's default range. */
+double joint_role_chord(JointRole role);
+
 /* The setting: a range for each role. */
 typedef struct JointRanges {
     AngleRange of[ROLE_COUNT][AXIS_COUNT];

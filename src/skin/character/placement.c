@@ -21,15 +21,6 @@ double survey_allowed(const Survey *survey, double home_cm, double other_cm)
     return clamp(2 - other_cm / (near_ratio * home_cm + near_cm * survey->character->size), 0, 1);
 }
 
-/* How far a point at distance 1 moves at the end of the role's usual range. */
-static double chord_of(JointRole role)
-{
-    double most_deg = 0;
-    FOR_EACH (const AngleRange, range, joint_roles[role].ranges, AXIS_COUNT)
-        most_deg = fmax(most_deg, fmax(-range->low_deg, range->high_deg));
-    return 2 * sin(radians(most_deg) / 2);
-}
-
 /* Of the weights on the wrong side of the joint from the point's own bone, the heaviest. */
 static int blamed_node(const Survey *survey, uint32_t point, int joint)
 {
@@ -60,7 +51,7 @@ void survey_add_harm(const Survey *survey, uint32_t point, int joint, double ast
     Site *site = &survey->sites[point];
     Vec3 at_cm = survey->graph.points[point].at_cm;
     double cm = astray * vec3_distance(at_cm, character->bind.world[own->node].origin) *
-                chord_of(own->role);
+                joint_role_chord(own->role);
     bool in_hand =
         survey->bones->levels[joint] >= LEVEL_WRIST || site_level(survey, site) >= LEVEL_WRIST;
     double share = cm * lerp(faint_blame, whole_blame, astray) /
@@ -123,7 +114,6 @@ static void place_vertices(const Survey *survey, Placement *placements)
             site->home->node,
             site->harm.cm2 + bare.cm2 > 0 ? site->blamed : NO_NODE,
             zone_of(survey, point),
-            site->is_prop,
         };
     }
     free(cover_cm2);

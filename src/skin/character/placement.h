@@ -17,8 +17,13 @@ typedef struct Placement {
     int home;      /* the node whose bone it lies on, or NO_NODE if that was not asked */
     int blamed;    /* the node of the weight that does most harm, or NO_NODE */
     Zone zone;
-    bool is_prop; /* in a rigid piece that an arm holds or wears, which may be long */
 } Placement;
+
+/* Skin that does so little harm may stretch far, as a web does, or travel far, as a sword does. */
+static inline bool is_well_placed(const Placement *placement)
+{
+    return placement->share < 0.3F;
+}
 
 typedef struct Character Character;
 

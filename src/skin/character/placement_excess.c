@@ -207,7 +207,6 @@ static void judge_rigid(const Excess *excess, const bool *is_held, int joint)
         bool is_sheath = piece_is_sheath(piece);
         bool is_own = joint_is_under(survey->character, piece_joint(survey, piece), joint) &&
                       is_held[skin->piece];
-        survey->sites[load->point].is_prop |= is_own && !is_sheath;
         if ((is_own && !is_sheath) || !(piece->area_cm2 > 0))
             continue;
         if (known != skin->piece) {

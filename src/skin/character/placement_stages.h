@@ -17,8 +17,7 @@ typedef struct Site {
     /* A bit for each level at which it is in a sheath: skin that goes round the bones from there
      * outward. A thigh or a cape may be nearest to an arm, but lies on one side of it. */
     uint8_t sheaths;
-    uint8_t unbound; /* those bits, where its whole sheath does not follow the level */
-    bool is_prop;
+    uint8_t unbound; /* likewise where all the skin that it joins there ignores the level */
     Harm harm;
     Harm bare_harm; /* counts only if the bone has no sound skin under it: else this is worn */
     float worst_cm; /* at one joint */

@@ -11,6 +11,8 @@
     ROW(slipped_skin_check)                                                                        \
     ROW(misplaced_skin_check)                                                                      \
     ROW(joint_transforms_check)                                                                    \
+    ROW(bad_binds_check)                                                                           \
+    ROW(stray_pivots_check)                                                                        \
     ROW(torn_at_rest_check)                                                                        \
     ROW(far_levers_check)                                                                          \
     ROW(dead_hands_check)                                                                          \

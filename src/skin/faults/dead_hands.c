@@ -1,5 +1,5 @@
-/* Which bones own the skin of the fingers, and hands that are dead because none do. Nothing tears
- * where nothing moves, so the other checks are blind to this. Linear in the body. */
+/* Which bones own the skin of the fingers, and hands that are dead because none do. Each level of
+ * detail is counted alone. Linear in the body. */
 #include "base/memory.h"
 #include "skin/faults/check.h"
 
@@ -12,15 +12,21 @@ static const Rule rules[] = {
     {0},
 };
 
+/* Fingers that own under this share of what lies astray on them are still. */
+static const double still_share = 0.1;
+/* A mitten in a glove has twice the skin, so mittens get this much of the threshold. */
+static const double mitten_share = 0.5;
+
 /* A bone that is in no finger counts toward the hand joint above it. */
 typedef struct BoneShare {
-    size_t owned;    /* vertices on which it has the largest weight */
-    size_t touched;  /* vertices on which it has any */
-    double area_cm2; /* a third of each triangle at a vertex that it owns */
+    size_t owned;      /* vertices on which it has the largest weight */
+    size_t touched;    /* vertices on which it has any */
+    double area_cm2;   /* a third of each triangle at a vertex that it owns */
+    double astray_cm2; /* likewise of the misplaced vertices that lie on it */
 } BoneShare;
 
 typedef enum DeadCause {
-    DEAD_STILL = 1,    /* no finger owns a vertex */
+    DEAD_STILL = 1,    /* its fingers own next to nothing */
     DEAD_GAP = 2,      /* a phalanx between weighted ones has no weight */
     DEAD_LOPSIDED = 4, /* its fingers own too little beside the other hand's */
 } DeadCause;
@@ -31,6 +37,8 @@ typedef struct HandOwnership {
     bool is_gap[HAND_MAX_JOINTS];
     bool is_idle[DIGIT_COUNT]; /* owns nothing, or has no bones, and is not lacked on purpose */
     double finger_cm2, opposite_cm2; /* without metacarpals or lacked fingers */
+    double astray_cm2;               /* misplaced skin on those fingers */
+    bool has_fingers;                /* in its mesh */
     unsigned dead;                   /* DeadCause bits */
 } HandOwnership;
 
@@ -47,13 +55,14 @@ static void count_touches(const Character *character, InfluenceList list, BoneSh
 }
 
 /* One for each of the character's joints, as a new array. */
-static BoneShare *count_shares(const Character *character)
+static BoneShare *count_shares(const Character *character, size_t lod)
 {
     const Body *body = character->body;
     BoneShare *shares = NEW(BoneShare, character->joint_count);
     int *owners = NEW(int, body->vertex_count);
     for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
         InfluenceList list = body_influences(body, vertex);
+        list.count = body_lod_of(body, vertex) == lod ? list.count : 0;
         count_touches(character, list, shares);
         owners[vertex] =
             list.count ? character->joint_of_node[influence_heaviest(list)->node] : NO_JOINT;
@@ -63,9 +72,13 @@ static BoneShare *count_shares(const Character *character)
     for (size_t i = 0; i < body->triangle_count; i++) {
         const uint32_t *corners = body->triangles[i].corners;
         double area_cm2 = triangle_area_cm2(body->rest_cm, &body->triangles[i]);
-        for (int corner = 0; corner < 3; corner++)
+        for (int corner = 0; corner < 3 && body_lod_of(body, corners[0]) == lod; corner++) {
+            const Placement *placement = &character->placements[corners[corner]];
             if (owners[corners[corner]] != NO_JOINT)
                 shares[owners[corners[corner]]].area_cm2 += area_cm2 / 3;
+            if (placement->share > 1 && character_moves_node(character, placement->home))
+                shares[character->joint_of_node[placement->home]].astray_cm2 += area_cm2 / 3;
+        }
     }
     free(owners);
     return shares;
@@ -78,13 +91,14 @@ static size_t judge_finger(HandOwnership *own, Digit digit)
     size_t owned = 0;
     int last_weighted = -1;
     for (int joint = finger->first; joint < finger->first + finger->count; joint++) {
+        own->astray_cm2 += own->bones[joint].astray_cm2;
         if (own->hand->joints[joint].role == ROLE_METACARPAL || own->bones[joint].touched == 0)
             continue;
         owned += own->bones[joint].owned;
         own->finger_cm2 += own->bones[joint].area_cm2;
         for (int gap = last_weighted + 1; last_weighted >= 0 && gap < joint; gap++) {
             own->is_gap[gap] = true;
-            own->dead |= DEAD_GAP;
+            own->dead |= own->has_fingers ? DEAD_GAP : 0;
         }
         last_weighted = joint;
     }
@@ -101,8 +115,20 @@ static void judge_hand(const Character *character, HandOwnership *own)
         own->is_idle[digit] = by_finger == 0;
         owned += by_finger;
     }
-    if (owned == 0)
+    if (own->has_fingers && own->hand->finger_count > 0 &&
+        (owned == 0 || own->finger_cm2 < still_share * own->astray_cm2))
         own->dead |= DEAD_STILL;
+}
+
+/* One hand may wear a glove, or be a hook. So the other hand convicts this one only where its skin
+ * is misplaced, or where both are mittens, whose skin is never called so. */
+static void hold_against(const Character *character, HandOwnership *own, const HandOwnership *other)
+{
+    bool is_mitten = !own->has_fingers && !other->has_fingers && own->hand->finger_count > 0;
+    double share = character->thresholds.dead_share * (is_mitten ? mitten_share : 1);
+    own->opposite_cm2 = other->finger_cm2;
+    if ((is_mitten || own->astray_cm2 > 0) && !(own->finger_cm2 >= share * other->finger_cm2))
+        own->dead |= DEAD_LOPSIDED;
 }
 
 static bool has_skin(const HandOwnership *own)
@@ -160,9 +186,8 @@ static size_t judge_hands(const Inspection *inspection, HandOwnership *hands,
         judge_hand(character, &hands[i]);
     for (size_t i = 0; i < found->count; i++) {
         size_t opposite = hand_opposite(found, &character->skeleton, i, spare);
-        hands[i].opposite_cm2 = opposite == NO_HAND ? 0 : hands[opposite].finger_cm2;
-        if (!(hands[i].finger_cm2 >= character->thresholds.dead_share * hands[i].opposite_cm2))
-            hands[i].dead |= DEAD_LOPSIDED;
+        if (opposite != NO_HAND)
+            hold_against(character, &hands[i], &hands[opposite]);
     }
     size_t kept = 0;
     for (size_t i = 0; i < found->count; i++) {
@@ -226,7 +251,8 @@ static void add_faults(const ModelNode *nodes, const HandOwnership *own, Text *t
     const Hand *hand = own->hand;
     const char *side = hand_side_name(hand->side);
     if (own->dead & DEAD_STILL)
-        text_addf(text, "the %s hand is dead: no finger owns a vertex, and %s owns %zu\n", side,
+        text_addf(text, "the %s hand is dead: no finger owns %s, and %s owns %zu\n", side,
+                  own->finger_cm2 > 0 ? "more than a few vertices" : "a vertex",
                   nodes[hand->joints[0].node].name, own->bones[0].owned);
     else if (own->dead & DEAD_LOPSIDED)
         text_addf(text,
@@ -292,21 +318,51 @@ static void add_json(const Body *body, const HandOwnership *hands, size_t count,
     }
 }
 
+/* One level of detail. */
+typedef struct Census {
+    BoneShare *shares;
+    HandOwnership *hands;
+    size_t count, dead_count;
+} Census;
+
+static Census take_census(const Inspection *inspection, size_t lod, const char **cannot_tell)
+{
+    const Character *character = inspection->character;
+    Census census = {count_shares(character, lod), NEW(HandOwnership, character->hands.count)};
+    for (size_t i = 0; i < character->hands.count; i++) {
+        const Hand *hand = &character->hands.items[i];
+        census.hands[i] = (HandOwnership){hand, census.shares + (hand->joints - character->joints),
+                                          .has_fingers = character->has_fingers[i]};
+    }
+    if (expects_fingers(character))
+        census.count = judge_hands(inspection, census.hands, cannot_tell);
+    /* A lower level may have fused its fingers on purpose. */
+    FOR_EACH (HandOwnership, own, census.hands, census.count) {
+        own->dead = lod == 0 || own->astray_cm2 > 0 ? own->dead : 0;
+        census.dead_count += own->dead != 0;
+    }
+    return census;
+}
+
+static void census_free(Census *census)
+{
+    free(census->shares);
+    free(census->hands);
+}
+
+/* It tells of the first level that has a dead hand, or else of the full detail. */
 static void inspect(const Inspection *inspection, Findings *findings)
 {
     const Character *character = inspection->character;
-    BoneShare *shares = count_shares(character);
-    HandOwnership *hands = NEW(HandOwnership, character->hands.count);
-    for (size_t i = 0; i < character->hands.count; i++) {
-        const Hand *hand = &character->hands.items[i];
-        hands[i] = (HandOwnership){hand, shares + (hand->joints - character->joints)};
+    Census census = take_census(inspection, 0, &findings->cannot_tell);
+    for (size_t lod = 1; lod < character->body->lod_count && census.dead_count == 0; lod++) {
+        Census lower = take_census(inspection, lod, &findings->cannot_tell);
+        census_free(lower.dead_count > 0 ? &census : &lower);
+        census = lower.dead_count > 0 ? lower : census;
     }
-    size_t count = 0;
-    if (expects_fingers(character))
-        count = judge_hands(inspection, hands, &findings->cannot_tell);
-    else if (!findings->cannot_tell)
+    if (character->hands.count == 0 && !findings->cannot_tell)
         findings->cannot_tell = "the body has no finger bones to own its skin";
-    FOR_EACH (HandOwnership, own, hands, count) {
+    FOR_EACH (HandOwnership, own, census.hands, census.count) {
         note_idle(own, findings);
         if (own->dead && !note_dead(character->focus, own, findings))
             own->dead = 0;
@@ -315,12 +371,11 @@ static void inspect(const Inspection *inspection, Findings *findings)
     Finding *idle = findings_get(findings, rules[IDLE_FINGER].code);
     if (idle)
         text_add(&idle->detail, "; if that is meant, list them under \"lacks\" in the config");
-    if (inspection->report && count > 0)
-        add_report(inspection, hands, count, findings, inspection->report);
+    if (inspection->report && census.count > 0)
+        add_report(inspection, census.hands, census.count, findings, inspection->report);
     if (inspection->json)
-        add_json(character->body, hands, count, inspection->json);
-    free(hands);
-    free(shares);
+        add_json(character->body, census.hands, census.count, inspection->json);
+    census_free(&census);
 }
 
 const SkinCheck dead_hands_check = {

@@ -13,9 +13,6 @@ typedef struct EdgeStretch {
     bool in_hand;  /* an end is judged, so a tear fails rather than warns */
 } EdgeStretch;
 
-/* Skin that does under this share of the harm allowed goes where it should. */
-#define PLACED_SHARE 0.3
-
 /* Whether its stretch is judged by ratio. The web of a thumb, or an armpit, lies between bones
  * that part, and stretches many times over although its weights are right. */
 static inline bool is_held_to_ratio(const Character *character, uint32_t a, uint32_t b)
@@ -23,7 +20,7 @@ static inline bool is_held_to_ratio(const Character *character, uint32_t a, uint
     const Placement *first = &character->placements[a], *second = &character->placements[b];
     Zone zone = first->zone > second->zone ? first->zone : second->zone;
     return zone == ZONE_ELSEWHERE ||
-           (zone == ZONE_HAND && !(first->share < PLACED_SHARE && second->share < PLACED_SHARE));
+           (zone == ZONE_HAND && !(is_well_placed(first) && is_well_placed(second)));
 }
 
 /* An edge of that length at rest is torn when a pose makes it longer than this. */

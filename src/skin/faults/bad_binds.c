@@ -1,0 +1,48 @@
+/* A rest that is merely another pose leaves each joint where its parent's bind puts it. A bind that
+ * is turned, moved or scaled does not, and so distorts the skin before anything moves. */
+#include "base/memory.h"
+#include "skin/faults/check.h"
+
+static const Rule rules[] = {
+    {"bad-bind", SEVERITY_ERROR, OF_BONES, "an inverse bind matrix distorts the skin at rest",
+     "cm out of place", "bind the mesh again in the skeleton's rest pose, and export again",
+     .cause = CAUSE_BINDS, .measures_harm = true},
+    {0},
+};
+
+/* A joint may slip by this share of its bone, and at size 1 by this much, as when a skeleton was
+ * fitted to other proportions after binding. */
+static const double slip_share = 0.3, slip_cm = 1;
+
+static bool has_slipped(const Character *character, int node)
+{
+    const Affine *world = character->body->rest_world;
+    int parent = character->skeleton.parent[node];
+    return parent != NO_NODE && character_joint_at(character, node) &&
+           character_moves_node(character, parent) &&
+           character->bind.slip_cm[node] >
+               fmax(slip_cm * character->size,
+                    slip_share * vec3_distance(world[node].origin, world[parent].origin));
+}
+
+static void inspect(const Inspection *inspection, Findings *findings)
+{
+    const Character *character = inspection->character;
+    const Skeleton *skeleton = &character->skeleton;
+    /* Its children all slip from a bad bind, and it may slip from its parent too. */
+    double *own_cm = NEW(double, skeleton->count);
+    for (size_t i = skeleton->count; i-- > 0;) {
+        int node = skeleton->order[i], parent = skeleton->parent[node];
+        bool is_bad = own_cm[node] > 0;
+        if (!has_slipped(character, node))
+            continue;
+        int blamed = is_bad ? node : parent;
+        own_cm[blamed] = fmax(own_cm[blamed], character->bind.slip_cm[node]);
+    }
+    for (size_t node = 0; node < skeleton->count; node++)
+        if (own_cm[node] > 0)
+            findings_note(findings, rules, node, own_cm[node]);
+    free(own_cm);
+}
+
+const SkinCheck bad_binds_check = {rules, inspect};
