@@ -137,6 +137,11 @@ static void draw(const Character *character, const PictureDef *def, Stage *stage
     StudyShot shots[MOST_ROWS * STUDY_COLUMNS];
     int crop_count = crops_choose(character, def, overlay->worst_vertex, crops);
     int row_count = crop_count * stage_count, step = is_overview ? 1 : STUDY_COLUMNS;
+    Crop level = crop_of_level(character->body, crops[0].lod);
+    for (int i = 0; i < stage_count; i++) {
+        stages[i].whole.indices = (const uint32_t *)level.triangles;
+        stages[i].whole.triangle_count = level.triangle_count;
+    }
     for (int i = 0; i < row_count; i++) {
         StudyShot *own = &shots[i * step];
         make_row(character, &crops[i / stage_count], &stages[i % stage_count], &rows[i], own);
@@ -152,6 +157,7 @@ static void draw(const Character *character, const PictureDef *def, Stage *stage
         free(rows[i].frame);
     for (int i = 0; i < crop_count; i++)
         crop_free(&crops[i]);
+    crop_free(&level);
     for (int i = 0; i < stage_count; i++) {
         overlay_free(&stages[i].overlay);
         free((void *)stages[i].whole.normals);

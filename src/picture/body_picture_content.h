@@ -24,12 +24,14 @@ typedef struct Crop {
     const Hand *hand; /* or NULL */
     Vec3 centre_cm;
     double radius_cm;
+    size_t lod; /* it holds no other level of detail */
     Triangle *triangles;
     size_t triangle_count;
     uint32_t *framed; /* the vertices that a view should hold */
     size_t framed_count;
 } Crop;
 
+Crop crop_of_level(const Body *body, size_t lod);
 /* What `def` frames: up to MOST_CROPS, and at least one. Gives how many. */
 int crops_choose(const Character *character, const PictureDef *def, long worst_vertex, Crop *crops);
 void crop_free(Crop *crop);

@@ -15,7 +15,8 @@ static Crop hand_ball(const Character *character, const Hand *hand)
 
 static bool holds(const Crop *crop, const Body *body, uint32_t vertex)
 {
-    return vec3_distance(body->rest_cm[vertex], crop->centre_cm) <= crop->radius_cm;
+    return vec3_distance(body->rest_cm[vertex], crop->centre_cm) <= crop->radius_cm &&
+           body_lod_of(body, vertex) == crop->lod;
 }
 
 const Hand *hand_at_vertex(const Character *character, uint32_t vertex)
@@ -67,10 +68,11 @@ static bool follows_arm(const Character *character, const Hand *hand, uint32_t v
 
 /* The hand and its wrist, without whatever else lies near and would hide it. Whole pieces of
  * surface are kept, not the vertices with hand weight: misbound ones have none. */
-static Crop crop_of_hand(const Character *character, const Hand *hand)
+static Crop crop_of_hand(const Character *character, const Hand *hand, size_t lod)
 {
     const Body *body = character->body;
     Crop crop = hand_ball(character, hand);
+    crop.lod = lod;
     uint32_t *links = sets_new(body->vertex_count);
     bool *kept = NEW(bool, body->vertex_count);
     FOR_EACH (const Edge, edge, body->edges, body->edge_count)
@@ -90,14 +92,17 @@ static Crop crop_of_hand(const Character *character, const Hand *hand)
 static Crop crop_around(const Character *character, uint32_t vertex)
 {
     const Hand *hand = hand_at_vertex(character, vertex);
+    size_t lod = body_lod_of(character->body, vertex);
     if (hand) {
-        Crop crop = crop_of_hand(character, hand);
+        Crop crop = crop_of_hand(character, hand, lod);
         for (size_t i = 0; i < crop.framed_count; i++)
             if (crop.framed[i] == vertex)
                 return crop;
         crop_free(&crop);
     }
-    Crop ball = {.centre_cm = character->body->rest_cm[vertex], .radius_cm = 20 * character->size};
+    Crop ball = {.centre_cm = character->body->rest_cm[vertex],
+                 .radius_cm = 20 * character->size,
+                 .lod = lod};
     return take_ball(ball, character->body);
 }
 
@@ -108,8 +113,24 @@ void crop_free(Crop *crop)
     *crop = (Crop){0};
 }
 
+/* One level of detail is drawn: that of the fault, or else the fullest. */
+static size_t picture_lod(const Body *body, const PictureDef *def, long worst_vertex)
+{
+    if (def->vertex_count > 0)
+        return body_lod_of(body, def->vertices[0]);
+    return def->frame == FRAME_FAULT && worst_vertex != NO_VERTEX
+               ? body_lod_of(body, (size_t)worst_vertex)
+               : 0;
+}
+
+Crop crop_of_level(const Body *body, size_t lod)
+{
+    return take_ball((Crop){.radius_cm = INFINITY, .lod = lod}, body);
+}
+
 int crops_choose(const Character *character, const PictureDef *def, long worst_vertex, Crop *crops)
 {
+    size_t lod = picture_lod(character->body, def, worst_vertex);
     int count = 0;
     if (def->frame != FRAME_BODY && def->vertex_count > 0)
         crops[count++] = crop_around(character, def->vertices[0]);
@@ -120,10 +141,10 @@ int crops_choose(const Character *character, const PictureDef *def, long worst_v
             const Hand *hand = &character->hands.items[i];
             if (def->side && hand->side != def->side)
                 continue;
-            crops[count] = crop_of_hand(character, hand);
+            crops[count] = crop_of_hand(character, hand, lod);
             count += crops[count].framed_count > 0;
         }
     if (count == 0)
-        crops[count++] = take_ball((Crop){.radius_cm = INFINITY}, character->body);
+        crops[count++] = crop_of_level(character->body, lod);
     return count;
 }

@@ -5,6 +5,7 @@
 
 #include "base/sets.h"
 #include "skin/body/body_edges.h"
+#include "skin/body/weld_grids.h"
 
 enum { BLOCK_SHIFT = 3, REACH_CELLS = 2, MEMBERS_TESTED = 32 };
 #define NONE UINT32_MAX
@@ -102,8 +103,8 @@ static void add_point(Grid *grid, uint32_t point)
     *bucket = point;
 }
 
-static uint32_t *join_points(const Vec3 *points_cm, size_t count, double distance_cm,
-                             const bool *only)
+static void join_points(const Vec3 *points_cm, size_t count, double distance_cm, const bool *only,
+                        uint32_t *sets)
 {
     size_t used = 0, buckets = 1;
     for (size_t i = 0; i < count; i++)
@@ -117,7 +118,7 @@ static uint32_t *join_points(const Vec3 *points_cm, size_t count, double distanc
                  .buckets = NEW(uint32_t, buckets),
                  .next_clump = NEW(uint32_t, count),
                  .next_member = NEW(uint32_t, count),
-                 .sets = sets_new(count)};
+                 .sets = sets};
     for (size_t i = 0; i < buckets; i++)
         grid.buckets[i] = NONE;
     for (uint32_t point = 0; point < count; point++)
@@ -126,7 +127,6 @@ static uint32_t *join_points(const Vec3 *points_cm, size_t count, double distanc
     free(grid.buckets);
     free(grid.next_clump);
     free(grid.next_member);
-    return grid.sets;
 }
 
 /* List i has its size in start[i + 2]. Afterwards, filling it at start[i + 1]++ leaves its
@@ -137,10 +137,9 @@ static void sum_sizes(uint32_t *start, size_t list_count)
         start[i] += start[i - 1];
 }
 
-void weld_init(Weld *weld, const Vec3 *points_cm, size_t count, double distance_cm,
-               const bool *only)
+/* Takes the sets. */
+static void list_groups(Weld *weld, uint32_t *sets, size_t count, const bool *only)
 {
-    uint32_t *sets = join_points(points_cm, count, distance_cm, only);
     uint32_t *group_of = NEW(uint32_t, count), *start = NEW(uint32_t, count + 2), groups = 0;
     for (uint32_t point = 0; point < count; point++) {
         group_of[point] = NO_GROUP;
@@ -156,6 +155,30 @@ void weld_init(Weld *weld, const Vec3 *points_cm, size_t count, double distance_
     for (uint32_t point = 0; point < count; point++)
         if (group_of[point] != NO_GROUP)
             weld->members[start[group_of[point] + 1]++] = point;
+}
+
+void weld_init(Weld *weld, const Vec3 *points_cm, size_t count, double distance_cm,
+               const bool *only)
+{
+    uint32_t *sets = sets_new(count);
+    join_points(points_cm, count, distance_cm, only, sets);
+    list_groups(weld, sets, count, only);
+}
+
+void weld_body(Weld *weld, const Body *body, const Vec3 *points_cm, double distance_cm,
+               const bool *only)
+{
+    uint32_t *sets = sets_new(body->vertex_count);
+    bool *in_level = NEW(bool, body->vertex_count);
+    for (size_t lod = 0; lod < body->lod_count; lod++) {
+        FOR_EACH (const Primitive, part, body->primitives, body->primitive_count)
+            for (size_t i = part->first_vertex; i < part->first_vertex + part->vertex_count; i++)
+                in_level[i] = part->lod == lod && (!only || only[i]);
+        join_points(points_cm, body->vertex_count, distance_cm, in_level, sets);
+    }
+    free(in_level);
+    weld_across_grids(body, points_cm, distance_cm, only, sets);
+    list_groups(weld, sets, body->vertex_count, only);
 }
 
 void weld_free(Weld *weld)

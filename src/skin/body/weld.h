@@ -22,6 +22,10 @@ typedef struct Weld {
  * one place a step may be up to twice that. With `only`, unmarked points get NO_GROUP. */
 void weld_init(Weld *weld, const Vec3 *points_cm, size_t count, double distance_cm,
                const bool *only);
+/* The same for a body's vertices, wherever `points_cm` puts them. No group holds two levels of
+ * detail, and boundary vertices that compression has rounded apart weld again. */
+void weld_body(Weld *weld, const Body *body, const Vec3 *points_cm, double distance_cm,
+               const bool *only);
 void weld_free(Weld *weld);
 
 static inline IndexList weld_members(const Weld *weld, size_t group)

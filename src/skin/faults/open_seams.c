@@ -39,7 +39,9 @@ static void add_report(const Inspection *inspection, const Tally *tally, Text *t
     FOR_EACH (const Gap, gap, tally->worst, listed) {
         text_addf(text, "  %s seam %u-%u: parts by %.2f cm%s", tally->failing ? "open" : "widest",
                   gap->pair.a, gap->pair.b, gap->cm,
-                  gap->pair.touching ? ", between rigid pieces" : "");
+                  gap->pair.rigid_pieces ? ", between rigid pieces"
+                  : gap->pair.touching   ? ", between surfaces that only touch"
+                                         : "");
         report_add_ends(inspection->character, (Edge){gap->pair.a, gap->pair.b}, text);
     }
     report_add_rest(tally->failing, listed, text);
@@ -55,7 +57,7 @@ static void add_json(const Body *body, const Tally *tally, cJSON *json)
         cJSON *item = report_json_ends(worst, body, (Edge){gap->pair.a, gap->pair.b});
         cJSON_AddNumberToObject(item, "gap_cm", gap->cm);
         cJSON_AddBoolToObject(item, "in_hand", gap->pair.in_hand);
-        cJSON_AddBoolToObject(item, "rigid_pieces", gap->pair.touching);
+        cJSON_AddBoolToObject(item, "rigid_pieces", gap->pair.rigid_pieces);
     }
 }
 

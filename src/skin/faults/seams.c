@@ -2,100 +2,103 @@
 
 #include "base/memory.h"
 #include "base/sets.h"
+#include "skin/faults/seam_cracks.h"
 
-#define NONE UINT32_MAX
+/* Weights that differ by less are the same. */
+static const double same_weight = 1e-4;
+/* Rounding moves a weight by half a step, and making the sum 1 again by as much as two more. Past
+ * about 6 bits it has itself spoilt the weights. */
+static const double rounding_steps = 1.25, most_rounding = 0.04;
+/* Two pieces that meet at fewer points are pinned together, and share no seam. */
+enum { FEWEST_POINTS = 3 };
 
 typedef struct Finder {
     const Character *character;
     const Body *body;
-    uint32_t *edge_start; /* the edges whose lower end is v begin at edge_start[v] */
+    const Vec3 *points_cm;
+    Boundary boundary;
+    int *bone_of; /* for each node, the joint at or above it */
     Seams *seams;
 } Finder;
 
-static uint32_t *index_edges(const Body *body)
+static int *bones_of_nodes(const Body *body)
 {
-    uint32_t *start = NEW(uint32_t, body->vertex_count + 1);
-    for (size_t i = 0; i < body->edge_count; i++)
-        start[body->edges[i].a + 1]++;
-    for (size_t vertex = 0; vertex < body->vertex_count; vertex++)
-        start[vertex + 1] += start[vertex];
-    return start;
+    int *bone_of = NEW(int, body->node_count);
+    for (size_t i = 0; i < body->node_count; i++) {
+        int node = body->order[i], parent = body->nodes[node].parent;
+        bone_of[node] = body->nodes[node].is_joint || parent == NO_NODE ? node : bone_of[parent];
+    }
+    return bone_of;
 }
 
-static uint32_t find_edge(const Finder *finder, uint32_t one, uint32_t other)
-{
-    uint32_t a = one < other ? one : other, b = one < other ? other : one;
-    uint32_t low = finder->edge_start[a], high = finder->edge_start[a + 1];
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2, found = finder->body->edges[middle].b;
-        if (found == b)
-            return middle;
-        if (found < b)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return NONE;
-}
-
-/* An edge is inside the surface when it faces two different corners. Counting its triangles would
- * miss the boundary of a double-sided sheet. */
-static bool *mark_boundary(const Finder *finder)
-{
-    const Body *body = finder->body;
-    uint32_t *faces = NEW(uint32_t, body->edge_count); /* 0, its corner + 1, or NONE for several */
-    for (size_t i = 0; i < body->triangle_count; i++) {
-        const uint32_t *at = body->triangles[i].corners;
-        if (at[0] == at[1] || at[1] == at[2] || at[2] == at[0])
-            continue;
-        for (int side = 0; side < 3; side++) {
-            uint32_t *seen = &faces[find_edge(finder, at[(side + 1) % 3], at[(side + 2) % 3])];
-            *seen = *seen == 0 || *seen == at[side] + 1 ? at[side] + 1 : NONE;
-        }
-    }
-    bool *boundary = NEW(bool, body->vertex_count);
-    for (size_t i = 0; i < body->edge_count; i++) {
-        if (faces[i] == 0 || faces[i] == NONE)
-            continue;
-        boundary[body->edges[i].a] = body_is_weighted(body, body->edges[i].a);
-        boundary[body->edges[i].b] = body_is_weighted(body, body->edges[i].b);
-    }
-    free(faces);
-    return boundary;
-}
-
-typedef enum Likeness { SAME_NODES, SAME_BINDINGS } Likeness;
-
-static bool weighted_alike(const Body *body, uint32_t a, uint32_t b, Likeness likeness)
+static bool bound_alike(const Body *body, uint32_t a, uint32_t b)
 {
     InfluenceList ours = body_influences(body, a), theirs = body_influences(body, b);
     bool alike = ours.count == theirs.count;
     for (const Influence *our = ours.items; alike && our < ours.items + ours.count; our++) {
         alike = false;
         FOR_EACH (const Influence, their, theirs.items, theirs.count)
-            alike |= likeness == SAME_BINDINGS
-                         ? our->binding == their->binding && our->weight == their->weight
-                         : our->node == their->node && fabs(our->weight - their->weight) < 1e-4;
+            alike |= our->binding == their->binding && our->weight == their->weight;
     }
     return alike;
+}
+
+static double weight_on(const Finder *finder, uint32_t vertex, int bone)
+{
+    InfluenceList list = body_influences(finder->body, vertex);
+    double weight = 0;
+    FOR_EACH (const Influence, it, list.items, list.count)
+        weight += finder->bone_of[it->node] == bone ? it->weight : 0;
+    return weight;
+}
+
+/* The most by which their weights on any one bone differ. */
+static double weight_difference(const Finder *finder, uint32_t a, uint32_t b)
+{
+    double most = 0;
+    for (int end = 0; end < 2; end++) {
+        InfluenceList list = body_influences(finder->body, end ? a : b);
+        FOR_EACH (const Influence, it, list.items, list.count) {
+            int bone = finder->bone_of[it->node];
+            most = fmax(most, fabs(weight_on(finder, a, bone) - weight_on(finder, b, bone)));
+        }
+    }
+    return most;
+}
+
+/* One primitive rounds equal weights alike. */
+static bool differ_by_rounding(const Finder *finder, uint32_t a, uint32_t b)
+{
+    const Primitive *ours = body_primitive_of(finder->body, a);
+    const Primitive *theirs = body_primitive_of(finder->body, b);
+    double steps = ours == theirs ? 0 : ours->packing.weight_step + theirs->packing.weight_step;
+    double difference = steps > 0 ? weight_difference(finder, a, b) : 0;
+    return difference > 0 && difference <= fmin(rounding_steps * steps, most_rounding);
 }
 
 static void add_pair(const Finder *finder, uint32_t a, uint32_t b)
 {
     const bool *in_hand = finder->character->vertex_is_judged;
-    if (a != b && find_edge(finder, a, b) == NONE)
-        *APPEND(finder->seams->pairs, finder->seams->count) =
-            (SeamPair){a < b ? a : b, a < b ? b : a, in_hand[a] || in_hand[b],
-                       .alike = weighted_alike(finder->body, a, b, SAME_BINDINGS)};
+    if (a == b || boundary_are_joined(&finder->boundary, a, b))
+        return;
+    SeamPair pair = {a < b ? a : b, a < b ? b : a, in_hand[a] || in_hand[b],
+                     .alike = bound_alike(finder->body, a, b)};
+    pair.is_rounded = !pair.alike && differ_by_rounding(finder, a, b);
+    *APPEND(finder->seams->pairs, finder->seams->count) = pair;
 }
 
-static void pair_few(const Finder *finder, IndexList group, double weld_cm)
+/* A chain of steps can weld vertices of one primitive that are no twins. */
+static void pair_few(const Finder *finder, IndexList group)
 {
-    const Vec3 *rest_cm = finder->body->rest_cm;
-    for (size_t i = 0; i < group.count; i++)
-        for (size_t j = i + 1; j < group.count; j++)
-            if (vec3_distance(rest_cm[group.items[i]], rest_cm[group.items[j]]) <= weld_cm)
-                add_pair(finder, group.items[i], group.items[j]);
+    for (size_t i = 0; i < group.count; i++) {
+        for (size_t j = i + 1; j < group.count; j++) {
+            uint32_t a = group.items[i], b = group.items[j];
+            if (vec3_distance(finder->points_cm[a], finder->points_cm[b]) <=
+                    finder->character->thresholds.weld_cm ||
+                body_primitive_of(finder->body, a) != body_primitive_of(finder->body, b))
+                add_pair(finder, a, b);
+        }
+    }
 }
 
 static void pair_many(const Finder *finder, IndexList group)
@@ -106,55 +109,173 @@ static void pair_many(const Finder *finder, IndexList group)
         bool is_new = true;
         for (size_t j = 0; j < partner_count; j++) {
             add_pair(finder, group.items[i], partners[j]);
-            is_new &= !weighted_alike(finder->body, group.items[i], partners[j], SAME_BINDINGS);
+            is_new &= !bound_alike(finder->body, group.items[i], partners[j]);
         }
         if (is_new && partner_count < SEAM_MAX_PARTNERS)
             partners[partner_count++] = group.items[i];
     }
 }
 
-/* A piece is what edges and shut seams hold together, so a texture island or a lone triangle is
- * part of the skin around it. It is rigid when all of it is weighted alike. */
-static void mark_touching(const Body *body, Seams *seams)
+/* Names each set by its lowest member, so that it can be read without a search. */
+static uint32_t *flattened(uint32_t *sets, size_t count)
 {
-    uint32_t *pieces = sets_new(body->vertex_count);
-    for (size_t i = 0; i < body->edge_count; i++)
-        sets_join(pieces, body->edges[i].a, body->edges[i].b);
-    FOR_EACH (const SeamPair, pair, seams->pairs, seams->count)
-        if (weighted_alike(body, pair->a, pair->b, SAME_NODES))
-            sets_join(pieces, pair->a, pair->b);
-    bool *bends = NEW(bool, body->vertex_count);
-    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
-        uint32_t piece = sets_find(pieces, vertex);
-        bends[piece] = bends[piece] || !weighted_alike(body, vertex, piece, SAME_NODES);
+    for (uint32_t member = 0; member < count; member++)
+        sets[member] = sets_find(sets, member);
+    return sets;
+}
+
+/* A side is the twins at one point that are weighted alike. */
+static uint32_t *join_sides(const Finder *finder)
+{
+    uint32_t *sides = sets_new(finder->body->vertex_count);
+    FOR_EACH (const SeamPair, pair, finder->seams->pairs, finder->seams->count)
+        if (pair->alike || pair->is_rounded ||
+            weight_difference(finder, pair->a, pair->b) < same_weight)
+            sets_join(sides, pair->a, pair->b);
+    return flattened(sides, finder->body->vertex_count);
+}
+
+/* A piece is what edges and shut seams hold together, so a texture island or a lone triangle is
+ * part of the skin around it. */
+static uint32_t *join_pieces(const Body *body, const uint32_t *side_of)
+{
+    uint32_t *pieces = memory_copy(side_of, body->vertex_count, sizeof *side_of);
+    FOR_EACH (const Edge, edge, body->edges, body->edge_count)
+        sets_join(pieces, edge->a, edge->b);
+    return flattened(pieces, body->vertex_count);
+}
+
+/* For each vertex, whether all of its piece is weighted alike. */
+static bool *mark_stiff(const Finder *finder, const uint32_t *piece_of)
+{
+    size_t count = finder->body->vertex_count;
+    bool *is_stiff = NEW(bool, count);
+    for (uint32_t vertex = 0; vertex < count; vertex++) {
+        uint32_t piece = piece_of[vertex];
+        is_stiff[piece] =
+            vertex == piece ||
+            (is_stiff[piece] && weight_difference(finder, vertex, piece) < same_weight);
     }
+    for (uint32_t vertex = 0; vertex < count; vertex++)
+        is_stiff[vertex] = is_stiff[piece_of[vertex]];
+    return is_stiff;
+}
+
+static bool *mark_cracks(const Finder *finder, const uint32_t *side_of, const bool *is_stiff)
+{
+    const Weld *weld = &finder->seams->weld;
+    SeamSides sides = {&finder->boundary, finder->points_cm, weld, side_of, is_stiff};
+    bool *cracks = NEW(bool, finder->body->vertex_count);
+    for (size_t group = 0; group < weld->group_count; group++) {
+        IndexList point = weld_members(weld, group);
+        bool is_split = false;
+        FOR_EACH (const uint32_t, vertex, point.items, point.count)
+            is_split |= side_of[*vertex] != side_of[point.items[0]];
+        if (is_split)
+            seam_mark_cracks(&sides, point, cracks);
+    }
+    return cracks;
+}
+
+/* A pair that could crack between two pieces. */
+typedef struct Contact {
+    uint64_t pieces;
+    uint32_t point;
+    SeamPair *pair;
+} Contact;
+
+static int by_pieces_then_point(const void *first, const void *second)
+{
+    const Contact *a = first, *b = second;
+    if (a->pieces != b->pieces)
+        return a->pieces < b->pieces ? -1 : 1;
+    return (a->point > b->point) - (a->point < b->point);
+}
+
+static void mark_pinned(Seams *seams, const uint32_t *piece_of)
+{
+    Contact *contacts = NULL;
+    size_t count = 0;
     FOR_EACH (SeamPair, pair, seams->pairs, seams->count) {
-        uint32_t a = sets_find(pieces, pair->a), b = sets_find(pieces, pair->b);
-        pair->touching = a != b && !bends[a] && !bends[b];
+        uint64_t a = piece_of[pair->a], b = piece_of[pair->b];
+        if (!pair->touching && a != b)
+            *APPEND(contacts, count) =
+                (Contact){a < b ? a << 32 | b : b << 32 | a, seams->weld.group_of[pair->a], pair};
     }
-    free(bends);
-    free(pieces);
+    if (count > 1)
+        qsort(contacts, count, sizeof(Contact), by_pieces_then_point);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        size_t points = 0;
+        for (; end < count && contacts[end].pieces == contacts[first].pieces; end++)
+            points += end == first || contacts[end].point != contacts[end - 1].point;
+        for (size_t i = first; i < end; i++)
+            contacts[i].pair->touching = points < FEWEST_POINTS;
+    }
+    free(contacts);
+}
+
+static void mark_touching(const Finder *finder)
+{
+    Seams *seams = finder->seams;
+    uint32_t *side_of = join_sides(finder), *piece_of = join_pieces(finder->body, side_of);
+    bool *is_stiff = mark_stiff(finder, piece_of), *cracks = mark_cracks(finder, side_of, is_stiff);
+    FOR_EACH (SeamPair, pair, seams->pairs, seams->count) {
+        uint32_t a = side_of[pair->a], b = side_of[pair->b];
+        pair->rigid_pieces = piece_of[a] != piece_of[b] && is_stiff[a] && is_stiff[b];
+        pair->touching = a != b && (pair->rigid_pieces || !cracks[a] || !cracks[b]);
+    }
+    mark_pinned(seams, piece_of);
+    free(side_of);
+    free(piece_of);
+    free(is_stiff);
+    free(cracks);
+}
+
+/* Parts that hang from bones are meant to move against what they touch. */
+static void drop_loose_parts(const Body *body, Seams *seams)
+{
+    size_t kept = 0;
+    FOR_EACH (const SeamPair, pair, seams->pairs, seams->count)
+        if (pair->alike || !body_is_rigid(body, pair->b) ||
+            !(pair->touching || body_is_rigid(body, pair->a)))
+            seams->pairs[kept++] = *pair;
+    seams->count = kept;
+}
+
+static void weld_boundary(const Finder *finder)
+{
+    const Body *body = finder->body;
+    bool *only = NEW(bool, body->vertex_count);
+    for (size_t vertex = 0; vertex < body->vertex_count; vertex++)
+        only[vertex] = boundary_holds(&finder->boundary, vertex) && body_is_weighted(body, vertex);
+    weld_body(&finder->seams->weld, body, finder->points_cm, finder->character->thresholds.weld_cm,
+              only);
+    free(only);
 }
 
 void seams_init(Seams *seams, const Character *character)
 {
     const Body *body = character->body;
-    double weld_cm = character->thresholds.weld_cm;
-    Finder finder = {character, body, index_edges(body), seams};
+    Finder finder = {character, body, body->rest_cm, .bone_of = bones_of_nodes(body), seams};
     *seams = (Seams){0};
-    bool *boundary = mark_boundary(&finder);
-    weld_init(&seams->weld, body->rest_cm, body->vertex_count, weld_cm, boundary);
-    free(boundary);
+    boundary_init(&finder.boundary, body);
+    weld_boundary(&finder);
     for (size_t i = 0; i < seams->weld.group_count; i++) {
         IndexList group = weld_members(&seams->weld, i);
         if (group.count <= SEAM_MAX_PARTNERS)
-            pair_few(&finder, group, weld_cm);
+            pair_few(&finder, group);
         else
             pair_many(&finder, group);
     }
-    free(finder.edge_start);
-    if (seams->count > 0)
-        mark_touching(body, seams);
+    bool can_part = false;
+    FOR_EACH (const SeamPair, pair, seams->pairs, seams->count)
+        can_part |= !pair->alike;
+    if (can_part) {
+        mark_touching(&finder);
+        drop_loose_parts(body, seams);
+    }
+    boundary_free(&finder.boundary);
+    free(finder.bone_of);
 }
 
 void seams_free(Seams *seams)

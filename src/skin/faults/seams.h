@@ -8,8 +8,10 @@
 typedef struct SeamPair {
     uint32_t a, b; /* a < b; both have weights */
     bool in_hand;  /* either has hand weight */
-    bool touching; /* they belong to two rigid pieces, which merely touch */
-    bool alike;    /* they have the same influences, so no pose of this body parts them */
+    bool touching; /* the surface does not run on from one to the other, so no crack would show */
+    bool rigid_pieces; /* they touch, and neither one's piece ever bends */
+    bool is_rounded;   /* their weights differ only as compression has rounded them */
+    bool alike;        /* they have the same influences, so no pose of this body parts them */
 } SeamPair;
 
 /* Of more than this many vertices in one place, each is paired only with one of each weighting, up
@@ -28,12 +30,14 @@ void seams_free(Seams *seams);
 /* Whether its opening is a fault, and not a warning. */
 static inline bool seam_can_fail(SeamPair pair)
 {
-    return pair.in_hand && !pair.touching;
+    return pair.in_hand && !pair.touching && !pair.is_rounded;
 }
 
 /* How much farther apart they are than at rest. */
 static inline double seam_gap_cm(const Body *body, SeamPair pair, const Vec3 *posed_cm)
 {
+    if (pair.is_rounded)
+        return 0;
     return vec3_distance(posed_cm[pair.a], posed_cm[pair.b]) -
            vec3_distance(body->rest_cm[pair.a], body->rest_cm[pair.b]);
 }

@@ -43,7 +43,7 @@ void surface_init(Surface *surface, const Character *character, const uint16_t *
     const Body *body = character->body;
     Vec3 *vertices_cm = places_cm(body, blame);
     *surface = (Surface){character};
-    weld_init(&surface->weld, vertices_cm, body->vertex_count, character->thresholds.weld_cm, NULL);
+    weld_body(&surface->weld, body, vertices_cm, character->thresholds.weld_cm, NULL);
     weld_graph_init(&surface->graph, &surface->weld, body);
     surface->count = surface->weld.group_count;
     surface->at_cm = NEW(Vec3, surface->count);
