@@ -56,12 +56,10 @@ static bool open_clip(const Args *args, Posing *posing, Error *error)
         !read_clip_time(args, &posing->motion, &posing->time_s, error))
         return false;
     const char *why = motion_misfit(&posing->motion, character);
-    if (!why && !posing->pose.name && !motion_drives_hand(&posing->motion, character) &&
-        !motion_drives_chosen(&posing->motion, character))
-        why =
-            character->has_chosen_bones
-                ? "drives no wrist, finger or chosen joint"
-                : "drives no wrist or finger; layer --pose over it, or choose joints with --bones";
+    if (!why && !posing->pose.name && !motion_drives_joint(&posing->motion, character))
+        why = character->has_chosen_bones
+                  ? "drives no arm, hand or chosen joint"
+                  : "drives no arm or hand; layer --pose over it, or choose joints with --bones";
     if (why && !posing->pose_cannot_tell)
         posing->pose_cannot_tell = text_format("the clip '%s' %s", name, why);
     return true;
@@ -242,7 +240,7 @@ Audit posing_audit(const Args *args, const char *command, Posing *posing)
                              (Inspection){NULL, posing->motion.source ? IN_CLIP : IN_NAMED_POSE,
                                           &posed, posing->pose_cannot_tell});
     /* Of two bodies with nothing to judge, any difference may be meant. */
-    audit.findings.failed &= character->joint_count > 0 || character->has_chosen_bones;
+    audit.findings.failed &= character->joint_count > 0;
     add_situation(posing, moment_count, &audit);
     return audit;
 }

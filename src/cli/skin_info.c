@@ -66,6 +66,14 @@ static size_t most_influences(const Body *body)
     return most;
 }
 
+static size_t count_hand_vertices(const Character *character)
+{
+    size_t count = 0;
+    for (size_t vertex = 0; vertex < character->body->vertex_count; vertex++)
+        count += character->vertex_in_hand[vertex];
+    return count;
+}
+
 static void print_json(const Character *character, cJSON *clips)
 {
     const Body *body = character->body;
@@ -80,7 +88,7 @@ static void print_json(const Character *character, cJSON *clips)
     cJSON_AddNumberToObject(json, "primitives", (double)body->primitive_count);
     cJSON_AddNumberToObject(json, "max_influences", (double)most_influences(body));
     cJSON_AddNumberToObject(json, "unweighted_vertices", (double)body->unweighted_count);
-    cJSON_AddNumberToObject(json, "hand_vertices", (double)character->judged_vertex_count);
+    cJSON_AddNumberToObject(json, "hand_vertices", (double)count_hand_vertices(character));
     cJSON_AddNumberToObject(json, "hand_cm", character->hand_cm);
     cJSON_AddNumberToObject(json, "size", character->size);
     cJSON *hands = cJSON_AddArrayToObject(json, "hands");
@@ -119,7 +127,7 @@ static void print_counts(const Character *character)
         say("  a skeleton of %zu nodes, with no mesh\n", body->node_count);
     } else {
         say("  %zu vertices (%zu in hands), %zu triangles, %zu edges, %zu joints\n",
-            body->vertex_count, character->judged_vertex_count, body->triangle_count,
+            body->vertex_count, count_hand_vertices(character), body->triangle_count,
             body->edge_count, body->joint_count);
         say("  skins: %zu; primitives: %zu; most influences on a vertex: %zu\n",
             body->model->skin_count, body->primitive_count, most_influences(body));
@@ -183,7 +191,7 @@ static Exit run(const Args *args, Error *error)
 const Command skin_info_command = {
     .name = "skin info",
     .operands = "BODY",
-    .summary = "Show a body's counts, size, hands and clips",
+    .summary = "Show a body's counts, size, hands, arms and clips",
     .example = "rigproof skin info sample",
     .options = {body_options, json_options},
     .run = run,

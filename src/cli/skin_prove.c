@@ -80,8 +80,6 @@ static void warn_of_unchecked(const Character *character)
         warn("the proof does not turn these bones, which are in a hand but in no finger: %s",
              text_string(&stray));
     text_free(&stray);
-    if (character->has_chosen_bones)
-        warn("the proof turns only wrists and fingers, and not the chosen bones");
     if (character->body->unweighted_count > 0)
         warn("%zu vertices have no weight, and are not checked", character->body->unweighted_count);
 }
@@ -144,7 +142,7 @@ static Exit run(const Args *args, Error *error)
 const Command skin_prove_command = {
     .name = "skin prove",
     .operands = "BODY",
-    .summary = "Prove that no pose in range tears a hand, or find one that does",
+    .summary = "Prove that no pose in range tears an arm or a hand, or find one that does",
     .details =
         "Exits 0 when proved, 1 when torn and 3 when undecided. To see a witness again, run\n"
         "'rigproof skin stretch BODY --pose POSE.json --direct'.",

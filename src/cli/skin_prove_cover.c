@@ -143,7 +143,8 @@ void coverage_say(const Coverage *coverage, const Body *body)
     if (count > OUTLIERS_SAID)
         say("  and %zu more, which --json lists\n", count - OUTLIERS_SAID);
     if (misfits > 0)
-        say("no range can hold %zu of them: they slide or scale a hand's bones, or turn one that "
-            "is in no finger\n",
+        say("no range can hold %zu of them: they slide or scale a bone of an arm or a hand, or "
+            "turn one that "
+            "the proof does not\n",
             misfits);
 }

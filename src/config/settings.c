@@ -233,7 +233,7 @@ const Setting setting_table[] = {
     /* With this flag, repair would give those bones' skin new weights. */
     {"bones", SECTION_BODY, INTO(body.character.bones),
      "Patterns of further joints whose skin fails, rather than warns, when it tears",
-     {"--bones", "GLOBS", "Joints, between commas, whose skin is judged as a hand's is", true},
+     {"--bones", "GLOBS", "Further joints to turn and judge, between commas", true},
      .looser = LOOSER_FEWER, .traits = SPLIT_AT_COMMAS | NOT_FOR_REPAIR},
     {"lacks", SECTION_BODY, INTO(body.lacks),
      "Fingers that own no skin on purpose: `thumb`, `index`, `middle`, `ring`, `little`",

@@ -63,7 +63,7 @@ static bool follows_arm(const Character *character, const Hand *hand, uint32_t v
     for (size_t i = 0; i < list.count; i++)
         if (list.items[i].node == character->skeleton.parent[hand->joints[0].node])
             return true;
-    return character->vertex_is_judged[vertex];
+    return character->vertex_in_hand[vertex];
 }
 
 /* The hand and its wrist, without whatever else lies near and would hide it. Whole pieces of

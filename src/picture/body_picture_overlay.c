@@ -27,12 +27,12 @@ static bool is_on_side(const Survey *survey, uint32_t vertex)
 }
 
 /* `share` is of the limit. Faults in hands outrank all others, as they alone fail. */
-static void survey_pair(Survey *survey, Edge pair, double share, bool in_hand)
+static void survey_pair(Survey *survey, Edge pair, double share, bool is_judged)
 {
     share = isnan(share) ? INFINITY : share;
     survey->heat[pair.a] = fmax(survey->heat[pair.a], share);
     survey->heat[pair.b] = fmax(survey->heat[pair.b], share);
-    double rank = atan(share) + (in_hand && share > 1 ? PI : 0);
+    double rank = atan(share) + (is_judged && share > 1 ? PI : 0);
     if (rank > survey->worst_rank && is_on_side(survey, pair.a)) {
         survey->worst_rank = rank;
         survey->worst_vertex = pair.a;
@@ -65,7 +65,7 @@ static void survey_edges(Survey *survey, Overlay *marked)
         EdgeStretch edge;
         if (!stretch_of_edge(survey->character, survey->vertices_cm, body->edges[i], &edge))
             continue;
-        survey_pair(survey, body->edges[i], edge.strain, edge.in_hand);
+        survey_pair(survey, body->edges[i], edge.strain, edge.is_judged);
         if (edge_is_torn(&edge))
             *APPEND(torn, torn_count) = body->edges[i];
     }
@@ -87,7 +87,7 @@ static void survey_seams(Survey *survey, const Seams *seams, Overlay *marked)
             continue;
         *APPEND(open, open_count) = (Edge){pair->a, pair->b};
         if (!pair->touching)
-            survey_pair(survey, open[open_count - 1], share, pair->in_hand);
+            survey_pair(survey, open[open_count - 1], share, pair->is_judged);
     }
     if (marked)
         add_marks(marked, survey->vertices_cm, open, open_count,

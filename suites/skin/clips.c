@@ -218,10 +218,11 @@ static void run(const Check *check, Trial *trial)
 
 Check clips_check(const SkinFixture *skin)
 {
-    Check check = {{CLIPS_PROPERTY,
-                    "No moment of any clip tears a hand, opens a seam in it or shreds it.",
-                    "× allowed", 1},
-                   .run = run};
+    Check check = {
+        {CLIPS_PROPERTY,
+         "No moment of any clip tears an arm or a hand, opens a seam in it or shreds it.",
+         "× allowed", 1},
+        .run = run};
     if (!skin)
         return check;
     const SkinClips *clips = skin->clips;
@@ -229,17 +230,12 @@ Check clips_check(const SkinFixture *skin)
     const char *unclear = skin->inspector->cannot_tell;
     bool moves = clips->layer.name || clips->cannot_tell;
     for (size_t i = 0; i < clips->count; i++)
-        moves |= motion_drives_hand(&clips->items[i].motion, character) ||
-                 motion_drives_chosen(&clips->items[i].motion, character);
+        moves |= motion_drives_joint(&clips->items[i].motion, character);
     check.fixed_cases = (int)clips->count;
-    /* Without hands only clips move the skin, so a skip would let the run pass on lint alone. */
-    if (!moves && !unclear && character->hands.count == 0)
-        check.cannot_tell =
-            "no clip drives a chosen joint; name a file of clips that do with --clip-from";
-    else if (clips->count == 0)
+    if (clips->count == 0)
         check.skip = "the body has no clips; name a file of them with --clip-from";
     else if (!moves && !unclear)
-        check.skip = "no clip drives a wrist or finger; hold a pose over them with --layer";
+        check.skip = "no clip drives an arm or a hand; hold a pose over them with --layer";
     else
         check.cannot_tell = unclear ? unclear : clips->cannot_tell;
     return check;

@@ -32,13 +32,17 @@ static double draw_angle_deg(Trial *trial, Drawn *drawn, JointAxis axis, AngleRa
     return angle_deg;
 }
 
-Posed *skin_draw_random_joints(Trial *trial, const SkinFixture *skin)
+Posed *skin_draw_random_joints(Trial *trial, const SkinFixture *skin, bool only_hands)
 {
     const Character *character = skin->character;
     Drawn drawn;
     drawn.count = 0;
     for (size_t i = 0; i < character->joint_count; i++) {
         const Joint *joint = &character->joints[i];
+        if (only_hands && !character_hand_moves_node(character, joint->node)) {
+            skin->random->local[joint->node] = character->skeleton.rest[joint->node];
+            continue;
+        }
         double angles_deg[AXIS_COUNT];
         trial_scope(trial, character->body->nodes[joint->node].name);
         for (JointAxis axis = AXIS_FLEX; axis < AXIS_COUNT; axis++)
@@ -50,25 +54,28 @@ Posed *skin_draw_random_joints(Trial *trial, const SkinFixture *skin)
     return skin->random;
 }
 
-static void batch_open(SkinBatch *batch, const SkinFixture *skin)
+static void batch_open(SkinBatch *batch, const SkinFixture *skin, bool only_hands)
 {
     LaneMesh mesh = sweep_mesh(skin->sweep, skin->character);
-    batch->lanes = lanes_new(&mesh, batch->kernel);
-    for (int lane = 0; lane < LANE_COUNT; lane++)
+    /* Travel reads no edges, and strain no other vertices. */
+    *(only_hands ? &mesh.edge_count : &mesh.vertex_count) = 0;
+    batch->lanes[only_hands] = lanes_new(&mesh, batch->kernel);
+    for (int lane = 0; lane < LANE_COUNT && !batch->palettes[lane]; lane++)
         batch->palettes[lane] =
             memory_copy(skin->random->palette, mesh.body->binding_count, sizeof(Affine));
 }
 
-Lanes *skin_draw_random_poses(Trial *const *trials, int count, const SkinFixture *skin)
+Lanes *skin_draw_random_poses(Trial *const *trials, int count, const SkinFixture *skin,
+                              bool only_hands)
 {
     SkinBatch *batch = skin->batch;
-    if (!batch->lanes)
-        batch_open(batch, skin);
+    if (!batch->lanes[only_hands])
+        batch_open(batch, skin, only_hands);
     for (int lane = 0; lane < count; lane++) {
-        Posed posed = *skin_draw_random_joints(trials[lane], skin);
+        Posed posed = *skin_draw_random_joints(trials[lane], skin, only_hands);
         posed.palette = batch->palettes[lane];
         sweep_update_joints(skin->sweep, skin->character, &posed);
-        lanes_set_pose(batch->lanes, lane, posed.palette);
+        lanes_set_pose(batch->lanes[only_hands], lane, posed.palette);
     }
-    return batch->lanes;
+    return batch->lanes[only_hands];
 }

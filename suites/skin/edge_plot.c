@@ -44,7 +44,7 @@ void attach_edge_plot(Trial *trial, const SkinFixture *skin, const Posed *posed)
         text_addf(&rows, "%.5g %.5g %d\n", rest_cm * i / LIMIT_STEPS,
                   tear_limit_cm(thresholds, rest_cm * i / LIMIT_STEPS), ROW_LIMIT);
     trial_attach_plot(trial, "edge_lengths",
-                      "The hands' edges in this pose. Edges that nearly coincide share a mark.",
+                      "The judged edges in this pose. Edges that nearly coincide share a mark.",
                       text_string(&rows));
     text_free(&rows);
 }

@@ -35,8 +35,8 @@ static void attach_joints(Trial *trial, const Character *character, const Posed 
         *APPEND(pose.bones, pose.bone_count) = (PosedBone){node, posed->local[node].rotation};
     }
     if (pose.bone_count)
-        attach_pose(trial, "pose.json", "Its wrists and fingers, for --pose FILE --direct.",
-                    character->body, &pose);
+        attach_pose(trial, "pose.json", "Its joints, for --pose FILE --direct.", character->body,
+                    &pose);
     hand_pose_free(&pose);
 }
 

@@ -160,7 +160,8 @@ void skin_fixture_free(SkinFixture *skin)
     posed_free(skin->random);
     for (int lane = 0; lane < LANE_COUNT; lane++)
         free(skin->batch->palettes[lane]);
-    lanes_free(skin->batch->lanes);
+    for (size_t i = 0; i < COUNT_OF(skin->batch->lanes); i++)
+        lanes_free(skin->batch->lanes[i]);
     free(skin->batch);
     inspector_free(skin->inspector);
     character_free(skin->character);

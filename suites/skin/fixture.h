@@ -14,7 +14,7 @@ typedef struct SkinInput {
 /* Scratch for skin_draw_random_poses, filled in on first use. */
 typedef struct SkinBatch {
     LaneKernel kernel;
-    Lanes *lanes;
+    Lanes *lanes[2]; /* for edges, and for poses that turn only hands */
     Affine *palettes[LANE_COUNT];
 } SkinBatch;
 
@@ -60,7 +60,9 @@ void skin_fixture_add_warning(SkinFixture *skin, char *text);
 /* The character skinned in this case's pose of the set, which `pose` gets; until the next call. */
 const Posed *skin_draw_pose_of(Trial *trial, const SkinFixture *skin, const PoseSet *set,
                                const HandPose **pose);
-/* Every joint anywhere in its range. Only `local` is set. */
-Posed *skin_draw_random_joints(Trial *trial, const SkinFixture *skin);
+/* Every joint, or with `only_hands` every wrist and finger, anywhere in its range. Only `local` is
+ * set. */
+Posed *skin_draw_random_joints(Trial *trial, const SkinFixture *skin, bool only_hands);
 /* One such pose for each trial, skinned in the lane of the same number. */
-Lanes *skin_draw_random_poses(Trial *const *trials, int count, const SkinFixture *skin);
+Lanes *skin_draw_random_poses(Trial *const *trials, int count, const SkinFixture *skin,
+                              bool only_hands);

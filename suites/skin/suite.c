@@ -25,7 +25,7 @@ static void run_random_pose(const Check *check, Trial *trial)
 {
     const SkinFixture *skin = check->fixture;
     const CheckRow *row = check->definition;
-    Posed *posed = skin_draw_random_joints(trial, skin);
+    Posed *posed = skin_draw_random_joints(trial, skin, row->turns_only_hands);
     (row->skin ? row->skin : sweep_skin)(skin->sweep, skin->character, posed);
     judge_case(trial, skin, row, (Inspection){NULL, IN_RANDOM_POSE, posed});
 }
@@ -34,7 +34,8 @@ static void run_random_poses(const Check *check, Trial *const *trials, int count
 {
     const CheckRow *row = check->definition;
     double measures[TRIAL_MAX_BATCH];
-    row->measure_lanes(skin_draw_random_poses(trials, count, check->fixture), count, measures);
+    row->measure_lanes(skin_draw_random_poses(trials, count, check->fixture, row->turns_only_hands),
+                       count, measures);
     for (int i = 0; i < count; i++)
         trial_measure(trials[i], measures[i]);
 }
@@ -57,14 +58,14 @@ static Check staged_check(const SkinFixture *skin)
 {
     Check check = {
         {STAGED_PROPERTY,
-         "No staged pose tears a hand, opens a seam in it, shreds it or flings a vertex.",
+         "No staged pose tears an arm or a hand, opens a seam in it, shreds it or flings a vertex.",
          "× allowed", 1},
         .run = run_staged_pose};
     if (skin) {
         check.fixed_cases = (int)skin->staged.count;
         check.skip = skin->staged.problem            ? skin->staged.problem
                      : skin->inspector->cannot_tell  ? skin->inspector->cannot_tell
-                     : !skin->character->joint_count ? "the body has no hands to pose"
+                     : !skin->character->hands.count ? "the body has no hands to pose"
                                                      : NULL;
     }
     return check;
@@ -79,7 +80,10 @@ static void fit_to_body(const SkinFixture *skin, Occasion occasion, Check *check
     if (row->check->needs_no_hands)
         return;
     check->cannot_tell = skin->inspector->cannot_tell;
-    if (!check->cannot_tell && skin->character->joint_count == 0) {
+    /* Chosen joints can be turned without hands. */
+    bool needs_hands =
+        occasion == IN_RANDOM_POSE ? row->turns_only_hands : !row->turns_joints_itself;
+    if (!check->cannot_tell && needs_hands && skin->character->hands.count == 0) {
         check->skip =
             occasion == AT_REST ? "the body has no hands" : "the body has no hands to pose";
     } else if (row->check->has_own_doubts) {

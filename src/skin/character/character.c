@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "sample/sample.h"
 #include "skin/character/arm.h"
+#include "skin/character/chosen.h"
 
 /* What has size 1. */
 static const double standard_hand_cm = 20, standard_body_cm = 180;
@@ -113,6 +114,8 @@ static void list_joints(Character *character)
     for (size_t i = 0; i < arm_count; i++)
         *APPEND(character->joints, character->joint_count) = arms[i];
     free(arms);
+    chosen_add_joints(character->body, &character->skeleton, character->node_is_chosen,
+                      &character->joints, &character->joint_count);
     character->node_in_hand = NEW(bool, character->skeleton.count);
     for (size_t i = 0, first = 0; i < hands->count; i++) {
         free(hands->items[i].joints);
@@ -136,44 +139,21 @@ void character_set_ranges(Character *character, const JointRanges *ranges)
     assert(!character->is_borrowed);
     character->ranges = *ranges;
     FOR_EACH (Joint, joint, character->joints, character->joint_count)
-        joint_set_ranges(joint, ranges);
+        joint_set_ranges(joint, ranges->of[character_range_role(character, joint)]);
 }
 
 static void mark_judged_vertices(Character *character)
 {
     const Body *body = character->body;
     bool *is_judged = character->vertex_is_judged = NEW(bool, body->vertex_count);
-    character->judged_vertex_count = 0;
+    bool *in_hand = character->vertex_in_hand = NEW(bool, body->vertex_count);
     for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
         InfluenceList list = body_influences(body, vertex);
-        for (size_t i = 0; i < list.count; i++)
-            is_judged[vertex] |= character_judges_node(character, list.items[i].node);
-        character->judged_vertex_count += is_judged[vertex];
-    }
-}
-
-static bool choose_bones(Character *character, const cJSON *patterns, Error *error)
-{
-    const Body *body = character->body;
-    const cJSON *pattern;
-    cJSON_ArrayForEach (pattern, patterns) {
-        Suggestion suggestion = {pattern->valuestring};
-        bool matched = false;
-        for (size_t node = 0; node < body->node_count; node++) {
-            const char *name = body->nodes[node].name;
-            if (!body->nodes[node].is_joint)
-                continue;
-            if (bone_name_matches(name, suggestion.word))
-                matched = character->node_is_chosen[node] = true;
-            suggestion_offer(&suggestion, name);
+        for (size_t i = 0; i < list.count; i++) {
+            is_judged[vertex] |= character_moves_node(character, list.items[i].node);
+            in_hand[vertex] |= character_hand_moves_node(character, list.items[i].node);
         }
-        if (!matched) {
-            error_write(error, "bones: no joint matches '%s'", suggestion.word);
-            return suggestion_explain(&suggestion, error);
-        }
-        character->has_chosen_bones = true;
     }
-    return true;
 }
 
 Character *character_of_body(Body *body, const CharacterOptions *options, Error *error)
@@ -186,7 +166,8 @@ Character *character_of_body(Body *body, const CharacterOptions *options, Error 
     memcpy(character->lacks, chosen.lacks, sizeof chosen.lacks);
     bool found =
         hands_find(body, chosen.hand_map, &character->skeleton, &character->hands, error) &&
-        choose_bones(character, chosen.bones, error);
+        chosen_mark(body, chosen.bones, character->node_is_chosen, error);
+    character->has_chosen_bones = cJSON_GetArraySize(chosen.bones) > 0;
     list_joints(character);
     mark_judged_vertices(character);
     character->hand_cm = longest_hand_cm(character);
@@ -250,6 +231,7 @@ void character_free(Character *character)
     free(character->has_fingers);
     body_free(character->body);
     free(character->vertex_is_judged);
+    free(character->vertex_in_hand);
     if (!character->is_borrowed) {
         skeleton_free(&character->skeleton);
         free(character->joints);
@@ -313,7 +295,7 @@ const char *character_cannot_tell(const Character *character)
     if (body->broken_count > 0)
         return "some weights are not finite, or are on joints that the skin lacks; 'rigproof skin "
                "lint' lists them, and 'rigproof skin repair' mends them";
-    if (character->joint_count == 0 && !character->has_chosen_bones)
+    if (character->joint_count == 0)
         return "no hands were found; name the bones by a usual convention, give a hand map with "
                "--hands, or choose other joints with --bones";
     if (has_collapsed_hand(character))
@@ -322,7 +304,8 @@ const char *character_cannot_tell(const Character *character)
         return "one hand was found, but other bones branch like a second; name them by a usual "
                "convention, or give a hand map";
     for (size_t i = 0; i < body->edge_count; i++)
-        if (character_judges_edge(character, body->edges[i]))
+        if (character_judges_edge(character, body->edges[i]) &&
+            (character->has_chosen_bones || character_edge_in_hand(character, body->edges[i])))
             return NULL;
     return "no part of the skin follows a wrist or a finger; check the weights";
 }

@@ -15,7 +15,7 @@ typedef struct CharacterOptions {
     const cJSON *hand_map;        /* see hands_find */
     const Thresholds *thresholds; /* at size 1 */
     const JointRanges *ranges;
-    const cJSON *bones;      /* patterns of joints whose skin is judged as a hand's is */
+    const cJSON *bones;      /* patterns of joints to turn and judge besides the arms' */
     bool lacks[DIGIT_COUNT]; /* fingers that have no skin on purpose */
     const cJSON *limits;     /* the config's `limits`: by pattern of property */
     /* For the printed repair command: the flags without which it would read the body otherwise,
@@ -26,8 +26,8 @@ typedef struct CharacterOptions {
 typedef struct Character {
     Body *body;
     Skeleton skeleton;
-    /* Hand after hand, then any others. Random poses draw in this order, so stored failures
-     * depend on it. */
+    /* Hand after hand, then the arms, then the chosen. Random poses draw in this order, so stored
+     * failures depend on it. */
     Joint *joints;
     size_t joint_count;
     int *joint_of_node; /* the joint at each node or nearest above it, or NO_JOINT */
@@ -37,11 +37,11 @@ typedef struct Character {
     Thresholds thresholds;  /* at this size */
     JointRanges ranges;     /* by role; change them with character_set_ranges */
     bool *node_in_hand;     /* a wrist, or anything below one */
-    bool *vertex_is_judged; /* has weight on a node that the joints move, or on a chosen bone */
+    bool *vertex_is_judged; /* has weight on a node that the joints move */
+    bool *vertex_in_hand;   /* has weight on a node that a wrist or a finger moves */
     bool *node_is_chosen;   /* by CharacterOptions.bones */
     bool has_chosen_bones;
     bool lacks[DIGIT_COUNT];
-    size_t judged_vertex_count;
     BindPose bind;
     Placement *placements; /* for each vertex */
     bool *has_fingers;     /* for each hand: whether its mesh has any, unlike a paw or a mitten */
@@ -63,6 +63,13 @@ Character *character_of_body(Body *body, const CharacterOptions *options, Error 
 Character *character_with_body(const Character *original, Body *body);
 void character_free(Character *character);
 
+/* The role whose ranges it takes: a tip stays still unless it is chosen. */
+static inline JointRole character_range_role(const Character *character, const Joint *joint)
+{
+    return joint->role == ROLE_TIP && character->node_is_chosen[joint->node] ? ROLE_CHOSEN
+                                                                             : joint->role;
+}
+
 /* Gives each joint the ranges of its role. */
 void character_set_ranges(Character *character, const JointRanges *ranges);
 
@@ -75,9 +82,16 @@ static inline bool character_moves_node(const Character *character, int node)
     return character->joint_of_node[node] != NO_JOINT;
 }
 
-static inline bool character_judges_node(const Character *character, int node)
+/* Whether a wrist or a finger moves the node. A forearm that stands in for a wrist is neither. */
+static inline bool character_hand_moves_node(const Character *character, int node)
 {
-    return character_moves_node(character, node) || character->node_is_chosen[node];
+    return character->node_in_hand[node] &&
+           character->joints[character->joint_of_node[node]].role != ROLE_ELBOW;
+}
+
+static inline bool character_edge_in_hand(const Character *character, Edge edge)
+{
+    return character->vertex_in_hand[edge.a] || character->vertex_in_hand[edge.b];
 }
 
 /* Whether it can tear: one end is judged, and both have weights. */

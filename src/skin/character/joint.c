@@ -46,20 +46,26 @@ const char *joint_axis_name(JointAxis axis)
 static AngleRange range_from_rest(AngleRange range, double rest_deg)
 {
     double width_deg = fmin(range.high_deg - range.low_deg, 180);
-    if (!isfinite(rest_deg) || rest_deg == 0)
+    if (rest_deg == 0)
         return range;
     return (AngleRange){clamp(range.low_deg - rest_deg, -width_deg, 0),
                         clamp(range.high_deg - rest_deg, 0, width_deg)};
 }
 
-void joint_set_ranges(Joint *joint, const JointRanges *ranges)
+double joint_rest_deg(const Joint *joint, JointAxis axis)
 {
-    const double rest_deg[AXIS_COUNT] = {joint->rest_flex_deg, joint->rest_spread_deg};
+    double rest_deg = axis == AXIS_FLEX     ? joint->rest_flex_deg
+                      : axis == AXIS_SPREAD ? joint->rest_spread_deg
+                                            : 0;
+    return isfinite(rest_deg) && !joint->rest_is_neutral ? rest_deg : 0;
+}
+
+void joint_set_ranges(Joint *joint, const AngleRange ranges[AXIS_COUNT])
+{
     for (JointAxis axis = 0; axis < AXIS_COUNT; axis++) {
-        AngleRange range = ranges->of[joint->role][axis];
+        AngleRange range = ranges[axis];
         assert(range.low_deg <= 0 && range.high_deg >= 0);
-        joint->ranges[axis] =
-            joint->rest_is_neutral ? range : range_from_rest(range, rest_deg[axis]);
+        joint->ranges[axis] = range_from_rest(range, joint_rest_deg(joint, axis));
     }
 }
 

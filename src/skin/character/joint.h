@@ -67,8 +67,10 @@ extern const char *const joint_axis_keys[AXIS_COUNT + 1];
 /* "flex", "spread" or "twist". */
 const char *joint_axis_name(JointAxis axis);
 
-/* Gives it the ranges of its role, counted from where it rests. */
-void joint_set_ranges(Joint *joint, const JointRanges *ranges);
+/* How far from neutral it rests, about that axis. */
+double joint_rest_deg(const Joint *joint, JointAxis axis);
+/* Takes ranges about neutral, and counts them from where it rests. */
+void joint_set_ranges(Joint *joint, const AngleRange ranges[AXIS_COUNT]);
 
 /* For each node, which of `joints` is at or nearest above it, or NO_JOINT, as a new array. */
 int *joints_of_nodes(const Skeleton *skeleton, const Joint *joints, size_t count);

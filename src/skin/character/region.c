@@ -8,6 +8,8 @@ HandSide region_side_at(const Character *character, Vec3 at_cm)
     double least_cm = INFINITY;
     for (size_t i = 0; i < character->joint_count; i++) {
         const Joint *joint = &character->joints[i];
+        if (!joint->side || !character->node_in_hand[joint->node])
+            continue;
         double distance_cm = vec3_distance(at_cm, joint->origin_cm);
         if (distance_cm < least_cm) {
             least_cm = distance_cm;

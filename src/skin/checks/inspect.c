@@ -79,7 +79,9 @@ const Sweep *inspector_sweep(Inspector *inspector)
 static bool measure_quickly(const CheckRow *row, const Inspection *inspection, double *measure)
 {
     if (inspection->occasion != IN_RANDOM_POSE || !row->measure_swept ||
-        inspection_is_told(inspection))
+        inspection_is_told(inspection) ||
+        (row->turns_only_hands &&
+         !posed_turns_only_hands(inspection->posed, inspection->character)))
         return false;
     *measure = row->measure_swept(inspector_sweep(inspection->inspector), inspection->character,
                                   inspection->posed);

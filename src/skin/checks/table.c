@@ -2,7 +2,7 @@
 
 /* A check may read the findings of one above it that is also part of lint. */
 #define SKIN_CHECKS(ROW)                                                                           \
-    ROW(proof_check)                                                                               \
+    ROW(proof_check, .turns_joints_itself = true)                                                  \
     ROW(lint_check)                                                                                \
     ROW(engine_refusal_check)                                                                      \
     ROW(stored_weights_check)                                                                      \
@@ -20,7 +20,8 @@
     ROW(open_seams_check, .skin = sweep_skin_seams)                                                \
     ROW(shredded_patches_check)                                                                    \
     ROW(collapse_check, .skin = sweep_update_joints)                                               \
-    ROW(flung_vertices_check, .measure_swept = sweep_max_travel_cm, lanes_max_travel_cm)
+    ROW(flung_vertices_check, sweep_skin_hands, sweep_max_travel_cm, lanes_max_travel_cm,          \
+        .turns_only_hands = true)
 
 #define DECLARE(check, ...) extern const SkinCheck check;
 SKIN_CHECKS(DECLARE)

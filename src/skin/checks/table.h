@@ -12,6 +12,8 @@ typedef struct CheckRow {
     void (*skin)(const Sweep *sweep, const Character *character, Posed *posed);
     double (*measure_swept)(const Sweep *sweep, const Character *character, const Posed *posed);
     void (*measure_lanes)(Lanes *lanes, int count, double *measures);
+    bool turns_only_hands;    /* its random poses leave the other joints at rest */
+    bool turns_joints_itself; /* though it is made at rest, so chosen joints will do for hands */
 } CheckRow;
 
 /* Ends in {0}. */

@@ -91,7 +91,7 @@ static void measure_vertex(const Character *character, const Midline *const *mid
     bool crosses = false;
     for (size_t i = 0; i < list.count; i++) {
         int node = list.items[i].node;
-        if (!character_moves_node(character, node))
+        if (!character_hand_moves_node(character, node))
             continue;
         Lever lever = {vertex, node, list.items[i].weight,
                        vec3_distance(at_cm, body->rest_world[node].origin)};
@@ -177,7 +177,7 @@ static void inspect(const Inspection *inspection, Findings *findings)
     for (size_t i = 0; i < levers.count; i++)
         findings_note(findings, rules, levers.items[i].vertex, moment_cm(&levers.items[i]));
     findings->measure = levers.max_cm;
-    if (!findings->cannot_tell && character->joint_count == 0)
+    if (!findings->cannot_tell && character->hands.count == 0)
         findings->cannot_tell = "the body has no hands to carry a lever";
     if (inspection->report)
         add_report(character, &levers, inspection->report);

@@ -1,5 +1,6 @@
-/* Vertices that the character's joints carry too far, whatever other bones do. Linear in them. */
+/* Vertices that wrists and fingers carry too far, whatever other bones do. Linear in them. */
 #include "base/memory.h"
+#include "skin/body/skinning.h"
 #include "skin/faults/check.h"
 #include "skin/faults/stretch.h"
 #include "skin/faults/worst.h"
@@ -65,9 +66,10 @@ static void inspect(const Inspection *inspection, Findings *findings)
     const Character *character = inspection->character;
     const Scope *scope = inspection_scope(inspection);
     const Vec3 *rest_cm = character->body->rest_cm, *posed_cm = inspection->posed->vertices_cm;
-    Vec3 *still_cm = inspection->occasion == IN_RANDOM_POSE
-                         ? NULL
-                         : posed_without_joints(inspection->posed, character);
+    Affine *still = inspection->occasion == IN_RANDOM_POSE &&
+                            posed_turns_only_hands(inspection->posed, character)
+                        ? NULL
+                        : posed_palette_without_hands(inspection->posed, character);
     Tally tally = {0};
     for (size_t i = 0; i < scope->vertex_count; i++) {
         uint32_t vertex = scope->vertices[i];
@@ -75,16 +77,18 @@ static void inspect(const Inspection *inspection, Findings *findings)
             !focus_holds(character->focus, vertex, vertex, vertex))
             continue;
         double total_cm = vec3_distance(rest_cm[vertex], posed_cm[vertex]);
-        Travel travel = {vertex,
-                         still_cm ? vec3_distance(still_cm[vertex], posed_cm[vertex]) : total_cm};
         tally.max_total_cm = worse(tally.max_total_cm, total_cm);
+        if (inspection->occasion == IN_RANDOM_POSE && !character->vertex_in_hand[vertex])
+            continue;
+        Vec3 from_cm = still ? skin_vertex(character->body, still, vertex) : rest_cm[vertex];
+        Travel travel = {vertex, vec3_distance(from_cm, posed_cm[vertex])};
         findings->measure = worse(findings->measure, travel.cm);
         if (!(travel.cm <= inspection->limit))
             tally.flung = findings_note(findings, rules, vertex, travel.cm)->fault_count;
         if (!(travel.cm <= ROUNDING_CM * character->size))
             KEEP_IF_WORST(tally.worst, tally.worst_count, &travel, is_farther);
     }
-    free(still_cm);
+    free(still);
     if (inspection->report)
         add_report(inspection, &tally, findings->measure, inspection->report);
     if (inspection->json)

@@ -83,7 +83,7 @@ static void *make_moving(Inspector *inspector)
             *APPEND(scope->triangles, scope->triangle_count) = body->triangles[i];
     }
     for (size_t i = 0; i < seams->count; i++)
-        if (seams->pairs[i].in_hand && !seams->pairs[i].alike)
+        if (seams->pairs[i].is_judged && !seams->pairs[i].alike)
             *APPEND(scope->seams, scope->seam_count) = seams->pairs[i];
     return scope;
 }

@@ -6,10 +6,10 @@
 enum { OPEN, OPEN_ELSEWHERE };
 
 static const Rule rules[] = {
-    {"open-seam", SEVERITY_ERROR, OF_VERTICES, "a pose opens a seam of a hand", "cm",
+    {"open-seam", SEVERITY_ERROR, OF_VERTICES, "a pose opens a seam of an arm or a hand", "cm",
      .blame = BLAME_SEAM, .measures_harm = true},
     {"open-elsewhere", SEVERITY_WARNING, OF_VERTICES,
-     "a pose opens a seam away from the hands, or parts two rigid pieces", "cm",
+     "a pose opens a seam away from the arms, or parts two rigid pieces", "cm",
      .measures_harm = true},
     {0},
 };
@@ -20,7 +20,7 @@ typedef struct Gap {
 } Gap;
 
 typedef struct Tally {
-    size_t open, failing;
+    size_t open, failing, failing_in_hand;
     double max_cm;
     Gap worst[10];
     size_t worst_count;
@@ -47,16 +47,19 @@ static void add_report(const Inspection *inspection, const Tally *tally, Text *t
     report_add_rest(tally->failing, listed, text);
 }
 
-static void add_json(const Body *body, const Tally *tally, cJSON *json)
+static void add_json(const Character *character, const Tally *tally, cJSON *json)
 {
     cJSON_AddNumberToObject(json, "open_seams", (double)tally->open);
-    cJSON_AddNumberToObject(json, "open_hand_seams", (double)tally->failing);
+    cJSON_AddNumberToObject(json, "open_hand_seams", (double)tally->failing_in_hand);
+    cJSON_AddNumberToObject(json, "open_arm_seams",
+                            (double)(tally->failing - tally->failing_in_hand));
     cJSON_AddNumberToObject(json, "max_seam_gap_cm", tally->max_cm);
     cJSON *worst = cJSON_AddArrayToObject(json, "seams");
     FOR_EACH (const Gap, gap, tally->worst, tally->worst_count) {
-        cJSON *item = report_json_ends(worst, body, (Edge){gap->pair.a, gap->pair.b});
+        Edge ends = {gap->pair.a, gap->pair.b};
+        cJSON *item = report_json_ends(worst, character->body, ends);
         cJSON_AddNumberToObject(item, "gap_cm", gap->cm);
-        cJSON_AddBoolToObject(item, "in_hand", gap->pair.in_hand);
+        cJSON_AddBoolToObject(item, "in_hand", character_edge_in_hand(character, ends));
         cJSON_AddBoolToObject(item, "rigid_pieces", gap->pair.rigid_pieces);
     }
 }
@@ -80,14 +83,16 @@ static void inspect(const Inspection *inspection, Findings *findings)
                            (Edge){pair.a, pair.b}, gap.cm);
         tally.open++;
         tally.failing += seam_can_fail(pair);
+        tally.failing_in_hand +=
+            seam_can_fail(pair) && character_edge_in_hand(character, (Edge){pair.a, pair.b});
         KEEP_IF_WORST(tally.worst, tally.worst_count, &gap, is_worse);
     }
     findings_count_in_words(findings, &rules[OPEN_ELSEWHERE], "open seam", "open seams",
-                            " away from the hands or between rigid pieces");
+                            " away from the arms or between rigid pieces");
     if (inspection->report)
         add_report(inspection, &tally, inspection->report);
     if (inspection->json)
-        add_json(character->body, &tally, inspection->json);
+        add_json(character, &tally, inspection->json);
 }
 
 static double limit_cm(const Thresholds *thresholds)
@@ -101,8 +106,7 @@ const SkinCheck open_seams_check = {
     "stretch",
     "cm",
     limit_cm,
-    {[IN_NAMED_POSE] = {"skin.named_seams", "No named pose opens a seam of a hand."},
+    {[IN_NAMED_POSE] = {"skin.named_seams", "No named pose opens a seam of an arm or a hand."},
      [IN_RANDOM_POSE] = {"skin.random_seams",
-                         "No pose of the wrists and fingers within their ranges opens a seam.",
-                         2000}},
+                         "No pose of the arms and hands within their ranges opens a seam.", 2000}},
 };

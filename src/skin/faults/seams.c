@@ -78,10 +78,10 @@ static bool differ_by_rounding(const Finder *finder, uint32_t a, uint32_t b)
 
 static void add_pair(const Finder *finder, uint32_t a, uint32_t b)
 {
-    const bool *in_hand = finder->character->vertex_is_judged;
+    const bool *is_judged = finder->character->vertex_is_judged;
     if (a == b || boundary_are_joined(&finder->boundary, a, b))
         return;
-    SeamPair pair = {a < b ? a : b, a < b ? b : a, in_hand[a] || in_hand[b],
+    SeamPair pair = {a < b ? a : b, a < b ? b : a, is_judged[a] || is_judged[b],
                      .alike = bound_alike(finder->body, a, b)};
     pair.is_rounded = !pair.alike && differ_by_rounding(finder, a, b);
     *APPEND(finder->seams->pairs, finder->seams->count) = pair;

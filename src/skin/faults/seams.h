@@ -6,9 +6,9 @@
 #include "skin/character/character.h"
 
 typedef struct SeamPair {
-    uint32_t a, b; /* a < b; both have weights */
-    bool in_hand;  /* either has hand weight */
-    bool touching; /* the surface does not run on from one to the other, so no crack would show */
+    uint32_t a, b;  /* a < b; both have weights */
+    bool is_judged; /* either has weight that a joint moves */
+    bool touching;  /* the surface does not run on from one to the other, so no crack would show */
     bool rigid_pieces; /* they touch, and neither one's piece ever bends */
     bool is_rounded;   /* their weights differ only as compression has rounded them */
     bool alike;        /* they have the same influences, so no pose of this body parts them */
@@ -30,7 +30,7 @@ void seams_free(Seams *seams);
 /* Whether its opening is a fault, and not a warning. */
 static inline bool seam_can_fail(SeamPair pair)
 {
-    return pair.in_hand && !pair.touching && !pair.is_rounded;
+    return pair.is_judged && !pair.touching && !pair.is_rounded;
 }
 
 /* How much farther apart they are than at rest. */

@@ -10,23 +10,24 @@
 enum { SHREDDED, SHREDDED_ELSEWHERE };
 
 static const Rule rules[] = {
-    {"shredded-patch", SEVERITY_ERROR, OF_VERTICES, "a pose shreds a patch of a hand", "cm² gained",
-     .blame = BLAME_SHRED},
+    {"shredded-patch", SEVERITY_ERROR, OF_VERTICES, "a pose shreds a patch of an arm or a hand",
+     "cm² gained", .blame = BLAME_SHRED},
     {"shredded-elsewhere", SEVERITY_WARNING, OF_VERTICES,
-     "a pose shreds a patch away from the hands", "cm² gained"},
+     "a pose shreds a patch away from the arms", "cm² gained"},
     {0},
 };
 
 typedef struct Patch {
     size_t triangle_count;
-    double gain_cm2;    /* posed area less rest area */
-    bool in_hand;       /* a corner is judged, so it fails rather than warns */
+    double gain_cm2; /* posed area less rest area */
+    bool is_judged;  /* a corner is judged, so it fails rather than warns */
+    bool in_hand;
     uint32_t vertex;    /* a corner of the triangle that gains most */
     double largest_cm2; /* that triangle's gain */
 } Patch;
 
 typedef struct Tally {
-    size_t shredded, shredded_in_hand;
+    size_t shredded, failing, failing_in_hand;
     double max_gain_cm2;
     Patch worst[10];
     size_t worst_count;
@@ -127,7 +128,6 @@ static Triangle *find_stretched(const Inspection *inspection, size_t *count)
 static void add_triangle(const Inspection *inspection, const Triangle *triangle, Patch *patch)
 {
     const uint32_t *at = triangle->corners;
-    const bool *judged = inspection->character->vertex_is_judged;
     double gain_cm2 = triangle_area_cm2(inspection->posed->vertices_cm, triangle) -
                       triangle_area_cm2(inspection->character->body->rest_cm, triangle);
     if (patch->triangle_count++ == 0 || gain_cm2 > patch->largest_cm2) {
@@ -135,12 +135,15 @@ static void add_triangle(const Inspection *inspection, const Triangle *triangle,
         patch->vertex = at[0];
     }
     patch->gain_cm2 += gain_cm2;
-    patch->in_hand |= judged[at[0]] || judged[at[1]] || judged[at[2]];
+    for (int corner = 0; corner < 3; corner++) {
+        patch->is_judged |= inspection->character->vertex_is_judged[at[corner]];
+        patch->in_hand |= inspection->character->vertex_in_hand[at[corner]];
+    }
 }
 
 static bool is_worse(const Patch *a, const Patch *b)
 {
-    return fault_is_worse(a->in_hand, a->gain_cm2, b->in_hand, b->gain_cm2);
+    return fault_is_worse(a->is_judged, a->gain_cm2, b->is_judged, b->gain_cm2);
 }
 
 /* NULL for a patch that is within the limit. */
@@ -148,20 +151,21 @@ static const Rule *rule_of(const Inspection *inspection, const Patch *patch)
 {
     return patch->gain_cm2 <= inspection->limit
                ? NULL
-               : &rules[patch->in_hand ? SHREDDED : SHREDDED_ELSEWHERE];
+               : &rules[patch->is_judged ? SHREDDED : SHREDDED_ELSEWHERE];
 }
 
 static void judge_patch(const Inspection *inspection, const Patch *patch, Tally *tally,
                         Findings *findings)
 {
     tally->max_gain_cm2 = worse(tally->max_gain_cm2, patch->gain_cm2);
-    if (patch->in_hand)
+    if (patch->is_judged)
         findings->measure = worse(findings->measure, patch->gain_cm2);
     if (!rule_of(inspection, patch))
         return;
     findings_note(findings, rule_of(inspection, patch), patch->vertex, patch->gain_cm2);
     tally->shredded++;
-    tally->shredded_in_hand += patch->in_hand;
+    tally->failing += patch->is_judged;
+    tally->failing_in_hand += patch->in_hand;
     KEEP_IF_WORST(tally->worst, tally->worst_count, patch, is_worse);
 }
 
@@ -171,7 +175,7 @@ static void add_report(const Inspection *inspection, const Tally *tally, Text *t
         text,
         "patches: %zu shredded; the most that one gains is %.1f cm², against a limit of %.1f\n",
         tally->shredded, tally->max_gain_cm2, inspection->limit);
-    size_t listed = inspection_listed(inspection, tally->shredded_in_hand, tally->worst_count);
+    size_t listed = inspection_listed(inspection, tally->failing, tally->worst_count);
     FOR_EACH (const Patch, patch, tally->worst, listed) {
         text_addf(text,
                   "  shredded patch of %zu triangles: gains %.1f cm², most at vertex %u, which "
@@ -180,13 +184,15 @@ static void add_report(const Inspection *inspection, const Tally *tally, Text *t
         character_add_bones(inspection->character, patch->vertex, text);
         text_add(text, "\n");
     }
-    report_add_rest(tally->shredded_in_hand, listed, text);
+    report_add_rest(tally->failing, listed, text);
 }
 
 static void add_json(const Body *body, const Tally *tally, cJSON *json)
 {
     cJSON_AddNumberToObject(json, "shredded_patches", (double)tally->shredded);
-    cJSON_AddNumberToObject(json, "shredded_hand_patches", (double)tally->shredded_in_hand);
+    cJSON_AddNumberToObject(json, "shredded_hand_patches", (double)tally->failing_in_hand);
+    cJSON_AddNumberToObject(json, "shredded_arm_patches",
+                            (double)(tally->failing - tally->failing_in_hand));
     cJSON_AddNumberToObject(json, "max_patch_gain_cm2", tally->max_gain_cm2);
     cJSON *worst = cJSON_AddArrayToObject(json, "patches");
     FOR_EACH (const Patch, patch, tally->worst, tally->worst_count) {
@@ -233,7 +239,7 @@ static void inspect(const Inspection *inspection, Findings *findings)
     free(patches);
     free(stretched);
     findings_count_in_words(findings, &rules[SHREDDED_ELSEWHERE], "shredded patch",
-                            "shredded patches", " away from the hands");
+                            "shredded patches", " away from the arms");
     if (inspection->report)
         add_report(inspection, &tally, inspection->report);
     if (inspection->json)
@@ -251,8 +257,8 @@ const SkinCheck shredded_patches_check = {
     "stretch",
     "cm²",
     limit_cm2,
-    {[IN_NAMED_POSE] = {"skin.named_patches", "No named pose shreds a patch of a hand."},
+    {[IN_NAMED_POSE] = {"skin.named_patches", "No named pose shreds a patch of an arm or a hand."},
      [IN_RANDOM_POSE] = {"skin.random_patches",
-                         "No pose of the wrists and fingers within their ranges shreds a patch.",
+                         "No pose of the arms and hands within their ranges shreds a patch.",
                          2000}},
 };

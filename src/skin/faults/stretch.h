@@ -9,8 +9,8 @@
 typedef struct EdgeStretch {
     uint32_t a, b;
     double rest_cm, posed_cm, limit_cm;
-    double strain; /* growth ÷ (limit − rest): 0 when unmoved, and above 1 when torn */
-    bool in_hand;  /* an end is judged, so a tear fails rather than warns */
+    double strain;  /* growth ÷ (limit − rest): 0 when unmoved, and above 1 when torn */
+    bool is_judged; /* an end is judged, so a tear fails rather than warns */
 } EdgeStretch;
 
 /* Whether its stretch is judged by ratio. The web of a thumb, or an armpit, lies between bones
@@ -51,7 +51,7 @@ static inline bool stretch_of_edge(const Character *character, const Vec3 *posed
                              length_cm,
                              limit_cm,
                              .strain = (length_cm - rest_cm) / (limit_cm - rest_cm),
-                             .in_hand = character_judges_edge(character, edge)};
+                             .is_judged = character_judges_edge(character, edge)};
     return true;
 }
 

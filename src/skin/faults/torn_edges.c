@@ -8,9 +8,9 @@
 enum { TORN, TORN_ELSEWHERE };
 
 static const Rule rules[] = {
-    {"torn-edge", SEVERITY_ERROR, OF_VERTICES, "a pose tears an edge of a hand", STRAIN,
+    {"torn-edge", SEVERITY_ERROR, OF_VERTICES, "a pose tears an edge of an arm or a hand", STRAIN,
      .blame = BLAME_TEAR},
-    {"torn-elsewhere", SEVERITY_WARNING, OF_VERTICES, "a pose tears an edge away from the hands",
+    {"torn-elsewhere", SEVERITY_WARNING, OF_VERTICES, "a pose tears an edge away from the arms",
      STRAIN},
     {0},
 };
@@ -21,7 +21,7 @@ typedef struct GrownEdge {
 } GrownEdge;
 
 typedef struct Tally {
-    size_t torn, torn_in_hand;
+    size_t torn, failing, torn_in_hand;
     size_t overstretched, overstretched_in_hand; /* past the tear ratio, torn or not */
     double max_growth_cm, max_ratio;
     GrownEdge worst[20];
@@ -30,8 +30,8 @@ typedef struct Tally {
 
 static bool is_worse(const GrownEdge *a, const GrownEdge *b)
 {
-    return fault_is_worse(a->stretch.in_hand && a->is_torn, a->stretch.strain,
-                          b->stretch.in_hand && b->is_torn, b->stretch.strain);
+    return fault_is_worse(a->stretch.is_judged && a->is_torn, a->stretch.strain,
+                          b->stretch.is_judged && b->is_torn, b->stretch.strain);
 }
 
 static void tally_edge(const Inspection *inspection, GrownEdge grown, Tally *tally)
@@ -39,10 +39,12 @@ static void tally_edge(const Inspection *inspection, GrownEdge grown, Tally *tal
     const Character *character = inspection->character;
     EdgeStretch *edge = &grown.stretch;
     bool overstretched = !(edge->posed_cm <= character->thresholds.tear_ratio * edge->rest_cm);
+    bool in_hand = character_edge_in_hand(character, (Edge){edge->a, edge->b});
     tally->overstretched += overstretched;
-    tally->overstretched_in_hand += overstretched && edge->in_hand;
+    tally->overstretched_in_hand += overstretched && in_hand;
     tally->torn += grown.is_torn;
-    tally->torn_in_hand += grown.is_torn && edge->in_hand;
+    tally->torn_in_hand += grown.is_torn && in_hand;
+    tally->failing += grown.is_torn && edge->is_judged;
     tally->max_growth_cm = worse(tally->max_growth_cm, edge->posed_cm - edge->rest_cm);
     if (edge->rest_cm > ROUNDING_CM * character->size)
         tally->max_ratio = worse(tally->max_ratio, edge->posed_cm / edge->rest_cm);
@@ -57,15 +59,15 @@ static void add_report(const Inspection *inspection, const Tally *tally, Text *t
               "%.2f\n",
               tally->torn, inspection_scope(inspection)->edge_count, tally->max_growth_cm,
               tally->max_ratio);
-    size_t listed = inspection_listed(inspection, tally->torn_in_hand, tally->worst_count);
+    size_t listed = inspection_listed(inspection, tally->failing, tally->worst_count);
     for (size_t i = 0; i < listed; i++) {
         const EdgeStretch *edge = &tally->worst[i].stretch;
         text_addf(text, "  %s edge %u-%u: %.2f cm at rest, %.2f posed, limit %.2f",
-                  tally->torn_in_hand ? "torn" : "most stretched", edge->a, edge->b, edge->rest_cm,
+                  tally->failing ? "torn" : "most stretched", edge->a, edge->b, edge->rest_cm,
                   edge->posed_cm, edge->limit_cm);
         report_add_ends(inspection->character, (Edge){edge->a, edge->b}, text);
     }
-    report_add_rest(tally->torn_in_hand, listed, text);
+    report_add_rest(tally->failing, listed, text);
     if (inspection->is_verbose)
         text_addf(text,
                   "overstretched: %zu past %g times their rest length, %zu of them in a hand\n",
@@ -77,6 +79,7 @@ static void add_json(const Body *body, const Tally *tally, cJSON *json)
 {
     cJSON_AddNumberToObject(json, "torn_edges", (double)tally->torn);
     cJSON_AddNumberToObject(json, "torn_hand_edges", (double)tally->torn_in_hand);
+    cJSON_AddNumberToObject(json, "torn_arm_edges", (double)(tally->failing - tally->torn_in_hand));
     cJSON_AddNumberToObject(json, "overstretched_edges", (double)tally->overstretched);
     cJSON_AddNumberToObject(json, "overstretched_hand_edges", (double)tally->overstretched_in_hand);
     cJSON_AddNumberToObject(json, "max_growth_cm", tally->max_growth_cm);
@@ -117,16 +120,16 @@ static void inspect(const Inspection *inspection, Findings *findings)
             (edge.posed_cm - edge.rest_cm <= ROUNDING_CM * character->size && !edge_is_torn(&edge)))
             continue;
         bool is_torn = !(edge.strain <= inspection->limit);
-        if (edge.in_hand)
+        if (edge.is_judged)
             findings->measure = worse(findings->measure, edge.strain);
         if (is_torn)
-            findings_note_pair(findings, &rules[edge.in_hand ? TORN : TORN_ELSEWHERE],
+            findings_note_pair(findings, &rules[edge.is_judged ? TORN : TORN_ELSEWHERE],
                                scope->edges[i], edge.strain);
         if (inspection_is_told(inspection))
             tally_edge(inspection, (GrownEdge){edge, is_torn}, &tally);
     }
     findings_count_in_words(findings, &rules[TORN_ELSEWHERE], "torn edge", "torn edges",
-                            " away from the hands");
+                            " away from the arms");
     if (inspection->report)
         add_report(inspection, &tally, inspection->report);
     if (inspection->json)
@@ -145,8 +148,7 @@ const SkinCheck torn_edges_check = {
     "stretch",
     STRAIN,
     limit,
-    {[IN_NAMED_POSE] = {"skin.named_poses", "No named pose tears an edge of a hand."},
+    {[IN_NAMED_POSE] = {"skin.named_poses", "No named pose tears an edge of an arm or a hand."},
      [IN_RANDOM_POSE] = {"skin.random_poses",
-                         "No pose of the wrists and fingers within their ranges tears an edge.",
-                         2000}},
+                         "No pose of the arms and hands within their ranges tears an edge.", 2000}},
 };

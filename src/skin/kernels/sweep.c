@@ -33,12 +33,15 @@ void sweep_init(Sweep *sweep, const Character *character)
     const Body *body = character->body;
     const bool *is_judged = character->vertex_is_judged;
     *sweep = (Sweep){0};
-    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
         if (is_judged[vertex])
             *APPEND(sweep->vertices, sweep->vertex_count) = vertex;
+        if (character->vertex_in_hand[vertex])
+            *APPEND(sweep->hand_vertices, sweep->hand_vertex_count) = vertex;
+    }
     for (size_t i = 0; i < body->edge_count; i++) {
         EdgeStretch edge;
-        if (stretch_of_edge(character, body->rest_cm, body->edges[i], &edge) && edge.in_hand)
+        if (stretch_of_edge(character, body->rest_cm, body->edges[i], &edge) && edge.is_judged)
             *APPEND(sweep->edges, sweep->edge_count) =
                 (SweptEdge){edge.a, edge.b, edge.rest_cm, edge.limit_cm - edge.rest_cm};
     }
@@ -52,6 +55,7 @@ void sweep_free(Sweep *sweep)
     free(sweep->bindings);
     free(sweep->boundary);
     free(sweep->vertices);
+    free(sweep->hand_vertices);
     free(sweep->edges);
     *sweep = (Sweep){0};
 }
@@ -60,8 +64,8 @@ LaneMesh sweep_mesh(const Sweep *sweep, const Character *character)
 {
     /* An empty list must not be NULL, which would mean every vertex. */
     static const uint32_t none;
-    return (LaneMesh){character->body, sweep->vertices ? sweep->vertices : &none,
-                      sweep->vertex_count, sweep->edges, sweep->edge_count};
+    return (LaneMesh){character->body, sweep->hand_vertices ? sweep->hand_vertices : &none,
+                      sweep->hand_vertex_count, sweep->edges, sweep->edge_count};
 }
 
 /* The products are quicker inlined, which the compiler does not choose to do. */
@@ -93,6 +97,12 @@ void sweep_skin(const Sweep *sweep, const Character *character, Posed *posed)
     skin_listed(character->body, sweep->boundary, sweep->boundary_count, posed);
 }
 
+void sweep_skin_hands(const Sweep *sweep, const Character *character, Posed *posed)
+{
+    sweep_update_joints(sweep, character, posed);
+    skin_listed(character->body, sweep->hand_vertices, sweep->hand_vertex_count, posed);
+}
+
 void sweep_skin_seams(const Sweep *sweep, const Character *character, Posed *posed)
 {
     sweep_update_joints(sweep, character, posed);
@@ -118,8 +128,8 @@ double sweep_max_strain(const Sweep *sweep, const Character *character, const Po
 double sweep_max_travel_cm(const Sweep *sweep, const Character *character, const Posed *posed)
 {
     double most_squared = 0;
-    for (size_t i = 0; i < sweep->vertex_count; i++) {
-        uint32_t vertex = sweep->vertices[i];
+    for (size_t i = 0; i < sweep->hand_vertex_count; i++) {
+        uint32_t vertex = sweep->hand_vertices[i];
         Vec3 step = vec3_sub(posed->vertices_cm[vertex], character->body->rest_cm[vertex]);
         if (focus_holds(character->focus, vertex, vertex, vertex))
             most_squared = worse(most_squared, vec3_dot(step, step));

@@ -15,6 +15,8 @@ typedef struct Sweep {
     size_t boundary_count;
     uint32_t *vertices;
     size_t vertex_count;
+    uint32_t *hand_vertices; /* those of them that a wrist or a finger moves */
+    size_t hand_vertex_count;
     SweptEdge *edges;
     size_t edge_count;
     const SeamPair *seams; /* those that a pose can part; the owner's to set and to free */
@@ -24,15 +26,17 @@ typedef struct Sweep {
 void sweep_init(Sweep *sweep, const Character *character);
 void sweep_free(Sweep *sweep);
 
-/* Its vertices and edges, for lanes_new. */
+/* Its edges and its hands' vertices, for lanes_new. */
 LaneMesh sweep_mesh(const Sweep *sweep, const Character *character);
 
 /* posed_update_joints for a Posed that has only ever had the joints turned. */
 void sweep_update_joints(const Sweep *sweep, const Character *character, Posed *posed);
-/* posed_update for a Posed that has only ever had the joints turned. The second skins no more than
- * the seams. */
+/* posed_update for a Posed that has only ever had the joints turned. The others skin no more than
+ * the hands, or the seams. */
 void sweep_skin(const Sweep *sweep, const Character *character, Posed *posed);
+void sweep_skin_hands(const Sweep *sweep, const Character *character, Posed *posed);
 void sweep_skin_seams(const Sweep *sweep, const Character *character, Posed *posed);
-/* The measures of torn edges and of flung vertices. The lanes give the same bits. */
+/* The measures of torn edges and of flung vertices, the second for a pose that turns only hands.
+ * The lanes give the same bits. */
 double sweep_max_strain(const Sweep *sweep, const Character *character, const Posed *posed);
 double sweep_max_travel_cm(const Sweep *sweep, const Character *character, const Posed *posed);

@@ -201,20 +201,21 @@ const char *motion_misfit(const Motion *motion, const Character *character)
     return NULL;
 }
 
-static bool drives_any(const Motion *motion, const Character *character, const bool *nodes)
+static bool drives_any(const Motion *motion, const Character *character,
+                       bool (*counts)(const Character *, int))
 {
     for (size_t node = 0; node < character->skeleton.count; node++)
-        if (motion->driven[node] && nodes[node])
+        if (motion->driven[node] && counts(character, (int)node))
             return true;
     return false;
 }
 
 bool motion_drives_hand(const Motion *motion, const Character *character)
 {
-    return drives_any(motion, character, character->node_in_hand);
+    return drives_any(motion, character, character_hand_moves_node);
 }
 
-bool motion_drives_chosen(const Motion *motion, const Character *character)
+bool motion_drives_joint(const Motion *motion, const Character *character)
 {
-    return drives_any(motion, character, character->node_is_chosen);
+    return drives_any(motion, character, character_moves_node);
 }

@@ -46,7 +46,7 @@ static inline bool motion_turns(const Motion *motion, int node)
 
 /* Why the clip does not play on this character, to follow its name in a sentence; or NULL. */
 const char *motion_misfit(const Motion *motion, const Character *character);
-/* Whether it drives a node whose skin is judged. */
+/* Whether it drives a wrist, or a node below one. */
 bool motion_drives_hand(const Motion *motion, const Character *character);
-/* Whether it drives a joint of CharacterOptions.bones. */
-bool motion_drives_chosen(const Motion *motion, const Character *character);
+/* Whether it drives any of the character's joints, or a node below one. */
+bool motion_drives_joint(const Motion *motion, const Character *character);

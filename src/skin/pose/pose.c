@@ -152,7 +152,7 @@ void hand_pose_free(HandPose *pose)
 
 const char *hand_pose_cannot_tell(const HandPose *pose, const Character *character)
 {
-    if (pose->bone_count == 0 && character->joint_count == 0)
+    if (pose->bone_count == 0 && character->hands.count == 0)
         return "turns no bone of this body, which has no hands; give a pose file with its bones' "
                "names, or a clip";
     if (pose->bone_count == 0)
@@ -162,7 +162,7 @@ const char *hand_pose_cannot_tell(const HandPose *pose, const Character *charact
                "body's names, which 'rigproof skin info' lists";
     bool holds_judged_bone = false;
     for (size_t i = 0; i < pose->bone_count; i++)
-        holds_judged_bone |= character_judges_node(character, pose->bones[i].node);
+        holds_judged_bone |= character_moves_node(character, pose->bones[i].node);
     if (pose->skipped_count > 0 && !holds_judged_bone)
         return "matches none of the hands' bones; use the body's names, or a built-in pose";
     const Body *body = character->body;
@@ -173,8 +173,9 @@ const char *hand_pose_cannot_tell(const HandPose *pose, const Character *charact
     skeleton_mark_below(skeleton, held);
     for (size_t i = 0; i < body->influence_start[body->vertex_count] && !reaches; i++)
         reaches = held[body->influences[i].node] &&
-                  character_judges_node(character, body->influences[i].node);
+                  character_moves_node(character, body->influences[i].node);
     free(held);
     return reaches ? NULL
-                   : "holds no bone that moves a hand's skin; check its bones and the weights";
+                   : "holds no bone that moves an arm's or a hand's skin; check its bones and the "
+                     "weights";
 }

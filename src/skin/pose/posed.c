@@ -52,15 +52,28 @@ double posed_distance_cm(Posed *posed, const Character *character, Edge ends)
                          skin_vertex(character->body, posed->palette, ends.b));
 }
 
-Vec3 *posed_without_joints(const Posed *posed, const Character *character)
+bool posed_turns_only_hands(const Posed *posed, const Character *character)
 {
-    Posed *still = posed_new(character);
-    for (size_t node = 0; node < character->skeleton.count; node++)
-        if (!character_moves_node(character, (int)node))
-            still->local[node] = posed->local[node];
-    posed_update(still, character);
-    Vec3 *vertices_cm = still->vertices_cm;
-    still->vertices_cm = NULL;
-    posed_free(still);
-    return vertices_cm;
+    FOR_EACH (const Joint, joint, character->joints, character->joint_count) {
+        Quat now = posed->local[joint->node].rotation;
+        Quat rest = character->skeleton.rest[joint->node].rotation;
+        if (!character_hand_moves_node(character, joint->node) &&
+            (now.x != rest.x || now.y != rest.y || now.z != rest.z || now.w != rest.w))
+            return false;
+    }
+    return true;
+}
+
+Affine *posed_palette_without_hands(const Posed *posed, const Character *character)
+{
+    const Skeleton *skeleton = &character->skeleton;
+    Posed still = {memory_copy(posed->local, skeleton->count, sizeof(Transform)),
+                   NEW(Affine, skeleton->count), NEW(Affine, character->body->binding_count)};
+    for (size_t node = 0; node < skeleton->count; node++)
+        if (character_hand_moves_node(character, (int)node))
+            still.local[node] = skeleton->rest[node];
+    posed_update_joints(&still, character);
+    free(still.local);
+    free(still.world);
+    return still.palette;
 }

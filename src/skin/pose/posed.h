@@ -22,6 +22,8 @@ void posed_update_joints(Posed *posed, const Character *character);
 void posed_update(Posed *posed, const Character *character);
 /* Updates the joints, and skins two vertices alone to give their distance. */
 double posed_distance_cm(Posed *posed, const Character *character, Edge ends);
-/* Where the vertices would be with the character's joints at rest, as a new array. Travel from
- * there is the joints' doing, whatever the nodes above them do. */
-Vec3 *posed_without_joints(const Posed *posed, const Character *character);
+/* Whether every joint but the wrists and fingers has its rest rotation. */
+bool posed_turns_only_hands(const Posed *posed, const Character *character);
+/* The palette that it would have with the wrists and fingers at rest, as a new array. Travel from
+ * there is the hands' doing, whatever the arms and the trunk do. */
+Affine *posed_palette_without_hands(const Posed *posed, const Character *character);

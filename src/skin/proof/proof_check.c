@@ -16,8 +16,11 @@ static const Rule rules[] = {
 
 static void add_counts(const char *kind, PairCounts counts, Text *text)
 {
-    text_addf(text, "%s: %zu in the hands, %zu left open by the bound, %zu torn, %zu undecided\n",
-              kind, counts.all, counts.open, counts.torn, counts.undecided);
+    text_addf(text,
+              "%s: %zu in the hands, %zu in the arms, %zu left open by the bound, %zu torn, %zu "
+              "undecided\n",
+              kind, counts.in_hand, counts.all - counts.in_hand, counts.open, counts.torn,
+              counts.undecided);
 }
 
 static void add_witness(const Character *character, const Witness *witness, Text *text)
@@ -76,8 +79,9 @@ static void add_report(const Character *character, const Proof *proof, const uin
 
 static void add_counts_json(cJSON *json, const char *kind, PairCounts counts)
 {
-    static const char *const states[] = {"hand", "open", "torn", "undecided"};
-    size_t numbers[] = {counts.all, counts.open, counts.torn, counts.undecided};
+    static const char *const states[] = {"hand", "arm", "open", "torn", "undecided"};
+    size_t numbers[] = {counts.in_hand, counts.all - counts.in_hand, counts.open, counts.torn,
+                        counts.undecided};
     for (size_t i = 0; i < COUNT_OF(states); i++) {
         char key[32];
         text_put(key, sizeof key, "%s_%s", states[i], kind);
@@ -183,8 +187,7 @@ const SkinCheck proof_check = {
     inspect,
     "prove",
     "edges and seams",
-    .claims =
-        {{"skin.proof",
-          "It is proved that no pose within the ranges tears an edge or opens a seam of a hand."}},
+    .claims = {{"skin.proof", "It is proved that no pose within the ranges tears an edge or opens "
+                              "a seam of an arm or a hand."}},
     .is_costly = true,
 };

@@ -72,6 +72,7 @@ static void bound_pair(Work *work, Edge ends, bool is_seam)
         return;
     double centre_cm, bound_cm = span_bound_cm(aim_at(work, &pair), &centre_cm);
     counts_of(work, &pair)->all++;
+    counts_of(work, &pair)->in_hand += character_edge_in_hand(model->character, ends);
     if (bound_cm <= pair.limit_cm)
         return;
     counts_of(work, &pair)->open++;
@@ -218,7 +219,7 @@ static const char *why_undecided(const Work *work, const Character *character)
     if (cannot_tell)
         return cannot_tell;
     if (work->moving_count == 0)
-        return "no wrist or finger that moves skin may turn; check the hands and the ranges";
+        return "no joint that moves skin may turn; check the hands and the ranges";
     if (work->proof.edges.undecided + work->proof.seams.undecided > 0)
         return "some edges or seams could be neither cleared nor torn; give 'rigproof skin prove' "
                "more --steps, or narrow the ranges";

@@ -28,7 +28,8 @@ typedef struct Witness {
 } Witness;
 
 typedef struct PairCounts {
-    size_t all;  /* in the judged skin */
+    size_t all; /* in the judged skin */
+    size_t in_hand;
     size_t open; /* left to the search by the first bound */
     size_t torn, undecided;
 } PairCounts;

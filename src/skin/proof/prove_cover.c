@@ -5,6 +5,15 @@
 /* What storing a rotation in float32, and a translation or scale in any usual way, can change. */
 static const double ROUNDING_DEG = 1e-3, ROUNDING_SHARE = 1e-3;
 
+/* A role's range is about neutral, and takes no joint farther from rest than it is wide. */
+static void widen(AngleRange *range, double rest_deg, double angle_deg)
+{
+    if (angle_deg < 0)
+        range->low_deg = fmin(range->low_deg, floor(fmin(rest_deg, range->high_deg) + angle_deg));
+    else
+        range->high_deg = fmax(range->high_deg, ceil(fmax(rest_deg, range->low_deg) + angle_deg));
+}
+
 static void cover_joint(const Character *character, const Joint *joint, Quat rotation,
                         Excess *excess, JointRanges *wide)
 {
@@ -12,7 +21,7 @@ static void cover_joint(const Character *character, const Joint *joint, Quat rot
     joint_angles(&character->skeleton, joint, rotation, angles_deg);
     for (JointAxis axis = 0; axis < AXIS_COUNT; axis++) {
         AngleRange range = joint->ranges[axis];
-        AngleRange *widened = &wide->of[joint->role][axis];
+        AngleRange *widened = &wide->of[character_range_role(character, joint)][axis];
         double angle_deg = angles_deg[axis];
         double by_deg = fabs(angle_deg - clamp(angle_deg, range.low_deg, range.high_deg));
         excess->fits_no_range |= isnan(by_deg);
@@ -20,10 +29,7 @@ static void cover_joint(const Character *character, const Joint *joint, Quat rot
             continue;
         if (by_deg > excess->by_deg)
             *excess = (Excess){by_deg, joint, axis, angle_deg, excess->fits_no_range};
-        if (angle_deg < widened->low_deg)
-            widened->low_deg = floor(angle_deg);
-        if (angle_deg > widened->high_deg)
-            widened->high_deg = ceil(angle_deg);
+        widen(widened, joint_rest_deg(joint, axis), angle_deg);
     }
 }
 

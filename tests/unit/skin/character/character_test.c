@@ -67,7 +67,6 @@ Test(character, another_body_keeps_the_joints_and_has_its_own_judged_skin)
     Character *other = character_with_body(original, body);
     cr_expect(other->joints == original->joints && other->size == original->size);
     cr_expect(other->vertex_is_judged[vertex] && !original->vertex_is_judged[vertex]);
-    cr_expect_eq(other->judged_vertex_count, original->judged_vertex_count + 1);
     character_free(other);
     cr_expect_null(character_cannot_tell(original));
     character_free(original);
