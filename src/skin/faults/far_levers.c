@@ -2,6 +2,7 @@
  * nothing until the joint turns. Linear in the influences, and O(n log n) in those found. */
 #include "base/memory.h"
 #include "skin/faults/check.h"
+#include "skin/faults/reach.h"
 
 static const Rule rules[] = {
     {"far-lever", SEVERITY_ERROR, OF_VERTICES, "weight lies on a distant hand joint",
@@ -21,13 +22,17 @@ typedef struct Levers {
     Lever *items;
     size_t count, cross_count;
     double limit_cm;
-    double max_cm; /* the longest lever, far or not */
+    double max_cm; /* the longest lever that is judged, far or not */
 } Levers;
 
 /* At size 1. Collarbones may start from one point, so the midline needs joints this far apart. */
 static const double min_pair_gap_cm = 10;
 /* At size 1. A vertex on the midline itself is on neither side, however it was rounded. */
 static const double midline_width_cm = 0.001;
+
+/* Well-placed skin with more weight than this on a far joint is a prop. With less, the weight is
+ * stray: it fails nothing, but is listed, to be mended with any that do. */
+static const double least_prop_weight = 0.1;
 
 /* `across` is zero for a hand with no opposite hand. */
 typedef struct Midline {
@@ -81,6 +86,14 @@ static double moment_cm(const Lever *lever)
     return fabs(lever->weight) * lever->distance_cm;
 }
 
+static bool is_prop(const Character *character, InfluenceList list)
+{
+    double weight = 0;
+    FOR_EACH (const Influence, one, list.items, list.count)
+        weight += character_hand_moves_node(character, one->node) ? one->weight : 0;
+    return weight > least_prop_weight;
+}
+
 static void measure_vertex(const Character *character, const Midline *const *midlines,
                            uint32_t vertex, Levers *levers)
 {
@@ -95,8 +108,10 @@ static void measure_vertex(const Character *character, const Midline *const *mid
             continue;
         Lever lever = {vertex, node, list.items[i].weight,
                        vec3_distance(at_cm, body->rest_world[node].origin)};
-        levers->max_cm = worse(levers->max_cm, lever.distance_cm);
-        if (lever.distance_cm <= levers->limit_cm)
+        bool is_judged = lever_is_judged(character, vertex, lever.distance_cm);
+        if (is_judged)
+            levers->max_cm = worse(levers->max_cm, lever.distance_cm);
+        if (lever.distance_cm <= levers->limit_cm || (!is_judged && is_prop(character, list)))
             continue;
         crosses |= midlines[node] &&
                    vec3_dot(vec3_sub(at_cm, midlines[node]->point_cm), midlines[node]->across) >
@@ -127,6 +142,8 @@ static void add_report(const Character *character, const Levers *levers, Text *t
               "of %.1f\n",
               levers->count, levers->count == 1 ? "vertex" : "vertices", levers->cross_count,
               levers->max_cm, levers->limit_cm);
+    if (levers->count > 0 && levers->max_cm <= levers->limit_cm)
+        text_add(text, "  their weights are too faint to show, so they do not count\n");
     for (size_t i = 0; i < levers->count && i < SHOWN; i++) {
         const Lever *lever = &levers->items[i];
         text_addf(text, "  vertex %u is %.1f cm from %s%s; it follows ", lever->vertex,
@@ -174,7 +191,7 @@ static void inspect(const Inspection *inspection, Findings *findings)
     free(midlines);
     if (levers.count > 1)
         qsort(levers.items, levers.count, sizeof(Lever), largest_moment_first);
-    for (size_t i = 0; i < levers.count; i++)
+    for (size_t i = 0; i < levers.count && !(levers.max_cm <= levers.limit_cm); i++)
         findings_note(findings, rules, levers.items[i].vertex, moment_cm(&levers.items[i]));
     findings->measure = levers.max_cm;
     if (!findings->cannot_tell && character->hands.count == 0)

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "skin/body/skinning.h"
 #include "skin/faults/check.h"
+#include "skin/faults/reach.h"
 #include "skin/faults/stretch.h"
 #include "skin/faults/worst.h"
 
@@ -78,7 +79,8 @@ static void inspect(const Inspection *inspection, Findings *findings)
             continue;
         double total_cm = vec3_distance(rest_cm[vertex], posed_cm[vertex]);
         tally.max_total_cm = worse(tally.max_total_cm, total_cm);
-        if (inspection->occasion == IN_RANDOM_POSE && !character->vertex_in_hand[vertex])
+        if ((inspection->occasion == IN_RANDOM_POSE && !character->vertex_in_hand[vertex]) ||
+            !travel_is_judged(character, vertex))
             continue;
         Vec3 from_cm = still ? skin_vertex(character->body, still, vertex) : rest_cm[vertex];
         Travel travel = {vertex, vec3_distance(from_cm, posed_cm[vertex])};

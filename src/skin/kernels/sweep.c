@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "skin/body/skinning.h"
+#include "skin/faults/reach.h"
 #include "skin/faults/stretch.h"
 
 static void list_moving_joints(Sweep *sweep, const Character *character)
@@ -36,7 +37,7 @@ void sweep_init(Sweep *sweep, const Character *character)
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
         if (is_judged[vertex])
             *APPEND(sweep->vertices, sweep->vertex_count) = vertex;
-        if (character->vertex_in_hand[vertex])
+        if (character->vertex_in_hand[vertex] && travel_is_judged(character, vertex))
             *APPEND(sweep->hand_vertices, sweep->hand_vertex_count) = vertex;
     }
     for (size_t i = 0; i < body->edge_count; i++) {

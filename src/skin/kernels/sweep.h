@@ -15,7 +15,7 @@ typedef struct Sweep {
     size_t boundary_count;
     uint32_t *vertices;
     size_t vertex_count;
-    uint32_t *hand_vertices; /* those of them that a wrist or a finger moves */
+    uint32_t *hand_vertices; /* those in a hand whose travel is judged */
     size_t hand_vertex_count;
     SweptEdge *edges;
     size_t edge_count;
