@@ -135,9 +135,9 @@ static void draw(const Character *character, const PictureDef *def, Stage *stage
     Crop crops[MOST_CROPS];
     Row rows[MOST_ROWS] = {0};
     StudyShot shots[MOST_ROWS * STUDY_COLUMNS];
-    int crop_count = crops_choose(character, def, overlay->worst_vertex, crops);
+    int crop_count = crops_choose(character, def, overlay, crops);
     int row_count = crop_count * stage_count, step = is_overview ? 1 : STUDY_COLUMNS;
-    Crop level = crop_of_level(character->body, crops[0].lod);
+    Crop level = crop_of_level(character->body, overlay->lod);
     for (int i = 0; i < stage_count; i++) {
         stages[i].whole.indices = (const uint32_t *)level.triangles;
         stages[i].whole.triangle_count = level.triangle_count;

@@ -14,6 +14,7 @@ typedef struct Overlay {
     StudyNote *notes;
     size_t note_count;
     long worst_vertex; /* where FRAME_FAULT looks, or NO_VERTEX */
+    size_t lod;        /* the one level of detail that is drawn: the fault's, or else the fullest */
 } Overlay;
 
 Overlay overlay_make(const Character *character, const Vec3 *vertices_cm, const PictureDef *def);
@@ -33,7 +34,8 @@ typedef struct Crop {
 
 Crop crop_of_level(const Body *body, size_t lod);
 /* What `def` frames: up to MOST_CROPS, and at least one. Gives how many. */
-int crops_choose(const Character *character, const PictureDef *def, long worst_vertex, Crop *crops);
+int crops_choose(const Character *character, const PictureDef *def, const Overlay *overlay,
+                 Crop *crops);
 void crop_free(Crop *crop);
 
 /* The hand in whose space the vertex lies at rest, whatever it follows; or NULL. */

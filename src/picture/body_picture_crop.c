@@ -113,24 +113,16 @@ void crop_free(Crop *crop)
     *crop = (Crop){0};
 }
 
-/* One level of detail is drawn: that of the fault, or else the fullest. */
-static size_t picture_lod(const Body *body, const PictureDef *def, long worst_vertex)
-{
-    if (def->vertex_count > 0)
-        return body_lod_of(body, def->vertices[0]);
-    return def->frame == FRAME_FAULT && worst_vertex != NO_VERTEX
-               ? body_lod_of(body, (size_t)worst_vertex)
-               : 0;
-}
-
 Crop crop_of_level(const Body *body, size_t lod)
 {
     return take_ball((Crop){.radius_cm = INFINITY, .lod = lod}, body);
 }
 
-int crops_choose(const Character *character, const PictureDef *def, long worst_vertex, Crop *crops)
+int crops_choose(const Character *character, const PictureDef *def, const Overlay *overlay,
+                 Crop *crops)
 {
-    size_t lod = picture_lod(character->body, def, worst_vertex);
+    long worst_vertex = overlay->worst_vertex;
+    size_t lod = overlay->lod;
     int count = 0;
     if (def->frame != FRAME_BODY && def->vertex_count > 0)
         crops[count++] = crop_around(character, def->vertices[0]);

@@ -18,7 +18,13 @@ typedef struct Survey {
     double *heat; /* each vertex's largest share of a limit */
     double worst_rank;
     uint32_t worst_vertex;
+    const size_t *lod; /* the level of detail to look at, or NULL for all */
 } Survey;
+
+static bool is_drawn(const Survey *survey, uint32_t vertex)
+{
+    return !survey->lod || body_lod_of(survey->character->body, vertex) == *survey->lod;
+}
 
 static bool is_on_side(const Survey *survey, uint32_t vertex)
 {
@@ -33,7 +39,7 @@ static void survey_pair(Survey *survey, Edge pair, double share, bool is_judged)
     survey->heat[pair.a] = fmax(survey->heat[pair.a], share);
     survey->heat[pair.b] = fmax(survey->heat[pair.b], share);
     double rank = atan(share) + (is_judged && share > 1 ? PI : 0);
-    if (rank > survey->worst_rank && is_on_side(survey, pair.a)) {
+    if (rank > survey->worst_rank && is_drawn(survey, pair.a) && is_on_side(survey, pair.a)) {
         survey->worst_rank = rank;
         survey->worst_vertex = pair.a;
     }
@@ -66,7 +72,7 @@ static void survey_edges(Survey *survey, Overlay *marked)
         if (!stretch_of_edge(survey->character, survey->vertices_cm, body->edges[i], &edge))
             continue;
         survey_pair(survey, body->edges[i], edge.strain, edge.is_judged);
-        if (edge_is_torn(&edge))
+        if (edge_is_torn(&edge) && is_drawn(survey, body->edges[i].a))
             *APPEND(torn, torn_count) = body->edges[i];
     }
     if (marked)
@@ -83,7 +89,8 @@ static void survey_seams(Survey *survey, const Seams *seams, Overlay *marked)
     FOR_EACH (const SeamPair, pair, seams->pairs, seams->count) {
         double share = seam_gap_cm(character->body, *pair, survey->vertices_cm) /
                        character->thresholds.seam_cm;
-        if (share <= 1 || !focus_holds(character->focus, pair->a, pair->b, pair->b))
+        if (share <= 1 || !is_drawn(survey, pair->a) ||
+            !focus_holds(character->focus, pair->a, pair->b, pair->b))
             continue;
         *APPEND(open, open_count) = (Edge){pair->a, pair->b};
         if (!pair->touching)
@@ -127,13 +134,28 @@ static void survey_faults(Survey *survey, Overlay *marked)
     inspector_free(inspector);
 }
 
-static void mark_chosen(Overlay *overlay, const Vec3 *vertices_cm, const PictureDef *def)
+/* Takes a survey that has not begun. */
+static size_t level_to_draw(Survey survey, const PictureDef *def)
+{
+    const Body *body = survey.character->body;
+    if (def->vertex_count > 0)
+        return body_lod_of(body, def->vertices[0]);
+    if (body->lod_count == 1 || !(def->heat || def->frame == FRAME_FAULT))
+        return 0;
+    survey.worst_rank = atan(1);
+    survey_faults(&survey, NULL);
+    return survey.worst_rank > atan(1) ? body_lod_of(body, survey.worst_vertex) : 0;
+}
+
+static void mark_chosen(Overlay *overlay, const Survey *survey, const PictureDef *def)
 {
     Edge *pairs = NEW(Edge, def->vertex_count);
+    size_t count = 0;
     for (size_t i = 0; i < def->vertex_count; i++)
-        pairs[i] = (Edge){def->vertices[i], def->vertices[i]};
+        if (is_drawn(survey, def->vertices[i]))
+            pairs[count++] = (Edge){def->vertices[i], def->vertices[i]};
     StudyMark cross = {.pen = {seam_black, 1.5, true}, MARKER_CROSS, 5};
-    add_marks(overlay, vertices_cm, pairs, def->vertex_count, cross, "vertices (crosses)");
+    add_marks(overlay, survey->vertices_cm, pairs, count, cross, "vertices (crosses)");
     free(pairs);
 }
 
@@ -143,6 +165,8 @@ Overlay overlay_make(const Character *character, const Vec3 *vertices_cm, const 
     size_t count = character->body->vertex_count;
     Overlay overlay = {.worst_vertex = NO_VERTEX};
     Survey survey = {character, vertices_cm, def->side, NEW(double, count), least_rank};
+    overlay.lod = level_to_draw(survey, def);
+    survey.lod = &overlay.lod;
     if (def->title) {
         StudyNote *note = APPEND(overlay.notes, overlay.note_count);
         note->colour = colour_ink;
@@ -157,7 +181,7 @@ Overlay overlay_make(const Character *character, const Vec3 *vertices_cm, const 
         for (size_t vertex = 0; vertex < count; vertex++)
             overlay.colours[vertex] = heat_colour(survey.heat[vertex]);
     }
-    mark_chosen(&overlay, vertices_cm, def);
+    mark_chosen(&overlay, &survey, def);
     free(survey.heat);
     return overlay;
 }

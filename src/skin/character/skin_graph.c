@@ -38,8 +38,7 @@ static void find_points(SkinGraph *graph, const Character *character, size_t lod
         count += is_skin[vertex];
     }
     Weld weld;
-    weld_init(&weld, character->bind.vertices_cm, body->vertex_count, character->thresholds.weld_cm,
-              is_skin);
+    weld_body(&weld, body, character->bind.vertices_cm, character->thresholds.weld_cm, is_skin);
     graph->points = NEW(SkinPoint, count);
     for (size_t group = 0; group < weld.group_count; group++)
         add_points(graph, character, weld_members(&weld, group));

@@ -15,7 +15,7 @@ enum { FEWEST_POINTS = 3 };
 typedef struct Finder {
     const Character *character;
     const Body *body;
-    const Vec3 *points_cm;
+    const Vec3 *points_cm; /* as bound, since a pose that the file is saved in may part twins */
     Boundary boundary;
     int *bone_of; /* for each node, the joint at or above it */
     Seams *seams;
@@ -256,7 +256,8 @@ static void weld_boundary(const Finder *finder)
 void seams_init(Seams *seams, const Character *character)
 {
     const Body *body = character->body;
-    Finder finder = {character, body, body->rest_cm, .bone_of = bones_of_nodes(body), seams};
+    Finder finder = {character, body, character->bind.vertices_cm, .bone_of = bones_of_nodes(body),
+                     seams};
     *seams = (Seams){0};
     boundary_init(&finder.boundary, body);
     weld_boundary(&finder);
