@@ -113,7 +113,7 @@ bool mesh_read_skinned(const Model *model, const bool *rigid, Mesh *mesh, Error 
     *mesh = (Mesh){0};
     MeshSurvey survey = {mesh};
     return survey_nodes(model, NULL, &survey, error) &&
-           (!rigid || survey.total.triangles == 0 || survey_nodes(model, rigid, &survey, error)) &&
+           (!rigid || survey_nodes(model, rigid, &survey, error)) &&
            read_surveyed(model, survey, error);
 }
 

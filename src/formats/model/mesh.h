@@ -50,8 +50,7 @@ typedef struct Mesh {
 /* Reads the meshes of the nodes that `rigid` marks and that have no skin. Linear in the vertices
  * and triangles. Free the mesh even after a failure. */
 bool mesh_read_rigid(const Model *model, const bool *rigid, Mesh *mesh, Error *error);
-/* The same, after every skinned mesh that is shown; without one it reads nothing. `rigid` may be
- * NULL. */
+/* The same, after every skinned mesh that is shown. `rigid` may be NULL. */
 bool mesh_read_skinned(const Model *model, const bool *rigid, Mesh *mesh, Error *error);
 void mesh_free(Mesh *mesh);
 

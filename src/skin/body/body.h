@@ -41,7 +41,7 @@ typedef struct Edge {
 typedef struct Body {
     Model *model;     /* which owns the path, nodes and order below */
     Mesh mesh;        /* which owns the primitives, bind positions and triangles */
-    Mesh unbound;     /* shown meshes that have weights, but whose nodes have no skin */
+    Mesh unbound;     /* shown meshes with no skin that have weights, or that no bone carries */
     const char *path; /* or the name given to bytes in memory */
     uint64_t hash;    /* of every file read */
     Engine engine;

@@ -1,5 +1,5 @@
 /* Which meshes make a body: the skinned ones that are shown, then the rigid ones that its bones
- * carry. A model with no skinned mesh has no parts. */
+ * carry. */
 #include "skin/body/parts.h"
 
 #include "base/memory.h"
@@ -23,7 +23,7 @@ static void bind_rigid_parts(Body *body)
     FOR_EACH (Primitive, part, body->mesh.primitives, body->mesh.primitive_count) {
         if (!part->is_rigid)
             continue;
-        if (part[-1].node != part->node)
+        if (part == body->mesh.primitives || part[-1].node != part->node)
             body->bindings[body->binding_count++] = (Binding){(int)part->node, affine_identity()};
         part->first_binding = body->binding_count - 1;
         part->binding_count = 1;
@@ -47,22 +47,47 @@ static void number_lods(Body *body)
     body->lod_count = below[MODEL_MAX_LODS] ? below[MODEL_MAX_LODS] : 1;
 }
 
+/* With no skinned mesh, a few props on a skeleton are a file of clips, and no robot. */
+static bool has_body(const Body *body)
+{
+    enum { FEWEST_PARTS = 5 };
+    size_t count = 0;
+    for (size_t node = 0; node < body->node_count; node++) {
+        const ModelNode *own = &body->nodes[node];
+        if (own->mesh != NO_MESH && own->skin != NO_SKIN && !own->is_hidden)
+            return true;
+        count += shows_unskinned_mesh(body, node) && own->is_in_skeleton;
+    }
+    return count >= FEWEST_PARTS;
+}
+
+static bool read_unbound(Body *body, bool with_scenery, Error *error)
+{
+    bool *is_unbound = NEW(bool, body->node_count);
+    for (size_t node = 0; node < body->node_count; node++) {
+        const ModelNode *own = &body->nodes[node];
+        is_unbound[node] = shows_unskinned_mesh(body, node) &&
+                           (own->has_weights || (with_scenery && !own->is_in_skeleton));
+    }
+    mesh_free(&body->unbound);
+    bool ok = mesh_read_rigid(body->model, is_unbound, &body->unbound, error);
+    free(is_unbound);
+    return ok;
+}
+
 bool body_read_parts(Body *body, Error *error)
 {
-    bool *is_rigid = NEW(bool, body->node_count), *is_unbound = NEW(bool, body->node_count);
-    for (size_t node = 0; node < body->node_count; node++) {
-        bool shows = shows_unskinned_mesh(body, node);
-        is_rigid[node] = shows && body->nodes[node].is_in_skeleton;
-        is_unbound[node] = shows && body->nodes[node].has_weights;
-    }
-    bool ok = mesh_read_skinned(body->model, is_rigid, &body->mesh, error) &&
-              (body->mesh.triangle_count == 0 ||
-               mesh_read_rigid(body->model, is_unbound, &body->unbound, error));
+    bool *is_rigid = NEW(bool, body->node_count);
+    for (size_t node = 0; node < body->node_count; node++)
+        is_rigid[node] = shows_unskinned_mesh(body, node) && body->nodes[node].is_in_skeleton;
+    bool ok = mesh_read_skinned(body->model, has_body(body) ? is_rigid : NULL, &body->mesh, error);
     free(is_rigid);
-    free(is_unbound);
-    if (ok) {
-        bind_rigid_parts(body);
-        number_lods(body);
-    }
-    return ok;
+    if (!ok)
+        return false;
+    bind_rigid_parts(body);
+    number_lods(body);
+    /* Scenery that is too large or broken is no reason to refuse the body in it. */
+    Error of_scenery;
+    return body->mesh.triangle_count == 0 || read_unbound(body, true, &of_scenery) ||
+           read_unbound(body, false, error);
 }

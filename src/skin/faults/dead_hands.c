@@ -322,13 +322,14 @@ static void add_json(const Body *body, const HandOwnership *hands, size_t count,
 typedef struct Census {
     BoneShare *shares;
     HandOwnership *hands;
-    size_t count, dead_count;
+    size_t count, dead_count, lod;
 } Census;
 
 static Census take_census(const Inspection *inspection, size_t lod, const char **cannot_tell)
 {
     const Character *character = inspection->character;
-    Census census = {count_shares(character, lod), NEW(HandOwnership, character->hands.count)};
+    Census census = {count_shares(character, lod), NEW(HandOwnership, character->hands.count),
+                     .lod = lod};
     for (size_t i = 0; i < character->hands.count; i++) {
         const Hand *hand = &character->hands.items[i];
         census.hands[i] = (HandOwnership){hand, census.shares + (hand->joints - character->joints),
@@ -371,6 +372,13 @@ static void inspect(const Inspection *inspection, Findings *findings)
     Finding *idle = findings_get(findings, rules[IDLE_FINGER].code);
     if (idle)
         text_add(&idle->detail, "; if that is meant, list them under \"lacks\" in the config");
+    Finding *dead = findings_get(findings, rules[DEAD_HAND].code);
+    if (dead && census.lod > 0) {
+        report_add_lod(character->body, census.lod, &dead->detail);
+        text_add(&dead->detail, rules[DEAD_HAND].meaning);
+    }
+    if (inspection->report)
+        report_add_lod(character->body, census.lod, inspection->report);
     if (inspection->report && census.count > 0)
         add_report(inspection, census.hands, census.count, findings, inspection->report);
     if (inspection->json)

@@ -2,16 +2,29 @@
 
 #include "base/memory.h"
 #include "skin/faults/diagnosis.h"
+#include "skin/faults/rigid_parts.h"
 
 enum { SHOWN = 10 };
 
 void report_add_ends(const Character *character, Edge ends, Text *text)
 {
-    text_addf(text, "; %u follows ", ends.a);
+    text_add(text, "; ");
+    report_add_lod(character->body, body_lod_of(character->body, ends.a), text);
+    text_addf(text, "%u follows ", ends.a);
     character_add_bones(character, ends.a, text);
     text_addf(text, "; %u follows ", ends.b);
     character_add_bones(character, ends.b, text);
     text_add(text, "\n");
+}
+
+void report_add_lod(const Body *body, size_t lod, Text *text)
+{
+    FOR_EACH (const Primitive, part, body->primitives, lod > 0 ? body->primitive_count : 0) {
+        if (part->lod == lod) {
+            text_addf(text, "in LOD %zu (%s), ", lod, body->nodes[part->node].name);
+            return;
+        }
+    }
 }
 
 void report_add_rest(size_t count, size_t shown, Text *text)
@@ -79,7 +92,9 @@ static void add_bones(const Body *body, const Finding *finding, Text *text)
 
 static void add_vertices(const Character *character, const Finding *finding, Text *text)
 {
-    text_add(text, "  vertices ");
+    text_add(text, "  ");
+    report_add_lod(character->body, body_lod_of(character->body, finding->worst_items.a), text);
+    text_add(text, "vertices ");
     report_add_numbers(finding->items, finding->count, SHOWN, text);
     if (body_is_weighted(character->body, finding->worst_items.a)) {
         text_addf(text, "; vertex %u follows ", finding->worst_items.a);
@@ -94,6 +109,14 @@ static void add_vertices(const Character *character, const Finding *finding, Tex
         text_add(text, "\n");
     }
     report_add_rest(finding->place_count, SHOWN, text);
+    RigidPart part;
+    if (rigid_part_at_fault(character, finding->worst_items.a, &part)) {
+        char *message = rigid_part_message(character->body, part);
+        char *fix = rigid_part_fix(character->body, part);
+        text_addf(text, "  %s; %s\n", message, fix);
+        free(message);
+        free(fix);
+    }
 }
 
 static void add_finding(const Character *character, const Finding *finding, Text *text)

@@ -20,6 +20,8 @@ enum { BLAMED_VERTICES_LISTED = 12 };
 
 /* Adds "; A follows BONES; B follows BONES" and a newline. */
 void report_add_ends(const Character *character, Edge ends, Text *text);
+/* Adds "in LOD 2 (MESH), ", or nothing for the full detail. */
+void report_add_lod(const Body *body, size_t lod, Text *text);
 /* Adds the line "  and N more", if there are more. */
 void report_add_rest(size_t count, size_t shown, Text *text);
 /* Adds up to `most` numbers, as "3, 5 and 8 more". */

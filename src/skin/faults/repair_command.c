@@ -34,11 +34,21 @@ static void add_ranges(const Character *character, Text *text)
         }
 }
 
+/* A rigid mesh has no weights to mend. */
+static bool has_weights(const Body *body, const Finding *finding)
+{
+    bool found = finding->rule->subject != OF_VERTICES;
+    for (size_t i = 0; i < finding->count && !found; i++)
+        found = !body_is_rigid(body, finding->items[i]);
+    return found;
+}
+
 void findings_add_repair(const Character *character, const Findings *findings, Text *text)
 {
     bool helps = false;
     for (size_t i = 0; i < findings->count; i++)
-        helps |= finding_is_for_repair(&findings->items[i]);
+        helps |= finding_is_for_repair(&findings->items[i]) &&
+                 has_weights(character->body, &findings->items[i]);
     if (!helps)
         return;
     const Body *body = character->body;

@@ -5,6 +5,7 @@
 #include "base/sets.h"
 #include "harness/cause_labels.h"
 #include "skin/faults/finding_report.h"
+#include "skin/faults/rigid_parts.h"
 #include "skin/faults/symptom.h"
 
 enum { MOST_BONES = 8, MOST_BLAMED = 3 };
@@ -284,13 +285,34 @@ static void blame_heaviest(const Body *body, uint32_t vertex, Symptom *symptom)
         add_bone(body, influence_heaviest(body_influences(body, vertex))->node, symptom);
 }
 
-/* A mesh with no skin has no weights to paint. */
-static void blame_parent(const Body *body, int home, Symptom *symptom)
+static void blame_parent(const Body *body, RigidPart part, Symptom *symptom)
 {
     symptom->cause = CAUSE_HIERARCHY;
+    symptom->rank = RANK_HIERARCHY;
+    free(symptom->message);
     free(symptom->fix);
-    symptom->fix = text_format("the mesh has no skin; parent it to the bone that it lies on, %s",
-                               body->nodes[home].name);
+    symptom->message = rigid_part_message(body, part);
+    symptom->fix = rigid_part_fix(body, part);
+    cJSON_Delete(symptom->bones);
+    symptom->bones = cJSON_CreateArray();
+    add_bone(body, part.parent, symptom);
+    add_bone(body, part.due, symptom);
+}
+
+/* A fault that the full detail shares is the mesh's, and not one level's. */
+static void name_lod(const Spread *spread, Symptom *symptom)
+{
+    const Body *body = spread->map->character->body;
+    size_t fullest = body->lod_count - 1;
+    FOR_EACH (const uint32_t, vertex, spread->finding->items, spread->finding->count)
+        if (lies_in(spread, *vertex, symptom) && body_lod_of(body, *vertex) < fullest)
+            fullest = body_lod_of(body, *vertex);
+    Text message = {0};
+    report_add_lod(body, fullest, &message);
+    text_add(&message, symptom->message);
+    free(symptom->message);
+    symptom->message = text_copy(message.data);
+    text_free(&message);
 }
 
 static void add_stretch(const Spread *spread, uint32_t stretch, Symptoms *symptoms)
@@ -312,9 +334,11 @@ static void add_stretch(const Spread *spread, uint32_t stretch, Symptoms *sympto
         if (isnan(symptom->harm_cm) && symptom->severity == SEVERITY_ERROR &&
             placement->harm_cm > 0)
             symptom->harm_cm = placement->harm_cm;
-        if (body_primitive_of(body, farthest)->is_rigid && placement->home != NO_NODE)
-            blame_parent(body, placement->home, symptom);
+        RigidPart part;
+        if (rigid_part_at_fault(character, farthest, &part))
+            blame_parent(body, part, symptom);
     }
+    name_lod(spread, symptom);
     if (!symptom->bones->child) {
         blame_heaviest(body, worst.a, symptom);
         blame_heaviest(body, worst.b, symptom);
