@@ -53,10 +53,21 @@ static bool pose_at_rest(Body *body, Error *error)
     return true;
 }
 
+static void find_bones(Body *body)
+{
+    body->bone_of = NEW(int, body->node_count);
+    for (size_t i = 0; i < body->node_count; i++) {
+        int node = body->order[i], parent = body->nodes[node].parent;
+        bool is_own = body->nodes[node].is_joint || parent == NO_NODE;
+        body->bone_of[node] = is_own ? node : body->bone_of[parent];
+    }
+}
+
 static bool read_body(Body *body, const BodyOptions *options, Error *error)
 {
     const Model *model = body->model;
     Mesh *mesh = &body->mesh;
+    find_bones(body);
     if (!pose_at_rest(body, error) || !body_read_parts(body, error))
         return false;
     if (mesh->triangle_count == 0 && !options->allow_no_skin)
@@ -114,6 +125,7 @@ void body_free(Body *body)
         return;
     free(body->rest_local);
     free(body->rest_world);
+    free(body->bone_of);
     free(body->rest_cm);
     free(body->influence_start);
     free(body->influences);

@@ -53,6 +53,7 @@ typedef struct Body {
     Transform *rest_local; /* the file's default pose */
     Affine *rest_world;
     size_t joint_count; /* nodes that are joints */
+    int *bone_of; /* for each node, the joint at or nearest above it; or else its tree's root */
 
     size_t binding_count;
     Binding *bindings; /* the model's, then one on the node of each rigid part */

@@ -334,7 +334,7 @@ size_t character_add_stray_bones(const Character *character, Text *text)
     const Body *body = character->body;
     bool *stray = NEW(bool, body->node_count);
     for (size_t i = 0; i < body->influence_start[body->vertex_count]; i++) {
-        int node = body->influences[i].node;
+        int node = body->bone_of[body->influences[i].node];
         stray[node] = character->node_in_hand[node] && !character_joint_at(character, node);
     }
     size_t count = 0;

@@ -170,7 +170,7 @@ static bool has_unknown_fingers(const Character *character, const Hand *hand)
     skeleton_mark_below(&character->skeleton, below);
     below[hand->joints[0].node] = false;
     for (size_t i = 0; !found && i < body->influence_start[body->vertex_count]; i++)
-        found = below[body->influences[i].node];
+        found = below[body->bone_of[body->influences[i].node]];
     free(below);
     return found;
 }

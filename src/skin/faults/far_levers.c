@@ -103,7 +103,7 @@ static void measure_vertex(const Character *character, const Midline *const *mid
     Lever worst = {.node = NO_NODE};
     bool crosses = false;
     for (size_t i = 0; i < list.count; i++) {
-        int node = list.items[i].node;
+        int node = body->bone_of[list.items[i].node];
         if (!character_hand_moves_node(character, node))
             continue;
         Lever lever = {vertex, node, list.items[i].weight,

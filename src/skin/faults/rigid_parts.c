@@ -5,13 +5,6 @@
 /* A part's ends lie on the bones next to its own. */
 static const double most_share = 2.0 / 3;
 
-static int bone_above(const Body *body, int node)
-{
-    while (!body->nodes[node].is_joint)
-        node = body->nodes[node].parent;
-    return node;
-}
-
 int bone_under_most(const Character *character, double *area_cm2)
 {
     const Skeleton *skeleton = &character->skeleton;
@@ -54,7 +47,7 @@ bool rigid_part_at_fault(const Character *character, uint32_t vertex, RigidPart 
     if (!body_is_rigid(body, vertex))
         return false;
     size_t node = body_primitive_of(body, vertex)->node;
-    *part = (RigidPart){(int)node, bone_above(body, (int)node), due_bone(character, node)};
+    *part = (RigidPart){(int)node, body->bone_of[node], due_bone(character, node)};
     part->due = part->due == NO_NODE ? part->parent : part->due;
     return part->due != part->parent || character->placements[vertex].share > 1;
 }

@@ -17,19 +17,8 @@ typedef struct Finder {
     const Body *body;
     const Vec3 *points_cm; /* as bound, since a pose that the file is saved in may part twins */
     Boundary boundary;
-    int *bone_of; /* for each node, the joint at or above it */
     Seams *seams;
 } Finder;
-
-static int *bones_of_nodes(const Body *body)
-{
-    int *bone_of = NEW(int, body->node_count);
-    for (size_t i = 0; i < body->node_count; i++) {
-        int node = body->order[i], parent = body->nodes[node].parent;
-        bone_of[node] = body->nodes[node].is_joint || parent == NO_NODE ? node : bone_of[parent];
-    }
-    return bone_of;
-}
 
 static bool bound_alike(const Body *body, uint32_t a, uint32_t b)
 {
@@ -48,7 +37,7 @@ static double weight_on(const Finder *finder, uint32_t vertex, int bone)
     InfluenceList list = body_influences(finder->body, vertex);
     double weight = 0;
     FOR_EACH (const Influence, it, list.items, list.count)
-        weight += finder->bone_of[it->node] == bone ? it->weight : 0;
+        weight += finder->body->bone_of[it->node] == bone ? it->weight : 0;
     return weight;
 }
 
@@ -59,7 +48,7 @@ static double weight_difference(const Finder *finder, uint32_t a, uint32_t b)
     for (int end = 0; end < 2; end++) {
         InfluenceList list = body_influences(finder->body, end ? a : b);
         FOR_EACH (const Influence, it, list.items, list.count) {
-            int bone = finder->bone_of[it->node];
+            int bone = finder->body->bone_of[it->node];
             most = fmax(most, fabs(weight_on(finder, a, bone) - weight_on(finder, b, bone)));
         }
     }
@@ -256,8 +245,7 @@ static void weld_boundary(const Finder *finder)
 void seams_init(Seams *seams, const Character *character)
 {
     const Body *body = character->body;
-    Finder finder = {character, body, character->bind.vertices_cm, .bone_of = bones_of_nodes(body),
-                     seams};
+    Finder finder = {character, body, character->bind.vertices_cm, .seams = seams};
     *seams = (Seams){0};
     boundary_init(&finder.boundary, body);
     weld_boundary(&finder);
@@ -276,7 +264,6 @@ void seams_init(Seams *seams, const Character *character)
         drop_loose_parts(body, seams);
     }
     boundary_free(&finder.boundary);
-    free(finder.bone_of);
 }
 
 void seams_free(Seams *seams)
