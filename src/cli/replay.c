@@ -85,7 +85,7 @@ static Exit tell(const Args *args, const Check *check, const Ruling *ruling, con
     const Example *example = &replay->example;
     const char *doubt = doubt_about(property, replay);
     Verdict verdict = example->failed ? VERDICT_FAIL : doubt ? VERDICT_INCONCLUSIVE : VERDICT_PASS;
-    if (verdict == VERDICT_PASS && ruling && ruling->held_count > 0) {
+    if (verdict == VERDICT_PASS && ruling && ruling->waived.length) {
         verdict = VERDICT_WAIVED;
         doubt = ruling->waived.data;
     }

@@ -247,51 +247,25 @@ void bench_print(const Run *run, const BenchList *list)
         measure_phrase(run->duration_s, "s").text);
 }
 
-static void print_names(const char *label, const cJSON *names)
+static void print_findings(const StoredFindings *findings)
 {
-    const cJSON *name;
-    cJSON_ArrayForEach (name, names)
-        say("%s%s%s", name == names->child ? label : ", ", name->valuestring,
-            name->next ? "" : "\n");
-}
-
-static void print_finding(const cJSON *finding, const char *heading)
-{
-    say("\n");
-    say_verdict(heading, 0);
-    say(": %s of %s: %s (finding %.0f)\n  %s\n", json_string_or(finding, "where", ""),
-        json_string_or(finding, "body", ""), json_string_or(finding, "code", ""),
-        json_number_or(finding, "finding", 0), json_string_or(finding, "message", ""));
-    double harm_cm = json_number_or(finding, "harm_cm", NAN);
-    if (!isnan(harm_cm))
-        say("  Harm: %s\n", measure_phrase(harm_cm, "cm").text);
-    if (json_get(finding, "pose"))
-        say("  In the pose: %s\n", json_string_or(finding, "pose", ""));
-    if (json_get(finding, "clip"))
-        say("  In the clip: %s, at %.4g s\n", json_string_or(finding, "clip", ""),
-            json_number_or(finding, "time_s", 0));
-    say("  Cause: %s\n", json_string_or(finding, "cause", ""));
-    print_names("  Bones: ", json_get(finding, "bones"));
-    say("  Fix: %s\n", json_string_or(finding, "fix", ""));
-}
-
-static void print_findings(const cJSON *findings)
-{
-    const cJSON *finding;
-    cJSON_ArrayForEach (finding, findings) {
-        const char *severity = json_string_or(finding, "severity", "");
-        if (cJSON_IsTrue(json_get(finding, "waived")))
-            print_finding(finding, verdict_name(VERDICT_WAIVED));
-        else if (!text_equal(severity, "note"))
-            print_finding(finding, severity);
+    for (size_t i = 0; i < findings->count; i++) {
+        const StoredFinding *finding = &findings->items[i];
+        if (!finding_heading(finding))
+            continue;
+        char *facts = finding_facts(finding);
+        say_verdict(finding_heading(finding), 0);
+        say(": %s of %s (finding %zu, %s)\n  %s.\n  %s\n  Fix: %s\n\n", finding->where,
+            finding->body, i + 1, finding->code, finding->message, facts, finding->fix);
+        free(facts);
     }
 }
 
 static void print_sweep(const Report *report, const char *html_path)
 {
     const Run *run = &report->run;
+    print_findings(&report->findings);
     print_table(&report->results);
-    print_findings(report->findings);
     for (size_t i = 0; i < report->results.count; i++) {
         const Result *result = &report->results.results[i];
         if (!is_problem(result) || was_told(&report->results, result))

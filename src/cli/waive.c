@@ -6,7 +6,7 @@
 #include "cli/stored_failure.h"
 #include "config/waiver_edit.h"
 #include "report/wording.h"
-#include "run/plan_waivers.h"
+#include "run/finding_waivers.h"
 
 /* Another seed finds a somewhat worse case of the same fault. */
 static const double CEILING_FACTOR = 2;
@@ -14,6 +14,10 @@ static const double CEILING_FACTOR = 2;
 static const Option options[] = {
     {"--reason", "TEXT", "Why the failure may ship"},
     {"--until", "DATE", "The last day on which it may, as YYYY-MM-DD"},
+    {"--finding", "N", "Waive the finding that the run gave this number", true},
+    {"--run", "RUN", "The run of those findings (default: the latest)"},
+    {"--pose", "NAME", "Waive the findings in this named pose only"},
+    {"--clip", "NAME", "Waive the findings in this clip only"},
     {"--hand", "l|r", "The region's hand (default: the one that is worse)"},
     {"--bones", "GLOBS", "The region's bones, between commas (default: those at fault)", true},
     {"--ceiling", "X", "With no body: the most that a case may measure (default: twice this one)"},
@@ -106,21 +110,121 @@ static bool draft_from_plan(const Args *args, const Failure *failure, const Plan
     return ok;
 }
 
+static bool draft_diagnosis(Waiver waiver, const Diagnosis *diagnosis, cJSON *entries, Error *error)
+{
+    if (!diagnosis)
+        return error_set(error, "the body does not show it now; if only rare poses do, waive the "
+                                "number of its failure");
+    char *where = diagnosis_where(diagnosis);
+    cJSON *faults = waiver_measure_finding(&waiver, diagnosis);
+    waiver.finding = diagnosis->lead->code;
+    waiver.where = where;
+    waiver.bones = diagnosis->lead->bones;
+    waiver.faults = faults;
+    bool ok = faults->child ||
+              error_set(error, "it does not show in the %s '%s'", waiver.pose ? "pose" : "clip",
+                        waiver.pose ? waiver.pose : waiver.clip);
+    if (ok) {
+        cJSON *entry = waiver_to_json(&waiver);
+        cJSON_AddItemToArray(entries, entry);
+        ok = waiver_read(entry, &waiver, error);
+    }
+    cJSON_Delete(faults);
+    free(where);
+    return ok;
+}
+
+static bool draft_from_exam(const Args *args, const StoredFinding *finding, const Plan *plan,
+                            cJSON *entries, Error *error)
+{
+    const Ruling *ruling = plan_ruling(plan, 0);
+    const Check *check = ruling ? &ruling->whole : plan->checks.checks;
+    if (!plan->checks.count || !check->fixture)
+        return error_set(error, "its body cannot be judged now");
+    Waiver waiver = {NULL,
+                     check->body,
+                     args_string(args, "--reason", ""),
+                     args_string(args, "--until", ""),
+                     .pose = args_string(args, "--pose", NULL),
+                     .clip = args_string(args, "--clip", NULL)};
+    SkinExam *exam = skin_exam_new(check->fixture);
+    const Diagnosis *diagnosis = skin_exam_find(exam, finding->code, finding->where);
+    bool ok = diagnosis && !skin_exam_includes(exam, diagnosis, &exam->notes)
+                  ? error_set(error, "it lies in no skin or bone that a waiver could leave out")
+                  : draft_diagnosis(waiver, diagnosis, entries, error);
+    skin_exam_free(exam);
+    return ok;
+}
+
 /* It runs with the settings that found it, as a replay does. */
-static bool draft(const Args *args, const char *name, cJSON *entries, Error *error)
+static bool open_failure(const Args *args, StoredFailure *stored, Error *error)
+{
+    stored->config.json = cJSON_Duplicate(stored->failure.config, true);
+    return setup_lay_flags_over(args, SECTION_SOLVER, stored->config.json, error) &&
+           stored_failure_configure(args, stored, error) &&
+           plan_open(&stored->config, &stored->plan, &stored->now, error);
+}
+
+static bool draft_failure(const Args *args, const char *name, cJSON *entries, Error *error)
 {
     StoredFailure stored;
-    bool ok = stored_failure_load(args, name, &stored, error);
-    if (ok) {
-        stored.config.json = cJSON_Duplicate(stored.failure.config, true);
-        ok = (setup_lay_flags_over(args, SECTION_SOLVER, stored.config.json, error) &&
-              stored_failure_configure(args, &stored, error) &&
-              plan_open(&stored.config, &stored.plan, &stored.now, error) &&
-              draft_from_plan(args, &stored.failure, &stored.plan, entries, error)) ||
-             error_at(error, "failure %s", name);
-    }
+    bool ok = stored_failure_load(args, name, &stored, error) &&
+              ((open_failure(args, &stored, error) &&
+                draft_from_plan(args, &stored.failure, &stored.plan, entries, error)) ||
+               error_at(error, "failure %s", name));
     stored_failure_free(&stored);
     return ok;
+}
+
+static bool draft_finding(const Args *args, const Report *report, const char *name, cJSON *entries,
+                          Error *error)
+{
+    char *end;
+    long long number = strtoll(name, &end, 10);
+    if (*end || number < 1 || (size_t)number > report->findings.count)
+        return error_set(error, "run %lld has %zu findings, numbered from 1",
+                         (long long)report->run.id, report->findings.count);
+    const StoredFinding *finding = &report->findings.items[number - 1];
+    if (!finding->is_waived && !text_equal(finding->severity, severity_names[SEVERITY_ERROR]))
+        return error_set(error, "a %s never gates, so it needs no waiver", finding->severity);
+    int64_t failure = store_failure_of_finding(report->store, report->run.id, number);
+    if (!failure)
+        return error_set(error, "no case shows it; see what the run says of it");
+    StoredFailure stored = {0};
+    bool ok =
+        failure_from_store(report->store, failure, &stored.failure, &stored.found_in, error) &&
+        open_failure(args, &stored, error) &&
+        draft_from_exam(args, finding, &stored.plan, entries, error);
+    stored_failure_free(&stored);
+    return ok;
+}
+
+static bool draft_findings(const Args *args, cJSON *entries, Error *error)
+{
+    Report report = {0};
+    Store *store = database_open(args, STORE_MUST_EXIST, error);
+    bool ok = store && report_load(store, args_string(args, "--run", "latest"), &report, error);
+    const char *name;
+    for (int i = 0; ok && (name = args_nth(args, "--finding", i)); i++)
+        ok = draft_finding(args, &report, name, entries, error) ||
+             error_at(error, "finding %s", name);
+    report_free(&report);
+    store_close(store);
+    return ok;
+}
+
+static bool check_choice(const Args *args, Error *error)
+{
+    static const char *const own[2][3] = {{"--hand", "--bones", "--ceiling"},
+                                          {"--run", "--pose", "--clip"}};
+    bool by_finding = args_has(args, "--finding");
+    if (by_finding == (args->operand_count > 0))
+        return error_set(error, "give either --finding N or the numbers of failures");
+    for (size_t i = 0; i < COUNT_OF(*own); i++)
+        if (args_has(args, own[!by_finding][i]))
+            return error_set(error, "%s %s --finding", own[!by_finding][i],
+                             by_finding ? "does not go with" : "needs");
+    return true;
 }
 
 static bool check_terms(const Args *args, Error *error)
@@ -142,8 +246,11 @@ static void say_entries(const cJSON *entries, const char *path, int replaced)
         waiver_read(entry, &waiver, &checked_before);
         Text scope = {0};
         waiver_add_scope(&waiver, &scope);
-        say("Waived %s%s%s: %s %s\n", waiver.property, waiver.body ? " on " : "",
-            waiver.body ? waiver.body : "", measure_phrase(waiver.value, "").text, scope.data);
+        say("Waived %s%s%s: ", waiver_subject(&waiver), waiver.body ? " on " : "",
+            waiver.body ? waiver.body : "");
+        if (!waiver.finding)
+            say("%s ", measure_phrase(waiver.value, "").text);
+        say("%s\n", scope.data);
         text_free(&scope);
     }
     say("Wrote %s", path);
@@ -158,9 +265,10 @@ static Exit run(const Args *args, Error *error)
         args_has(args, "--print") ? NULL : args_string(args, "--config", DEFAULT_CONFIG);
     cJSON *json = cJSON_CreateObject(), *entries = cJSON_AddArrayToObject(json, "waivers");
     int replaced = 0;
-    bool ok = check_terms(args, error);
+    bool ok = check_choice(args, error) && check_terms(args, error) &&
+              (args->operand_count > 0 || draft_findings(args, entries, error));
     for (int i = 0; ok && i < args->operand_count; i++)
-        ok = draft(args, args->operands[i], entries, error);
+        ok = draft_failure(args, args->operands[i], entries, error);
     ok = ok && (!path || waivers_add_to_file(path, entries, &replaced, error));
     if (ok && path && !args_has(args, "--json")) {
         say_entries(entries, path, replaced);
@@ -176,13 +284,13 @@ static Exit run(const Args *args, Error *error)
 
 const Command waive_command = {
     .name = "waive",
-    .operands = "FAILURE...",
+    .operands = "[FAILURE...]",
     .summary = "Let known failures ship until a date",
-    .details = "FAILURE is the number that a run printed for a worst input, or an exported file.\n"
-               "It is replayed, and added to the config with its region: the hand and the bones\n"
+    .details = "A finding's waiver covers all its properties. FAILURE, the number that a run\n"
+               "printed for a worst input or an exported file, waives one property in the region\n"
                "at fault. Runs still fail if it gets worse, if anything else fails, or once the\n"
                "date has passed.",
-    .example = "rigproof waive 12 --reason \"the glove hides it\" --until 2099-06-30",
+    .example = "rigproof waive --finding 1 --reason \"the glove hides it\" --until 2099-06-30",
     .options = {options, subject_options, database_options, json_options},
     .run = run,
 };

@@ -20,7 +20,8 @@ static void narrow_waivers(cJSON *config, const Failure *failure)
         Error ignored;
         next = entry->next;
         if (!waiver_read(entry, &waiver, &ignored) ||
-            !waiver_names(&waiver, failure->property, failure->body))
+            !(waiver_names(&waiver, failure->property, failure->body) ||
+              waiver_spans_body(&waiver, failure->body)))
             cJSON_Delete(cJSON_DetachItemViaPointer(waivers, entry));
     }
     if (waivers && !waivers->child)

@@ -6,6 +6,9 @@
 
 #include "config/config.h"
 #include "os/clock.h"
+#include "os/glob.h"
+#include "skin/character/body_part.h"
+#include "skin/checks/edition.h"
 
 bool waiver_date_check(const char *date, Error *error)
 {
@@ -53,7 +56,10 @@ static bool read_failure(const cJSON *json, Waiver *waiver, Error *error)
 
 static bool read_region(const cJSON *json, Waiver *waiver, Error *error)
 {
+    waiver->edition = FIRST_SKIN_EDITION;
     if (!json_read_string(json, "body", JSON_REQUIRED, &waiver->body, error) ||
+        !json_read_integer(json, "edition", JSON_OPTIONAL, FIRST_SKIN_EDITION, SKIN_EDITION,
+                           &waiver->edition, error) ||
         !json_read_string(json, "hand", JSON_OPTIONAL, &waiver->hand, error) ||
         !json_read_strings(json, "bones", &waiver->bones, error) ||
         !json_read_integer(json, "extent", JSON_REQUIRED, 0, UINT32_MAX, &waiver->extent, error))
@@ -64,15 +70,53 @@ static bool read_region(const cJSON *json, Waiver *waiver, Error *error)
            error_set(error, "bones: must name the region's bones; 'rigproof waive' finds them");
 }
 
+static bool read_fault(const cJSON *json, Error *error)
+{
+    int64_t extent;
+    double harm_cm;
+    return json_check_keys(json, (const char *const[]){"extent", "harm_cm", NULL}, error) &&
+           json_read_integer(json, "extent", JSON_REQUIRED, 0, UINT32_MAX, &extent, error) &&
+           json_read_number(json, "harm_cm", JSON_OPTIONAL, &harm_cm, error);
+}
+
+static bool read_finding(const cJSON *json, Waiver *waiver, Error *error)
+{
+    static const char *const keys[] = {"finding", "where", "body",   "reason",  "until", "pose",
+                                       "clip",    "bones", "faults", "edition", NULL};
+    if (!json_check_keys(json, keys, error) || !read_terms(json, waiver, error) ||
+        !json_read_string(json, "finding", JSON_REQUIRED, &waiver->finding, error) ||
+        !json_read_string(json, "where", JSON_REQUIRED, &waiver->where, error) ||
+        !json_read_string(json, "body", JSON_REQUIRED, &waiver->body, error) ||
+        !json_read_string(json, "pose", JSON_OPTIONAL, &waiver->pose, error) ||
+        !json_read_string(json, "clip", JSON_OPTIONAL, &waiver->clip, error) ||
+        !json_read_strings(json, "bones", &waiver->bones, error) ||
+        !json_read_object(json, "faults", JSON_OPTIONAL, &waiver->faults, error))
+        return false;
+    if (waiver->pose && waiver->clip)
+        return error_set(error, "has a pose and a clip; give each its own waiver");
+    if (cJSON_GetArraySize(waiver->faults) == 0)
+        return error_set(error, "faults: must say what the finding measures; 'rigproof waive "
+                                "--finding' writes that");
+    const cJSON *fault;
+    cJSON_ArrayForEach (fault, waiver->faults)
+        if (!read_fault(fault, error))
+            return error_at(error, "faults: %s", fault->string);
+    return json_read_integer(json, "edition", JSON_REQUIRED, SKIN_EDITION, SKIN_EDITION,
+                             &waiver->edition, error);
+}
+
 bool waiver_read(const cJSON *json, Waiver *waiver, Error *error)
 {
-    static const char *const of_skin[] = {"property", "reason", "until", "input",  "value",
-                                          "body",     "hand",   "bones", "extent", NULL};
+    static const char *const of_skin[] = {"property", "reason",  "until", "input",
+                                          "value",    "body",    "hand",  "bones",
+                                          "extent",   "edition", NULL};
     static const char *const of_others[] = {"property", "reason",  "until", "input",
                                             "value",    "ceiling", NULL};
     *waiver = (Waiver){0};
     if (!cJSON_IsObject(json))
         return error_set(error, "must be an object; 'rigproof waive' writes one");
+    if (json_get(json, "finding"))
+        return read_finding(json, waiver, error);
     if (!json_read_string(json, "property", JSON_REQUIRED, &waiver->property, error))
         return false;
     bool is_skin = text_starts_with(waiver->property, "skin.");
@@ -91,8 +135,42 @@ bool waiver_names(const Waiver *waiver, const char *property, const char *body)
     return text_equal(waiver->property, property) && config_same_path(waiver->body, body);
 }
 
+bool waiver_spans_body(const Waiver *waiver, const char *body)
+{
+    return body && config_same_path(waiver->body, body) &&
+           (waiver->finding || waiver->edition != SKIN_EDITION);
+}
+
+bool waivers_share_finding(const Waiver *a, const Waiver *b)
+{
+    return a->finding && b->finding &&
+           (json_get(a->faults, b->finding) || json_get(b->faults, a->finding)) &&
+           (text_equal(a->where, b->where) || part_set_named(a->where) & part_set_named(b->where));
+}
+
+bool waiver_has_bone(const Waiver *waiver, const char *name)
+{
+    const cJSON *pattern;
+    cJSON_ArrayForEach (pattern, waiver->bones)
+        if (text_equal(pattern->valuestring, name) || glob_matches(pattern->valuestring, name))
+            return true;
+    return false;
+}
+
+const char *waiver_subject(const Waiver *waiver)
+{
+    return waiver->finding ? waiver->finding : waiver->property;
+}
+
 void waiver_add_scope(const Waiver *waiver, Text *text)
 {
+    if (waiver->finding) {
+        text_add(text, waiver->where);
+        if (waiver->pose || waiver->clip)
+            text_addf(text, ", only in the %s '%s'", waiver->pose ? "pose" : "clip",
+                      waiver->pose ? waiver->pose : waiver->clip);
+        return;
+    }
     if (!waiver->body) {
         text_addf(text, "with a ceiling of %.4g", waiver->ceiling);
         return;
@@ -112,6 +190,7 @@ char *waiver_expiry(const cJSON *entry)
         return NULL;
     return text_format("the waiver of %s%s%s expired after %s (%s); mend the failure and remove "
                        "the waiver, or renew it",
-                       json_string_or(entry, "property", ""), body ? " on " : "", body ? body : "",
-                       until, json_string_or(entry, "reason", ""));
+                       json_string_or(entry, "property", json_string_or(entry, "finding", "")),
+                       body ? " on " : "", body ? body : "", until,
+                       json_string_or(entry, "reason", ""));
 }

@@ -5,8 +5,8 @@
 
 /* Points into its JSON. */
 typedef struct Waiver {
-    const char *property;
-    const char *body; /* or NULL */
+    const char *property; /* or NULL for a finding */
+    const char *body;     /* or NULL */
     const char *reason;
     const char *until; /* YYYY-MM-DD: the last day on which it holds, in UTC */
     const cJSON *input;
@@ -15,13 +15,25 @@ typedef struct Waiver {
     const char *hand; /* "l", "r", or NULL for both */
     const cJSON *bones;
     int64_t extent;
-    double ceiling; /* without one: the most that a case may measure */
+    int64_t edition; /* of the skin checks that measured it */
+    double ceiling;  /* without one: the most that a case may measure */
+    /* Of a finding: its code and place, `bones` to blame, and for each rule what that measured. */
+    const char *finding, *where;
+    const char *pose, *clip; /* the only one that it holds in, or NULL */
+    const cJSON *faults;
 } Waiver;
 
 /* One entry of a config's "waivers". */
 bool waiver_read(const cJSON *json, Waiver *waiver, Error *error);
 /* `body` is NULL for a property that is about none. */
 bool waiver_names(const Waiver *waiver, const char *property, const char *body);
+/* Whether it is of that body, and covers its fault in every property. */
+bool waiver_spans_body(const Waiver *waiver, const char *body);
+/* Whether both name one finding, were they of one body. Its code and its name may have changed. */
+bool waivers_share_finding(const Waiver *a, const Waiver *b);
+bool waiver_has_bone(const Waiver *waiver, const char *name);
+/* Its property, or its finding's code. */
+const char *waiver_subject(const Waiver *waiver);
 /* Adds what it covers, as "at the right hand on ring_02_r, ring_03_r". */
 void waiver_add_scope(const Waiver *waiver, Text *text);
 

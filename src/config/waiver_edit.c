@@ -5,9 +5,29 @@
 #include "config/config.h"
 #include "os/file.h"
 #include "os/json_file.h"
+#include "skin/checks/edition.h"
+
+static cJSON *finding_to_json(const Waiver *waiver)
+{
+    cJSON *json = cJSON_CreateObject();
+    json_add_string(json, "finding", waiver->finding);
+    json_add_string(json, "where", waiver->where);
+    json_add_string(json, "body", waiver->body);
+    if (waiver->pose || waiver->clip)
+        json_add_string(json, waiver->pose ? "pose" : "clip",
+                        waiver->pose ? waiver->pose : waiver->clip);
+    json_add_string(json, "reason", waiver->reason);
+    json_add_string(json, "until", waiver->until);
+    cJSON_AddItemToObject(json, "bones", cJSON_Duplicate(waiver->bones, true));
+    cJSON_AddItemToObject(json, "faults", cJSON_Duplicate(waiver->faults, true));
+    cJSON_AddNumberToObject(json, "edition", SKIN_EDITION);
+    return json;
+}
 
 cJSON *waiver_to_json(const Waiver *waiver)
 {
+    if (waiver->finding)
+        return finding_to_json(waiver);
     cJSON *json = cJSON_CreateObject();
     json_add_string(json, "property", waiver->property);
     if (waiver->body)
@@ -19,6 +39,7 @@ cJSON *waiver_to_json(const Waiver *waiver)
     if (waiver->body) {
         cJSON_AddItemToObject(json, "bones", cJSON_Duplicate(waiver->bones, true));
         cJSON_AddNumberToObject(json, "extent", (double)waiver->extent);
+        cJSON_AddNumberToObject(json, "edition", SKIN_EDITION);
     } else {
         cJSON_AddNumberToObject(json, "ceiling", waiver->ceiling);
     }
@@ -31,8 +52,9 @@ void waivers_fold_inputs(cJSON *entries)
 {
     cJSON *entry;
     cJSON_ArrayForEach (entry, entries) {
-        char *line = json_print(json_get(entry, "input"), JSON_COMPACT);
-        cJSON_ReplaceItemInObjectCaseSensitive(entry, "input", cJSON_CreateRaw(line));
+        const char *key = json_get(entry, "input") ? "input" : "faults";
+        char *line = json_print(json_get(entry, key), JSON_COMPACT);
+        cJSON_ReplaceItemInObjectCaseSensitive(entry, key, cJSON_CreateRaw(line));
         free(line);
     }
 }
@@ -60,7 +82,10 @@ static bool supersedes(const cJSON *entry, const cJSON *old_entry, const char *f
     bool same = waiver_read(entry, &new, &checked_before) &&
                 waiver_read(copy, &old, &checked_before) &&
                 waiver_names(&old, new.property, new.body) && text_equal(old.hand, new.hand);
-    if (same) {
+    if (same && new.finding) {
+        same = waivers_share_finding(&old, &new) && text_equal(old.pose, new.pose) &&
+               text_equal(old.clip, new.clip);
+    } else if (same) {
         bool same_input = cJSON_Compare(old.input, new.input, true);
         same = new.body ? is_subset(old.bones, new.bones) ||
                               (same_input && is_subset(new.bones, old.bones))

@@ -108,6 +108,8 @@ void note_causes(Comparison *causes, const Trend *trend, const TrendStep *step)
     if (!text_equal(before->tool_version, after->tool_version))
         comparison_note(causes, "rigproof went from %s to %s", before->tool_version,
                         after->tool_version);
+    if (series->body && before->skin_edition != after->skin_edition)
+        comparison_note(causes, "rigproof's skin checks changed");
     if (!text_equal(before->machine, after->machine))
         comparison_note(causes, "the machine changed");
 }

@@ -17,6 +17,10 @@ static void note_differences(const Judge *judge)
     if (!text_equal(before->tool_version, after->tool_version))
         comparison_note(judge->comparison, "The baseline was made by rigproof %s, and this by %s.",
                         before->tool_version, after->tool_version);
+    if (before->skin_edition != after->skin_edition)
+        comparison_note(judge->comparison,
+                        "The skin checks have changed since the baseline, so a body's drift is not "
+                        "judged until you store a new one.");
     const cJSON *was = json_get(before->config, "policy"), *is = json_get(after->config, "policy");
     if (was != is && !cJSON_Compare(was, is, true))
         comparison_note(judge->comparison, "The config's policy has changed since the baseline.");

@@ -41,6 +41,12 @@ static inline bool judge_same_path(const Judge *judge, const char *before, const
     return run_same_path(judge->before, before, judge->after, after);
 }
 
+/* Whether the two runs measured it with other defaults and rules of ours. */
+static inline bool judge_is_remeasured(const Judge *judge, const Result *result)
+{
+    return result->body && judge->before->skin_edition != judge->after->skin_edition;
+}
+
 /* The policy that applies, against the one that the baseline was made under. */
 void judge_policy(const Judge *judge);
 /* Of `count` properties or benchmarks that the baseline lacks, out of `total`. */

@@ -124,6 +124,14 @@ static bool load_cases(const Judge *judge, Result *before, Result *after)
 
 void judge_drift(const Judge *judge, Result *before, Result *after)
 {
+    if (judge_is_remeasured(judge, after)) {
+        if (after->worst > ceiling_over(judge, after, before->worst))
+            JUDGE_WORST(judge, CHANGE_UNSURE, before, after,
+                        "the worst measure is %.3g %s and was %.3g, but by other rules; store the "
+                        "baseline again to tell",
+                        after->worst, after->unit, before->worst);
+        return;
+    }
     if (after->is_rate) {
         if (shares_differ(before, before->counts.events, after, after->counts.events))
             judge_worst(judge, before, after, "the rate");

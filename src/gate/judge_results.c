@@ -39,6 +39,26 @@ static void add_failure(const Judge *judge, const Result *before, Result *after)
     text_free(&reason);
 }
 
+static bool setting_changed(const Judge *judge, const char *key)
+{
+    const cJSON *was = json_get(judge->before->config, key);
+    const cJSON *is = json_get(judge->after->config, key);
+    return was != is && !cJSON_Compare(was, is, true);
+}
+
+/* Nothing but our own rules can have changed what is said of it. */
+static bool only_rules_changed(const Judge *judge, const Result *result)
+{
+    if (!judge_is_remeasured(judge, result) || judge_tested_file_changed(judge, result))
+        return false;
+    FOR_EACH_SETTING (setting, SECTIONS_PER_BODY)
+        if (setting_changed(judge, setting->group ? setting->group : setting->key))
+            return false;
+    const cJSON *was = config_stored_entry(judge->before, result->body);
+    const cJSON *is = config_stored_entry(judge->after, result->body);
+    return was == is || cJSON_Compare(was, is, true);
+}
+
 /* `before` may be NULL. */
 static void judge_verdict(const Judge *judge, const Result *before, Result *after)
 {
@@ -54,7 +74,8 @@ static void judge_verdict(const Judge *judge, const Result *before, Result *afte
         JUDGE_ADD(judge, CHANGE_INCONCLUSIVE, name, body, "%s", reason);
     else if (after->verdict == VERDICT_WAIVED)
         JUDGE_ADD(judge, CHANGE_WAIVED, name, body, "%s", reason);
-    else if (after->verdict == VERDICT_SKIP && before && before->verdict != VERDICT_SKIP)
+    else if (after->verdict == VERDICT_SKIP && before && before->verdict != VERDICT_SKIP &&
+             !only_rules_changed(judge, after))
         JUDGE_WORST(judge, CHANGE_SKIPPED, before, after, "%s", reason);
     else if (is_sound && was_faulty)
         JUDGE_WORST(judge, CHANGE_FIXED, before, after, "it %s now", state);
@@ -68,10 +89,11 @@ static void judge_limit(const Judge *judge, const Result *before, const Result *
     if (!(compared_limit(after) > compared_limit(before)) || isnan(before->limit) ||
         (!after->body && after->verdict == VERDICT_WAIVED && before->verdict != VERDICT_WAIVED))
         return;
-    /* A body's limits follow the size of its hands, so a new export moves them. */
+    /* A body's limits follow the size of its hands, so a new export or edition moves them. */
     const cJSON *was = pattern_limit_for(json_get(judge->before->config, "limits"), after->name);
     const cJSON *is = pattern_limit_for(json_get(judge->after->config, "limits"), after->name);
-    if (after->body && !was && !is && judge_tested_file_changed(judge, after))
+    if (after->body && !was && !is &&
+        (judge_tested_file_changed(judge, after) || judge_is_remeasured(judge, after)))
         return;
     Change *change = isnan(after->limit)
                          ? JUDGE_ADD(judge, CHANGE_LOOSER_LIMIT, after->name, after->body,
@@ -91,9 +113,12 @@ static void judge_pair(const Judge *judge, Result *before, Result *after)
     judge_limit(judge, before, after);
     if (!is_within_limit(after))
         return;
-    if (after->counts.warnings && after->warning && !before->counts.warnings)
+    if (after->counts.warnings && after->warning && !before->counts.warnings &&
+        !only_rules_changed(judge, after))
         JUDGE_ADD(judge, CHANGE_NEW_WARNING, after->name, after->body, "%s", after->warning);
-    if (after->counts.cases < before->counts.cases)
+    bool is_our_budget = judge_is_remeasured(judge, after) && !setting_changed(judge, "cases") &&
+                         text_starts_with(after->name, "skin.random_");
+    if (after->counts.cases < before->counts.cases && !is_our_budget)
         change_set_numbers(JUDGE_ADD(judge, CHANGE_FEWER_CASES, after->name, after->body,
                                      "%" PRId64 " cases ran, and %" PRId64 " in the baseline",
                                      after->counts.cases, before->counts.cases),
@@ -102,7 +127,7 @@ static void judge_pair(const Judge *judge, Result *before, Result *after)
     Verdict was = compared_verdict(before->verdict);
     bool is_narrowed = after->body && was == VERDICT_PASS;
     if ((was == compared_verdict(after->verdict) || is_narrowed) &&
-        text_equal(before->unit, after->unit))
+        text_equal(before->unit, after->unit) && !only_rules_changed(judge, after))
         judge_drift(judge, before, after);
 }
 

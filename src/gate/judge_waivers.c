@@ -5,7 +5,6 @@
 
 #include "config/waiver.h"
 #include "gate/judge.h"
-#include "os/glob.h"
 
 static bool is_reported(const Comparison *comparison, const char *reason)
 {
@@ -25,14 +24,9 @@ static bool read_of_body(const cJSON *entry, Waiver *waiver)
 static int bones_within(const Waiver *one, const Waiver *other)
 {
     int count = 0;
-    const cJSON *bone, *pattern;
-    cJSON_ArrayForEach (bone, one->bones) {
-        bool found = false;
-        cJSON_ArrayForEach (pattern, other->bones)
-            found |= text_equal(pattern->valuestring, bone->valuestring) ||
-                     glob_matches(pattern->valuestring, bone->valuestring);
-        count += found;
-    }
+    const cJSON *bone;
+    cJSON_ArrayForEach (bone, one->bones)
+        count += waiver_has_bone(other, bone->valuestring);
     return count;
 }
 
@@ -58,6 +52,12 @@ static void judge_terms(const Judge *judge, const Waiver *is)
     cJSON_ArrayForEach (entry, json_get(judge->before->config, "waivers")) {
         if (!read_of_body(entry, &was) || !overlap(judge, &was, is))
             continue;
+        /* Two editions' numbers do not compare, and an older one's waiver covers more. */
+        if (is->edition < was.edition)
+            JUDGE_ADD(judge, CHANGE_LOOSER_LIMIT, is->property, is->body,
+                      "its waiver now covers the other properties too");
+        if (is->edition != was.edition)
+            return;
         /* The sweep leaves the region out, so a wider one hides faults of any value. */
         bool is_wider = includes(is, &was) && !includes(&was, is);
         if (is->value <= was.value && is->extent <= was.extent && !is_wider)
@@ -76,6 +76,43 @@ static void judge_terms(const Judge *judge, const Waiver *is)
                   "its waiver now covers more bones, or both hands");
 }
 
+static bool is_at_moment_of(const Waiver *one, const Waiver *other)
+{
+    return (!other->pose && !other->clip) ||
+           (text_equal(one->pose, other->pose) && text_equal(one->clip, other->clip));
+}
+
+static bool allows_more(const Waiver *was, const Waiver *is)
+{
+    const cJSON *fault;
+    cJSON_ArrayForEach (fault, is->faults) {
+        const cJSON *old = json_get(was->faults, fault->string);
+        if (json_number_or(fault, "extent", 0) > json_number_or(old, "extent", -1) ||
+            json_number_or(fault, "harm_cm", INFINITY) > json_number_or(old, "harm_cm", INFINITY))
+            return true;
+    }
+    return bones_within(is, was) < cJSON_GetArraySize(is->bones);
+}
+
+static void judge_finding(const Judge *judge, const Waiver *is)
+{
+    const char *growth = NULL;
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, json_get(judge->before->config, "waivers")) {
+        Waiver was;
+        if (!read_of_body(entry, &was) || !waivers_share_finding(&was, is) ||
+            !judge_same_path(judge, was.body, is->body))
+            continue;
+        if (is_at_moment_of(is, &was) && !allows_more(&was, is))
+            return;
+        growth = is_at_moment_of(is, &was) ? "allows more harm, skin or bones"
+                                           : "covers other poses or clips";
+    }
+    if (growth)
+        JUDGE_ADD(judge, CHANGE_LOOSER_LIMIT, NULL, is->body, "the waiver of %s (%s) now %s",
+                  is->finding, is->where, growth);
+}
+
 void judge_waivers(const Judge *judge)
 {
     const cJSON *entry;
@@ -88,6 +125,6 @@ void judge_waivers(const Judge *judge)
         free(expiry);
         Waiver waiver;
         if (read_of_body(entry, &waiver))
-            judge_terms(judge, &waiver);
+            (waiver.finding ? judge_finding : judge_terms)(judge, &waiver);
     }
 }

@@ -112,6 +112,7 @@ static void add_run(Page *page, const Report *report)
     page->notice_at = page->html.length;
     if (report->comparison)
         add_changes(page, report->comparison);
+    html_add_findings(page);
     if (bodies_count(&report->results) > 1)
         html_add_bodies(page);
     html_add_problems(page);

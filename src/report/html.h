@@ -12,6 +12,7 @@ void html_add_result(Page *page, const Result *result, bool open, bool as_link);
 /* Nothing when its measures are too alike to be worth a plot. */
 void html_add_distribution(Page *page, const Result *result);
 
+void html_add_findings(Page *page);
 void html_add_bodies(Page *page);
 void html_add_problems(Page *page);
 void html_add_properties(Page *page);

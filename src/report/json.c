@@ -100,6 +100,25 @@ static void add_benchmark(cJSON *json, const BenchResult *result)
     json_add_string(json, "claim", result->claim);
 }
 
+static void add_finding(cJSON *json, const StoredFinding *finding)
+{
+    json_add_string(json, "code", finding->code);
+    json_add_string(json, "severity", finding->severity);
+    json_add_string(json, "body", finding->body);
+    json_add_string(json, "where", finding->where);
+    json_add_string(json, "cause", finding->cause);
+    cJSON_AddItemToObject(json, "bones", cJSON_Duplicate(finding->bones, true));
+    cJSON_AddNumberToObject(json, "harm_cm", finding->harm_cm);
+    json_add_string(json, "message", finding->message);
+    json_add_string(json, "fix", finding->fix);
+    if (finding->pose)
+        json_add_string(json, "pose", finding->pose);
+    if (finding->clip) {
+        json_add_string(json, "clip", finding->clip);
+        cJSON_AddNumberToObject(json, "time_s", finding->time_s);
+    }
+}
+
 cJSON *report_json(const Report *report, const char *html_path)
 {
     cJSON *json = run_json(&report->run);
@@ -117,8 +136,9 @@ cJSON *report_json(const Report *report, const char *html_path)
         report->run.kind == RUN_BENCH ? cJSON_AddArrayToObject(json, "benchmarks") : NULL;
     for (size_t i = 0; timed && i < report->benchmarks.count; i++)
         add_benchmark(json_append_object(timed), &report->benchmarks.results[i]);
-    cJSON_AddItemToObject(json, "findings",
-                          cJSON_CreateArrayReference(cJSON_GetArrayItem(report->findings, 0)));
+    cJSON *findings = cJSON_AddArrayToObject(json, "findings");
+    for (size_t i = 0; i < report->findings.count; i++)
+        add_finding(json_append_object(findings), &report->findings.items[i]);
     cJSON *properties = cJSON_AddArrayToObject(json, "properties");
     for (size_t i = 0; i < report->results.count; i++)
         add_result(json_append_object(properties), &report->results.results[i], report->database);

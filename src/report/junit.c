@@ -64,6 +64,21 @@ static void take_changes(Suite *suite, Test *test, const char *body)
     }
 }
 
+static void add_findings(const Report *report, const Result *result, Text *detail)
+{
+    FOR_EACH (const StoredFinding, finding, report->findings.items, report->findings.count) {
+        bool is_shown = false;
+        const cJSON *name;
+        cJSON_ArrayForEach (name, finding->properties)
+            is_shown |= text_equal(cJSON_GetStringValue(name), result->name);
+        if (!is_shown || !finding_heading(finding) || !text_equal(finding->body, result->body))
+            continue;
+        char *line = finding_line(finding);
+        text_addf(detail, "Finding (%s, %s): %s\n", finding_heading(finding), finding->code, line);
+        free(line);
+    }
+}
+
 static void add_result(Suite *suite, const Result *result)
 {
     static const Outcome outcomes[] = {
@@ -71,6 +86,7 @@ static void add_result(Suite *suite, const Result *result)
         [VERDICT_SKIP] = SKIPPED, [VERDICT_WAIVED] = SKIPPED, [VERDICT_MEASURED] = SKIPPED};
     Test test = {result->body ? result->body : "properties", result->name,
                  outcomes[result->verdict], result_line(result)};
+    add_findings(suite->report, result, &test.detail);
     text_addf(&test.detail, "Claim: %s\n", result->claim);
     ToldCases told = told_cases(result);
     for (int i = 0; result->verdict == VERDICT_FAIL && i < told.count; i++) {

@@ -104,6 +104,19 @@ static void add_replay(Text *text, const Report *report, const Result *result)
     free(command);
 }
 
+static void add_findings(Text *text, const Report *report)
+{
+    List list = {text, "Findings"};
+    FOR_EACH (const StoredFinding, finding, report->findings.items, report->findings.count) {
+        if (!finding_heading(finding))
+            continue;
+        char *line = finding_line(finding);
+        add_item(&list, finding_heading(finding), finding->code, finding->body, line);
+        free(line);
+    }
+    end_list(&list);
+}
+
 static void add_changes(Text *text, const Report *report, bool blocking)
 {
     const Comparison *comparison = report->comparison;
@@ -137,6 +150,7 @@ static void add_comparison(Text *text, const Report *report)
         text_add(text, "\n");
     }
     add_changes(text, report, true);
+    add_findings(text, report);
     add_changes(text, report, false);
 }
 
@@ -169,6 +183,7 @@ static void add_run(Text *text, const Report *report)
     text_add(text, "\n\nSubject: ");
     add_plain(text, subject_phrase(run).text);
     text_add(text, "\n");
+    add_findings(text, report);
     add_results(text, report, VERDICT_FAIL, "Failures");
     add_results(text, report, VERDICT_INCONCLUSIVE, "Not decided");
     add_results(text, report, VERDICT_WAIVED, "Waived");

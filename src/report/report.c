@@ -1,14 +1,11 @@
 #include "report/report.h"
 
-#include "store/findings.h"
-
 bool report_load(Store *store, const char *run_name, Report *report, Error *error)
 {
     *report = (Report){.database = store_path(store), .store = store};
     if (!store_find_run(store, run_name, &report->run, error))
         return false;
-    report->findings = store_load_findings(store, report->run.id, error);
-    return report->findings &&
+    return store_load_findings(store, report->run.id, &report->findings, error) &&
            store_load_benchmarks(store, report->run.id, false, &report->benchmarks, error) &&
            store_load_results(store, report->run.id, DETAIL_OUTLINE, &report->results, error);
 }
@@ -26,7 +23,7 @@ bool report_load_candidate(Store *store, const Comparison *comparison, Report *r
 void report_free(Report *report)
 {
     run_free(&report->run);
-    cJSON_Delete(report->findings);
+    stored_findings_free(&report->findings);
     bench_list_free(&report->benchmarks);
     result_list_free(&report->results);
 }

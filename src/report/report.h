@@ -7,6 +7,7 @@
 #include "config/config.h"
 #include "gate/trend.h"
 #include "store/benchmarks.h"
+#include "store/findings.h"
 #include "store/results.h"
 
 typedef struct Report {
@@ -16,8 +17,8 @@ typedef struct Report {
     BenchList benchmarks;         /* of a bench run, or of the bench that goes with a candidate */
     const Comparison *comparison; /* with its baseline, or NULL; the caller owns it */
     const char *why_no_run;       /* or NULL; when set, it is all that the report tells */
-    cJSON *findings;              /* as store_load_findings gives them, or NULL */
-    Store *store;                 /* the caller owns it */
+    StoredFindings findings;
+    Store *store; /* the caller owns it */
 } Report;
 
 /* `run_name` as for store_find_run. Free the report whether or not these succeed. */

@@ -270,3 +270,36 @@ ToldCases told_cases(const Result *result)
         return (ToldCases){2, {second, worst}, {"Simplest", "Worst"}};
     return (ToldCases){1, {worst}, {second ? "Simplest and worst" : "Worst"}};
 }
+
+const char *finding_heading(const StoredFinding *finding)
+{
+    return finding->is_waived                      ? verdict_name(VERDICT_WAIVED)
+           : text_equal(finding->severity, "note") ? NULL
+                                                   : finding->severity;
+}
+
+char *finding_facts(const StoredFinding *finding)
+{
+    Text text = {0};
+    text_addf(&text, "Cause: %s.", finding->cause);
+    const cJSON *bone;
+    cJSON_ArrayForEach (bone, finding->bones)
+        text_addf(&text, "%s %s%s", bone == finding->bones->child ? " Bones:" : "",
+                  cJSON_IsString(bone) ? bone->valuestring : "", bone->next ? "," : ".");
+    if (!isnan(finding->harm_cm))
+        text_addf(&text, " Harm: %s.", measure_phrase(finding->harm_cm, "cm").text);
+    if (finding->pose)
+        text_addf(&text, " Pose: %s.", finding->pose);
+    if (finding->clip)
+        text_addf(&text, " Clip: %s, at %.4g s.", finding->clip, finding->time_s);
+    return text_take(&text);
+}
+
+char *finding_line(const StoredFinding *finding)
+{
+    char *facts = finding_facts(finding);
+    char *line =
+        text_format("%s: %s. %s Fix: %s", finding->where, finding->message, facts, finding->fix);
+    free(facts);
+    return line;
+}

@@ -35,7 +35,14 @@ bool places_match(const Result *a, const Result *b);
 /* The line after this one, or the end. */
 const char *line_after(const char *line);
 
+/* Its severity or "waived"; NULL for a note, which only the JSON and the store give. */
+const char *finding_heading(const StoredFinding *finding);
+
 /* New strings. */
+/* "Cause: weights. Bones: hand_l. Harm: 14 cm. Pose: fist." */
+char *finding_facts(const StoredFinding *finding);
+/* Its place and all that follows, on one line. */
+char *finding_line(const StoredFinding *finding);
 char *replay_line(const Example *example, const char *database);
 /* "a = 1, b = fist"; a long input leaves out its zeros and all past `most` values, and says so. */
 char *input_phrase(const cJSON *input, int most);

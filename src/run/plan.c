@@ -112,6 +112,8 @@ static bool check_waiver(const cJSON *entry, Plan *plan, Error *error)
     if (body && !sample_is_name(body) && !file_exists(body))
         *APPEND(plan->warnings.paths, plan->warnings.count) =
             text_format("a waiver names %s, which is not there; remove it", body);
+    if (json_get(entry, "finding"))
+        return true;
     Suggestion suggestion = {json_string_or(entry, "property", "")};
     for (size_t i = 0; i < catalogue->count; i++) {
         const Property *property = &catalogue->checks[i].property;

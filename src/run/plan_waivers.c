@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "harness/case.h"
 #include "harness/sweep.h"
+#include "run/finding_waivers.h"
 #include "run/plan_parts.h"
 
 /* Exporting a model again moves its numbers a little. */
@@ -51,8 +52,7 @@ bool waiver_measure(const Waiver *waiver, const Check *check, RegionMeasure *mea
     return true;
 }
 
-/* Starts a clause, and gives the text. */
-static Text *clause(Text *text)
+Text *ruling_clause(Text *text)
 {
     if (text->length)
         text_add(text, "; ");
@@ -66,31 +66,62 @@ static void try_input_first(Plan *plan, const Waiver *waiver)
         text_copy(waiver->property), text_copy(waiver->body), cJSON_Duplicate(waiver->input, true)};
 }
 
+void ruling_add_symptom(Ruling *ruling, const Waiver *waiver, Symptom symptom)
+{
+    symptom.is_waived = true;
+    symptom.message =
+        text_format("waived until %s (%s): %s", waiver->until, waiver->reason, symptom.message);
+    symptom_add_line(&symptom, &ruling->symptoms);
+    free(symptom.message);
+}
+
+static void add_region_symptoms(Ruling *ruling, const Waiver *waiver)
+{
+    Symptoms symptoms = {0};
+    Region region = waiver_region(waiver);
+    SkinView *view = skin_view_new(&ruling->whole, &region, NULL, 0, false);
+    view->skin.symptoms = &symptoms;
+    skin_view_measure(view, waiver->input);
+    FOR_EACH (const Symptom, symptom, symptoms.items, symptoms.count)
+        if (symptom->severity == SEVERITY_ERROR)
+            ruling_add_symptom(ruling, waiver, *symptom);
+    symptoms_free(&symptoms);
+    skin_view_free(view);
+}
+
+void ruling_hold(Ruling *ruling, const Waiver *waiver, double value)
+{
+    const char *unit = ruling->whole.property.unit;
+    *APPEND(ruling->held, ruling->held_count) = *waiver;
+    text_addf(ruling_clause(&ruling->waived), "%.4g %s ", value, unit ? unit : "");
+    waiver_add_scope(waiver, &ruling->waived);
+    text_addf(&ruling->waived, " is waived until %s (%s)", waiver->until, waiver->reason);
+    if (waiver->body)
+        add_region_symptoms(ruling, waiver);
+}
+
 static void rule_on_measure(const Waiver *waiver, const RegionMeasure *now, Ruling *ruling)
 {
     const char *unit = ruling->whole.property.unit ? ruling->whole.property.unit : "";
     if (!now->fits) {
-        text_addf(clause(&ruling->note),
+        text_addf(ruling_clause(&ruling->note),
                   "the waiver '%s' covers nothing: its input can no longer be replayed",
                   waiver->reason);
     } else if (!now->failed) {
-        text_addf(clause(&ruling->note),
+        text_addf(ruling_clause(&ruling->note),
                   "the waiver '%s' is no longer needed: its input passes now, so remove it",
                   waiver->reason);
     } else if (!(now->value <= waiver->value + WORSE_SHARE * fabs(waiver->value))) {
-        text_addf(clause(&ruling->breach),
+        text_addf(ruling_clause(&ruling->breach),
                   "the waived failure got worse: it measured %.4g %s, and now %.4g (%s)",
                   waiver->value, unit, now->value, waiver->reason);
     } else if (now->extent > waiver->extent) {
-        text_addf(clause(&ruling->breach),
+        text_addf(ruling_clause(&ruling->breach),
                   "the waived failure got worse: its extent grew from %" PRId64 " to %" PRId64
                   " (%s)",
                   waiver->extent, now->extent, waiver->reason);
     } else {
-        *APPEND(ruling->held, ruling->held_count) = *waiver;
-        text_addf(clause(&ruling->waived), "%.4g %s ", now->value, unit);
-        waiver_add_scope(waiver, &ruling->waived);
-        text_addf(&ruling->waived, " is waived until %s (%s)", waiver->until, waiver->reason);
+        ruling_hold(ruling, waiver, now->value);
     }
 }
 
@@ -99,7 +130,7 @@ static bool rule_on(const cJSON *entry, const Waiver *waiver, Ruling *ruling, Er
     const Check *check = &ruling->whole;
     char *expiry = waiver_expiry(entry);
     if (expiry) {
-        text_add(clause(&ruling->breach), expiry);
+        text_add(ruling_clause(&ruling->breach), expiry);
         free(expiry);
         return true;
     }
@@ -108,7 +139,7 @@ static bool rule_on(const cJSON *entry, const Waiver *waiver, Ruling *ruling, Er
     const SkinFixture *skin = check->body ? check->fixture : NULL;
     const char *unknown = skin ? region_unknown_bone(skin->character, waiver_region(waiver)) : NULL;
     if (unknown) {
-        text_addf(clause(&ruling->note),
+        text_addf(ruling_clause(&ruling->note),
                   "the waiver '%s' covers nothing: the body has no bone '%s'", waiver->reason,
                   unknown);
         return true;
@@ -117,9 +148,7 @@ static bool rule_on(const cJSON *entry, const Waiver *waiver, Ruling *ruling, Er
     if (!waiver_measure(waiver, check, &now, error))
         return false;
     rule_on_measure(waiver, &now, ruling);
-    /* One region is kept for finding the next. */
-    return ruling->held_count < FOCUS_MAX_REGIONS - 1 ||
-           error_set(error, "%s has too many waivers; join their bones", waiver->property);
+    return true;
 }
 
 static void prepare_whole(const Check *check)
@@ -148,9 +177,12 @@ static void run_waiving_stored_cases(const Check *check, Trial *trial)
 
 static void narrow_check(Ruling *ruling, Check *check)
 {
+    if (ruling->held_count == 0 && ruling->cover_count == 0)
+        return;
     if (check->body) {
         Region *regions = ruling_regions(ruling);
-        ruling->view = skin_view_new(check, NULL, regions, ruling->held_count, false);
+        ruling->view = skin_view_outside(check, regions, ruling->held_count, ruling->covers,
+                                         ruling->cover_count);
         *check = ruling->view->check;
         free(regions);
         return;
@@ -165,38 +197,72 @@ static void narrow_check(Ruling *ruling, Check *check)
     check->prepare = check->prepare ? prepare_whole : NULL;
 }
 
+Ruling *plan_need_ruling(Plan *plan, size_t index)
+{
+    Ruling *ruling = (Ruling *)plan_ruling(plan, index);
+    if (!ruling) {
+        ruling = *APPEND(plan->rulings, plan->ruling_count) = NEW(Ruling, 1);
+        *ruling = (Ruling){index, plan->checks.checks[index]};
+    }
+    return ruling;
+}
+
 static bool settle_check(const Config *config, Plan *plan, size_t index, Error *error)
 {
     Check *check = &plan->checks.checks[index];
-    Ruling *ruling = NULL;
-    bool ok = true, is_out_of_turn = false;
     const cJSON *entry;
-    cJSON_ArrayForEach (entry, json_get(config->json, "waivers")) {
+    cJSON_ArrayForEach (entry, config->waivers) {
         Waiver waiver;
-        ok = ok && waiver_read(entry, &waiver, error);
-        if (!ok || !waiver_names(&waiver, check->property.name, check->body))
+        if (!waiver_read(entry, &waiver, error))
+            return false;
+        if (!waiver_names(&waiver, check->property.name, check->body) ||
+            waiver_spans_body(&waiver, check->body))
             continue;
-        if (!ruling) {
-            is_out_of_turn = plan_hold_body(plan, check->body);
-            ruling = *APPEND(plan->rulings, plan->ruling_count) = NEW(Ruling, 1);
-            *ruling = (Ruling){index, *check};
-        }
+        Ruling *ruling = plan_need_ruling(plan, index);
         size_t breach_length = ruling->breach.length;
-        ok = rule_on(entry, &waiver, ruling, error);
+        if (!rule_on(entry, &waiver, ruling, error))
+            return false;
         if (ruling->breach.length > breach_length)
             try_input_first(plan, &waiver);
     }
-    if (ok && ruling && ruling->held_count > 0)
+    Ruling *ruling = (Ruling *)plan_ruling(plan, index);
+    /* One region is kept for the covers, or for finding the next. */
+    if (ruling && ruling->held_count >= FOCUS_MAX_REGIONS - 1)
+        return error_set(error, "%s has too many waivers; join their bones", check->property.name);
+    if (ruling)
         narrow_check(ruling, check);
+    return true;
+}
+
+/* Settles the checks from number `*next` that have its body, or lack of one, and moves past them.
+ */
+static bool settle_body(const Config *config, Plan *plan, size_t *next, Error *error)
+{
+    const char *body = plan->checks.checks[*next].body;
+    bool is_named = false, is_spanned = false, ok = true;
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, config->waivers) {
+        Waiver waiver;
+        if (!waiver_read(entry, &waiver, error))
+            return false;
+        is_named |= config_same_path(waiver.body, body);
+        is_spanned |= waiver_spans_body(&waiver, body);
+    }
+    bool is_out_of_turn = is_named && plan_hold_body(plan, body);
+    if (is_spanned)
+        plan_settle_findings(config, plan, *next);
+    for (; ok && *next < plan->checks.count && plan->checks.checks[*next].body == body; ++*next)
+        ok = !is_named || settle_check(config, plan, *next, error);
     if (is_out_of_turn)
-        plan_release_body(plan, check->body);
+        plan_release_body(plan, body);
     return ok;
 }
 
 static bool is_reached(const Waiver *waiver, const CheckList *list)
 {
     FOR_EACH (const Check, check, list->checks, list->count)
-        if (!check->skip && waiver_names(waiver, check->property.name, check->body))
+        if (!check->skip && (waiver_names(waiver, check->property.name, check->body) ||
+                             waiver_spans_body(waiver, check->body)))
             return true;
     return false;
 }
@@ -212,7 +278,7 @@ static void warn_of_unreached(const Config *config, Plan *plan)
         Error checked_before;
         waiver_read(entry, &waiver, &checked_before);
         if (!is_reached(&waiver, &plan->checks) && count++ < MOST_NAMED)
-            text_addf(&names, "%s%s%s%s", count > 1 ? ", " : "", waiver.property,
+            text_addf(&names, "%s%s%s%s", count > 1 ? ", " : "", waiver_subject(&waiver),
                       waiver.body ? " on " : "", waiver.body ? waiver.body : "");
     }
     if (count > 0) {
@@ -228,8 +294,8 @@ static void warn_of_unreached(const Config *config, Plan *plan)
 bool plan_settle_waivers(const Config *config, Plan *plan, Error *error)
 {
     warn_of_unreached(config, plan);
-    for (size_t i = 0; i < plan->checks.count; i++)
-        if (!settle_check(config, plan, i, error))
+    for (size_t next = 0; next < plan->checks.count;)
+        if (!settle_body(config, plan, &next, error))
             return false;
     return true;
 }
@@ -243,7 +309,7 @@ void plan_rebind_ruling(Plan *plan, size_t index)
     skin_view_free(ruling->view);
     ruling->view = NULL;
     ruling->whole.fixture = check->fixture;
-    if (check->fixture && ruling->held_count > 0)
+    if (check->fixture)
         narrow_check(ruling, check);
 }
 
@@ -260,6 +326,10 @@ void plan_free_rulings(Plan *plan)
     for (size_t i = 0; i < plan->ruling_count; i++) {
         Ruling *ruling = plan->rulings[i];
         free(ruling->held);
+        for (size_t j = 0; j < ruling->cover_count; j++)
+            cover_free(&ruling->covers[j]);
+        free(ruling->covers);
+        text_free(&ruling->symptoms);
         text_free(&ruling->waived);
         text_free(&ruling->breach);
         text_free(&ruling->note);
@@ -272,6 +342,7 @@ void plan_free_rulings(Plan *plan)
 static void conclude_waivers(const Ruling *ruling, Result *result)
 {
     const char *waived = ruling->waived.data;
+    text_add(&result->symptoms, text_string(&ruling->symptoms));
     if (ruling->breach.length)
         result_set_reason(result, VERDICT_FAIL, "%s", ruling->breach.data);
     else if (waived && result->verdict == VERDICT_PASS)

@@ -13,6 +13,9 @@ typedef struct Ruling {
     Waiver *held; /* those that hold */
     size_t held_count;
     Text waived, breach, note; /* what they cover; why others fail the check; or are idle */
+    Cover *covers;             /* of the findings that are waived */
+    size_t cover_count;
+    Text symptoms; /* what is waived, for the result */
     SkinView *view;
 } Ruling;
 
@@ -23,6 +26,13 @@ void plan_rebind_ruling(Plan *plan, size_t index);
 void plan_free_rulings(Plan *plan);
 /* Of check number `index`, or NULL when no waiver names it. */
 const Ruling *plan_ruling(const Plan *plan, size_t index);
+/* The same, but made if there is none. */
+Ruling *plan_need_ruling(Plan *plan, size_t index);
+/* Starts a clause in one of a ruling's texts, and gives that. */
+Text *ruling_clause(Text *text);
+/* Takes the waiver's region, or its ceiling, out of the check. */
+void ruling_hold(Ruling *ruling, const Waiver *waiver, double value);
+void ruling_add_symptom(Ruling *ruling, const Waiver *waiver, Symptom symptom);
 
 /* Refuses a property that no waiver can speak for. */
 bool waiver_suits(const Property *property, Error *error);

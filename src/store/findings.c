@@ -31,8 +31,7 @@ static void insert_row(Store *store, const Row *row, int64_t position)
     cJSON *names = diagnosis_properties(diagnosis);
     char *where = diagnosis_where(diagnosis), *bones = json_print(lead->bones, JSON_COMPACT);
     char *properties = json_print(names, JSON_COMPACT);
-    sql_run(store,
-            "INSERT INTO findings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    sql_run(store, "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             "iissnsssdssssds", row->result_id, position, lead->code,
             severity_names[diagnosis_severity(diagnosis)], lead->is_waived, where,
             cause_names[lead->cause], bones, diagnosis->harm_cm, lead->message, lead->fix,
@@ -94,65 +93,48 @@ void store_insert_findings(Store *store, int64_t run_id)
     result_list_free(&results);
 }
 
-#define SELECT_FINDINGS                                                                            \
-    "SELECT code, severity, body, place, cause, bones, harm_cm, message, fix, pose, clip, "        \
-    "time_s, waived, properties, finding FROM v_findings "
-
-static void read_finding(Query *query, cJSON *json)
+static void read_finding(Query *query, StoredFinding *finding)
 {
-    static const char *const first_keys[] = {"code", "severity", "body", "where", "cause"};
-    for (size_t i = 0; i < COUNT_OF(first_keys); i++)
-        json_add_string(json, first_keys[i], sql_text(query));
-    const char *message, *fix, *pose, *clip;
-    cJSON *bones, *properties;
-    double harm_cm, time_s;
-    bool waived;
-    int64_t id;
-    sql_read(query, "jdttttdfji", &bones, &harm_cm, &message, &fix, &pose, &clip, &time_s, &waived,
-             &properties, &id);
-    cJSON_AddItemToObject(json, "bones", bones);
-    cJSON_AddNumberToObject(json, "harm_cm", harm_cm);
-    json_add_string(json, "message", message);
-    json_add_string(json, "fix", fix);
-    if (pose)
-        json_add_string(json, "pose", pose);
-    if (clip) {
-        json_add_string(json, "clip", clip);
-        cJSON_AddNumberToObject(json, "time_s", time_s);
-    }
-    cJSON_AddBoolToObject(json, "waived", waived);
-    cJSON_AddItemToObject(json, "properties", properties);
-    cJSON_AddNumberToObject(json, "finding", (double)id);
+    char **texts[] = {&finding->code,  &finding->severity, &finding->body,
+                      &finding->where, &finding->cause,    &finding->message,
+                      &finding->fix,   &finding->pose,     &finding->clip};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = text_copy(sql_text(query));
+    sql_read(query, "ddfjj", &finding->harm_cm, &finding->time_s, &finding->is_waived,
+             &finding->bones, &finding->properties);
 }
 
-static cJSON *load(Query query, Error *error)
+bool store_load_findings(Store *store, int64_t run_id, StoredFindings *findings, Error *error)
 {
-    cJSON *findings = cJSON_CreateArray();
+    Query query = sql_query(store,
+                            "SELECT code, severity, body, place, cause, message, fix, pose, clip, "
+                            "harm_cm, time_s, waived, bones, properties FROM v_findings "
+                            "WHERE run = ? ORDER BY finding",
+                            "i", run_id);
     while (sql_next(&query))
-        read_finding(&query, json_append_object(findings));
-    if (sql_check(query.store, error))
-        return findings;
-    cJSON_Delete(findings);
-    return NULL;
+        read_finding(&query, APPEND(findings->items, findings->count));
+    return sql_check(store, error);
 }
 
-cJSON *store_load_findings(Store *store, int64_t run_id, Error *error)
+void stored_findings_free(StoredFindings *findings)
 {
-    return load(sql_query(store, SELECT_FINDINGS "WHERE run = ? ORDER BY position", "i", run_id),
-                error);
+    FOR_EACH (StoredFinding, one, findings->items, findings->count) {
+        char *texts[] = {one->code,    one->severity, one->body, one->where, one->cause,
+                         one->message, one->fix,      one->pose, one->clip};
+        for (size_t i = 0; i < COUNT_OF(texts); i++)
+            free(texts[i]);
+        cJSON_Delete(one->bones);
+        cJSON_Delete(one->properties);
+    }
+    free(findings->items);
+    *findings = (StoredFindings){0};
 }
 
-cJSON *store_load_finding(Store *store, int64_t id, int64_t *failure, Error *error)
+int64_t store_failure_of_finding(Store *store, int64_t run_id, int64_t number)
 {
-    *failure = sql_value(store,
-                         "SELECT min(examples.id) FROM examples JOIN findings USING (result_id) "
-                         "WHERE findings.id = ?",
-                         "i", id);
-    cJSON *found = load(sql_query(store, SELECT_FINDINGS "WHERE finding = ?", "i", id), error);
-    cJSON *finding = found ? cJSON_DetachItemFromArray(found, 0) : NULL;
-    if (found && !finding)
-        error_write(error, "%s: has no finding %" PRId64 "; give --db if it is in another database",
-                    store->path, id);
-    cJSON_Delete(found);
-    return finding;
+    return sql_value(store,
+                     "SELECT min(examples.id) FROM findings JOIN results ON results.id = "
+                     "findings.result_id JOIN examples ON examples.result_id = results.id "
+                     "WHERE run_id = ? AND findings.position = ?",
+                     "ii", run_id, number);
 }

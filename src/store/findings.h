@@ -4,9 +4,24 @@
 #include "base/json.h"
 #include "store/store.h"
 
+/* A row of v_findings. Its number is its place in the list, from 1. */
+typedef struct StoredFinding {
+    char *code, *severity, *body, *where, *cause, *message, *fix;
+    char *pose, *clip;      /* or NULL */
+    double harm_cm, time_s; /* or NaN */
+    bool is_waived;
+    cJSON *bones, *properties; /* names; the most telling property is first */
+} StoredFinding;
+
+/* The worst first. Starts as {0}. */
+typedef struct StoredFindings {
+    StoredFinding *items;
+    size_t count;
+} StoredFindings;
+
 /* Diagnoses the run's bodies from its stored results. It goes inside a transaction. */
 void store_insert_findings(Store *store, int64_t run_id);
-/* As `run --json` gives them, the worst first, in a new array; or NULL. */
-cJSON *store_load_findings(Store *store, int64_t run_id, Error *error);
-/* One of them as a new object, or NULL. `failure` gets the number of a case that shows it. */
-cJSON *store_load_finding(Store *store, int64_t id, int64_t *failure, Error *error);
+bool store_load_findings(Store *store, int64_t run_id, StoredFindings *findings, Error *error);
+void stored_findings_free(StoredFindings *findings);
+/* The number of a stored case of the property that shows it best, or 0. */
+int64_t store_failure_of_finding(Store *store, int64_t run_id, int64_t number);

@@ -10,7 +10,6 @@ CREATE TABLE symptoms (
 CREATE INDEX symptoms_by_lines ON symptoms (lines);
 
 CREATE TABLE findings (
-    id         INTEGER PRIMARY KEY AUTOINCREMENT, -- given to `waive`, so never reused
     result_id  INTEGER NOT NULL REFERENCES results ON DELETE CASCADE, -- the most telling
     position   INTEGER NOT NULL, -- in its run, from 1 for the worst
     code       TEXT NOT NULL,
@@ -30,6 +29,6 @@ CREATE TABLE findings (
 CREATE INDEX findings_by_result ON findings (result_id);
 
 CREATE VIEW v_findings AS
-SELECT findings.id AS finding, run_id AS run, position, body, code, severity, waived, place, cause,
+SELECT run_id AS run, position AS finding, body, code, severity, waived, place, cause,
        bones, harm_cm, message, fix, pose, clip, time_s, properties
 FROM findings JOIN results ON results.id = result_id;

@@ -5,6 +5,7 @@
 #include "skin/pose/clip_audit.h"
 #include "skin/pose/pose_file.h"
 #include "suites/skin/judge.h"
+#include "suites/skin/view.h"
 
 typedef struct SweptClip {
     Motion motion;
@@ -162,8 +163,9 @@ static Inspection at_moment(const SkinFixture *skin, int clip, double time_s)
     motion_apply(motion, skin->character, time_s, skin->named->local);
     hand_pose_apply(&skin->clips->layer, skin->named->local);
     posed_update(skin->named, skin->character);
-    return (Inspection){skin->inspector, IN_CLIP, skin->named, .measure_only = !skin->notes,
-                        .moment = {NULL, skin->clips->labels[clip], time_s}};
+    Moment moment = {NULL, skin->clips->labels[clip], time_s};
+    return (Inspection){skin_inspector_at(skin, moment), IN_CLIP, skin->named,
+                        .measure_only = !skin->notes, .moment = moment};
 }
 
 /* Gives its time, and the warning and the time of the first moment that has one. */

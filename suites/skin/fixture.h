@@ -30,8 +30,9 @@ typedef struct SkinFixture {
     Character *character;
     Inspector *inspector;
     const Sweep *sweep;
-    Findings *notes;    /* if not NULL, gathers what each case finds */
-    Symptoms *symptoms; /* likewise, of each case that fails */
+    struct SkinView *at_moment; /* a list of the views that judge one pose or clip, or NULL */
+    Findings *notes;            /* if not NULL, gathers what each case finds */
+    Symptoms *symptoms;         /* likewise, of each case that fails */
 
     PoseSet shipped, staged; /* the named poses are those that ship */
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "harness/case.h"
 #include "suites/skin/evidence.h"
+#include "suites/skin/view.h"
 
 static void report_symptoms(Trial *trial, const SkinFixture *skin, const Findings *findings,
                             const Inspection *inspection)
@@ -20,7 +21,7 @@ static void report_symptoms(Trial *trial, const SkinFixture *skin, const Finding
 
 void judge_for_symptoms(Trial *trial, const SkinFixture *skin, Inspection inspection)
 {
-    inspection.inspector = skin->inspector;
+    inspection.inspector = skin_inspector_at(skin, inspection.moment);
     inspection.measure_only = false;
     Findings findings = skin_inspect_all(NULL, inspection);
     report_symptoms(trial, skin, &findings, &inspection);
@@ -30,7 +31,7 @@ void judge_for_symptoms(Trial *trial, const SkinFixture *skin, Inspection inspec
 void judge_case(Trial *trial, const SkinFixture *skin, const CheckRow *row, Inspection inspection)
 {
     Text report = {0}, warning = {0};
-    inspection.inspector = skin->inspector;
+    inspection.inspector = skin_inspector_at(skin, inspection.moment);
     inspection.report = trial_explaining(trial) ? &report : NULL;
     inspection.measure_only = !inspection.report && !skin->notes && !skin->symptoms;
     Findings findings = row ? skin_inspect(row, inspection) : skin_inspect_all(NULL, inspection);

@@ -4,6 +4,17 @@
 #include "skin/character/region.h"
 #include "suites/skin/fixture.h"
 
+/* The skin and bones that waived findings take out of a check: at one pose or clip, or always. */
+typedef struct Cover {
+    Moment moment;
+    bool *vertices, *nodes;
+} Cover;
+
+/* An empty one. */
+Cover cover_new(const Body *body, Moment moment);
+void cover_add(const Body *body, const Cover *more, Cover *cover);
+void cover_free(Cover *cover);
+
 /* It borrows from the check's fixture, which must outlive it. */
 typedef struct SkinView {
     Check check;
@@ -11,15 +22,23 @@ typedef struct SkinView {
     Character character;
     Focus *focus;
     Findings notes;
+    Moment moment; /* of one that is in `skin.at_moment` */
 } SkinView;
 
 /* As focus_new. With `takes_notes` it gathers what its cases find. */
 SkinView *skin_view_new(const Check *check, const Region *only, const Region *except, size_t count,
                         bool takes_notes);
+/* The same outside the regions and the covers. */
+SkinView *skin_view_outside(const Check *check, const Region *regions, size_t count,
+                            const Cover *covers, size_t cover_count);
 void skin_view_free(SkinView *view);
+/* The inspector that judges that moment. */
+Inspector *skin_inspector_at(const SkinFixture *skin, Moment moment);
 
 /* Marks the vertices, or the nodes, that its notes have at fault, as a new array. */
 bool *skin_view_faulty(const SkinView *view, RuleSubject subject);
+/* How many of both. */
+int64_t skin_view_extent(const SkinView *view);
 
 typedef struct RegionMeasure {
     double value;

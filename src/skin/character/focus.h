@@ -20,3 +20,9 @@ static inline bool focus_holds(const Focus *focus, uint32_t a, uint32_t b, uint3
     const uint64_t *regions = focus->vertex_regions, shared = regions[a] & regions[b] & regions[c];
     return !(shared & focus->excluded) && (shared & focus->wanted) == focus->wanted;
 }
+
+static inline bool focus_holds_node(const Focus *focus, uint32_t node)
+{
+    return !focus || (!(focus->node_regions[node] & focus->excluded) &&
+                      (focus->node_regions[node] & focus->wanted) == focus->wanted);
+}

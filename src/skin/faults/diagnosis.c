@@ -115,7 +115,7 @@ static void add_symptom(Diagnosis *diagnosis, const Symptom *symptom)
         diagnosis->parts |= symptom->parts;
 }
 
-static double to_three_digits(double value)
+double to_three_digits(double value)
 {
     char digits[32];
     text_put(digits, sizeof digits, "%.3g", value);
@@ -209,38 +209,44 @@ int diagnosis_compare(const void *a, const void *b)
     return order ? order : order_of((double)second->lead->extent, (double)first->lead->extent);
 }
 
+/* Nothing tells one random pose from another. */
 static bool are_seen_together(const Symptom *a, const Symptom *b)
 {
-    return text_equal(a->property, b->property) && text_equal(a->pose, b->pose) &&
-           text_equal(a->clip, b->clip) && a->time_s == b->time_s;
+    return a == b ||
+           (!a->is_random && text_equal(a->property, b->property) && text_equal(a->pose, b->pose) &&
+            text_equal(a->clip, b->clip) && a->time_s == b->time_s);
 }
 
-static int64_t extent_of_rule(const Diagnosis *diagnosis, const char *code)
-{
-    int64_t most = 0;
-    for (size_t i = 0; i < diagnosis->count; i++) {
-        int64_t sum = 0;
-        for (size_t j = 0; j < diagnosis->count; j++) {
-            const Symptom *other = diagnosis->symptoms[j];
-            if (text_equal(other->code, code) && are_seen_together(diagnosis->symptoms[i], other))
-                sum += other->extent;
-        }
-        most = sum > most ? sum : most;
-    }
-    return most;
-}
-
-int64_t diagnosis_extent(const Diagnosis *diagnosis)
+int64_t diagnosis_extent(const Diagnosis *diagnosis, const Symptom *symptom)
 {
     int64_t extent = 0;
     for (size_t i = 0; i < diagnosis->count; i++) {
-        const char *code = diagnosis->symptoms[i]->code;
-        size_t first = 0;
-        while (!text_equal(diagnosis->symptoms[first]->code, code))
-            first++;
-        extent += first == i ? extent_of_rule(diagnosis, code) : 0;
+        const Symptom *other = diagnosis->symptoms[i];
+        if (text_equal(other->code, symptom->code) && are_seen_together(symptom, other))
+            extent += other->extent;
     }
     return extent;
+}
+
+bool diagnosis_shows_in(const Diagnosis *diagnosis, const char *property, Moment moment)
+{
+    for (size_t i = 0; i < diagnosis->count; i++) {
+        const Symptom *symptom = diagnosis->symptoms[i];
+        if (symptom->severity == SEVERITY_ERROR && text_equal(symptom->property, property) &&
+            symptom_is_at(symptom, moment))
+            return true;
+    }
+    return false;
+}
+
+Symptom diagnosis_summary(const Diagnosis *diagnosis)
+{
+    Symptom summary = *diagnosis->lead;
+    summary.parts = diagnosis->parts;
+    summary.harm_cm = diagnosis->harm_cm;
+    if (!diagnosis->moment)
+        summary.pose = summary.clip = NULL;
+    return summary;
 }
 
 char *diagnosis_where(const Diagnosis *diagnosis)

@@ -30,11 +30,17 @@ void diagnoses_free(Diagnoses *diagnoses);
 
 /* For qsort: the worst first. */
 int diagnosis_compare(const void *a, const void *b);
-/* The number of vertices and bones at fault: for each rule, the most on any one occasion. */
-int64_t diagnosis_extent(const Diagnosis *diagnosis);
+/* The vertices or bones that the symptom's rule has at fault in it, on the symptom's occasion. */
+int64_t diagnosis_extent(const Diagnosis *diagnosis, const Symptom *symptom);
+/* Whether it fails that property at that moment. */
+bool diagnosis_shows_in(const Diagnosis *diagnosis, const char *property, Moment moment);
+/* One symptom that stands for it all, and borrows its text. */
+Symptom diagnosis_summary(const Diagnosis *diagnosis);
 /* A new string, such as "right ring finger". */
 char *diagnosis_where(const Diagnosis *diagnosis);
 /* The names of the properties that show it, as a new array. */
 cJSON *diagnosis_properties(const Diagnosis *diagnosis);
 /* A waived error is a note. */
 Severity diagnosis_severity(const Diagnosis *diagnosis);
+/* Harm is told so. NaN for a number that is not finite. */
+double to_three_digits(double value);

@@ -116,16 +116,21 @@ void findings_sort(Findings *findings)
         sort_items(&findings->items[i]);
 }
 
+static bool is_in_focus(const Finding *finding, const Focus *focus, Edge items)
+{
+    return finding->rule->subject == OF_BONES ? focus_holds_node(focus, items.a)
+                                              : focus_holds(focus, items.a, items.b, items.b);
+}
+
 static void keep_in_focus(Finding *finding, const Focus *focus)
 {
     size_t kept = 0;
     for (size_t i = 0; i < finding->count; i++)
-        if (focus_holds(focus, finding->items[i], finding->items[i], finding->items[i]))
+        if (is_in_focus(finding, focus, (Edge){finding->items[i], finding->items[i]}))
             finding->items[kept++] = finding->items[i];
     finding->count = kept;
-    Edge *worst = &finding->worst_items;
-    if (kept > 0 && !focus_holds(focus, worst->a, worst->b, worst->b))
-        *worst = (Edge){finding->items[0], finding->items[0]};
+    if (kept > 0 && !is_in_focus(finding, focus, finding->worst_items))
+        finding->worst_items = (Edge){finding->items[0], finding->items[0]};
 }
 
 void findings_keep_in_focus(Findings *findings, const Focus *focus)
@@ -133,7 +138,7 @@ void findings_keep_in_focus(Findings *findings, const Focus *focus)
     size_t kept = 0;
     for (size_t i = 0; i < findings->count; i++) {
         Finding *finding = &findings->items[i];
-        if (finding->rule->severity == SEVERITY_ERROR && finding->rule->subject == OF_VERTICES)
+        if (finding->rule->severity == SEVERITY_ERROR && finding->rule->subject != OF_BODY)
             keep_in_focus(finding, focus);
         if (finding->count > 0)
             findings->items[kept++] = *finding;

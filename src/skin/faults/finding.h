@@ -134,7 +134,7 @@ const Finding *findings_worst(const Findings *findings);
 
 /* Puts each finding's items in order. */
 void findings_sort(Findings *findings);
-/* Drops the errors' vertices that lie outside it. */
+/* Drops the errors' vertices and bones that lie outside it. */
 void findings_keep_in_focus(Findings *findings, const Focus *focus);
 /* Adds the faults and the verdict of `other`, but not its measure, and frees it. */
 void findings_merge(Findings *findings, Findings *other);

@@ -27,6 +27,11 @@ typedef struct Moment {
     double time_s;
 } Moment;
 
+static inline bool moments_match(Moment a, Moment b)
+{
+    return text_equal(a.pose, b.pose) && text_equal(a.clip, b.clip);
+}
+
 /* Owns its text. */
 typedef struct Symptom {
     char *code, *message, *fix;
@@ -46,6 +51,13 @@ typedef struct Symptom {
     PartSet parts;  /* all that it lies in, or for a fault of the skeleton that it can harm */
     PartSet borders;
 } Symptom;
+
+/* Whether it was seen in that pose or clip. Any symptom is at the moment {0}. */
+static inline bool symptom_is_at(const Symptom *symptom, Moment moment)
+{
+    return (!moment.pose && !moment.clip) ||
+           moments_match(moment, (Moment){symptom->pose, symptom->clip});
+}
 
 /* Starts as {0}. */
 typedef struct Symptoms {
