@@ -14,6 +14,7 @@ typedef struct Link {
     Affine local; /* in that joint's frame */
     double slip_cm;
     bool is_true;
+    bool is_sure; /* true, and both joints move skin */
 } Link;
 
 static Link link_between(const Body *body, const Binding *above, const Binding *own)
@@ -28,29 +29,40 @@ static Link link_between(const Body *body, const Binding *above, const Binding *
     return link;
 }
 
-/* Exporters write anything as the bind of a joint that moves no skin, so those are passed over. */
+/* Exporters may write anything as the bind of a joint that moves no skin. So a link with such an
+ * end counts where it is true, and is no slip where it is not. */
+static void link_joint(const Body *body, const Skeleton *skeleton, const bool *is_used,
+                       const Binding *const *of_node, int node, Link *known)
+{
+    bool moves_skin = is_used[of_node[node] - body->bindings];
+    for (int above = skeleton->parent[node]; above != NO_NODE; above = skeleton->parent[above]) {
+        if (!of_node[above])
+            continue;
+        Link link = link_between(body, of_node[above], of_node[node]);
+        bool is_sure = moves_skin && is_used[of_node[above] - body->bindings];
+        bool is_slip = is_sure && above == skeleton->parent[node];
+        link.slip_cm = fmax(known->slip_cm, is_slip ? link.slip_cm : 0);
+        link.is_sure = is_sure && link.is_true;
+        if (!known->is_true || (link.is_sure && !known->is_sure))
+            *known = link;
+        known->slip_cm = link.slip_cm;
+        if (is_sure || !moves_skin)
+            return;
+    }
+}
+
 static void link_skin(const Body *body, const Skeleton *skeleton, const bool *is_used, size_t skin,
                       const Binding **of_node, Link *links)
 {
-    size_t first = body->model->skin_start[skin], end = body->model->skin_start[skin + 1];
-    for (size_t i = first; i < end; i++)
-        if (is_used[i])
-            of_node[body->bindings[i].node] = &body->bindings[i];
-    for (size_t i = first; i < end; i++) {
-        int node = body->bindings[i].node, above = is_used[i] ? skeleton->parent[node] : NO_NODE;
-        while (above != NO_NODE && !of_node[above])
-            above = skeleton->parent[above];
-        if (above == NO_NODE)
-            continue;
-        Link link = link_between(body, of_node[above], &body->bindings[i]);
-        bool is_direct = above == skeleton->parent[node];
-        double slip_cm = fmax(links[node].slip_cm, is_direct ? link.slip_cm : 0);
-        if (!links[node].is_true)
-            links[node] = link;
-        links[node].slip_cm = slip_cm;
-    }
-    for (size_t i = first; i < end; i++)
-        of_node[body->bindings[i].node] = NULL;
+    const size_t *start = body->model->skin_start;
+    const Binding *first = body->bindings + start[skin];
+    size_t count = start[skin + 1] - start[skin];
+    FOR_EACH (const Binding, one, first, count)
+        of_node[one->node] = one;
+    FOR_EACH (const Binding, one, first, count)
+        link_joint(body, skeleton, is_used, of_node, one->node, &links[one->node]);
+    FOR_EACH (const Binding, one, first, count)
+        of_node[one->node] = NULL;
 }
 
 static Link *read_links(const Body *body, const Skeleton *skeleton)

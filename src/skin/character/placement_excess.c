@@ -53,7 +53,7 @@ static bool is_anchored(const Survey *survey, uint32_t point)
 {
     const Site *site = &survey->sites[point];
     if (site_level(survey, site) >= LEVEL_SHOULDER)
-        return site_is_sheath(survey, site);
+        return site_is_sheath(survey, site) && !site->is_shared;
     return survey_carried(survey, point, HAND_LEFT, LEVEL_SHOULDER) +
                survey_carried(survey, point, HAND_RIGHT, LEVEL_SHOULDER) <
            0.5;
@@ -70,7 +70,7 @@ static void measure_homes(Excess *excess)
         if (is_anchor)
             anchors[count++] = point;
     }
-    skin_graph_spread(&survey->graph, (IndexList){anchors, count}, excess->home_cm, NULL);
+    skin_graph_spread(&survey->graph, (IndexList){anchors, count}, excess->home_cm);
     free(anchors);
 }
 
@@ -128,7 +128,7 @@ static void judge_bending(const Excess *excess, int joint)
             excess->seeded[survey->graph.points[load->point].piece] = joint + 1;
         }
     }
-    skin_graph_spread(&survey->graph, (IndexList){starts, count}, excess->reach_cm, NULL);
+    skin_graph_spread(&survey->graph, (IndexList){starts, count}, excess->reach_cm);
     FOR_EACH (const Load, load, loads.items, loads.count) {
         if (piece_joint(survey, piece_at(survey, load->point)) == NO_JOINT)
             judge_point(excess, joint, *load);

@@ -49,14 +49,16 @@ static void judge_in_tube(const Survey *survey, uint32_t point, Level level, con
     Site *site = &survey->sites[point];
     double facing = copysign(1, tube->facing) * vec3_dot(skin->normal, outward(survey, point));
     site->unbound |= (unsigned)(tube->carried < bound_share * tube->area_cm2) << level;
+    Digit digit = survey->character->joints[site->home->joint].digit;
+    bool is_finger = digit != DIGIT_NONE && tube->digit_cm2[digit] > own_finger_share * tube->area_cm2;
+    if (level >= LEVEL_MIDDLE && level == site_level(survey, site))
+        site->is_shared = !is_finger;
     if (!(vec3_length(tube->lean) < most_lean * tube->area_cm2) ||
         facing < facing_cosine * skin->area_cm2)
         return;
     /* What grows from a forearm's or a palm's skin is the hand's, though its bones may miss it. */
     site->sheaths |= (level >= LEVEL_ELBOW ? UINT8_MAX : 1U) << level;
-    Digit digit = survey->character->joints[site->home->joint].digit;
-    if (level >= LEVEL_KNUCKLE && digit > DIGIT_THUMB &&
-        tube->digit_cm2[digit] > own_finger_share * tube->area_cm2)
+    if (level >= LEVEL_KNUCKLE && digit > DIGIT_THUMB && is_finger)
         fingers[survey->hand_of_joint[site->home->joint]] |= 1U << digit;
 }
 

@@ -7,6 +7,8 @@ static const double least_astray = 0.005;
 static const double distal_share = 0.6;
 /* At size 1: a glove lies this near to the bones of its hand, and a long sleeve does not. */
 static const double glove_cm = 2;
+/* Mittens bend at a level if this share of their skin there follows it. One of two makes half. */
+static const double bending_share = 0.25;
 
 /* A hand may be sunk in a gun or a skirt. Neither is mostly round its bones. */
 static bool only_crosses(const Survey *survey, uint32_t point)
@@ -27,21 +29,50 @@ static bool may_be_worn(const Survey *survey, uint32_t point, Level level)
             (site->unbound >> level & 1 && site->home_cm > glove_cm * survey->character->size));
 }
 
-/* A paw, a stump or a mitten has no fingers to leave behind. */
-static bool is_judged(const Survey *survey, int joint)
+/* For the thumb and for the rest, at each level: the area of mittens' skin that follows, less
+ * `bending_share` of all of it. */
+typedef struct Mittens {
+    double bending_cm2[2][LEVEL_DISTAL + 1];
+} Mittens;
+
+static bool is_in_mitten(const Survey *survey, int joint)
 {
-    size_t hand = survey->hand_of_joint[joint];
+    size_t hand = joint == NO_JOINT ? NO_HAND : survey->hand_of_joint[joint];
+    return hand != NO_HAND && !survey->has_fingers[hand];
+}
+
+static Mittens measure_mittens(const Survey *survey)
+{
+    Mittens mittens = {0};
+    for (uint32_t point = 0; point < survey->graph.count; point++) {
+        const Site *site = &survey->sites[point];
+        if (!is_in_mitten(survey, site->home->joint) || !site_is_sheath(survey, site) ||
+            only_crosses(survey, point))
+            continue;
+        bool is_thumb = survey->character->joints[site->home->joint].digit == DIGIT_THUMB;
+        for (Level level = LEVEL_WRIST; level <= site_level(survey, site); level++)
+            mittens.bending_cm2[is_thumb][level] +=
+                survey->graph.points[point].area_cm2 *
+                (survey_carried(survey, point, site_side(survey, site), level) - bending_share);
+    }
+    return mittens;
+}
+
+/* A paw, a stump or a mitten need not bend at all. Where some do, they all should. */
+static bool is_judged(const Survey *survey, const Mittens *mittens, int joint)
+{
     Digit digit = survey->character->joints[joint].digit;
-    return survey->bones->levels[joint] < LEVEL_WRIST ||
-           (hand != NO_HAND && survey->has_fingers[hand] &&
-            (digit == DIGIT_NONE || !survey->character->lacks[digit]));
+    if (digit != DIGIT_NONE && survey->character->lacks[digit])
+        return false;
+    return !is_in_mitten(survey, joint) ||
+           mittens->bending_cm2[digit == DIGIT_THUMB][survey->bones->levels[joint]] > 0;
 }
 
 static void judge_at(const Survey *survey, uint32_t point, int joint)
 {
     const Site *site = &survey->sites[point];
     Level level = survey->bones->levels[joint];
-    if (!(site->sheaths >> level & 1) || !is_judged(survey, joint) || only_crosses(survey, point))
+    if (!(site->sheaths >> level & 1) || only_crosses(survey, point))
         return;
     double missing = 1 - survey_carried(survey, point, site_side(survey, site), level), other_cm;
     if (missing < least_astray)
@@ -57,9 +88,11 @@ void survey_shortfall(const Survey *survey)
 {
     const Joint *joints = survey->character->joints;
     const Level *levels = survey->bones->levels;
+    Mittens mittens = measure_mittens(survey);
     for (uint32_t point = 0; point < survey->graph.count; point++)
         for (int joint = survey->sites[point].home->joint; joint != NO_JOINT;
              joint = joints[joint].parent)
-            if (joints[joint].parent == NO_JOINT || levels[joints[joint].parent] < levels[joint])
+            if ((joints[joint].parent == NO_JOINT || levels[joints[joint].parent] < levels[joint]) &&
+                is_judged(survey, &mittens, joint))
                 judge_at(survey, point, joint);
 }

@@ -144,8 +144,7 @@ static Front heap_pop(Heap *heap)
     return first;
 }
 
-static void step_from(const SkinGraph *graph, uint32_t point, float *distances_cm, uint32_t *source,
-                      Heap *heap)
+static void step_from(const SkinGraph *graph, uint32_t point, float *distances_cm, Heap *heap)
 {
     IndexList around = weld_neighbours(&graph->links, point);
     FOR_EACH (const uint32_t, next, around.items, around.count) {
@@ -153,25 +152,21 @@ static void step_from(const SkinGraph *graph, uint32_t point, float *distances_c
             continue;
         float cm = distances_cm[point] +
                    (float)vec3_distance(graph->points[point].at_cm, graph->points[*next].at_cm);
-        if (!(cm < distances_cm[*next]))
-            continue;
-        heap_push(heap, (Front){distances_cm[*next] = cm, *next});
-        if (source)
-            source[*next] = source[point];
+        if (cm < distances_cm[*next])
+            heap_push(heap, (Front){distances_cm[*next] = cm, *next});
     }
 }
 
 /* Most starts lower nothing, so they need no place in the heap. */
-void skin_graph_spread(const SkinGraph *graph, IndexList starts, float *distances_cm,
-                       uint32_t *source)
+void skin_graph_spread(const SkinGraph *graph, IndexList starts, float *distances_cm)
 {
     Heap heap = {0};
     FOR_EACH (const uint32_t, point, starts.items, starts.count)
-        step_from(graph, *point, distances_cm, source, &heap);
+        step_from(graph, *point, distances_cm, &heap);
     while (heap.count > 0) {
         Front front = heap_pop(&heap);
         if (front.cm == distances_cm[front.point])
-            step_from(graph, front.point, distances_cm, source, &heap);
+            step_from(graph, front.point, distances_cm, &heap);
     }
     free(heap.items);
 }

@@ -25,6 +25,5 @@ SkinGraph skin_graph_of(const Character *character, size_t lod);
 void skin_graph_free(SkinGraph *graph);
 
 /* Lowers each point's distance to the least over the ways from `starts` along edges. A point whose
- * distance is negative bars the way. With `source`, a point takes that of its way's start. */
-void skin_graph_spread(const SkinGraph *graph, IndexList starts, float *distances_cm,
-                       uint32_t *source);
+ * distance is negative bars the way. */
+void skin_graph_spread(const SkinGraph *graph, IndexList starts, float *distances_cm);
