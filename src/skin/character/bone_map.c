@@ -1,6 +1,6 @@
 #include "skin/character/bone_map.h"
 
-#include "base/memory.h"
+#include "base/sets.h"
 
 /* Holds a run of the bones. Ball 1 holds all, and ball n's halves are 2n and 2n + 1. */
 typedef struct Ball {
@@ -9,6 +9,7 @@ typedef struct Ball {
 } Ball;
 
 enum { BONES_IN_LEAF = 4 };
+#define ANY_RIG UINT32_MAX
 
 static Level own_level(const Character *character, const Joint *joint)
 {
@@ -161,9 +162,32 @@ static void enclose(BoneMap *map, size_t number, Bone *bones, size_t count)
     enclose(map, 2 * number + 1, bones + count / 2, count - count / 2);
 }
 
+/* The joints of a skin, with all that hangs from them. */
+static uint32_t *number_rigs(const Character *character)
+{
+    const Body *body = character->body;
+    const Skeleton *skeleton = &character->skeleton;
+    const size_t *start = body->model->skin_start;
+    uint32_t *rigs = sets_new(body->node_count);
+    for (size_t skin = 0; skin < body->model->skin_count; skin++)
+        for (size_t i = start[skin] + 1; i < start[skin + 1]; i++)
+            sets_join(rigs, body->bindings[i - 1].node, body->bindings[i].node);
+    bool *is_below = NEW(bool, body->node_count);
+    FOR_EACH (const int, node, skeleton->order, skeleton->count) {
+        int parent = skeleton->parent[*node];
+        is_below[*node] = parent != NO_NODE && (body->nodes[parent].is_joint || is_below[parent]);
+        if (is_below[*node])
+            sets_join(rigs, parent, *node);
+    }
+    free(is_below);
+    for (uint32_t node = 0; node < body->node_count; node++)
+        rigs[node] = sets_find(rigs, node);
+    return rigs;
+}
+
 BoneMap bone_map_of(const Character *character)
 {
-    BoneMap map = {character, NEW(Level, character->joint_count)};
+    BoneMap map = {character, NEW(Level, character->joint_count), number_rigs(character)};
     for (size_t i = 0; i < character->joint_count; i++)
         map.levels[i] = own_level(character, &character->joints[i]);
     add_bones(&map);
@@ -176,12 +200,14 @@ BoneMap bone_map_of(const Character *character)
 void bone_map_free(BoneMap *map)
 {
     free(map->levels);
+    free(map->rigs);
     free(map->bones);
     free(map->balls);
 }
 
 typedef struct Search {
     const BoneMap *map;
+    uint32_t rig;
     Vec3 point_cm;
     BoneFilter filter;
     const Bone *nearest;
@@ -208,6 +234,7 @@ static void search_ball(Search *search, size_t number, const Bone *bones, size_t
         FOR_EACH (const Bone, bone, bones, count) {
             Vec3 away_cm = bone_offset_cm(bone, search->point_cm);
             if (vec3_dot(away_cm, away_cm) < search->cm * search->cm &&
+                (search->rig == ANY_RIG || search->map->rigs[bone->node] == search->rig) &&
                 passes(search->map, bone, search->filter)) {
                 search->cm = vec3_length(away_cm);
                 search->nearest = bone;
@@ -222,9 +249,12 @@ static void search_ball(Search *search, size_t number, const Bone *bones, size_t
                         half ? count - count / 2 : count / 2);
 }
 
-const Bone *bone_map_nearest(const BoneMap *map, Vec3 point_cm, BoneFilter filter, double *cm)
+const Bone *bone_map_nearest(const BoneMap *map, uint32_t vertex, Vec3 point_cm, BoneFilter filter,
+                             double *cm)
 {
-    Search search = {map, point_cm, filter, NULL, INFINITY};
+    InfluenceList list = body_influences(map->character->body, vertex);
+    Search search = {
+        map, list.count ? map->rigs[list.items->node] : ANY_RIG, point_cm, filter, NULL, INFINITY};
     search_ball(&search, 1, map->bones, map->count);
     *cm = search.cm;
     return search.nearest;

@@ -26,6 +26,8 @@ typedef struct Bone {
 typedef struct BoneMap {
     const Character *character;
     Level *levels; /* for each joint */
+    /* For each node, a number for its skeleton. A file's characters may all stand in one place. */
+    uint32_t *rigs;
     Bone *bones;
     size_t count;
     struct Ball *balls;
@@ -58,11 +60,12 @@ static inline Vec3 bone_offset_cm(const Bone *bone, Vec3 point_cm)
                       : step;
 }
 
-/* {0} takes every bone. */
 typedef struct BoneFilter {
     enum { BONES_ALL, BONES_UNDER, BONES_BEFORE } kind;
     int joint; /* those that it turns; or those that are not at its level or beyond, on its side */
 } BoneFilter;
 
-/* NULL if the filter leaves none. `cm` gets its distance, or infinity. */
-const Bone *bone_map_nearest(const BoneMap *map, Vec3 point_cm, BoneFilter filter, double *cm);
+/* In the skeleton that moves the vertex, if any does. NULL if the filter leaves none. `cm` gets its
+ * distance, or infinity. */
+const Bone *bone_map_nearest(const BoneMap *map, uint32_t vertex, Vec3 point_cm, BoneFilter filter,
+                             double *cm);

@@ -69,16 +69,23 @@ void survey_add_harm(const Survey *survey, uint32_t point, int joint, double ast
 /* A bone is bare unless its sound skin has this share of the area of the rest. */
 static const double covering_share = 0.15;
 
-/* For each node, its sound sheath's area less that share of the unsound, as a new array. */
+/* For each node, the area of the sound skin that lies on it or follows it, less that share of the
+ * unsound skin on it, as a new array. */
 static double *measure_cover(const Survey *survey)
 {
-    double *cover_cm2 = NEW(double, survey->character->body->node_count);
-    for (size_t point = 0; point < survey->graph.count; point++) {
+    const Character *character = survey->character;
+    double *cover_cm2 = NEW(double, character->body->node_count);
+    for (uint32_t point = 0; point < survey->graph.count; point++) {
+        const SkinPoint *skin = &survey->graph.points[point];
         const Site *site = &survey->sites[point];
+        bool is_doubted = piece_at(survey, point)->is_doubted;
+        int home = leading_node(character, site->home->node);
+        int owner = leading_node(
+            character, influence_heaviest(body_influences(character->body, skin->vertex))->node);
         if (site_is_sheath(survey, site))
-            cover_cm2[leading_node(survey->character, site->home->node)] +=
-                survey->graph.points[point].area_cm2 *
-                (piece_at(survey, (uint32_t)point)->is_doubted ? -covering_share : 1);
+            cover_cm2[home] += skin->area_cm2 * (is_doubted ? -covering_share : 1);
+        if (!is_doubted && owner != home)
+            cover_cm2[owner] += skin->area_cm2;
     }
     return cover_cm2;
 }

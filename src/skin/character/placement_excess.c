@@ -53,7 +53,7 @@ static bool is_anchored(const Survey *survey, uint32_t point)
 {
     const Site *site = &survey->sites[point];
     if (site_level(survey, site) >= LEVEL_SHOULDER)
-        return site_is_sheath(survey, site) && !site->is_shared;
+        return site_is_sheath(survey, site);
     return survey_carried(survey, point, HAND_LEFT, LEVEL_SHOULDER) +
                survey_carried(survey, point, HAND_RIGHT, LEVEL_SHOULDER) <
            0.5;
@@ -74,14 +74,16 @@ static void measure_homes(Excess *excess)
     free(anchors);
 }
 
-/* A finger whose bones no hand uses moves with its neighbour by design. */
-static bool stands_in(const Excess *excess, int joint, const Bone *home)
+/* A finger moves with its neighbour by design if they share a sheath, or no hand uses its bones. */
+static bool stands_in(const Excess *excess, int joint, const Bone *home, unsigned sharers)
 {
     const Character *character = excess->survey->character;
+    const Joint *other = &character->joints[joint];
     Digit digit = home->joint == NO_JOINT ? DIGIT_NONE : character->joints[home->joint].digit;
-    return digit > DIGIT_THUMB && character->joints[joint].digit > DIGIT_THUMB &&
-           character->joints[joint].side == character->joints[home->joint].side &&
-           (!excess->is_used[digit] || character->lacks[digit]);
+    return digit > DIGIT_THUMB && other->digit > DIGIT_THUMB &&
+           other->side == character->joints[home->joint].side &&
+           (!excess->is_used[digit] || character->lacks[digit] ||
+            (other->digit != digit && sharers >> other->digit & 1));
 }
 
 static void judge_point(const Excess *excess, int joint, Load load)
@@ -90,14 +92,15 @@ static void judge_point(const Excess *excess, int joint, Load load)
     const SkinPoint *skin = &survey->graph.points[load.point];
     const Site *site = &survey->sites[load.point];
     if (joint_is_under(survey->character, site->home->joint, joint) ||
-        stands_in(excess, joint, site->home))
+        stands_in(excess, joint, site->home, site->sharers))
         return;
     double home_cm = excess->home_cm[load.point], other_cm = excess->reach_cm[load.point];
     /* Along a limb the air is the way, whatever hems and folds the mesh takes. */
     bool is_along = site_level(survey, site) >= LEVEL_ELBOW &&
                     joint_is_under(survey->character, joint, site->home->joint);
     if (is_along || isinf(other_cm)) {
-        bone_map_nearest(survey->bones, skin->at_cm, (BoneFilter){BONES_UNDER, joint}, &other_cm);
+        bone_map_nearest(survey->bones, skin->vertex, skin->at_cm, (BoneFilter){BONES_UNDER, joint},
+                         &other_cm);
         bool is_apart =
             excess->seeded[skin->piece] == joint + 1 ||
             (site_level(survey, site) >= LEVEL_KNUCKLE && site_is_sheath(survey, site) &&
@@ -170,7 +173,8 @@ static bool *find_held(const Survey *survey)
         }
         double cm = site->home_cm;
         if (!joint_is_under(survey->character, site->home->joint, joint))
-            bone_map_nearest(survey->bones, skin->at_cm, (BoneFilter){BONES_UNDER, joint}, &cm);
+            bone_map_nearest(survey->bones, skin->vertex, skin->at_cm,
+                             (BoneFilter){BONES_UNDER, joint}, &cm);
         else
             spans[span_of[skin->piece]].near_cm = 0;
         Span *span = &spans[span_of[skin->piece]];
@@ -201,6 +205,7 @@ static void judge_rigid(const Excess *excess, const bool *is_held, int joint)
     double allowed = 1;
     FOR_EACH (const Load, load, excess->loads[joint].items, excess->loads[joint].count) {
         const SkinPoint *skin = &survey->graph.points[load->point];
+        const Site *site = &survey->sites[load->point];
         const PieceSums *piece = &survey->pieces[skin->piece];
         if (piece_joint(survey, piece) == NO_JOINT)
             continue;
@@ -213,10 +218,11 @@ static void judge_rigid(const Excess *excess, const bool *is_held, int joint)
             Vec3 centre_cm = vec3_scale(piece->centre_cm, 1.0 / piece->area_cm2);
             double home_cm, other_cm;
             const Bone *home =
-                bone_map_nearest(survey->bones, centre_cm, (BoneFilter){0}, &home_cm);
-            bone_map_nearest(survey->bones, centre_cm, (BoneFilter){BONES_UNDER, joint}, &other_cm);
+                bone_map_nearest(survey->bones, skin->vertex, centre_cm, (BoneFilter){0}, &home_cm);
+            bone_map_nearest(survey->bones, skin->vertex, centre_cm,
+                             (BoneFilter){BONES_UNDER, joint}, &other_cm);
             allowed =
-                !home || stands_in(excess, joint, home)
+                !home || stands_in(excess, joint, home, site->sharers)
                     ? 1
                     : survey_allowed(survey, home_cm + off_centre_cm * survey->character->size,
                                      other_cm);

@@ -9,8 +9,9 @@ static const double most_lean = 0.5;
 static const double facing_cosine = -0.2;
 /* A sheath that carries less weight than this is not bound to its level at all. */
 static const double bound_share = 0.1;
-/* A sheath with this share of its area on one digit is a finger of its own. */
-static const double own_finger_share = 0.7;
+/* A sheath with this share of its area on one digit is a finger of its own, and with this
+ * share the digit has a part in it. */
+static const double own_finger_share = 0.7, sharing_share = 0.15;
 /* A piece whose weight on its joint varies by less is rigid. */
 static const double rigid_spread = 0.05;
 
@@ -50,15 +51,17 @@ static void judge_in_tube(const Survey *survey, uint32_t point, Level level, con
     double facing = copysign(1, tube->facing) * vec3_dot(skin->normal, outward(survey, point));
     site->unbound |= (unsigned)(tube->carried < bound_share * tube->area_cm2) << level;
     Digit digit = survey->character->joints[site->home->joint].digit;
-    bool is_finger = digit != DIGIT_NONE && tube->digit_cm2[digit] > own_finger_share * tube->area_cm2;
     if (level >= LEVEL_MIDDLE && level == site_level(survey, site))
-        site->is_shared = !is_finger;
+        for (Digit other = DIGIT_INDEX; other < DIGIT_COUNT; other++)
+            site->sharers |= (unsigned)(tube->digit_cm2[other] > sharing_share * tube->area_cm2)
+                             << other;
     if (!(vec3_length(tube->lean) < most_lean * tube->area_cm2) ||
         facing < facing_cosine * skin->area_cm2)
         return;
     /* What grows from a forearm's or a palm's skin is the hand's, though its bones may miss it. */
     site->sheaths |= (level >= LEVEL_ELBOW ? UINT8_MAX : 1U) << level;
-    if (level >= LEVEL_KNUCKLE && digit > DIGIT_THUMB && is_finger)
+    if (level >= LEVEL_KNUCKLE && digit > DIGIT_THUMB &&
+        tube->digit_cm2[digit] > own_finger_share * tube->area_cm2)
         fingers[survey->hand_of_joint[site->home->joint]] |= 1U << digit;
 }
 
@@ -124,8 +127,9 @@ void survey_sheaths(Survey *survey)
 {
     for (size_t point = 0; point < survey->graph.count; point++) {
         double cm;
-        const Bone *home = bone_map_nearest(survey->bones, survey->graph.points[point].at_cm,
-                                            (BoneFilter){0}, &cm);
+        const SkinPoint *skin = &survey->graph.points[point];
+        const Bone *home =
+            bone_map_nearest(survey->bones, skin->vertex, skin->at_cm, (BoneFilter){0}, &cm);
         survey->sites[point] = (Site){home ? home : survey->bones->bones, (float)cm};
     }
     find_sheaths(survey);

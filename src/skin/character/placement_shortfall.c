@@ -20,13 +20,15 @@ static bool only_crosses(const Survey *survey, uint32_t point)
             (site->unbound >> LEVEL_SHOULDER & 1 && site_level(survey, site) != LEVEL_ELBOW));
 }
 
-/* A hand may wear a plate or a long sleeve, which does not bend with it. */
+/* A hand may wear a plate or a long sleeve, and an upper arm a pad, that does not bend with it. */
 static bool may_be_worn(const Survey *survey, uint32_t point, Level level)
 {
     const Site *site = &survey->sites[point];
-    return level >= LEVEL_WRIST &&
-           (piece_at(survey, point)->node != NO_NODE ||
-            (site->unbound >> level & 1 && site->home_cm > glove_cm * survey->character->size));
+    bool is_rigid = piece_at(survey, point)->node != NO_NODE;
+    if (level < LEVEL_WRIST)
+        return is_rigid && site_level(survey, site) == LEVEL_SHOULDER;
+    return is_rigid ||
+           (site->unbound >> level & 1 && site->home_cm > glove_cm * survey->character->size);
 }
 
 /* For the thumb and for the rest, at each level: the area of mittens' skin that follows, less
@@ -77,8 +79,9 @@ static void judge_at(const Survey *survey, uint32_t point, int joint)
     double missing = 1 - survey_carried(survey, point, site_side(survey, site), level), other_cm;
     if (missing < least_astray)
         return;
-    Vec3 at_cm = survey->graph.points[point].at_cm;
-    bone_map_nearest(survey->bones, at_cm, (BoneFilter){BONES_BEFORE, joint}, &other_cm);
+    const SkinPoint *skin = &survey->graph.points[point];
+    bone_map_nearest(survey->bones, skin->vertex, skin->at_cm, (BoneFilter){BONES_BEFORE, joint},
+                     &other_cm);
     missing -= survey_allowed(survey, site->home_cm, other_cm);
     survey_add_harm(survey, point, joint, level == LEVEL_DISTAL ? distal_share * missing : missing,
                     may_be_worn(survey, point, level));
@@ -92,7 +95,8 @@ void survey_shortfall(const Survey *survey)
     for (uint32_t point = 0; point < survey->graph.count; point++)
         for (int joint = survey->sites[point].home->joint; joint != NO_JOINT;
              joint = joints[joint].parent)
-            if ((joints[joint].parent == NO_JOINT || levels[joints[joint].parent] < levels[joint]) &&
+            if ((joints[joint].parent == NO_JOINT ||
+                 levels[joints[joint].parent] < levels[joint]) &&
                 is_judged(survey, &mittens, joint))
                 judge_at(survey, point, joint);
 }

@@ -18,9 +18,9 @@ typedef struct Site {
      * outward. A thigh or a cape may be nearest to an arm, but lies on one side of it. */
     uint8_t sheaths;
     uint8_t unbound; /* likewise where all the skin that it joins there ignores the level */
-    /* Its sheath lies on other fingers' bones too, as in a mitten, or where the bones run beside
-     * their fingers. The nearest bone then says little of whose skin it is. */
-    bool is_shared;
+    /* A bit for each finger whose bones its sheath lies on: several in a mitten, or where the bones
+     * run beside their fingers. It may follow any of them. */
+    uint8_t sharers;
     Harm harm;
     Harm bare_harm; /* counts only if the bone has no sound skin under it: else this is worn */
     float worst_cm; /* at one joint */
