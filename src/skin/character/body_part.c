@@ -258,8 +258,9 @@ int body_map_home(const BodyMap *map, uint32_t vertex)
     if (character->placements[vertex].home != NO_NODE || map->bones.count == 0)
         return character->placements[vertex].home;
     double cm;
-    const Bone *bone = bone_map_nearest(&map->bones, vertex, character->bind.vertices_cm[vertex],
-                                        (BoneFilter){0}, &cm);
+    const Bone *bone =
+        bone_map_nearest(&map->bones, character->bind.vertices_cm[vertex],
+                         (BoneFilter){.rig = bone_map_rig(&map->bones, vertex)}, &cm);
     return bone ? bone->node : NO_NODE;
 }
 

@@ -9,7 +9,6 @@ typedef struct Ball {
 } Ball;
 
 enum { BONES_IN_LEAF = 4 };
-#define ANY_RIG UINT32_MAX
 
 static Level own_level(const Character *character, const Joint *joint)
 {
@@ -180,9 +179,11 @@ static uint32_t *number_rigs(const Character *character)
             sets_join(rigs, parent, *node);
     }
     free(is_below);
+    uint32_t *numbers = NEW(uint32_t, body->node_count);
     for (uint32_t node = 0; node < body->node_count; node++)
-        rigs[node] = sets_find(rigs, node);
-    return rigs;
+        numbers[node] = 1 + sets_find(rigs, node);
+    free(rigs);
+    return numbers;
 }
 
 BoneMap bone_map_of(const Character *character)
@@ -207,7 +208,6 @@ void bone_map_free(BoneMap *map)
 
 typedef struct Search {
     const BoneMap *map;
-    uint32_t rig;
     Vec3 point_cm;
     BoneFilter filter;
     const Bone *nearest;
@@ -216,6 +216,8 @@ typedef struct Search {
 
 static bool passes(const BoneMap *map, const Bone *bone, BoneFilter filter)
 {
+    if (filter.rig != 0 && map->rigs[bone->node] != filter.rig)
+        return false;
     if (filter.kind == BONES_BEFORE)
         return joint_level(map, bone->joint, map->character->joints[filter.joint].side) <
                map->levels[filter.joint];
@@ -234,7 +236,6 @@ static void search_ball(Search *search, size_t number, const Bone *bones, size_t
         FOR_EACH (const Bone, bone, bones, count) {
             Vec3 away_cm = bone_offset_cm(bone, search->point_cm);
             if (vec3_dot(away_cm, away_cm) < search->cm * search->cm &&
-                (search->rig == ANY_RIG || search->map->rigs[bone->node] == search->rig) &&
                 passes(search->map, bone, search->filter)) {
                 search->cm = vec3_length(away_cm);
                 search->nearest = bone;
@@ -249,12 +250,9 @@ static void search_ball(Search *search, size_t number, const Bone *bones, size_t
                         half ? count - count / 2 : count / 2);
 }
 
-const Bone *bone_map_nearest(const BoneMap *map, uint32_t vertex, Vec3 point_cm, BoneFilter filter,
-                             double *cm)
+const Bone *bone_map_nearest(const BoneMap *map, Vec3 point_cm, BoneFilter filter, double *cm)
 {
-    InfluenceList list = body_influences(map->character->body, vertex);
-    Search search = {
-        map, list.count ? map->rigs[list.items->node] : ANY_RIG, point_cm, filter, NULL, INFINITY};
+    Search search = {map, point_cm, filter, NULL, INFINITY};
     search_ball(&search, 1, map->bones, map->count);
     *cm = search.cm;
     return search.nearest;

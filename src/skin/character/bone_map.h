@@ -26,7 +26,8 @@ typedef struct Bone {
 typedef struct BoneMap {
     const Character *character;
     Level *levels; /* for each joint */
-    /* For each node, a number for its skeleton. A file's characters may all stand in one place. */
+    /* For each node, its skeleton's number from 1. A file's characters may all stand in one place.
+     */
     uint32_t *rigs;
     Bone *bones;
     size_t count;
@@ -60,12 +61,19 @@ static inline Vec3 bone_offset_cm(const Bone *bone, Vec3 point_cm)
                       : step;
 }
 
+/* {0} takes every bone. */
 typedef struct BoneFilter {
     enum { BONES_ALL, BONES_UNDER, BONES_BEFORE } kind;
     int joint; /* those that it turns; or those that are not at its level or beyond, on its side */
+    uint32_t rig; /* or 0 for any */
 } BoneFilter;
 
-/* In the skeleton that moves the vertex, if any does. NULL if the filter leaves none. `cm` gets its
- * distance, or infinity. */
-const Bone *bone_map_nearest(const BoneMap *map, uint32_t vertex, Vec3 point_cm, BoneFilter filter,
-                             double *cm);
+/* The skeleton that moves the vertex, or 0. */
+static inline uint32_t bone_map_rig(const BoneMap *map, uint32_t vertex)
+{
+    InfluenceList list = body_influences(map->character->body, vertex);
+    return list.count ? map->rigs[list.items->node] : 0;
+}
+
+/* NULL if the filter leaves none. `cm` gets its distance, or infinity. */
+const Bone *bone_map_nearest(const BoneMap *map, Vec3 point_cm, BoneFilter filter, double *cm);

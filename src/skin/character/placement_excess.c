@@ -99,8 +99,7 @@ static void judge_point(const Excess *excess, int joint, Load load)
     bool is_along = site_level(survey, site) >= LEVEL_ELBOW &&
                     joint_is_under(survey->character, joint, site->home->joint);
     if (is_along || isinf(other_cm)) {
-        bone_map_nearest(survey->bones, skin->vertex, skin->at_cm, (BoneFilter){BONES_UNDER, joint},
-                         &other_cm);
+        bone_map_nearest(survey->bones, skin->at_cm, (BoneFilter){BONES_UNDER, joint}, &other_cm);
         bool is_apart =
             excess->seeded[skin->piece] == joint + 1 ||
             (site_level(survey, site) >= LEVEL_KNUCKLE && site_is_sheath(survey, site) &&
@@ -173,8 +172,7 @@ static bool *find_held(const Survey *survey)
         }
         double cm = site->home_cm;
         if (!joint_is_under(survey->character, site->home->joint, joint))
-            bone_map_nearest(survey->bones, skin->vertex, skin->at_cm,
-                             (BoneFilter){BONES_UNDER, joint}, &cm);
+            bone_map_nearest(survey->bones, skin->at_cm, (BoneFilter){BONES_UNDER, joint}, &cm);
         else
             spans[span_of[skin->piece]].near_cm = 0;
         Span *span = &spans[span_of[skin->piece]];
@@ -217,10 +215,10 @@ static void judge_rigid(const Excess *excess, const bool *is_held, int joint)
         if (known != skin->piece) {
             Vec3 centre_cm = vec3_scale(piece->centre_cm, 1.0 / piece->area_cm2);
             double home_cm, other_cm;
-            const Bone *home =
-                bone_map_nearest(survey->bones, skin->vertex, centre_cm, (BoneFilter){0}, &home_cm);
-            bone_map_nearest(survey->bones, skin->vertex, centre_cm,
-                             (BoneFilter){BONES_UNDER, joint}, &other_cm);
+            const Bone *home = bone_map_nearest(
+                survey->bones, centre_cm,
+                (BoneFilter){.rig = bone_map_rig(survey->bones, skin->vertex)}, &home_cm);
+            bone_map_nearest(survey->bones, centre_cm, (BoneFilter){BONES_UNDER, joint}, &other_cm);
             allowed =
                 !home || stands_in(excess, joint, home, site->sharers)
                     ? 1

@@ -129,7 +129,8 @@ void survey_sheaths(Survey *survey)
         double cm;
         const SkinPoint *skin = &survey->graph.points[point];
         const Bone *home =
-            bone_map_nearest(survey->bones, skin->vertex, skin->at_cm, (BoneFilter){0}, &cm);
+            bone_map_nearest(survey->bones, skin->at_cm,
+                             (BoneFilter){.rig = bone_map_rig(survey->bones, skin->vertex)}, &cm);
         survey->sites[point] = (Site){home ? home : survey->bones->bones, (float)cm};
     }
     find_sheaths(survey);

@@ -80,7 +80,8 @@ static void judge_at(const Survey *survey, uint32_t point, int joint)
     if (missing < least_astray)
         return;
     const SkinPoint *skin = &survey->graph.points[point];
-    bone_map_nearest(survey->bones, skin->vertex, skin->at_cm, (BoneFilter){BONES_BEFORE, joint},
+    bone_map_nearest(survey->bones, skin->at_cm,
+                     (BoneFilter){BONES_BEFORE, joint, bone_map_rig(survey->bones, skin->vertex)},
                      &other_cm);
     missing -= survey_allowed(survey, site->home_cm, other_cm);
     survey_add_harm(survey, point, joint, level == LEVEL_DISTAL ? distal_share * missing : missing,
