@@ -18,20 +18,21 @@ def body(rigproof):
     return Assembly(rigproof, *COARSE)
 
 
-def judge(rigproof, path, code):
+def judge(rigproof, path, verdict):
     """The errors and warnings of a plain run."""
-    run = rigproof.json("run", path, "--cases", 40, "--jobs", 1, code=code)
+    run = rigproof.json("run", path, "--cases", 40, "--jobs", 1, code=None)
+    assert run["verdict"] == verdict, run["findings"]
     return [finding for finding in run["findings"] if finding["severity"] != "note"]
 
 
 def first_error(rigproof, path):
-    errors = [found for found in judge(rigproof, path, 1) if found["severity"] == "error"]
+    errors = [found for found in judge(rigproof, path, "fail") if found["severity"] == "error"]
     assert len(errors) <= 3, errors
     return errors[0]
 
 
 def passes(rigproof, path):
-    assert judge(rigproof, path, 0) == []
+    assert judge(rigproof, path, "pass") == []
 
 
 def robot(body, **parents):
@@ -134,7 +135,7 @@ def test_a_fingertip_that_hangs_from_no_bone(rigproof, body):
 def test_unused_weights_away_from_the_arms_only_warn(rigproof, body):
     body.skinned("skin", body.whole)
     body.rigid("gaiter", body.whole.of("thigh_l").lifted(1), None, has_weights=True)
-    assert [found["code"] for found in judge(rigproof, body.write(), 0)] == ["unused-weights"]
+    assert [found["code"] for found in judge(rigproof, body.write(), "pass")] == ["unused-weights"]
 
 
 def test_scenery_is_not_judged_even_if_it_is_broken(rigproof, body):

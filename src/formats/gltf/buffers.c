@@ -37,7 +37,10 @@ static bool read_buffer(Gltf *gltf, const cJSON *object, GltfBytes without_uri, 
               (!buffer->data || buffer->length >= length ||
                error_set(error, "is cut short: it has %zu bytes of %zu; export or copy it again",
                          buffer->length, length));
-    buffer->length = length;
+    /* Some exporters add data and forget the length, which engines never read. */
+    enum { MOST_PADDING = 3 };
+    if (!ok || !buffer->data || buffer->length <= length + MOST_PADDING)
+        buffer->length = length;
     if (ok)
         return true;
     /* A fallback need not be shipped to those who can unpack the data. */
