@@ -28,6 +28,9 @@ static void add_hand(cJSON *json, const Character *character, const Hand *hand)
     json_add_string(json, "side", hand_side_letter(hand->side));
     cJSON_AddNumberToObject(json, "fingers", hand->finger_count);
     cJSON_AddNumberToObject(json, "length_cm", hand->length_cm);
+    cJSON_AddBoolToObject(json, "has_wrist", !hand->lacks_wrist);
+    json_add_numbers(json, "palm", (double[]){hand->palmward.x, hand->palmward.y, hand->palmward.z},
+                     3);
     cJSON *bones = cJSON_AddObjectToObject(json, "bones");
     json_add_string(bones, "wrist", joint_name(body, hand, 0));
     for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++) {
@@ -94,6 +97,7 @@ static void print_json(const Character *character, cJSON *clips)
     cJSON *hands = cJSON_AddArrayToObject(json, "hands");
     for (size_t i = 0; i < character->hands.count; i++)
         add_hand(json_append_object(hands), character, &character->hands.items[i]);
+    json_add_string(json, "doubt", character_cannot_tell(character));
     cJSON_AddItemReferenceToObject(json, "clips", clips);
     say_json(json);
 }

@@ -303,6 +303,11 @@ const char *character_cannot_tell(const Character *character)
     if (has_unrecognised_hand(character))
         return "one hand was found, but other bones branch like a second; name them by a usual "
                "convention, or give a hand map";
+    FOR_EACH (const Hand, hand, character->hands.items, character->hands.count)
+        if (hand->unread_finger != NO_NODE && !character->node_is_chosen[hand->unread_finger])
+            return "a hand has bones like a finger's that are in none of its fingers; 'rigproof "
+                   "skin info' lists them: give a hand map with --hands, or choose them with "
+                   "--bones";
     for (size_t i = 0; i < body->edge_count; i++)
         if (character_judges_edge(character, body->edges[i]) &&
             (character->has_chosen_bones || character_edge_in_hand(character, body->edges[i])))

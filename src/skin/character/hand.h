@@ -25,8 +25,8 @@ typedef struct Hand {
     /* The fingers hang from the forearm. Its node is then joints[0], whose origin_cm is where a
      * wrist would be and not where the node is. */
     bool lacks_wrist;
-    bool is_mirrored;                  /* with its whole skeleton, by a negative scale */
-    int unread_finger;                 /* a node that starts a sixth finger, or NO_NODE */
+    bool shows_side;   /* its thumb or its place tells its side, and no mirror is in the way */
+    int unread_finger; /* a node that starts a finger which has no joints here, or NO_NODE */
     Vec3 forward, thumbward, palmward; /* orthonormal, in the world at rest */
     double length_cm;                  /* from the wrist to the farthest tip, were it straight */
     Arm arm;                           /* filled in by arms_find */

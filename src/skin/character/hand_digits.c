@@ -6,7 +6,7 @@
 static int bones_before_tip(const HandSurvey *survey, const FingerChain *chain)
 {
     int count = 0;
-    while (count < chain->count && survey->labels[chain->nodes[count]].name.segment != SEGMENT_TIP)
+    while (count < chain->count && survey_name(survey, chain->nodes[count])->segment != SEGMENT_TIP)
         count++;
     return count;
 }
@@ -56,16 +56,17 @@ static double thumb_score(const HandSurvey *survey, const Fan *fan, const Finger
     FOR_EACH (const FingerChain, other, fan->chains, fan->count) {
         if (other == chain)
             continue;
-        int number = survey->labels[other->nodes[0]].name.finger_number;
+        int number = survey_name(survey, other->nodes[0])->finger_number;
         least_number = number < least_number ? number : least_number;
         palm = vec3_add(palm, vec3_sub(fan_knuckle_cm(survey, fan, other), fan->wrist_cm));
         heading = vec3_add(heading, fan_heading(survey, fan, other));
     }
     palm = vec3_scale(palm, 1.0 / (fan->count - 1));
     Vec3 own = vec3_sub(fan_knuckle_cm(survey, fan, chain), fan->wrist_cm);
-    double score = clamp(1 - vec3_dot(own, palm) / vec3_dot(palm, palm), -1, 1) +
+    double behind_cm = vec3_length(palm) - vec3_dot(own, vec3_unit_or(palm, palm));
+    double score = clamp(behind_cm / fmax(vec3_length(palm), vec3_length(own)), -1, 1) +
                    0.4 * vec3_angle_rad(fan_heading(survey, fan, chain), heading);
-    int number = survey->labels[chain->nodes[0]].name.finger_number;
+    int number = survey_name(survey, chain->nodes[0])->finger_number;
     return score + (number < 0 || number >= least_number ? 0 : number == 0 ? 0.5 : 0.1);
 }
 
@@ -95,7 +96,8 @@ typedef struct Row {
 /* Lower on the thumb's side, by a name or a number; or -1. */
 static int stated_order(const HandSurvey *survey, const FingerChain *chain)
 {
-    return chain->is_named ? (int)chain->digit : survey->labels[chain->nodes[0]].name.finger_number;
+    return chain->is_named ? (int)chain->digit
+                           : survey_name(survey, chain->nodes[0])->finger_number;
 }
 
 /* Along the row of knuckles, away from the thumb. */
@@ -114,7 +116,7 @@ static Vec3 row_direction(const HandSurvey *survey, const Fan *fan, const Row *r
     int first = stated_order(survey, row->chains[from]),
         last = stated_order(survey, row->chains[to]);
     /* Thumbs face the front in a T or an A pose. */
-    double sign = -across.z * (survey->toeward.z < 0 ? -1 : 1);
+    double sign = -across.z * (survey_figure(survey, fan->wrist)->facing < 0 ? -1 : 1);
     if (thumb)
         sign = vec3_dot(across,
                         vec3_sub(middle_cm, survey_at(survey, thumb->nodes[thumb->count / 2])));
@@ -139,6 +141,8 @@ static Digit free_digit(const Fan *fan, int digit)
 
 void fan_tell_digits(const HandSurvey *survey, Fan *fan)
 {
+    FOR_EACH (FingerChain, chain, fan->chains, fan->count)
+        chain->digit = chain->is_named ? chain->digit : DIGIT_NONE;
     tell_thumb(survey, fan);
     Row row = {0};
     FOR_EACH (FingerChain, chain, fan->chains, fan->count) {

@@ -8,11 +8,6 @@
 /* A metacarpal, four phalanges and two end bones; and with helpers, the bones of one finger. */
 enum { FINGER_MAX_DEPTH = 7, FINGER_MAX_BONES = 24 };
 
-static const BoneName *name_of(const HandSurvey *survey, int node)
-{
-    return &survey->labels[node].name;
-}
-
 static int last_of(const FingerChain *chain)
 {
     return chain->nodes[chain->count - 1];
@@ -40,10 +35,10 @@ static void extend_chain(const HandSurvey *survey, FingerChain *chain, int most)
 {
     for (int node = survey->bones[last_of(chain)].onward; node != NO_NODE && chain->count < most;
          node = survey->bones[node].onward) {
-        const BoneName *name = name_of(survey, node);
-        if (name_of(survey, last_of(chain))->segment == SEGMENT_TIP || name->digit != DIGIT_NONE ||
-            name->is_wrist || name->is_foreign ||
-            (name->is_helper && !name_of(survey, chain->nodes[0])->is_helper))
+        const BoneName *name = survey_name(survey, node);
+        if (survey_name(survey, last_of(chain))->segment == SEGMENT_TIP ||
+            name->digit != DIGIT_NONE || name->is_wrist || name->is_foreign ||
+            (name->is_helper && !survey_name(survey, chain->nodes[0])->is_helper))
             return;
         /* Without a skin, only a name tells a phalanx from a part that is fixed to one. */
         if (survey->body->joint_count == 0 && !name->says_finger)
@@ -52,24 +47,72 @@ static void extend_chain(const HandSurvey *survey, FingerChain *chain, int most)
     }
 }
 
-FingerChain finger_chain_labelled(const HandSurvey *survey, int node)
+static FingerChain chain_from(const HandSurvey *survey, int node)
+{
+    FingerChain chain = {{node}, 1, NO_NODE, DIGIT_NONE};
+    extend_chain(survey, &chain, FINGER_MAX_JOINTS);
+    return chain;
+}
+
+/* Whether it is a phalanx that only lacks the name, as the bone below it has. */
+static bool is_unnamed_link(const HandSurvey *survey, int node)
+{
+    const SurveyBone *bone = &survey->bones[node];
+    const BoneName *name = survey_name(survey, node);
+    return name->digit == DIGIT_NONE && !name->is_wrist && !name->is_helper && bone->is_weighted &&
+           bone->weighted_count == 1 + survey->bones[bone->onward].weighted_count &&
+           survey_bone_above(survey, bone->onward, 1) == node;
+}
+
+static int phalanges_of(const HandSurvey *survey, const FingerChain *chain)
+{
+    const BoneName *first = survey_name(survey, chain->nodes[0]);
+    return chain->count - (first->segment == SEGMENT_METACARPAL && chain->digit != DIGIT_THUMB) -
+           (survey_name(survey, last_of(chain))->segment == SEGMENT_TIP);
+}
+
+static void insert_bone(FingerChain *chain, int place, int node)
+{
+    for (int i = chain->count++; i > place; i--)
+        chain->nodes[i] = chain->nodes[i - 1];
+    chain->nodes[place] = node;
+}
+
+FingerChain finger_chain_labelled(const HandSurvey *survey, int wrist, int node)
 {
     enum { PHALANGES = 3 };
-    FingerChain chain = {.palm = NO_NODE, name_of(survey, node)->digit, true};
-    for (; node != NO_NODE && chain.count < FINGER_MAX_JOINTS;
-         node = survey->bones[node].finger_next)
+    const SurveyBone *bones = survey->bones;
+    FingerChain chain = {.palm = NO_NODE, survey_name(survey, node)->digit, true};
+    for (; node != NO_NODE && chain.count < FINGER_MAX_JOINTS; node = bones[node].finger_next)
         chain.nodes[chain.count++] = node;
-    int palm_bones = name_of(survey, chain.nodes[0])->segment == SEGMENT_METACARPAL &&
-                     chain.digit != DIGIT_THUMB;
-    if (survey->bones[last_of(&chain)].weighted_count > survey->bones[last_of(&chain)].is_weighted)
-        extend_chain(survey, &chain, palm_bones + PHALANGES);
+    if (bones[last_of(&chain)].weighted_count > bones[last_of(&chain)].is_weighted)
+        extend_chain(survey, &chain, chain.count + PHALANGES - phalanges_of(survey, &chain));
+    for (int i = chain.count - 1; i >= 0 && phalanges_of(survey, &chain) < PHALANGES; i--) {
+        int above = bones[chain.nodes[i]].above;
+        if (above == wrist || above == NO_NODE || !is_unnamed_link(survey, above) ||
+            (survey_name(survey, above)->segment == SEGMENT_METACARPAL &&
+             chain.digit != DIGIT_THUMB))
+            continue;
+        insert_bone(&chain, i++, above);
+    }
     return chain;
 }
 
 static bool starts_other_hand(const HandSurvey *survey, int wrist, int node)
 {
-    return name_of(survey, node)->is_wrist &&
+    return survey_name(survey, node)->is_wrist &&
            survey->labels[node].source >= survey->labels[wrist].source;
+}
+
+/* Of two alike, the farther has come from another hand. */
+static bool is_better_finger(const HandSurvey *survey, const Fan *fan, int node, int other)
+{
+    if (other == NO_NODE)
+        return true;
+    int lead = survey->bones[node].finger_score - survey->bones[other].finger_score;
+    Vec3 wrist_cm = survey_at(survey, fan->wrist);
+    return lead > 0 || (lead == 0 && 2 * vec3_distance(wrist_cm, survey_at(survey, node)) <
+                                         vec3_distance(wrist_cm, survey_at(survey, other)));
 }
 
 static void gather_labelled(const HandSurvey *survey, Fan *fan)
@@ -78,23 +121,21 @@ static void gather_labelled(const HandSurvey *survey, Fan *fan)
     const SurveyBone *bones = survey->bones, *top = &bones[fan->wrist];
     for (size_t i = top->place + 1; i < top->place + (size_t)top->count; i++) {
         int node = survey->bones_in_order[i];
-        Digit digit = name_of(survey, node)->digit;
+        Digit digit = survey_name(survey, node)->digit;
         if (starts_other_hand(survey, fan->wrist, node))
             i += (size_t)bones[node].count - 1;
-        else if (digit != DIGIT_NONE &&
-                 (best[digit] == NO_NODE ||
-                  bones[node].finger_score > bones[best[digit]].finger_score))
+        else if (digit != DIGIT_NONE && is_better_finger(survey, fan, node, best[digit]))
             best[digit] = node;
     }
     for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++) {
-        if (best[digit] == NO_NODE || name_of(survey, best[digit])->segment == SEGMENT_TIP)
+        if (best[digit] == NO_NODE || survey_name(survey, best[digit])->segment == SEGMENT_TIP)
             continue;
         FingerChain *chain = &fan->chains[fan->count++];
-        *chain = finger_chain_labelled(survey, best[digit]);
+        *chain = finger_chain_labelled(survey, fan->wrist, best[digit]);
         /* Rigify's palm bones do not name their finger. */
-        int above = bones[best[digit]].above;
-        if (above != fan->wrist && name_of(survey, above)->segment == SEGMENT_METACARPAL &&
-            name_of(survey, above)->digit == DIGIT_NONE)
+        int above = bones[chain->nodes[0]].above;
+        if (above != fan->wrist && survey_name(survey, above)->segment == SEGMENT_METACARPAL &&
+            survey_name(survey, above)->digit == DIGIT_NONE)
             chain->palm = above;
     }
 }
@@ -121,7 +162,7 @@ static bool forks(const HandSurvey *survey, int node)
     int chains = 0;
     FOR_EACH_CHILD (child, survey, node) {
         const SurveyBone *bone = &survey->bones[child];
-        chains += !name_of(survey, child)->is_helper &&
+        chains += !survey_name(survey, child)->is_helper &&
                   (survey->bones[node].weighted_count ? bone->weighted_count : bone->depth) >= 2;
     }
     return chains >= 2;
@@ -135,7 +176,7 @@ typedef struct Candidates {
 static void offer_chain(const HandSurvey *survey, const Fan *fan, int node, Candidates *found)
 {
     const SurveyBone *bone = &survey->bones[node];
-    const BoneName *name = name_of(survey, node);
+    const BoneName *name = survey_name(survey, node);
     bool is_bare = survey->body->joint_count > 0 && !survey->body->nodes[node].is_joint;
     bool is_shown = name->says_finger || bone->weighted_count > 0 ||
                     (survey->body->joint_count > 0 && bone->depth >= 2 && !name->is_helper);
@@ -144,9 +185,8 @@ static void offer_chain(const HandSurvey *survey, const Fan *fan, int node, Cand
         found->count == (int)COUNT_OF(found->chains))
         return;
     FingerChain *chain = &found->chains[found->count++];
-    *chain =
-        (FingerChain){{node}, 1, bone->above == fan->wrist ? NO_NODE : bone->above, DIGIT_NONE};
-    extend_chain(survey, chain, FINGER_MAX_JOINTS);
+    *chain = chain_from(survey, node);
+    chain->palm = bone->above == fan->wrist ? NO_NODE : bone->above;
 }
 
 /* Fingers hang from the wrist, or from a palm bone that does. */
@@ -161,7 +201,7 @@ static Candidates find_candidates(const HandSurvey *survey, const Fan *fan)
             continue;
         }
         FOR_EACH_CHILD (grandchild, survey, child)
-            if (!holds_chain(survey, fan, grandchild) && !name_of(survey, child)->is_foreign)
+            if (!holds_chain(survey, fan, grandchild) && !survey_name(survey, child)->is_foreign)
                 offer_chain(survey, fan, grandchild, &found);
     }
     return found;
@@ -175,11 +215,11 @@ static double bone_reach_cm(const HandSurvey *survey, const Fan *fan, const Fing
 }
 
 /* Copies of a finger that serve a constraint or mend a knuckle lie on it. */
-static bool lies_on_a_finger(const HandSurvey *survey, const Fan *fan, const FingerChain *chain)
+static bool lies_on_a_finger(const HandSurvey *survey, const Fan *fan, int bone)
 {
     /* Of the finger's reach. Neighbouring fingers are 0.1 apart. */
     static const double same_share = 0.04;
-    Vec3 at_cm = survey_at(survey, chain->nodes[chain->count / 2]);
+    Vec3 at_cm = survey_at(survey, bone);
     FOR_EACH (const FingerChain, other, fan->chains, fan->count) {
         double near_cm = same_share * bone_reach_cm(survey, fan, other);
         FOR_EACH (const int, node, other->nodes, other->count)
@@ -196,19 +236,21 @@ static bool has_blended_skin(const HandSurvey *survey, int node)
     FOR_EACH (const uint32_t, vertex, survey->vertices + bone->first_vertex, bone->vertex_count)
         if (influence_heaviest(body_influences(survey->body, *vertex))->weight < 0.95)
             return true;
-    return false;
+    return bone->vertex_count == 0 && bone->is_weighted;
 }
 
-/* Its skin goes on ahead of the wrist, and little further than its bones. */
+/* Most of its skin goes little further than its bones. The rest may be bound to it by mistake. */
 static bool is_skinned_as_finger(const HandSurvey *survey, const Fan *fan, const FingerChain *chain)
 {
     static const double farthest_reaches = 1.8, farthest_lone_reaches = 3.5;
     Vec3 wrist_cm = survey_at(survey, fan->wrist);
-    double skin_cm = 0;
+    double most_cm = (chain->count > 1 ? farthest_reaches : farthest_lone_reaches) *
+                     bone_reach_cm(survey, fan, chain);
+    long lead = 0;
     FOR_EACH (const int, node, chain->nodes, chain->count)
-        skin_cm = fmax(skin_cm, survey_skin_reach_cm(survey, *node, wrist_cm));
-    return skin_cm <= (chain->count > 1 ? farthest_reaches : farthest_lone_reaches) *
-                          bone_reach_cm(survey, fan, chain);
+        for (size_t i = 0; i < survey->bones[*node].vertex_count; i++)
+            lead += vec3_distance(wrist_cm, survey_skin(survey, *node, i)) <= most_cm ? 1 : -1;
+    return lead >= 0;
 }
 
 static int weighted_bones(const HandSurvey *survey, const FingerChain *chain)
@@ -232,8 +274,8 @@ static bool is_finger(const HandSurvey *survey, const Fan *fan, const FingerChai
 {
     /* Of the other fingers' reach. A thumb's is about 0.6. */
     static const double least_share = 0.25, most_share = 2.2;
-    const BoneName *name = name_of(survey, chain->nodes[0]);
-    if (lies_on_a_finger(survey, fan, chain))
+    const BoneName *name = survey_name(survey, chain->nodes[0]);
+    if (lies_on_a_finger(survey, fan, chain->nodes[chain->count / 2]))
         return false;
     if (name->says_finger)
         return true;
@@ -251,7 +293,7 @@ static bool is_finger(const HandSurvey *survey, const Fan *fan, const FingerChai
     if (weighted_bones(survey, chain) == 0)
         return chain->count > 2 ||
                (chain->count == 2 && survey->body->nodes[last_of(chain)].is_joint &&
-                name_of(survey, last_of(chain))->segment != SEGMENT_TIP && lone_bones == 0 &&
+                survey_name(survey, last_of(chain))->segment != SEGMENT_TIP && lone_bones == 0 &&
                 fan->count > 0 && weighted_bones(survey, fan->chains) == 0);
     if (weighted_bones(survey, chain) == 1 && chain->count <= 2 &&
         (name->is_helper || !is_lone_bone_finger(survey, fan, chain, lone_bones)))
@@ -263,8 +305,8 @@ static bool is_finger(const HandSurvey *survey, const Fan *fan, const FingerChai
 static int likelihood(const HandSurvey *survey, const FingerChain *chain)
 {
     int weighted = weighted_bones(survey, chain);
-    return 20 * (weighted < 3 ? weighted : 3) + 10 * name_of(survey, chain->nodes[0])->says_finger +
-           chain->count;
+    return 20 * (weighted < 3 ? weighted : 3) +
+           10 * survey_name(survey, chain->nodes[0])->says_finger + chain->count;
 }
 
 static void gather_shaped(const HandSurvey *survey, Fan *fan)
@@ -333,4 +375,48 @@ Fan fan_at(const HandSurvey *survey, int wrist)
     place_wrist(survey, &fan);
     fan_tell_digits(survey, &fan);
     return fan;
+}
+
+bool fan_adopt_shaped(const HandSurvey *survey, Fan *fan, int node)
+{
+    FingerChain chain = chain_from(survey, node);
+    if (fan->count == 0 || fan->count >= DIGIT_COUNT || chain.count < 2 ||
+        survey->bones[node].count > FINGER_MAX_BONES || !is_finger(survey, fan, &chain, 0))
+        return false;
+    fan->chains[fan->count++] = chain;
+    fan_tell_digits(survey, fan);
+    return true;
+}
+
+/* Two bones in a row, ahead of the wrist, whose skin bends between them. */
+static bool looks_like_finger(const HandSurvey *survey, const Fan *fan, int node, Vec3 ahead)
+{
+    int next = survey->bones[node].onward;
+    return next != NO_NODE && survey->bones[node].vertex_count > 0 &&
+           survey->bones[next].vertex_count > 0 && !holds_chain(survey, fan, node) &&
+           vec3_angle_rad(vec3_sub(survey_at(survey, next), fan->wrist_cm), ahead) < radians(60) &&
+           !lies_on_a_finger(survey, fan, next) && has_blended_skin(survey, next);
+}
+
+int fan_unread_finger(const HandSurvey *survey, const Fan *fan)
+{
+    Vec3 ahead = {0};
+    FOR_EACH (const FingerChain, chain, fan->chains, fan->count) {
+        if (chain->digit == DIGIT_NONE && weighted_bones(survey, chain) > 1)
+            return chain->nodes[0];
+        ahead = vec3_add(ahead, vec3_sub(survey_at(survey, last_of(chain)), fan->wrist_cm));
+    }
+    if (fan->count == 0)
+        ahead =
+            vec3_sub(fan->wrist_cm, survey_at(survey, survey_bone_above(survey, fan->wrist, 1)));
+    const SurveyBone *top = &survey->bones[fan->wrist];
+    for (size_t i = top->place + 1; i < top->place + (size_t)top->count; i++) {
+        int node = survey->bones_in_order[i];
+        if (is_in_chain(survey, fan, node) || starts_other_hand(survey, fan->wrist, node) ||
+            survey_name(survey, node)->is_foreign)
+            i += (size_t)survey->bones[node].count - 1;
+        else if (looks_like_finger(survey, fan, node, ahead))
+            return node;
+    }
+    return NO_NODE;
 }

@@ -25,8 +25,12 @@ typedef struct Fan {
 /* Gathers what is labelled or shaped as a finger below the bone, and tells which is which. Linear
  * in the bones between it and any wrists below, and their skin. */
 Fan fan_at(const HandSurvey *survey, int wrist);
-/* The labelled finger that starts at the node. */
-FingerChain finger_chain_labelled(const HandSurvey *survey, int node);
+/* Takes the bones from the node on, whatever their parent, if they lie as one of its fingers. */
+bool fan_adopt_shaped(const HandSurvey *survey, Fan *fan, int node);
+/* A bone that starts what seems a finger, but is none of the five; or NO_NODE. */
+int fan_unread_finger(const HandSurvey *survey, const Fan *fan);
+/* The finger whose first label is at the node. It stays below `wrist`. */
+FingerChain finger_chain_labelled(const HandSurvey *survey, int wrist, int node);
 
 /* Gives a digit to each chain that no label names, by where it lies. */
 void fan_tell_digits(const HandSurvey *survey, Fan *fan);

@@ -35,7 +35,7 @@ static bool is_tip(const HandSurvey *survey, const Fan *fan, const FingerChain *
 {
     const Body *body = survey->body;
     int node = chain->nodes[index];
-    return survey->labels[node].name.segment == SEGMENT_TIP ||
+    return survey_name(survey, node)->segment == SEGMENT_TIP ||
            (body->joint_count > 0 && !body->nodes[node].is_joint && !chain->is_named) ||
            (index + 1 == chain->count && ends_in_bare_tips(survey, fan));
 }
@@ -46,7 +46,7 @@ static int most_phalanges(const HandSurvey *survey, const FingerChain *chain)
     if (chain->digit != DIGIT_THUMB)
         return 3;
     if (chain->is_named)
-        return survey->labels[chain->nodes[0]].name.place == COUNTS_FROM_ZERO ? 4 : 3;
+        return survey_name(survey, chain->nodes[0])->place == COUNTS_FROM_ZERO ? 4 : 3;
     return chain->count > 4 && survey->bones[chain->nodes[3]].is_weighted ? 4 : 3;
 }
 
@@ -77,15 +77,12 @@ static Hand hand_of_fan(const HandSurvey *survey, const Fan *fan)
 {
     Hand hand = {.joints = NEW(Joint, HAND_MAX_JOINTS),
                  .lacks_wrist = fan->lacks_wrist,
-                 .unread_finger = NO_NODE};
+                 .unread_finger = fan_unread_finger(survey, fan)};
     add_joint(survey, &hand, (Joint){fan->wrist, ROLE_WRIST, DIGIT_NONE});
     hand.joints[0].origin_cm = fan->wrist_cm;
     for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++)
         if (fan_finger(fan, digit))
             add_finger(survey, fan, fan_finger(fan, digit), &hand);
-    FOR_EACH (const FingerChain, chain, fan->chains, fan->count)
-        if (chain->digit == DIGIT_NONE && survey->bones[chain->nodes[0]].weighted_count > 1)
-            hand.unread_finger = chain->nodes[0];
     hand.joints = memory_resize(hand.joints, (size_t)hand.joint_count, sizeof(Joint));
     for (int i = 0; i < hand.joint_count && !hand.side; i++)
         hand.side = survey->labels[hand.joints[i].node].name.side;

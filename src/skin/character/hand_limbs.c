@@ -14,21 +14,11 @@ typedef struct Limb {
     double length_cm; /* to the end of its skin */
 } Limb;
 
-static double height_cm(const HandSurvey *survey)
-{
-    return survey->high_cm.y - survey->low_cm.y;
-}
-
-static double share_of_height(const HandSurvey *survey, double y_cm)
-{
-    return (y_cm - survey->low_cm.y) / height_cm(survey);
-}
-
 static Limb limb_from(const HandSurvey *survey, int root)
 {
     Limb limb = {0};
     for (int node = root;
-         node != NO_NODE && limb.count < LIMB_MAX_BONES && !survey->labels[node].name.is_foreign;
+         node != NO_NODE && limb.count < LIMB_MAX_BONES && !survey_name(survey, node)->is_foreign;
          node = survey->bones[node].onward) {
         int i = limb.count++;
         limb.nodes[i] = node;
@@ -52,8 +42,8 @@ static bool are_twins(const HandSurvey *survey, const Limb *a, const Limb *b)
         if (!(fabs(a->from_root_cm[i] - b->from_root_cm[i]) <=
               same_share * a->from_root_cm[shared]))
             return false;
-    return shared > 0 &&
-           vec3_distance(survey_at(survey, a->nodes[1]), survey_at(survey, b->nodes[1])) > 0;
+    return vec3_distance(survey_at(survey, a->nodes[shared]), survey_at(survey, b->nodes[shared])) >
+           0;
 }
 
 /* The longest of its first bones is the upper arm or the forearm. */
@@ -82,6 +72,13 @@ static bool is_named_as_arm(const HandSurvey *survey, const Limb *limb)
     return false;
 }
 
+/* Whether it is taller than it is deep, as no fish or lying body is. */
+static bool stands_upright(const Figure *figure)
+{
+    Vec3 extent = figure_extent_cm(figure);
+    return extent.y > fmin(extent.x, extent.z);
+}
+
 /* How well it does as an arm, or 0. Finds its length. */
 static double arm_score(const HandSurvey *survey, Limb *limb)
 {
@@ -90,19 +87,21 @@ static double arm_score(const HandSurvey *survey, Limb *limb)
     int last = limb->nodes[limb->last_skinned];
     double bones_cm = limb->from_root_cm[limb->last_skinned];
     /* A prop may be longer than the arm. */
-    limb->length_cm = bones_cm + fmin(survey_skin_reach_cm(survey, last, survey_at(survey, last)),
-                                      limb->last_skinned > 2 ? 0.5 * bones_cm : 2 * bones_cm);
+    double most_cm = bones_cm == 0 ? INFINITY : (limb->last_skinned > 2 ? 0.5 : 2) * bones_cm;
+    limb->length_cm =
+        bones_cm + fmin(survey_skin_reach_cm(survey, last, survey_at(survey, last)), most_cm);
+    const Figure *figure = survey_figure(survey, last);
     Vec3 root_cm = survey_at(survey, limb->nodes[0]);
     Vec3 way = vec3_sub(survey_at(survey, last), root_cm);
-    double root = share_of_height(survey, root_cm.y);
-    double length = limb->length_cm / height_cm(survey);
+    double root = figure_level(figure, root_cm.y);
+    double length = limb->length_cm / figure_extent_cm(figure).y;
     if (survey_is_foot(survey, last) || !(length > least_length))
         return 0;
     if (is_named_as_arm(survey, limb))
         return 2 + length;
-    bool fits = limb->last_skinned >= 2 && root > lowest_root && root < highest_root &&
-                way.y < 0.5 * vec3_length(way) && is_round(survey, limb) &&
-                share_of_height(survey, survey->bones[limb->nodes[0]].lowest_cm) > 0.15;
+    bool fits = stands_upright(figure) && limb->last_skinned >= 2 && root > lowest_root &&
+                root < highest_root && way.y < 0.5 * vec3_length(way) && is_round(survey, limb) &&
+                figure_level(figure, survey->bones[limb->nodes[0]].lowest_cm) > 0.15;
     /* Of what else hangs in pairs, little reaches out to the side. */
     return fits ? fmin(length, 0.5) + 0.5 * hypot(way.x, way.z) / vec3_length(way) : 0;
 }
@@ -149,12 +148,12 @@ static void offer_pairs(const HandSurvey *survey, int trunk, Arms *best)
     Limb limbs[TRUNK_MAX_LIMBS];
     int count = 0;
     FOR_EACH_CHILD (child, survey, trunk)
-        if (count < TRUNK_MAX_LIMBS && survey->bones[child].weighted_count >= 2 &&
+        if (count < TRUNK_MAX_LIMBS && survey->bones[child].weighted_count > 0 &&
             survey->bones[child].depth <= LIMB_MAX_BONES)
             limbs[count++] = limb_from(survey, child);
     double scores[TRUNK_MAX_LIMBS];
     for (int i = 0; i < count && count > 1; i++) {
-        scores[i] = limbs[i].last_skinned > 0 ? arm_score(survey, &limbs[i]) : 0;
+        scores[i] = arm_score(survey, &limbs[i]);
         for (int j = 0; j < i; j++) {
             double score = fmin(scores[i], scores[j]);
             if (score > best->score && are_twins(survey, &limbs[i], &limbs[j]))
@@ -163,21 +162,16 @@ static void offer_pairs(const HandSurvey *survey, int trunk, Arms *best)
     }
 }
 
-/* Whether it is taller than it is deep, as no fish or lying body is. */
-static bool stands_upright(const HandSurvey *survey)
+Fan *hand_limbs_find(const HandSurvey *survey, size_t *count)
 {
-    Vec3 extent = vec3_sub(survey->high_cm, survey->low_cm);
-    return extent.y > fmin(extent.x, extent.z);
-}
-
-bool hand_limbs_find(const HandSurvey *survey, Fan pair[2])
-{
-    Arms best = {0};
+    Arms *best = NEW(Arms, survey->figure_count);
     FOR_EACH (const int, node, survey->bones_in_order, survey->bone_count)
-        offer_pairs(survey, *node, &best);
-    if (best.score == 0 || !(stands_upright(survey) || is_named_as_arm(survey, best.limbs)))
-        return false;
-    for (int i = 0; i < 2; i++)
-        pair[i] = end_of_arm(survey, &best.limbs[i]);
-    return true;
+        offer_pairs(survey, *node, &best[survey->bones[*node].figure]);
+    Fan *fans = NULL;
+    *count = 0;
+    FOR_EACH (const Arms, arms, best, survey->figure_count)
+        for (int i = 0; i < 2 && arms->score > 0; i++)
+            *APPEND(fans, *count) = end_of_arm(survey, &arms->limbs[i]);
+    free(best);
+    return fans;
 }

@@ -173,7 +173,6 @@ static void carry_to_rest(Hand *hand, const HandSurvey *survey)
 void hand_measure(Hand *hand, const HandSurvey *survey)
 {
     Joint *wrist = &hand->joints[0];
-    hand->is_mirrored = affine_determinant(&survey->pose.world[survey->bones[wrist->node].top]) < 0;
     hand_find_length(hand, survey);
     hand_find_palm(hand, survey);
     set_axes(wrist, survey, hand->forward, hand->palmward, hand->thumbward);

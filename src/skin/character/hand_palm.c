@@ -22,11 +22,12 @@ static void find_row(const Hand *hand, Digit *first, Digit *last)
 static bool is_on_body(const Hand *hand, const HandSurvey *survey)
 {
     static const double least_hands_tall = 3.5;
-    Vec3 extent = vec3_sub(survey->high_cm, survey->low_cm);
-    double below_cm = hand->joints[0].origin_cm.y - survey->low_cm.y;
+    int wrist = hand->joints[0].node;
+    const Figure *figure = survey_figure(survey, wrist);
+    Vec3 extent = figure_extent_cm(figure);
     return extent.y > least_hands_tall * hand->length_cm && extent.y > extent.z &&
-           below_cm > hand->length_cm &&
-           2 * survey->bones[hand->joints[0].node].weighted_count < survey->weighted_count;
+           hand->joints[0].origin_cm.y - figure->low_cm.y > hand->length_cm &&
+           2 * survey->bones[wrist].weighted_count < figure->weighted_count;
 }
 
 /* +1 if the arm leaves the trunk toward +X, or else -1. */
@@ -96,16 +97,25 @@ static double lean_toward(const Hand *hand, Vec3 normal)
     return thumb + (fingers ? curl / fingers : 0);
 }
 
+/* By a negative scale on its whole skeleton. */
+static bool is_mirrored(const Hand *hand, const HandSurvey *survey)
+{
+    return affine_determinant(&survey->pose.world[survey->bones[hand->joints[0].node].top]) < 0;
+}
+
+/* Which way along Z its body faces, or 0. */
+static int facing_of(const Hand *hand, const HandSurvey *survey)
+{
+    return is_on_body(hand, survey) ? survey_figure(survey, hand->joints[0].node)->facing : 0;
+}
+
 /* Positive for the shape of a right hand, by its name and by which side of the body it is on. A
  * mirrored skeleton swaps its names, or has been mirrored to make the other hand. */
 static double belief_in_right(const Hand *hand, const HandSurvey *survey)
 {
-    double belief = !hand->side ? 0 : hand->side == HAND_RIGHT ? name_weight : -name_weight;
-    if (hand->is_mirrored)
-        belief *= -0.3;
-    if (is_on_body(hand, survey))
-        belief -= place_weight * outward_sign(hand, survey) * survey->toeward.z;
-    return belief;
+    double named = !hand->side ? 0 : hand->side == HAND_RIGHT ? name_weight : -name_weight;
+    return (is_mirrored(hand, survey) ? -0.3 : 1) * named -
+           place_weight * outward_sign(hand, survey) * facing_of(hand, survey);
 }
 
 /* On a right hand the palm faces thumbward × forward. */
@@ -128,10 +138,10 @@ void hand_find_palm(Hand *hand, const HandSurvey *survey)
                              hand->forward);
     Vec3 right_palm = vec3_cross(across, hand->forward);
     double belief = belief_in_right(hand, survey), evidence = lean_toward(hand, right_palm);
-    bool shows_side = thumb->count > 0 || first != last, is_right;
-    if (is_on_body(hand, survey) || !shows_side)
+    bool is_handed = thumb->count > 0 || first != last, is_right;
+    if (is_on_body(hand, survey) || !is_handed)
         evidence += stance_weight * vec3_dot(usual, right_palm);
-    if (shows_side) {
+    if (is_handed) {
         is_right = belief + evidence >= 0;
         hand->palmward = vec3_scale(right_palm, is_right ? 1 : -1);
         hand->thumbward = across;
@@ -141,6 +151,8 @@ void hand_find_palm(Hand *hand, const HandSurvey *survey)
         hand->palmward = vec3_scale(right_palm, evidence < 0 ? -1 : 1);
         hand->thumbward = vec3_scale(vec3_cross(hand->forward, hand->palmward), is_right ? 1 : -1);
     }
+    /* A hem or a tail may pass for toes, so alone they must also face as glTF does. */
+    hand->shows_side = !is_mirrored(hand, survey) && (is_handed || facing_of(hand, survey) > 0);
     if (!hand->side)
         hand->side = is_right ? HAND_RIGHT : HAND_LEFT;
 }

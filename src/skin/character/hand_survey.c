@@ -11,7 +11,7 @@ static void mark_bones(HandSurvey *survey)
         if (parents[node] != NO_NODE && body->nodes[node].mesh == NO_MESH)
             children[parents[node]]++;
     for (size_t node = 0; node < body->node_count; node++) {
-        const BoneName *name = &survey->labels[node].name;
+        const BoneName *name = survey_name(survey, node);
         int parent = parents[node];
         bool is_end = parent != NO_NODE && body->nodes[parent].is_joint && children[parent] == 1 &&
                       children[node] == 0 && body->nodes[node].mesh == NO_MESH &&
@@ -80,18 +80,15 @@ static void share_out_skin(HandSurvey *survey)
         if (node == NO_NODE)
             continue;
         SurveyBone *bone = &survey->bones[node];
-        Vec3 at = survey->pose.vertices_cm[vertex], low = survey->low_cm, high = survey->high_cm;
         survey->vertices[--bone->first_vertex] = (uint32_t)vertex;
-        bone->lowest_cm = fmin(bone->lowest_cm, at.y);
-        survey->low_cm = vec3(fmin(low.x, at.x), fmin(low.y, at.y), fmin(low.z, at.z));
-        survey->high_cm = vec3(fmax(high.x, at.x), fmax(high.y, at.y), fmax(high.z, at.z));
+        bone->lowest_cm = fmin(bone->lowest_cm, survey->pose.vertices_cm[vertex].y);
     }
 }
 
 /* A limb goes on where it is named as a hand, then where most bones have skin, then most bones. */
 static bool leads_further(const HandSurvey *survey, int node, int other)
 {
-    const BoneName *name = &survey->labels[node].name, *other_name = &survey->labels[other].name;
+    const BoneName *name = survey_name(survey, node), *other_name = survey_name(survey, other);
     const SurveyBone *bone = &survey->bones[node], *other_bone = &survey->bones[other];
     bool is_aside = name->is_helper || name->is_foreign;
     if (is_aside != (other_name->is_helper || other_name->is_foreign))
@@ -115,7 +112,6 @@ static void sum_upward(HandSurvey *survey)
         bone->count++;
         bone->depth++;
         bone->weighted_count += bone->is_weighted;
-        survey->weighted_count += bone->is_weighted;
         if (bone->above == NO_NODE)
             continue;
         SurveyBone *above = &survey->bones[bone->above];
@@ -177,45 +173,17 @@ static void link_labelled_fingers(HandSurvey *survey)
     free(labelled_above);
 }
 
-/* The middle, front to back, of the skin between two shares of the body's height; or NaN. */
-static double middle_depth_cm(const HandSurvey *survey, double from, double to)
-{
-    double low_cm = INFINITY, high_cm = -INFINITY;
-    FOR_EACH (const Vec3, at, survey->pose.vertices_cm, survey->body->vertex_count) {
-        double share = (at->y - survey->low_cm.y) / (survey->high_cm.y - survey->low_cm.y);
-        if (share >= from && share <= to) {
-            low_cm = fmin(low_cm, at->z);
-            high_cm = fmax(high_cm, at->z);
-        }
-    }
-    return (low_cm + high_cm) / 2;
-}
-
-/* Soles lie ahead of shins. glTF faces +Z, and VRM 0 faces -Z. */
-static Vec3 find_toeward(const HandSurvey *survey)
-{
-    static const double least_share = 0.01; /* of the height; a human's is 0.035 */
-    double ahead_cm = middle_depth_cm(survey, 0, 0.04) - middle_depth_cm(survey, 0.08, 0.2);
-    bool is_plain = fabs(ahead_cm) > least_share * (survey->high_cm.y - survey->low_cm.y);
-    return vec3(0, 0, is_plain ? copysign(1, ahead_cm) : 0);
-}
-
 HandSurvey hand_survey_of(const Body *body, const Skeleton *skeleton, const HandLabel *labels)
 {
-    HandSurvey survey = {body,
-                         skeleton,
-                         labels,
-                         bind_pose_of(body, skeleton),
-                         NEW(SurveyBone, body->node_count),
-                         .low_cm = {INFINITY, INFINITY, INFINITY},
-                         .high_cm = {-INFINITY, -INFINITY, -INFINITY}};
+    HandSurvey survey = {body, skeleton, labels, bind_pose_of(body, skeleton),
+                         NEW(SurveyBone, body->node_count)};
     mark_bones(&survey);
     link_bones(&survey);
     share_out_skin(&survey);
     sum_upward(&survey);
     order_depth_first(&survey);
     link_labelled_fingers(&survey);
-    survey.toeward = find_toeward(&survey);
+    survey_find_figures(&survey);
     return survey;
 }
 
@@ -225,6 +193,7 @@ void hand_survey_free(HandSurvey *survey)
     free(survey->bones);
     free(survey->bones_in_order);
     free(survey->vertices);
+    free(survey->figures);
 }
 
 double survey_skin_reach_cm(const HandSurvey *survey, int node, Vec3 from_cm)
@@ -253,11 +222,10 @@ bool survey_is_foot(const HandSurvey *survey, int node)
 {
     /* Of the body's height. Hands that hang reach down to about 0.35, and an ape's to 0.15. */
     static const double ground_share = 0.08;
-    double height_cm = survey->high_cm.y - survey->low_cm.y;
     Vec3 limb =
         vec3_sub(survey_at(survey, node), survey_at(survey, survey_bone_above(survey, node, 2)));
     double lowest_cm = fmin(survey->bones[node].lowest_cm, survey_at(survey, node).y);
-    return lowest_cm < survey->low_cm.y + ground_share * height_cm &&
+    return figure_level(survey_figure(survey, node), lowest_cm) < ground_share &&
            -limb.y > 0.4 * vec3_length(limb);
 }
 

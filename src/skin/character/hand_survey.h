@@ -15,6 +15,7 @@ typedef struct SurveyBone {
     int finger_next; /* the best bone below it that is labelled as the same finger, or NO_NODE */
     int finger_score;
     int top; /* the bone at the root of its tree */
+    size_t figure;
     bool is_weighted;
     /* Of it and the bones below it: */
     int count, weighted_count;
@@ -25,6 +26,24 @@ typedef struct SurveyBone {
     size_t first_vertex, vertex_count;
 } SurveyBone;
 
+/* One character: the trees of bones that share skins. */
+typedef struct Figure {
+    Vec3 low_cm, high_cm; /* the box round its skin; glTF has +Y up */
+    int facing; /* along Z: +1 as glTF has it, -1 as VRM 0 has it, or 0 if no feet show it */
+    int weighted_count;
+} Figure;
+
+static inline Vec3 figure_extent_cm(const Figure *figure)
+{
+    return vec3_sub(figure->high_cm, figure->low_cm);
+}
+
+/* 0 at its soles, and 1 at its crown. */
+static inline double figure_level(const Figure *figure, double y_cm)
+{
+    return (y_cm - figure->low_cm.y) / figure_extent_cm(figure).y;
+}
+
 typedef struct HandSurvey {
     const Body *body;
     const Skeleton *skeleton;
@@ -33,14 +52,25 @@ typedef struct HandSurvey {
     SurveyBone *bones;   /* for each node */
     int *bones_in_order; /* depth first */
     size_t bone_count;
-    int weighted_count;
     uint32_t *vertices;
-    Vec3 low_cm, high_cm; /* the box round the skin; glTF has +Y up */
-    Vec3 toeward;         /* level and of length 1, or 0 if no feet show it */
+    Figure *figures;
+    size_t figure_count;
 } HandSurvey;
 
 HandSurvey hand_survey_of(const Body *body, const Skeleton *skeleton, const HandLabel *labels);
 void hand_survey_free(HandSurvey *survey);
+/* The survey's last step. */
+void survey_find_figures(HandSurvey *survey);
+
+static inline const Figure *survey_figure(const HandSurvey *survey, int node)
+{
+    return &survey->figures[survey->bones[node].figure];
+}
+
+static inline const BoneName *survey_name(const HandSurvey *survey, int node)
+{
+    return &survey->labels[node].name;
+}
 
 static inline Vec3 survey_at(const HandSurvey *survey, int node)
 {

@@ -13,12 +13,20 @@ typedef struct Search {
     size_t count;
     bool *holds_hand; /* for each bone: a hand's wrist is at or below it */
     bool *is_in_hand; /* or above it */
+    int *hand_counts; /* for each figure */
 } Search;
+
+/* How many hands the node's figure has so far. */
+static int *hands_beside(const Search *search, int node)
+{
+    return &search->hand_counts[search->survey->bones[node].figure];
+}
 
 static void take(Search *search, const Fan *fan)
 {
     const HandSurvey *survey = search->survey;
     *APPEND(search->fans, search->count) = *fan;
+    ++*hands_beside(search, fan->wrist);
     for (int node = fan->wrist; node != NO_NODE && !search->holds_hand[node];
          node = survey->bones[node].above)
         search->holds_hand[node] = true;
@@ -40,7 +48,7 @@ static int labelled_chains(const HandSurvey *survey, const Fan *fan)
 {
     int count = 0;
     FOR_EACH (const FingerChain, chain, fan->chains, fan->count)
-        count += chain->is_named || survey->labels[chain->nodes[0]].name.says_finger;
+        count += chain->is_named || survey_name(survey, chain->nodes[0])->says_finger;
     return count;
 }
 
@@ -60,7 +68,8 @@ static void take_labelled(Search *search)
 /* Of all the bones that have skin: about 0.2 for a body's hand, and 0.4 for one of two arms. */
 static double share_of_bones(const HandSurvey *survey, int node)
 {
-    return survey->bones[node].weighted_count / fmax(survey->weighted_count, 1);
+    return survey->bones[node].weighted_count /
+           fmax(survey_figure(survey, node)->weighted_count, 1);
 }
 
 /* Its fingers lie side by side, ahead of a palm of about their own length. */
@@ -148,7 +157,7 @@ static bool may_be_wrist(const Search *search, int node)
     if (node == NO_NODE || !is_free(search, node))
         return false;
     const SurveyBone *bone = &survey->bones[node];
-    const BoneName *name = &survey->labels[node].name;
+    const BoneName *name = survey_name(survey, node);
     return (survey->body->nodes[node].is_joint || name->is_wrist) && name->digit == DIGIT_NONE &&
            !name->is_foreign && bone->count <= HAND_MAX_BONES && bone->first_child != NO_NODE &&
            survey->bones[bone->first_child].next_sibling != NO_NODE;
@@ -165,7 +174,7 @@ static void take_fans(Search *search)
         if (!is_hand(survey, &fan))
             continue;
         /* A palm bone may carry some of the fingers. */
-        if (fan.count < DIGIT_COUNT - 1 && may_be_wrist(search, above)) {
+        if (!fan_finger(&fan, DIGIT_THUMB) && may_be_wrist(search, above)) {
             Fan wider = fan_at(survey, above);
             if (wider.count > fan.count && !wider.lacks_wrist && is_hand(survey, &wider))
                 continue;
@@ -178,7 +187,7 @@ static void take_fans(Search *search)
 static bool yields_to_child(const HandSurvey *survey, int node)
 {
     const SurveyBone *bone = &survey->bones[node];
-    return bone->onward != NO_NODE && survey->labels[bone->onward].name.is_wrist &&
+    return bone->onward != NO_NODE && survey_name(survey, bone->onward)->is_wrist &&
            survey->bones[bone->onward].weighted_count > 0 &&
            survey->bones[bone->onward].vertex_count >= bone->vertex_count;
 }
@@ -187,12 +196,12 @@ static bool yields_to_child(const HandSurvey *survey, int node)
 static void take_bare_labels(Search *search)
 {
     const HandSurvey *survey = search->survey;
-    bool has_fingers = search->count > 0;
     FOR_EACH (const int, node, survey->bones_in_order, survey->bone_count) {
         const SurveyBone *bone = &survey->bones[*node];
-        if (!survey->labels[*node].name.is_wrist || !is_free(search, *node) ||
+        if (!survey_name(survey, *node)->is_wrist || !is_free(search, *node) ||
             bone->weighted_count == 0 || bone->count > HAND_MAX_BONES ||
-            yields_to_child(survey, *node) || (!has_fingers && survey_is_foot(survey, *node)))
+            yields_to_child(survey, *node) ||
+            (!*hands_beside(search, *node) && survey_is_foot(survey, *node)))
             continue;
         Fan fan = fan_at(survey, *node);
         take(search, &fan);
@@ -201,64 +210,31 @@ static void take_bare_labels(Search *search)
 
 static void take_ends_of_arms(Search *search)
 {
-    Fan pair[2];
-    if (search->count >= 2 || !hand_limbs_find(search->survey, pair))
-        return;
-    bool is_known[2] = {!is_free(search, pair[0].wrist), !is_free(search, pair[1].wrist)};
-    if (search->count == 1 && !is_known[0] && !is_known[1])
-        return;
-    for (int i = 0; i < 2; i++)
-        if (!is_known[i])
-            take(search, &pair[i]);
-}
-
-/* Gives a finger with the wrong parent to the nearest hand that lacks it, if it lies there. */
-static void adopt(Search *search, int node)
-{
-    /* Of the finger's length, which is about that of the palm. */
-    static const double farthest_lengths = 3;
-    const HandSurvey *survey = search->survey;
-    FingerChain chain = finger_chain_labelled(survey, node);
-    double least_cm = farthest_lengths * finger_chain_length_cm(survey, &chain);
-    Fan *nearest = NULL;
-    FOR_EACH (Fan, fan, search->fans, search->count) {
-        double cm = vec3_distance(fan->wrist_cm, survey_at(survey, node));
-        if (cm < least_cm && survey->bones[fan->wrist].weighted_count > 0) {
-            least_cm = cm;
-            nearest = fan;
-        }
+    size_t count;
+    Fan *ends = hand_limbs_find(search->survey, &count);
+    for (size_t i = 0; i < count; i += 2) {
+        bool is_new[2] = {is_free(search, ends[i].wrist), is_free(search, ends[i + 1].wrist)};
+        int known = *hands_beside(search, ends[i].wrist);
+        for (size_t j = 0; j < 2 && known + is_new[0] + is_new[1] == 2; j++)
+            if (is_new[j])
+                take(search, &ends[i + j]);
     }
-    if (nearest && nearest->count < FAN_MAX_CHAINS && !fan_finger(nearest, chain.digit))
-        nearest->chains[nearest->count++] = chain;
-}
-
-static void adopt_orphans(Search *search)
-{
-    enum { MOST_ORPHANS = 64 }; /* each is held against every hand */
-    const HandSurvey *survey = search->survey;
-    for (size_t i = 0, orphans = 0; i < survey->bone_count && orphans < MOST_ORPHANS; i++) {
-        int node = survey->bones_in_order[i];
-        const HandLabel *label = &survey->labels[node];
-        if (label->name.digit != DIGIT_NONE && label->source != LABEL_MAP &&
-            is_free(search, node) && survey->bones[node].is_weighted &&
-            survey->bones[node].finger_next != NO_NODE) {
-            adopt(search, node);
-            orphans++;
-        }
-    }
+    free(ends);
 }
 
 Fan *hand_wrists_find(const HandSurvey *survey, size_t *count)
 {
     Search search = {survey, .holds_hand = NEW(bool, survey->skeleton->count),
-                     .is_in_hand = NEW(bool, survey->skeleton->count)};
+                     .is_in_hand = NEW(bool, survey->skeleton->count),
+                     .hand_counts = NEW(int, survey->figure_count)};
     take_labelled(&search);
     take_fans(&search);
     take_bare_labels(&search);
     take_ends_of_arms(&search);
-    adopt_orphans(&search);
+    hand_orphans_adopt(survey, search.fans, search.count);
     free(search.holds_hand);
     free(search.is_in_hand);
+    free(search.hand_counts);
     *count = search.count;
     return search.fans;
 }

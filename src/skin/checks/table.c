@@ -14,6 +14,7 @@
     ROW(joint_transforms_check)                                                                    \
     ROW(bad_binds_check)                                                                           \
     ROW(stray_pivots_check)                                                                        \
+    ROW(swapped_sides_check)                                                                       \
     ROW(torn_at_rest_check)                                                                        \
     ROW(far_levers_check)                                                                          \
     ROW(dead_hands_check)                                                                          \
