@@ -62,8 +62,15 @@ static double thumb_score(const HandSurvey *survey, const Fan *fan, const Finger
         heading = vec3_add(heading, fan_heading(survey, fan, other));
     }
     palm = vec3_scale(palm, 1.0 / (fan->count - 1));
-    Vec3 own = vec3_sub(fan_knuckle_cm(survey, fan, chain), fan->wrist_cm);
-    double behind_cm = vec3_length(palm) - vec3_dot(own, vec3_unit_or(palm, palm));
+    /* A thumb's long first bone may pass for a metacarpal. */
+    Vec3 own = vec3_sub(
+        vec3_lerp(survey_at(survey, chain->nodes[0]), fan_knuckle_cm(survey, fan, chain), 0.5),
+        fan->wrist_cm);
+    /* Each of two chains lies behind the other, as seen along that other. */
+    Vec3 along = vec3_unit_or(palm, palm);
+    if (fan->count == 2)
+        along = vec3_unit_or(fan_forearm_cm(survey, fan), along);
+    double behind_cm = vec3_dot(vec3_sub(palm, own), along);
     double score = clamp(behind_cm / fmax(vec3_length(palm), vec3_length(own)), -1, 1) +
                    0.4 * vec3_angle_rad(fan_heading(survey, fan, chain), heading);
     int number = survey_name(survey, chain->nodes[0])->finger_number;

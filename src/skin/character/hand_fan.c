@@ -22,6 +22,12 @@ double finger_chain_length_cm(const HandSurvey *survey, const FingerChain *chain
     return length_cm;
 }
 
+Vec3 fan_forearm_cm(const HandSurvey *survey, const Fan *fan)
+{
+    int elbow = survey_bone_above(survey, fan->wrist, !fan->lacks_wrist);
+    return vec3_sub(fan->wrist_cm, survey_at(survey, elbow));
+}
+
 const FingerChain *fan_finger(const Fan *fan, Digit digit)
 {
     FOR_EACH (const FingerChain, chain, fan->chains, fan->count)
@@ -89,7 +95,8 @@ FingerChain finger_chain_labelled(const HandSurvey *survey, int wrist, int node)
         extend_chain(survey, &chain, chain.count + PHALANGES - phalanges_of(survey, &chain));
     for (int i = chain.count - 1; i >= 0 && phalanges_of(survey, &chain) < PHALANGES; i--) {
         int above = bones[chain.nodes[i]].above;
-        if (above == wrist || above == NO_NODE || !is_unnamed_link(survey, above) ||
+        if (above == (i > 0 ? chain.nodes[i - 1] : wrist) || above == NO_NODE ||
+            !is_unnamed_link(survey, above) ||
             (survey_name(survey, above)->segment == SEGMENT_METACARPAL &&
              chain.digit != DIGIT_THUMB))
             continue;
@@ -214,7 +221,8 @@ static double bone_reach_cm(const HandSurvey *survey, const Fan *fan, const Fing
            finger_chain_length_cm(survey, chain);
 }
 
-/* Copies of a finger that serve a constraint or mend a knuckle lie on it. */
+/* Copies of a finger that serve a constraint or mend a knuckle lie on it, as twist bones do on a
+ * limb. */
 static bool lies_on_a_finger(const HandSurvey *survey, const Fan *fan, int bone)
 {
     /* Of the finger's reach. Neighbouring fingers are 0.1 apart. */
@@ -222,9 +230,14 @@ static bool lies_on_a_finger(const HandSurvey *survey, const Fan *fan, int bone)
     Vec3 at_cm = survey_at(survey, bone);
     FOR_EACH (const FingerChain, other, fan->chains, fan->count) {
         double near_cm = same_share * bone_reach_cm(survey, fan, other);
-        FOR_EACH (const int, node, other->nodes, other->count)
-            if (vec3_distance(at_cm, survey_at(survey, *node)) <= near_cm)
+        Vec3 from_cm = survey_at(survey, fan->wrist);
+        FOR_EACH (const int, node, other->nodes, other->count) {
+            Vec3 step = vec3_sub(survey_at(survey, *node), from_cm);
+            double share = vec3_dot(vec3_sub(at_cm, from_cm), step) / vec3_dot(step, step);
+            if (vec3_distance(at_cm, vec3_add_scaled(from_cm, step, clamp(share, 0, 1))) <= near_cm)
                 return true;
+            from_cm = survey_at(survey, *node);
+        }
     }
     return false;
 }
@@ -269,26 +282,38 @@ static bool is_lone_bone_finger(const HandSurvey *survey, const Fan *fan, const 
     return like_it >= 3 || has_blended_skin(survey, chain->nodes[0]);
 }
 
-static bool is_finger(const HandSurvey *survey, const Fan *fan, const FingerChain *chain,
-                      int lone_bones)
+/* Toward the ends of its fingers, or else along its forearm. */
+static Vec3 way_ahead(const HandSurvey *survey, const Fan *fan)
+{
+    Vec3 ahead = {0};
+    FOR_EACH (const FingerChain, chain, fan->chains, fan->count)
+        ahead = vec3_add(
+            ahead, vec3_sub(survey_at(survey, last_of(chain)), survey_at(survey, fan->wrist)));
+    return fan->count > 0 ? ahead : fan_forearm_cm(survey, fan);
+}
+
+bool fan_fits(const HandSurvey *survey, const Fan *fan, const FingerChain *chain)
 {
     /* Of the other fingers' reach. A thumb's is about 0.6. */
     static const double least_share = 0.25, most_share = 2.2;
+    double reach_cm = bone_reach_cm(survey, fan, chain), others_cm = 0;
+    FOR_EACH (const FingerChain, other, fan->chains, fan->count)
+        others_cm = fmax(others_cm, bone_reach_cm(survey, fan, other));
+    Vec3 way = vec3_sub(survey_at(survey, last_of(chain)), survey_at(survey, fan->wrist));
+    return fan->count == 0 ||
+           (reach_cm > least_share * others_cm && reach_cm < most_share * others_cm &&
+            vec3_angle_rad(way_ahead(survey, fan), way) < radians(100));
+}
+
+static bool is_finger(const HandSurvey *survey, const Fan *fan, const FingerChain *chain,
+                      int lone_bones)
+{
     const BoneName *name = survey_name(survey, chain->nodes[0]);
     if (lies_on_a_finger(survey, fan, chain->nodes[chain->count / 2]))
         return false;
     if (name->says_finger)
         return true;
-    double reach_cm = bone_reach_cm(survey, fan, chain), others_cm = 0;
-    Vec3 wrist_cm = survey_at(survey, fan->wrist), ahead = {0};
-    FOR_EACH (const FingerChain, other, fan->chains, fan->count) {
-        others_cm = fmax(others_cm, bone_reach_cm(survey, fan, other));
-        ahead = vec3_add(ahead, vec3_sub(survey_at(survey, last_of(other)), wrist_cm));
-    }
-    Vec3 way = vec3_sub(survey_at(survey, last_of(chain)), wrist_cm);
-    if (fan->count > 0 &&
-        !(reach_cm > least_share * others_cm && reach_cm < most_share * others_cm &&
-          vec3_angle_rad(ahead, way) < radians(100)))
+    if (!fan_fits(survey, fan, chain))
         return false;
     if (weighted_bones(survey, chain) == 0)
         return chain->count > 2 ||
@@ -389,33 +414,28 @@ bool fan_adopt_shaped(const HandSurvey *survey, Fan *fan, int node)
 }
 
 /* Two bones in a row, ahead of the wrist, whose skin bends between them. */
-static bool looks_like_finger(const HandSurvey *survey, const Fan *fan, int node, Vec3 ahead)
+static bool looks_like_finger(const HandSurvey *survey, const Fan *fan, int node)
 {
     int next = survey->bones[node].onward;
     return next != NO_NODE && survey->bones[node].vertex_count > 0 &&
            survey->bones[next].vertex_count > 0 && !holds_chain(survey, fan, node) &&
-           vec3_angle_rad(vec3_sub(survey_at(survey, next), fan->wrist_cm), ahead) < radians(60) &&
+           vec3_angle_rad(vec3_sub(survey_at(survey, next), fan->wrist_cm),
+                          way_ahead(survey, fan)) < radians(60) &&
            !lies_on_a_finger(survey, fan, next) && has_blended_skin(survey, next);
 }
 
 int fan_unread_finger(const HandSurvey *survey, const Fan *fan)
 {
-    Vec3 ahead = {0};
-    FOR_EACH (const FingerChain, chain, fan->chains, fan->count) {
+    FOR_EACH (const FingerChain, chain, fan->chains, fan->count)
         if (chain->digit == DIGIT_NONE && weighted_bones(survey, chain) > 1)
             return chain->nodes[0];
-        ahead = vec3_add(ahead, vec3_sub(survey_at(survey, last_of(chain)), fan->wrist_cm));
-    }
-    if (fan->count == 0)
-        ahead =
-            vec3_sub(fan->wrist_cm, survey_at(survey, survey_bone_above(survey, fan->wrist, 1)));
     const SurveyBone *top = &survey->bones[fan->wrist];
     for (size_t i = top->place + 1; i < top->place + (size_t)top->count; i++) {
         int node = survey->bones_in_order[i];
         if (is_in_chain(survey, fan, node) || starts_other_hand(survey, fan->wrist, node) ||
             survey_name(survey, node)->is_foreign)
             i += (size_t)survey->bones[node].count - 1;
-        else if (looks_like_finger(survey, fan, node, ahead))
+        else if (looks_like_finger(survey, fan, node))
             return node;
     }
     return NO_NODE;

@@ -25,6 +25,8 @@ typedef struct Fan {
 /* Gathers what is labelled or shaped as a finger below the bone, and tells which is which. Linear
  * in the bones between it and any wrists below, and their skin. */
 Fan fan_at(const HandSurvey *survey, int wrist);
+/* Whether the chain is about as long as its fingers, and points their way. */
+bool fan_fits(const HandSurvey *survey, const Fan *fan, const FingerChain *chain);
 /* Takes the bones from the node on, whatever their parent, if they lie as one of its fingers. */
 bool fan_adopt_shaped(const HandSurvey *survey, Fan *fan, int node);
 /* A bone that starts what seems a finger, but is none of the five; or NO_NODE. */
@@ -40,6 +42,8 @@ Vec3 fan_knuckle_cm(const HandSurvey *survey, const Fan *fan, const FingerChain 
 /* From its knuckle along its next bone, at length 1. */
 Vec3 fan_heading(const HandSurvey *survey, const Fan *fan, const FingerChain *chain);
 
+/* From the elbow to the wrist, or 0 if it has no arm. */
+Vec3 fan_forearm_cm(const HandSurvey *survey, const Fan *fan);
 /* The chain that is that finger, or NULL. */
 const FingerChain *fan_finger(const Fan *fan, Digit digit);
 /* Along its bones, from its first joint to its last. */

@@ -31,11 +31,21 @@ static bool ends_in_bare_tips(const HandSurvey *survey, const Fan *fan)
     return survey->bones[fan->wrist].weighted_count > fan->count;
 }
 
+/* Some rigs call the last phalanx a tip. */
+static bool has_skin_ahead(const HandSurvey *survey, int node)
+{
+    static const double least_share = 0.25; /* of the bone before it */
+    Vec3 at_cm = survey_at(survey, node);
+    Vec3 before = vec3_sub(at_cm, survey_at(survey, survey_bone_above(survey, node, 1)));
+    return vec3_dot(vec3_sub(survey_skin_middle_cm(survey, node), at_cm), before) >
+           least_share * vec3_dot(before, before);
+}
+
 static bool is_tip(const HandSurvey *survey, const Fan *fan, const FingerChain *chain, int index)
 {
     const Body *body = survey->body;
     int node = chain->nodes[index];
-    return survey_name(survey, node)->segment == SEGMENT_TIP ||
+    return (survey_name(survey, node)->segment == SEGMENT_TIP && !has_skin_ahead(survey, node)) ||
            (body->joint_count > 0 && !body->nodes[node].is_joint && !chain->is_named) ||
            (index + 1 == chain->count && ends_in_bare_tips(survey, fan));
 }
@@ -105,25 +115,32 @@ static int compare_hands(const void *a, const void *b)
                                        : first->joints[0].node - second->joints[0].node;
 }
 
+static bool is_whole(const HandSurvey *survey, const Hand *hand)
+{
+    return hand->finger_count > 0 && survey->bones[hand->joints[0].node].weighted_count > 0;
+}
+
 /* A control rig repeats a hand, and so may a bone that only has its name. Such a copy lacks the
- * fingers or the skin that another hand of its side and skeleton has. */
+ * fingers or the skin that another hand of its side and figure has. A metarig has no skin at all.
+ */
 static void drop_copies(const HandSurvey *survey, HandList *hands)
 {
-    unsigned *whole_sides = NEW(unsigned, survey->skeleton->count);
+    unsigned *whole_sides = NEW(unsigned, survey->figure_count);
+    bool has_skin = false;
+    FOR_EACH (const Hand, hand, hands->items, hands->count) {
+        const SurveyBone *wrist = &survey->bones[hand->joints[0].node];
+        whole_sides[wrist->figure] |= (unsigned)is_whole(survey, hand) << hand->side;
+        has_skin |= wrist->weighted_count > 0;
+    }
     size_t kept = 0;
-    for (int pass = 0; pass < 2; pass++) {
-        FOR_EACH (Hand, hand, hands->items, hands->count) {
-            int wrist = hand->joints[0].node;
-            unsigned *sides = &whole_sides[survey->bones[wrist].top];
-            bool is_whole = hand->finger_count > 0 && survey->bones[wrist].weighted_count > 0;
-            if (pass == 0)
-                *sides |= (unsigned)is_whole << hand->side;
-            else if (is_whole || survey->labels[wrist].source != LABEL_NAME ||
-                     !(*sides & 1U << hand->side))
-                hands->items[kept++] = *hand;
-            else
-                free(hand->joints);
-        }
+    FOR_EACH (Hand, hand, hands->items, hands->count) {
+        int wrist = hand->joints[0].node;
+        bool is_copy = whole_sides[survey->bones[wrist].figure] & 1U << hand->side ||
+                       (has_skin && survey_figure(survey, wrist)->weighted_count == 0);
+        if (is_copy && !is_whole(survey, hand) && survey->labels[wrist].source == LABEL_NAME)
+            free(hand->joints);
+        else
+            hands->items[kept++] = *hand;
     }
     hands->count = kept;
     free(whole_sides);

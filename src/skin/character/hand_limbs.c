@@ -46,20 +46,20 @@ static bool are_twins(const HandSurvey *survey, const Limb *a, const Limb *b)
            0;
 }
 
-/* The longest of its first bones is the upper arm or the forearm. */
+/* Past its first bone, a wing is flat all along. */
 static bool is_round(const HandSurvey *survey, const Limb *limb)
 {
     static const double most_flatness = 0.85; /* 3.5 times as wide as it is thick */
-    int longest = 0;
-    for (int i = 1; i < limb->last_skinned; i++)
-        if (limb->from_root_cm[i + 1] - limb->from_root_cm[i] >
-            limb->from_root_cm[longest + 1] - limb->from_root_cm[longest])
-            longest = i;
-    Vec3 from_cm = survey_at(survey, limb->nodes[longest]);
-    Vec3 along = vec3_sub(survey_at(survey, limb->nodes[longest + 1]), from_cm);
-    return survey_section(survey, &limb->nodes[longest], 1, vec3_unit_or(along, vec3(1, 0, 0)),
-                          from_cm, INFINITY)
-               .flatness < most_flatness;
+    for (int i = 1; i <= limb->last_skinned; i++) {
+        int end = i < limb->last_skinned ? i + 1 : i;
+        Vec3 end_cm = survey_at(survey, limb->nodes[end]);
+        Vec3 along = vec3_sub(end_cm, survey_at(survey, limb->nodes[end - 1]));
+        Section section = survey_section(survey, &limb->nodes[i], 1,
+                                         vec3_unit_or(along, vec3(1, 0, 0)), end_cm, INFINITY);
+        if (survey->bones[limb->nodes[i]].vertex_count > 0 && section.flatness < most_flatness)
+            return true;
+    }
+    return false;
 }
 
 static bool is_named_as_arm(const HandSurvey *survey, const Limb *limb)
@@ -128,9 +128,7 @@ static Fan end_of_arm(const HandSurvey *survey, const Limb *limb)
     Fan fan = fan_at(survey, node);
     if (fan.count == 0 && (wrist < 2 || limb->from_root_cm[wrist] < least_share * limb->length_cm ||
                            arm_part_named(survey->body->nodes[node].name) == PART_FOREARM)) {
-        Vec3 middle = {0};
-        for (size_t i = 0; i < survey->bones[node].vertex_count; i++)
-            middle = vec3_add(middle, vec3_sub(survey_skin(survey, node, i), fan.wrist_cm));
+        Vec3 middle = vec3_sub(survey_skin_middle_cm(survey, node), fan.wrist_cm);
         fan.lacks_wrist = true;
         fan.wrist_cm = vec3_add_scaled(fan.wrist_cm, vec3_unit_or(middle, vec3(1, 0, 0)),
                                        (limb->length_cm - limb->from_root_cm[wrist]) / 2);

@@ -65,6 +65,12 @@ static Affine to_rest(const HandSurvey *survey, int node)
     return isfinite(affine_determinant(&back)) ? back : affine_identity();
 }
 
+Vec3 hand_tip_at_rest_cm(const Hand *hand, const HandSurvey *survey, const HandFinger *finger)
+{
+    Affine carry = to_rest(survey, hand->joints[finger->first + finger->count - 1].node);
+    return affine_point(&carry, finger->tip_cm);
+}
+
 /* As joint_set_axes, from directions in the bind pose. */
 static void set_axes(Joint *joint, const HandSurvey *survey, Vec3 along, Vec3 curl, Vec3 aside)
 {
@@ -148,13 +154,9 @@ static void mark_neutral_joints(Hand *hand)
 
 static void carry_to_rest(Hand *hand, const HandSurvey *survey)
 {
-    FOR_EACH (HandFinger, finger, hand->fingers, DIGIT_COUNT) {
-        if (finger->count == 0)
-            continue;
-        const Joint *last = &hand->joints[finger->first + finger->count - 1];
-        Affine carry = to_rest(survey, last->node);
-        finger->tip_cm = affine_point(&carry, finger->tip_cm);
-    }
+    FOR_EACH (HandFinger, finger, hand->fingers, DIGIT_COUNT)
+        if (finger->count > 0)
+            finger->tip_cm = hand_tip_at_rest_cm(hand, survey, finger);
     Affine carry = to_rest(survey, hand->joints[0].node);
     Vec3 wrist_cm = affine_point(&carry, hand->joints[0].origin_cm);
     FOR_EACH (Joint, joint, hand->joints, hand->joint_count)

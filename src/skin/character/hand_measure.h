@@ -21,6 +21,7 @@ Vec3 hand_knuckle_cm(const Hand *hand, Digit digit);
 Vec3 hand_knuckles_cm(const Hand *hand);
 /* Where the bone of a finger's joint ends. */
 Vec3 hand_bone_end_cm(const Hand *hand, int joint);
+Vec3 hand_tip_at_rest_cm(const Hand *hand, const HandSurvey *survey, const HandFinger *finger);
 /* Toward the wrist along the forearm, at length 1. */
 Vec3 hand_forearm_direction(const Hand *hand, const HandSurvey *survey);
 

@@ -64,13 +64,26 @@ static bool continues(const HandSurvey *survey, const Fan *fan, const FingerChai
            vec3_distance(survey_at(survey, last), next_cm) < 2 * last_cm;
 }
 
-static void adopt_labelled(const Adoption *adoption, int node)
+/* A tail, a spine or a skirt may have a "middle" too. */
+static bool lies_in_hand(const HandSurvey *survey, const Fan *fan, const FingerChain *chain)
 {
     /* Of the finger's length, which is about that of the palm. */
     static const double farthest_lengths = 3;
+    Vec3 palm_cm = vec3_sub(survey_at(survey, chain->nodes[0]), fan->wrist_cm);
+    Vec3 forearm_cm = fan_forearm_cm(survey, fan);
+    bool is_ahead = vec3_length(palm_cm) < vec3_length(forearm_cm) &&
+                    vec3_angle_rad(palm_cm, forearm_cm) < radians(60);
+    return fan->count == 0 ? is_ahead && chain->count > 1
+                           : fan_fits(survey, fan, chain) &&
+                                 vec3_length(palm_cm) <
+                                     farthest_lengths * finger_chain_length_cm(survey, chain);
+}
+
+static void adopt_labelled(const Adoption *adoption, int node)
+{
     const HandSurvey *survey = adoption->survey;
     Fan *fan = nearest_fan(adoption, node);
-    if (!fan)
+    if (!fan || survey_is_under(survey, fan->wrist, node))
         return;
     FingerChain chain = finger_chain_labelled(survey, survey->bones[node].above, node);
     const FingerChain *taken = fan_finger(fan, chain.digit);
@@ -79,8 +92,7 @@ static void adopt_labelled(const Adoption *adoption, int node)
         FOR_EACH (const int, bone, chain.nodes, chain.count)
             start->nodes[start->count++] = *bone;
     } else if (!(taken && taken->is_named) && fan->count < FAN_MAX_CHAINS &&
-               vec3_distance(fan->wrist_cm, survey_at(survey, node)) <
-                   farthest_lengths * finger_chain_length_cm(survey, &chain)) {
+               lies_in_hand(survey, fan, &chain)) {
         fan->chains[fan->count++] = chain;
         fan_tell_digits(survey, fan);
     }

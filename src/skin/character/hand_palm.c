@@ -79,18 +79,20 @@ static Vec3 across_mitten(const Hand *hand, const HandSurvey *survey, Digit digi
     return orthonormal_to(vec3_scale(across, vec3_dot(across, guess) < 0 ? -1 : 1), hand->forward);
 }
 
-/* Fingers rest bent toward the palm, and the thumb lies on its side. Positive when they agree
- * that `normal` is palmward; a sum of sines. */
-static double lean_toward(const Hand *hand, Vec3 normal)
+/* Fingers rest bent toward the palm, the more so in a saved pose, and the thumb lies on its side.
+ * Positive when they agree that `normal` is palmward; a sum of sines. */
+static double lean_toward(const Hand *hand, const HandSurvey *survey, Vec3 normal)
 {
     double thumb = 0, curl = 0;
     int fingers = 0;
+    Affine to_bind = bind_pose_carry(&survey->pose, survey->body, hand->joints[0].node);
     for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++) {
         const HandFinger *finger = &hand->fingers[digit];
         if (finger->count == 0)
             continue;
         Vec3 from = digit == DIGIT_THUMB ? hand->joints[0].origin_cm : hand_knuckle_cm(hand, digit);
-        double lean = vec3_dot(direction_between(from, finger->tip_cm, hand->forward), normal);
+        Vec3 saved_cm = affine_point(&to_bind, hand_tip_at_rest_cm(hand, survey, finger));
+        double lean = vec3_dot(direction_between(from, saved_cm, hand->forward), normal);
         *(digit == DIGIT_THUMB ? &thumb : &curl) += lean;
         fingers += digit != DIGIT_THUMB;
     }
@@ -103,10 +105,13 @@ static bool is_mirrored(const Hand *hand, const HandSurvey *survey)
     return affine_determinant(&survey->pose.world[survey->bones[hand->joints[0].node].top]) < 0;
 }
 
-/* Which way along Z its body faces, or 0. */
+/* Which way along Z its body faces, or 0. A hem or a tail may pass for toes, so they overrule a
+ * name only where they face as glTF does. */
 static int facing_of(const Hand *hand, const HandSurvey *survey)
 {
-    return is_on_body(hand, survey) ? survey_figure(survey, hand->joints[0].node)->facing : 0;
+    int facing = is_on_body(hand, survey) ? survey_figure(survey, hand->joints[0].node)->facing : 0;
+    bool is_doubted = hand->side && hand->finger_count < 2 && !is_mirrored(hand, survey);
+    return facing < 0 && is_doubted ? 0 : facing;
 }
 
 /* Positive for the shape of a right hand, by its name and by which side of the body it is on. A
@@ -137,7 +142,7 @@ void hand_find_palm(Hand *hand, const HandSurvey *survey)
             : orthonormal_to(vec3_sub(hand_knuckle_cm(hand, first), hand_knuckle_cm(hand, last)),
                              hand->forward);
     Vec3 right_palm = vec3_cross(across, hand->forward);
-    double belief = belief_in_right(hand, survey), evidence = lean_toward(hand, right_palm);
+    double belief = belief_in_right(hand, survey), evidence = lean_toward(hand, survey, right_palm);
     bool is_handed = thumb->count > 0 || first != last, is_right;
     if (is_on_body(hand, survey) || !is_handed)
         evidence += stance_weight * vec3_dot(usual, right_palm);
@@ -151,8 +156,7 @@ void hand_find_palm(Hand *hand, const HandSurvey *survey)
         hand->palmward = vec3_scale(right_palm, evidence < 0 ? -1 : 1);
         hand->thumbward = vec3_scale(vec3_cross(hand->forward, hand->palmward), is_right ? 1 : -1);
     }
-    /* A hem or a tail may pass for toes, so alone they must also face as glTF does. */
-    hand->shows_side = !is_mirrored(hand, survey) && (is_handed || facing_of(hand, survey) > 0);
+    hand->shows_side = !is_mirrored(hand, survey) && (is_handed || facing_of(hand, survey));
     if (!hand->side)
         hand->side = is_right ? HAND_RIGHT : HAND_LEFT;
 }

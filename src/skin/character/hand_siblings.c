@@ -18,7 +18,7 @@ static void chain_finger(const Body *body, const HandLabel *labels, Skeleton *sk
                          Digit digit, int first, const int *next_sibling)
 {
     int bones[FINGER_MAX_JOINTS + 1], count = 0;
-    bool is_ranked = false;
+    bool is_mapped = false;
     for (int rank = 0; rank <= FINGER_MAX_JOINTS; rank++)
         bones[rank] = NO_NODE;
     for (int node = first; node != NO_NODE; node = next_sibling[node]) {
@@ -28,11 +28,11 @@ static void chain_finger(const Body *body, const HandLabel *labels, Skeleton *sk
             bones[rank] != NO_NODE)
             continue;
         bones[rank] = node;
-        is_ranked |= label->rank > 0;
+        is_mapped |= label->source == LABEL_MAP;
         count++;
     }
-    /* A lone numbered bone beside the wrist is a finger with the wrong parent. */
-    if (count < 2 && !is_ranked)
+    /* A lone bone beside the wrist is a finger with the wrong parent. */
+    if (count < 2 && !is_mapped)
         return;
     for (int rank = 1, above = wrist; rank <= FINGER_MAX_JOINTS; rank++)
         if (bones[rank] != NO_NODE && skeleton_chain(skeleton, body, bones[rank], above))

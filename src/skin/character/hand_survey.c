@@ -52,20 +52,34 @@ static void link_bones(HandSurvey *survey)
     }
 }
 
+static void mark_skinned(HandSurvey *survey)
+{
+    const Body *body = survey->body;
+    for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
+        InfluenceList list = body_influences(body, vertex);
+        for (size_t i = 0; i < list.count && !body_is_rigid(body, vertex); i++) {
+            SurveyBone *bone = &survey->bones[list.items[i].node];
+            bone->is_weighted = bone->is_skinned = true;
+        }
+    }
+    FOR_EACH (const int, node, survey->skeleton->order, survey->skeleton->count) {
+        SurveyBone *bone = &survey->bones[*node];
+        bone->is_skinned |= bone->above != NO_NODE && survey->bones[bone->above].is_skinned;
+    }
+}
+
 static int owner_of(const HandSurvey *survey, size_t vertex)
 {
     InfluenceList list = body_influences(survey->body, vertex);
-    return list.count > 0 ? bone_of(survey, influence_heaviest(list)->node) : NO_NODE;
+    int node = list.count > 0 ? bone_of(survey, influence_heaviest(list)->node) : NO_NODE;
+    bool is_worn =
+        node != NO_NODE && survey->bones[node].is_skinned && body_is_rigid(survey->body, vertex);
+    return is_worn ? NO_NODE : node;
 }
 
 static void share_out_skin(HandSurvey *survey)
 {
     const Body *body = survey->body;
-    for (size_t i = 0; i < body->influence_start[body->vertex_count]; i++) {
-        int node = bone_of(survey, body->influences[i].node);
-        if (node != NO_NODE)
-            survey->bones[node].is_weighted = true;
-    }
     size_t end = 0;
     for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
         int node = owner_of(survey, vertex);
@@ -81,6 +95,7 @@ static void share_out_skin(HandSurvey *survey)
             continue;
         SurveyBone *bone = &survey->bones[node];
         survey->vertices[--bone->first_vertex] = (uint32_t)vertex;
+        bone->is_weighted = true;
         bone->lowest_cm = fmin(bone->lowest_cm, survey->pose.vertices_cm[vertex].y);
     }
 }
@@ -179,6 +194,7 @@ HandSurvey hand_survey_of(const Body *body, const Skeleton *skeleton, const Hand
                          NEW(SurveyBone, body->node_count)};
     mark_bones(&survey);
     link_bones(&survey);
+    mark_skinned(&survey);
     share_out_skin(&survey);
     sum_upward(&survey);
     order_depth_first(&survey);
@@ -194,6 +210,14 @@ void hand_survey_free(HandSurvey *survey)
     free(survey->bones_in_order);
     free(survey->vertices);
     free(survey->figures);
+}
+
+Vec3 survey_skin_middle_cm(const HandSurvey *survey, int node)
+{
+    Vec3 middle_cm = survey_at(survey, node);
+    for (size_t i = 0; i < survey->bones[node].vertex_count; i++)
+        middle_cm = vec3_lerp(middle_cm, survey_skin(survey, node, i), 1.0 / (double)(i + 1));
+    return middle_cm;
 }
 
 double survey_skin_reach_cm(const HandSurvey *survey, int node, Vec3 from_cm)
@@ -220,13 +244,14 @@ int survey_bone_above(const HandSurvey *survey, int node, int steps)
 
 bool survey_is_foot(const HandSurvey *survey, int node)
 {
-    /* Of the body's height. Hands that hang reach down to about 0.35, and an ape's to 0.15. */
-    static const double ground_share = 0.08;
-    Vec3 limb =
-        vec3_sub(survey_at(survey, node), survey_at(survey, survey_bone_above(survey, node, 2)));
-    double lowest_cm = fmin(survey->bones[node].lowest_cm, survey_at(survey, node).y);
-    return figure_level(survey_figure(survey, node), lowest_cm) < ground_share &&
-           -limb.y > 0.4 * vec3_length(limb);
+    /* Of the body's height. Hands that hang reach down to about 0.35, and an ape's to 0.15. Only
+     * what a hand holds reaches the ground from higher than a hock. */
+    static const double ground_level = 0.08, hock_level = 0.35;
+    const Figure *figure = survey_figure(survey, node);
+    Vec3 at_cm = survey_at(survey, node);
+    Vec3 limb = vec3_sub(at_cm, survey_at(survey, survey_bone_above(survey, node, 2)));
+    return figure_level(figure, fmin(survey->bones[node].lowest_cm, at_cm.y)) < ground_level &&
+           figure_level(figure, at_cm.y) < hock_level && -limb.y > 0.4 * vec3_length(limb);
 }
 
 Section survey_section(const HandSurvey *survey, const int *nodes, int count, Vec3 along,

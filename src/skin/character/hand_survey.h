@@ -17,6 +17,7 @@ typedef struct SurveyBone {
     int top; /* the bone at the root of its tree */
     size_t figure;
     bool is_weighted;
+    bool is_skinned; /* it or a bone above it has weights; a rigid part there is only worn */
     /* Of it and the bones below it: */
     int count, weighted_count;
     int depth;        /* bones on the longest way down */
@@ -94,6 +95,8 @@ static inline bool survey_is_under(const HandSurvey *survey, int node, int above
     for (int child = (survey)->bones[node].first_child; (child) != NO_NODE;                        \
          (child) = (survey)->bones[child].next_sibling)
 
+/* The mean of the bone's skin, or where the bone is if it owns none. */
+Vec3 survey_skin_middle_cm(const HandSurvey *survey, int node);
 /* How far from `from_cm` the bone's skin reaches, or 0 if it owns none. */
 double survey_skin_reach_cm(const HandSurvey *survey, int node, Vec3 from_cm);
 /* The bone `steps` above it, or the topmost, passing over those that lie in one place. */

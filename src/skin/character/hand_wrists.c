@@ -3,6 +3,7 @@
 #include "skin/character/hand_wrists.h"
 
 #include "base/memory.h"
+#include "skin/character/arm_name.h"
 
 /* With its helpers and markers. A larger tree is more of the body than a hand. */
 enum { HAND_MAX_BONES = 128 };
@@ -106,11 +107,11 @@ static bool is_wing(const HandSurvey *survey, const Fan *fan)
     return false;
 }
 
-/* A hand's fingers hold nearly all its bones, and its thumb has no twin. A trunk with two legs, or
+/* A hand's fingers are most of its bones, and its thumb has no twin. A trunk with two legs, or
  * a head with two ears, fails one or the other. */
 static bool is_all_fingers(const HandSurvey *survey, const Fan *fan)
 {
-    static const double least_share = 0.7, twin_share = 0.02;
+    static const double least_share = 0.6, twin_share = 0.02;
     const FingerChain *thumb = fan_finger(fan, DIGIT_THUMB);
     double thumb_cm = finger_chain_length_cm(survey, thumb);
     double root_cm =
@@ -122,7 +123,9 @@ static bool is_all_fingers(const HandSurvey *survey, const Fan *fan)
                            fabs(vec3_distance(survey_at(survey, fan->wrist), at_cm) - root_cm);
         if (chain != thumb && unlike_cm <= twin_share * (thumb_cm + root_cm))
             return false;
-        held += survey->bones[chain->nodes[0]].weighted_count + (chain->palm != NO_NODE);
+        held += chain->palm != NO_NODE;
+        FOR_EACH (const int, node, chain->nodes, chain->count)
+            held += survey->bones[*node].is_weighted;
     }
     return held >= least_share * survey->bones[fan->wrist].weighted_count;
 }
@@ -163,6 +166,15 @@ static bool may_be_wrist(const Search *search, int node)
            survey->bones[bone->first_child].next_sibling != NO_NODE;
 }
 
+/* Then fingers that hang from the forearm have the wrong parent. */
+static bool has_named_wrist(const HandSurvey *survey, int forearm)
+{
+    FOR_EACH_CHILD (child, survey, forearm)
+        if (survey_name(survey, child)->is_wrist && survey->bones[child].vertex_count > 0)
+            return true;
+    return false;
+}
+
 static void take_fans(Search *search)
 {
     const HandSurvey *survey = search->survey;
@@ -171,7 +183,7 @@ static void take_fans(Search *search)
         if (!may_be_wrist(search, node))
             continue;
         Fan fan = fan_at(survey, node);
-        if (!is_hand(survey, &fan))
+        if (!is_hand(survey, &fan) || (fan.lacks_wrist && has_named_wrist(survey, node)))
             continue;
         /* A palm bone may carry some of the fingers. */
         if (!fan_finger(&fan, DIGIT_THUMB) && may_be_wrist(search, above)) {
@@ -183,13 +195,21 @@ static void take_fans(Search *search)
     }
 }
 
-/* Of "wrist" and "hand" in a row, the hand is the one with more skin. */
+/* Of "wrist" and "hand" in a row, the first is the end of the forearm. */
 static bool yields_to_child(const HandSurvey *survey, int node)
 {
+    int next = survey->bones[node].onward;
+    return next != NO_NODE && survey_name(survey, next)->is_wrist &&
+           survey->bones[next].vertex_count > 0;
+}
+
+/* A wrist with no weight still ends a skinned arm. */
+static bool is_on_skin(const HandSurvey *survey, int node)
+{
     const SurveyBone *bone = &survey->bones[node];
-    return bone->onward != NO_NODE && survey_name(survey, bone->onward)->is_wrist &&
-           survey->bones[bone->onward].weighted_count > 0 &&
-           survey->bones[bone->onward].vertex_count >= bone->vertex_count;
+    return bone->weighted_count > 0 ||
+           (bone->is_skinned && survey->bones[bone->above].onward == node &&
+            arm_part_named(survey->body->nodes[bone->above].name) == PART_FOREARM);
 }
 
 /* An animal's foreleg may be named as a hand, and so may a control. */
@@ -199,7 +219,7 @@ static void take_bare_labels(Search *search)
     FOR_EACH (const int, node, survey->bones_in_order, survey->bone_count) {
         const SurveyBone *bone = &survey->bones[*node];
         if (!survey_name(survey, *node)->is_wrist || !is_free(search, *node) ||
-            bone->weighted_count == 0 || bone->count > HAND_MAX_BONES ||
+            !is_on_skin(survey, *node) || bone->count > HAND_MAX_BONES ||
             yields_to_child(survey, *node) ||
             (!*hands_beside(search, *node) && survey_is_foot(survey, *node)))
             continue;
