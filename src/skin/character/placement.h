@@ -13,11 +13,16 @@ typedef enum Zone { ZONE_ELSEWHERE, ZONE_ARM, ZONE_HAND } Zone;
 
 typedef struct Placement {
     float harm_cm; /* how far a pose in range can leave it from where it belongs */
-    float share;   /* of the harm that is allowed: above 1 it is misplaced */
+    float share;   /* of the harm that is allowed */
     int home;      /* the node whose bone it lies on, or NO_NODE if that was not asked */
     int blamed;    /* the node of the weight that does most harm, or NO_NODE */
     Zone zone;
 } Placement;
+
+static inline bool is_misplaced(const Placement *placement)
+{
+    return placement->share > 1;
+}
 
 /* Skin that does so little harm may stretch far, as a web does, or travel far, as a sword does. */
 static inline bool is_well_placed(const Placement *placement)

@@ -86,6 +86,20 @@ static bool stands_in(const Excess *excess, int joint, const Bone *home, unsigne
             (other->digit != digit && sharers >> other->digit & 1));
 }
 
+/* Whether skin that has no way to the joint's own skin is plainly another part's: the same piece
+ * has the joint's skin elsewhere, or it is a finger's, or it is the trunk's and the joint is far
+ * out. Any other piece may hang from the joint. */
+static bool is_apart(const Excess *excess, int joint, uint32_t point)
+{
+    const Survey *survey = excess->survey;
+    const Site *site = &survey->sites[point];
+    Level own = site_level(survey, site), other = survey->bones->levels[joint];
+    return excess->seeded[survey->graph.points[point].piece] == joint + 1 ||
+           (own >= LEVEL_KNUCKLE && other >= LEVEL_KNUCKLE && site_is_sheath(survey, site)) ||
+           (other >= LEVEL_ELBOW && !site_is_sheath(survey, site) &&
+            isfinite(excess->home_cm[point]) && own <= LEVEL_SHOULDER);
+}
+
 static void judge_point(const Excess *excess, int joint, Load load)
 {
     const Survey *survey = excess->survey;
@@ -100,11 +114,7 @@ static void judge_point(const Excess *excess, int joint, Load load)
                     joint_is_under(survey->character, joint, site->home->joint);
     if (is_along || isinf(other_cm)) {
         bone_map_nearest(survey->bones, skin->at_cm, (BoneFilter){BONES_UNDER, joint}, &other_cm);
-        bool is_apart =
-            excess->seeded[skin->piece] == joint + 1 ||
-            (site_level(survey, site) >= LEVEL_KNUCKLE && site_is_sheath(survey, site) &&
-             survey->bones->levels[joint] >= LEVEL_KNUCKLE);
-        if (is_apart && !is_along) {
+        if (!is_along && is_apart(excess, joint, load.point)) {
             other_cm *= apart_ratio;
             home_cm = site->home_cm;
         }

@@ -12,6 +12,8 @@ static const double bound_share = 0.1;
 /* A sheath with this share of its area on one digit is a finger of its own, and with this
  * share the digit has a part in it. */
 static const double own_finger_share = 0.7, sharing_share = 0.15;
+/* At size 1, the farthest that a hand's skin lies from its bones. A staff goes on both ways. */
+static const double thickest_cm = 6;
 /* A piece whose weight on its joint varies by less is rigid. */
 static const double rigid_spread = 0.05;
 
@@ -120,7 +122,10 @@ static void add_to_piece(const Survey *survey, uint32_t point)
         piece->node = NO_NODE;
     piece->centre_cm = vec3_add_scaled(piece->centre_cm, skin->at_cm, skin->area_cm2);
     piece->area_cm2 += (float)skin->area_cm2;
-    piece->sheath_cm2 += site_is_sheath(survey, &survey->sites[point]) ? (float)skin->area_cm2 : 0;
+    const Site *site = &survey->sites[point];
+    if (site_is_sheath(survey, site) &&
+        (site_level(survey, site) < LEVEL_WRIST || site->home_cm < thickest_cm * character->size))
+        piece->sheath_cm2 += (float)skin->area_cm2;
 }
 
 void survey_sheaths(Survey *survey)

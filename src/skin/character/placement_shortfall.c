@@ -20,14 +20,16 @@ static bool only_crosses(const Survey *survey, uint32_t point)
             (site->unbound >> LEVEL_SHOULDER & 1 && site_level(survey, site) != LEVEL_ELBOW));
 }
 
-/* A hand may wear a plate or a long sleeve, and an upper arm a pad, that does not bend with it. */
+/* An upper arm may wear a pad, and a hand a plate or a long sleeve, that does not bend with it. */
 static bool may_be_worn(const Survey *survey, uint32_t point, Level level)
 {
     const Site *site = &survey->sites[point];
-    bool is_rigid = piece_at(survey, point)->node != NO_NODE;
+    const PieceSums *piece = piece_at(survey, point);
+    bool is_plate = piece->node != NO_NODE && joint_level(survey->bones, piece_joint(survey, piece),
+                                                          site_side(survey, site)) < LEVEL_KNUCKLE;
     if (level < LEVEL_WRIST)
-        return is_rigid && site_level(survey, site) == LEVEL_SHOULDER;
-    return is_rigid ||
+        return is_plate && site_level(survey, site) == LEVEL_SHOULDER;
+    return is_plate ||
            (site->unbound >> level & 1 && site->home_cm > glove_cm * survey->character->size);
 }
 

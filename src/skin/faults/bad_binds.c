@@ -14,12 +14,24 @@ static const Rule rules[] = {
  * fitted to other proportions after binding. */
 static const double slip_share = 0.3, slip_cm = 1;
 
-static bool has_slipped(const Character *character, int node)
+/* The character's joints and the bones between them, as a new array. A helper may slide. */
+static bool *mark_limbs(const Character *character)
+{
+    const Skeleton *skeleton = &character->skeleton;
+    bool *in_limb = NEW(bool, skeleton->count);
+    FOR_EACH (const Joint, joint, character->joints, character->joint_count)
+        for (int node = joint->node;
+             node != NO_NODE && !in_limb[node] && character_moves_node(character, node);
+             node = skeleton->parent[node])
+            in_limb[node] = true;
+    return in_limb;
+}
+
+static bool has_slipped(const Character *character, const bool *in_limb, int node)
 {
     const Affine *world = character->body->rest_world;
     int parent = character->skeleton.parent[node];
-    return parent != NO_NODE && character_joint_at(character, node) &&
-           character_moves_node(character, parent) &&
+    return parent != NO_NODE && in_limb[node] && in_limb[parent] &&
            character->bind.slip_cm[node] >
                fmax(slip_cm * character->size,
                     slip_share * vec3_distance(world[node].origin, world[parent].origin));
@@ -29,12 +41,13 @@ static void inspect(const Inspection *inspection, Findings *findings)
 {
     const Character *character = inspection->character;
     const Skeleton *skeleton = &character->skeleton;
+    bool *in_limb = mark_limbs(character);
     /* Its children all slip from a bad bind, and it may slip from its parent too. */
     double *own_cm = NEW(double, skeleton->count);
     for (size_t i = skeleton->count; i-- > 0;) {
         int node = skeleton->order[i], parent = skeleton->parent[node];
         bool is_bad = own_cm[node] > 0;
-        if (!has_slipped(character, node))
+        if (!has_slipped(character, in_limb, node))
             continue;
         int blamed = is_bad ? node : parent;
         own_cm[blamed] = fmax(own_cm[blamed], character->bind.slip_cm[node]);
@@ -43,6 +56,7 @@ static void inspect(const Inspection *inspection, Findings *findings)
         if (own_cm[node] > 0)
             findings_note(findings, rules, node, own_cm[node]);
     free(own_cm);
+    free(in_limb);
 }
 
 const SkinCheck bad_binds_check = {rules, inspect};

@@ -76,7 +76,7 @@ static BoneShare *count_shares(const Character *character, size_t lod)
             const Placement *placement = &character->placements[corners[corner]];
             if (owners[corners[corner]] != NO_JOINT)
                 shares[owners[corners[corner]]].area_cm2 += area_cm2 / 3;
-            if (placement->share > 1 && character_moves_node(character, placement->home))
+            if (is_misplaced(placement) && character_moves_node(character, placement->home))
                 shares[character->joint_of_node[placement->home]].astray_cm2 += area_cm2 / 3;
         }
     }

@@ -2,28 +2,59 @@
 #include "base/memory.h"
 #include "skin/faults/check.h"
 
+enum { MISPLACED_SKIN, DOUBTFUL_SKIN };
+
 static const Rule rules[] = {
     {"misplaced-skin", SEVERITY_ERROR, OF_VERTICES,
      "skin does not go with the bone that it lies on", "cm from where it belongs",
      .blame = BLAME_SLIPPED, .measures_harm = true},
+    {"doubtful-skin", SEVERITY_WARNING, OF_VERTICES,
+     "a few vertices stray from the bone that they lie on", "cm from where they belong",
+     "look at them in a pose; if it shows, give them to 'skin repair --vertices'",
+     .measures_harm = true},
     {0},
 };
+
+/* Rough but sound weights leave specks just over the limit, in a web or under a pad. A bone's skin
+ * is misplaced when this share of it is over the limit, or any of it is this many times over. */
+static const double broad_share = 0.2, plain_share = 1.4;
+
+/* The vertices that lie on one bone. */
+typedef struct BoneSkin {
+    size_t count, over_count;
+    float worst_share;
+    bool is_named;
+} BoneSkin;
 
 static void inspect(const Inspection *inspection, Findings *findings)
 {
     const Character *character = inspection->character;
-    bool *is_placed = NEW(bool, character->body->node_count);
-    for (uint32_t vertex = 0; vertex < character->body->vertex_count; vertex++) {
-        const Placement *placement = &character->placements[vertex];
-        if (!(placement->share > 1))
+    const Body *body = character->body;
+    BoneSkin *skins = NEW(BoneSkin, body->node_count);
+    FOR_EACH (const Placement, placement, character->placements, body->vertex_count) {
+        if (placement->home == NO_NODE)
             continue;
-        Finding *finding = findings_note(findings, rules, vertex, placement->harm_cm);
-        if (!is_placed[placement->home])
+        BoneSkin *skin = &skins[placement->home];
+        skin->count++;
+        skin->over_count += is_misplaced(placement);
+        skin->worst_share = fmaxf(skin->worst_share, placement->share);
+    }
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
+        const Placement *placement = &character->placements[vertex];
+        if (!is_misplaced(placement))
+            continue;
+        BoneSkin *skin = &skins[placement->home];
+        bool is_plain = skin->worst_share > plain_share ||
+                        (double)skin->over_count > broad_share * (double)skin->count;
+        Finding *finding =
+            findings_note(findings, &rules[is_plain ? MISPLACED_SKIN : DOUBTFUL_SKIN], vertex,
+                          placement->harm_cm);
+        if (!skin->is_named)
             *APPEND(finding->places, finding->place_count) =
                 (FindingPlace){"skin", vertex, placement->home};
-        is_placed[placement->home] = true;
+        skin->is_named = true;
     }
-    free(is_placed);
+    free(skins);
 }
 
 const SkinCheck misplaced_skin_check = {rules, inspect};

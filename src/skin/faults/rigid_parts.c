@@ -49,7 +49,7 @@ bool rigid_part_at_fault(const Character *character, uint32_t vertex, RigidPart 
     size_t node = body_primitive_of(body, vertex)->node;
     *part = (RigidPart){(int)node, body->bone_of[node], due_bone(character, node)};
     part->due = part->due == NO_NODE ? part->parent : part->due;
-    return part->due != part->parent || character->placements[vertex].share > 1;
+    return part->due != part->parent || is_misplaced(&character->placements[vertex]);
 }
 
 char *rigid_part_message(const Body *body, RigidPart part)

@@ -135,7 +135,7 @@ static bool *find_clothed(const Character *character, double most_gap_cm)
     bool *is_clothed = NEW(bool, character->body->node_count);
     for (uint32_t vertex = 0; vertex < character->body->vertex_count; vertex++) {
         const Placement *placement = &character->placements[vertex];
-        if (placement->home != NO_NODE && placement->share > 1 &&
+        if (placement->home != NO_NODE && is_misplaced(placement) &&
             vec3_distance(character->bind.vertices_cm[vertex],
                           character->bind.world[placement->home].origin) < most_gap_cm)
             is_clothed[placement->home] = true;
