@@ -47,7 +47,7 @@ class Assembly(Figure):
 
     def __init__(self, rigproof, *options):
         self.folder = rigproof.folder
-        rigproof("skin", "sample", "figure", "-o", "figure.glb", *options)
+        rigproof("skin", "sample", "figure", "-o", "figure.glb", "--force", *options)
         super().__init__(self.folder / "figure.glb")
         self.roots = self.json["scenes"][0]["nodes"]
         node = self.shown()[0]

@@ -3,8 +3,10 @@ import json
 from functools import partial
 
 import numpy as np
+from assembly import Assembly
 from glb_edit import Glb
 from test_engines import requiring
+from test_skin_parts import glove_with_no_skin
 from test_skin_pieces import NAIL, wearing
 from test_skin_repair import sample
 from test_skin_slipped import moved
@@ -63,6 +65,8 @@ BODIES = {
     "adrift-piece": lambda rigproof: [wearing(rigproof, (NAIL, "hand_r"))[0]],
     "slipped-skin": partial(edited, lambda glb: moved(glb, {"index_02": "index_03",
                                                             "index_03": "index_02"})),
+    "misparented-part": partial(variant, "rigid-tip-wrong"),
+    "unbound-mesh": lambda rigproof: [glove_with_no_skin(Assembly(rigproof))],
     "far-lever": partial(variant, "cross-hand"),
     "dead-hand": partial(variant, "dead-hand"),
     "tears-in-range": partial(variant, "wrong-finger"),

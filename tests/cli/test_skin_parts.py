@@ -56,6 +56,9 @@ def blames_parent(error, mesh, parent, due):
     ("thumb_03_r", "thumb_01_r", "thumb_03_r"),
     ("middle_03_l", "ring_03_l", "middle_03_l"),
     ("ring_03_r", "ring_03_l", "ring_03_r"),
+    ("index_02_l", "index_01_l", "index_02_l"),
+    ("index_02_l", "index_03_l", "index_02_l"),
+    ("ring_03_r", "ring_02_r", "ring_03_r"),
     ("lowerarm_r", "upperarm_r", "lowerarm_r"),
     (HAND_R, "root", "hand_r"),
 ])
@@ -242,3 +245,27 @@ def test_repair_leaves_hidden_and_rigid_parts_as_they_were(rigproof, body):
     assert stored(after, skin) != stored(before, skin)
     assert [stored(after, node) == stored(before, node) for node in others] == [True] * 3
     assert after.json["scenes"] == before.json["scenes"]
+
+
+@pytest.mark.parametrize("lod", [0, 1])
+def test_a_picture_draws_the_faulty_level_alone(rigproof, body, lod):
+    faulty = body.whole.painted("index_03_r", "hand_l")
+    levels = [body.whole.lifted(0.3)] * 2
+    levels[lod] = faulty
+    draw = ("--pose", "fist", "--heat", "--focus", "body", "-o")
+    rigproof("skin", "render", as_named_lods(body, levels), *draw, "both.glb")
+    alone = Assembly(rigproof, *COARSE)
+    alone.skinned("skin", faulty)
+    rigproof("skin", "render", alone.write(), *draw, "alone.glb")
+    both, alone = (Glb(rigproof.folder / name)["POSITION"] for name in ("both.glb", "alone.glb"))
+    assert np.array_equal(both, alone)
+
+
+def test_a_buffer_that_is_longer_than_it_says_is_read_and_rewritten(rigproof, body):
+    body.skinned("skin", body.whole.painted("ring_*_l", "hand_l"))
+    path = body.write()
+    length = str(len(body.bin)).encode()
+    path.write_bytes(path.read_bytes().replace(length, b"8".ljust(len(length))))
+    assert "BUFFER_VIEW_TOO_LONG" in gltf_errors(path)
+    rigproof("skin", "repair", path, "mended.glb")
+    assert not gltf_errors(rigproof.folder / "mended.glb")

@@ -152,7 +152,9 @@ void character_place_skin(Character *character)
     BoneMap bones = bone_map_of(character);
     size_t *hand_of_joint = hands_of_joints(character);
     for (size_t lod = 0; lod < body->lod_count && bones.count > 0; lod++) {
-        Survey survey = {character, &bones, hand_of_joint, character->has_fingers,
+        /* A lower level may be a mitten. */
+        bool *has_fingers = lod == 0 ? character->has_fingers : NEW(bool, character->hands.count);
+        Survey survey = {character, &bones, hand_of_joint, has_fingers,
                          skin_graph_of(character, lod)};
         survey.sites = NEW(Site, survey.graph.count);
         survey.pieces = NEW(PieceSums, survey.graph.count);
@@ -164,6 +166,8 @@ void character_place_skin(Character *character)
         skin_graph_free(&survey.graph);
         free(survey.sites);
         free(survey.pieces);
+        if (lod > 0)
+            free(has_fingers);
     }
     free(hand_of_joint);
     bone_map_free(&bones);

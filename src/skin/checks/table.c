@@ -10,6 +10,7 @@
     ROW(adrift_pieces_check)                                                                       \
     ROW(slipped_skin_check)                                                                        \
     ROW(misplaced_skin_check)                                                                      \
+    ROW(misparented_parts_check)                                                                   \
     ROW(unbound_meshes_check)                                                                      \
     ROW(joint_transforms_check)                                                                    \
     ROW(bad_binds_check)                                                                           \

@@ -1,9 +1,19 @@
 #include "skin/faults/rigid_parts.h"
 
 #include "base/memory.h"
+#include "skin/character/bone_map.h"
 
-/* A part's ends lie on the bones next to its own. */
-static const double most_share = 2.0 / 3;
+double unfollowed_harm_cm(const Character *character, int own_joint, int joint, Vec3 at_cm)
+{
+    double most_cm = 0;
+    for (; joint != NO_JOINT && !joint_is_under(character, own_joint, joint);
+         joint = character->joints[joint].parent)
+        most_cm =
+            fmax(most_cm,
+                 vec3_distance(at_cm, character->bind.world[character->joints[joint].node].origin) *
+                     joint_role_chord(character->joints[joint].role));
+    return most_cm;
+}
 
 int bone_under_most(const Character *character, double *area_cm2)
 {
@@ -14,7 +24,7 @@ int bone_under_most(const Character *character, double *area_cm2)
     for (size_t i = skeleton->count; i-- > 0;) {
         int node = skeleton->order[i];
         const Joint *joint = character_joint_at(character, node);
-        if (area_cm2[node] > most_share * total_cm2 && !(joint && joint->role == ROLE_TIP))
+        if (area_cm2[node] > RIGID_PART_SHARE * total_cm2 && !(joint && joint->role == ROLE_TIP))
             return node;
         if (skeleton->parent[node] != NO_NODE)
             area_cm2[skeleton->parent[node]] += area_cm2[node];

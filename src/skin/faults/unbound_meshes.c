@@ -35,19 +35,6 @@ typedef struct Cover {
     double *on_node_cm2; /* NULL if it is not asked */
 } Cover;
 
-/* As far as the first joint that it fails to follow would carry it. */
-static double harm_cm(const Character *character, int own_joint, int joint, Vec3 at_cm)
-{
-    double most_cm = 0;
-    for (; joint != NO_JOINT && !joint_is_under(character, own_joint, joint);
-         joint = character->joints[joint].parent)
-        most_cm =
-            fmax(most_cm,
-                 vec3_distance(at_cm, character->bind.world[character->joints[joint].node].origin) *
-                     joint_role_chord(character->joints[joint].role));
-    return most_cm;
-}
-
 static void add_sample(const BoneMap *bones, int own_joint, Vec3 at_cm, double area_cm2,
                        Cover *cover)
 {
@@ -64,7 +51,8 @@ static void add_sample(const BoneMap *bones, int own_joint, Vec3 at_cm, double a
     cover->lean = vec3_add_scaled(cover->lean, vec3_unit_or(bone_offset_cm(bone, at_cm), (Vec3){0}),
                                   area_cm2);
     cover->area_cm2 += area_cm2;
-    cover->harm_cm = fmax(cover->harm_cm, harm_cm(character, own_joint, bone->joint, at_cm));
+    cover->harm_cm =
+        fmax(cover->harm_cm, unfollowed_harm_cm(character, own_joint, bone->joint, at_cm));
     if (cover->on_node_cm2)
         cover->on_node_cm2[bone->node] += area_cm2;
 }
