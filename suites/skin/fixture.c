@@ -62,10 +62,13 @@ static void name_poses(PoseSet *set)
         set->names[i] = set->poses[i].name;
 }
 
-static void review_poses(SkinFixture *skin)
+static void review_poses(SkinFixture *skin, bool are_built_in)
 {
     PoseSet *set = &skin->shipped;
     name_poses(set);
+    /* Hands without fingers are the same in each, and are left to the random poses. */
+    if (are_built_in && skin->character->hands.count > 0)
+        return;
     for (size_t i = 0; i < set->count && !set->problem; i++) {
         const char *why = hand_pose_cannot_tell(&set->poses[i], skin->character);
         if (why)
@@ -135,7 +138,7 @@ SkinFixture *skin_fixture_open(const char *body, const Text *bytes, const BodySe
         skin_fixture_free(skin);
         return NULL;
     }
-    review_poses(skin);
+    review_poses(skin, !settings->poses);
     if (settings->staged_poses)
         add_staged_poses(skin, settings->staged_poses);
     skin->inspector = inspector_new(character);

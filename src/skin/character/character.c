@@ -303,14 +303,19 @@ const char *character_cannot_tell(const Character *character)
     if (has_unrecognised_hand(character))
         return "one hand was found, but other bones branch like a second; name them by a usual "
                "convention, or give a hand map";
-    FOR_EACH (const Hand, hand, character->hands.items, character->hands.count)
+    bool has_fingers = false;
+    for (size_t i = 0; i < character->hands.count; i++) {
+        const Hand *hand = &character->hands.items[i];
+        has_fingers |= character->has_fingers[i] && hand->finger_count > 0;
         if (hand->unread_finger != NO_NODE && !character->node_is_chosen[hand->unread_finger])
             return "a hand has bones like a finger's that are in none of its fingers; 'rigproof "
                    "skin info' lists them: give a hand map with --hands, or choose them with "
                    "--bones";
+    }
     for (size_t i = 0; i < body->edge_count; i++)
         if (character_judges_edge(character, body->edges[i]) &&
-            (character->has_chosen_bones || character_edge_in_hand(character, body->edges[i])))
+            (character->has_chosen_bones || !has_fingers ||
+             character_edge_in_hand(character, body->edges[i])))
             return NULL;
     return "no part of the skin follows a wrist or a finger; check the weights";
 }
@@ -344,7 +349,7 @@ size_t character_add_stray_bones(const Character *character, Text *text)
     }
     size_t count = 0;
     for (size_t node = 0; node < body->node_count; node++)
-        if (stray[node])
+        if (stray[node] && !bone_name_read(body->nodes[node].name).is_foreign)
             text_addf(text, "%s%s", count++ ? ", " : "", body->nodes[node].name);
     free(stray);
     return count;

@@ -111,5 +111,5 @@ const char *character_cannot_tell(const Character *character);
 
 /* Adds the vertex's bones, heaviest first, as "index_01_l 0.75, hand_l 0.25". */
 void character_add_bones(const Character *character, size_t vertex, Text *text);
-/* Adds the names of weighted bones below a wrist that belong to no finger, and counts them. */
+/* Adds the names of weighted bones below a wrist that are no finger or prop, and counts them. */
 size_t character_add_stray_bones(const Character *character, Text *text);
