@@ -307,7 +307,7 @@ const char *character_cannot_tell(const Character *character)
     for (size_t i = 0; i < character->hands.count; i++) {
         const Hand *hand = &character->hands.items[i];
         has_fingers |= character->has_fingers[i] && hand->finger_count > 0;
-        if (hand->unread_finger != NO_NODE && !character->node_is_chosen[hand->unread_finger])
+        if (character_misses_finger(character, hand))
             return "a hand has bones like a finger's that are in none of its fingers; 'rigproof "
                    "skin info' lists them: give a hand map with --hands, or choose them with "
                    "--bones";

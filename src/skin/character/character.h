@@ -106,6 +106,12 @@ bool character_joint_moves(const Character *character, int joint_node, size_t ve
 /* Marks the vertices with any weight on that side's hands, as a new array. */
 bool *character_hand_vertices(const Character *character, HandSide side);
 
+/* Whether the hand has a finger that nothing turns. */
+static inline bool character_misses_finger(const Character *character, const Hand *hand)
+{
+    return hand->unread_finger != NO_NODE && !character->node_is_chosen[hand->unread_finger];
+}
+
 /* Why no check of its hands can pass, or NULL. */
 const char *character_cannot_tell(const Character *character);
 

@@ -159,22 +159,6 @@ static bool expects_fingers(const Character *character)
     return false;
 }
 
-/* Whether a hand with no known finger has skin on other bones, which may well be its fingers. */
-static bool has_unknown_fingers(const Character *character, const Hand *hand)
-{
-    if (hand->finger_count > 0)
-        return false;
-    const Body *body = character->body;
-    bool *below = NEW(bool, body->node_count), found = false;
-    below[hand->joints[0].node] = true;
-    skeleton_mark_below(&character->skeleton, below);
-    below[hand->joints[0].node] = false;
-    for (size_t i = 0; !found && i < body->influence_start[body->vertex_count]; i++)
-        found = below[body->bone_of[body->influences[i].node]];
-    free(below);
-    return found;
-}
-
 /* Keeps, at the front, the hands that were asked about and can be judged, and counts them. */
 static size_t judge_hands(const Inspection *inspection, HandOwnership *hands,
                           const char **cannot_tell)
@@ -193,9 +177,8 @@ static size_t judge_hands(const Inspection *inspection, HandOwnership *hands,
     for (size_t i = 0; i < found->count; i++) {
         if (spare[i] || (inspection->side && found->items[i].side != inspection->side))
             continue;
-        if (has_unknown_fingers(character, &found->items[i]))
-            *cannot_tell = "a hand's finger bones were not recognised; name them by a usual "
-                           "convention, or give a hand map";
+        if (character_misses_finger(character, &found->items[i]))
+            *cannot_tell = character_cannot_tell(character);
         else
             hands[kept++] = hands[i];
     }
