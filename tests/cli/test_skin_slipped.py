@@ -8,16 +8,16 @@ from test_skin_repair import apart_cm, mend, sample
 FINGERS, BONES = ["index", "middle", "ring", "pinky"], ["01", "02", "03", "04_leaf"]
 
 
-def moved(glb, moves, share=1):
-    """Hands a share of each right bone's weight to another. The share may be one a vertex."""
+def moved(glb, moves, share=1, side="r"):
+    """Hands a share of each bone's weight to another. The share may be one a vertex."""
     names, joints, weights = glb.names(), glb["JOINTS_0"], glb["WEIGHTS_0"]
     before = np.zeros((len(joints), len(names)))
     np.add.at(before, (np.arange(len(joints))[:, None], joints), weights)
     after = before.copy()
     for source, target in moves.items():
-        part = share * before[:, names.index(source + "_r")]
-        after[:, names.index(source + "_r")] -= part
-        after[:, names.index(target + "_r")] += part
+        part = share * before[:, names.index(f"{source}_{side}")]
+        after[:, names.index(f"{source}_{side}")] -= part
+        after[:, names.index(f"{target}_{side}")] += part
     joints = np.argsort(-after, axis=1, kind="stable")[:, :4]
     weights = np.take_along_axis(after, joints, axis=1)
     glb["JOINTS_0"] = (joints * (weights > 0)).astype("u1")
@@ -75,14 +75,24 @@ def test_scale_changes_nothing(rigproof, scale):
         assert codes(rigproof, body, len(found)) == [*found, "implausible-size"]
 
 
-@pytest.mark.parametrize("moves, found", [
-    ({"index_02": "index_01", "index_03": "index_01"}, ["stiff-finger"]),
-    ({"index_03": "index_02"}, []),
-    ({f"{finger}_{bone}": f"middle_{bone}" for finger in FINGERS[2:] for bone in BONES}, [])],
-    ids=["one-bone", "two-bones", "three-fingers-as-one"])
-def test_a_rig_may_leave_bones_unused(rigproof, moves, found):
-    body = moved(Glb(sample(rigproof, "sound")), moves).save(rigproof.folder / "in.glb")
-    assert codes(rigproof, body, 0) == found
+def test_a_finger_s_last_bone_may_be_idle(rigproof):
+    glb = moved(Glb(sample(rigproof, "sound")), {"index_03": "index_02"})
+    assert codes(rigproof, glb.save(rigproof.folder / "in.glb"), 0) == []
+
+
+def test_a_finger_that_bends_at_its_knuckle_alone_fails(rigproof):
+    glb = moved(Glb(sample(rigproof, "sound")), {"index_02": "index_01", "index_03": "index_01"})
+    assert codes(rigproof, glb.save(rigproof.folder / "in.glb"), 1) == [
+        "stiff-finger", "misplaced-skin"]
+
+
+@pytest.mark.parametrize("sides, found", [("lr", []), ("r", ["misplaced-skin"])])
+def test_three_fingers_may_move_as_one_if_both_hands_do(rigproof, sides, found):
+    glb = Glb(sample(rigproof, "sound"))
+    for side in sides:
+        moved(glb, {f"{finger}_{bone}": f"middle_{bone}" for finger in FINGERS[2:]
+                    for bone in BONES}, side=side)
+    assert codes(rigproof, glb.save(rigproof.folder / "in.glb"), len(found)) == found
 
 
 def test_a_mannequin_s_slipped_pieces_are_all_mended(rigproof, corpus):

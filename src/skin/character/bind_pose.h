@@ -17,3 +17,9 @@ void bind_pose_free(BindPose *pose, const Body *body);
 
 /* From the world at rest to the world in this pose, for what moves with the node. */
 Affine bind_pose_carry(const BindPose *pose, const Body *body, int node);
+
+static inline Vec3 bind_pose_point(const BindPose *pose, const Body *body, int node, Vec3 rest_cm)
+{
+    Affine carry = bind_pose_carry(pose, body, node);
+    return affine_point(&carry, rest_cm);
+}

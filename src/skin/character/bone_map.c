@@ -77,9 +77,9 @@ static void add_hand(BoneMap *map, const Hand *hand, bool *is_ended)
             add_bone(map, node, character->bind.world[joint->node].origin);
             node = joint->node;
         }
-        Affine carry = bind_pose_carry(&character->bind, character->body, node);
         if (finger->count > 0)
-            add_bone(map, node, affine_point(&carry, finger->tip_cm));
+            add_bone(map, node,
+                     bind_pose_point(&character->bind, character->body, node, finger->tip_cm));
     }
 }
 

@@ -40,9 +40,9 @@ static Reach *list_reaches(const Survey *survey, size_t *count)
         if (hand == NO_HAND)
             continue;
         const Hand *own = &character->hands.items[hand];
-        Affine carry = bind_pose_carry(&character->bind, character->body, own->joints[0].node);
-        double cm = vec3_distance(affine_point(&carry, own->joints[0].origin_cm),
-                                  survey->graph.points[point].at_cm);
+        Vec3 wrist_cm = bind_pose_point(&character->bind, character->body, own->joints[0].node,
+                                        own->joints[0].origin_cm);
+        double cm = vec3_distance(wrist_cm, survey->graph.points[point].at_cm);
         if (cm < 2 * own->length_cm && survey->sites[point].home_cm < own->length_cm / 2)
             *APPEND(reaches, *count) = (Reach){hand, cm, point};
     }

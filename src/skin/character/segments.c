@@ -4,11 +4,7 @@
 
 static Vec3 in_world(const Character *character, const Joint *joint, Vec3 direction)
 {
-    const Skeleton *skeleton = &character->skeleton;
-    int parent = skeleton->parent[joint->node];
-    direction = quat_rotate(skeleton->rest[joint->node].rotation, direction);
-    return parent == NO_NODE ? direction
-                             : affine_vector(&character->body->rest_world[parent], direction);
+    return affine_vector(&character->bind.world[joint->node], direction);
 }
 
 /* The twist axis runs up the bone in one hand, and down it in the other. */
@@ -26,16 +22,21 @@ static void add_finger(Segments *segments, Digit digit)
     const Hand *hand = segments->hand;
     const HandFinger *finger = &hand->fingers[digit];
     BoneSegment *bone = &segments->bones[segments->bone_count++];
-    *bone = (BoneSegment){0, digit, .from_cm = hand->joints[0].origin_cm};
+    const Character *character = segments->character;
+    const Joint *wrist = hand->joints;
+    *bone = (BoneSegment){0, digit,
+                          .from_cm = bind_pose_point(&character->bind, character->body, wrist->node,
+                                                     wrist->origin_cm)};
     for (int i = finger->first; i < finger->first + finger->count; i++) {
         const Joint *joint = &hand->joints[i];
         if (joint->role == ROLE_TIP)
             break;
-        bone->to_cm = joint->origin_cm;
+        Vec3 origin_cm = bone->to_cm = character->bind.world[joint->node].origin;
         bone = &segments->bones[segments->bone_count++];
-        *bone = (BoneSegment){i, digit, joint->role == ROLE_PHALANX, .from_cm = joint->origin_cm};
+        *bone = (BoneSegment){i, digit, joint->role == ROLE_PHALANX, .from_cm = origin_cm};
     }
-    bone->to_cm = finger->tip_cm;
+    bone->to_cm = bind_pose_point(&character->bind, character->body, hand->joints[bone->joint].node,
+                                  finger->tip_cm);
     bone->is_last = true;
 }
 
@@ -94,7 +95,8 @@ static void add_vertex(const Segments *segments, uint32_t vertex, double area_cm
 {
     const Body *body = segments->character->body;
     InfluenceList list = body_influences(body, vertex);
-    skin->centre_cm = vec3_add_scaled(skin->centre_cm, body->rest_cm[vertex], area_cm2);
+    skin->centre_cm =
+        vec3_add_scaled(skin->centre_cm, segments->character->bind.vertices_cm[vertex], area_cm2);
     FOR_EACH (const Influence, one, list.items, list.count)
         hand_carry_weight(segments->hand, segments->joint_of_node[one->node],
                           one->weight * area_cm2, skin->carried);
@@ -109,7 +111,7 @@ SkinPatch patch_of_vertex(const Segments *segments, uint32_t vertex)
 
 SkinPatch patch_of_triangle(const Segments *segments, const Triangle *triangle)
 {
-    SkinPatch skin = {triangle_area_cm2(segments->character->body->rest_cm, triangle)};
+    SkinPatch skin = {triangle_area_cm2(segments->character->bind.vertices_cm, triangle)};
     for (int corner = 0; corner < 3; corner++)
         add_vertex(segments, triangle->corners[corner], skin.area_cm2 / 3, &skin);
     return skin;

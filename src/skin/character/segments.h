@@ -1,4 +1,4 @@
-/* Where skin sits on a hand's skeleton, judged by place alone, and how far it follows each joint.
+/* Where skin sits on a hand's skeleton in the bind pose, and how far it follows each joint.
  * Areas weigh everything, so neither a mesh's density nor its order has a say. */
 #pragma once
 

@@ -53,7 +53,7 @@ typedef struct Survey {
 
 static Vec3 corner_cm(const Survey *survey, const Piece *piece, size_t corner)
 {
-    return survey->character->body->rest_cm[piece->triangles[corner / 3].corners[corner % 3]];
+    return survey->character->bind.vertices_cm[piece->triangles[corner / 3].corners[corner % 3]];
 }
 
 static bool is_near_hand(const Survey *survey, Vec3 point_cm)
@@ -108,7 +108,7 @@ static void measure_drift(const Survey *survey, Suspect *suspect, bool by_host)
                                    fmax(own, due))
                            : own;
             double astray = fabs(own - due) * skin.area_cm2 / suspect->area_cm2;
-            Vec3 pivot_cm = survey->character->body->rest_world[hand->joints[joint].node].origin;
+            Vec3 pivot_cm = survey->character->bind.world[hand->joints[joint].node].origin;
             drifts[joint] = vec3_add_scaled(drifts[joint], vec3_sub(at_cm, pivot_cm), astray);
             shares[joint] += astray;
         }
@@ -153,7 +153,7 @@ static bool follows_twin(const Survey *survey, const Piece *piece, Digit digit)
     for (size_t i = 0; i < 3 * piece->count; i++) {
         int node =
             influence_heaviest(body_influences(body, piece->triangles[i / 3].corners[i % 3]))->node;
-        Vec3 joint_cm = body->rest_world[node].origin;
+        Vec3 joint_cm = survey->character->bind.world[node].origin;
         if (survey->segments.joint_of_node[node] < 0 &&
             vec3_distance(joint_cm, survey->segments.bones[0].from_cm) >
                 finger_reach_cm * survey->character->size &&

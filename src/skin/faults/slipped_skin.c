@@ -25,10 +25,8 @@ static const double skin_reach_cm = 3, least_area_cm2 = 1;
 static const double finger_drift_cm = 1, palm_drift_cm = 1.5, wrist_drift_cm = 2;
 /* With this much of its weight astray, a phalanx is misbound at a lesser drift. */
 static const double whole_share = 0.7, whole_drift_cm = 0.4;
-/* A vertex is named when this much of its weight is astray. */
+/* A vertex is named when this much of its weight is astray, and does any harm. */
 static const double named_share = 0.1;
-/* Fingers that rest more curled than this lie in the palm's skin, and in each other's. */
-static const double most_curl_deg = 100;
 
 /* Sums over one bone's skin, times area, for one joint. */
 typedef struct Tally {
@@ -121,7 +119,7 @@ static void tally_triangle(Survey *survey, const Piece *piece, const Triangle *t
         if (!is_judged(hand, bone, joint))
             continue;
         /* Skin abreast of a joint may follow either of its bones. */
-        Vec3 pivot_cm = survey->character->body->rest_world[hand->joints[joint].node].origin;
+        Vec3 pivot_cm = survey->character->bind.world[hand->joints[joint].node].origin;
         double lever_cm = fmax(vec3_distance(at_cm, pivot_cm) - radius_cm, 0) * skin.area_cm2;
         Tally *tally = &sums->tallies[joint];
         tally->lever_cm += lever_cm;
@@ -143,7 +141,7 @@ static void name_corners(Survey *survey, const Piece *piece, const Triangle *tri
         SkinPatch own = patch_of_vertex(&survey->segments, vertex);
         double astray = sums->is_swapped ? 1 - own.carried[sums->joint]
                                          : astray_share(survey, &own, bone, sums->joint);
-        if (astray < named_share)
+        if (astray < named_share || survey->character->placements[vertex].harm_cm == 0)
             continue;
         Finding *finding =
             findings_note(survey->findings, &rules[SLIPPED_SKIN], vertex, sums->drift_cm);
@@ -206,15 +204,6 @@ static bool judge_bone(Survey *survey, const BoneSegment *bone)
     return sums->drift_cm > 0;
 }
 
-static bool rests_open(const Hand *hand)
-{
-    double curls_deg[DIGIT_COUNT] = {0}, most_deg = 0;
-    for (const Joint *joint = hand->joints + 1; joint < hand->joints + hand->joint_count; joint++)
-        if (joint->digit != DIGIT_THUMB)
-            most_deg = fmax(most_deg, curls_deg[joint->digit] += joint->rest_flex_deg);
-    return most_deg < most_curl_deg;
-}
-
 /* A tear says more exactly which vertices are to blame. */
 static bool tears_in_fist(const Character *character, const Hand *hand)
 {
@@ -257,7 +246,7 @@ static void inspect(const Inspection *inspection, Findings *findings)
     const Pieces *pieces = inspector_pieces(inspection->inspector);
     for (size_t i = 0; i < character->hands.count; i++) {
         const Hand *hand = &character->hands.items[i];
-        if (hand->finger_count == 0)
+        if (hand->finger_count == 0 || !character->has_fingers[i])
             continue;
         Survey survey = {character, .findings = findings};
         segments_init(&survey.segments, character, hand);
@@ -266,7 +255,7 @@ static void inspect(const Inspection *inspection, Findings *findings)
         bool has_slipped = false;
         for (int bone = 0; bone < survey.segments.bone_count; bone++)
             has_slipped |= judge_bone(&survey, &survey.segments.bones[bone]);
-        if (has_slipped && rests_open(hand) && !tears_in_fist(character, hand))
+        if (has_slipped && !tears_in_fist(character, hand))
             visit_skin(&survey, pieces, name_corners);
         segments_free(&survey.segments);
     }

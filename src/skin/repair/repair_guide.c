@@ -1,7 +1,6 @@
 /* Chooses where each faulty hand's right weights come from: its mirror image if that is sound, and
  * otherwise its skeleton. */
 #include "base/memory.h"
-#include "skin/character/segments.h"
 #include "skin/repair/repair_stages.h"
 
 /* As a new array. */

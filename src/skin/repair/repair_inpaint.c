@@ -36,7 +36,8 @@ static size_t kept_weights(const Painter *painter, size_t vertex)
     size_t count = 0;
     double sum = 0;
     FOR_EACH (const Influence, item, list.items, list.count) {
-        if (character_hand_moves_node(character, item->node) &&
+        if (painter->blame[vertex] & BLAME_BIT(BLAME_LEVER) &&
+            character_hand_moves_node(character, item->node) &&
             vec3_distance(body->rest_cm[vertex], body->rest_world[item->node].origin) >
                 painter->lever_cm)
             continue;

@@ -86,10 +86,12 @@ static double slack_of(const Grower *grower, const HandGuide *hand)
     return slack_cm;
 }
 
+/* Where no guide reaches, as on an arm or a flank, it is enough that the weights do harm. */
 static bool is_mismatched(const Grower *grower, size_t vertex)
 {
     const HandGuide *hand = grower->guide->hand_of[grower->surface->weld.group_of[vertex]];
-    return hand && grower->mismatch_cm[vertex] > grower->slack_cm[hand - grower->guide->hands];
+    return hand ? grower->mismatch_cm[vertex] > grower->slack_cm[hand - grower->guide->hands]
+                : !is_well_placed(&grower->surface->character->placements[vertex]);
 }
 
 static void blame(const Grower *grower, size_t vertex)
