@@ -134,17 +134,30 @@ static void survey_faults(Survey *survey, Overlay *marked)
     inspector_free(inspector);
 }
 
+/* The fullest that has misplaced skin, which may stretch nothing; or else the fullest of all. */
+static size_t level_misplaced(const Character *character)
+{
+    const Body *body = character->body;
+    size_t fullest = body->lod_count;
+    for (size_t vertex = 0; vertex < body->vertex_count; vertex++)
+        if (character->placements[vertex].share > 1 && body_lod_of(body, vertex) < fullest)
+            fullest = body_lod_of(body, vertex);
+    return fullest < body->lod_count ? fullest : 0;
+}
+
 /* Takes a survey that has not begun. */
 static size_t level_to_draw(Survey survey, const PictureDef *def)
 {
     const Body *body = survey.character->body;
     if (def->vertex_count > 0)
         return body_lod_of(body, def->vertices[0]);
-    if (body->lod_count == 1 || !(def->heat || def->frame == FRAME_FAULT))
+    if (body->lod_count == 1)
         return 0;
     survey.worst_rank = atan(1);
-    survey_faults(&survey, NULL);
-    return survey.worst_rank > atan(1) ? body_lod_of(body, survey.worst_vertex) : 0;
+    if (def->heat || def->frame == FRAME_FAULT)
+        survey_faults(&survey, NULL);
+    return survey.worst_rank > atan(1) ? body_lod_of(body, survey.worst_vertex)
+                                       : level_misplaced(survey.character);
 }
 
 static void mark_chosen(Overlay *overlay, const Survey *survey, const PictureDef *def)
@@ -171,6 +184,11 @@ Overlay overlay_make(const Character *character, const Vec3 *vertices_cm, const 
         StudyNote *note = APPEND(overlay.notes, overlay.note_count);
         note->colour = colour_ink;
         text_put(note->text, sizeof note->text, "%s", def->title);
+    }
+    if (overlay.lod > 0) {
+        StudyNote *note = APPEND(overlay.notes, overlay.note_count);
+        note->colour = colour_ink;
+        text_put(note->text, sizeof note->text, "LOD %zu", overlay.lod);
     }
     if (def->heat || def->frame == FRAME_FAULT)
         survey_faults(&survey, def->heat ? &overlay : NULL);

@@ -1,5 +1,6 @@
 """A body is what its file shows: rigid parts on bones, each level of detail, and nothing hidden."""
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -166,10 +167,9 @@ each_kind_of_lod = pytest.mark.parametrize("as_lods", [as_msft_lod, as_named_lod
 
 @each_kind_of_lod
 def test_levels_that_are_weighted_differently_share_no_seam(rigproof, body, as_lods):
-    hard = body.whole.painted("", "root")
-    hard.weights = np.eye(len(body.names()))[hard.weights.argmax(axis=1)]
-    hard.weights = (hard.weights + 3 * body.whole.weights) / 4
-    passes(rigproof, as_lods(body, [body.whole, hard]))
+    weights = body.whole.weights
+    harder = (np.eye(len(body.names()))[weights.argmax(axis=1)] + 3 * weights) / 4
+    passes(rigproof, as_lods(body, [body.whole, replace(body.whole, weights=harder)]))
 
 
 @each_kind_of_lod
@@ -248,8 +248,9 @@ def test_repair_leaves_hidden_and_rigid_parts_as_they_were(rigproof, body):
 
 
 @pytest.mark.parametrize("lod", [0, 1])
-def test_a_picture_draws_the_faulty_level_alone(rigproof, body, lod):
-    faulty = body.whole.painted("index_03_r", "hand_l")
+@pytest.mark.parametrize("stroke", [("index_03_r", "hand_l"), (FINGERS_R, "hand_r")], ids=str)
+def test_a_picture_draws_the_faulty_level_alone(rigproof, body, lod, stroke):
+    faulty = body.whole.painted(*stroke)
     levels = [body.whole.lifted(0.3)] * 2
     levels[lod] = faulty
     draw = ("--pose", "fist", "--heat", "--focus", "body", "-o")
