@@ -47,6 +47,7 @@ struct Trial {
     double values[TRIAL_MAX_DRAWS]; /* by position; draws past the end take their simplest value */
     const cJSON *stored;            /* by name, as case_input writes them */
     int stored_used;
+    bool allows_absent;
     const char *scope;
     double limit;
     bool measured;

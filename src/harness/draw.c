@@ -79,7 +79,7 @@ static double stored_value(Trial *trial, const Draw *draw)
     for (int i = 0; item && draw->labels && i <= (int)draw->high; i++)
         if (text_equal(draw->labels[i], cJSON_GetStringValue(item)))
             return i;
-    trial->record.adjusted |= item || !draw->is_variant;
+    trial->record.adjusted |= item || !(draw->is_variant || trial->allows_absent);
     return draw_simplest(draw);
 }
 
@@ -139,4 +139,9 @@ int trial_variant(Trial *trial, const char *name, const char *const *labels, int
 void trial_scope(Trial *trial, const char *scope)
 {
     trial->scope = scope;
+}
+
+void trial_allow_absent(Trial *trial, bool allowed)
+{
+    trial->allows_absent = allowed;
 }

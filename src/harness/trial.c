@@ -16,6 +16,7 @@ void trial_begin(Trial *trial, int64_t number, double limit, Random random)
     trial->edge_chance = edge_chances[random_next(&random) & 7];
     trial->random = random;
     trial->stored_used = 0;
+    trial->allows_absent = false;
     trial->scope = NULL;
     trial->limit = limit;
     trial->measured = false;

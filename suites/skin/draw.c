@@ -44,6 +44,8 @@ Posed *skin_draw_random_joints(Trial *trial, const SkinFixture *skin, bool only_
             continue;
         }
         double angles_deg[AXIS_COUNT];
+        /* Release 0.1 turned only the hands, so its failures leave the arms at rest. */
+        trial_allow_absent(trial, !character_hand_moves_node(character, joint->node));
         trial_scope(trial, character->body->nodes[joint->node].name);
         for (JointAxis axis = AXIS_FLEX; axis < AXIS_COUNT; axis++)
             angles_deg[axis] = draw_angle_deg(trial, &drawn, axis, joint->ranges[axis]);
@@ -51,6 +53,7 @@ Posed *skin_draw_random_joints(Trial *trial, const SkinFixture *skin, bool only_
             joint_rotation(&character->skeleton, joint, angles_deg);
     }
     trial_scope(trial, NULL);
+    trial_allow_absent(trial, false);
     return skin->random;
 }
 

@@ -69,3 +69,32 @@ def test_answer_files_of_version_1_still_fit_the_requests(rigproof, tmp_path):
     rigproof("arm", "cases", "--cases", 2, "-o", "cases.jsonl")
     lines = (tmp_path / "cases.jsonl").read_text().splitlines()
     assert len(lines) == 5789
+
+
+def gate_against_0_1(rigproof, variant, config, code):
+    """Release 0.1 ran every skin property on the sound sample, as hero.glb, with no config."""
+    rigproof("skin", "sample", variant, "-o", "hero.glb")
+    (rigproof.folder / "rigproof.json").write_text(json.dumps({"bodies": ["hero.glb"], **config}))
+    rigproof("run", "--db", "sound.db", code=None)
+    changes = rigproof.json("gate", "--db", "sound.db", code=code)["changes"]
+    return {change["kind"] for change in changes}
+
+
+def test_a_baseline_of_release_0_1_still_serves(rigproof, project):
+    assert gate_against_0_1(rigproof, "sound", {}, code=0) == set()
+    assert rigproof.json("report", "main", "--db", "sound.db")["findings"] == []
+
+
+@pytest.mark.parametrize("variant, config, code, kind", [
+    ("open-seam", {}, 1, "new_failure"), ("sound", {"cases": 50}, 3, "fewer_cases"),
+    ("sound", {"limits": {"skin.lever": 99}}, 1, "looser_limit"),
+    ("sound", {"thresholds": {"tear_ratio": 9}}, 1, "looser_limit"),
+    ("sound", {"thresholds": {"harm_cm": 9}}, 1, "looser_limit"),
+    ("sound", {"ranges": {"elbow": {"flex_deg": [0, 10]}}}, 1, "looser_limit"),
+    ("sound", {"suites": ["skin.lint"]}, 1, "missing")])
+def test_a_baseline_of_release_0_1_still_stops(rigproof, project, variant, config, code, kind):
+    assert kind in gate_against_0_1(rigproof, variant, config, code)
+
+
+def test_a_failure_of_version_1_passes_on_a_mended_body(rigproof, project):
+    assert rigproof.json("replay", "failures/tear.json", "--body", "sample")["verdict"] == "pass"

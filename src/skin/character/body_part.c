@@ -56,30 +56,39 @@ static void add_fingers(PartSet digits, Text *text)
                   first == DIGIT_THUMB ? "" : "s");
 }
 
+static const char *const kind_names[PART_KINDS] = {[PART_PALM] = "hand (palm)",
+                                                   [PART_WRIST] = "wrist",
+                                                   [PART_FOREARM] = "forearm",
+                                                   [PART_ELBOW] = "elbow",
+                                                   [PART_UPPER_ARM] = "upper arm",
+                                                   [PART_SHOULDER] = "shoulder",
+                                                   [PART_TRUNK] = "trunk",
+                                                   [PART_HEAD] = "head",
+                                                   [PART_LEG] = "leg",
+                                                   [PART_OTHER] = "body",
+                                                   [PART_HAND] = "hand"};
+
+static bool is_of_arm(int kind)
+{
+    return kind >= PART_WRIST && kind <= PART_SHOULDER;
+}
+
 void part_add_name(BodyPart main, PartSet parts, Text *text)
 {
-    static const char *const names[PART_KINDS] = {[PART_PALM] = "hand (palm)",
-                                                  [PART_WRIST] = "wrist",
-                                                  [PART_FOREARM] = "forearm",
-                                                  [PART_ELBOW] = "elbow",
-                                                  [PART_UPPER_ARM] = "upper arm",
-                                                  [PART_SHOULDER] = "shoulder",
-                                                  [PART_TRUNK] = "trunk",
-                                                  [PART_HEAD] = "head",
-                                                  [PART_LEG] = "leg",
-                                                  [PART_OTHER] = "body",
-                                                  [PART_HAND] = "hand"};
     HandSide side = side_of(main);
     PartKind kind = kind_of(main);
-    PartSet digits = (parts | part_set_of(main)) >> part_at(side, DIGIT_THUMB) & fingers;
+    PartSet kinds = (parts | part_set_of(main)) >> part_at(side, DIGIT_THUMB);
     if (side)
-        text_addf(text, "%s %s", hand_side_name(side),
-                  kind == PART_TRUNK || kind == PART_OTHER ? "side of the " : "");
+        text_addf(text, "%s %s", hand_side_name(side), kind == PART_OTHER ? "side of the " : "");
     if (kind < PART_PALM)
-        add_fingers(digits, text);
+        add_fingers(kinds & fingers, text);
+    else if (kind == PART_PALM && __builtin_popcountll(kinds & fingers) > 1)
+        text_add(text, kind_names[PART_HAND]);
     else
-        text_add(text,
-                 names[kind == PART_PALM && __builtin_popcountll(digits) > 1 ? PART_HAND : kind]);
+        text_add(text, kind == PART_TRUNK && side ? "flank (trunk)" : kind_names[kind]);
+    for (int other = PART_WRIST; is_of_arm(kind) && is_of_arm(other); other++)
+        if (other != (int)kind && kinds & part_set_of(other))
+            text_addf(text, " and %s", kind_names[other]);
 }
 
 static PartSet whole_hand_at(HandSide side)
@@ -93,9 +102,11 @@ PartSet part_set_named(const char *name)
     PartSet named = 0;
     for (int main = 0; main < PART_COUNT; main++) {
         HandSide side = side_of(main);
-        for (PartSet digits = 0; digits <= (kind_of(main) < PART_PALM ? fingers : 0); digits++) {
+        /* An arm has as many parts as a hand has fingers. */
+        int first = is_of_arm(kind_of(main)) ? PART_WRIST : DIGIT_THUMB;
+        for (PartSet others = 0; others <= fingers; others++) {
             Text text = {0};
-            part_add_name(main, digits << part_at(side, DIGIT_THUMB), &text);
+            part_add_name(main, others << part_at(side, first), &text);
             if (text_equal(text.data, name))
                 named |= kind_of(main) == PART_HAND ? whole_hand_at(side) : part_set_of(main);
             text_free(&text);

@@ -32,7 +32,8 @@ static inline PartSet part_set_of(BodyPart part)
 
 /* All five fingers of each hand of which the set has one. */
 PartSet part_set_all_fingers(PartSet parts);
-/* Adds words such as "right index finger" for `main`, or for several fingers if `parts` has them.
+/* Adds words such as "right index finger" for `main`, with the other fingers, or parts of the arm,
+ * that `parts` has.
  */
 void part_add_name(BodyPart main, PartSet parts, Text *text);
 /* The parts that a name from part_add_name speaks of, or 0 for any other text. */

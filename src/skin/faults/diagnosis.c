@@ -1,7 +1,11 @@
 #include "skin/faults/diagnosis.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "base/sets.h"
+
+#define UNDECIDED_CODE "cannot-tell"
 
 /* A scattered fault in more parts than this has no one place. */
 enum { MOST_PARTS_NAMED = 5 };
@@ -24,8 +28,37 @@ static void add_unexplained(const Result *result, Symptoms *symptoms)
     };
 }
 
+/* Whatever is not unclear about a pose or a clip is so about which bone is which. */
+static Cause cause_of_doubt(const char *why)
+{
+    return strstr(why, "clip ") ? CAUSE_CLIP : strstr(why, "pose '") ? CAUSE_POSE : CAUSE_HIERARCHY;
+}
+
+static void add_doubt(const Result *result, Symptoms *symptoms)
+{
+    const char *why = result->reason ? result->reason : "no reason was recorded";
+    why = result->counts.discards && result->warning ? result->warning : why;
+    /* A reason ends in its remedy. */
+    const char *remedy = strstr(why, "; ");
+    *APPEND(symptoms->items, symptoms->count) = (Symptom){
+        text_copy(UNDECIDED_CODE),
+        text_format("%.*s", (int)(remedy ? (size_t)(remedy - why) : strlen(why)), why),
+        remedy ? text_copy(remedy + 2) : text_format("see what the run says of %s", result->name),
+        SEVERITY_WARNING,
+        cause_of_doubt(why),
+        RANK_OTHER,
+        .is_scattered = true,
+        .property = text_copy(result->name),
+        .harm_cm = NAN,
+        .bones = cJSON_CreateArray(),
+        .main = PART_OTHER,
+    };
+}
+
 void symptoms_of_result(const Result *result, Symptoms *symptoms)
 {
+    if (result->verdict == VERDICT_INCONCLUSIVE)
+        add_doubt(result, symptoms);
     size_t known = symptoms->count;
     symptoms_read_lines(text_string(&result->symptoms), result->name, symptoms);
     bool fails = result->verdict == VERDICT_FAIL, is_explained = false;
@@ -76,18 +109,40 @@ static bool touch(const Symptom *a, const Symptom *b)
     return a->parts & b->parts || (a->parts & b->borders && b->parts & a->borders);
 }
 
+static bool is_effect(const Symptom *symptom)
+{
+    return symptom->rank >= RANK_SEAM;
+}
+
+static bool is_in_one_finger(const Symptom *symptom)
+{
+    return part_set_all_fingers(symptom->large) && __builtin_popcountll(symptom->large) == 1;
+}
+
+/* A bind or a pivot further up misplaces a whole hand, or none of it. */
+static bool spares_finger(const Symptom *above, const Symptom *symptom)
+{
+    return (above->rank == RANK_BINDS || above->rank == RANK_PIVOT) &&
+           symptom->rank == RANK_WEIGHTS && is_in_one_finger(symptom) &&
+           !(above->large & symptom->parts);
+}
+
+/* `a` is the more telling. */
 static bool have_one_cause(const Symptom *a, const Symptom *b)
 {
     bool is_same_rule = text_equal(a->code, b->code);
     if (gravity_of(a) != gravity_of(b))
         return false;
     if (a->is_scattered || b->is_scattered)
-        return is_same_rule;
-    bool is_same_side = a->main / PART_KINDS == b->main / PART_KINDS;
-    return touch(a, b) ||
-           (is_same_rule &&
-            (part_set_all_fingers(a->large) & b->large ||
-             (is_same_side && main_bone(a) && text_equal(main_bone(a), main_bone(b)))));
+        return is_same_rule &&
+               (!text_equal(a->code, UNDECIDED_CODE) || text_equal(a->message, b->message));
+    if (touch(a, b))
+        return !spares_finger(a, b);
+    /* Fingers that share a web tear now here, now there; but each is painted on its own. */
+    if (part_set_all_fingers(a->large) & b->large)
+        return a->rank >= RANK_TEAR || (is_same_rule && a->severity != SEVERITY_ERROR);
+    return is_same_rule && a->main / PART_KINDS == b->main / PART_KINDS && main_bone(a) &&
+           text_equal(main_bone(a), main_bone(b));
 }
 
 /* Whether the one accounts for the other, which then joins no two causes. */
@@ -104,7 +159,10 @@ static bool explains(const Diagnosis *cause, const Diagnosis *effect)
     if (lead->is_scattered)
         return lead->rank == RANK_BROKEN && other->rank >= RANK_SEAM &&
                gravity_of(lead) == gravity_of(other);
-    return other->severity != SEVERITY_ERROR;
+    /* An effect that only touches other effects spreads from the same cause. */
+    return other->severity != SEVERITY_ERROR ||
+           (is_effect(other) && gravity_of(lead) == gravity_of(other) &&
+            cause->parts & part_set_of(other->main));
 }
 
 static void add_symptom(Diagnosis *diagnosis, const Symptom *symptom)
@@ -140,6 +198,39 @@ static void conclude(Diagnosis *diagnosis)
         to_three_digits(isnan(harm_cm) && !lead->is_scattered ? any_harm_cm : harm_cm);
 }
 
+/* The cause among the first `count` that the effect follows from, best the one that lies where it
+ * does; or `count`. */
+static uint32_t find_cause(const Symptom *const *sorted, uint32_t count, const Symptom *effect)
+{
+    uint32_t found = count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (is_effect(sorted[i]) || !have_one_cause(sorted[i], effect))
+            continue;
+        if (sorted[i]->large & part_set_of(effect->main))
+            return i;
+        found = found < count ? found : i;
+    }
+    return found;
+}
+
+/* One tear may run across two causes, and must not make them one. */
+static uint32_t *join_symptoms(const Symptom *const *sorted, uint32_t count)
+{
+    uint32_t *sets = sets_new(count);
+    bool *has_cause = NEW(bool, count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t cause = is_effect(sorted[i]) ? find_cause(sorted, i, sorted[i]) : i;
+        has_cause[i] = cause < i;
+        sets_join(sets, cause, i);
+        for (uint32_t j = 0; j < i && !has_cause[i]; j++)
+            if (!has_cause[j] && is_effect(sorted[j]) == is_effect(sorted[i]) &&
+                have_one_cause(sorted[j], sorted[i]))
+                sets_join(sets, j, i);
+    }
+    free(has_cause);
+    return sets;
+}
+
 /* One for each symptom, in order; all but the first of each cause are empty. */
 static Diagnosis *group(const Symptoms *symptoms)
 {
@@ -148,11 +239,7 @@ static Diagnosis *group(const Symptoms *symptoms)
     for (size_t i = 0; i < count; i++)
         sorted[i] = &symptoms->items[i];
     qsort((void *)sorted, count, sizeof(const Symptom *), most_telling_first);
-    uint32_t *sets = sets_new(count);
-    for (uint32_t i = 0; i < count; i++)
-        for (uint32_t j = 0; j < i; j++)
-            if (have_one_cause(sorted[j], sorted[i]))
-                sets_join(sets, j, i);
+    uint32_t *sets = join_symptoms(sorted, (uint32_t)count);
     Diagnosis *groups = NEW(Diagnosis, count);
     for (uint32_t i = 0; i < count; i++)
         add_symptom(&groups[sets_find(sets, i)], sorted[i]);

@@ -10,6 +10,9 @@
 
 enum { MOST_BONES = 8, MOST_BLAMED = 3 };
 
+/* Faults in more fingers of a hand than this are one. */
+enum { MOST_APART = 2 };
+
 /* Of the part, or the bone, that has most. Sound skin is also a little astray round a joint. */
 static const double large_share = 0.25, guilty_share = 1.0 / 3;
 /* Less weight than this does not make skin follow a bone. */
@@ -121,6 +124,20 @@ static int side_of_node(const BodyMap *map, const Finding *finding, uint32_t nod
     return rule_is_scattered(finding->rule) ? 0 : map->of_node[node] / PART_KINDS;
 }
 
+/* The pivots of one finger all swing its tip, and add as squares, as in placement.h. */
+static double harm_of_bones(const BodyMap *map, const Finding *finding, const bool *own)
+{
+    double most_cm = NAN, swing_cm[PART_COUNT] = {0};
+    FOR_EACH (const Fault, fault, finding->faults, finding->kept_faults) {
+        if (!finding->rule->measures_harm || !own[fault->items.a])
+            continue;
+        double *cm = &swing_cm[map->of_node[fault->items.a]];
+        *cm = hypot(finding->rule->cause == CAUSE_PIVOT ? *cm : 0, fault->measure);
+        most_cm = fmax(most_cm, *cm);
+    }
+    return most_cm;
+}
+
 /* Those of the finding's bones that are on the side of `first`, which leads. */
 static void add_side(const BodyMap *map, const Finding *finding, uint32_t first, bool *left,
                      Symptoms *symptoms)
@@ -140,9 +157,7 @@ static void add_side(const BodyMap *map, const Finding *finding, uint32_t first,
         symptom->parts |= body_map_skin_of(map, (int)*node);
         add_bone(body, (int)*node, symptom);
     }
-    FOR_EACH (const Fault, fault, finding->faults, finding->kept_faults)
-        if (finding->rule->measures_harm && own[fault->items.a])
-            symptom->harm_cm = fmax(symptom->harm_cm, fault->measure);
+    symptom->harm_cm = harm_of_bones(map, finding, own);
     if (rule_is_of_skeleton(finding->rule))
         symptom->parts |= parts_moved_by(map, own);
     symptom->message = message_of(finding, symptom->extent);
@@ -199,8 +214,10 @@ static void find_stretches(Spread *spread)
         follow_edge(spread, fault->items.a, fault->items.b);
     for (int part = 0; part < PART_COUNT; part++) {
         PartSet own = spread->parts & part_set_of(part);
-        PartSet alike =
-            own && rule_is_scattered(finding->rule) ? spread->parts : part_set_all_fingers(own);
+        PartSet fingers = part_set_all_fingers(own) & spread->parts;
+        PartSet alike = own && rule_is_scattered(finding->rule)      ? spread->parts
+                        : __builtin_popcountll(fingers) > MOST_APART ? fingers
+                                                                     : 0;
         if (alike & spread->parts)
             sets_join(spread->stretches, part, __builtin_ctzll(alike & spread->parts));
     }
@@ -339,7 +356,8 @@ static void add_stretch(const Spread *spread, uint32_t stretch, Symptoms *sympto
             blame_parent(body, part, symptom);
     }
     name_lod(spread, symptom);
-    if (!symptom->bones->child) {
+    /* Either side of a seam may be the wrong one. */
+    if (!symptom->bones->child || symptom->rank == RANK_SEAM) {
         blame_heaviest(body, worst.a, symptom);
         blame_heaviest(body, worst.b, symptom);
     }
