@@ -152,9 +152,20 @@ static void print_text(const Character *character, cJSON *clips)
     const char *doubt = character_cannot_tell(character);
     if (doubt && (body->vertex_count > 0 || character->hands.count == 0))
         say("\n%s\n", doubt);
-    if (character->skeleton.chained_count > 0)
-        say("\n%zu joints that the file stores as siblings are posed as chains\n",
-            character->skeleton.chained_count);
+    size_t siblings = 0, others = 0;
+    for (size_t node = 0; node < body->node_count; node++) {
+        int parent = character->skeleton.parent[node], stored = body->nodes[node].parent;
+        if (parent != stored && character->node_in_hand[parent])
+            siblings++;
+        else if (parent != stored)
+            others++;
+    }
+    if (siblings > 0)
+        say("\n%zu joints that the file stores as siblings are posed as chains\n", siblings);
+    if (others > 0)
+        say("\n%zu bones that the file stores beside an arm are posed with it\n", others);
+    if (character->constraints.count > 0)
+        say("\n%zu bones are turned by the file's constraints\n", character->constraints.count);
     Text stray = {0};
     if (character_add_stray_bones(character, &stray) > 0)
         say("\nweighted bones in a hand but in no finger: %s\n", text_string(&stray));

@@ -42,6 +42,28 @@ static void read_humanoid(Model *model, const cJSON *vrm)
     }
 }
 
+/* As in a VRM viewer, a constraint that is malformed does nothing. */
+static void read_constraint(Model *model, int node, const cJSON *object)
+{
+    static const char *const kinds[] = {"roll", "aim", "rotation", NULL};
+    static const char *const axes[] = {"X", "Y", "Z", NULL};
+    const cJSON *constraint =
+        json_get(gltf_extension(object, "VRMC_node_constraint"), "constraint");
+    ConstraintKind kind = 0;
+    while (kinds[kind] && !json_get(constraint, kinds[kind]))
+        kind++;
+    if (!kinds[kind])
+        return;
+    const cJSON *fields = json_get(constraint, kinds[kind]);
+    double source = json_number_or(fields, "source", -1);
+    double weight = json_number_or(fields, "weight", 1);
+    int axis = gltf_find_word(json_string_or(fields, "rollAxis", ""), axes);
+    if (source >= 0 && source < (double)model->node_count && (int)source != node && weight > 0 &&
+        (kind != CONSTRAINT_ROLL || axis >= 0))
+        *APPEND(model->constraints, model->constraint_count) = (NodeConstraint){
+            node, (int)source, kind, vec3(axis == 0, axis == 1, axis == 2), fmin(weight, 1)};
+}
+
 static void list_meshes(const Gltf *gltf, Model *model)
 {
     bool *has_weights = NEW(bool, model->mesh_count = gltf->meshes.count);
@@ -68,6 +90,8 @@ static void list_contents(const Gltf *gltf, Model *model)
         model->clip_names[i] = text_copy(json_string_or(gltf->animations.items[i], "name", NULL));
     read_humanoid(model, gltf_extension(gltf->json, "VRM"));
     read_humanoid(model, gltf_extension(gltf->json, "VRMC_vrm"));
+    for (size_t node = 0; node < model->node_count; node++)
+        read_constraint(model, (int)node, gltf->node_objects.items[node]);
     if (!model->is_in_memory)
         gltf_note_images(gltf);
 }

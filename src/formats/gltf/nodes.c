@@ -2,9 +2,6 @@
 #include "base/memory.h"
 #include "formats/gltf/accessor.h"
 
-/* Above the noise of matrices printed to four digits. */
-static const double MATRIX_TOLERANCE = 1e-3;
-
 /* From 16 numbers in column order. */
 static bool to_affine(const double matrix[16], Affine *affine, Error *error)
 {
@@ -19,38 +16,14 @@ static bool to_affine(const double matrix[16], Affine *affine, Error *error)
     return true;
 }
 
-/* An axis of zero scale has no direction, so it takes one square to the others. */
-static Quat rotation_of(const Affine *matrix, double x_sign)
-{
-    Vec3 axes[3] = {vec3_scale(matrix->x, x_sign), matrix->y, matrix->z};
-    int first = 0;
-    for (int i = 1; i < 3; i++)
-        if (vec3_length(axes[i]) > vec3_length(axes[first]))
-            first = i;
-    Vec3 *a = &axes[first], *b = &axes[(first + 1) % 3], *c = &axes[(first + 2) % 3];
-    *a = vec3_unit_or(*a, vec3(1, 0, 0));
-    *b = vec3_unit_or(vec3_reject(*b, *a), vec3_unit_or(vec3_cross(*c, *a), vec3_any_square(*a)));
-    *c = vec3_cross(*a, *b);
-    return quat_from_axes(axes[0], axes[1], axes[2]);
-}
-
-static bool is_same_axis(Vec3 a, Vec3 b)
-{
-    return vec3_distance(a, b) <= MATRIX_TOLERANCE * vec3_length(a);
-}
-
 static bool read_matrix(const cJSON *numbers, Transform *local, bool *sheared, Error *error)
 {
     double items[16];
     Affine matrix;
     if (!json_to_numbers(numbers, items, 16, error) || !to_affine(items, &matrix, error))
         return error_at(error, "matrix");
-    double x_sign = affine_determinant(&matrix) < 0 ? -1 : 1;
-    Vec3 scale = {x_sign * vec3_length(matrix.x), vec3_length(matrix.y), vec3_length(matrix.z)};
-    *local = (Transform){matrix.origin, rotation_of(&matrix, x_sign), scale};
-    Affine rebuilt = transform_to_affine(local);
-    *sheared = !is_same_axis(matrix.x, rebuilt.x) || !is_same_axis(matrix.y, rebuilt.y) ||
-               !is_same_axis(matrix.z, rebuilt.z);
+    *local = transform_of_affine(&matrix);
+    *sheared = !transform_holds(local, &matrix);
     return true;
 }
 

@@ -111,6 +111,7 @@ void model_free(Model *model)
     free(model->bindings);
     free(model->clip_names);
     free(model->humanoid);
+    free(model->constraints);
     text_free(&model->file);
     free(model->path);
     free(model);

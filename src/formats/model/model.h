@@ -23,6 +23,13 @@ static inline Affine transform_to_affine(const Transform *transform)
     return affine_from_parts(transform->translation, transform->rotation, transform->scale);
 }
 
+/* Above the noise of matrices printed to four digits. */
+#define MATRIX_TOLERANCE 1e-3
+
+/* Drops any shear, which the second then finds. */
+Transform transform_of_affine(const Affine *matrix);
+bool transform_holds(const Transform *transform, const Affine *matrix);
+
 typedef struct ModelNode {
     char *name;            /* "node_INDEX" when the file gives none; need not be unique */
     int parent;            /* or NO_NODE */
@@ -48,6 +55,17 @@ typedef struct HumanoidBone {
     const char *role; /* such as "leftIndexProximal"; may be NULL */
     int node;
 } HumanoidBone;
+
+typedef enum ConstraintKind { CONSTRAINT_ROLL, CONSTRAINT_AIM, CONSTRAINT_ROTATION } ConstraintKind;
+
+/* Turns a node as another moves, as VRMC_node_constraint does: by the source's turn about one axis,
+ * toward the source, or by the source's whole turn. */
+typedef struct NodeConstraint {
+    int node, source; /* never the same */
+    ConstraintKind kind;
+    Vec3 roll_axis; /* in the node's own frame */
+    double weight;  /* above 0, and at most 1 */
+} NodeConstraint;
 
 typedef struct Model {
     const struct ModelFormat *format;
@@ -75,6 +93,8 @@ typedef struct Model {
     char **clip_names; /* "clip_INDEX" when the file gives none */
     size_t humanoid_count;
     HumanoidBone *humanoid; /* of two entries for a node, the later counts */
+    size_t constraint_count;
+    NodeConstraint *constraints; /* at most one for each node */
 } Model;
 
 void model_free(Model *model);

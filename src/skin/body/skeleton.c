@@ -35,7 +35,42 @@ bool skeleton_chain(Skeleton *skeleton, const Body *body, int node, int parent)
         return false;
     skeleton->rest[node] = skeleton_under_sibling(own, above);
     skeleton->parent[node] = parent;
-    skeleton->chained_count++;
+    return true;
+}
+
+bool skeleton_is_under(const Skeleton *skeleton, int node, int above)
+{
+    while (node != NO_NODE && node != above)
+        node = skeleton->parent[node];
+    return node == above;
+}
+
+static Affine in_space_of(const Affine *own, const Affine *above)
+{
+    Affine inverse = affine_inverse(above);
+    return affine_mul(&inverse, own);
+}
+
+Transform skeleton_local(const Affine *own, const Affine *above)
+{
+    Affine local = in_space_of(own, above);
+    return transform_of_affine(&local);
+}
+
+bool skeleton_hang(Skeleton *skeleton, const Body *body, int node, int parent)
+{
+    int stored = body->nodes[node].parent;
+    Transform rest = body->rest_local[node];
+    if (skeleton_is_under(skeleton, parent, node))
+        return false;
+    if (parent != stored) {
+        Affine local = in_space_of(&body->rest_world[node], &body->rest_world[parent]);
+        rest = transform_of_affine(&local);
+        if (!isfinite(affine_determinant(&local)) || !transform_holds(&rest, &local))
+            return false;
+    }
+    skeleton->rest[node] = rest;
+    skeleton->parent[node] = parent;
     return true;
 }
 

@@ -20,22 +20,64 @@ static const struct {
     {"armature", PART_UNKNOWN},   {"arm", PART_UPPER_ARM},
 };
 
-ArmPart arm_part_named(const char *name)
+/* A namespace, as in "Armature|Hand" or "knight:Hand", names the character. */
+static const char *without_namespace(const char *name)
 {
-    if (!name)
-        return PART_UNKNOWN;
-    /* A namespace, as in "Armature|Hand" or "knight:Hand", names the character. */
     for (const char *at = name; *at; at++)
         if (*at == ':' || *at == '|')
             name = at + 1;
-    char letters[96];
+    return name;
+}
+
+typedef struct Letters {
+    char text[96];
+} Letters;
+
+static Letters letters_of(const char *name)
+{
+    Letters letters = {0};
     size_t length = 0;
-    for (; *name && length + 1 < sizeof letters; name++)
+    for (name = without_namespace(name ? name : ""); *name && length + 1 < sizeof letters.text;
+         name++)
         if (!ispunct((unsigned char)*name) && *name != ' ')
-            letters[length++] = (char)tolower((unsigned char)*name);
-    letters[length] = '\0';
+            letters.text[length++] = (char)tolower((unsigned char)*name);
+    return letters;
+}
+
+ArmPart arm_part_named(const char *name)
+{
+    Letters letters = letters_of(name);
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (strstr(letters, words[i].word))
+        if (strstr(letters.text, words[i].word))
             return words[i].part;
     return PART_UNKNOWN;
+}
+
+bool arm_name_is_collarbone(const char *name)
+{
+    static const char *const worn[] = {"pad", "armo", "plate", "guard", "twist", "roll"};
+    Letters letters = letters_of(name);
+    for (size_t i = 0; i < COUNT_OF(worn); i++)
+        if (strstr(letters.text, worn[i]))
+            return false;
+    return strstr(letters.text, "clavic") || strstr(letters.text, "shoulder");
+}
+
+bool arm_name_is_control(const char *name)
+{
+    static const char *const marks[] = {"DEF", "ORG", "MCH", "IK", "CTRL"};
+    name = without_namespace(name);
+    for (const char *at = name; *at; at++) {
+        for (size_t i = 0; i < COUNT_OF(marks); i++) {
+            const char *mark = marks[i];
+            size_t length = 0;
+            while (mark[length] && toupper((unsigned char)at[length]) == mark[length])
+                length++;
+            bool starts = at == name || !isalpha((unsigned char)at[-1]) ||
+                          (islower((unsigned char)at[-1]) && isupper((unsigned char)*at));
+            if (!mark[length] && starts && !islower((unsigned char)at[length]))
+                return true;
+        }
+    }
+    return false;
 }

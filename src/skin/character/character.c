@@ -94,6 +94,7 @@ static double longest_hand_cm(const Character *character)
 static void link_joints(Character *character)
 {
     Joint *joints = character->joints;
+    free(character->joint_of_node);
     character->joint_of_node =
         joints_of_nodes(&character->skeleton, joints, character->joint_count);
     for (size_t i = 0; i < character->joint_count; i++) {
@@ -116,15 +117,38 @@ static void list_joints(Character *character)
     free(arms);
     chosen_add_joints(character->body, &character->skeleton, character->node_is_chosen,
                       &character->joints, &character->joint_count);
-    character->node_in_hand = NEW(bool, character->skeleton.count);
     for (size_t i = 0, first = 0; i < hands->count; i++) {
         free(hands->items[i].joints);
         hands->items[i].joints = &character->joints[first];
-        character->node_in_hand[character->joints[first].node] = true;
         first += (size_t)hands->items[i].joint_count;
     }
-    skeleton_mark_below(&character->skeleton, character->node_in_hand);
     link_joints(character);
+}
+
+/* Settles what hangs from what, and lists the joints. */
+static bool read_rig(Character *character, const CharacterOptions *options, Error *error)
+{
+    const Body *body = character->body;
+    Skeleton *skeleton = &character->skeleton;
+    skeleton_init(skeleton, body);
+    bool ok = hands_find(body, options->hand_map, skeleton, &character->hands, error) &&
+              chosen_mark(body, options->bones, character->node_is_chosen, error);
+    BoneSkins skins = bone_skins_of(body);
+    BoneLinks *links = &character->wrong_parents;
+    if (ok)
+        links_mend_limbs(&skins, options->hand_map, skeleton, &character->hands, links);
+    list_joints(character);
+    links_mend_helpers(&skins, character, links);
+    links_keep_faults(&skins, skeleton, links);
+    bone_skins_free(&skins);
+    link_joints(character);
+    character->node_in_hand = NEW(bool, skeleton->count);
+    FOR_EACH (const Hand, hand, character->hands.items, character->hands.count)
+        FOR_EACH (const Joint, joint, hand->joints, hand->joint_count)
+            character->node_in_hand[joint->node] = true;
+    skeleton_mark_below(skeleton, character->node_in_hand);
+    character->constraints = constraints_of(character);
+    return ok;
 }
 
 const Joint *character_joint_at(const Character *character, int node)
@@ -140,6 +164,7 @@ void character_set_ranges(Character *character, const JointRanges *ranges)
     character->ranges = *ranges;
     FOR_EACH (Joint, joint, character->joints, character->joint_count)
         joint_set_ranges(joint, ranges->of[character_range_role(character, joint)]);
+    constraints_set_ranges(character);
 }
 
 static void mark_judged_vertices(Character *character)
@@ -161,14 +186,10 @@ Character *character_of_body(Body *body, const CharacterOptions *options, Error 
     CharacterOptions chosen = options ? *options : (CharacterOptions){0};
     Character *character = NEW(Character, 1);
     character->body = body;
-    skeleton_init(&character->skeleton, body);
     character->node_is_chosen = NEW(bool, body->node_count);
     memcpy(character->lacks, chosen.lacks, sizeof chosen.lacks);
-    bool found =
-        hands_find(body, chosen.hand_map, &character->skeleton, &character->hands, error) &&
-        chosen_mark(body, chosen.bones, character->node_is_chosen, error);
+    bool found = read_rig(character, &chosen, error);
     character->has_chosen_bones = cJSON_GetArraySize(chosen.bones) > 0;
-    list_joints(character);
     mark_judged_vertices(character);
     character->hand_cm = longest_hand_cm(character);
     if (found && !isfinite(character->hand_cm))
@@ -237,6 +258,8 @@ void character_free(Character *character)
         free(character->joints);
         free(character->joint_of_node);
         free(character->hands.items);
+        free(character->wrong_parents.items);
+        free(character->constraints.items);
         free(character->node_in_hand);
         free(character->node_is_chosen);
     }

@@ -3,8 +3,9 @@
 #pragma once
 
 #include "skin/character/bind_pose.h"
+#include "skin/character/constraints.h"
 #include "skin/character/focus.h"
-#include "skin/character/hand.h"
+#include "skin/character/links.h"
 #include "skin/character/placement.h"
 #include "skin/character/thresholds.h"
 
@@ -32,6 +33,8 @@ typedef struct Character {
     size_t joint_count;
     int *joint_of_node; /* the joint at each node or nearest above it, or NO_JOINT */
     HandList hands;
+    BoneLinks wrong_parents;
+    Constraints constraints;
     double hand_cm; /* the longest hand that has skin, or else of any, or 0 */
     double size;
     Thresholds thresholds;  /* at this size */

@@ -13,6 +13,7 @@
     ROW(misparented_parts_check)                                                                   \
     ROW(unbound_meshes_check)                                                                      \
     ROW(joint_transforms_check)                                                                    \
+    ROW(wrong_parents_check)                                                                       \
     ROW(bad_binds_check)                                                                           \
     ROW(stray_pivots_check)                                                                        \
     ROW(swapped_sides_check)                                                                       \

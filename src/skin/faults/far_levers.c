@@ -108,7 +108,7 @@ static void measure_vertex(const Character *character, const Midline *const *mid
             continue;
         Lever lever = {vertex, node, list.items[i].weight,
                        vec3_distance(at_cm, body->rest_world[node].origin)};
-        bool is_judged = lever_is_judged(character, vertex, lever.distance_cm);
+        bool is_judged = lever_is_judged(character, vertex, node, lever.distance_cm);
         if (is_judged)
             levers->max_cm = worse(levers->max_cm, lever.distance_cm);
         if (lever.distance_cm <= levers->limit_cm || (!is_judged && is_prop(character, list)))

@@ -6,10 +6,14 @@
 #include "skin/character/character.h"
 
 /* For a weight on a node that lies that far from the vertex. */
-static inline bool lever_is_judged(const Character *character, uint32_t vertex, double distance_cm)
+static inline bool lever_is_judged(const Character *character, uint32_t vertex, int node,
+                                   double distance_cm)
 {
-    return !is_well_placed(&character->placements[vertex]) ||
-           !(distance_cm > thresholds_default().lever_cm * character->size);
+    const Placement *placement = &character->placements[vertex];
+    /* A bone in a hand that is no joint is there to carry something, as a feather's is. */
+    bool is_sound =
+        character_joint_at(character, node) ? is_well_placed(placement) : placement->share <= 1;
+    return !is_sound || !(distance_cm > thresholds_default().lever_cm * character->size);
 }
 
 /* Skin that stays within some distance of its wrist travels at most twice that. */

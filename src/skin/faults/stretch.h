@@ -31,7 +31,12 @@ static inline double edge_limit_cm(const Character *character, Edge edge, double
         return tear_limit_cm(thresholds, rest_cm);
     bool in_hand = character->placements[edge.a].zone == ZONE_HAND ||
                    character->placements[edge.b].zone == ZONE_HAND;
-    return rest_cm + (in_hand ? thresholds->tear_growth_cm : thresholds->arm_growth_cm);
+    /* At size 1. A longer edge of a coarse hand runs from digit to digit, and grows as they part.
+     */
+    static const double web_cm = 5;
+    double webs = rest_cm / (web_cm * character->size);
+    return rest_cm + (in_hand ? thresholds->tear_growth_cm * (webs > 1 ? webs : 1)
+                              : thresholds->arm_growth_cm);
 }
 
 /* False for an edge that takes no part: one out of focus, or with an unweighted end. */

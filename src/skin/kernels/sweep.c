@@ -8,12 +8,19 @@
 static void list_moving_joints(Sweep *sweep, const Character *character)
 {
     const Skeleton *skeleton = &character->skeleton;
+    bool *moves = NEW(bool, skeleton->count);
+    FOR_EACH (const Joint, joint, character->joints, character->joint_count)
+        moves[joint->node] = true;
+    FOR_EACH (const Constraint, one, character->constraints.items, character->constraints.count)
+        moves[one->stored.node] = true;
+    skeleton_mark_below(skeleton, moves);
     for (size_t i = 0; i < skeleton->count; i++)
-        if (character_moves_node(character, skeleton->order[i]))
+        if (moves[skeleton->order[i]])
             *APPEND(sweep->nodes, sweep->node_count) = skeleton->order[i];
     for (uint32_t i = 0; i < character->body->binding_count; i++)
-        if (character_moves_node(character, character->body->bindings[i].node))
+        if (moves[character->body->bindings[i].node])
             *APPEND(sweep->bindings, sweep->binding_count) = i;
+    free(moves);
 }
 
 static void list_boundary(Sweep *sweep, const Character *character)
@@ -73,6 +80,7 @@ LaneMesh sweep_mesh(const Sweep *sweep, const Character *character)
 __attribute__((flatten)) void sweep_update_joints(const Sweep *sweep, const Character *character,
                                                   Posed *posed)
 {
+    constraints_apply(character, posed->local);
     for (size_t i = 0; i < sweep->node_count; i++) {
         int node = sweep->nodes[i], parent = character->skeleton.parent[node];
         Affine own = transform_to_affine(&posed->local[node]);

@@ -43,29 +43,43 @@ void clip_source_free(ClipSource *source)
     *source = (ClipSource){0};
 }
 
-/* The source's node that stands for the parent of a hand's `node`, where the source stores the two
- * as siblings; else NO_NODE. */
-static int sibling_above(const ClipSource *source, const Character *character, size_t node)
+/* The source's node that stands for the parent of `node`, where the source stores the two apart, as
+ * a flat rig does; else NO_NODE. */
+static int parent_apart(const ClipSource *source, const Character *character, size_t node)
 {
     int parent = character->skeleton.parent[node], own = source->driver[node];
-    if (parent == NO_NODE || own < 0)
+    if (parent == NO_NODE || own < 0 || source->driver[parent] < 0)
         return NO_NODE;
-    bool is_chained = parent != character->body->nodes[node].parent;
     int above = source->driver[parent];
     const ModelNode *nodes = source->body->nodes;
-    return (is_chained || character->node_in_hand[parent]) && above >= 0 &&
-                   nodes[above].parent == nodes[own].parent
-               ? above
-               : NO_NODE;
+    if (parent != character->body->nodes[node].parent)
+        return nodes[own].parent == above ? NO_NODE : above;
+    return character->node_in_hand[parent] && nodes[above].parent == nodes[own].parent ? above
+                                                                                       : NO_NODE;
+}
+
+static Affine world_of(const Body *body, const Transform *played, int node)
+{
+    Affine world = affine_identity();
+    for (; node != NO_NODE; node = body->nodes[node].parent) {
+        Affine own = transform_to_affine(&played[node]);
+        world = affine_mul(&own, &world);
+    }
+    return world;
 }
 
 /* From the source's local transforms to that of a node which has a driver. */
 static Transform in_skeleton(const ClipSource *source, const Character *character, size_t node,
                              const Transform *played)
 {
-    const Transform *own = &played[source->driver[node]];
-    int above = sibling_above(source, character, node);
-    return above == NO_NODE ? *own : skeleton_under_sibling(own, &played[above]);
+    const Body *body = source->body;
+    int own = source->driver[node], above = parent_apart(source, character, node);
+    if (above == NO_NODE)
+        return played[own];
+    if (body->nodes[own].parent == body->nodes[above].parent)
+        return skeleton_under_sibling(&played[own], &played[above]);
+    Affine own_world = world_of(body, played, own), above_world = world_of(body, played, above);
+    return skeleton_local(&own_world, &above_world);
 }
 
 char *clip_source_warning(const ClipSource *source, const Character *character)
@@ -132,15 +146,29 @@ static void find_driven(Motion *motion, const Character *character)
     uint8_t *paths = NEW(uint8_t, source->body->node_count);
     for (size_t i = 0; i < motion->clip.track_count; i++)
         paths[motion->clip.tracks[i].node] |= 1 << motion->clip.tracks[i].path;
+    bool *is_moved = NEW(bool, source->body->node_count);
+    FOR_EACH (const int, node, source->body->order, source->body->node_count) {
+        int parent = source->body->nodes[*node].parent;
+        is_moved[*node] = paths[*node] || (parent != NO_NODE && is_moved[parent]);
+    }
+    const Model *model = character->body->model;
+    bool *is_constrained = NEW(bool, model->node_count);
+    FOR_EACH (const NodeConstraint, constraint, model->constraints, model->constraint_count)
+        is_constrained[constraint->node] = true;
     motion->driven = NEW(uint8_t, character->skeleton.count);
     for (size_t node = 0; node < character->skeleton.count; node++) {
-        int own = source->driver[node], above = sibling_above(source, character, node);
-        if (above != NO_NODE)
-            motion->driven[node] = paths[own] || paths[above] ? EVERY_PATH : 0;
+        int own = source->driver[node], above = parent_apart(source, character, node);
+        /* A helper that the clip leaves out, or that a constraint turns, follows its limb. */
+        if (above != NO_NODE && !character_joint_at(character, (int)node))
+            motion->driven[node] = paths[own] && !is_constrained[node] ? EVERY_PATH : 0;
+        else if (above != NO_NODE)
+            motion->driven[node] = is_moved[own] || is_moved[above] ? EVERY_PATH : 0;
         else if (own >= 0)
             motion->driven[node] = paths[own];
     }
     free(paths);
+    free(is_moved);
+    free(is_constrained);
 }
 
 bool motion_open(const Character *character, const ClipSource *source, size_t index, Motion *motion,

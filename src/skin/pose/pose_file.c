@@ -58,7 +58,10 @@ void pose_file_fit(const PoseFile *file, const PoseFile *canonical, const Charac
     bool *used = NEW(bool, file->bone_count);
     *pose = (HandPose){name_of_pose(file->path), .skipped_count = file->bone_count};
     for (size_t node = 0; node < body->node_count; node++) {
-        moved[node] = posed[node] != NULL;
+        /* A helper that hangs from its limb here gets its turn from that limb. */
+        moved[node] =
+            posed[node] && (character->skeleton.parent[node] == body->nodes[node].parent ||
+                            character_joint_at(character, (int)node));
         if (!moved[node])
             continue;
         Quat rotation = posed[node]->rotation;

@@ -35,6 +35,7 @@ void posed_reset(Posed *posed, const Character *character)
 
 void posed_update_joints(Posed *posed, const Character *character)
 {
+    constraints_apply(character, posed->local);
     skeleton_world(&character->skeleton, posed->local, posed->world);
     skin_palette(character->body, posed->world, posed->palette);
 }

@@ -34,10 +34,9 @@ static bool turns_rigidly(const Joint *joint, Quat rest)
     return error < ROUNDING_SHARE / 10;
 }
 
-/* The node's joint, if its ranges let it leave its rest; else NULL. */
-static const Joint *turning_joint(const Character *character, int node)
+/* The joint, if there is one and its ranges let it leave its rest; else NULL. */
+static const Joint *if_it_turns(const Joint *joint)
 {
-    const Joint *joint = character_joint_at(character, node);
     for (int axis = 0; joint && axis < AXIS_COUNT; axis++)
         if (joint->ranges[axis].low_deg != 0 || joint->ranges[axis].high_deg != 0)
             return joint;
@@ -89,14 +88,20 @@ ProofModel proof_model_of(const Character *character)
     const Body *body = character->body;
     ProofModel model = {character, .bindings = NEW(ProofBinding, body->binding_count)};
     Place *places = NEW(Place, skeleton->count), world = {NO_JOINT, affine_identity(), 1};
+    const Joint **joint_at = NEW(const Joint *, skeleton->count);
+    FOR_EACH (const Joint, joint, character->joints, character->joint_count)
+        joint_at[joint->node] = joint;
+    FOR_EACH (const Constraint, one, character->constraints.items, character->constraints.count)
+        joint_at[one->stored.node] = &one->bound;
     for (size_t i = 0; i < skeleton->count; i++) {
         int node = skeleton->order[i], parent = skeleton->parent[node];
         places[node] = place_node(&model, parent == NO_NODE ? &world : &places[parent],
-                                  &skeleton->rest[node], turning_joint(character, node));
+                                  &skeleton->rest[node], if_it_turns(joint_at[node]));
     }
     for (size_t i = 0; i < body->binding_count; i++)
         model.bindings[i] =
             place_binding(&places[body->bindings[i].node], &body->bindings[i].inverse_bind);
+    free((void *)joint_at);
     free(places);
     return model;
 }

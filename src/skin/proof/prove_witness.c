@@ -69,7 +69,9 @@ bool witness_confirm(Prover *prover, const ProofPair *pair, Witness *witness)
         for (int i = 0; i < span->term_count; i++)
             if (span->terms[i].joint == j)
                 memcpy(turn.angles_deg, span->terms[i].at_deg, sizeof turn.angles_deg);
-        if (vec3_length(vec3_from(turn.angles_deg)) > 0)
+        /* A constrained bone is free in the bound, but not in a pose. */
+        if (vec3_length(vec3_from(turn.angles_deg)) > 0 &&
+            character_joint_at(prover->model.character, turn.joint->node))
             *APPEND(found.turns, found.turn_count) = turn;
     }
     found.posed_cm = reference_length_cm(prover, &found);
