@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from conftest import ROOT
+from test_store import DATABASE, rows
 from test_waivers import NAMED, TERMS, Project, with_verdict
 
 
@@ -107,18 +108,21 @@ def test_a_second_fault_in_the_same_finger_fails(hero):
     assert "got worse" in hero.reasons()
 
 
-def test_a_fault_of_0_1_that_got_worse_fails(hero):
-    hero.start_waived_by_0_1("misbound-patch")
-    hero.misbind("middle_03_r", "middle_03_l")
-    assert hero.places(code=1)[0] == ["right middle finger"]
+@pytest.mark.parametrize("variant, bone, to, place", [
+    ("misbound-patch", "middle_03_r", "middle_03_l", "right middle finger"),
+    ("open-seam", "index_03_r", "hand_r", "right index finger")])
+def test_a_fault_of_0_1_that_got_worse_fails(hero, variant, bone, to, place):
+    hero.start_waived_by_0_1(variant)
+    hero.misbind(bone, to)
+    assert hero.places(code=1)[0] == [place]
 
 
 def test_a_waiver_of_0_1_holds_in_a_narrowed_run_and_a_replay(hero):
     hero.start_waived_by_0_1("cross-hand")
     result = hero.result("--suite", "skin.lint", code=0)
     assert result["verdict"] == "waived"
-    replayed = hero.rigproof.json("replay", result["worst_case"]["failure"])
-    assert replayed["verdict"] == "waived"
+    (case,), = rows(hero.folder / DATABASE, "SELECT id FROM examples")
+    assert hero.rigproof.json("replay", case)["verdict"] == "waived"
 
 
 def test_a_waiver_may_hold_in_one_pose(hero):

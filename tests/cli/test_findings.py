@@ -104,7 +104,7 @@ def test_the_store_keeps_them_through_shards_merges_and_prunes(hero):
     for shard in (1, 2):
         hero.run("--shard", f"{shard}/2", "--db", f"{shard}.db", code=None)
     assert hero.rigproof.json("merge", "all.db", "1.db", "2.db", code=1)["findings"] == whole
-    hero.rigproof("merge", "all.db", DATABASE, code=1)
+    hero.rigproof("merge", "all.db", DATABASE)
     assert hero.rigproof.json("report", "--db", "all.db")["findings"] == whole
     hero.rigproof("prune", "--db", "all.db", "--keep", 1)
     assert rows(hero.folder / "all.db", query) == rows(hero.folder / DATABASE, query)
