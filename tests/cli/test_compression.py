@@ -24,8 +24,9 @@ def rounded(request, rigproof):
 
 def test_rounded_weights_pass_and_repair_leaves_them_valid(rigproof, rounded):
     body = rounded("wrong-finger")
-    found, = rigproof.json("skin", "lint", body)["findings"]
-    assert found["code"] == "rounded-sum" and found["worst"] > 0.002
+    planted, found = rigproof.json("skin", "lint", body, code=1)["findings"]
+    assert (planted["code"], planted["count"]) == ("misplaced-skin", 4)
+    assert (found["code"], found["severity"]) == ("rounded-sum", "note") and found["worst"] > 0.002
     out, report = mend(rigproof, body)
     assert len(report["vertices"]) == 4
     assert (Glb(out)["WEIGHTS_0"].sum(axis=1) == 1).all()

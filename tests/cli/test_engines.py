@@ -37,8 +37,8 @@ def test_names_are_those_of_three_js(rigproof):
     assert [line for line in THREE_JS if misnamed(rigproof, line)] == []
 
 
-def assert_godot_refuses(rigproof, body, extension):
-    rigproof("skin", "lint", body)
+def assert_godot_refuses(rigproof, body, extension, code=0):
+    assert "engine-refuses" not in rigproof("skin", "lint", body, code=code).stdout
     finding = rigproof.json("skin", "lint", body, "--engine", "godot", code=1)["findings"][0]
     assert finding["code"] == "engine-refuses" and extension in finding["message"]
 
@@ -55,7 +55,7 @@ def test_no_command_passes_a_file_that_godot_refuses(rigproof):
 
 
 def test_godot_refuses_draco(rigproof):
-    assert_godot_refuses(rigproof, draco_sample(rigproof, "wrong-finger"), "KHR_draco")
+    assert_godot_refuses(rigproof, draco_sample(rigproof, "wrong-finger"), "KHR_draco", code=1)
 
 
 @pytest.mark.parametrize("is_declared", [True, False])

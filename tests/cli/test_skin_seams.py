@@ -67,6 +67,13 @@ def test_meshes_that_split_sound_skin_have_shut_seams(rigproof, body):
     assert seams(rigproof, body.write()) == SHUT
 
 
+def test_a_seam_opens_among_many_copies_of_a_vertex(rigproof, body):
+    body.skinned("rest", body.whole.without(FINGER))
+    for copy in range(40):
+        body.skinned(f"finger{copy}", body.whole.of(FINGER).painted("hand_r", "middle_01_r"))
+    assert seams(rigproof, body.write()) == OPEN
+
+
 def test_a_hem_that_lies_on_the_skin_is_no_seam(rigproof, body):
     body.skinned("arms", body.whole.of("upperarm_l lowerarm_l"))
     body.skinned("rest", body.whole.without("upperarm_l lowerarm_l"))

@@ -138,8 +138,8 @@ def test_a_patch_runs_across_seams(rigproof, tmp_path):
 
 
 @pytest.mark.parametrize("copies", [1, 100])
-@pytest.mark.parametrize("third_bone, code", [("hand_l", 0), ("index_01_l", 1)])
-def test_only_rigid_pieces_may_part(rigproof, tmp_path, third_bone, code, copies):
+@pytest.mark.parametrize("third_bone, are_rigid", [("hand_l", True), ("index_01_l", False)])
+def test_pieces_that_meet_at_a_point_may_part(rigproof, tmp_path, third_bone, are_rigid, copies):
     body = sample(rigproof, "sound")
     corners = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 0], [-1, 0, 0], [0, -1, 0]])
     positions = (body.joint("index_01_l") + [0, 1.5, 0] + 0.1 * corners) / 100
@@ -149,5 +149,5 @@ def test_only_rigid_pieces_may_part(rigproof, tmp_path, third_bone, code, copies
     path = rebuilt(body, tmp_path / "pieces.glb", positions[at], bones[at],
                    np.tile([1, 0, 0, 0], (len(at), 1)))
     found = rigproof.json("skin", "stretch", path, "--pose", "fist", code=None)
-    assert found["open_seams"] > 0 and found["seams"][0]["rigid_pieces"] == (code == 0)
-    assert (found["verdict"] == "fail") == bool(code) == bool(found["open_hand_seams"])
+    assert found["open_seams"] > 0 and found["seams"][0]["rigid_pieces"] == are_rigid
+    assert found["verdict"] != "fail" and found["open_hand_seams"] == 0
