@@ -144,11 +144,12 @@ def test_a_parked_fingertip_is_an_error(body, bone, loose):
     assert list(found) == ["parked-in-hand"] and found["parked-in-hand"]["vertices"] == patch
 
 
-def test_a_parked_elbow_is_a_warning(body):
+def test_a_parked_elbow_is_named_as_parked_and_fails_as_misplaced(body):
     body.add_joint("neutral_bone")
     vertex = int(body.source.rest[:, 0].argsort()[len(body.bones) // 2])
     body.weigh(vertex, ("neutral_bone", 1))
-    assert body.lint()["parked-vertex"]["vertices"] == [vertex]
+    found = body.lint(code=1)
+    assert found["parked-vertex"]["vertices"] == found["misplaced-skin"]["vertices"] == [vertex]
 
 
 def test_a_root_may_own_the_skin_beside_its_child(body):
@@ -156,9 +157,9 @@ def test_a_root_may_own_the_skin_beside_its_child(body):
     along_cm -= along_cm[along_cm > 0].min()
     elbow = (along_cm >= 0) & (along_cm < 3)
     body.weigh(elbow, ("root", 1))
-    assert body.lint()["parked-vertex"]["vertices"] == np.flatnonzero(elbow).tolist()
+    assert body.lint(code=1)["parked-vertex"]["vertices"] == np.flatnonzero(elbow).tolist()
     body.weigh((along_cm >= 3) & (along_cm < 12), ("spine_01", 1))
-    assert body.lint() == {}
+    assert "parked-vertex" not in body.lint(code=1)
 
 
 @pytest.mark.parametrize("code, bone, change", [

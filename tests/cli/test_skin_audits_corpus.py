@@ -45,22 +45,22 @@ def test_info_lists_the_clips_of_a_skeleton(rigproof, corpus):
     ("bodies/mannequin-meshopt.glb", {}, None, []),
     ("bodies/human-kenney.glb", {}, None, TWO_FINGERS),
     ("bodies/human-zombie.glb", {}, None, TWO_FINGERS),
-    ("bodies/human-sintel.glb", {}, "lever", []),
-    # No thumb has any weight, and LittleFinger3_R has none between two bones that do. The skin
-    # at the knuckles follows the second and third phalanges.
-    ("bodies/cryptovoxels.vrm", {"bind-differs": 34, "slipped-skin": 90}, "lint ownership",
-     ["thumb"]),
+    ("bodies/human-sintel.glb", {"doubtful-skin": 2}, "lever", []),
+    # A paddle on five fingers' bones, whose palm follows the second and third phalanges.
+    ("bodies/cryptovoxels.vrm", {"bind-differs": 34, "misplaced-skin": 37, "doubtful-skin": 1},
+     "lint", ["thumb"]),
     ("hands/Hand_Nails_L.gltf", {}, None, []),
     ("hands/webxr-right.glb", {}, None, []),
     ("planted/bad-sums.glb", {"zero-sum": 5, "bad-sum": 20}, "lint", []),
     ("planted/centimetres.glb", {"implausible-size": 1}, None, []),
-    ("planted/cross-hand.glb", {}, "lever", []),
-    ("planted/dead-hand.glb", {}, "ownership", ["thumb", "index", *TWO_FINGERS]),
-    ("planted/misbound-patch.glb", {}, None, []),
+    ("planted/cross-hand.glb", {"misplaced-skin": 134}, "lint lever", []),
+    ("planted/dead-hand.glb", {"misplaced-skin": 1210}, "lint ownership",
+     ["thumb", "index", *TWO_FINGERS]),
+    ("planted/misbound-patch.glb", {"misplaced-skin": 120}, "lint", []),
     ("planted/open-seam.glb", {}, None, []),
     ("planted/second-weight-set.glb", {"over-4-influences": 7399}, None, []),
     ("planted/slivers.glb", {}, None, []),
-    ("planted/wrong-finger.glb", {}, None, [])])
+    ("planted/wrong-finger.glb", {"misplaced-skin": 3}, "lint", [])])
 def test_verdicts(rigproof, corpus, name, codes, failing, idle):
     found = {command: audit(rigproof, command, corpus / name)
              for command in ("lint", "lever", "ownership")}

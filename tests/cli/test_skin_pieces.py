@@ -186,4 +186,6 @@ def test_a_mannequin_s_own_fingertip(rigproof, corpus, bone):
     "hands/Hand_Nails_L.gltf"])
 def test_a_hand_that_rests_curled_raises_no_alarm(rigproof, corpus, name, pose):
     rigproof("skin", "bake", corpus / name, pose, "baked.glb")
-    assert rigproof.json("skin", "lint", "baked.glb", code=None)["places"] == []
+    before, after = (rigproof.json("skin", "lint", body, code=None)["places"]
+                     for body in (corpus / name, "baked.glb"))
+    assert after == before and {place["code"] for place in after} <= {"doubtful-skin"}

@@ -83,7 +83,7 @@ def test_a_finger_s_last_bone_may_be_idle(rigproof):
 def test_a_finger_that_bends_at_its_knuckle_alone_fails(rigproof):
     glb = moved(Glb(sample(rigproof, "sound")), {"index_02": "index_01", "index_03": "index_01"})
     assert codes(rigproof, glb.save(rigproof.folder / "in.glb"), 1) == [
-        "stiff-finger", "misplaced-skin"]
+        "misplaced-skin", "stiff-finger"]
 
 
 @pytest.mark.parametrize("sides, found", [("lr", []), ("r", ["misplaced-skin"])])

@@ -23,8 +23,22 @@ static const double broad_share = 0.2, plain_share = 1.4;
 typedef struct BoneSkin {
     size_t count, over_count;
     float worst_share;
-    bool is_named;
+    bool is_placed;
 } BoneSkin;
+
+/* An error that names a vertex already says more of it. A new array. */
+static bool *mark_named(const Body *body, const Findings *findings)
+{
+    bool *is_named = NEW(bool, body->vertex_count);
+    FOR_EACH (const Finding, finding, findings->items, findings->count) {
+        const Rule *rule = finding->rule;
+        if (rule->severity == SEVERITY_ERROR && rule->subject == OF_VERTICES &&
+            rule->blame != BLAME_SUM)
+            for (size_t i = 0; i < finding->count; i++)
+                is_named[finding->items[i]] = true;
+    }
+    return is_named;
+}
 
 static void inspect(const Inspection *inspection, Findings *findings)
 {
@@ -39,9 +53,10 @@ static void inspect(const Inspection *inspection, Findings *findings)
         skin->over_count += is_misplaced(placement);
         skin->worst_share = fmaxf(skin->worst_share, placement->share);
     }
+    bool *is_named = mark_named(body, findings);
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
         const Placement *placement = &character->placements[vertex];
-        if (!is_misplaced(placement))
+        if (!is_misplaced(placement) || is_named[vertex])
             continue;
         BoneSkin *skin = &skins[placement->home];
         bool is_plain = skin->worst_share > plain_share ||
@@ -49,12 +64,13 @@ static void inspect(const Inspection *inspection, Findings *findings)
         Finding *finding =
             findings_note(findings, &rules[is_plain ? MISPLACED_SKIN : DOUBTFUL_SKIN], vertex,
                           placement->harm_cm);
-        if (!skin->is_named)
+        if (!skin->is_placed)
             *APPEND(finding->places, finding->place_count) =
                 (FindingPlace){"skin", vertex, placement->home};
-        skin->is_named = true;
+        skin->is_placed = true;
     }
     free(skins);
+    free(is_named);
 }
 
 const SkinCheck misplaced_skin_check = {rules, inspect};

@@ -191,16 +191,15 @@ static uint32_t nearest_healthy(Painter *painter, uint32_t point)
 static bool paint_loose_piece(Painter *painter, const Hole *hole)
 {
     const Surface *surface = painter->surface;
-    bool stands_clear = false, has_guide = false;
+    bool stands_clear = false;
     for (size_t row = 0; row < hole->count; row++) {
         uint32_t point = hole->points[row], nearest = nearest_healthy(painter, point);
         const HandGuide *hand = painter->guide->hand_of[point];
-        has_guide |= hand != NULL;
         stands_clear |= nearest == NO_VERTEX || (hand && hand->is_mirrored) ||
                         vec3_distance(surface->at_cm[point], surface->at_cm[nearest]) >
                             stuck_on_cm * surface->character->size;
     }
-    if (has_guide && stands_clear)
+    if (hole->is_guided && stands_clear)
         return false;
     for (size_t row = 0; row < hole->count; row++) {
         uint32_t nearest = nearest_healthy(painter, hole->points[row]);

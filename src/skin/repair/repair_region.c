@@ -143,6 +143,16 @@ static bool weighs_alike(const Body *body, size_t a, size_t b)
     return shared_weight(body, b, &blend) > 0.999;
 }
 
+/* With no guide: whether it has no weight at all on the bone that it lies on. */
+static bool differs_at_all(const Grower *grower, uint32_t vertex)
+{
+    const Character *character = grower->surface->character;
+    if (grower->guide->hand_of[grower->surface->weld.group_of[vertex]])
+        return grower->mismatch_cm[vertex] > least_slack_cm * character->size;
+    int home = character->placements[vertex].home;
+    return home != NO_NODE && !character_joint_moves(character, home, vertex);
+}
+
 /* A patch bound to one wrong bone has less mismatch near that bone, yet it is still the patch. */
 static void spread_over_alike(const Grower *grower)
 {
@@ -158,8 +168,7 @@ static void spread_over_alike(const Grower *grower)
         for (size_t i = 0; i < around.count; i++) {
             IndexList members = weld_members(&surface->weld, around.items[i]);
             FOR_EACH (const uint32_t, v, members.items, members.count)
-                if (!grower->region[*v] &&
-                    grower->mismatch_cm[*v] > least_slack_cm * surface->character->size &&
+                if (!grower->region[*v] && differs_at_all(grower, *v) &&
                     weighs_alike(body, queue[next], *v))
                     blame(grower, queue[count++] = *v);
         }
