@@ -1,5 +1,4 @@
 """A body is what its file shows: rigid parts on bones, each level of detail, and nothing hidden."""
-import json
 from dataclasses import replace
 
 import numpy as np
@@ -150,6 +149,15 @@ def test_scenery_is_not_judged_even_if_it_is_broken(rigproof, body):
     passes(rigproof, body.write())
 
 
+def test_a_vrm_1_constraint_does_not_stop_a_file(rigproof, body):
+    body.skinned("skin", body.whole)
+    body.extend(body.names().index("lowerarm_l"), "VRMC_node_constraint", {
+        "specVersion": "1.0",
+        "constraint": {"roll": {"source": body.names().index("hand_l"), "rollAxis": "Y"}}})
+    body.json["extensionsRequired"] = ["VRMC_node_constraint"]
+    assert len(rigproof.json("skin", "info", body.write())["hands"]) == 2
+
+
 def as_msft_lod(body, levels):
     nodes = [body.skinned(f"level{i}", piece, in_scene=i == 0) for i, piece in enumerate(levels)]
     body.extend(nodes[0], "MSFT_lod", {"ids": nodes[1:]})
@@ -208,7 +216,12 @@ def invisible(body, node):
     body.extend(node, "KHR_node_visibility", {"visible": False})
 
 
-@pytest.mark.parametrize("hide", [in_other_scene, in_no_scene, invisible])
+def shrunk(body, node):
+    body.nodes[node].pop("matrix", None)
+    body.nodes[node]["scale"] = [0, 0, 0]
+
+
+@pytest.mark.parametrize("hide", [in_other_scene, in_no_scene, invisible, shrunk])
 def test_what_is_not_shown_is_judged_only_if_there_is_no_other_skin(rigproof, body, hide):
     hide(body, body.skinned("copy", body.whole.painted("index_03_r", "hand_l")))
     assert first_error(rigproof, body.write())["where"] == "right index finger"
@@ -220,17 +233,14 @@ def test_a_part_that_is_put_away_is_not_judged(rigproof, body):
     body.skinned("skin", body.whole)
     plate = body.whole.of("lowerarm_l").lifted(1)
     invisible(body, body.rigid("hidden", plate, "upperarm_l"))
-    shrunk = body.nodes[body.rigid("shrunk", plate, "upperarm_l")]
-    del shrunk["matrix"]
-    shrunk["scale"] = [0, 0, 0]
+    shrunk(body, body.rigid("shrunk", plate, "upperarm_l"))
     passes(rigproof, body.write())
 
 
 def stored(glb, node):
     primitive = glb.json["meshes"][glb.json["nodes"][node]["mesh"]]["primitives"][0]
-    return json.dumps([glb.json["nodes"][node], glb.read(primitive["indices"]).tolist(),
-                       {name: glb.read(at).tolist() for name, at in primitive["attributes"].items()}],
-                      sort_keys=True)
+    arrays = {**primitive["attributes"], "indices": primitive["indices"]}
+    return glb.json["nodes"][node], {name: glb.read(at).tobytes() for name, at in arrays.items()}
 
 
 def test_repair_leaves_hidden_and_rigid_parts_as_they_were(rigproof, body):

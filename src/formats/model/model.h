@@ -37,7 +37,7 @@ typedef struct ModelNode {
     const char *mesh_name; /* the format's own, or NULL */
     size_t lod;            /* the level of detail that it belongs to; 0 is the fullest */
     bool has_weights;      /* its mesh has, whether or not the node has a skin */
-    bool is_hidden; /* invisible, or not in the default scene; never, if no skin would show */
+    bool is_hidden; /* invisible, shrunk or in no default scene; never, if no skin would show */
     bool is_spare;  /* no part of a skeleton in use: it is hidden, or serves hidden meshes alone */
     bool is_joint;  /* of any skin, and not spare */
     bool is_in_skeleton; /* a joint, or below one */

@@ -9,6 +9,21 @@ static bool is_skinned(const ModelNode *node)
     return node->mesh != NO_MESH && node->skin != NO_SKIN;
 }
 
+/* A scale of 0 is how a mesh is put away. glTF ignores a skinned node's transform, but engines
+ * that divide by it then draw nothing. */
+static void hide_shrunk_meshes(Model *model)
+{
+    bool *is_shrunk = NEW(bool, model->node_count);
+    for (size_t i = 0; i < model->node_count; i++) {
+        int index = model->order[i];
+        ModelNode *node = &model->nodes[index];
+        is_shrunk[index] = vec3_length(model->local_m[index].scale) == 0 ||
+                           (node->parent != NO_NODE && is_shrunk[node->parent]);
+        node->is_hidden |= is_shrunk[index] && node->mesh != NO_MESH;
+    }
+    free(is_shrunk);
+}
+
 static void show_all_unless_skin_shows(Model *model)
 {
     FOR_EACH (const ModelNode, node, model->nodes, model->node_count)
@@ -45,6 +60,7 @@ static bool *mark_needed(const Model *model)
 /* A skeleton that is in use stays whole, though only a hidden glove has its fingers. */
 void model_settle_shown(Model *model)
 {
+    hide_shrunk_meshes(model);
     show_all_unless_skin_shows(model);
     for (size_t i = 0; i < model->binding_count; i++)
         model->nodes[model->bindings[i].node].is_joint = true;

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "formats/model/limits.h"
 
-/* A scale of 0 is how a prop is put away. */
+/* A flattened one shows nothing. */
 static bool shows_unskinned_mesh(const Body *body, size_t node)
 {
     const ModelNode *own = &body->nodes[node];

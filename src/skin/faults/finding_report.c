@@ -109,13 +109,20 @@ static void add_vertices(const Character *character, const Finding *finding, Tex
         text_add(text, "\n");
     }
     report_add_rest(finding->place_count, SHOWN, text);
+}
+
+static void add_fix(const Character *character, const Finding *finding, Text *text)
+{
     RigidPart part;
-    if (rigid_part_at_fault(character, finding->worst_items.a, &part)) {
+    if (finding->rule->subject == OF_VERTICES &&
+        rigid_part_at_fault(character, finding->worst_items.a, &part)) {
         char *message = rigid_part_message(character->body, part);
         char *fix = rigid_part_fix(character->body, part);
         text_addf(text, "  %s; %s\n", message, fix);
         free(message);
         free(fix);
+    } else if (finding->rule->fix) {
+        text_addf(text, "  %s\n", finding->rule->fix);
     }
 }
 
@@ -129,8 +136,7 @@ static void add_finding(const Character *character, const Finding *finding, Text
         add_vertices(character, finding, text);
     else if (rule->subject == OF_BONES)
         add_bones(character->body, finding, text);
-    if (rule->fix)
-        text_addf(text, "  %s\n", rule->fix);
+    add_fix(character, finding, text);
 }
 
 void findings_add_report(const Character *character, const Findings *findings, Text *text)
