@@ -50,10 +50,10 @@ static inline Thresholds thresholds_at_size(Thresholds thresholds, double size)
 }
 
 /* An edge that is longer than this when posed is torn. Inner loops ask, and fmin is a call. */
-static inline double tear_limit_cm(const Thresholds *thresholds, double rest_cm)
+static inline double tear_limit_cm(const Thresholds *thresholds, double rest_cm, double growth_cm)
 {
     double scaled_cm = thresholds->tear_ratio * rest_cm;
-    double grown_cm = rest_cm + thresholds->tear_growth_cm;
+    double grown_cm = rest_cm + growth_cm;
     double limit_cm = scaled_cm > thresholds->tear_floor_cm ? scaled_cm : thresholds->tear_floor_cm;
     return grown_cm < limit_cm ? grown_cm : limit_cm;
 }

@@ -60,6 +60,7 @@ static void *make_sweep(Inspector *inspector)
     const Scope *moving = inspector_scope(inspector, true);
     sweep->seams = moving->seams;
     sweep->seam_count = moving->seam_count;
+    sweep_set_patches(sweep, inspector->character->body, moving->triangles, moving->triangle_count);
     return sweep;
 }
 

@@ -22,7 +22,7 @@
     ROW(dead_hands_check)                                                                          \
     ROW(torn_edges_check, .measure_swept = sweep_max_strain, lanes_max_strain)                     \
     ROW(open_seams_check, .skin = sweep_skin_seams)                                                \
-    ROW(shredded_patches_check)                                                                    \
+    ROW(shredded_patches_check, .skin = sweep_skin_patches)                                        \
     ROW(collapse_check, .skin = sweep_update_joints)                                               \
     ROW(flung_vertices_check, sweep_skin_hands, sweep_max_travel_cm, lanes_max_travel_cm,          \
         .turns_only_hands = true)

@@ -1,6 +1,7 @@
 #include "skin/faults/inspector.h"
 
 #include "base/sets.h"
+#include "skin/faults/stretch.h"
 
 Inspector *inspector_new(const Character *character)
 {
@@ -79,7 +80,8 @@ static void *make_moving(Inspector *inspector)
             *APPEND(scope->edges, scope->edge_count) = body->edges[i];
     for (size_t i = 0; i < body->triangle_count; i++) {
         const uint32_t *at = body->triangles[i].corners;
-        if (moves[at[0]] || moves[at[1]] || moves[at[2]])
+        if ((moves[at[0]] || moves[at[1]] || moves[at[2]]) &&
+            triangle_can_shred(inspector->character, &body->triangles[i]))
             *APPEND(scope->triangles, scope->triangle_count) = body->triangles[i];
     }
     for (size_t i = 0; i < seams->count; i++)

@@ -38,5 +38,5 @@ typedef struct Scope {
     size_t vertex_count, edge_count, triangle_count, seam_count;
 } Scope;
 
-/* All of it, or only what the character's joints can change. */
+/* All of it, or only what the character's joints can tear, open, shred or move. */
 const Scope *inspector_scope(Inspector *inspector, bool only_moving);

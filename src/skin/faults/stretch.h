@@ -27,16 +27,29 @@ static inline bool is_held_to_ratio(const Character *character, uint32_t a, uint
 static inline double edge_limit_cm(const Character *character, Edge edge, double rest_cm)
 {
     const Thresholds *thresholds = &character->thresholds;
-    if (is_held_to_ratio(character, edge.a, edge.b))
-        return tear_limit_cm(thresholds, rest_cm);
     bool in_hand = character->placements[edge.a].zone == ZONE_HAND ||
                    character->placements[edge.b].zone == ZONE_HAND;
+    if (is_held_to_ratio(character, edge.a, edge.b)) {
+        /* A trunk or a leg that --bones turns is as thick as an arm. */
+        bool is_chosen = !in_hand && (character->vertex_is_judged[edge.a] ||
+                                      character->vertex_is_judged[edge.b]);
+        return tear_limit_cm(thresholds, rest_cm,
+                             is_chosen ? thresholds->arm_growth_cm : thresholds->tear_growth_cm);
+    }
     /* At size 1. A longer edge of a coarse hand runs from digit to digit, and grows as they part.
      */
     static const double web_cm = 5;
     double webs = rest_cm / (web_cm * character->size);
     return rest_cm + (in_hand ? thresholds->tear_growth_cm * (webs > 1 ? webs : 1)
                               : thresholds->arm_growth_cm);
+}
+
+/* Whether any of its edges is held to the ratio, without which it is in no shredded patch. */
+static inline bool triangle_can_shred(const Character *character, const Triangle *triangle)
+{
+    const uint32_t *at = triangle->corners;
+    return is_held_to_ratio(character, at[0], at[1]) || is_held_to_ratio(character, at[1], at[2]) ||
+           is_held_to_ratio(character, at[2], at[0]);
 }
 
 /* False for an edge that takes no part: one out of focus, or with an unweighted end. */

@@ -57,8 +57,20 @@ void sweep_init(Sweep *sweep, const Character *character)
     list_moving_joints(sweep, character);
 }
 
+void sweep_set_patches(Sweep *sweep, const Body *body, const Triangle *triangles, size_t count)
+{
+    bool *is_corner = NEW(bool, body->vertex_count);
+    for (size_t i = 0; i < 3 * count; i++)
+        is_corner[triangles[i / 3].corners[i % 3]] = true;
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
+        if (is_corner[vertex])
+            *APPEND(sweep->patch_vertices, sweep->patch_vertex_count) = vertex;
+    free(is_corner);
+}
+
 void sweep_free(Sweep *sweep)
 {
+    free(sweep->patch_vertices);
     free(sweep->nodes);
     free(sweep->bindings);
     free(sweep->boundary);
@@ -110,6 +122,12 @@ void sweep_skin_hands(const Sweep *sweep, const Character *character, Posed *pos
 {
     sweep_update_joints(sweep, character, posed);
     skin_listed(character->body, sweep->hand_vertices, sweep->hand_vertex_count, posed);
+}
+
+void sweep_skin_patches(const Sweep *sweep, const Character *character, Posed *posed)
+{
+    sweep_update_joints(sweep, character, posed);
+    skin_listed(character->body, sweep->patch_vertices, sweep->patch_vertex_count, posed);
 }
 
 void sweep_skin_seams(const Sweep *sweep, const Character *character, Posed *posed)

@@ -124,7 +124,7 @@ Test(sweep, skipping_still_vertices_changes_no_measure)
 Test(thresholds, the_tear_limit_has_a_floor_a_ratio_and_a_cap)
 {
     Thresholds doubled = thresholds_at_size(thresholds_default(), 2);
-    cr_expect_eq(tear_limit_cm(&doubled, 0.01), 6);
-    cr_expect_eq(tear_limit_cm(&doubled, 2), 10);
-    cr_expect_eq(tear_limit_cm(&doubled, 10), 26);
+    cr_expect_eq(tear_limit_cm(&doubled, 0.01, doubled.tear_growth_cm), 6);
+    cr_expect_eq(tear_limit_cm(&doubled, 2, doubled.tear_growth_cm), 10);
+    cr_expect_eq(tear_limit_cm(&doubled, 10, doubled.tear_growth_cm), 26);
 }
