@@ -66,6 +66,7 @@ BODIES = {
     "slipped-skin": partial(edited, lambda glb: moved(glb, {"index_02": "index_03",
                                                             "index_03": "index_02"})),
     "misparented-part": partial(variant, "rigid-tip-wrong"),
+    "wrong-parent": partial(variant, "orphaned-hand"),
     "unbound-mesh": lambda rigproof: [glove_with_no_skin(Assembly(rigproof))],
     "far-lever": partial(variant, "cross-hand"),
     "dead-hand": partial(variant, "dead-hand"),
