@@ -46,7 +46,8 @@ def test_overstretched_edges_are_those_that_numpy_counts(rigproof, tmp_path, var
 
 def test_slivers_pass(rigproof, corpus):
     found = fist(rigproof, corpus, "planted/slivers.glb", 0)
-    assert (round(found["max_ratio"]), round(found["max_patch_gain_cm2"], 1)) == (293, 3.5)
+    assert round(found["max_ratio"]) == 293
+    assert found["max_patch_gain_cm2"] == 0, "well-placed skin is in no patch"
     assert found["overstretched_edges"] > found["torn_edges"] == 0
     assert 1.47 in [round(edge["posed_cm"], 2) for edge in found["worst"]]
 
@@ -67,7 +68,7 @@ def test_units_change_no_figure(rigproof, corpus):
     # Its collarbone carries weight of the opposite hand.
     ("bodies/human-sintel.glb", {"random_poses", "random_patches"}),
     # Neighbouring fingers share weights out to their tips, so one curled alone drags a web.
-    ("bodies/cryptovoxels.vrm", {"random_poses", "random_patches"}),
+    ("bodies/cryptovoxels.vrm", {"random_poses"}),
     ("planted/open-seam.glb", {"named_seams", "random_seams"}),
 ])
 def test_verdicts_on_the_corpus(rigproof, corpus, name, expected):

@@ -17,7 +17,7 @@ PLACES = {
     "glove-no-distal": "left .*(finger|hand)",
     "rigid-tip-wrong": "left ring finger",
     "dead-lod0": "right (hand|fingers)",
-    "quantised-seam": "right middle finger",
+    "quantised-seam": "right (index and )?middle finger",  # the sample's seam crosses a web
     "draco-seam": "right middle finger",
     "forearm-bad-bind": "left (forearm|elbow)",
     "finger-pivots-outside": "right middle finger",
