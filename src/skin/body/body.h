@@ -130,6 +130,17 @@ static inline const Influence *influence_heaviest(InfluenceList list)
     return heaviest;
 }
 
+/* How much of their weight two vertices have on the same nodes. */
+static inline double influences_shared(InfluenceList a, InfluenceList b)
+{
+    double shared = 0;
+    for (size_t i = 0; i < a.count; i++)
+        for (size_t k = 0; k < b.count; k++)
+            if (a.items[i].node == b.items[k].node)
+                shared += fmin(a.items[i].weight, b.items[k].weight);
+    return shared;
+}
+
 static inline double triangle_area_cm2(const Vec3 *vertices_cm, const Triangle *triangle)
 {
     Vec3 first_cm = vertices_cm[triangle->corners[0]];

@@ -104,6 +104,24 @@ static Zone zone_of(const Survey *survey, uint32_t point)
     return level >= LEVEL_WRIST ? ZONE_HAND : level > LEVEL_TRUNK ? ZONE_ARM : ZONE_ELSEWHERE;
 }
 
+/* At size 1, a jump is this much of the weight over an edge no longer than this. A coarse mesh takes
+ * such steps on purpose. */
+static const double jump_share = 0.3, jump_cm = 0.5;
+
+static bool is_noisy(const Survey *survey, uint32_t point)
+{
+    const Body *body = survey->character->body;
+    const SkinPoint *skin = &survey->graph.points[point];
+    IndexList around = weld_neighbours(&survey->graph.links, point);
+    size_t jumps = 0;
+    FOR_EACH (const uint32_t, next, around.items, around.count) {
+        const SkinPoint *other = &survey->graph.points[*next];
+        jumps += vec3_distance(skin->at_cm, other->at_cm) < jump_cm * survey->character->size &&
+                 influences_shared(body_influences(body, skin->vertex), body_influences(body, other->vertex)) < 1 - jump_share;
+    }
+    return 2 * jumps > around.count;
+}
+
 static void place_vertices(const Survey *survey, Placement *placements)
 {
     const Character *character = survey->character;
@@ -115,12 +133,14 @@ static void place_vertices(const Survey *survey, Placement *placements)
         const Site *site = &survey->sites[point];
         Harm bare =
             cover_cm2[leading_node(character, site->home->node)] < 0 ? site->bare_harm : (Harm){0};
+        Zone zone = zone_of(survey, point);
         placements[vertex] = (Placement){
             sqrtf(site->harm.cm2 + bare.cm2),
             sqrtf(site->harm.share2 + bare.share2),
             site->home->node,
             site->harm.cm2 + bare.cm2 > 0 ? site->blamed : NO_NODE,
-            zone_of(survey, point),
+            zone,
+            zone == ZONE_HAND && is_noisy(survey, point),
         };
     }
     free(cover_cm2);

@@ -17,6 +17,7 @@ typedef struct Placement {
     int home;      /* the node whose bone it lies on, or NO_NODE if that was not asked */
     int blamed;    /* the node of the weight that does most harm, or NO_NODE */
     Zone zone;
+    bool is_noisy; /* its weights jump to most of its neighbours, which a pose crumples */
 } Placement;
 
 static inline bool is_misplaced(const Placement *placement)
@@ -27,7 +28,7 @@ static inline bool is_misplaced(const Placement *placement)
 /* Skin that does so little harm may stretch far, as a web does, or travel far, as a sword does. */
 static inline bool is_well_placed(const Placement *placement)
 {
-    return placement->share < 0.3F;
+    return placement->share < 0.3F && !placement->is_noisy;
 }
 
 typedef struct Character Character;

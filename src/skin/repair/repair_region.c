@@ -86,12 +86,20 @@ static double slack_of(const Grower *grower, const HandGuide *hand)
     return slack_cm;
 }
 
-/* Where no guide reaches, as on an arm or a flank, it is enough that the weights do harm. */
+/* A guide speaks only of a hand's joints. On an arm or a flank, the weights' harm must tell. */
+static bool is_on_hand(const Grower *grower, size_t vertex)
+{
+    const Character *character = grower->surface->character;
+    int home = character->placements[vertex].home;
+    return home == NO_NODE || character->node_in_hand[home];
+}
+
 static bool is_mismatched(const Grower *grower, size_t vertex)
 {
     const HandGuide *hand = grower->guide->hand_of[grower->surface->weld.group_of[vertex]];
-    return hand ? grower->mismatch_cm[vertex] > grower->slack_cm[hand - grower->guide->hands]
-                : !is_well_placed(&grower->surface->character->placements[vertex]);
+    return (hand && grower->mismatch_cm[vertex] > grower->slack_cm[hand - grower->guide->hands]) ||
+           (!is_on_hand(grower, vertex) &&
+            !is_well_placed(&grower->surface->character->placements[vertex]));
 }
 
 static void blame(const Grower *grower, size_t vertex)
@@ -138,19 +146,16 @@ static double shared_weight(const Body *body, size_t vertex, const Blend *blend)
 
 static bool weighs_alike(const Body *body, size_t a, size_t b)
 {
-    Blend blend = {0};
-    blend_add_vertex(&blend, body, a, 1);
-    return shared_weight(body, b, &blend) > 0.999;
+    return influences_shared(body_influences(body, a), body_influences(body, b)) > 0.999;
 }
 
-/* With no guide: whether it has no weight at all on the bone that it lies on. */
+/* From its guide, or off a hand, by having no weight on the bone that it lies on. */
 static bool differs_at_all(const Grower *grower, uint32_t vertex)
 {
     const Character *character = grower->surface->character;
-    if (grower->guide->hand_of[grower->surface->weld.group_of[vertex]])
-        return grower->mismatch_cm[vertex] > least_slack_cm * character->size;
-    int home = character->placements[vertex].home;
-    return home != NO_NODE && !character_joint_moves(character, home, vertex);
+    return grower->mismatch_cm[vertex] > least_slack_cm * character->size ||
+           (!is_on_hand(grower, vertex) &&
+            !character_joint_moves(character, character->placements[vertex].home, vertex));
 }
 
 /* A patch bound to one wrong bone has less mismatch near that bone, yet it is still the patch. */
