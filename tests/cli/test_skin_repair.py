@@ -178,7 +178,7 @@ def test_weights_that_cannot_be_used(rigproof):
 
 
 @pytest.mark.parametrize("pattern, code", [("bodies/mannequin-meshopt.glb", 0),
-                                           ("khronos/RiggedFigure/**/*raco*/*.gltf", 3)])
+                                           ("khronos/RiggedFigure/**/*raco*/*.gltf", 0)])
 def test_compressed_files(rigproof, corpus, pattern, code):
     body = next(corpus.glob(pattern))
     if "cannot read Draco" in rigproof("skin", "info", body, code=None).stderr:

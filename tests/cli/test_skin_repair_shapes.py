@@ -1,6 +1,7 @@
 """`skin repair` on loose pieces, instances, primitives without weights and parked vertices."""
 import numpy as np
 import pytest
+from figure_judge import Figure, harm_cm
 from glb_edit import Glb
 from test_skin_repair import apart_cm, changed, fist_cm, mend, sample
 
@@ -113,6 +114,19 @@ def test_a_paddle_over_five_fingers_is_mended(rigproof, corpus):
     out, report = mend(rigproof, corpus / "bodies/cryptovoxels.vrm")
     assert "fused-fingers" in report["mended"]
     rigproof("run", out)
+
+
+@pytest.mark.parametrize("fault", ["flank-on-forearm", "elbow-on-other-arm", "sleeve-on-upper-arm",
+                                   "stiff-finger", "glove-no-distal"])
+def test_misplaced_skin_is_mended(rigproof, fault):
+    out, _ = mend(rigproof, sample(rigproof, fault))
+    assert harm_cm(Figure(out), Figure(sample(rigproof, "figure"))) < 2
+
+
+@pytest.mark.parametrize("fault", ["finger-pivots-outside", "orphaned-hand", "forearm-bad-bind"])
+def test_sound_weights_are_not_painted_to_fit_a_wrong_skeleton(rigproof, fault):
+    report = rigproof.json("skin", "repair", sample(rigproof, fault), "out.glb", code=1)
+    assert report["vertices"] == []
 
 
 @pytest.mark.parametrize("has_mirror, limit_cm", [(True, 0.01), (False, 2)])

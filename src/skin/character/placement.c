@@ -104,8 +104,8 @@ static Zone zone_of(const Survey *survey, uint32_t point)
     return level >= LEVEL_WRIST ? ZONE_HAND : level > LEVEL_TRUNK ? ZONE_ARM : ZONE_ELSEWHERE;
 }
 
-/* At size 1, a jump is this much of the weight over an edge no longer than this. A coarse mesh takes
- * such steps on purpose. */
+/* At size 1, a jump is this much of the weight over an edge no longer than this. A coarse mesh
+ * takes such steps on purpose. */
 static const double jump_share = 0.3, jump_cm = 0.5;
 
 static bool is_noisy(const Survey *survey, uint32_t point)
@@ -117,7 +117,8 @@ static bool is_noisy(const Survey *survey, uint32_t point)
     FOR_EACH (const uint32_t, next, around.items, around.count) {
         const SkinPoint *other = &survey->graph.points[*next];
         jumps += vec3_distance(skin->at_cm, other->at_cm) < jump_cm * survey->character->size &&
-                 influences_shared(body_influences(body, skin->vertex), body_influences(body, other->vertex)) < 1 - jump_share;
+                 influences_shared(body_influences(body, skin->vertex),
+                                   body_influences(body, other->vertex)) < 1 - jump_share;
     }
     return 2 * jumps > around.count;
 }

@@ -44,27 +44,42 @@ static void add_to_tube(const Survey *survey, uint32_t point, Level level, Tube 
         tube->digit_cm2[digit] += (float)skin->area_cm2;
 }
 
-/* `fingers` has, for each hand, a bit for each digit with a sheath of its own. */
+/* Sets of digits, as bits, for one hand. */
+typedef struct Digits {
+    unsigned separate;          /* with a sheath of their own */
+    uint8_t fused[DIGIT_COUNT]; /* that share one with this digit, beyond the knuckles */
+} Digits;
+
+/* Webs join any two fingers' sheaths at the knuckles, so those farther out speak for them. */
+static void note_digits(Site *site, Digit digit, Level level, bool is_own_level, const Tube *tube,
+                        Digits *digits)
+{
+    if (tube->digit_cm2[digit] > own_finger_share * tube->area_cm2 && site->sheaths >> level & 1)
+        digits->separate |= 1U << digit;
+    if (!is_own_level)
+        return;
+    site->sharers = level == LEVEL_KNUCKLE ? digits->fused[digit] : 0;
+    for (Digit other = DIGIT_INDEX; other < DIGIT_COUNT && level > LEVEL_KNUCKLE; other++)
+        site->sharers |= (unsigned)(tube->digit_cm2[other] > sharing_share * tube->area_cm2)
+                         << other;
+    digits->fused[digit] |= site->sharers;
+}
+
 static void judge_in_tube(const Survey *survey, uint32_t point, Level level, const Tube *tube,
-                          unsigned *fingers)
+                          Digits *hands)
 {
     const SkinPoint *skin = &survey->graph.points[point];
     Site *site = &survey->sites[point];
     double facing = copysign(1, tube->facing) * vec3_dot(skin->normal, outward(survey, point));
     site->unbound |= (unsigned)(tube->carried < bound_share * tube->area_cm2) << level;
-    Digit digit = survey->character->joints[site->home->joint].digit;
-    if (level >= LEVEL_MIDDLE && level == site_level(survey, site))
-        for (Digit other = DIGIT_INDEX; other < DIGIT_COUNT; other++)
-            site->sharers |= (unsigned)(tube->digit_cm2[other] > sharing_share * tube->area_cm2)
-                             << other;
-    if (!(vec3_length(tube->lean) < most_lean * tube->area_cm2) ||
-        facing < facing_cosine * skin->area_cm2)
-        return;
     /* What grows from a forearm's or a palm's skin is the hand's, though its bones may miss it. */
-    site->sheaths |= (level >= LEVEL_ELBOW ? UINT8_MAX : 1U) << level;
-    if (level >= LEVEL_KNUCKLE && digit > DIGIT_THUMB &&
-        tube->digit_cm2[digit] > own_finger_share * tube->area_cm2)
-        fingers[survey->hand_of_joint[site->home->joint]] |= 1U << digit;
+    if (vec3_length(tube->lean) < most_lean * tube->area_cm2 &&
+        !(facing < facing_cosine * skin->area_cm2))
+        site->sheaths |= (level >= LEVEL_ELBOW ? UINT8_MAX : 1U) << level;
+    Digit digit = survey->character->joints[site->home->joint].digit;
+    if (level >= LEVEL_KNUCKLE && digit > DIGIT_THUMB)
+        note_digits(site, digit, level, level == site_level(survey, site), tube,
+                    &hands[survey->hand_of_joint[site->home->joint]]);
 }
 
 static void join_at_level(const Survey *survey, Level level, uint32_t *sets)
@@ -86,7 +101,7 @@ static void find_sheaths(const Survey *survey)
 {
     size_t count = survey->graph.count, hand_count = survey->character->hands.count;
     uint32_t *sets = sets_new(count);
-    unsigned *fingers = NEW(unsigned, hand_count);
+    Digits *hands = NEW(Digits, hand_count);
     for (Level level = LEVEL_DISTAL; level >= LEVEL_SHOULDER; level--) {
         join_at_level(survey, level, sets);
         Tube *tubes = NEW(Tube, count);
@@ -95,12 +110,12 @@ static void find_sheaths(const Survey *survey)
                 add_to_tube(survey, point, level, &tubes[sets_find(sets, point)]);
         for (uint32_t point = 0; point < count; point++)
             if (site_level(survey, &survey->sites[point]) >= level)
-                judge_in_tube(survey, point, level, &tubes[sets_find(sets, point)], fingers);
+                judge_in_tube(survey, point, level, &tubes[sets_find(sets, point)], hands);
         free(tubes);
     }
     for (size_t hand = 0; hand < hand_count; hand++)
-        survey->has_fingers[hand] |= __builtin_popcount(fingers[hand]) >= 2;
-    free(fingers);
+        survey->has_fingers[hand] |= __builtin_popcount(hands[hand].separate) >= 2;
+    free(hands);
     free(sets);
 }
 

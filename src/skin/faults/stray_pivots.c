@@ -82,6 +82,12 @@ static int *list_doubts(const Character *character, double most_gap_cm, bool *is
         is_doubted[joint] = is_judged(&character->joints[joint]);
         first[joint] = NO_JOINT;
     }
+    /* The outer fingers' bones may well miss a mitten. */
+    for (size_t i = 0; i < character->hands.count; i++) {
+        const Hand *hand = &character->hands.items[i];
+        for (int joint = 1; joint < hand->joint_count && !character->has_fingers[i]; joint++)
+            is_doubted[hand->joints - character->joints + joint] = false;
+    }
     for (uint32_t vertex = 0; vertex < character->body->vertex_count; vertex++) {
         int joint = owner_of(character, vertex);
         if (joint != NO_JOINT &&

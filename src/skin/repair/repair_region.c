@@ -181,6 +181,33 @@ static void spread_over_alike(const Grower *grower)
     free(queue);
 }
 
+/* A loose piece that is bound alike throughout, such as a sleeve, is misbound whole or not at all.
+ */
+static void blame_rigid_pieces(const Grower *grower)
+{
+    const Surface *surface = grower->surface;
+    bool *open = NEW(bool, surface->count);
+    uint32_t *piece = NEW(uint32_t, surface->count);
+    for (size_t point = 0; point < surface->count; point++)
+        open[point] = true;
+    for (uint32_t vertex = 0; vertex < surface->character->body->vertex_count; vertex++) {
+        uint32_t point = surface->weld.group_of[vertex];
+        if (!grower->region[vertex] || !open[point] || is_on_hand(grower, vertex))
+            continue;
+        size_t count = surface_take_piece(surface, point, open, piece), alike = 0;
+        while (alike < count && weighs_alike(surface->character->body, vertex,
+                                             weld_members(&surface->weld, piece[alike]).items[0]))
+            alike++;
+        for (size_t i = 0; i < count && alike == count; i++) {
+            IndexList members = weld_members(&surface->weld, piece[i]);
+            FOR_EACH (const uint32_t, v, members.items, members.count)
+                blame(grower, *v);
+        }
+    }
+    free(open);
+    free(piece);
+}
+
 static bool has_finger(const Body *body, const HandGuide *hand, size_t vertex)
 {
     InfluenceList list = body_influences(body, vertex);
@@ -320,6 +347,7 @@ uint16_t *repair_grow_region(const Surface *surface, const Guide *guide, const u
     do
         spread_over_alike(&grower);
     while (hop_to_pieces(&grower));
+    blame_rigid_pieces(&grower);
     for (size_t vertex = 0; vertex < vertex_count; vertex++)
         if (faults[vertex] & BLAME_BIT(BLAME_ADRIFT) ||
             (faults[vertex] & BLAME_BIT(BLAME_DEAD) && !matches_mirror(&grower, vertex) &&
