@@ -5,9 +5,6 @@
 #include "base/memory.h"
 #include "skin/character/arm_name.h"
 
-/* A metacarpal, four phalanges and two end bones; and with helpers, the bones of one finger. */
-enum { FINGER_MAX_DEPTH = 7, FINGER_MAX_BONES = 24 };
-
 static int last_of(const FingerChain *chain)
 {
     return chain->nodes[chain->count - 1];
@@ -39,7 +36,8 @@ const FingerChain *fan_finger(const Fan *fan, Digit digit)
 /* Goes on through unlabelled bones, until the chain has `most`. */
 static void extend_chain(const HandSurvey *survey, FingerChain *chain, int most)
 {
-    for (int node = survey->bones[last_of(chain)].onward; node != NO_NODE && chain->count < most;
+    for (int node = survey->bones[last_of(chain)].onward;
+         node != NO_NODE && chain->count < most && chain->count < FINGER_MAX_JOINTS;
          node = survey->bones[node].onward) {
         const BoneName *name = survey_name(survey, node);
         if (survey_name(survey, last_of(chain))->segment == SEGMENT_TIP ||
@@ -70,11 +68,17 @@ static bool is_unnamed_link(const HandSurvey *survey, int node)
            survey_bone_above(survey, bone->onward, 1) == node;
 }
 
+/* Those that move skin of their own. */
 static int phalanges_of(const HandSurvey *survey, const FingerChain *chain)
 {
-    const BoneName *first = survey_name(survey, chain->nodes[0]);
-    return chain->count - (first->segment == SEGMENT_METACARPAL && chain->digit != DIGIT_THUMB) -
-           (survey_name(survey, last_of(chain))->segment == SEGMENT_TIP);
+    int count = 0;
+    FOR_EACH (const int, node, chain->nodes, chain->count) {
+        Segment segment = survey_name(survey, *node)->segment;
+        count += segment != SEGMENT_TIP &&
+                 (segment != SEGMENT_METACARPAL || chain->digit == DIGIT_THUMB) &&
+                 (survey->bones[*node].vertex_count > 0 || survey->bones[*node].weighted_count > 1);
+    }
+    return count;
 }
 
 static void insert_bone(FingerChain *chain, int place, int node)
@@ -93,7 +97,9 @@ FingerChain finger_chain_labelled(const HandSurvey *survey, int wrist, int node)
         chain.nodes[chain.count++] = node;
     if (bones[last_of(&chain)].weighted_count > bones[last_of(&chain)].is_weighted)
         extend_chain(survey, &chain, chain.count + PHALANGES - phalanges_of(survey, &chain));
-    for (int i = chain.count - 1; i >= 0 && phalanges_of(survey, &chain) < PHALANGES; i--) {
+    for (int i = chain.count - 1;
+         i >= 0 && chain.count < FINGER_MAX_JOINTS && phalanges_of(survey, &chain) < PHALANGES;
+         i--) {
         int above = bones[chain.nodes[i]].above;
         if (above == (i > 0 ? chain.nodes[i - 1] : wrist) || above == NO_NODE ||
             !is_unnamed_link(survey, above) ||
@@ -111,15 +117,22 @@ static bool starts_other_hand(const HandSurvey *survey, int wrist, int node)
            survey->labels[node].source >= survey->labels[wrist].source;
 }
 
-/* Of two alike, the farther has come from another hand. */
+/* One that lies many times further away has come from another hand. */
 static bool is_better_finger(const HandSurvey *survey, const Fan *fan, int node, int other)
 {
+    static const double far_ratio = 3;
     if (other == NO_NODE)
         return true;
-    int lead = survey->bones[node].finger_score - survey->bones[other].finger_score;
-    Vec3 wrist_cm = survey_at(survey, fan->wrist);
-    return lead > 0 || (lead == 0 && 2 * vec3_distance(wrist_cm, survey_at(survey, node)) <
-                                         vec3_distance(wrist_cm, survey_at(survey, other)));
+    const Affine *world = survey->body->rest_world;
+    double ratio = vec3_distance(world[fan->wrist].origin, world[node].origin) /
+                   vec3_distance(world[fan->wrist].origin, world[other].origin);
+    bool are_rivals = survey->bones[node].is_weighted && survey->bones[other].is_weighted &&
+                      survey_name(survey, node)->place == survey_name(survey, other)->place &&
+                      survey->bones[node].finger_next != NO_NODE &&
+                      !survey_is_under(survey, node, other);
+    if (are_rivals && (ratio > far_ratio || ratio < 1 / far_ratio))
+        return ratio < 1;
+    return survey->bones[node].finger_score > survey->bones[other].finger_score;
 }
 
 static void gather_labelled(const HandSurvey *survey, Fan *fan)
@@ -311,10 +324,10 @@ static bool is_finger(const HandSurvey *survey, const Fan *fan, const FingerChai
     const BoneName *name = survey_name(survey, chain->nodes[0]);
     if (lies_on_a_finger(survey, fan, chain->nodes[chain->count / 2]))
         return false;
-    if (name->says_finger)
-        return true;
     if (!fan_fits(survey, fan, chain))
         return false;
+    if (name->says_finger)
+        return true;
     if (weighted_bones(survey, chain) == 0)
         return chain->count > 2 ||
                (chain->count == 2 && survey->body->nodes[last_of(chain)].is_joint &&
@@ -406,7 +419,7 @@ bool fan_adopt_shaped(const HandSurvey *survey, Fan *fan, int node)
 {
     FingerChain chain = chain_from(survey, node);
     if (fan->count == 0 || fan->count >= DIGIT_COUNT || chain.count < 2 ||
-        survey->bones[node].count > FINGER_MAX_BONES || !is_finger(survey, fan, &chain, 0))
+        !is_finger(survey, fan, &chain, 0))
         return false;
     fan->chains[fan->count++] = chain;
     fan_tell_digits(survey, fan);

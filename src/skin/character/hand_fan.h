@@ -12,7 +12,8 @@ typedef struct FingerChain {
     bool is_named; /* a map or its name says which finger it is */
 } FingerChain;
 
-enum { FAN_MAX_CHAINS = 12 };
+/* A metacarpal, four phalanges and two end bones; and with helpers, the bones of one finger. */
+enum { FINGER_MAX_DEPTH = 7, FINGER_MAX_BONES = 24, FAN_MAX_CHAINS = 12 };
 
 typedef struct Fan {
     int wrist;

@@ -4,7 +4,7 @@
 #include "skin/character/hand_wrists.h"
 
 typedef struct Adoption {
-    const HandSurvey *survey;
+    HandSurvey *survey;
     Fan *fans;
     size_t count;
     Fan **fan_of; /* for each node: the hand of which it is the wrist or a finger's bone */
@@ -21,31 +21,37 @@ static void mark_fan(const Adoption *adoption, Fan *fan)
     }
 }
 
-/* Of the node's figure. */
+/* Of the node's figure, at rest. */
 static Fan *nearest_fan(const Adoption *adoption, int node)
 {
     const HandSurvey *survey = adoption->survey;
+    const Affine *world = survey->body->rest_world;
     Fan *nearest = NULL;
     double least_cm = INFINITY;
     FOR_EACH (Fan, fan, adoption->fans, adoption->count) {
-        double cm = vec3_distance(fan->wrist_cm, survey_at(survey, node));
-        if (cm < least_cm && survey->bones[fan->wrist].weighted_count > 0 &&
-            survey->bones[fan->wrist].figure == survey->bones[node].figure)
+        const SurveyBone *wrist = &survey->bones[fan->wrist];
+        double cm = vec3_distance(world[fan->wrist].origin, world[node].origin);
+        if (cm < least_cm && wrist->weighted_count > 0 &&
+            wrist->figure == survey->bones[node].figure)
             least_cm = cm, nearest = fan;
     }
     return nearest;
 }
 
-/* A hand to which some of the bone's skin is also bound, or NULL. */
-static Fan *fan_sharing_skin(const Adoption *adoption, int node)
+/* A hand to which some of the skin of the bone, or of those below it, is also bound; or NULL. */
+static Fan *fan_sharing_skin(const Adoption *adoption, int top)
 {
+    static const double least_weight = 0.05;
     const HandSurvey *survey = adoption->survey;
-    const SurveyBone *bone = &survey->bones[node];
-    FOR_EACH (const uint32_t, vertex, survey->vertices + bone->first_vertex, bone->vertex_count) {
-        InfluenceList list = body_influences(survey->body, *vertex);
-        FOR_EACH (const Influence, influence, list.items, list.count)
-            if (adoption->fan_of[influence->node] && influence->weight > 0.1)
-                return adoption->fan_of[influence->node];
+    const SurveyBone *bones = survey->bones;
+    FOR_EACH (const int, node, survey->bones_in_order + bones[top].place, bones[top].count) {
+        FOR_EACH (const uint32_t, vertex, survey->vertices + bones[*node].first_vertex,
+                  bones[*node].vertex_count) {
+            InfluenceList list = body_influences(survey->body, *vertex);
+            FOR_EACH (const Influence, influence, list.items, list.count)
+                if (adoption->fan_of[influence->node] && influence->weight > least_weight)
+                    return adoption->fan_of[influence->node];
+        }
     }
     return NULL;
 }
@@ -55,60 +61,78 @@ static bool continues(const HandSurvey *survey, const Fan *fan, const FingerChai
                       const FingerChain *rest)
 {
     int last = start->nodes[start->count - 1];
-    double last_cm = vec3_distance(fan->wrist_cm, survey_at(survey, last));
-    Vec3 next_cm = survey_at(survey, rest->nodes[0]);
-    return start->is_named && start->count + rest->count <= FINGER_MAX_JOINTS &&
+    Vec3 last_cm = survey_at(survey, last), next_cm = survey_at(survey, rest->nodes[0]);
+    return start->count + rest->count <= FINGER_MAX_JOINTS &&
+           survey->bones[last].weighted_count == survey->bones[last].is_weighted &&
            !survey_is_under(survey, rest->nodes[0], start->nodes[0]) &&
-           survey->bones[last].first_child == NO_NODE && start->count < 4 &&
-           vec3_distance(fan->wrist_cm, next_cm) > last_cm &&
-           vec3_distance(survey_at(survey, last), next_cm) < 2 * last_cm;
+           vec3_distance(last_cm, next_cm) > 0 && fan_fits(survey, fan, rest);
 }
 
 /* A tail, a spine or a skirt may have a "middle" too. */
 static bool lies_in_hand(const HandSurvey *survey, const Fan *fan, const FingerChain *chain)
 {
-    /* Of the finger's length, which is about that of the palm. */
-    static const double farthest_lengths = 3;
     Vec3 palm_cm = vec3_sub(survey_at(survey, chain->nodes[0]), fan->wrist_cm);
     Vec3 forearm_cm = fan_forearm_cm(survey, fan);
-    bool is_ahead = vec3_length(palm_cm) < vec3_length(forearm_cm) &&
-                    vec3_angle_rad(palm_cm, forearm_cm) < radians(60);
-    return fan->count == 0 ? is_ahead && chain->count > 1
-                           : fan_fits(survey, fan, chain) &&
-                                 vec3_length(palm_cm) <
-                                     farthest_lengths * finger_chain_length_cm(survey, chain);
+    if (fan->count > 0)
+        return fan_fits(survey, fan, chain);
+    return vec3_length(palm_cm) < vec3_length(forearm_cm) &&
+           vec3_angle_rad(palm_cm, forearm_cm) < radians(60);
 }
 
-static void adopt_labelled(const Adoption *adoption, int node)
+static bool adopt_labelled(const HandSurvey *survey, Fan *fan, int node)
 {
-    const HandSurvey *survey = adoption->survey;
-    Fan *fan = nearest_fan(adoption, node);
-    if (!fan || survey_is_under(survey, fan->wrist, node))
-        return;
     FingerChain chain = finger_chain_labelled(survey, survey->bones[node].above, node);
     const FingerChain *taken = fan_finger(fan, chain.digit);
-    if (taken && continues(survey, fan, taken, &chain)) {
+    if (taken && taken->is_named) {
         FingerChain *start = &fan->chains[taken - fan->chains];
+        if (!continues(survey, fan, start, &chain))
+            return false;
         FOR_EACH (const int, bone, chain.nodes, chain.count)
             start->nodes[start->count++] = *bone;
-    } else if (!(taken && taken->is_named) && fan->count < FAN_MAX_CHAINS &&
-               lies_in_hand(survey, fan, &chain)) {
-        fan->chains[fan->count++] = chain;
-        fan_tell_digits(survey, fan);
+        return true;
     }
-    mark_fan(adoption, fan);
+    if (fan->count == FAN_MAX_CHAINS || chain.count < 2 || !lies_in_hand(survey, fan, &chain))
+        return false;
+    fan->chains[fan->count++] = chain;
+    fan_tell_digits(survey, fan);
+    return true;
 }
 
-static void adopt_shaped(const Adoption *adoption, int node)
+/* Moves the bone, those below it and their skin, in the survey's bind pose. */
+static void move_bones(HandSurvey *survey, int top, Affine by)
 {
-    const HandSurvey *survey = adoption->survey;
-    Fan *fan = fan_sharing_skin(adoption, node);
-    if (fan && !survey_is_under(survey, node, fan->wrist) &&
-        !survey_is_under(survey, fan->wrist, node) && fan_adopt_shaped(survey, fan, node))
-        mark_fan(adoption, fan);
+    const SurveyBone *bones = survey->bones;
+    if (survey->pose.vertices_cm == survey->body->rest_cm)
+        return;
+    FOR_EACH (const int, node, survey->bones_in_order + bones[top].place, bones[top].count) {
+        survey->pose.world[*node] = affine_mul(&by, &survey->pose.world[*node]);
+        FOR_EACH (const uint32_t, vertex, survey->vertices + bones[*node].first_vertex,
+                  bones[*node].vertex_count)
+            survey->pose.vertices_cm[*vertex] =
+                affine_point(&by, survey->pose.vertices_cm[*vertex]);
+    }
 }
 
-void hand_orphans_adopt(const HandSurvey *survey, Fan *fans, size_t count)
+/* An orphan stays behind when a saved pose is undone, so it is first brought along. */
+static void offer(const Adoption *adoption, Fan *fan, int node)
+{
+    HandSurvey *survey = adoption->survey;
+    if (!fan || survey_is_under(survey, fan->wrist, node))
+        return;
+    bool is_labelled = survey_name(survey, node)->digit != DIGIT_NONE;
+    if (!is_labelled && survey_is_under(survey, node, fan->wrist))
+        return;
+    Affine own = bind_pose_carry(&survey->pose, survey->body, node), back = affine_inverse(&own);
+    Affine wrists = bind_pose_carry(&survey->pose, survey->body, fan->wrist);
+    Affine along = affine_mul(&wrists, &back);
+    move_bones(survey, node, along);
+    if (is_labelled ? adopt_labelled(survey, fan, node) : fan_adopt_shaped(survey, fan, node))
+        mark_fan(adoption, fan);
+    else
+        move_bones(survey, node, affine_inverse(&along));
+}
+
+void hand_orphans_adopt(HandSurvey *survey, Fan *fans, size_t count)
 {
     enum { MOST_LABELLED = 256 }; /* each is held against every hand */
     Adoption adoption = {survey, fans, count, NEW(Fan *, survey->skeleton->count)};
@@ -117,13 +141,15 @@ void hand_orphans_adopt(const HandSurvey *survey, Fan *fans, size_t count)
     int labelled = 0;
     FOR_EACH (const int, node, survey->bones_in_order, survey->bone_count) {
         const HandLabel *label = &survey->labels[*node];
-        if (adoption.fan_of[*node] || !survey->bones[*node].is_weighted ||
-            label->source == LABEL_MAP || label->name.is_foreign || label->name.is_helper)
+        const SurveyBone *bone = &survey->bones[*node];
+        if (adoption.fan_of[*node] || bone->weighted_count == 0 || bone->count > FINGER_MAX_BONES ||
+            bone->depth > FINGER_MAX_DEPTH || label->source == LABEL_MAP ||
+            label->name.is_foreign || label->name.is_helper)
             continue;
-        if (label->name.digit == DIGIT_NONE)
-            adopt_shaped(&adoption, *node);
+        if (label->name.digit == DIGIT_NONE && !label->name.says_finger)
+            offer(&adoption, fan_sharing_skin(&adoption, *node), *node);
         else if (labelled++ < MOST_LABELLED)
-            adopt_labelled(&adoption, *node);
+            offer(&adoption, nearest_fan(&adoption, *node), *node);
     }
     free((void *)adoption.fan_of);
 }

@@ -242,7 +242,7 @@ static void take_ends_of_arms(Search *search)
     free(ends);
 }
 
-Fan *hand_wrists_find(const HandSurvey *survey, size_t *count)
+Fan *hand_wrists_find(HandSurvey *survey, size_t *count)
 {
     Search search = {survey, .holds_hand = NEW(bool, survey->skeleton->count),
                      .is_in_hand = NEW(bool, survey->skeleton->count),
