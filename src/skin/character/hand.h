@@ -47,6 +47,12 @@ bool hands_find(const Body *body, const cJSON *map, Skeleton *skeleton, HandList
 void hands_free(HandList *hands);
 bool hands_have_side(const HandList *hands, HandSide side);
 
+/* The joint before this one in its finger, or the wrist. */
+static inline int hand_joint_before(const Hand *hand, int joint)
+{
+    return joint > hand->fingers[hand->joints[joint].digit].first ? joint - 1 : 0;
+}
+
 /* Which side's shape it has. A mirror changes that, and not its name. */
 static inline HandSide hand_shaped_side(const Hand *hand)
 {

@@ -5,23 +5,17 @@
 #include "skin/body/weld.h"
 #include "skin/character/hand_measure.h"
 
-/* The joint before this one in its finger, or the wrist. */
-static int joint_before(const Hand *hand, int joint)
-{
-    return joint > hand->fingers[hand->joints[joint].digit].first ? joint - 1 : 0;
-}
-
 /* Exporters add end bones of any length, and one stray tip would loosen every limit. */
 static bool is_true_tip(const Hand *hand, int joint)
 {
     static const double longest_ratio = 3;
-    int before = joint_before(hand, joint);
+    int before = hand_joint_before(hand, joint);
     if (hand->joints[joint].role != ROLE_TIP || before == 0)
         return hand->joints[joint].role == ROLE_TIP;
     Vec3 start = hand->joints[before].origin_cm;
     return !(vec3_distance(start, hand->joints[joint].origin_cm) >
              longest_ratio *
-                 vec3_distance(start, hand->joints[joint_before(hand, before)].origin_cm));
+                 vec3_distance(start, hand->joints[hand_joint_before(hand, before)].origin_cm));
 }
 
 static Vec3 find_tip_cm(const Hand *hand, const HandFinger *finger)
@@ -30,8 +24,8 @@ static Vec3 find_tip_cm(const Hand *hand, const HandFinger *finger)
     if (is_true_tip(hand, last))
         return hand->joints[last].origin_cm;
     last -= hand->joints[last].role == ROLE_TIP;
-    return vec3_lerp(hand->joints[joint_before(hand, last)].origin_cm, hand->joints[last].origin_cm,
-                     2);
+    return vec3_lerp(hand->joints[hand_joint_before(hand, last)].origin_cm,
+                     hand->joints[last].origin_cm, 2);
 }
 
 /* To its farthest point, or along its bones if it is curled. */

@@ -1,5 +1,5 @@
 /* A finger with the wrong parent is still part of its hand, so it is turned with it, and the fault
- * is named. Its label says which finger it is, or else its skin says which hand it grows from. */
+ * is named. Its name says that it is a finger, or else the other hand has one more. */
 #include "base/memory.h"
 #include "skin/character/hand_wrists.h"
 
@@ -7,17 +7,20 @@ typedef struct Adoption {
     HandSurvey *survey;
     Fan *fans;
     size_t count;
-    Fan **fan_of; /* for each node: the hand of which it is the wrist or a finger's bone */
+    bool *is_taken;    /* for each node */
+    int *most_fingers; /* on a hand of each figure */
 } Adoption;
 
-static void mark_fan(const Adoption *adoption, Fan *fan)
+static void mark_fan(const Adoption *adoption, const Fan *fan)
 {
-    adoption->fan_of[fan->wrist] = fan;
+    int *most = &adoption->most_fingers[adoption->survey->bones[fan->wrist].figure];
+    *most = fan->count > *most ? fan->count : *most;
+    adoption->is_taken[fan->wrist] = true;
     FOR_EACH (const FingerChain, chain, fan->chains, fan->count) {
         if (chain->palm != NO_NODE)
-            adoption->fan_of[chain->palm] = fan;
+            adoption->is_taken[chain->palm] = true;
         FOR_EACH (const int, node, chain->nodes, chain->count)
-            adoption->fan_of[*node] = fan;
+            adoption->is_taken[*node] = true;
     }
 }
 
@@ -36,24 +39,6 @@ static Fan *nearest_fan(const Adoption *adoption, int node)
             least_cm = cm, nearest = fan;
     }
     return nearest;
-}
-
-/* A hand to which some of the skin of the bone, or of those below it, is also bound; or NULL. */
-static Fan *fan_sharing_skin(const Adoption *adoption, int top)
-{
-    static const double least_weight = 0.05;
-    const HandSurvey *survey = adoption->survey;
-    const SurveyBone *bones = survey->bones;
-    FOR_EACH (const int, node, survey->bones_in_order + bones[top].place, bones[top].count) {
-        FOR_EACH (const uint32_t, vertex, survey->vertices + bones[*node].first_vertex,
-                  bones[*node].vertex_count) {
-            InfluenceList list = body_influences(survey->body, *vertex);
-            FOR_EACH (const Influence, influence, list.items, list.count)
-                if (adoption->fan_of[influence->node] && influence->weight > least_weight)
-                    return adoption->fan_of[influence->node];
-        }
-    }
-    return NULL;
 }
 
 /* Whether the rest of a finger goes on from where the hand's part of it ends. */
@@ -113,15 +98,39 @@ static void move_bones(HandSurvey *survey, int top, Affine by)
     }
 }
 
-/* An orphan stays behind when a saved pose is undone, so it is first brought along. */
-static void offer(const Adoption *adoption, Fan *fan, int node)
+/* Whether the bone is much further from its parent than from that other. */
+static bool is_stranded(const HandSurvey *survey, int node, int other)
+{
+    const Affine *world = survey->body->rest_world;
+    int above = survey->bones[node].above;
+    return above == NO_NODE || vec3_distance(world[node].origin, world[above].origin) >
+                                   2 * vec3_distance(world[node].origin, world[other].origin);
+}
+
+static bool may_be_orphan(const HandSurvey *survey, int node)
+{
+    const HandLabel *label = &survey->labels[node];
+    const SurveyBone *bone = &survey->bones[node];
+    if (bone->weighted_count == 0 || bone->count > FINGER_MAX_BONES || label->source == LABEL_MAP ||
+        label->name.is_foreign || label->name.is_helper)
+        return false;
+    return label->name.digit != DIGIT_NONE ||
+           (bone->onward != NO_NODE && is_stranded(survey, node, bone->onward));
+}
+
+static void offer(const Adoption *adoption, int node)
 {
     HandSurvey *survey = adoption->survey;
+    Fan *fan = nearest_fan(adoption, node);
     if (!fan || survey_is_under(survey, fan->wrist, node))
         return;
-    bool is_labelled = survey_name(survey, node)->digit != DIGIT_NONE;
-    if (!is_labelled && survey_is_under(survey, node, fan->wrist))
+    const BoneName *name = survey_name(survey, node);
+    bool is_labelled = name->digit != DIGIT_NONE;
+    bool is_missed =
+        name->says_finger || fan->count < adoption->most_fingers[survey->bones[node].figure];
+    if (!is_labelled && !(is_missed && is_stranded(survey, node, fan->wrist)))
         return;
+    /* An orphan stays behind when a saved pose is undone, so it is first brought along. */
     Affine own = bind_pose_carry(&survey->pose, survey->body, node), back = affine_inverse(&own);
     Affine wrists = bind_pose_carry(&survey->pose, survey->body, fan->wrist);
     Affine along = affine_mul(&wrists, &back);
@@ -134,22 +143,15 @@ static void offer(const Adoption *adoption, Fan *fan, int node)
 
 void hand_orphans_adopt(HandSurvey *survey, Fan *fans, size_t count)
 {
-    enum { MOST_LABELLED = 256 }; /* each is held against every hand */
-    Adoption adoption = {survey, fans, count, NEW(Fan *, survey->skeleton->count)};
-    FOR_EACH (Fan, fan, fans, count)
+    enum { MOST_OFFERS = 1024 }; /* each is held against every hand */
+    Adoption adoption = {survey, fans, count, NEW(bool, survey->skeleton->count),
+                         NEW(int, survey->figure_count)};
+    FOR_EACH (const Fan, fan, fans, count)
         mark_fan(&adoption, fan);
-    int labelled = 0;
-    FOR_EACH (const int, node, survey->bones_in_order, survey->bone_count) {
-        const HandLabel *label = &survey->labels[*node];
-        const SurveyBone *bone = &survey->bones[*node];
-        if (adoption.fan_of[*node] || bone->weighted_count == 0 || bone->count > FINGER_MAX_BONES ||
-            bone->depth > FINGER_MAX_DEPTH || label->source == LABEL_MAP ||
-            label->name.is_foreign || label->name.is_helper)
-            continue;
-        if (label->name.digit == DIGIT_NONE && !label->name.says_finger)
-            offer(&adoption, fan_sharing_skin(&adoption, *node), *node);
-        else if (labelled++ < MOST_LABELLED)
-            offer(&adoption, nearest_fan(&adoption, *node), *node);
-    }
-    free((void *)adoption.fan_of);
+    int offers = 0;
+    FOR_EACH (const int, node, survey->bones_in_order, survey->bone_count)
+        if (!adoption.is_taken[*node] && may_be_orphan(survey, *node) && offers++ < MOST_OFFERS)
+            offer(&adoption, *node);
+    free(adoption.is_taken);
+    free(adoption.most_fingers);
 }

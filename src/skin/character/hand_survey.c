@@ -68,13 +68,15 @@ static void mark_skinned(HandSurvey *survey)
     }
 }
 
+/* Where the body is skinned, a rigid part is a prop, unless it is on a finger. */
 static int owner_of(const HandSurvey *survey, size_t vertex)
 {
     InfluenceList list = body_influences(survey->body, vertex);
     int node = list.count > 0 ? bone_of(survey, influence_heaviest(list)->node) : NO_NODE;
-    bool is_worn =
-        node != NO_NODE && survey->bones[node].is_skinned && body_is_rigid(survey->body, vertex);
-    return is_worn ? NO_NODE : node;
+    if (node == NO_NODE || !survey->bones[node].is_skinned || !body_is_rigid(survey->body, vertex))
+        return node;
+    const BoneName *name = survey_name(survey, node);
+    return name->digit != DIGIT_NONE || name->says_finger ? node : NO_NODE;
 }
 
 static void share_out_skin(HandSurvey *survey)

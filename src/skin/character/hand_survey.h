@@ -17,7 +17,7 @@ typedef struct SurveyBone {
     int top; /* the bone at the root of its tree */
     size_t figure;
     bool is_weighted;
-    bool is_skinned; /* it or a bone above it has weights; a rigid part there is only worn */
+    bool is_skinned; /* it or a bone above it has weights, and not just rigid parts */
     /* Of it and the bones below it: */
     int count, weighted_count;
     int depth;        /* bones on the longest way down */

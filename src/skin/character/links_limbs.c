@@ -289,11 +289,27 @@ static BoneLink link_of(Search *search, int node)
     return (BoneLink){loose.top, limb == loose.parent ? NO_NODE : limb};
 }
 
+/* A finger that its hand has adopted needs no search. Marks those fingers, as a new array. */
+static bool *link_orphans(const Skeleton *skeleton, const HandList *hands, BoneLinks *links)
+{
+    bool *is_linked = NEW(bool, skeleton->count);
+    FOR_EACH (const Hand, hand, hands->items, hands->count) {
+        for (int i = 1; i < hand->joint_count; i++) {
+            BoneLink link = {hand->joints[i].node, hand->joints[hand_joint_before(hand, i)].node};
+            is_linked[link.node] = !skeleton_is_under(skeleton, link.node, link.limb);
+            if (is_linked[link.node])
+                *APPEND(links->items, links->count) = link;
+        }
+    }
+    skeleton_mark_below(skeleton, is_linked);
+    return is_linked;
+}
+
 static BoneLinks find_links(const BoneSkins *skins, const Skeleton *skeleton, const HandList *hands)
 {
     Search search = search_of(skins, skeleton, hands);
     BoneLinks links = {0};
-    bool *is_linked = NEW(bool, skeleton->count);
+    bool *is_linked = link_orphans(skeleton, hands, &links);
     FOR_EACH (const int, node, skeleton->order, skeleton->count) {
         BoneLink link = link_of(&search, *node);
         if (link.limb != NO_NODE && !is_linked[link.node])
