@@ -68,8 +68,8 @@ class Rig(Glb):
                                        "componentType": 5126, "count": len(data), "type": kind})
         return len(self.json["accessors"]) - 1
 
-    def add_helper(self, name, parent, limb, end, along=0.5, share=1.0):
-        """A bone partway from `limb` to `end`, which takes that share of the limb's weight beyond."""
+    def add_helper(self, name, parent, limb, end, along=0.5):
+        """A bone partway from `limb` to `end`, which takes the limb's weight from there on."""
         world, end_m = self.world(self.index(limb)), self.world(self.index(end))[:3, 3]
         span = end_m - world[:3, 3]
         reach = (self["POSITION"] - world[:3, 3]) @ span / (span @ span)
@@ -82,10 +82,10 @@ class Rig(Glb):
             [*self.read(skin["inverseBindMatrices"]), np.linalg.inv(world).T.ravel()], "MAT4")
         joints, weights = self["JOINTS_0"], self["WEIGHTS_0"]
         for vertex, slot in np.argwhere((joints == self.names().index(limb)) & (weights > 0)):
-            moved = weights[vertex, slot] * share * np.clip(4 * (reach[vertex] - along) + 0.5, 0, 1)
-            spare = slot if moved == weights[vertex, slot] else weights[vertex].argmin()
-            if moved > 0 and (spare == slot or weights[vertex, spare] == 0):
+            moved = weights[vertex, slot] * np.clip(4 * (reach[vertex] - along) + 0.5, 0, 1)
+            if moved > 0 and (moved == weights[vertex, slot] or weights[vertex].min() == 0):
                 weights[vertex, slot] -= moved
+                spare = weights[vertex].argmin()
                 joints[vertex, spare], weights[vertex, spare] = len(skin["joints"]) - 1, moved
         joints[weights == 0] = 0
         self["JOINTS_0"], self["WEIGHTS_0"] = joints, weights
@@ -118,5 +118,5 @@ class Rig(Glb):
         index, half = self.index(name), np.radians(degrees) / 2
         world = self.world(index)
         world[:3, :3] = rotation([*np.sin(half) * np.array(axis), np.cos(half)]) @ world[:3, :3]
-        self.place(index, self.parent(index), world)
+        self.json["nodes"][index].update(parts(np.linalg.inv(self.world(self.parent(index))) @ world))
         return self

@@ -60,8 +60,8 @@ def test_an_elbow_bends_forward(rigproof, turns):
         rig.turn(*turn)
     configure(rigproof, ranges={**dict.fromkeys(ROLES, STILL),
                                 "elbow": {**STILL, "flex_deg": [0, 130]}})
-    rigproof("skin", "prove", save(rigproof, rig), "-o", "witness.json", code=1)
-    rigproof("skin", "bake", "in.glb", "--pose", "witness.json", "--direct", "-o", "bent.glb")
+    rigproof("skin", "prove", save(rigproof, rig), "--witness", "witness.json", code=1)
+    rigproof("skin", "bake", "in.glb", "witness.json", "bent.glb", "--direct")
     bent = Rig(rigproof.folder / "bent.glb")
     elbow, wrist = (bent.world(bent.index(name))[:3, 3] for name in ["lowerarm_l", "hand_l"])
     front = rotation([0, 1, 0, 0])[:, 2] if turns and turns[0][0] == "root" else [0, 0, 1]

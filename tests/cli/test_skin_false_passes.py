@@ -151,12 +151,12 @@ def test_chosen_bones_are_judged_in_clips(rigproof, corpus):
         rigproof("skin", "displacement", fox, "--clip", "Run", "--bones", bones, code=3)
 
 
-def test_chosen_bones_that_nothing_moves_do_not_pass(rigproof, corpus):
+def test_chosen_bones_are_turned_without_clips(rigproof, corpus):
     fox = Glb(corpus / "khronos/Fox/glTF-Binary/Fox.glb")
     del fox.json["animations"]
     still = fox.save(rigproof.folder / "still.glb")
-    rigproof("run", still, "--bones", "b_*Leg*", code=3)
-    rigproof("skin", "repair", still, "out.glb", "--bones", "b_Neck*", code=3)
+    rigproof("run", still, "--bones", "b_*Leg*", code=1)
+    rigproof("run", still, "--bones", "b_Tail03*")
     said = rigproof("skin", "repair", still, "out.glb", "--bones", "b_Tail*", code=3).stderr
     assert "lose all their weight: b_Tail01" in said
 

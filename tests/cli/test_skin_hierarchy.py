@@ -46,7 +46,7 @@ def posed_cm(rigproof, rig, *turns):
         world[:3, :3] = world[:3, :3] @ rotation([*np.sin(half) * np.array(axis), np.cos(half)])
         turned.place(turned.index(name), turned.parent(turned.index(name)), world)
         bones[name] = turned.node(name)["rotation"]
-    (rigproof.folder / "turn.json").write_text(json.dumps(bones))
+    (rigproof.folder / "turn.json").write_text(json.dumps({"bones": bones}))
     return rigproof.json("skin", "displacement", save(rigproof, rig), "--pose", "turn.json",
                          "--direct", code=None)["max_cm"]
 
@@ -124,7 +124,7 @@ def test_a_twist_bone_hides_no_fault(rigproof):
 def test_baking_a_pose_takes_a_twist_bone_along(rigproof):
     rig = figure(rigproof).add_helper("twist_l", "upperarm_l", *FOREARM)
     posed_cm(rigproof, rig, ("lowerarm_l", [1, 0, 0], 80))
-    rigproof("skin", "bake", "in.glb", "--pose", "turn.json", "--direct", "-o", "bent.glb")
+    rigproof("skin", "bake", "in.glb", "turn.json", "bent.glb", "--direct")
     bent = Rig(rigproof.folder / "bent.glb")
     twist, elbow, wrist = (bent.world(bent.index(name))[:3, 3] for name in ["twist_l", *FOREARM])
     assert twist == pytest.approx((elbow + wrist) / 2, abs=1e-5)
@@ -174,11 +174,11 @@ def test_a_constraint_that_tears_is_never_proved(rigproof):
 def test_a_malformed_constraint_does_nothing(rigproof, constraint):
     rig = figure(rigproof).add_helper("twist_l", "lowerarm_l", *FOREARM)
     rig.node("twist_l")["extensions"] = {"VRMC_node_constraint": {"constraint": constraint}}
-    assert "constraints" not in rigproof("skin", "info", save(rigproof, rig)).stdout
+    assert "turned by" not in rigproof("skin", "info", save(rigproof, rig)).stdout
 
 
 def test_constraints_in_a_circle_do_nothing(rigproof):
     rig = figure(rigproof).add_helper("a", "lowerarm_l", *FOREARM, 0.7)
     rig.add_helper("b", "lowerarm_l", *FOREARM, 0.3)
     rig.constrain("a", "rotation", "b").constrain("b", "rotation", "a")
-    assert "constraints" not in rigproof("skin", "info", save(rigproof, rig)).stdout
+    assert "turned by" not in rigproof("skin", "info", save(rigproof, rig)).stdout

@@ -9,7 +9,8 @@ from sample_judge import Body, matrix
 
 EXITS = {"proved": 0, "torn": 1, "undecided": 3}
 PNG = b"\x89PNG"
-ROLES, AXES = ("wrist", "metacarpal", "thumb_base", "phalanx"), ("flex", "spread", "twist")
+ROLES = ("wrist", "metacarpal", "thumb_base", "phalanx", "collarbone", "shoulder", "elbow", "forearm")
+AXES = ("flex", "spread", "twist")
 STILL = [word for role in ROLES for axis in AXES for word in ("--range", f"{role}.{axis}=0:0")]
 
 
@@ -110,6 +111,7 @@ def test_an_uneven_scale_counts(rigproof, tmp_path):
 
 @pytest.mark.parametrize("steps", [0, 10, 1000])
 def test_a_spent_budget_is_undecided(rigproof, corpus, steps):
+    configure(rigproof, thresholds={"tear_growth_cm": 3})
     result = prove(rigproof, "undecided", corpus / "bodies/human-zombie.glb", "--steps", steps)
     assert result["undecided_edges"] > 0 and "--steps" in result["reason"]
 
@@ -117,7 +119,7 @@ def test_a_spent_budget_is_undecided(rigproof, corpus, steps):
 def test_proving_nothing_is_undecided(rigproof, corpus):
     fox = corpus / "khronos/Fox/glTF-Binary/Fox.glb"
     assert "no hands" in prove(rigproof, "undecided", fox)["reason"]
-    prove(rigproof, "undecided", fox, "--bones", "b_Tail*")
+    prove(rigproof, "proved", fox, "--bones", "b_Tail*")
     assert "ranges" in prove(rigproof, "undecided", "sample", *STILL)["reason"]
     assert "may turn" in rigproof("run", "sample", "--suite", "skin.proof", *STILL, code=3).stdout
 
@@ -179,11 +181,12 @@ def test_cover_finds_a_tear_outside_the_ranges(rigproof):
 
 
 def test_a_coarse_mesh_is_decided_over_wide_ranges(rigproof, corpus):
-    """Its worst edge reaches 0.955 of its allowed growth, over 15 angles up to 154° wide."""
+    """Its worst edge nearly reaches the growth allowed here, over angles up to 154° wide."""
+    configure(rigproof, thresholds={"tear_growth_cm": 5.3})
     args = [corpus / "bodies/human-zombie.glb", "--cover", "--steps", 100000,
             "--clip-from", corpus / "bodies/human-addon-animations.glb"]
-    assert prove(rigproof, "proved", *args)["open_edges"] == 2
-    configure(rigproof, thresholds={"tear_growth_cm": 7.6})
+    assert prove(rigproof, "proved", *args)["open_edges"] == 1
+    configure(rigproof, thresholds={"tear_growth_cm": 5})
     prove(rigproof, "torn", *args)
 
 

@@ -78,3 +78,14 @@ void bone_skin_add_blends(const BoneSkins *skins, int node, BoneBlend blends[MOS
         }
     }
 }
+
+bool bone_skins_blend(const BoneSkins *skins, int node, int other)
+{
+    BoneBlend blends[MOST_BLENDS];
+    int count = 0;
+    bone_skin_add_blends(skins, node, blends, &count);
+    FOR_EACH (const BoneBlend, blend, blends, count)
+        if (blend->node == other)
+            return true;
+    return false;
+}

@@ -37,3 +37,4 @@ typedef struct BoneBlend {
 enum { MOST_BLENDS = 32 };
 void bone_skin_add_blends(const BoneSkins *skins, int node, BoneBlend blends[MOST_BLENDS],
                           int *count);
+bool bone_skins_blend(const BoneSkins *skins, int node, int other);

@@ -1,5 +1,6 @@
 /* The file's clips tell best whether a bone is driven along with its limb. Where they never move
- * the limb away from the bone's own parent, a control rig is known by its names, or by being flat.
+ * the limb away from the bone's own parent, a control rig is known by its names, by being flat, or
+ * by another bone that is driven.
  */
 #include "base/memory.h"
 #include "formats/model/clip.h"
@@ -30,27 +31,30 @@ static Vec3 carried_cm(const Body *body, const Affine *world, int node, Vec3 poi
     return affine_point(&world[node], affine_point(&from_rest, point_cm));
 }
 
-/* The nearest node above the bone that also carries its limb. */
-static int shared_ancestor(const Body *body, const BoneLink *link, bool *marks)
+/* What the bone would move with if nothing drove it: the nearest node above it that has skin or
+ * carries its limb. Those between are controls, which may be what drives it. */
+static int undriven_parent(const BoneSkins *skins, const BoneLink *link, bool *marks)
 {
+    const Body *body = skins->body;
     for (int node = link->limb; node != NO_NODE; node = body->nodes[node].parent)
         marks[node] = true;
-    int shared = body->nodes[link->node].parent;
-    while (shared != NO_NODE && !marks[shared])
-        shared = body->nodes[shared].parent;
+    int parent = body->nodes[link->node].parent;
+    while (parent != NO_NODE && !marks[parent] && !bone_has_skin(skins, parent))
+        parent = body->nodes[parent].parent;
     for (int node = link->limb; node != NO_NODE; node = body->nodes[node].parent)
         marks[node] = false;
-    return shared;
+    return parent;
 }
 
-static void play_clips(const Body *body, const BoneLinks *links, Trial *trials)
+static void play_clips(const BoneSkins *skins, const BoneLinks *links, Trial *trials)
 {
+    const Body *body = skins->body;
     Transform *local = NEW(Transform, body->node_count);
     Affine *world = NEW(Affine, body->node_count);
     bool *marks = NEW(bool, body->node_count);
-    int *shared = NEW(int, links->count);
+    int *parents = NEW(int, links->count);
     for (size_t i = 0; i < links->count; i++)
-        shared[i] = shared_ancestor(body, &links->items[i], marks);
+        parents[i] = undriven_parent(skins, &links->items[i], marks);
     for (size_t index = 0; index < body->model->clip_count && index < MOST_CLIPS; index++) {
         Clip clip;
         Error error = {0};
@@ -66,7 +70,7 @@ static void play_clips(const Body *body, const BoneLinks *links, Trial *trials)
                 Trial *trial = &trials[i];
                 Vec3 due_cm = carried_cm(body, world, links->items[i].limb, trial->point_cm);
                 double moved_cm =
-                    vec3_distance(due_cm, carried_cm(body, world, shared[i], trial->point_cm));
+                    vec3_distance(due_cm, carried_cm(body, world, parents[i], trial->point_cm));
                 trial->moved_cm += moved_cm;
                 trial->most_moved_cm = fmax(trial->most_moved_cm, moved_cm);
                 trial->strayed_cm += vec3_distance(
@@ -78,7 +82,7 @@ static void play_clips(const Body *body, const BoneLinks *links, Trial *trials)
     free(local);
     free(world);
     free(marks);
-    free(shared);
+    free(parents);
 }
 
 static bool is_named_as_control(const Body *body, int node)
@@ -86,6 +90,12 @@ static bool is_named_as_control(const Body *body, int node)
     int parent = body->nodes[node].parent;
     return arm_name_is_control(body->nodes[node].name) ||
            (parent != NO_NODE && arm_name_is_control(body->nodes[parent].name));
+}
+
+static bool was_tried(const Body *body, const BoneLink *link, const Trial *trial)
+{
+    return trial->most_moved_cm >
+           least_move_share * vec3_distance(trial->point_cm, body->rest_world[link->limb].origin);
 }
 
 static void judge_links(const BoneSkins *skins, BoneLinks *links)
@@ -100,14 +110,18 @@ static void judge_links(const BoneSkins *skins, BoneLinks *links)
                                              : body->rest_world[link->node].origin;
         joint_count += !link->is_helper;
     }
-    play_clips(body, links, trials);
+    play_clips(skins, links, trials);
+    bool is_control_rig = joint_count >= FLAT_RIG_LINKS;
     for (size_t i = 0; i < links->count; i++) {
         BoneLink *link = &links->items[i];
-        double bone_cm = vec3_distance(trials[i].point_cm, body->rest_world[link->limb].origin);
-        link->is_driven =
-            trials[i].most_moved_cm > least_move_share * bone_cm
-                ? trials[i].strayed_cm < most_stray_share * trials[i].moved_cm
-                : joint_count >= FLAT_RIG_LINKS || is_named_as_control(body, link->node);
+        link->is_driven = was_tried(body, link, &trials[i]) &&
+                          trials[i].strayed_cm < most_stray_share * trials[i].moved_cm;
+        is_control_rig |= link->is_driven;
+    }
+    for (size_t i = 0; i < links->count; i++) {
+        BoneLink *link = &links->items[i];
+        if (!was_tried(body, link, &trials[i]))
+            link->is_driven = is_control_rig || is_named_as_control(body, link->node);
     }
     free(trials);
 }

@@ -213,11 +213,12 @@ static bool is_far_from(const Search *search, const Loose *loose, int limb)
     if (wrist != NO_NODE && wrist == search->wrist_above[loose->node])
         return false;
     int steps = links_steps_between(search->body, parent, limb, FAR_STEPS);
-    if (steps == FAR_STEPS || parent == NO_NODE)
+    if (parent == NO_NODE || !bone_has_skin(search->skins, parent))
         return steps == FAR_STEPS;
-    bool carries_other_hand = search->wrists_below[parent] > search->wrists_below[loose->top];
-    return carries_other_hand && bone_has_skin(search->skins, parent) &&
-           (steps > 1 || search->labels[limb].rank == RANK_TRUNK);
+    if (search->wrists_below[parent] > search->wrists_below[loose->top])
+        return steps > 1 || search->labels[limb].rank == RANK_TRUNK;
+    /* A bone that blends with the parent too is a helper between them, wherever it hangs. */
+    return steps == FAR_STEPS && !bone_skins_blend(search->skins, limb, parent);
 }
 
 /* A collarbone lies among the skin of several bones, and hangs from the one that has the other. */
@@ -232,6 +233,18 @@ static int chest_near(const Search *search, int limb)
          child = search->next_sibling[child])
         if (search->labels[child].rank == RANK_TRUNK && search->wrists_below[child] > 0)
             return child;
+    return limb;
+}
+
+/* A knuckle blends with the next finger too, but that one has its own next bone. */
+static int wrist_for_finger(const Search *search, int limb)
+{
+    if (limb == NO_NODE || search->wrist_above[limb] == NO_NODE)
+        return limb;
+    for (int child = search->first_child[limb]; child != NO_NODE;
+         child = search->next_sibling[child])
+        if (bone_has_skin(search->skins, child))
+            return search->wrist_above[limb];
     return limb;
 }
 
@@ -254,11 +267,11 @@ static int limb_by_skin(Search *search, const Loose *loose)
             !(loose->parent_cm > far_ratio * cm) || !reaches(search, loose, blend->node, cm) ||
             reaches(search, loose, loose->parent, cm))
             continue;
-        if (is_far_from(search, loose, blend->node) && search->searches++ < MOST_SEARCHES &&
+        if (search->searches++ < MOST_SEARCHES && is_far_from(search, loose, blend->node) &&
             can_be_parent(search, loose, blend->node))
             best = *blend;
     }
-    return best.node;
+    return wrist_for_finger(search, best.node);
 }
 
 /* A node with no skin that lies at the joint, or out along its bone, is only a handle on it. */

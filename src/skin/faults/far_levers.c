@@ -86,12 +86,18 @@ static double moment_cm(const Lever *lever)
     return fabs(lever->weight) * lever->distance_cm;
 }
 
-static bool is_prop(const Character *character, InfluenceList list)
+static double far_weight(const Character *character, uint32_t vertex, double limit_cm)
 {
+    const Body *body = character->body;
+    InfluenceList list = body_influences(body, vertex);
     double weight = 0;
-    FOR_EACH (const Influence, one, list.items, list.count)
-        weight += character_hand_moves_node(character, one->node) ? one->weight : 0;
-    return weight > least_prop_weight;
+    FOR_EACH (const Influence, one, list.items, list.count) {
+        int node = body->bone_of[one->node];
+        if (character_hand_moves_node(character, node) &&
+            vec3_distance(body->rest_cm[vertex], body->rest_world[node].origin) > limit_cm)
+            weight += one->weight;
+    }
+    return weight;
 }
 
 static void measure_vertex(const Character *character, const Midline *const *midlines,
@@ -111,7 +117,8 @@ static void measure_vertex(const Character *character, const Midline *const *mid
         bool is_judged = lever_is_judged(character, vertex, node, lever.distance_cm);
         if (is_judged)
             levers->max_cm = worse(levers->max_cm, lever.distance_cm);
-        if (lever.distance_cm <= levers->limit_cm || (!is_judged && is_prop(character, list)))
+        if (lever.distance_cm <= levers->limit_cm ||
+            (!is_judged && far_weight(character, vertex, levers->limit_cm) > least_prop_weight))
             continue;
         crosses |= midlines[node] &&
                    vec3_dot(vec3_sub(at_cm, midlines[node]->point_cm), midlines[node]->across) >
