@@ -224,11 +224,11 @@ def test_two_dead_hands_fail(body):
     body.audit("lever", code=3)
 
 
-def test_unrecognised_fingers_are_not_called_dead(body):
+def test_renamed_fingers_are_not_called_dead(body):
     for number, node in enumerate(body.json["nodes"]):
         if node["name"].startswith(tuple(FINGERS)) and node["name"].endswith("_r"):
             node["name"] = f"b{number}"
-    assert "not recognised" in body.audit("ownership", "r", code=3)["reason"]
+    assert body.audit("ownership", "r")["hands"][0]["idle_fingers"] == []
 
 
 def test_an_idle_finger_warns_unless_it_is_lacked(body, tmp_path):

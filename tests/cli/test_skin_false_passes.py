@@ -61,12 +61,11 @@ def test_a_spare_skeleton_does_not_loosen_the_limits(rigproof, torn):
 
 
 @pytest.mark.parametrize("right_wrist", ["hand_r", "b"])
-def test_a_hand_that_is_not_recognised_is_inconclusive(rigproof, torn, right_wrist):
+def test_a_renamed_hand_is_still_judged(rigproof, torn, right_wrist):
     body = renamed(torn, lambda s: "hand_l" if s == "l" else right_wrist,
                    lambda s, d, n: f"{FINGERS[d]}{n}_l" if s == "l" else f"b{d}{n}")
-    rigproof("run", body, "--cases", 10, code=3)
-    result = rigproof.json("skin", "stretch", body, "--pose", "flat", code=3)
-    assert "like a second" in result["reason"]
+    rigproof("run", body, "--cases", 10, code=1)
+    fist(rigproof, body, 1)
 
 
 @pytest.mark.parametrize("matching, lacking, cause", [

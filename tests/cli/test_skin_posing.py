@@ -143,7 +143,6 @@ def test_a_scaled_or_mirrored_rig_makes_the_same_fist(rigproof, sample, scale):
 
 def test_a_map_names_unusual_bones(rigproof, sample, tmp_path):
     body = renamed(sample, lambda s: f"w{s}", lambda s, d, n: f"b{s}{d}{n}")
-    assert "no hands" in rigproof("skin", "stretch", body, "--pose", "fist", code=3).stdout
     hands = {s: {"wrist": f"w{s}", **{finger: [f"b{s}{d}{n}" for n in (1, 2, 3)] for d, finger
                                       in enumerate(FINGERS[:4] + ["little"])}} for s in "lr"}
     mapped = ["--pose", "fist", "--hands", write_json(tmp_path / "map.json", hands)]

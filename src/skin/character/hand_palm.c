@@ -60,6 +60,16 @@ static Vec3 bend_axis(const Hand *hand, Digit digit)
     return vec3_length(sum) > radians(plain_deg) ? sum : vec3(0, 0, 0);
 }
 
+static Section section_of(const Hand *hand, const HandSurvey *survey, Digit digit)
+{
+    int nodes[FINGER_MAX_JOINTS], count = 0;
+    FOR_EACH (const Joint, joint, hand->joints, hand->joint_count)
+        if (joint->digit == digit)
+            nodes[count++] = joint->node;
+    return survey_section(survey, nodes, count, hand->forward, hand->joints[0].origin_cm,
+                          1.5 * hand->length_cm);
+}
+
 /* A mitten is wider than it is thick. Gives the wide direction of the skin of its one finger or its
  * wrist, signed like `guess`; or `guess` itself where the skin is round. */
 static Vec3 across_mitten(const Hand *hand, const HandSurvey *survey, Digit digit, Vec3 guess)
@@ -68,12 +78,9 @@ static Vec3 across_mitten(const Hand *hand, const HandSurvey *survey, Digit digi
     static const double least_flatness = 0.35;
     Vec3 across = digit == DIGIT_NONE ? vec3(0, 0, 0) : bend_axis(hand, digit);
     if (vec3_length(across) == 0) {
-        int nodes[FINGER_MAX_JOINTS], count = 0;
-        FOR_EACH (const Joint, joint, hand->joints, hand->joint_count)
-            if (joint->digit == digit)
-                nodes[count++] = joint->node;
-        Section section = survey_section(survey, nodes, count, hand->forward,
-                                         hand->joints[0].origin_cm, 1.5 * hand->length_cm);
+        Section section = section_of(hand, survey, digit);
+        if (section.flatness < least_flatness && !hand->lacks_wrist)
+            section = section_of(hand, survey, DIGIT_NONE);
         across = section.flatness < least_flatness ? guess : section.wide;
     }
     return orthonormal_to(vec3_scale(across, vec3_dot(across, guess) < 0 ? -1 : 1), hand->forward);

@@ -111,7 +111,9 @@ static bool is_wing(const HandSurvey *survey, const Fan *fan)
  * a head with two ears, fails one or the other. */
 static bool is_all_fingers(const HandSurvey *survey, const Fan *fan)
 {
-    static const double least_share = 0.6, twin_share = 0.02;
+    static const double twin_share = 0.02;
+    /* Two chains prove little: a neck and one of the arms make two. */
+    double least_share = fan->count > 2 ? 0.6 : 0.85;
     const FingerChain *thumb = fan_finger(fan, DIGIT_THUMB);
     double thumb_cm = finger_chain_length_cm(survey, thumb);
     double root_cm =

@@ -25,6 +25,9 @@ Test(bone_name, reads_fingers_under_every_convention)
         {"index-finger-phalanx-distal", HAND_SIDE_UNKNOWN, DIGIT_INDEX, SEGMENT_DISTAL},
         {"Thumb_Tip_L", HAND_LEFT, DIGIT_THUMB, SEGMENT_TIP},
         {"LittleGirl_RightHandIndex1", HAND_RIGHT, DIGIT_INDEX},
+        {"Index.Middle", HAND_SIDE_UNKNOWN, DIGIT_INDEX, SEGMENT_INTERMEDIATE},
+        {"finger_thumbs_proximal_L", HAND_LEFT, DIGIT_THUMB, SEGMENT_PROXIMAL},
+        {"lit1.R", HAND_RIGHT, DIGIT_LITTLE},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         BoneName name = bone_name_read(cases[i].name);
@@ -54,4 +57,13 @@ Test(bone_name, is_not_fooled_by_lookalikes)
         BoneName name = bone_name_read(names[i]);
         cr_expect(!name.is_wrist && name.digit == DIGIT_NONE, "case %zu", i);
     }
+}
+
+Test(bone_name, tells_props_and_helpers_from_the_hand)
+{
+    cr_expect(bone_name_read("handslot.l").is_foreign && !bone_name_read("handslot.l").is_wrist);
+    cr_expect(bone_name_read("Wing_02_L").is_foreign);
+    cr_expect(bone_name_read("finger_index_l_aux").is_helper);
+    BoneName numbered = bone_name_read("Finger_01");
+    cr_expect(numbered.says_finger && numbered.digit == DIGIT_NONE);
 }

@@ -48,6 +48,26 @@ Test(hand, flex_axes_agree_with_an_animated_fist)
     character_free(character);
 }
 
+Test(hand, ranges_are_about_the_straight_hand)
+{
+    Character *straight = open_or_fail("sample:figure");
+    Character *curled = open_or_fail("sample:curled-rest");
+    const Hand *hand = curled->hands.items;
+    cr_expect_float_eq(curled->size, straight->size, 1e-4);
+    FOR_EACH (const Joint, joint, hand->joints, hand->joint_count) {
+        if (joint->role != ROLE_PHALANX || joint->digit == DIGIT_THUMB)
+            continue;
+        AngleRange range = curled->ranges.of[ROLE_PHALANX][AXIS_FLEX];
+        cr_expect_gt(joint->rest_flex_deg, 30);
+        cr_expect_float_eq(joint->rest_flex_deg + joint->ranges[AXIS_FLEX].low_deg, range.low_deg,
+                           5);
+        cr_expect_float_eq(joint->rest_flex_deg + joint->ranges[AXIS_FLEX].high_deg, range.high_deg,
+                           5);
+    }
+    character_free(curled);
+    character_free(straight);
+}
+
 /* Turns both hands by the same angles. */
 static void pose_at_random(const Character *character, uint64_t seed, Posed *posed)
 {
