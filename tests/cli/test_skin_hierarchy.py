@@ -182,3 +182,10 @@ def test_constraints_in_a_circle_do_nothing(rigproof):
     rig.add_helper("b", "lowerarm_l", *FOREARM, 0.3)
     rig.constrain("a", "rotation", "b").constrain("b", "rotation", "a")
     assert "turned by" not in rigproof("skin", "info", save(rigproof, rig)).stdout
+
+
+def test_too_many_constraints_are_refused(rigproof):
+    rig = figure(rigproof)
+    aim = {"VRMC_node_constraint": {"constraint": {"aim": {"source": 0}}}}
+    rig.json["nodes"] += [{"extensions": aim}] * 1001
+    assert "more node constraints" in rigproof.refuses("skin", "info", save(rigproof, rig))

@@ -114,7 +114,10 @@ static bool open_document(Model *model, Error *error)
               gltf_read_buffers(gltf, error);
     if (ok)
         list_contents(gltf, model);
-    return ok && gltf_read_skins(gltf, error);
+    return ok &&
+           model_within_limit(model->constraint_count, MODEL_MAX_CONSTRAINTS, "node constraints",
+                              error) &&
+           gltf_read_skins(gltf, error);
 }
 
 static void close_document(void *document)

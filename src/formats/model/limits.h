@@ -10,6 +10,7 @@ enum {
     MODEL_MAX_BYTES = 1 << 30, /* the files and what is unpacked from them, together */
     MODEL_MAX_NODES = 200000,
     MODEL_MAX_NODE_DEPTH = 2000,
+    MODEL_MAX_CONSTRAINTS = 1000,
     MODEL_MAX_LODS = 32,
     MODEL_MAX_CLIP_KEYS = 20000000,
     /* These are totals, in which a mesh counts again for each node that shows it. */

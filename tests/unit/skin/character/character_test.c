@@ -1,6 +1,7 @@
 #include <criterion/criterion.h>
 
 #include "skin/character/character.h"
+#include "tests/unit/skin/character/sample_body.h"
 
 static Character *open_or_fail(const char *source)
 {
@@ -21,18 +22,20 @@ Test(character, hands_are_slices_of_the_list_of_joints)
         for (; next < hand->joints + hand->joint_count; next++)
             cr_expect_eq(next->side, hand->side);
     }
-    cr_expect_eq(next, character->joints + character->joint_count);
+    cr_expect_lt(next, character->joints + character->joint_count);
+    for (; next < character->joints + character->joint_count; next++)
+        cr_expect_not(character->node_in_hand[next->node]);
     character_free(character);
 }
 
 Test(character, joints_and_nodes_lead_to_each_other)
 {
-    Character *character = open_or_fail("sample");
+    Character *character = open_or_fail("sample:figure");
     for (size_t i = 0; i < character->joint_count; i++) {
         const Joint *joint = &character->joints[i];
         int above = character->body->nodes[joint->node].parent;
         cr_expect_eq(character_joint_at(character, joint->node), joint);
-        if (joint->role == ROLE_WRIST)
+        if (joint->role == ROLE_COLLARBONE)
             cr_expect(joint->parent == NO_JOINT && !character_moves_node(character, above));
         else
             cr_expect_eq(character->joints[joint->parent].node, above);
@@ -55,10 +58,8 @@ Test(character, a_joint_takes_the_ranges_of_its_role)
 
 Test(character, another_body_keeps_the_joints_and_has_its_own_judged_skin)
 {
-    Character *original = open_or_fail("sample"), *donor = open_or_fail("sample");
-    Body *body = donor->body;
-    donor->body = NULL;
-    character_free(donor);
+    Character *original = open_or_fail("sample:figure");
+    Body *body = sample_body_or_fail("sample:figure");
     size_t vertex = 0;
     while (original->vertex_is_judged[vertex])
         vertex++;
