@@ -130,9 +130,30 @@ def test_baking_a_pose_takes_a_twist_bone_along(rigproof):
     assert twist == pytest.approx((elbow + wrist) / 2, abs=1e-5)
 
 
-def test_a_sleeve_that_aims_at_the_elbow_is_sound(rigproof):
+def test_a_sleeve_that_aims_at_the_elbow_swings_with_the_arm_and_does_not_twist(rigproof):
     rig = figure(rigproof).add_helper("aim_l", "clavicle_l", "upperarm_l", "lowerarm_l", 0)
-    assert not errors_of(rigproof, rig.constrain("aim_l", "aim", "lowerarm_l", aimAxis="PositiveY"), 0)
+    rig.constrain("aim_l", "aim", "lowerarm_l", aimAxis="PositiveY")
+    assert not errors_of(rigproof, rig, 0)
+    joints, weights = rig["JOINTS_0"], rig["WEIGHTS_0"]
+    sleeve = ((joints == rig.names().index("aim_l")) & (weights == 1)).any(axis=1)
+    for axis, moves in ([0, 1, 0], False), ([1, 0, 0], True):
+        posed_cm(rigproof, rig, ("upperarm_l", axis, 60))
+        rigproof("skin", "obj", "in.glb", "--pose", "turn.json", "--direct", "-o", "out.obj")
+        lines = (rigproof.folder / "out.obj").read_text().splitlines()
+        posed = np.array([line.split()[1:4] for line in lines if line.startswith("v ")], float)
+        assert (np.abs(posed - rig["POSITION"])[sleeve].max() > 1e-4) == moves
+
+
+def test_an_arm_with_every_kind_of_constraint_is_proved(rigproof):
+    rig = figure(rigproof).add_helper("wrist_roll", "lowerarm_l", *FOREARM, 0.7)
+    rig.add_helper("aim", "clavicle_l", "upperarm_l", "lowerarm_l", 0)
+    rig.add_helper("roll", "aim", "aim", "lowerarm_l", 0.4)
+    rig.add_helper("half_elbow", "upperarm_l", "roll", "lowerarm_l", 1)
+    rig.constrain("wrist_roll", "roll", "hand_l", rollAxis="Y", weight=0.5)
+    rig.constrain("aim", "aim", "lowerarm_l", aimAxis="PositiveY")
+    rig.constrain("roll", "roll", "upperarm_l", rollAxis="Y", weight=0.5)
+    assert not errors_of(rigproof, rig.constrain("half_elbow", "rotation", "lowerarm_l", weight=0.5), 0)
+    assert "4 bones are turned by" in rigproof("skin", "info", "in.glb").stdout
 
 
 @pytest.mark.parametrize("kind, fields, axis, degrees", [
@@ -147,13 +168,10 @@ def test_a_constraint_turns_its_bone_as_the_file_says(rigproof, kind, fields, ax
     assert posed_cm(rigproof, rig, ("source", axis, 80)) == pytest.approx(by_hand, abs=1e-4)
 
 
-def test_an_aim_follows_a_source_that_moves(rigproof):
+def test_a_forearm_that_aims_at_the_other_hand_fails(rigproof):
     rig = figure(rigproof).add_helper("aim_l", "upperarm_l", *FOREARM, 0)
-    free = posed_cm(rigproof, rig, ("upperarm_r", [1, 0, 0], 1))
-    rig.constrain("aim_l", "aim", "hand_r", aimAxis="NegativeY")
-    assert posed_cm(rigproof, rig, ("upperarm_r", [1, 0, 0], 1)) == pytest.approx(free)
-    assert posed_cm(rigproof, rig, ("lowerarm_r", [1, 0, 0], 0)) < 1e-4
-    rigproof("run", "in.glb", "--suite", "skin.random_poses", "--cases", 200, code=1)
+    body = save(rigproof, rig.constrain("aim_l", "aim", "hand_r", aimAxis="NegativeY"))
+    rigproof("run", body, "--suite", "skin.random_poses", "--cases", 200, code=1)
 
 
 def test_a_roll_from_the_wrist_is_proved(rigproof):

@@ -24,26 +24,35 @@ static Vec3 toward_source(const Skeleton *skeleton, const Transform *local,
     return vec3_unit_or(affine_point(&inverse, source_cm), vec3(0, 1, 0));
 }
 
-static bool is_obeyed(const Character *character, const NodeConstraint *stored)
+static bool was_hung(const Character *character, int node)
 {
-    const Skeleton *skeleton = &character->skeleton;
-    int parent = skeleton->parent[stored->node];
-    bool was_hung = parent != character->body->nodes[stored->node].parent;
-    return character_joint_at(character, stored->node) ||
-           (was_hung && (stored->kind != CONSTRAINT_ROLL || stored->source == parent));
+    return character->skeleton.parent[node] != character->body->nodes[node].parent;
 }
 
-static Constraint constraint_of(const Character *character, const NodeConstraint *stored)
+static bool is_obeyed(const Character *character, const NodeConstraint *stored)
 {
+    return character_joint_at(character, stored->node) ||
+           (was_hung(character, stored->node) && stored->kind != CONSTRAINT_AIM &&
+            stored->source == character->skeleton.parent[stored->node]);
+}
+
+static Constraint constraint_of(const Character *character, NodeConstraint stored)
+{
+    const Skeleton *skeleton = &character->skeleton;
     const Transform *rest = character->body->rest_local;
-    Vec3 twist = stored->kind == CONSTRAINT_ROLL ? stored->roll_axis : vec3(0, 0, 1);
+    Quat to_own = quat_mul(quat_inverse(rest[stored.node].rotation), rest[stored.source].rotation);
+    Vec3 aim = stored.kind == CONSTRAINT_AIM ? toward_source(skeleton, skeleton->rest, &stored)
+                                             : vec3(0, 0, 0);
+    /* Hung from the limb that it aims along, it has only that limb's twist to undo. */
+    if (stored.kind == CONSTRAINT_AIM && was_hung(character, stored.node)) {
+        stored =
+            (NodeConstraint){stored.node, skeleton->parent[stored.node], CONSTRAINT_ROLL, aim, -1};
+        to_own = quat_inverse(skeleton->rest[stored.node].rotation);
+    }
+    Vec3 twist = stored.kind == CONSTRAINT_ROLL ? stored.roll_axis : vec3(0, 0, 1);
     Vec3 flex = vec3_any_square(twist);
-    Constraint constraint = {
-        *stored, quat_mul(quat_inverse(rest[stored->node].rotation), rest[stored->source].rotation),
-        .bound = {stored->node, .axes = {flex, vec3_cross(twist, flex), twist}}};
-    if (stored->kind == CONSTRAINT_AIM)
-        constraint.aim = toward_source(&character->skeleton, character->skeleton.rest, stored);
-    return constraint;
+    return (Constraint){stored, to_own, aim,
+                        .bound = {stored.node, .axes = {flex, vec3_cross(twist, flex), twist}}};
 }
 
 Constraints constraints_of(const Character *character)
@@ -57,7 +66,7 @@ Constraints constraints_of(const Character *character)
         FOR_EACH (const NodeConstraint, stored, model->constraints, model->constraint_count) {
             if (!waits[stored->node] || waits[stored->source])
                 continue;
-            *APPEND(constraints.items, constraints.count) = constraint_of(character, stored);
+            *APPEND(constraints.items, constraints.count) = constraint_of(character, *stored);
             waits[stored->node] = false;
         }
     }
@@ -120,7 +129,8 @@ void constraints_set_ranges(Character *character)
     FOR_EACH (const Joint, joint, character->joints, character->joint_count)
         turning[joint->node] = joint;
     FOR_EACH (Constraint, one, character->constraints.items, character->constraints.count) {
-        double most_deg = one->stored.weight * fmin(most_turn_deg(character, turning, one), 180);
+        double most_deg =
+            fabs(one->stored.weight) * fmin(most_turn_deg(character, turning, one), 180);
         for (JointAxis axis = 0; axis < AXIS_COUNT; axis++)
             one->bound.ranges[axis] = one->stored.kind != CONSTRAINT_ROLL || axis == AXIS_TWIST
                                           ? (AngleRange){-most_deg, most_deg}

@@ -5,9 +5,9 @@
 #include "skin/character/joint.h"
 
 typedef struct Constraint {
-    NodeConstraint stored;
-    Quat to_own; /* for a roll: from the source's rest frame to the node's */
-    Vec3 aim;    /* for an aim: toward the source at rest, in the node's frame */
+    NodeConstraint stored; /* a weight of -1 undoes the source's turn */
+    Quat to_own;           /* for a roll: from the source's rest frame to the node's */
+    Vec3 aim;              /* for an aim: toward the source at rest, in the node's frame */
     /* A free joint whose ranges hold every turn that the constraint can make, for the proof. */
     Joint bound;
 } Constraint;

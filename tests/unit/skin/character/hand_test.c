@@ -116,7 +116,7 @@ static double measure_of(const char *property, const Character *character, const
 
 Test(sweep, skipping_still_vertices_changes_no_measure)
 {
-    Character *character = open_or_fail("sample:cross-hand");
+    Character *character = open_or_fail("sample:thigh-on-hand");
     Posed *quick = posed_new(character), *whole = posed_new(character);
     Sweep sweep;
     sweep_init(&sweep, character);
@@ -131,7 +131,7 @@ Test(sweep, skipping_still_vertices_changes_no_measure)
         cr_expect_float_eq(sweep_max_travel_cm(&sweep, character, quick),
                            measure_of("skin.named_travel", character, whole), 1e-9);
     }
-    quick->vertices_cm[sweep.vertices[0]].x = NAN;
+    quick->vertices_cm[sweep.hand_vertices[0]].x = NAN;
     cr_expect(isnan(sweep_max_strain(&sweep, character, quick)));
     cr_expect(isnan(sweep_max_travel_cm(&sweep, character, quick)));
     cr_expect(isnan(measure_of("skin.named_poses", character, quick)));
