@@ -26,7 +26,7 @@ static bool ends_in_bare_tips(const HandSurvey *survey, const Fan *fan)
 {
     FOR_EACH (const FingerChain, chain, fan->chains, fan->count)
         if (chain->is_named || chain->count < 2 ||
-            survey->bones[chain->nodes[chain->count - 1]].is_weighted)
+            survey->bones[finger_chain_last(chain)].is_weighted)
             return false;
     return survey->bones[fan->wrist].weighted_count > fan->count;
 }

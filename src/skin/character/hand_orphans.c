@@ -45,7 +45,7 @@ static Fan *nearest_fan(const Adoption *adoption, int node)
 static bool continues(const HandSurvey *survey, const Fan *fan, const FingerChain *start,
                       const FingerChain *rest)
 {
-    int last = start->nodes[start->count - 1];
+    int last = finger_chain_last(start);
     Vec3 last_cm = survey_at(survey, last), next_cm = survey_at(survey, rest->nodes[0]);
     return start->count + rest->count <= FINGER_MAX_JOINTS &&
            survey->bones[last].weighted_count == survey->bones[last].is_weighted &&
