@@ -247,11 +247,12 @@ void bench_print(const Run *run, const BenchList *list)
         measure_phrase(run->duration_s, "s").text);
 }
 
-static void print_findings(const StoredFindings *findings)
+/* Among many bodies, warnings are left to the table. */
+static void print_findings(const StoredFindings *findings, bool is_brief)
 {
     for (size_t i = 0; i < findings->count; i++) {
         const StoredFinding *finding = &findings->items[i];
-        if (!finding_heading(finding))
+        if (!finding_heading(finding) || (is_brief && text_equal(finding->severity, "warning")))
             continue;
         char *facts = finding_facts(finding);
         say_verdict(finding_heading(finding), 0);
@@ -264,7 +265,7 @@ static void print_findings(const StoredFindings *findings)
 static void print_sweep(const Report *report, const char *html_path)
 {
     const Run *run = &report->run;
-    print_findings(&report->findings);
+    print_findings(&report->findings, has_many_bodies(&report->results));
     print_table(&report->results);
     for (size_t i = 0; i < report->results.count; i++) {
         const Result *result = &report->results.results[i];

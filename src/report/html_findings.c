@@ -2,8 +2,8 @@
 #include "base/memory.h"
 #include "report/html.h"
 
-/* The rest are folded away. */
-enum { MOST_OPEN_FINDINGS = 12 };
+/* The rest, and all that are less grave than the first, are folded away. */
+enum { MOST_OPEN_FINDINGS = 8 };
 
 static void add_links(Page *page, const StoredFinding *finding)
 {
@@ -24,7 +24,7 @@ static void add_finding(Page *page, const StoredFinding *finding, size_t number)
     char *facts = finding_facts(finding);
     page_add(page,
              "<div class=\"finding\"><span class=\"badge {}\">{}</span><div><p><b>{}</b> of {} "
-             "<small>finding {}, {}</small></p>\n<p>{}.</p><p>{}</p><p>Fix: {}</p><p><small>",
+             "<small>finding {}, {}</small></p>\n<p>{}. {}</p><p>Fix: {}</p><p><small>",
              text_equal(heading, "error") ? "fail" : heading, heading, finding->where,
              finding->body, count_phrase((int64_t)number).text, finding->code, finding->message,
              facts, finding->fix);
@@ -37,14 +37,20 @@ void html_add_findings(Page *page)
 {
     const StoredFindings *findings = &page->report->findings;
     size_t shown = 0;
+    bool is_folded = false;
     for (size_t i = 0; i < findings->count; i++) {
-        if (!finding_heading(&findings->items[i]))
+        const StoredFinding *finding = &findings->items[i];
+        if (!finding_heading(finding))
             continue;
         if (shown == 0)
             page_add(page, "<h2 id=\"findings\">Findings</h2>\n");
-        if (shown++ == MOST_OPEN_FINDINGS)
+        bool is_lesser = !text_equal(finding->severity, findings->items->severity);
+        if (!is_folded && shown > 0 && (shown == MOST_OPEN_FINDINGS || is_lesser)) {
             page_add(page, "<details class=\"more\"><summary>More findings</summary>\n");
-        add_finding(page, &findings->items[i], i + 1);
+            is_folded = true;
+        }
+        add_finding(page, finding, i + 1);
+        shown++;
     }
-    page_add(page, shown > MOST_OPEN_FINDINGS ? "</details>\n" : "");
+    page_add(page, is_folded ? "</details>\n" : "");
 }

@@ -76,10 +76,12 @@ void hearing_grant(const Hearing *hearing, const Waiver *waiver, const Diagnosis
 void hearing_refuse(const Hearing *hearing, const Waiver *waiver, const Diagnosis *diagnosis,
                     const char *why)
 {
+    char *where = diagnosis_where(diagnosis);
     for (size_t i = hearing->first; i < hearing->end; i++)
         if (diagnosis_shows_in(diagnosis, property_at(hearing, i), moment_of(waiver)))
             text_addf(ruling_clause(&plan_need_ruling(hearing->plan, i)->breach),
-                      "the waived finding got worse: %s (%s)", why, waiver->reason);
+                      "the waived finding (%s) got worse: %s (%s)", where, why, waiver->reason);
+    free(where);
 }
 
 /* A proof stops soon after its first tear, so what it finds here depends on faults elsewhere. */

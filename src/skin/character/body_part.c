@@ -16,7 +16,7 @@ typedef struct ArmLine {
 
 static const PartSet fingers = (1 << DIGIT_COUNT) - 1;
 
-static BodyPart part_at(HandSide side, int kind)
+BodyPart part_at(HandSide side, int kind)
 {
     return (BodyPart)((kind == PART_HEAD ? 0 : (int)side * PART_KINDS) + kind);
 }
@@ -91,7 +91,7 @@ void part_add_name(BodyPart main, PartSet parts, Text *text)
             text_addf(text, " and %s", kind_names[other]);
 }
 
-static PartSet whole_hand_at(HandSide side)
+PartSet part_set_of_hand(HandSide side)
 {
     return fingers_at(side) | part_set_of(part_at(side, PART_PALM)) |
            part_set_of(part_at(side, PART_HAND));
@@ -108,7 +108,7 @@ PartSet part_set_named(const char *name)
             Text text = {0};
             part_add_name(main, others << part_at(side, first), &text);
             if (text_equal(text.data, name))
-                named |= kind_of(main) == PART_HAND ? whole_hand_at(side) : part_set_of(main);
+                named |= kind_of(main) == PART_HAND ? part_set_of_hand(side) : part_set_of(main);
             text_free(&text);
         }
     }
@@ -292,5 +292,5 @@ BodyPart body_map_vertex(const BodyMap *map, uint32_t vertex)
 PartSet body_map_skin_of(const BodyMap *map, int node)
 {
     BodyPart part = map->of_node[node];
-    return kind_of(part) == PART_HAND ? whole_hand_at(side_of(part)) : part_set_of(part);
+    return kind_of(part) == PART_HAND ? part_set_of_hand(side_of(part)) : part_set_of(part);
 }

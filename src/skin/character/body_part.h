@@ -30,6 +30,9 @@ static inline PartSet part_set_of(BodyPart part)
     return (PartSet)1 << part;
 }
 
+BodyPart part_at(HandSide side, int kind);
+/* Its palm and its fingers. */
+PartSet part_set_of_hand(HandSide side);
 /* All five fingers of each hand of which the set has one. */
 PartSet part_set_all_fingers(PartSet parts);
 /* Adds words such as "right index finger" for `main`, with the other fingers, or parts of the arm,

@@ -8,7 +8,8 @@ enum { DEAD_HAND, IDLE_FINGER };
 static const Rule rules[] = {
     {"dead-hand", SEVERITY_ERROR, OF_BONES, "a hand's fingers have too little weight",
      .blame = BLAME_DEAD},
-    {"idle-finger", SEVERITY_WARNING, OF_BONES, "a finger of this hand owns no skin"},
+    {"idle-finger", SEVERITY_WARNING, OF_BONES, "a finger of this hand owns no skin",
+     .fix = "weight the finger, or if that is meant, list it under \"lacks\" in the config"},
     {0},
 };
 

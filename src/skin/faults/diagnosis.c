@@ -344,7 +344,8 @@ char *diagnosis_where(const Diagnosis *diagnosis)
     if (!lead->is_scattered)
         return text_take(&where);
     PartSet others = diagnosis->parts & ~part_set_named(where.data);
-    if (lead->main == PART_OTHER || __builtin_popcountll(others) >= MOST_PARTS_NAMED) {
+    if (lead->main % PART_KINDS == PART_OTHER || lead->main % PART_KINDS == PART_TRUNK ||
+        __builtin_popcountll(others) >= MOST_PARTS_NAMED) {
         text_free(&where);
         return text_copy("whole body");
     }

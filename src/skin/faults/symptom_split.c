@@ -15,6 +15,8 @@ enum { MOST_APART = 2 };
 
 /* Of the part, or the bone, that has most. Sound skin is also a little astray round a joint. */
 static const double large_share = 0.25, guilty_share = 1.0 / 3;
+/* A tear or a seam also spills into the parts beside its own. */
+static const double large_effect_share = 0.6;
 /* Less weight than this does not make skin follow a bone. */
 static const double least_weight = 0.01;
 
@@ -138,6 +140,17 @@ static double harm_of_bones(const BodyMap *map, const Finding *finding, const bo
     return most_cm;
 }
 
+/* A rule about a hand's weights names it by its first bone, which may be a forearm. */
+static void name_hand(const Character *character, uint32_t node, Symptom *symptom)
+{
+    FOR_EACH (const Hand, hand, character->hands.items, character->hands.count) {
+        if (hand->joints[0].node != (int)node)
+            continue;
+        symptom->main = part_at(hand->side, PART_HAND);
+        symptom->parts |= part_set_of_hand(hand->side);
+    }
+}
+
 /* Those of the finding's bones that are on the side of `first`, which leads. */
 static void add_side(const BodyMap *map, const Finding *finding, uint32_t first, bool *left,
                      Symptoms *symptoms)
@@ -157,6 +170,8 @@ static void add_side(const BodyMap *map, const Finding *finding, uint32_t first,
         symptom->parts |= body_map_skin_of(map, (int)*node);
         add_bone(body, (int)*node, symptom);
     }
+    if (finding->rule->cause == CAUSE_WEIGHTS)
+        name_hand(map->character, first, symptom);
     symptom->harm_cm = harm_of_bones(map, finding, own);
     if (rule_is_of_skeleton(finding->rule))
         symptom->parts |= parts_moved_by(map, own);
@@ -265,9 +280,9 @@ static Edge measure_stretch(const Spread *spread, Symptom *symptom)
     }
     for (int part = 0; part < PART_COUNT; part++)
         symptom->main = amounts[part] > amounts[symptom->main] ? part : symptom->main;
+    double share = symptom->rank >= RANK_SEAM ? large_effect_share : large_share;
     for (int part = 0; part < PART_COUNT; part++)
-        symptom->large |=
-            amounts[part] >= large_share * amounts[symptom->main] ? part_set_of(part) : 0;
+        symptom->large |= amounts[part] >= share * amounts[symptom->main] ? part_set_of(part) : 0;
     return worst.items;
 }
 
@@ -348,9 +363,10 @@ static void add_stretch(const Spread *spread, uint32_t stretch, Symptoms *sympto
     if (!symptom->is_scattered) {
         uint32_t farthest = blame_weights(spread, worst.a, symptom);
         const Placement *placement = &character->placements[farthest];
-        if (isnan(symptom->harm_cm) && symptom->severity == SEVERITY_ERROR &&
-            placement->harm_cm > 0)
-            symptom->harm_cm = placement->harm_cm;
+        /* Other rules about weights measure one bend, and placement every joint's. */
+        if (symptom->severity == SEVERITY_ERROR && placement->harm_cm > 0 &&
+            (isnan(symptom->harm_cm) || symptom->rank == RANK_WEIGHTS))
+            symptom->harm_cm = fmax(symptom->harm_cm, placement->harm_cm);
         RigidPart part;
         if (rigid_part_at_fault(character, farthest, &part))
             blame_parent(body, part, symptom);
