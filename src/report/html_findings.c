@@ -13,7 +13,7 @@ static void add_links(Page *page, const StoredFinding *finding)
             result_list_find(&page->report->results, cJSON_GetStringValue(name), finding->body);
         if (result)
             page_add(page, "{} <a href=\"#{}\">{}</a>",
-                     name == finding->properties->child ? "Seen in" : ",",
+                     name == finding->properties->child ? "; seen in" : ",",
                      html_anchor(page, result).text, result->name);
     }
 }
@@ -24,12 +24,12 @@ static void add_finding(Page *page, const StoredFinding *finding, size_t number)
     char *facts = finding_facts(finding);
     page_add(page,
              "<div class=\"finding\"><span class=\"badge {}\">{}</span><div><p><b>{}</b> of {} "
-             "<small>finding {}, {}</small></p>\n<p>{}. {}</p><p>Fix: {}</p><p><small>",
+             "<small>finding {}, {}",
              text_equal(heading, "error") ? "fail" : heading, heading, finding->where,
-             finding->body, count_phrase((int64_t)number).text, finding->code, finding->message,
-             facts, finding->fix);
+             finding->body, count_phrase((int64_t)number).text, finding->code);
     add_links(page, finding);
-    page_add(page, "</small></p></div></div>\n");
+    page_add(page, "</small></p>\n<p>{}. {} Fix: {}</p></div></div>\n", finding->message, facts,
+             finding->fix);
     free(facts);
 }
 
