@@ -95,6 +95,7 @@ Character *draw_fuzzed_character(Trial *trial)
     draw_bind_pose(trial, body, plain->size, &random);
     draw_weights(trial, body, &random);
     JointRanges ranges = draw_ranges(trial, &random);
+    bind_pose_free(&plain->bind, body);
     plain->body = NULL;
     character_free(plain);
 

@@ -46,8 +46,8 @@ def test_one_waiver_covers_every_property_under_any_seed(hero, variant):
     hero.start(variant)
     failed = with_verdict(hero.results(code=1), "fail")
     waiver = hero.waive_finding()
-    assert with_verdict(hero.results(code=0), "waived") >= {name for name in failed
-                                                           if "random" not in name}
+    fixed = {name for name in failed if "random" not in name}
+    assert with_verdict(hero.results(code=0), "waived") >= fixed
     assert hero.places("--seed", 2, code=0) == ([], [waiver["where"]])
 
 

@@ -116,7 +116,7 @@ BindPose bind_pose_of(const Body *body, const Skeleton *skeleton)
 
 void bind_pose_free(BindPose *pose, const Body *body)
 {
-    if (pose->vertices_cm != body->rest_cm)
+    if (pose->vertices_cm && pose->vertices_cm != body->rest_cm)
         free(pose->vertices_cm);
     free(pose->world);
     free(pose->slip_cm);
