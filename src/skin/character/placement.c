@@ -55,7 +55,7 @@ void survey_add_harm(const Survey *survey, uint32_t point, int joint, double ast
     bool in_hand =
         survey->bones->levels[joint] >= LEVEL_WRIST || site_level(survey, site) >= LEVEL_WRIST;
     double share = cm * lerp(faint_blame, whole_blame, astray) /
-                   (in_hand ? character->thresholds.harm_cm : character->thresholds.arm_harm_cm);
+                   (in_hand ? character->thresholds.harm_cm : survey->arm_harm_cm);
     Harm *harm = only_if_bare ? &site->bare_harm : &site->harm;
     harm->cm2 += (float)(cm * cm);
     harm->share2 += (float)(share * share);
@@ -160,6 +160,26 @@ static size_t *hands_of_joints(const Character *character)
     return hand_of;
 }
 
+/* A person's arm is this long at size 1, from the shoulder to the wrist. */
+static const double standard_arm_cm = 52;
+
+/* Size follows the hand, and a cartoon's arm may be no longer than its hand. */
+static double arm_harm_cm(const Character *character)
+{
+    const Joint *joints = character->joints;
+    double longest_cm = 0;
+    FOR_EACH (const Hand, hand, character->hands.items, character->hands.count) {
+        if (hand->arm.shoulder == NO_JOINT || hand->arm.elbow == NO_JOINT)
+            continue;
+        Vec3 elbow_cm = joints[hand->arm.elbow].origin_cm;
+        longest_cm =
+            fmax(longest_cm, vec3_distance(joints[hand->arm.shoulder].origin_cm, elbow_cm) +
+                                 vec3_distance(elbow_cm, hand->joints[0].origin_cm));
+    }
+    double proportion = longest_cm / (standard_arm_cm * character->size);
+    return character->thresholds.arm_harm_cm * (longest_cm > 0 ? clamp(proportion, 0.4, 1.5) : 1);
+}
+
 void character_place_skin(Character *character)
 {
     const Body *body = character->body;
@@ -177,6 +197,7 @@ void character_place_skin(Character *character)
         bool *has_fingers = lod == 0 ? character->has_fingers : NEW(bool, character->hands.count);
         Survey survey = {character, &bones, hand_of_joint, has_fingers,
                          skin_graph_of(character, lod)};
+        survey.arm_harm_cm = arm_harm_cm(character);
         survey.sites = NEW(Site, survey.graph.count);
         survey.pieces = NEW(PieceSums, survey.graph.count);
         survey_sheaths(&survey);

@@ -5,8 +5,9 @@
 static const double least_astray = 0.005;
 /* Many rigs leave a finger's last bone idle, and nobody minds. */
 static const double distal_share = 0.6;
-/* At size 1: a glove lies this near to the bones of its hand, and a long sleeve does not. */
-static const double glove_cm = 2;
+/* At size 1: a glove lies this near to the bones of its hand, and a long sleeve does not. It has
+ * this much area, and a ring or a trigger guard has not. */
+static const double glove_cm = 2, glove_cm2 = 100;
 /* Mittens bend at a level if this share of their skin there follows it. One of two makes half. */
 static const double bending_share = 0.25;
 
@@ -29,8 +30,12 @@ static bool may_be_worn(const Survey *survey, uint32_t point, Level level)
                                                           site_side(survey, site)) < LEVEL_KNUCKLE;
     if (level < LEVEL_WRIST)
         return is_plate && site_level(survey, site) == LEVEL_SHOULDER;
-    return is_plate ||
-           (site->unbound >> level & 1 && site->home_cm > glove_cm * survey->character->size);
+    double size = survey->character->size;
+    if (site->home_cm > glove_cm * size)
+        return is_plate || site->unbound >> level & 1;
+    return is_plate &&
+           !(site->sheaths >> LEVEL_MIDDLE & 1 && site_level(survey, site) >= LEVEL_MIDDLE &&
+             piece->sheath_cm2 > glove_cm2 * size * size);
 }
 
 /* For the thumb and for the rest, at each level: the area of mittens' skin that follows, less

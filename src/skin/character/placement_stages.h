@@ -44,6 +44,7 @@ typedef struct Survey {
     SkinGraph graph;
     Site *sites;
     PieceSums *pieces;
+    double arm_harm_cm; /* the threshold, for arms of this length */
 } Survey;
 
 /* placement_sheaths.c: fills in the sites' homes and sheaths, `has_fingers` and the pieces. */
