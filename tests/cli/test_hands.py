@@ -122,7 +122,8 @@ def face_down(hands):
     return all(hand["palm"][1] < -0.9 for hand in hands)
 
 
-@pytest.mark.parametrize("pattern", ["", "hand_", FINGER, "ring_", "thumb_", "index_01", "index_02"])
+@pytest.mark.parametrize("pattern",
+                         ["", "hand_", FINGER, "ring_", "thumb_", "index_01", "index_02"])
 @pytest.mark.parametrize("turn", [{}, HALF_TURN], ids=["forward", "backward"])
 def test_names_are_only_hints(figure, pattern, turn):
     named = figure.wrap(**turn).hands()
@@ -181,7 +182,7 @@ def test_the_middle_of_a_leg_is_no_finger(figure):
 
 def test_a_corrective_bone_is_no_second_wrist(figure):
     expected = bones(figure.hands())
-    figure.add_helper("wrist_inner_l", "hand_l", "hand_l", "middle_01_l", along=0.2, share=0.3)
+    figure.add_helper("wrist_inner_l", "hand_l", "hand_l", "middle_01_l", along=0.5)
     assert bones(figure.hands()) == expected
 
 
@@ -209,9 +210,8 @@ def test_an_orphan_stays_in_its_hand(figure, bone, parent, lowered_deg):
 
 
 def test_a_sixth_finger_is_inconclusive_until_it_is_chosen(figure):
-    for number, parent in (2, "hand_l"), (3, "extra2"):
-        figure.add_helper(f"extra{number}", parent, f"pinky_0{number - 1}_l", f"pinky_0{number}_l",
-                          along=0, share=0.6)
+    figure.add_helper("extra2", "hand_l", "pinky_01_l", "pinky_02_l")
+    figure.add_helper("extra3", "extra2", "pinky_02_l", "pinky_03_l")
     figure.node("extra2")["translation"][0] += 0.02
     doubt = figure.rigproof.json("skin", "info", figure.file())["doubt"]
     assert "--bones" in doubt
@@ -242,7 +242,8 @@ def test_only_swapped_sides_warn(figure, transform):
 
 
 @pytest.mark.parametrize("gone", ["none", FINGER], ids=["fingers", "no fingers"])
-@pytest.mark.parametrize("transform", [{"scale": [-1, 1, 1]}, HALF_TURN], ids=["mirror", "backward"])
+@pytest.mark.parametrize("transform", [{"scale": [-1, 1, 1]}, HALF_TURN],
+                         ids=["mirror", "backward"])
 def test_a_mirrored_or_backward_body_does_not_warn(figure, gone, transform):
     assert "swapped-sides" not in figure.dissolve(gone).wrap(**transform).codes()
 

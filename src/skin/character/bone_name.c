@@ -107,6 +107,8 @@ static void take_word(Reading *reading, const Word *word)
 {
     BoneName *name = &reading->name;
     bool follows_digit = reading->previous && reading->previous->kind == WORD_DIGIT;
+    /* As in "earring" or "Tail_Mid". */
+    bool follows_foreign = reading->previous && reading->previous->kind == WORD_FOREIGN;
     if (word->kind == WORD_SIDE) {
         name->side = (HandSide)word->value;
     } else if (word->kind == WORD_WRIST && !follows_digit) {
@@ -120,7 +122,7 @@ static void take_word(Reading *reading, const Word *word)
                            .is_helper = name->is_helper};
     } else if (word->kind == WORD_DIGIT && follows_digit && word->value == DIGIT_MIDDLE) {
         name->segment = SEGMENT_INTERMEDIATE; /* as in "Index.Middle" */
-    } else if (word->kind == WORD_DIGIT) {
+    } else if (word->kind == WORD_DIGIT && !(follows_foreign && word->value >= DIGIT_MIDDLE)) {
         name->digit = (Digit)word->value;
     } else if (word->kind == WORD_SEGMENT) {
         name->segment = (Segment)word->value;

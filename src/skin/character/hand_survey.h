@@ -91,9 +91,11 @@ static inline bool survey_is_under(const HandSurvey *survey, int node, int above
     return place >= top->place && place < top->place + (size_t)top->count;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `child`. */
 #define FOR_EACH_CHILD(child, survey, node)                                                        \
     for (int child = (survey)->bones[node].first_child; (child) != NO_NODE;                        \
          (child) = (survey)->bones[child].next_sibling)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The mean of the bone's skin, or where the bone is if it owns none. */
 Vec3 survey_skin_middle_cm(const HandSurvey *survey, int node);

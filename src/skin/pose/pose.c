@@ -161,8 +161,10 @@ const char *hand_pose_cannot_tell(const HandPose *pose, const Character *charact
         return "names a finger of this body, but matches none of that finger's bones; use the "
                "body's names, which 'rigproof skin info' lists";
     bool holds_judged_bone = false;
-    for (size_t i = 0; i < pose->bone_count; i++)
-        holds_judged_bone |= character_moves_node(character, pose->bones[i].node);
+    /* What was skipped may be its fingers, so an arm's bones are not enough. */
+    FOR_EACH (const PosedBone, bone, pose->bones, pose->bone_count)
+        holds_judged_bone |=
+            character->node_in_hand[bone->node] || character->node_is_chosen[bone->node];
     if (pose->skipped_count > 0 && !holds_judged_bone)
         return "matches none of the hands' bones; use the body's names, or a built-in pose";
     const Body *body = character->body;

@@ -51,8 +51,9 @@ Test(bone_name, reads_wrists)
 
 Test(bone_name, is_not_fooled_by_lookalikes)
 {
-    static const char *const names[] = {"ik_hand_l", "CC_Base_L_IndexToe1", "Handle", "Spring",
-                                        "earring_l", "index_01_half_l",     "",       NULL};
+    static const char *const names[] = {
+        "ik_hand_l", "CC_Base_L_IndexToe1", "Handle", "Spring", "earring_l",
+        "Tail_Mid",  "index_01_half_l",     "",       NULL};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         BoneName name = bone_name_read(names[i]);
         cr_expect(!name.is_wrist && name.digit == DIGIT_NONE, "case %zu", i);
