@@ -118,5 +118,5 @@ class Rig(Glb):
         index, half = self.index(name), np.radians(degrees) / 2
         world = self.world(index)
         world[:3, :3] = rotation([*np.sin(half) * np.array(axis), np.cos(half)]) @ world[:3, :3]
-        self.json["nodes"][index].update(parts(np.linalg.inv(self.world(self.parent(index))) @ world))
+        self.node(name).update(parts(np.linalg.inv(self.world(self.parent(index))) @ world))
         return self

@@ -106,7 +106,8 @@ def test_a_twist_bone_follows_its_limb(rigproof, parent, along):
 
 
 def test_a_twist_bone_in_the_chain_is_turned_and_sound(rigproof):
-    rig = figure(rigproof).add_helper("twist_l", "lowerarm_l", *FOREARM).reparent("hand_l", "twist_l")
+    rig = figure(rigproof).add_helper("twist_l", "lowerarm_l", *FOREARM)
+    rig.reparent("hand_l", "twist_l")
     assert not errors_of(rigproof, rig, 0)
     assert "twist_l (forearm" in rigproof("skin", "info", "in.glb").stdout
 
@@ -152,7 +153,8 @@ def test_an_arm_with_every_kind_of_constraint_is_proved(rigproof):
     rig.constrain("wrist_roll", "roll", "hand_l", rollAxis="Y", weight=0.5)
     rig.constrain("aim", "aim", "lowerarm_l", aimAxis="PositiveY")
     rig.constrain("roll", "roll", "upperarm_l", rollAxis="Y", weight=0.5)
-    assert not errors_of(rigproof, rig.constrain("half_elbow", "rotation", "lowerarm_l", weight=0.5), 0)
+    rig.constrain("half_elbow", "rotation", "lowerarm_l", weight=0.5)
+    assert not errors_of(rigproof, rig, 0)
     assert "4 bones are turned by" in rigproof("skin", "info", "in.glb").stdout
 
 

@@ -9,7 +9,8 @@ from sample_judge import Body, matrix
 
 EXITS = {"proved": 0, "torn": 1, "undecided": 3}
 PNG = b"\x89PNG"
-ROLES = ("wrist", "metacarpal", "thumb_base", "phalanx", "collarbone", "shoulder", "elbow", "forearm")
+ROLES = ("wrist", "metacarpal", "thumb_base", "phalanx", "collarbone", "shoulder", "elbow",
+         "forearm")
 AXES = ("flex", "spread", "twist")
 STILL = [word for role in ROLES for axis in AXES for word in ("--range", f"{role}.{axis}=0:0")]
 
