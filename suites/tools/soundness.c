@@ -97,10 +97,18 @@ static void no_torn_pair_is_cleared(Trial *trial, Character *character, Prover *
     trial_measure(trial, cleared);
 }
 
-/* The most that any of the pairs was seen to grow. */
-static double most_growth_cm(Climber *climber, const Edge *pairs, size_t count)
+/* Some edges may grow by a multiple of the threshold, which must be 1 cm here. */
+static double growth_of_cm(const Character *character, Edge ends, bool is_seam, double length_cm)
 {
-    const Body *body = climber->character->body;
+    double rest_cm = rest_length_cm(character->body, ends);
+    return (length_cm - rest_cm) /
+           (is_seam ? 1 : edge_limit_cm(character, ends, rest_cm) - rest_cm);
+}
+
+/* The least threshold that allows all the growth that was seen. */
+static double most_growth_cm(Climber *climber, const Edge *pairs, size_t count, bool of_seams)
+{
+    const Character *character = climber->character;
     const Vec3 *posed_cm = climber->posed->vertices_cm;
     double most_cm = 0;
     for (int pose = 0; pose < POSES_SAMPLED && count > 0; pose++) {
@@ -109,14 +117,15 @@ static double most_growth_cm(Climber *climber, const Edge *pairs, size_t count)
         Edge worst = pairs[0];
         double worst_cm = -INFINITY;
         FOR_EACH (const Edge, ends, pairs, count) {
-            double growth_cm =
-                vec3_distance(posed_cm[ends->a], posed_cm[ends->b]) - rest_length_cm(body, *ends);
+            double growth_cm = growth_of_cm(character, *ends, of_seams,
+                                            vec3_distance(posed_cm[ends->a], posed_cm[ends->b]));
             if (growth_cm > worst_cm) {
                 worst_cm = growth_cm;
                 worst = *ends;
             }
         }
-        most_cm = worse(most_cm, climber_climb(climber, worst) - rest_length_cm(body, worst));
+        most_cm =
+            worse(most_cm, growth_of_cm(character, worst, of_seams, climber_climb(climber, worst)));
     }
     return most_cm;
 }
@@ -167,20 +176,21 @@ static void a_proved_body_never_tears(Trial *trial, Character *character, Prover
     Inspector *inspector = inspector_new(character);
     size_t count = 0;
     Edge *pairs = list_pairs(character, inspector_seams(inspector), of_seams, &count);
-    double growth_cm = most_growth_cm(climber, pairs, count);
     Thresholds *thresholds = &character->thresholds;
-    double *limit_cm = of_seams ? &thresholds->seam_cm : &thresholds->tear_growth_cm;
-    thresholds->tear_floor_cm = thresholds->tear_growth_cm = thresholds->seam_cm =
-        1e9 * character->size;
+    double endless_cm = thresholds->tear_floor_cm = 1e9 * character->size;
+    thresholds->tear_growth_cm = thresholds->arm_growth_cm = 1;
+    double growth_cm = most_growth_cm(climber, pairs, count, of_seams);
     int wrong = 0;
     for (size_t i = 0; i < COUNT_OF(limit_shares); i++) {
-        *limit_cm = fmax(limit_shares[i] * growth_cm, 1e-6 * character->size);
+        double limit_cm = fmax(limit_shares[i] * growth_cm, 1e-6 * character->size);
+        thresholds->seam_cm = of_seams ? limit_cm : endless_cm;
+        thresholds->tear_growth_cm = thresholds->arm_growth_cm = of_seams ? endless_cm : limit_cm;
         Proof proof = prove_character(character, steps);
-        wrong += proof.verdict == PROOF_PROVED && growth_cm > *limit_cm;
+        wrong += proof.verdict == PROOF_PROVED && growth_cm > limit_cm;
         wrong +=
             proof.verdict == PROOF_TORN && !witness_holds(inspector, &proof.witness, prover->posed);
         trial_explain(trial, "%s for a growth of %.6g cm; %.6g was seen",
-                      proof_verdict_name(proof.verdict), *limit_cm, growth_cm);
+                      proof_verdict_name(proof.verdict), limit_cm, growth_cm);
         proof_free(&proof);
     }
     trial_measure(trial, wrong);
