@@ -126,6 +126,16 @@ static void show_hand(Trial *trial, const SkinFixture *skin, const Finding *wors
     posed_free(posed);
 }
 
+/* A wrong skeleton tears sound weights, and only lint can tell. */
+static void add_repair(const SkinFixture *skin, const Findings *findings, Text *report)
+{
+    Findings lint = skin_inspect(skin_check_of("skin.lint"),
+                                 (Inspection){skin->inspector, AT_REST, .measure_only = true});
+    if (!findings_blame_skeleton(&lint))
+        findings_add_repair(skin->character, findings, report);
+    findings_free(&lint);
+}
+
 void evidence_tell(Trial *trial, const SkinFixture *skin, const Findings *findings,
                    const Posed *posed, Text *report)
 {
@@ -134,7 +144,7 @@ void evidence_tell(Trial *trial, const SkinFixture *skin, const Findings *findin
         show_vertices(trial, skin, findings, posed, report);
     else if (worst && worst->rule->subject == OF_BONES)
         show_hand(trial, skin, worst, posed);
-    findings_add_repair(skin->character, findings, report);
+    add_repair(skin, findings, report);
     for (const char *at = text_string(report); *at;) {
         size_t length = strcspn(at, "\n");
         trial_explain(trial, "%.*s", (int)length, at);

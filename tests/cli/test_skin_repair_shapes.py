@@ -100,7 +100,8 @@ def test_fingers_that_share_a_skin_follow_one_bone_chain(rigproof):
     primitive["indices"] = add_accessor(glb, corners, "SCALAR")
     glb.json["bufferViews"][-1]["target"] = 34963
     body = glb.save(rigproof.folder / "bridged.glb")
-    rigproof("run", body, "--suite", "skin.random_poses", code=1)
+    error = rigproof.json("run", body, "--cases", 200, code=1)["findings"][0]
+    assert error["cause"] == "mesh" and "index and middle fingers share" in error["message"]
     out, report = mend(rigproof, body)
     fused = set(report["mended"]["fused-fingers"])
     assert set(index) <= fused or set(middle) <= fused
@@ -127,6 +128,7 @@ def test_misplaced_skin_is_mended(rigproof, fault):
 def test_sound_weights_are_not_painted_to_fit_a_wrong_skeleton(rigproof, fault):
     report = rigproof.json("skin", "repair", sample(rigproof, fault), "out.glb", code=1)
     assert report["vertices"] == []
+    assert "to mend" not in rigproof("run", f"sample:{fault}", "--cases", 40, code=1).stdout
 
 
 @pytest.mark.parametrize("has_mirror, limit_cm", [(True, 0.01), (False, 2)])

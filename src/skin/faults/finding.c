@@ -110,6 +110,14 @@ static void sort_items(Finding *finding)
     finding->count = kept;
 }
 
+bool findings_blame_skeleton(const Findings *findings)
+{
+    FOR_EACH (const Finding, finding, findings->items, findings->count)
+        if (rule_is_of_skeleton(finding->rule))
+            return true;
+    return false;
+}
+
 void findings_sort(Findings *findings)
 {
     for (size_t i = 0; i < findings->count; i++)

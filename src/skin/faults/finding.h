@@ -132,6 +132,9 @@ Finding *findings_count_in_words(const Findings *findings, const Rule *rule, con
 /* The failing one whose check is furthest over its limit, or NULL. */
 const Finding *findings_worst(const Findings *findings);
 
+/* Whether a bind, a pivot or a parent is wrong, which no painting mends. */
+bool findings_blame_skeleton(const Findings *findings);
+
 /* Puts each finding's items in order. */
 void findings_sort(Findings *findings);
 /* Drops the errors' vertices and bones that lie outside it. */

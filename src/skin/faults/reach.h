@@ -16,11 +16,14 @@ static inline bool lever_is_judged(const Character *character, uint32_t vertex, 
     return !is_sound || !(distance_cm > thresholds_default().lever_cm * character->size);
 }
 
-/* Skin that stays within some distance of its wrist travels at most twice that. */
+/* Skin that stays within some distance of its wrist travels at most twice that. A rigid mesh may
+ * hang from a fingertip, and swing farther. */
 static inline bool travel_is_judged(const Character *character, uint32_t vertex)
 {
     if (!character->vertex_in_hand[vertex] || !is_well_placed(&character->placements[vertex]))
         return true;
+    if (body_is_rigid(character->body, vertex))
+        return false;
     double reach_cm = thresholds_default().flung_cm / 2 * character->size;
     InfluenceList list = body_influences(character->body, vertex);
     for (size_t i = 0; i < list.count; i++) {

@@ -49,7 +49,7 @@ void findings_add_repair(const Character *character, const Findings *findings, T
     for (size_t i = 0; i < findings->count; i++)
         helps |= finding_is_for_repair(&findings->items[i]) &&
                  has_weights(character->body, &findings->items[i]);
-    if (!helps)
+    if (!helps || findings_blame_skeleton(findings))
         return;
     const Body *body = character->body;
     text_addf(text, REPAIR_LABEL "rigproof skin repair %s", *body->path == '-' ? "./" : "");

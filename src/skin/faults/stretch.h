@@ -36,14 +36,18 @@ static inline double edge_limit_cm(const Character *character, Edge edge, double
         return tear_limit_cm(thresholds, rest_cm,
                              is_chosen ? thresholds->arm_growth_cm : thresholds->tear_growth_cm);
     }
-    if (!in_hand)
-        return rest_cm + thresholds->arm_growth_cm;
+    /* Skin whose weights are known to be right is given this many times the growth. */
+    static const double placed_growth = 1.5;
+    if (!in_hand) {
+        bool is_placed = is_well_placed(&character->placements[edge.a]) &&
+                         is_well_placed(&character->placements[edge.b]);
+        return rest_cm + (is_placed ? placed_growth : 1) * thresholds->arm_growth_cm;
+    }
     /* At size 1. An edge of a coarse hand spans what several short ones would, such as a whole web
      * or wrist, and may grow as much as they do together. */
     static const double short_cm = 2, most_spanned = 3;
     double spanned = rest_cm / (short_cm * character->size);
-    spanned = spanned < 1 ? 1 : spanned > most_spanned ? most_spanned : spanned;
-    return rest_cm + spanned * thresholds->tear_growth_cm;
+    return rest_cm + clamp(spanned, placed_growth, most_spanned) * thresholds->tear_growth_cm;
 }
 
 /* Whether any of its edges is held to the ratio, without which it is in no shredded patch. */

@@ -331,6 +331,33 @@ static void blame_parent(const Body *body, RigidPart part, Symptom *symptom)
     add_bone(body, part.due, symptom);
 }
 
+/* The finger whose outer bones the vertex rightly follows, or DIGIT_NONE. */
+static Digit outer_finger_of(const Character *character, uint32_t vertex)
+{
+    InfluenceList list = body_influences(character->body, vertex);
+    int joint = list.count ? character->joint_of_node[influence_heaviest(list)->node] : NO_JOINT;
+    if (joint == NO_JOINT || is_misplaced(&character->placements[vertex]))
+        return DIGIT_NONE;
+    const Joint *own = &character->joints[joint];
+    return own->digit != DIGIT_THUMB && own->phalanx > 0 ? own->digit : DIGIT_NONE;
+}
+
+/* No web reaches so far out, so an edge from one finger's outer bones to another's fuses them. */
+static void blame_if_fused(const Character *character, Edge torn, Symptom *symptom)
+{
+    Digit first = outer_finger_of(character, torn.a), second = outer_finger_of(character, torn.b);
+    if (first == DIGIT_NONE || second == DIGIT_NONE || first == second)
+        return;
+    symptom->cause = CAUSE_MESH;
+    free(symptom->message);
+    free(symptom->fix);
+    symptom->message = text_format(
+        "the %s and %s fingers share their skin, which tears when they part",
+        digit_name(first < second ? first : second), digit_name(first < second ? second : first));
+    symptom->fix = text_copy("cut the fingers apart, or let one chain of bones move both, as "
+                             "'rigproof skin repair' does");
+}
+
 /* A fault that the full detail shares is the mesh's, and not one level's. */
 static void name_lod(const Spread *spread, Symptom *symptom)
 {
@@ -370,6 +397,8 @@ static void add_stretch(const Spread *spread, uint32_t stretch, Symptoms *sympto
         RigidPart part;
         if (rigid_part_at_fault(character, farthest, &part))
             blame_parent(body, part, symptom);
+        else if (symptom->rank == RANK_TEAR)
+            blame_if_fused(character, worst, symptom);
     }
     name_lod(spread, symptom);
     /* Either side of a seam may be the wrong one. */

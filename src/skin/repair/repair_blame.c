@@ -44,20 +44,12 @@ static void blame_dead_hand(const Character *character, int wrist, uint16_t *bla
     blame[nearest] |= BLAME_BIT(BLAME_DEAD);
 }
 
-static bool skeleton_is_wrong(const Findings *findings)
-{
-    FOR_EACH (const Finding, finding, findings->items, findings->count)
-        if (finding->fails && rule_is_of_skeleton(finding->rule))
-            return true;
-    return false;
-}
-
 uint16_t *repair_blame(const Character *character, const Findings *findings)
 {
     uint16_t *blame = NEW(uint16_t, character->body->vertex_count);
     /* Sound weights tear on a wrong skeleton, and painting them to fit it would spoil them. */
     unsigned mended =
-        skeleton_is_wrong(findings) ? BLAME_BIT(BLAME_BROKEN) | BLAME_BIT(BLAME_SUM) : ~0U;
+        findings_blame_skeleton(findings) ? BLAME_BIT(BLAME_BROKEN) | BLAME_BIT(BLAME_SUM) : ~0U;
     for (size_t i = 0; i < findings->count; i++) {
         const Finding *finding = &findings->items[i];
         if (!finding_is_for_repair(finding) || !(mended & BLAME_BIT(finding->rule->blame)))
