@@ -39,7 +39,7 @@ def test_limits_and_tolerances(rigproof, tmp_path):
 def test_a_body_has_its_own_settings_in_every_command(rigproof, tmp_path):
     for name in ("a", "b"):
         rigproof("skin", "sample", "-o", f"models/{name}.glb")
-    strict = {"tear_growth_cm": 0.1}
+    strict = {"tear_floor_cm": 0.1, "tear_ratio": 1.1}
     (tmp_path / "rigproof.json").write_text(json.dumps(
         {"bodies": ["models", {"path": "models/b.glb", "thresholds": strict}]}))
     run = rigproof.json("run", "--suite", "skin.named_poses", code=1)

@@ -52,7 +52,7 @@ def test_only_what_was_planted_is_blamed(rigproof, variant, place, bones):
 
 def test_a_light_weight_on_a_real_body_is_blamed_and_not_the_heaviest(rigproof, corpus):
     text = explanation(rigproof, corpus / "bodies/human-sintel.glb", "--suite", "skin.proof")
-    assert "17587 follows clavicle_r" in text and "where: away from the hands" in text
+    assert "18380 follows clavicle_r" in text and "where: the right shoulder" in text
     assert blame(text)[0] == {"hand_l"}
 
 
@@ -196,12 +196,17 @@ def test_a_mistake_in_a_hand_map_gives_its_line(rigproof, tmp_path, flag, wrap, 
 
 def test_properties_that_cannot_run_for_one_reason_share_a_row(rigproof, tmp_path):
     model = Glb(sample(rigproof, "sound"))
-    for i, node in enumerate(model.json["nodes"]):
-        node["name"] = f"os{i}"
+    nodes = model.json["nodes"]
+    joints = model.json["skins"][0]["joints"]
+    for i, joint in enumerate(joints):
+        nodes[joint].update(name=f"os{i}", children=joints[i + 1:i + 2], translation=[0, 0.1, 0])
+    del nodes[joints[-1]]["children"], model.json["animations"]
+    model.json["skins"][0].pop("inverseBindMatrices")
     model.save(tmp_path / "blob.glb")
     text = rigproof("run", "blob.glb", code=3).stdout
     [more] = re.findall(r"^inconclusive .* and (\d+) more: no hands were found", text, re.M)
-    assert text.count("no hands were found") == 1 and f"{int(more) + 1} inconclusive" in text
+    assert text.count("no hands were found") == 2, "in the finding, and in one row"
+    assert f"{int(more) + 1} inconclusive" in text
 
     rigproof("run", "blob.glb", "sample:cross-hand", *NAMED, code=1)
     page = (tmp_path / "reports/index.html").read_text()

@@ -22,7 +22,8 @@ def test_every_file_loads_or_says_that_it_has_no_skin(rigproof, corpus):
                 assert "has no skin;" in rigproof.refuses("skin", command, path)
             continue
         info = rigproof.json("skin", "info", path)
-        assert bool(info["hands"]) == ("khronos" not in path.relative_to(corpus).parts), path
+        has_arms = "khronos" not in path.relative_to(corpus).parts or path.stem == "RiggedFigure"
+        assert bool(info["hands"]) == has_arms, path
         assert (info["vertices"] == 0) == (path.name == "mannequin-idle-clip.glb")
         if not info["hands"]:
             verdicts = [audit(rigproof, command, path)["verdict"]
@@ -47,7 +48,7 @@ def test_info_lists_the_clips_of_a_skeleton(rigproof, corpus):
     ("bodies/human-zombie.glb", {}, None, TWO_FINGERS),
     ("bodies/human-sintel.glb", {"doubtful-skin": 2}, "lever", []),
     # A paddle on five fingers' bones, whose palm follows the second and third phalanges.
-    ("bodies/cryptovoxels.vrm", {"bind-differs": 34, "misplaced-skin": 37, "doubtful-skin": 1},
+    ("bodies/cryptovoxels.vrm", {"bind-differs": 34, "misplaced-skin": 27, "doubtful-skin": 1},
      "lint", ["thumb"]),
     ("hands/Hand_Nails_L.gltf", {}, None, []),
     ("hands/webxr-right.glb", {}, None, []),

@@ -106,7 +106,7 @@ def test_a_witness_names_the_right_one_of_two_bones_with_one_name(rigproof, tmp_
 def test_an_uneven_scale_counts(rigproof, tmp_path):
     glb = Glb(sample(rigproof, "sound"))
     prove(rigproof, "proved", "body.glb")
-    next(node for node in glb.json["nodes"] if node["name"] == "hand_l")["scale"] = [8, 1, 8]
+    next(node for node in glb.json["nodes"] if node["name"] == "hand_l")["scale"] = [12, 1, 12]
     assert tear_again(rigproof, glb.save(tmp_path / "wide.glb"), "--size", 1)["bone"][-2:] == "_l"
 
 
@@ -183,11 +183,11 @@ def test_cover_finds_a_tear_outside_the_ranges(rigproof):
 
 def test_a_coarse_mesh_is_decided_over_wide_ranges(rigproof, corpus):
     """Its worst edge nearly reaches the growth allowed here, over angles up to 154° wide."""
-    configure(rigproof, thresholds={"tear_growth_cm": 5.3})
+    configure(rigproof, thresholds={"tear_growth_cm": 4.55})
     args = [corpus / "bodies/human-zombie.glb", "--cover", "--steps", 100000,
             "--clip-from", corpus / "bodies/human-addon-animations.glb"]
     assert prove(rigproof, "proved", *args)["open_edges"] == 1
-    configure(rigproof, thresholds={"tear_growth_cm": 5})
+    configure(rigproof, thresholds={"tear_growth_cm": 4.2})
     prove(rigproof, "torn", *args)
 
 

@@ -41,10 +41,10 @@ static void add_bone(BoneMap *map, int node, Vec3 to_cm)
         *APPEND(map->bones, map->count) = bone;
 }
 
-/* The skin that a node moves. */
+/* The skin that a node moves, measured from the node. */
 typedef struct Load {
     Vec3 sum_cm;
-    double weight;
+    double sum_cm2, weight;
 } Load;
 
 static Load *weigh_nodes(const Character *character)
@@ -55,12 +55,25 @@ static Load *weigh_nodes(const Character *character)
         InfluenceList list = body_influences(body, vertex);
         FOR_EACH (const Influence, one, list.items, list.count) {
             Load *load = &loads[one->node];
-            load->sum_cm = vec3_add_scaled(load->sum_cm, character->bind.vertices_cm[vertex],
-                                           fabs(one->weight));
+            Vec3 step_cm = vec3_sub(character->bind.vertices_cm[vertex],
+                                    character->bind.world[one->node].origin);
+            load->sum_cm = vec3_add_scaled(load->sum_cm, step_cm, fabs(one->weight));
+            load->sum_cm2 += vec3_dot(step_cm, step_cm) * fabs(one->weight);
             load->weight += fabs(one->weight);
         }
     }
     return loads;
+}
+
+/* Skin this many times as far from its node as it is wide is a stray patch, and shows no bone. */
+static const double stray_widths = 8;
+
+static Vec3 reach_through_cm(const Load *load)
+{
+    Vec3 centre_cm = vec3_scale(load->sum_cm, 1 / load->weight);
+    double away_cm2 = vec3_dot(centre_cm, centre_cm),
+           spread_cm2 = load->sum_cm2 / load->weight - away_cm2;
+    return vec3_scale(centre_cm, away_cm2 > stray_widths * stray_widths * spread_cm2 ? 0 : 1.5);
 }
 
 /* A finger's bones run from joint to joint, and the wrist's to each finger, whoever their parents
@@ -100,9 +113,7 @@ static void add_bones(BoneMap *map)
         const Joint *joint = character_joint_at(character, node);
         bool is_bone = nodes[node].is_joint && loads[node].weight > 0;
         if (is_bone && !is_ended[node])
-            add_bone(map, node,
-                     vec3_lerp(world[node].origin,
-                               vec3_scale(loads[node].sum_cm, 1 / loads[node].weight), 1.5));
+            add_bone(map, node, vec3_add(world[node].origin, reach_through_cm(&loads[node])));
         if (parent == NO_NODE || !(is_bone || joint || leads_to_skin[node]))
             continue;
         leads_to_skin[parent] = true;

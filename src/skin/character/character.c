@@ -203,8 +203,11 @@ Character *character_of_body(Body *body, const CharacterOptions *options, Error 
     character->size_was_given = chosen.size > 0;
     character->repair_flags = chosen.repair_flags;
     character->size = chosen.size > 0 ? chosen.size : measure_size(character);
-    character->thresholds = thresholds_at_size(
-        chosen.thresholds ? *chosen.thresholds : thresholds_default(), character->size);
+    Thresholds usual = thresholds_default(), own = chosen.thresholds ? *chosen.thresholds : usual;
+    character->thresholds = thresholds_at_size(own, character->size);
+    character->holds_webs = own.tear_ratio < usual.tear_ratio ||
+                            own.tear_floor_cm < usual.tear_floor_cm ||
+                            own.shred_cm2 < usual.shred_cm2;
     JointRanges ranges = chosen.ranges ? *chosen.ranges : joint_ranges_default();
     character_set_ranges(character, &ranges);
     character_place_skin(character);

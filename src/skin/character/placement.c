@@ -50,8 +50,9 @@ void survey_add_harm(const Survey *survey, uint32_t point, int joint, double ast
     const Joint *own = &character->joints[joint];
     Site *site = &survey->sites[point];
     Vec3 at_cm = survey->graph.points[point].at_cm;
-    double cm = astray * vec3_distance(at_cm, character->bind.world[own->node].origin) *
-                joint_role_chord(own->role);
+    double lever_cm = astray * vec3_distance(at_cm, character->bind.world[own->node].origin);
+    double cm = lever_cm * joint_role_chord(own->role);
+    site->lever_cm = fmaxf(site->lever_cm, (float)lever_cm);
     bool in_hand =
         survey->bones->levels[joint] >= LEVEL_WRIST || site_level(survey, site) >= LEVEL_WRIST;
     double share = cm * lerp(faint_blame, whole_blame, astray) /
@@ -135,8 +136,9 @@ static void place_vertices(const Survey *survey, Placement *placements)
         Harm bare =
             cover_cm2[leading_node(character, site->home->node)] < 0 ? site->bare_harm : (Harm){0};
         Zone zone = zone_of(survey, point);
+        /* However many joints turn, skin stays within about two levers of its place. */
         placements[vertex] = (Placement){
-            sqrtf(site->harm.cm2 + bare.cm2),
+            fminf(sqrtf(site->harm.cm2 + bare.cm2), 2 * site->lever_cm),
             sqrtf(site->harm.share2 + bare.share2),
             site->home->node,
             site->harm.cm2 + bare.cm2 > 0 ? site->blamed : NO_NODE,

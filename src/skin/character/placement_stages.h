@@ -24,6 +24,7 @@ typedef struct Site {
     Harm harm;
     Harm bare_harm; /* counts only if the bone has no sound skin under it: else this is worn */
     float worst_cm; /* at one joint */
+    float lever_cm; /* the longest, times its weight astray */
     int blamed;
 } Site;
 

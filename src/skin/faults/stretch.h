@@ -20,7 +20,8 @@ static inline bool is_held_to_ratio(const Character *character, uint32_t a, uint
     const Placement *first = &character->placements[a], *second = &character->placements[b];
     Zone zone = first->zone > second->zone ? first->zone : second->zone;
     return zone == ZONE_ELSEWHERE ||
-           (zone == ZONE_HAND && !(is_well_placed(first) && is_well_placed(second)));
+           (zone == ZONE_HAND &&
+            (character->holds_webs || !is_well_placed(first) || !is_well_placed(second)));
 }
 
 /* An edge of that length at rest is torn when a pose makes it longer than this. */
