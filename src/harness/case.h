@@ -47,7 +47,9 @@ struct Trial {
     double values[TRIAL_MAX_DRAWS]; /* by position; draws past the end take their simplest value */
     const cJSON *stored;            /* by name, as case_input writes them */
     int stored_used;
-    bool allows_absent;
+    bool draws_pose;      /* see trial_draws_pose */
+    bool may_leave_range; /* then a stored pose is not clamped */
+    bool left_range;
     const char *scope;
     double limit;
     bool measured;
@@ -61,6 +63,12 @@ void trial_begin(Trial *trial, int64_t number, double limit, Random random);
 void trial_use_values(Trial *trial, const Case *from);
 /* Settles the status once the property has returned. */
 void trial_end(Trial *trial);
+
+/* Whether a draw must take that item of the stored input. An angle of 0 turns nothing. */
+static inline bool trial_stored_counts(const Trial *trial, const cJSON *item)
+{
+    return item && !(trial->draws_pose && cJSON_GetNumberValue(item) == 0);
+}
 
 /* One of the values at which code tends to break. */
 double draw_edge(const Draw *draw, Random *random);

@@ -66,20 +66,26 @@ static double random_value(Trial *trial, const Draw *draw)
     return lerp(draw->low, draw->high, unit);
 }
 
-static double stored_value(Trial *trial, const Draw *draw)
+static double stored_value(Trial *trial, Draw *draw)
 {
     char key[448];
     case_draw_key(&trial->record, trial->record.draw_count, key, sizeof key);
     const cJSON *item = json_get(trial->stored, key);
-    trial->stored_used += item != NULL;
+    trial->stored_used += trial_stored_counts(trial, item);
     if (item && cJSON_IsNumber(item) && isfinite(item->valuedouble)) {
-        trial->record.adjusted |= item->valuedouble < draw->low || item->valuedouble > draw->high;
-        return item->valuedouble;
+        double value = item->valuedouble;
+        if (trial->draws_pose && trial->may_leave_range && fabs(value) <= 180) {
+            trial->left_range |= value < draw->low || value > draw->high;
+            draw->low = fmin(draw->low, value);
+            draw->high = fmax(draw->high, value);
+        }
+        trial->record.adjusted |= value < draw->low || value > draw->high;
+        return value;
     }
     for (int i = 0; item && draw->labels && i <= (int)draw->high; i++)
         if (text_equal(draw->labels[i], cJSON_GetStringValue(item)))
             return i;
-    trial->record.adjusted |= item || !(draw->is_variant || trial->allows_absent);
+    trial->record.adjusted |= item || !(draw->is_variant || trial->draws_pose);
     return draw_simplest(draw);
 }
 
@@ -101,7 +107,7 @@ static inline double take_draw(Trial *trial, DrawKind kind, const char *name, do
     else
         value = index < trial->value_count ? trial->values[index] : draw_simplest(draw);
     /* Adding zero turns -0 into 0, which is how it would read back from a file. */
-    draw->value = clamp(kind >= DRAW_WHOLE ? round(value) : value, low, high) + 0.0;
+    draw->value = clamp(kind >= DRAW_WHOLE ? round(value) : value, draw->low, draw->high) + 0.0;
     trial->record.draw_count++;
     return draw->value;
 }
@@ -141,7 +147,7 @@ void trial_scope(Trial *trial, const char *scope)
     trial->scope = scope;
 }
 
-void trial_allow_absent(Trial *trial, bool allowed)
+void trial_draws_pose(Trial *trial)
 {
-    trial->allows_absent = allowed;
+    trial->draws_pose = true;
 }

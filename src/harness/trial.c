@@ -16,7 +16,7 @@ void trial_begin(Trial *trial, int64_t number, double limit, Random random)
     trial->edge_chance = edge_chances[random_next(&random) & 7];
     trial->random = random;
     trial->stored_used = 0;
-    trial->allows_absent = false;
+    trial->draws_pose = trial->may_leave_range = trial->left_range = false;
     trial->scope = NULL;
     trial->limit = limit;
     trial->measured = false;
@@ -37,11 +37,20 @@ void trial_use_values(Trial *trial, const Case *from)
         trial->values[i] = from->draws[i].value;
 }
 
+static bool is_stored_input_used(const Trial *trial)
+{
+    int count = 0;
+    const cJSON *item;
+    cJSON_ArrayForEach (item, trial->stored)
+        count += trial_stored_counts(trial, item);
+    return trial->stored_used == count;
+}
+
 void trial_end(Trial *trial)
 {
     Case *record = &trial->record;
     if (trial->source == SOURCE_STORED && !case_failed(record))
-        record->adjusted |= trial->stored_used != cJSON_GetArraySize(trial->stored);
+        record->adjusted |= !is_stored_input_used(trial);
     if (record->status == CASE_PASSED && !trial->measured)
         trial_fail(trial, "the case measured nothing");
     /* A failure must not show a number that looks like a pass. */

@@ -30,9 +30,10 @@ int trial_fixed_case(Trial *trial, const char *name, const char *const *labels, 
 int trial_variant(Trial *trial, const char *name, const char *const *labels, int count, bool fixed);
 /* Later draws are shown as "scope.name", until the next call; NULL ends the scope. */
 void trial_scope(Trial *trial, const char *scope);
-/* Whether a stored input may lack the later draws, as one from before they were added does. They
- * then take their simplest values. */
-void trial_allow_absent(Trial *trial, bool allowed);
+/* Says, before any draw, that all are angles from a rest pose. Joints and ranges change with the
+ * body and the release, so a stored input leaves at rest what it does not name, and passes if it
+ * does so even beyond the ranges. */
+void trial_draws_pose(Trial *trial);
 
 /* Larger is worse, and NaN fails. Of several calls the worst counts; a case with none fails. */
 void trial_measure(Trial *trial, double value);

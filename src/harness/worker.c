@@ -33,6 +33,14 @@ static void run_block(Shared *shared)
     }
 }
 
+static void run_trial(const Task *task, Trial *trial, Text *explanation)
+{
+    trial->explanation = task->explain ? explanation : NULL;
+    trial->illustrates = task->illustrate;
+    task->check->run(task->check, trial);
+    trial_end(trial);
+}
+
 static void run_case(Shared *shared, Text *explanation)
 {
     Task *task = &shared->task;
@@ -41,11 +49,16 @@ static void run_case(Shared *shared, Text *explanation)
     cJSON *stored = NULL;
     if (trial->source == SOURCE_STORED)
         trial->stored = stored = json_parse(task->stored, strlen(task->stored), &ignored);
-    trial->explanation = task->explain ? explanation : NULL;
-    trial->illustrates = task->illustrate;
+    trial->may_leave_range = true;
     prepare(shared);
-    task->check->run(task->check, trial);
-    trial_end(trial);
+    run_trial(task, trial, explanation);
+    /* Nothing is claimed beyond the ranges, so only the nearest pose within them can fail. */
+    if (trial->left_range && case_failed(&trial->record)) {
+        text_free(explanation);
+        trial_begin(trial, trial->record.number, trial->limit, trial->random);
+        trial->source = SOURCE_STORED;
+        run_trial(task, trial, explanation);
+    }
     cJSON_Delete(stored);
 }
 

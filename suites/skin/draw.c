@@ -37,6 +37,7 @@ Posed *skin_draw_random_joints(Trial *trial, const SkinFixture *skin, bool only_
     const Character *character = skin->character;
     Drawn drawn;
     drawn.count = 0;
+    trial_draws_pose(trial);
     for (size_t i = 0; i < character->joint_count; i++) {
         const Joint *joint = &character->joints[i];
         if (only_hands && !character_hand_moves_node(character, joint->node)) {
@@ -44,8 +45,6 @@ Posed *skin_draw_random_joints(Trial *trial, const SkinFixture *skin, bool only_
             continue;
         }
         double angles_deg[AXIS_COUNT];
-        /* Release 0.1 turned only the hands, so its failures leave the arms at rest. */
-        trial_allow_absent(trial, !character_hand_moves_node(character, joint->node));
         trial_scope(trial, character->body->nodes[joint->node].name);
         for (JointAxis axis = AXIS_FLEX; axis < AXIS_COUNT; axis++)
             angles_deg[axis] = draw_angle_deg(trial, &drawn, axis, joint->ranges[axis]);
@@ -53,7 +52,6 @@ Posed *skin_draw_random_joints(Trial *trial, const SkinFixture *skin, bool only_
             joint_rotation(&character->skeleton, joint, angles_deg);
     }
     trial_scope(trial, NULL);
-    trial_allow_absent(trial, false);
     return skin->random;
 }
 

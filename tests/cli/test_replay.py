@@ -88,3 +88,25 @@ def test_an_unknown_failure_is_refused(rigproof):
 def test_one_case_does_not_pass_a_rate(rigproof):
     rigproof("run", "--suite", "arm.reach.elbow_flips", "--cases", 200)
     assert "cannot decide a rate" in rigproof("replay", 1, code=3).stdout
+
+
+@pytest.mark.parametrize("body, drawn, code", [
+    ("sample", {"index_02_r.flex_deg": 40}, 0),
+    ("sample", {"index_02_r.flex_deg": 95, "tail.flex_deg": 0}, 0),
+    ("sample", {"index_02_r.flex_deg": 40, "tail.flex_deg": 5}, 3),
+    ("sample:cross-hand", {"hand_r.flex_deg": 80}, 1)])
+def test_a_stored_pose_outlives_a_change_of_joints_or_ranges(rigproof, tmp_path, body, drawn, code):
+    (tmp_path / "case.json").write_text(json.dumps(
+        {"property": "skin.random_poses", "input": drawn, "config": {"bodies": [body]}}))
+    ran = rigproof.json("replay", "case.json", code=code)["input"]
+    if code == 0:
+        assert {key: angle for key, angle in ran.items() if angle} == \
+            {key: angle for key, angle in drawn.items() if angle}
+
+
+def test_a_pose_that_fails_only_beyond_the_ranges_decides_nothing(rigproof, tmp_path):
+    ranges = {role: {"flex_deg": [0, 0.001]} for role in ("wrist", "phalanx")}
+    (tmp_path / "case.json").write_text(json.dumps(
+        {"property": "skin.random_poses", "input": {"hand_r.flex_deg": 70},
+         "config": {"bodies": ["sample:cross-hand"], "ranges": ranges}}))
+    assert "no longer fits" in rigproof("replay", "case.json", code=3).stdout
