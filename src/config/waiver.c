@@ -9,6 +9,7 @@
 #include "os/glob.h"
 #include "skin/character/body_part.h"
 #include "skin/checks/edition.h"
+#include "skin/checks/table.h"
 
 bool waiver_date_check(const char *date, Error *error)
 {
@@ -79,13 +80,22 @@ static bool read_fault(const cJSON *json, Error *error)
            json_read_number(json, "harm_cm", JSON_OPTIONAL, &harm_cm, error);
 }
 
+static bool is_code_of_error(const char *code)
+{
+    for (const CheckRow *row = skin_checks; row->check; row++)
+        for (const Rule *rule = row->check->rules; rule->code; rule++)
+            if (rule->severity == SEVERITY_ERROR && text_equal(rule->code, code))
+                return true;
+    return false;
+}
+
 static bool read_finding(const cJSON *json, Waiver *waiver, Error *error)
 {
     static const char *const keys[] = {"finding", "where", "body",   "reason",  "until", "pose",
                                        "clip",    "bones", "faults", "edition", NULL};
     if (!json_check_keys(json, keys, error) || !read_terms(json, waiver, error) ||
         !json_read_string(json, "finding", JSON_REQUIRED, &waiver->finding, error) ||
-        !json_read_string(json, "where", JSON_REQUIRED, &waiver->where, error) ||
+        !json_read_string(json, "where", JSON_OPTIONAL, &waiver->where, error) ||
         !json_read_string(json, "body", JSON_REQUIRED, &waiver->body, error) ||
         !json_read_string(json, "pose", JSON_OPTIONAL, &waiver->pose, error) ||
         !json_read_string(json, "clip", JSON_OPTIONAL, &waiver->clip, error) ||
@@ -94,9 +104,16 @@ static bool read_finding(const cJSON *json, Waiver *waiver, Error *error)
         return false;
     if (waiver->pose && waiver->clip)
         return error_set(error, "has a pose and a clip; give each its own waiver");
-    if (cJSON_GetArraySize(waiver->faults) == 0)
-        return error_set(error, "faults: must say what the finding measures; 'rigproof waive "
-                                "--finding' writes that");
+    if (!is_code_of_error(waiver->finding))
+        return error_set(error, "finding: no error has the code '%s'; a run gives each finding's",
+                         waiver->finding);
+    if (!waiver->faults)
+        return !waiver->bones ||
+               error_set(error, "bones: needs faults; 'rigproof waive --finding' writes both");
+    if (!waiver->faults->child || !waiver->where)
+        return error_set(
+            error, "faults: must say what the finding measures, and needs where; 'rigproof waive "
+                   "--finding' writes both");
     const cJSON *fault;
     cJSON_ArrayForEach (fault, waiver->faults)
         if (!read_fault(fault, error))
@@ -117,6 +134,9 @@ bool waiver_read(const cJSON *json, Waiver *waiver, Error *error)
         return error_set(error, "must be an object; 'rigproof waive' writes one");
     if (json_get(json, "finding"))
         return read_finding(json, waiver, error);
+    if (!json_get(json, "property"))
+        return error_set(error,
+                         "needs \"finding\", which is a finding's code, or else \"property\"");
     if (!json_read_string(json, "property", JSON_REQUIRED, &waiver->property, error))
         return false;
     bool is_skin = text_starts_with(waiver->property, "skin.");
@@ -144,8 +164,10 @@ bool waiver_spans_body(const Waiver *waiver, const char *body)
 bool waivers_share_finding(const Waiver *a, const Waiver *b)
 {
     return a->finding && b->finding &&
-           (json_get(a->faults, b->finding) || json_get(b->faults, a->finding)) &&
-           (text_equal(a->where, b->where) || part_set_named(a->where) & part_set_named(b->where));
+           (text_equal(a->finding, b->finding) || json_get(a->faults, b->finding) ||
+            json_get(b->faults, a->finding)) &&
+           (!a->where || !b->where || text_equal(a->where, b->where) ||
+            part_set_named(a->where) & part_set_named(b->where));
 }
 
 bool waiver_has_bone(const Waiver *waiver, const char *name)
@@ -165,7 +187,7 @@ const char *waiver_subject(const Waiver *waiver)
 void waiver_add_scope(const Waiver *waiver, Text *text)
 {
     if (waiver->finding) {
-        text_add(text, waiver->where);
+        text_add(text, waiver->where ? waiver->where : "anywhere");
         if (waiver->pose || waiver->clip)
             text_addf(text, ", only in the %s '%s'", waiver->pose ? "pose" : "clip",
                       waiver->pose ? waiver->pose : waiver->clip);

@@ -17,7 +17,9 @@ typedef struct Waiver {
     int64_t extent;
     int64_t edition; /* of the skin checks that measured it */
     double ceiling;  /* without one: the most that a case may measure */
-    /* Of a finding: its code and place, `bones` to blame, and for each rule what that measured. */
+    /* Of a finding: its code and place, `bones` to blame, and for each rule what that measured.
+     * One written by hand has no `faults` or `bones`, so holds at any size, and may lack `where`.
+     */
     const char *finding, *where;
     const char *pose, *clip; /* the only one that it holds in, or NULL */
     const cJSON *faults;

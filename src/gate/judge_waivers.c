@@ -84,6 +84,8 @@ static bool is_at_moment_of(const Waiver *one, const Waiver *other)
 
 static bool allows_more(const Waiver *was, const Waiver *is)
 {
+    if (!was->faults || !is->faults)
+        return was->faults || (was->where && !is->where);
     const cJSON *fault;
     cJSON_ArrayForEach (fault, is->faults) {
         const cJSON *old = json_get(was->faults, fault->string);
@@ -110,7 +112,7 @@ static void judge_finding(const Judge *judge, const Waiver *is)
     }
     if (growth)
         JUDGE_ADD(judge, CHANGE_LOOSER_LIMIT, NULL, is->body, "the waiver of %s (%s) now %s",
-                  is->finding, is->where, growth);
+                  is->finding, is->where ? is->where : "anywhere", growth);
 }
 
 void judge_waivers(const Judge *judge)

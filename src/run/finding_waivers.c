@@ -5,8 +5,11 @@
 #include "base/memory.h"
 #include "run/hearing.h"
 
+#define FINDING_IS_GONE "is no longer needed: its finding is gone, so remove it"
+
 /* Exporting a model again moves a finding's border a little. */
 static const double WORSE_HARM = 1.1, WORSE_EXTENT = 1.05;
+
 static Moment moment_of(const Waiver *waiver)
 {
     return (Moment){waiver->pose, waiver->clip};
@@ -149,13 +152,70 @@ void hearing_add_note(const Hearing *hearing, const Waiver *waiver, const char *
               waiver->reason, what);
 }
 
+/* A run of fewer properties gives a finding the code of the most telling symptom among them. */
+static bool has_code(const Hearing *hearing, const Diagnosis *diagnosis, const char *code)
+{
+    if (text_equal(diagnosis->lead->code, code))
+        return true;
+    for (size_t i = 0; i < diagnosis->count; i++)
+        for (size_t j = hearing->first; j < hearing->end; j++)
+            if (text_equal(diagnosis->symptoms[i]->property, property_at(hearing, j)))
+                return text_equal(diagnosis->symptoms[i]->code, code);
+    return false;
+}
+
+static bool is_named_by(const Hearing *hearing, const Diagnosis *diagnosis, const Waiver *waiver)
+{
+    char *where = diagnosis_where(diagnosis);
+    cJSON *faults = waiver_measure_finding(waiver, diagnosis);
+    bool is_named = faults->child && has_code(hearing, diagnosis, waiver->finding) &&
+                    (!waiver->where || text_equal(waiver->where, where));
+    cJSON_Delete(faults);
+    free(where);
+    return is_named;
+}
+
+/* With no measure to tell one fault from another, it must name exactly one finding. */
+static void rule_on_unmeasured(const Hearing *hearing, const Waiver *waiver)
+{
+    const Diagnoses *all = &hearing->exam->diagnoses;
+    const Diagnosis *named = NULL;
+    size_t count = 0;
+    Text errors = {0};
+    FOR_EACH (const Diagnosis, diagnosis, all->items, all->count) {
+        if (diagnosis_severity(diagnosis) != SEVERITY_ERROR)
+            continue;
+        char *where = diagnosis_where(diagnosis);
+        text_addf(&errors, "%s%s (%s)", errors.length ? ", " : "", diagnosis->lead->code, where);
+        free(where);
+        if (is_named_by(hearing, diagnosis, waiver)) {
+            named = diagnosis;
+            count++;
+        }
+    }
+    if (count == 1) {
+        hearing_grant(hearing, waiver, named);
+    } else if (errors.length == 0) {
+        hearing_add_note(hearing, waiver, FINDING_IS_GONE);
+    } else {
+        Text why = {0};
+        text_addf(&why, "covers nothing: %s %s (",
+                  count ? "more than one finding is" : "no finding is", waiver->finding);
+        waiver_add_scope(waiver, &why);
+        text_addf(&why, "); give the code and \"where\" of one of %s", errors.data);
+        hearing_add_note(hearing, waiver, why.data);
+        text_free(&why);
+    }
+    text_free(&errors);
+}
+
 static void rule_on_finding(const Hearing *hearing, const Waiver *waiver)
 {
     const Diagnosis *diagnosis = skin_exam_find(hearing->exam, waiver->finding, waiver->where);
     cJSON *faults = diagnosis ? waiver_measure_finding(waiver, diagnosis) : NULL;
     char *growth = faults ? growth_of(waiver, diagnosis, faults) : NULL;
     if (!faults || !faults->child) {
-        hearing_add_note(hearing, waiver, "is no longer needed: its finding is gone, so remove it");
+        hearing_add_note(hearing, waiver, FINDING_IS_GONE);
     } else if (growth) {
         hearing_refuse(hearing, waiver, diagnosis, growth);
     } else {
@@ -178,8 +238,10 @@ static void hear_waivers(const Config *config, const Hearing *hearing, const cha
         char *expiry = waiver_expiry(entry);
         if (expiry)
             text_add(ruling_clause(&spokesman(hearing, &waiver)->breach), expiry);
-        else if (waiver.finding)
+        else if (waiver.faults)
             rule_on_finding(hearing, &waiver);
+        else if (waiver.finding)
+            rule_on_unmeasured(hearing, &waiver);
         else
             *APPEND(old, old_count) = waiver;
         free(expiry);

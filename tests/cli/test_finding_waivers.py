@@ -194,3 +194,51 @@ def test_bad_requests_and_entries_are_refused(hero):
                          ({"edition": 99}, "edition"), ({"property": NAMED}, "property")]:
         hero.configure(waivers=[{**waiver, **change}])
         assert said in hero.rigproof.refuses("run")
+
+
+BY_HAND = {"finding": "misplaced-skin", "body": "hero.glb", "reason": "a glove",
+           "until": "2099-06-30"}
+
+
+def test_a_waiver_written_by_hand_covers_the_one_finding_that_it_names(hero):
+    hero.start("cross-hand")
+    hero.configure(waivers=[BY_HAND])
+    assert hero.places(code=0) == ([], ["right index finger"])
+    hero.misbind("ring_03_l", "hand_l")
+    assert hero.places(code=1) == (["right index finger", "left ring finger"], [])
+    assert "more than one finding is misplaced-skin" in hero.rigproof("run", code=1).stdout
+    hero.edit_waiver(where="right index finger")
+    assert hero.places(code=1) == (["left ring finger"], ["right index finger"])
+    hero.edit_waiver(where="the index")
+    assert "one of misplaced-skin (right index finger)" in hero.rigproof("run", code=1).stdout
+
+
+def test_a_waiver_written_by_hand_takes_the_code_that_a_narrowed_run_gave(hero):
+    hero.start("cross-hand", NAMED)
+    run = hero.run(code=1)
+    hero.configure(waivers=[{**BY_HAND, "finding": run["findings"][0]["code"], "pose": "fist"}])
+    assert hero.result(code=1)["failures"] == run["properties"][0]["failures"] - 1
+    hero.configure(waivers=[{**BY_HAND, "finding": run["findings"][0]["code"]}])
+    hero.run(code=0)
+    hero.run("--suite", "skin.*", code=1)
+
+
+def test_dropping_a_waivers_measure_is_a_looser_limit(hero):
+    hero.start("cross-hand", "skin.lint")
+    hero.waive_finding()
+    hero.run("--label", "main", code=0)
+    hero.configure(waivers=[BY_HAND])
+    hero.run(code=0)
+    assert "allows more harm" in hero.rigproof("gate", code=1).stdout
+    hero.rigproof("waive", "--finding", 1, *TERMS)
+    waiver, = hero.config()["waivers"]
+    assert waiver["faults"]
+
+
+@pytest.mark.parametrize("change, said", [
+    ({"finding": "misplaced"}, "no error has the code"), ({"bones": ["hand_r"]}, "needs faults"),
+    ({"finding": None, "code": "misplaced-skin"}, 'needs "finding"')])
+def test_a_mistake_in_a_waiver_written_by_hand_is_named(hero, change, said):
+    hero.start("cross-hand")
+    hero.configure(waivers=[{key: value for key, value in {**BY_HAND, **change}.items() if value}])
+    assert said in hero.rigproof.refuses("run")
