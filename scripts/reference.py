@@ -17,7 +17,8 @@ lengths of `skin.*` scale with the hand. A property marked *fixed* goes through 
 the others [draw theirs](sweeps.md#cases). `rigproof list GLOB` prints the same.
 """
 
-FINDINGS = """Each `skin` command that judges a body lists these in its JSON. Only an error fails.
+FINDINGS = """Each `skin` command that judges a body lists these in its JSON, and a run
+gives them as `findings[]`. Only an error fails.
 
 | Code | Severity | Command | Meaning |
 |---|---|---|---|
@@ -72,7 +73,7 @@ def properties_page(program: str) -> str:
                               for row in listed["benchmarks"])
     groups["Findings"] = FINDINGS + "".join(
         f"| `{rule['code']}` | {rule['severity']} | `{rule['command']}` | {rule['meaning']} |\n"
-        for rule in listed["rules"])
+        for rule in listed["rules"] + listed["run_rules"])
     return PROPERTIES + "".join(f"\n## {group}\n\n{rows}" for group, rows in groups.items())
 
 

@@ -4,6 +4,7 @@
 #include "report/wording.h"
 #include "run/plan.h"
 #include "skin/checks/table.h"
+#include "skin/faults/symptom_result.h"
 #include "suites/bench/suite.h"
 
 static void list_benchmarks(const char *pattern, bool print, cJSON *rows)
@@ -20,6 +21,16 @@ static void list_benchmarks(const char *pattern, bool print, cJSON *rows)
     }
 }
 
+static cJSON *add_rule(const Rule *rule, const char *command, cJSON *rows)
+{
+    cJSON *row = json_append_object(rows);
+    json_add_string(row, "code", rule->code);
+    json_add_string(row, "severity", severity_names[rule->severity]);
+    json_add_string(row, "meaning", rule->meaning);
+    json_add_string(row, "command", command);
+    return row;
+}
+
 /* A check with no command of its own is part of lint. */
 static void list_rules(const char *pattern, cJSON *rows)
 {
@@ -31,14 +42,8 @@ static void list_rules(const char *pattern, cJSON *rows)
                 .property;
         if (pattern && !pattern_matches(pattern, property))
             continue;
-        for (const Rule *rule = entry->check->rules; rule->code; rule++) {
-            cJSON *row = json_append_object(rows);
-            json_add_string(row, "code", rule->code);
-            json_add_string(row, "severity", severity_names[rule->severity]);
-            json_add_string(row, "meaning", rule->meaning);
-            json_add_string(row, "command", told_by->command);
-            json_add_string(row, "property", property);
-        }
+        for (const Rule *rule = entry->check->rules; rule->code; rule++)
+            json_add_string(add_rule(rule, told_by->command, rows), "property", property);
     }
 }
 
@@ -65,6 +70,9 @@ static Exit list(const Args *args, Error *error)
     cJSON *benchmarks = cJSON_AddArrayToObject(json, "benchmarks");
     list_benchmarks(pattern, !args_has(args, "--json"), benchmarks);
     list_rules(pattern, cJSON_AddArrayToObject(json, "rules"));
+    cJSON *run_rules = cJSON_AddArrayToObject(json, "run_rules");
+    for (const Rule *rule = result_rules; rule->code; rule++)
+        add_rule(rule, "run", run_rules);
     bool found =
         rows->child || benchmarks->child || error_set(error, "nothing matches '%s'", pattern);
     say_json_if(found && args_has(args, "--json"), json);

@@ -44,6 +44,7 @@ typedef struct Check {
     const char *body;        /* NULL unless the check is about a body */
     const char *skip;        /* why it does not apply, or NULL */
     const char *cannot_tell; /* why it applies but cannot be decided, or NULL */
+    int doubt_cause; /* the suite's code for what that is about, or 0; the harness ignores it */
     /* Above 0: exactly these cases run, whatever the budget; see trial_fixed_case. */
     int fixed_cases;
     double timeout_s; /* for one case of a user's solver; 0 for our own code, which is waited for */

@@ -7,6 +7,7 @@
 #include "harness/sweep.h"
 #include "run/finding_waivers.h"
 #include "run/plan_parts.h"
+#include "skin/faults/symptom_result.h"
 
 /* Exporting a model again moves its numbers a little. */
 static const double WORSE_SHARE = 0.01;
@@ -360,9 +361,13 @@ static void conclude_waivers(const Ruling *ruling, Result *result)
 
 void plan_conclude(const Plan *plan, size_t first, ResultList *results)
 {
-    for (size_t i = 0; i < results->count; i++)
+    for (size_t i = 0; i < results->count; i++) {
+        const Check *check = &plan->checks.checks[first + i];
+        if (check->doubt_cause && results->results[i].verdict == VERDICT_INCONCLUSIVE)
+            result_add_doubt(&results->results[i], (Cause)check->doubt_cause);
         if (plan_ruling(plan, first + i))
             conclude_waivers(plan_ruling(plan, first + i), &results->results[i]);
+    }
     FOR_EACH (Result, result, results->results, results->count)
         if (result->verdict == VERDICT_FAIL && text_equal(result->name, STAGED_PROPERTY))
             result_set_reason(result, VERDICT_WAIVED,

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "skin/faults/diagnosis.h"
+#include "skin/faults/symptom_result.h"
 #include "store/results.h"
 #include "store/sql.h"
 

@@ -20,15 +20,18 @@ struct SkinClips {
     size_t count;
     HandPose layer;    /* holds no bones when none was asked for */
     char *cannot_tell; /* why the clips decide nothing, or NULL */
+    Cause doubt_cause;
 };
 
 /* Takes the text. The first reason is kept. */
-static void cannot_tell(SkinClips *clips, char *why)
+static void cannot_tell(SkinClips *clips, Cause cause, char *why)
 {
-    if (clips->cannot_tell)
+    if (clips->cannot_tell) {
         free(why);
-    else
-        clips->cannot_tell = why;
+        return;
+    }
+    clips->cannot_tell = why;
+    clips->doubt_cause = cause;
 }
 
 static bool fit_layer_file(SkinFixture *skin, const char *path, Error *error)
@@ -55,7 +58,7 @@ static bool open_layer(SkinFixture *skin, const char *name, Error *error)
         return false;
     const char *why = hand_pose_cannot_tell(layer, skin->character);
     if (why)
-        cannot_tell(skin->clips, text_format("the layered pose '%s' %s", name, why));
+        cannot_tell(skin->clips, CAUSE_POSE, text_format("the layered pose '%s' %s", name, why));
     return true;
 }
 
@@ -85,7 +88,7 @@ static bool add_clip(SkinFixture *skin, const ClipSource *source, size_t index, 
                       : text_copy(motion.clip.name);
     const char *why = motion_misfit(&motion, skin->character);
     if (why)
-        cannot_tell(clips, text_format("the clip '%s' %s", label, why));
+        cannot_tell(clips, CAUSE_CLIP, text_format("the clip '%s' %s", label, why));
     size_t label_count = clips->count;
     *APPEND(clips->labels, label_count) = label;
     *APPEND(clips->items, clips->count) = (SweptClip){motion, count_frozen(skin, &motion)};
@@ -240,5 +243,6 @@ Check clips_check(const SkinFixture *skin)
         check.skip = "no clip drives an arm or a hand; hold a pose over them with --layer";
     else
         check.cannot_tell = unclear ? unclear : clips->cannot_tell;
+    check.doubt_cause = unclear ? 0 : (int)clips->doubt_cause;
     return check;
 }

@@ -92,6 +92,7 @@ static void fit_to_body(const SkinFixture *skin, Occasion occasion, Check *check
         findings_free(&findings);
     } else if (occasion == IN_NAMED_POSE && !check->cannot_tell) {
         check->cannot_tell = skin->shipped.problem;
+        check->doubt_cause = check->cannot_tell ? CAUSE_POSE : 0;
     }
 }
 

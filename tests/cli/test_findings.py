@@ -77,6 +77,28 @@ def test_an_inconclusive_run_says_once_what_to_supply(hero):
     assert "wave" in finding["message"] and finding["fix"]
 
 
+def test_a_doubts_cause_does_not_depend_on_names(hero):
+    hero.start("sound", "skin.named_*")
+    (hero.folder / "poses").mkdir()
+    (hero.folder / "poses/clip on.json").write_text(json.dumps({"bones": {"tail": [1, 0, 0, 1]}}))
+    finding, = hero.run("--poses", "poses", code=3)["findings"]
+    assert finding["cause"] == "pose"
+    assert finding["code"] in {rule["code"] for rule in hero.rigproof.json("list")["run_rules"]}
+
+
+def test_idle_fingers_are_named_for_each_hand(hero):
+    hero.start("sound", "skin.ownership")
+    for bone in ("ring_0{}_l", "pinky_0{}_r"):
+        glb = Glb(hero.folder / "hero.glb")
+        joints, names = glb["JOINTS_0"], glb.names()
+        for phalanx in (1, 2, 3):
+            joints[joints == names.index(bone.format(phalanx))] = names.index("hand" + bone[-2:])
+        glb["JOINTS_0"] = joints
+        glb.save(hero.folder / "hero.glb")
+    assert {f["where"]: f["message"].split(": ")[1] for f in hero.run(code=0)["findings"]} == \
+        {"left hand": "ring", "right hand": "little"}
+
+
 def test_every_form_of_report_tells_it_and_names_stay_text(hero):
     hero.start("misbound-patch")
     glb, name = Glb(hero.folder / "hero.glb"), "hand_r<b>*&\x1b[2J"

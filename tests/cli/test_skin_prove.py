@@ -206,7 +206,8 @@ def test_files_are_written_only_for_a_tear_and_never_over_an_input(rigproof, tmp
     rigproof.refuses("skin", "prove", "body.glb", "--witness", "a", "--png", "./a")
     assert (tmp_path / "body.glb").read_bytes() == before
     text = rigproof("skin", "prove", "body.glb", "--png", "a.png", code=1).stdout
-    assert "bone to blame: ring_01_r" in text and "range of wrist: flex -70° to 70°" in text
+    assert "bone to blame: ring_01_r" in text and "range of phalanx: flex -10° to 90°" in text
+    assert "range of tip" not in text
     assert (tmp_path / "a.png").read_bytes().startswith(PNG)
 
 

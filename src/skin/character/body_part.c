@@ -21,7 +21,7 @@ BodyPart part_at(HandSide side, int kind)
     return (BodyPart)((kind == PART_HEAD ? 0 : (int)side * PART_KINDS) + kind);
 }
 
-static HandSide side_of(BodyPart part)
+HandSide part_side(BodyPart part)
 {
     return (HandSide)(part / PART_KINDS);
 }
@@ -75,7 +75,7 @@ static bool is_of_arm(int kind)
 
 void part_add_name(BodyPart main, PartSet parts, Text *text)
 {
-    HandSide side = side_of(main);
+    HandSide side = part_side(main);
     PartKind kind = kind_of(main);
     PartSet kinds = (parts | part_set_of(main)) >> part_at(side, DIGIT_THUMB);
     if (side)
@@ -101,7 +101,7 @@ PartSet part_set_named(const char *name)
 {
     PartSet named = 0;
     for (int main = 0; main < PART_COUNT; main++) {
-        HandSide side = side_of(main);
+        HandSide side = part_side(main);
         /* An arm has as many parts as a hand has fingers. */
         int first = is_of_arm(kind_of(main)) ? PART_WRIST : DIGIT_THUMB;
         for (PartSet others = 0; others <= fingers; others++) {
@@ -186,7 +186,7 @@ static BodyPart part_of_node(const BodyMap *map, int node, bool carries_arm)
     if (joint && joint->role != ROLE_CHOSEN)
         return part_at(joint->side, kind_of_joint(joint));
     if (above == PART_HAND)
-        return part_at(side_of(map->of_node[parent]), PART_PALM);
+        return part_at(part_side(map->of_node[parent]), PART_PALM);
     if (above < PART_TRUNK)
         return map->of_node[parent];
     PartKind kind = carries_arm ? PART_TRUNK : kind_by_name(character->body->nodes[node].name);
@@ -284,7 +284,7 @@ BodyPart body_map_vertex(const BodyMap *map, uint32_t vertex)
     if (kind >= PART_TRUNK && kind != PART_HAND)
         return part_at(side_at(map, at_cm), kind);
     int arm = map->arm_of_joint[character->joint_of_node[home]];
-    return part_at(side_of(map->of_node[home]),
+    return part_at(part_side(map->of_node[home]),
                    arm < 0 ? (int)kind
                            : kind_on_arm(&map->arms[arm], kind, at_cm, character->size));
 }
@@ -292,5 +292,5 @@ BodyPart body_map_vertex(const BodyMap *map, uint32_t vertex)
 PartSet body_map_skin_of(const BodyMap *map, int node)
 {
     BodyPart part = map->of_node[node];
-    return kind_of(part) == PART_HAND ? part_set_of_hand(side_of(part)) : part_set_of(part);
+    return kind_of(part) == PART_HAND ? part_set_of_hand(part_side(part)) : part_set_of(part);
 }

@@ -31,6 +31,7 @@ static inline PartSet part_set_of(BodyPart part)
 }
 
 BodyPart part_at(HandSide side, int kind);
+HandSide part_side(BodyPart part);
 /* Its palm and its fingers. */
 PartSet part_set_of_hand(HandSide side);
 /* All five fingers of each hand of which the set has one. */

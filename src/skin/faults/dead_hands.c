@@ -213,21 +213,20 @@ static bool note_dead(const Focus *focus, const HandOwnership *own, Findings *fi
 
 static void note_idle(const HandOwnership *own, Findings *findings)
 {
-    Text *text = NULL;
-    for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++) {
-        if (!own->is_idle[digit] || (own->dead & DEAD_STILL))
-            continue;
-        if (text) {
-            text_add(text, ",");
-        } else {
-            text =
-                &findings_note(findings, &rules[IDLE_FINGER], own->hand->joints[0].node, 0)->detail;
-            text_addf(text, "%s%s fingers that own nothing:", text->length ? "; " : "",
-                      hand_side_name(own->hand->side));
-        }
-        text_addf(text, " %s%s", digit_name(digit),
-                  own->hand->fingers[digit].count ? "" : " (no bones)");
-    }
+    const Hand *hand = own->hand;
+    Text names = {0};
+    for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++)
+        if (own->is_idle[digit] && !(own->dead & DEAD_STILL))
+            text_addf(&names, "%s%s%s", names.length ? ", " : "", digit_name(digit),
+                      hand->fingers[digit].count ? "" : " (no bones)");
+    if (names.length == 0)
+        return;
+    Finding *idle = findings_note(findings, &rules[IDLE_FINGER], hand->joints[0].node, 0);
+    text_addf(&idle->detail, "%s%s fingers that own nothing: %s", idle->detail.length ? "; " : "",
+              hand_side_name(hand->side), names.data);
+    Text *of_side = &idle->side_details[hand->side];
+    text_addf(of_side, "%sfingers that move no skin: %s", of_side->length ? "; " : "", names.data);
+    text_free(&names);
 }
 
 static void add_faults(const ModelNode *nodes, const HandOwnership *own, Text *text)

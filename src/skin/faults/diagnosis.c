@@ -1,77 +1,11 @@
 #include "skin/faults/diagnosis.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "base/sets.h"
-
-#define UNDECIDED_CODE "cannot-tell"
+#include "skin/faults/symptom_result.h"
 
 /* A scattered fault in more parts than this has no one place. */
 enum { MOST_PARTS_NAMED = 5 };
-
-/* As when a waiver has expired, or a measure is no number. */
-static void add_unexplained(const Result *result, Symptoms *symptoms)
-{
-    const Example *worst = result_worst_example(result);
-    const char *why = result->reason ? result->reason : worst ? worst->message : NULL;
-    *APPEND(symptoms->items, symptoms->count) = (Symptom){
-        text_copy("failed-property"),
-        text_format("%s fails%s%s", result->name, why ? ": " : "", why ? why : ""),
-        text_copy("see what the run says of that property"),
-        .rank = RANK_OTHER,
-        .is_scattered = true,
-        .property = text_copy(result->name),
-        .harm_cm = NAN,
-        .bones = cJSON_CreateArray(),
-        .main = PART_OTHER,
-    };
-}
-
-/* Whatever is not unclear about a pose or a clip is so about which bone is which. */
-static Cause cause_of_doubt(const char *why)
-{
-    return strstr(why, "clip ") ? CAUSE_CLIP : strstr(why, "pose '") ? CAUSE_POSE : CAUSE_HIERARCHY;
-}
-
-static void add_doubt(const Result *result, Symptoms *symptoms)
-{
-    const char *why = result->reason ? result->reason : "no reason was recorded";
-    why = result->counts.discards && result->warning ? result->warning : why;
-    /* A reason ends in its remedy. */
-    const char *remedy = strstr(why, "; ");
-    *APPEND(symptoms->items, symptoms->count) = (Symptom){
-        text_copy(UNDECIDED_CODE),
-        text_format("%.*s", (int)(remedy ? (size_t)(remedy - why) : strlen(why)), why),
-        remedy ? text_copy(remedy + 2) : text_format("see what the run says of %s", result->name),
-        SEVERITY_WARNING,
-        cause_of_doubt(why),
-        RANK_OTHER,
-        .is_scattered = true,
-        .property = text_copy(result->name),
-        .harm_cm = NAN,
-        .bones = cJSON_CreateArray(),
-        .main = PART_OTHER,
-    };
-}
-
-void symptoms_of_result(const Result *result, Symptoms *symptoms)
-{
-    if (result->verdict == VERDICT_INCONCLUSIVE)
-        add_doubt(result, symptoms);
-    size_t known = symptoms->count;
-    symptoms_read_lines(text_string(&result->symptoms), result->name, symptoms);
-    bool fails = result->verdict == VERDICT_FAIL, is_explained = false;
-    for (size_t i = known; i < symptoms->count; i++) {
-        Symptom *symptom = &symptoms->items[i];
-        if (symptom->severity != SEVERITY_ERROR || symptom->is_waived)
-            continue;
-        is_explained = true;
-        symptom->severity = fails ? SEVERITY_ERROR : SEVERITY_WARNING;
-    }
-    if (fails && !is_explained)
-        add_unexplained(result, symptoms);
-}
 
 static int order_of(double first, double second)
 {
@@ -134,14 +68,13 @@ static bool have_one_cause(const Symptom *a, const Symptom *b)
     if (gravity_of(a) != gravity_of(b))
         return false;
     if (a->is_scattered || b->is_scattered)
-        return is_same_rule &&
-               (!text_equal(a->code, UNDECIDED_CODE) || text_equal(a->message, b->message));
+        return is_same_rule && (!symptom_is_doubt(a) || text_equal(a->message, b->message));
     if (touch(a, b))
         return !spares_finger(a, b);
     /* Fingers that share a web tear now here, now there; but each is painted on its own. */
     if (part_set_all_fingers(a->large) & b->large)
         return a->rank >= RANK_TEAR || (is_same_rule && a->severity != SEVERITY_ERROR);
-    return is_same_rule && a->main / PART_KINDS == b->main / PART_KINDS && main_bone(a) &&
+    return is_same_rule && part_side(a->main) == part_side(b->main) && main_bone(a) &&
            text_equal(main_bone(a), main_bone(b));
 }
 

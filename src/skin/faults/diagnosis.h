@@ -2,7 +2,6 @@
  */
 #pragma once
 
-#include "harness/result.h"
 #include "skin/faults/symptom.h"
 
 /* Points to its symptoms. */
@@ -20,9 +19,6 @@ typedef struct Diagnoses {
     Diagnosis *items;
     size_t count;
 } Diagnoses;
-
-/* Appends what the result saw: an error if it fails, and none if it does not. */
-void symptoms_of_result(const Result *result, Symptoms *symptoms);
 
 /* Quadratic in the symptoms, which the parts of a body keep few. */
 Diagnoses diagnose(const Symptoms *symptoms);

@@ -15,6 +15,8 @@ static void finding_free(Finding *finding)
     free(finding->faults);
     free(finding->places);
     text_free(&finding->detail);
+    FOR_EACH (Text, detail, finding->side_details, COUNT_OF(finding->side_details))
+        text_free(detail);
     hand_pose_free(&finding->witness);
 }
 

@@ -92,7 +92,8 @@ typedef struct Finding {
     Edge worst_items; /* of that fault; one item twice unless it is a pair */
     Fault *faults;    /* as they were noted; a merged finding keeps only those of its first */
     size_t kept_faults;
-    Text detail; /* says more than the rule's meaning, or is empty */
+    Text detail;                       /* says more than the rule's meaning, or is empty */
+    Text side_details[HAND_RIGHT + 1]; /* the same of the bones of each side alone */
     FindingPlace *places;
     size_t place_count;
     HandPose witness; /* a pose that the check found to show the worst, or has no name */

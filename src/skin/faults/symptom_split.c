@@ -1,103 +1,19 @@
-/* Splits a rule's faults by where they lie, and says of each stretch what is to blame. */
+/* Splits a rule's faults by where they lie. */
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/sets.h"
-#include "harness/cause_labels.h"
-#include "skin/faults/finding_report.h"
-#include "skin/faults/rigid_parts.h"
-#include "skin/faults/symptom.h"
-
-enum { MOST_BONES = 8, MOST_BLAMED = 3 };
+#include "skin/faults/symptom_blame.h"
 
 /* Faults in more fingers of a hand than this are one. */
 enum { MOST_APART = 2 };
 
-/* Of the part, or the bone, that has most. Sound skin is also a little astray round a joint. */
-static const double large_share = 0.25, guilty_share = 1.0 / 3;
+/* Of the part that has most. Sound skin is also a little astray round a joint. */
+static const double large_share = 0.25;
 /* A tear or a seam also spills into the parts beside its own. */
 static const double large_effect_share = 0.6;
 /* Less weight than this does not make skin follow a bone. */
 static const double least_weight = 0.01;
-
-static Rank rank_of(const Rule *rule)
-{
-    if (rule_is_of_skeleton(rule))
-        return rule->cause == CAUSE_HIERARCHY ? RANK_HIERARCHY
-               : rule->cause == CAUSE_BINDS   ? RANK_BINDS
-                                              : RANK_PIVOT;
-    switch (rule->blame) {
-    case BLAME_DEAD:
-        return RANK_DEAD_HAND;
-    case BLAME_BROKEN:
-        return RANK_BROKEN;
-    case BLAME_SEAM:
-        return RANK_SEAM;
-    case BLAME_LEVER:
-        return RANK_LEVER;
-    case BLAME_TEAR:
-        return RANK_TEAR;
-    case BLAME_SHRED:
-        return RANK_SHRED;
-    case BLAME_NONE:
-        return RANK_OTHER;
-    default:
-        return RANK_WEIGHTS;
-    }
-}
-
-static char *fix_of(const Character *character, const Finding *finding)
-{
-    if (finding->rule->fix)
-        return text_copy(finding->rule->fix);
-    Finding alone = *finding;
-    Text line = {0};
-    findings_add_repair(character, &(Findings){&alone, 1}, &line);
-    const char *command = line.length ? line.data + strlen(REPAIR_LABEL) : "";
-    char *fix = *command ? text_format("paint the weights again, or run: %.*s",
-                                       (int)strlen(command) - 1, command)
-                         : text_copy("if it shows, paint the weights again");
-    text_free(&line);
-    return fix;
-}
-
-static Symptom *begin_symptom(const Character *character, const Finding *finding,
-                              Symptoms *symptoms)
-{
-    const Rule *rule = finding->rule;
-    bool is_allowed = rule->severity == SEVERITY_ERROR && !finding->fails;
-    Symptom *symptom = APPEND(symptoms->items, symptoms->count);
-    *symptom = (Symptom){text_copy(rule->code),
-                         .fix = fix_of(character, finding),
-                         .severity = is_allowed ? SEVERITY_WARNING : rule->severity,
-                         .cause = rule->cause,
-                         .rank = rank_of(rule),
-                         .is_scattered = rule_is_scattered(rule),
-                         .harm_cm = NAN,
-                         .bones = cJSON_CreateArray()};
-    return symptom;
-}
-
-/* A finding's detail speaks of all its faults. */
-static char *message_of(const Finding *finding, int64_t extent)
-{
-    if (finding->detail.length && extent == (int64_t)finding->count)
-        return text_copy(finding->detail.data);
-    if (finding->rule->subject != OF_VERTICES)
-        return text_copy(finding->rule->meaning);
-    return text_format("%s (%lld %s)", finding->rule->meaning, (long long)extent,
-                       extent == 1 ? "vertex" : "vertices");
-}
-
-static void add_bone(const Body *body, int node, Symptom *symptom)
-{
-    const cJSON *name;
-    cJSON_ArrayForEach (name, symptom->bones)
-        if (text_equal(name->valuestring, body->nodes[node].name))
-            return;
-    if (cJSON_GetArraySize(symptom->bones) < MOST_BONES)
-        cJSON_AddItemToArray(symptom->bones, cJSON_CreateString(body->nodes[node].name));
-}
 
 /* The skin that follows the marked nodes or their descendants, or borders on such skin. */
 static PartSet parts_moved_by(const BodyMap *map, bool *marked)
@@ -121,9 +37,9 @@ static PartSet parts_moved_by(const BodyMap *map, bool *marked)
     return parts;
 }
 
-static int side_of_node(const BodyMap *map, const Finding *finding, uint32_t node)
+static HandSide side_of_node(const BodyMap *map, const Finding *finding, uint32_t node)
 {
-    return rule_is_scattered(finding->rule) ? 0 : map->of_node[node] / PART_KINDS;
+    return rule_is_scattered(finding->rule) ? HAND_SIDE_UNKNOWN : part_side(map->of_node[node]);
 }
 
 /* The pivots of one finger all swing its tip, and add as squares, as in placement.h. */
@@ -156,9 +72,9 @@ static void add_side(const BodyMap *map, const Finding *finding, uint32_t first,
                      Symptoms *symptoms)
 {
     const Body *body = map->character->body;
-    Symptom *symptom = begin_symptom(map->character, finding, symptoms);
+    Symptom *symptom = symptom_begin(map->character, finding, symptoms);
     symptom->main = map->of_node[first];
-    add_bone(body, (int)first, symptom);
+    symptom_add_bone(body, (int)first, symptom);
     bool *own = NEW(bool, body->node_count);
     FOR_EACH (const uint32_t, node, finding->items, finding->count) {
         if (side_of_node(map, finding, *node) != side_of_node(map, finding, first))
@@ -168,14 +84,16 @@ static void add_side(const BodyMap *map, const Finding *finding, uint32_t first,
         symptom->extent++;
         symptom->large |= part_set_of(map->of_node[*node]);
         symptom->parts |= body_map_skin_of(map, (int)*node);
-        add_bone(body, (int)*node, symptom);
+        symptom_add_bone(body, (int)*node, symptom);
     }
     if (finding->rule->cause == CAUSE_WEIGHTS)
         name_hand(map->character, first, symptom);
     symptom->harm_cm = harm_of_bones(map, finding, own);
     if (rule_is_of_skeleton(finding->rule))
         symptom->parts |= parts_moved_by(map, own);
-    symptom->message = message_of(finding, symptom->extent);
+    const Text *detail = &finding->side_details[side_of_node(map, finding, first)];
+    symptom->message =
+        detail->length ? text_copy(detail->data) : symptom_message(finding, symptom->extent);
     free(own);
 }
 
@@ -286,99 +204,10 @@ static Edge measure_stretch(const Spread *spread, Symptom *symptom)
     return worst.items;
 }
 
-/* Names the bones that drag its skin farthest out of place, and gives the vertex dragged most. */
-static uint32_t blame_weights(const Spread *spread, uint32_t farthest, Symptom *symptom)
-{
-    const Body *body = spread->map->character->body;
-    const Placement *placements = spread->map->character->placements;
-    float *harm_cm = NEW(float, body->node_count);
-    FOR_EACH (const uint32_t, vertex, spread->finding->items, spread->finding->count) {
-        const Placement *placement = &placements[*vertex];
-        if (!lies_in(spread, *vertex, symptom) || placement->blamed == NO_NODE)
-            continue;
-        harm_cm[placement->blamed] = fmaxf(harm_cm[placement->blamed], placement->harm_cm);
-        farthest = placement->harm_cm > placements[farthest].harm_cm ? *vertex : farthest;
-    }
-    for (int i = 0; i < MOST_BLAMED; i++) {
-        size_t most = 0;
-        for (size_t node = 1; node < body->node_count; node++)
-            most = harm_cm[node] > harm_cm[most] ? node : most;
-        if (harm_cm[most] > guilty_share * placements[farthest].harm_cm)
-            add_bone(body, (int)most, symptom);
-        harm_cm[most] = 0;
-    }
-    free(harm_cm);
-    return farthest;
-}
-
-static void blame_heaviest(const Body *body, uint32_t vertex, Symptom *symptom)
-{
-    if (body_is_weighted(body, vertex))
-        add_bone(body, influence_heaviest(body_influences(body, vertex))->node, symptom);
-}
-
-static void blame_parent(const Body *body, RigidPart part, Symptom *symptom)
-{
-    symptom->cause = CAUSE_HIERARCHY;
-    symptom->rank = RANK_HIERARCHY;
-    free(symptom->message);
-    free(symptom->fix);
-    symptom->message = rigid_part_message(body, part);
-    symptom->fix = rigid_part_fix(body, part);
-    cJSON_Delete(symptom->bones);
-    symptom->bones = cJSON_CreateArray();
-    add_bone(body, part.parent, symptom);
-    add_bone(body, part.due, symptom);
-}
-
-/* The finger whose outer bones the vertex rightly follows, or DIGIT_NONE. */
-static Digit outer_finger_of(const Character *character, uint32_t vertex)
-{
-    InfluenceList list = body_influences(character->body, vertex);
-    int joint = list.count ? character->joint_of_node[influence_heaviest(list)->node] : NO_JOINT;
-    if (joint == NO_JOINT || is_misplaced(&character->placements[vertex]))
-        return DIGIT_NONE;
-    const Joint *own = &character->joints[joint];
-    return own->digit != DIGIT_THUMB && own->phalanx > 0 ? own->digit : DIGIT_NONE;
-}
-
-/* No web reaches so far out, so an edge from one finger's outer bones to another's fuses them. */
-static void blame_if_fused(const Character *character, Edge torn, Symptom *symptom)
-{
-    Digit first = outer_finger_of(character, torn.a), second = outer_finger_of(character, torn.b);
-    if (first == DIGIT_NONE || second == DIGIT_NONE || first == second)
-        return;
-    symptom->cause = CAUSE_MESH;
-    free(symptom->message);
-    free(symptom->fix);
-    symptom->message = text_format(
-        "the %s and %s fingers share their skin, which tears when they part",
-        digit_name(first < second ? first : second), digit_name(first < second ? second : first));
-    symptom->fix = text_copy("cut the fingers apart, or let one chain of bones move both, as "
-                             "'rigproof skin repair' does");
-}
-
-/* A fault that the full detail shares is the mesh's, and not one level's. */
-static void name_lod(const Spread *spread, Symptom *symptom)
-{
-    const Body *body = spread->map->character->body;
-    size_t fullest = body->lod_count - 1;
-    FOR_EACH (const uint32_t, vertex, spread->finding->items, spread->finding->count)
-        if (lies_in(spread, *vertex, symptom) && body_lod_of(body, *vertex) < fullest)
-            fullest = body_lod_of(body, *vertex);
-    Text message = {0};
-    report_add_lod(body, fullest, &message);
-    text_add(&message, symptom->message);
-    free(symptom->message);
-    symptom->message = text_copy(message.data);
-    text_free(&message);
-}
-
 static void add_stretch(const Spread *spread, uint32_t stretch, Symptoms *symptoms)
 {
     const Character *character = spread->map->character;
-    const Body *body = character->body;
-    Symptom *symptom = begin_symptom(character, spread->finding, symptoms);
+    Symptom *symptom = symptom_begin(character, spread->finding, symptoms);
     for (int part = 0; part < PART_COUNT; part++) {
         if (sets_find(spread->stretches, part) == stretch) {
             symptom->parts |= part_set_of(part);
@@ -386,26 +215,12 @@ static void add_stretch(const Spread *spread, uint32_t stretch, Symptoms *sympto
         }
     }
     Edge worst = measure_stretch(spread, symptom);
-    symptom->message = message_of(spread->finding, symptom->extent);
-    if (!symptom->is_scattered) {
-        uint32_t farthest = blame_weights(spread, worst.a, symptom);
-        const Placement *placement = &character->placements[farthest];
-        /* Other rules about weights measure one bend, and placement every joint's. */
-        if (symptom->severity == SEVERITY_ERROR && placement->harm_cm > 0 &&
-            (isnan(symptom->harm_cm) || symptom->rank == RANK_WEIGHTS))
-            symptom->harm_cm = fmax(symptom->harm_cm, placement->harm_cm);
-        RigidPart part;
-        if (rigid_part_at_fault(character, farthest, &part))
-            blame_parent(body, part, symptom);
-        else if (symptom->rank == RANK_TEAR)
-            blame_if_fused(character, worst, symptom);
-    }
-    name_lod(spread, symptom);
-    /* Either side of a seam may be the wrong one. */
-    if (!symptom->bones->child || symptom->rank == RANK_SEAM) {
-        blame_heaviest(body, worst.a, symptom);
-        blame_heaviest(body, worst.b, symptom);
-    }
+    uint32_t *vertices = NEW(uint32_t, (size_t)symptom->extent), *next = vertices;
+    FOR_EACH (const uint32_t, vertex, spread->finding->items, spread->finding->count)
+        if (lies_in(spread, *vertex, symptom))
+            *next++ = *vertex;
+    symptom_blame_vertices(character, spread->finding, vertices, worst, symptom);
+    free(vertices);
 }
 
 static void split_vertices(const BodyMap *map, const Finding *finding, const Posed *posed,
@@ -440,9 +255,9 @@ void symptoms_of_finding(const BodyMap *map, const Finding *finding, const Posed
     } else if (finding->rule->subject == OF_BONES) {
         split_bones(map, finding, symptoms);
     } else {
-        Symptom *symptom = begin_symptom(map->character, finding, symptoms);
+        Symptom *symptom = symptom_begin(map->character, finding, symptoms);
         symptom->extent = (int64_t)finding->count;
-        symptom->message = message_of(finding, symptom->extent);
+        symptom->message = symptom_message(finding, symptom->extent);
         symptom->main = PART_OTHER;
         symptom->large = symptom->parts = part_set_of(PART_OTHER);
     }

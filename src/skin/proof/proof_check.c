@@ -46,9 +46,17 @@ static void add_witness(const Character *character, const Witness *witness, Text
         text_addf(text, BONE_LABEL "%s\n", nodes[witness->turns[0].joint->node].name);
 }
 
-static void add_ranges(const Character *character, Text *text)
+/* Those that bear on the verdict: of the joints that break the skin, or else of all. */
+static void add_ranges(const Character *character, const Proof *proof, Text *text)
 {
+    bool is_told[ROLE_COUNT] = {0};
+    for (size_t i = 0; proof->verdict != PROOF_TORN && i < character->joint_count; i++)
+        is_told[character->joints[i].role] = true;
+    for (int i = 0; proof->verdict == PROOF_TORN && i < (int)proof->witness.turn_count; i++)
+        is_told[proof->witness.turns[i].joint->role] = true;
     for (JointRole role = 0; role < ROLE_COUNT; role++) {
+        if (!is_told[role])
+            continue;
         text_addf(text, "range of %s:", joint_roles[role].name);
         for (JointAxis axis = 0; axis < AXIS_COUNT; axis++) {
             AngleRange range = character->ranges.of[role][axis];
@@ -74,7 +82,7 @@ static void add_report(const Character *character, const Proof *proof, const uin
         report_add_numbers(blamed, proof->blamed_count, BLAMED_VERTICES_LISTED, text);
         text_add(text, "\n");
     }
-    add_ranges(character, text);
+    add_ranges(character, proof, text);
 }
 
 static void add_counts_json(cJSON *json, const char *kind, PairCounts counts)
