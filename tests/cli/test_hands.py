@@ -209,6 +209,22 @@ def test_an_orphan_stays_in_its_hand(figure, bone, parent, lowered_deg):
     assert "wrong-parent" in figure.codes(code=1)
 
 
+def test_controls_stacked_on_a_knuckle_are_no_phalanges(figure):
+    expected, skin = bones(figure.hands()), figure.json["skins"][0]
+    binds = list(figure.read(skin["inverseBindMatrices"]))
+    for bone in figure.matching(FINGER + "0[123]_l"):
+        for kind in "rot", "fk":
+            world, control = figure.world(bone), len(figure.nodes)
+            figure.nodes.append({"name": f"c_{kind}_{figure.first_names[bone]}"})
+            figure.place(control, figure.parent(bone), world)
+            figure.place(bone, control, world)
+            skin["joints"].append(control)
+            binds.append(np.linalg.inv(world).T.ravel())
+    skin["inverseBindMatrices"] = figure.add_floats(binds, "MAT4")
+    assert bones(figure.hands()) == expected
+    assert not figure.codes()
+
+
 def test_a_sixth_finger_is_inconclusive_until_it_is_chosen(figure):
     figure.add_helper("extra2", "hand_l", "pinky_01_l", "pinky_02_l")
     figure.add_helper("extra3", "extra2", "pinky_02_l", "pinky_03_l")

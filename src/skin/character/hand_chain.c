@@ -13,6 +13,24 @@ double finger_chain_length_cm(const HandSurvey *survey, const FingerChain *chain
     return length_cm;
 }
 
+static bool is_bare_control(const HandSurvey *survey, int node)
+{
+    return !survey->bones[node].is_weighted && survey->labels[node].source == LABEL_NAME;
+}
+
+/* A control rig stacks its controls on each joint. They are one joint: the one that has skin. */
+static void append_bone(const HandSurvey *survey, FingerChain *chain, int node)
+{
+    int last = chain->count > 0 ? finger_chain_last(chain) : NO_NODE;
+    if (last != NO_NODE && survey_are_stacked(survey, node, last)) {
+        if (is_bare_control(survey, node))
+            return;
+        chain->count -= is_bare_control(survey, last) &&
+                        survey->bones[last].weighted_count == survey->bones[node].weighted_count;
+    }
+    chain->nodes[chain->count++] = node;
+}
+
 /* Goes on through unlabelled bones, until the chain has `most`. */
 static void extend_chain(const HandSurvey *survey, FingerChain *chain, int most)
 {
@@ -27,7 +45,7 @@ static void extend_chain(const HandSurvey *survey, FingerChain *chain, int most)
         /* Without a skin, only a name tells a phalanx from a part that is fixed to one. */
         if (survey->body->joint_count == 0 && !name->says_finger)
             return;
-        chain->nodes[chain->count++] = node;
+        append_bone(survey, chain, node);
     }
 }
 
@@ -74,7 +92,7 @@ FingerChain finger_chain_labelled(const HandSurvey *survey, int wrist, int node)
     const SurveyBone *bones = survey->bones;
     FingerChain chain = {.palm = NO_NODE, survey_name(survey, node)->digit, true};
     for (; node != NO_NODE && chain.count < FINGER_MAX_JOINTS; node = bones[node].finger_next)
-        chain.nodes[chain.count++] = node;
+        append_bone(survey, &chain, node);
     if (bones[finger_chain_last(&chain)].weighted_count >
         bones[finger_chain_last(&chain)].is_weighted)
         extend_chain(survey, &chain, chain.count + PHALANGES - phalanges_of(survey, &chain));

@@ -46,11 +46,11 @@ static bool continues(const HandSurvey *survey, const Fan *fan, const FingerChai
                       const FingerChain *rest)
 {
     int last = finger_chain_last(start);
-    Vec3 last_cm = survey_at(survey, last), next_cm = survey_at(survey, rest->nodes[0]);
     return start->count + rest->count <= FINGER_MAX_JOINTS &&
            survey->bones[last].weighted_count == survey->bones[last].is_weighted &&
            !survey_is_under(survey, rest->nodes[0], start->nodes[0]) &&
-           vec3_distance(last_cm, next_cm) > 0 && fan_fits(survey, fan, rest);
+           !survey_is_under(survey, start->nodes[0], rest->nodes[0]) &&
+           !survey_are_stacked(survey, last, rest->nodes[0]) && fan_fits(survey, fan, rest);
 }
 
 /* A tail, a spine or a skirt may have a "middle" too. */

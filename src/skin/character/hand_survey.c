@@ -230,6 +230,14 @@ double survey_skin_reach_cm(const HandSurvey *survey, int node, Vec3 from_cm)
     return reach_cm;
 }
 
+bool survey_are_stacked(const HandSurvey *survey, int node, int other)
+{
+    /* A float's rounding grows with the distance from the origin. */
+    static const double rounding_share = 1e-5;
+    Vec3 at_cm = survey_at(survey, node);
+    return vec3_distance(at_cm, survey_at(survey, other)) <= rounding_share * vec3_length(at_cm);
+}
+
 int survey_bone_above(const HandSurvey *survey, int node, int steps)
 {
     enum { MOST_STACKED = 8 };
@@ -237,8 +245,7 @@ int survey_bone_above(const HandSurvey *survey, int node, int steps)
         int above = survey->bones[node].above;
         if (above == NO_NODE)
             break;
-        Vec3 at_cm = survey_at(survey, node);
-        steps -= vec3_distance(at_cm, survey_at(survey, above)) > 1e-4 * vec3_length(at_cm);
+        steps -= !survey_are_stacked(survey, node, above);
         node = above;
     }
     return node;

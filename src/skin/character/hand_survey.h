@@ -101,6 +101,8 @@ static inline bool survey_is_under(const HandSurvey *survey, int node, int above
 Vec3 survey_skin_middle_cm(const HandSurvey *survey, int node);
 /* How far from `from_cm` the bone's skin reaches, or 0 if it owns none. */
 double survey_skin_reach_cm(const HandSurvey *survey, int node, Vec3 from_cm);
+/* Whether the two lie in one place, but for rounding. */
+bool survey_are_stacked(const HandSurvey *survey, int node, int other);
 /* The bone `steps` above it, or the topmost, passing over those that lie in one place. */
 int survey_bone_above(const HandSurvey *survey, int node, int steps);
 /* Whether it ends a limb that goes down to the ground. */
