@@ -56,8 +56,8 @@ def test_a_wrong_parent_is_named(rigproof, bone, parent, due):
     check_blame(errors_of(rigproof, figure(rigproof).reparent(bone, parent), 1), bone, parent, due)
 
 
-@pytest.mark.parametrize("bones", FAR, ids=str)
-def test_a_far_parent_is_found_without_names(rigproof, bones):
+@pytest.mark.parametrize("bones", FAR + NEAR[:1], ids=str)
+def test_a_wrong_parent_is_found_without_names(rigproof, bones):
     rig = figure(rigproof).reparent(*bones[:2])
     numbered = [f"joint{rig.index(name)}" for name in bones]
     for index, node in enumerate(rig.json["nodes"]):
@@ -82,6 +82,20 @@ def test_a_control_rig_with_no_clips_is_known_by_its_names(rigproof):
     for joint in rig.json["skins"][0]["joints"]:
         rig.json["nodes"][joint]["name"] = "DEF-" + rig.json["nodes"][joint]["name"]
     assert not errors_of(rigproof, rig, 0)
+
+
+@pytest.mark.parametrize("bones", [FAR[0], FAR[2], FAR[4]], ids=str)
+def test_a_control_rigs_names_excuse_nothing_that_only_one_side_has(rigproof, bones):
+    rig = figure(rigproof).reparent(*bones[:2])
+    for joint in rig.json["skins"][0]["joints"]:
+        rig.json["nodes"][joint]["name"] = "DEF-" + rig.json["nodes"][joint]["name"]
+    check_blame(errors_of(rigproof, rig, 1), *["DEF-" + name for name in bones])
+
+
+def test_a_hand_belongs_to_a_forearm_whose_twist_bone_has_the_skin(rigproof):
+    rig = figure(rigproof).add_helper("twist_l", "lowerarm_l", *FOREARM, 0.2)
+    check_blame(errors_of(rigproof, rig.reparent("hand_l", "root"), 1),
+                "hand_l", "root", "lowerarm_l")
 
 
 def test_a_flat_rig_is_posed_as_chains_and_still_shows_a_fault(rigproof):
@@ -110,6 +124,12 @@ def test_a_twist_bone_in_the_chain_is_turned_and_sound(rigproof):
     rig.reparent("hand_l", "twist_l")
     assert not errors_of(rigproof, rig, 0)
     assert "twist_l (forearm" in rigproof("skin", "info", "in.glb").stdout
+
+
+def test_a_twist_bone_may_be_in_the_chain_on_one_side_only(rigproof):
+    rig = figure(rigproof).add_helper("half_l", "upperarm_l", "upperarm_l", "lowerarm_l", 0.3)
+    rig.add_helper("half_r", "upperarm_r", "upperarm_r", "lowerarm_r", 0.3)
+    assert not errors_of(rigproof, rig.reparent("lowerarm_l", "half_l"), 0)
 
 
 def test_a_twist_bone_under_the_root_fails(rigproof):

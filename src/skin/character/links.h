@@ -8,6 +8,7 @@
 typedef struct BoneLink {
     int node, limb; /* the bone, and the parent that it should have */
     bool is_helper; /* it lies along that bone, as a twist bone does, and is no joint of the arm */
+    bool has_sound_twin; /* the same joint of another limb hangs as this one should */
     bool is_driven;
 } BoneLink;
 
@@ -19,6 +20,8 @@ typedef struct BoneLinks {
 
 typedef struct Character Character;
 
+/* links_parents.c: each bone, in an arm or not, that continues another than its parent. */
+BoneLinks links_find(const BoneSkins *skins, const Skeleton *skeleton, const HandList *hands);
 /* links_limbs.c: hangs each joint of an arm from the bone that it continues, and if there are any
  * finds the hands again. `map` is as for hands_find. Near linear. */
 void links_mend_limbs(const BoneSkins *skins, const cJSON *map, Skeleton *skeleton, HandList *hands,

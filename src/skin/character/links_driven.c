@@ -1,7 +1,6 @@
 /* The file's clips tell best whether a bone is driven along with its limb. Where they never move
  * the limb away from the bone's own parent, a control rig is known by its names, by being flat, or
- * by another bone that is driven.
- */
+ * by another bone that is driven; but it is built alike on both sides. */
 #include "base/memory.h"
 #include "formats/model/clip.h"
 #include "skin/body/skinning.h"
@@ -121,7 +120,8 @@ static void judge_links(const BoneSkins *skins, BoneLinks *links)
     for (size_t i = 0; i < links->count; i++) {
         BoneLink *link = &links->items[i];
         if (!was_tried(body, link, &trials[i]))
-            link->is_driven = is_control_rig || is_named_as_control(body, link->node);
+            link->is_driven =
+                !link->has_sound_twin && (is_control_rig || is_named_as_control(body, link->node));
     }
     free(trials);
 }

@@ -141,7 +141,8 @@ void links_mend_helpers(const BoneSkins *skins, Character *character, BoneLinks 
                          links_steps_between(body, body->nodes[node].parent, limb,
                                              SIBLING_STEPS + 1) <= SIBLING_STEPS;
         if (skeleton_hang(skeleton, body, node, limb))
-            *APPEND(links->items, links->count) = (BoneLink){node, limb, true, is_driven};
+            *APPEND(links->items, links->count) =
+                (BoneLink){node, limb, .is_helper = true, .is_driven = is_driven};
     }
     if (links->count > 0)
         skeleton_sort(skeleton);
