@@ -14,7 +14,7 @@ enum { MAX_JOBS = 256, MAX_SHARDS = 10000 };
 
 static const Option sweep_options[] = {{.sections = SECTION_SWEEP}, {0}};
 static const Option options[] = {
-    {"--jobs", "N", "Worker processes (default: one for each core)"},
+    {"--jobs", "N", "Worker processes (default: one for each core, or fewer for a huge body)"},
     {"--label", "TEXT", "A name for the run, such as 'main'"},
     {"--shard", "I/N", "Run only share I of N, from 1; 'rigproof merge' joins the shares"},
     {"--keep", "sample|all", "Which cases to store, besides the worst (default: a sample)"},
@@ -128,7 +128,7 @@ static bool read_shard(const Args *args, Run *run, Error *error)
 static Exit run_plan(const Args *args, Plan *plan, Run *run, Error *error)
 {
     const Config *config = args->config;
-    int64_t jobs = machine_cores() < MAX_JOBS ? machine_cores() : MAX_JOBS;
+    int64_t jobs = (int64_t)fmin(fmin(machine_cores(), MAX_JOBS), (double)plan_most_jobs(plan));
     const char *label = args_string(args, "--label", NULL);
     int keep_all = 0;
     if (!args_integer(args, "--jobs", 1, MAX_JOBS, &jobs, error) ||

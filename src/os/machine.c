@@ -1,5 +1,6 @@
 #include "os/machine.h"
 
+#include <malloc.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -48,4 +49,11 @@ void machine_unpin_core(void)
     if (is_pinned)
         sched_setaffinity(0, sizeof allowed, &allowed);
     is_pinned = false;
+}
+
+void machine_trim_memory(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }

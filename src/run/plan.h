@@ -32,6 +32,8 @@ bool plan_open_subject(const Config *config, Plan *plan, Run *run, Error *error)
 /* Readies the checks from number `first` up to the one that it gives, and lets go of the bodies
  * before them. A body that is no longer as plan_open read it gets checks that cannot tell. */
 size_t plan_hold_from(Plan *plan, size_t first);
+/* How many workers the bodies leave room for. */
+size_t plan_most_jobs(const Plan *plan);
 /* Gives waivers and staged poses their say in the results of the checks from number `first`. */
 void plan_conclude(const Plan *plan, size_t first, ResultList *results);
 void plan_free(Plan *plan);

@@ -6,11 +6,15 @@
 
 /* Enough to keep the workers busy while one body's slowest check ends. */
 enum { MOST_BODIES_HELD = 8, ENOUGH_VERTICES_HELD = 250000 };
+/* Each worker takes scratch space for all the vertices that joints move. Those after the first may
+ * have this many between them, which keeps a body of a million under 1 GiB. */
+enum { MOST_VERTICES_AT_WORK = 1100000 };
 
 struct PlanBody {
     char *path;
     SkinFixture *skin;   /* NULL while it is not held */
     size_t vertex_count; /* 0 for a model that is no body */
+    size_t swept_count;  /* of those, the ones that joints move */
     uint64_t hash;       /* of all that was read for it */
 };
 
@@ -133,6 +137,7 @@ bool plan_add_body(Plan *plan, const char *path, Run *run, Error *error)
     add_body(plan, path, skin);
     PlanBody *body = &plan->bodies[plan->body_count - 1];
     body->vertex_count = skin->character->body->vertex_count;
+    body->swept_count = skin->sweep->vertex_count;
     body->hash = hash_inputs(skin);
     if (!has_room_after(plan->bodies, body))
         release(plan, body);
@@ -179,6 +184,14 @@ size_t plan_hold_from(Plan *plan, size_t first)
         last_body = body;
     }
     return plan->checks.count;
+}
+
+size_t plan_most_jobs(const Plan *plan)
+{
+    size_t most_vertices = 1;
+    FOR_EACH (const PlanBody, body, plan->bodies, plan->body_count)
+        most_vertices = body->swept_count > most_vertices ? body->swept_count : most_vertices;
+    return 1 + MOST_VERTICES_AT_WORK / most_vertices;
 }
 
 void plan_free_bodies(Plan *plan)

@@ -60,7 +60,9 @@ static void batch_open(SkinBatch *batch, const SkinFixture *skin, bool only_hand
     LaneMesh mesh = sweep_mesh(skin->sweep, skin->character);
     /* Travel reads no edges, and strain no other vertices. */
     *(only_hands ? &mesh.edge_count : &mesh.vertex_count) = 0;
-    batch->lanes[only_hands] = lanes_new(&mesh, batch->kernel);
+    skin_fixture_drop_lanes(skin);
+    batch->only_hands = only_hands;
+    batch->lanes = lanes_new(&mesh, batch->kernel);
     for (int lane = 0; lane < LANE_COUNT && !batch->palettes[lane]; lane++)
         batch->palettes[lane] =
             memory_copy(skin->random->palette, mesh.body->binding_count, sizeof(Affine));
@@ -70,13 +72,13 @@ Lanes *skin_draw_random_poses(Trial *const *trials, int count, const SkinFixture
                               bool only_hands)
 {
     SkinBatch *batch = skin->batch;
-    if (!batch->lanes[only_hands])
+    if (!batch->lanes || batch->only_hands != only_hands)
         batch_open(batch, skin, only_hands);
     for (int lane = 0; lane < count; lane++) {
         Posed posed = *skin_draw_random_joints(trials[lane], skin, only_hands);
         posed.palette = batch->palettes[lane];
         sweep_update_joints(skin->sweep, skin->character, &posed);
-        lanes_set_pose(batch->lanes[only_hands], lane, posed.palette);
+        lanes_set_pose(batch->lanes, lane, posed.palette);
     }
-    return batch->lanes[only_hands];
+    return batch->lanes;
 }

@@ -46,6 +46,7 @@ static void illustrate(Trial *trial, const SkinFixture *skin, const Posed *posed
     const Character *character = skin->character;
     Text bytes = {0};
     Error ignored;
+    skin_fixture_drop_lanes(skin);
     def.heat = def.beside_rest = true;
     def.view_px = FAULT_VIEW_PX;
     picture_png(character, posed, &def, &bytes);
@@ -157,6 +158,7 @@ void evidence_of_sound_pose(Trial *trial, const SkinFixture *skin, const Posed *
 {
     if (!trial_explaining(trial) || trial_failed(trial))
         return;
+    skin_fixture_drop_lanes(skin);
     Text png = {0};
     picture_overview_png(skin->character, posed, SOUND_VIEW_PX, &png);
     attach(trial, "hands.png", "Each hand in the named pose that stretches it most.", &png);

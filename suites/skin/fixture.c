@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "os/file.h"
+#include "os/machine.h"
 #include "skin/pose/pose_file.h"
 #include "suites/skin/clips.h"
 
@@ -143,7 +144,15 @@ SkinFixture *skin_fixture_open(const char *body, const Text *bytes, const BodySe
         add_staged_poses(skin, settings->staged_poses);
     skin->inspector = inspector_new(character);
     skin->sweep = inspector_sweep(skin->inspector);
+    machine_trim_memory();
     return skin;
+}
+
+void skin_fixture_drop_lanes(const SkinFixture *skin)
+{
+    lanes_free(skin->batch->lanes);
+    skin->batch->lanes = NULL;
+    machine_trim_memory();
 }
 
 void skin_fixture_free(SkinFixture *skin)
@@ -163,8 +172,7 @@ void skin_fixture_free(SkinFixture *skin)
     posed_free(skin->random);
     for (int lane = 0; lane < LANE_COUNT; lane++)
         free(skin->batch->palettes[lane]);
-    for (size_t i = 0; i < COUNT_OF(skin->batch->lanes); i++)
-        lanes_free(skin->batch->lanes[i]);
+    skin_fixture_drop_lanes(skin);
     free(skin->batch);
     inspector_free(skin->inspector);
     character_free(skin->character);

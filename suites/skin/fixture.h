@@ -14,7 +14,8 @@ typedef struct SkinInput {
 /* Scratch for skin_draw_random_poses, filled in on first use. */
 typedef struct SkinBatch {
     LaneKernel kernel;
-    Lanes *lanes[2]; /* for edges, and for poses that turn only hands */
+    Lanes *lanes;
+    bool only_hands; /* they are laid out for travel, and not for edges */
     Affine *palettes[LANE_COUNT];
 } SkinBatch;
 
@@ -53,6 +54,9 @@ typedef struct SkinFixture {
 SkinFixture *skin_fixture_open(const char *body, const Text *bytes, const BodySettings *settings,
                                Error *error);
 void skin_fixture_free(SkinFixture *skin);
+
+/* The lanes take as much memory as the body, so they make way for other large work. */
+void skin_fixture_drop_lanes(const SkinFixture *skin);
 
 void skin_fixture_add_input(SkinFixture *skin, const char *kind, const char *path, uint64_t hash);
 /* Takes the text, which may be NULL. */
