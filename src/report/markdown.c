@@ -183,8 +183,8 @@ static void add_run(Text *text, const Report *report)
     text_add(text, "\n\nSubject: ");
     add_plain(text, subject_phrase(run).text);
     text_add(text, "\n");
-    add_results(text, report, VERDICT_FAIL, "Failures");
     add_findings(text, report);
+    add_results(text, report, VERDICT_FAIL, "Failures");
     add_results(text, report, VERDICT_INCONCLUSIVE, "Not decided");
     add_results(text, report, VERDICT_WAIVED, "Waived");
     List list = {text, "Benchmarks"};

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "run/hearing.h"
+#include "run/body_waivers.h"
 
 #define FINDING_IS_GONE "is no longer needed: its finding is gone, so remove it"
 
@@ -15,23 +15,23 @@ static Moment moment_of(const Waiver *waiver)
     return (Moment){waiver->pose, waiver->clip};
 }
 
-static const char *property_at(const Hearing *hearing, size_t index)
+static const char *property_at(const BodyChecks *checks, size_t index)
 {
-    return hearing->plan->checks.checks[index].property.name;
+    return checks->plan->checks.checks[index].property.name;
 }
 
 /* Where to say what concerns no one property: the waiver's own, or else the first that runs. */
-static Ruling *spokesman(const Hearing *hearing, const Waiver *waiver)
+static Ruling *ruling_for_message(const BodyChecks *checks, const Waiver *waiver)
 {
-    size_t found = hearing->first;
-    for (size_t i = hearing->end; i-- > hearing->first;) {
-        if (text_equal(property_at(hearing, i), waiver->property))
-            return plan_need_ruling(hearing->plan, i);
-        if (!hearing->plan->checks.checks[i].skip &&
-            !text_equal(property_at(hearing, i), STAGED_PROPERTY))
+    size_t found = checks->first;
+    for (size_t i = checks->end; i-- > checks->first;) {
+        if (text_equal(property_at(checks, i), waiver->property))
+            return plan_need_ruling(checks->plan, i);
+        if (!checks->plan->checks.checks[i].skip &&
+            !text_equal(property_at(checks, i), STAGED_PROPERTY))
             found = i;
     }
-    return plan_need_ruling(hearing->plan, found);
+    return plan_need_ruling(checks->plan, found);
 }
 
 static Cover *cover_at(Ruling *ruling, const Body *body, Moment moment)
@@ -44,26 +44,26 @@ static Cover *cover_at(Ruling *ruling, const Body *body, Moment moment)
     return cover;
 }
 
-void hearing_grant(const Hearing *hearing, const Waiver *waiver, const Diagnosis *diagnosis)
+void finding_waive(const BodyChecks *checks, const Waiver *waiver, const Diagnosis *diagnosis)
 {
-    const Body *body = hearing->skin->character->body;
+    const Body *body = checks->skin->character->body;
     char *where = diagnosis_where(diagnosis);
     char *clause = text_format("%s (%s) is waived until %s (%s)", diagnosis->lead->code, where,
                                waiver->until, waiver->reason);
-    for (size_t i = hearing->first; i < hearing->end; i++) {
-        const char *property = property_at(hearing, i);
+    for (size_t i = checks->first; i < checks->end; i++) {
+        const char *property = property_at(checks, i);
         bool is_own = text_equal(property, waiver->property);
         if (text_equal(property, STAGED_PROPERTY) ||
-            (!waiver->finding && !is_own && property_is_as_of_old(property)))
+            (!waiver->finding && !is_own && property_is_unchanged(property)))
             continue;
         Cover cover = cover_new(body, moment_of(waiver));
-        if (skin_exam_cover(hearing->exam, diagnosis, property, &cover))
+        if (skin_exam_cover(checks->exam, diagnosis, property, &cover))
             cover_add(body, &cover,
-                      cover_at(plan_need_ruling(hearing->plan, i), body, cover.moment));
+                      cover_at(plan_need_ruling(checks->plan, i), body, cover.moment));
         cover_free(&cover);
         if (!is_own && !diagnosis_shows_in(diagnosis, property, moment_of(waiver)))
             continue;
-        Ruling *ruling = plan_need_ruling(hearing->plan, i);
+        Ruling *ruling = plan_need_ruling(checks->plan, i);
         if (!strstr(text_string(&ruling->waived), clause))
             text_add(ruling_clause(&ruling->waived), clause);
         Symptom summary = diagnosis_summary(diagnosis);
@@ -76,13 +76,13 @@ void hearing_grant(const Hearing *hearing, const Waiver *waiver, const Diagnosis
 }
 
 /* With no cover, the properties that show the finding fail of themselves. */
-void hearing_refuse(const Hearing *hearing, const Waiver *waiver, const Diagnosis *diagnosis,
-                    const char *why)
+void finding_refuse_waiver(const BodyChecks *checks, const Waiver *waiver,
+                           const Diagnosis *diagnosis, const char *why)
 {
     char *where = diagnosis_where(diagnosis);
-    for (size_t i = hearing->first; i < hearing->end; i++)
-        if (diagnosis_shows_in(diagnosis, property_at(hearing, i), moment_of(waiver)))
-            text_addf(ruling_clause(&plan_need_ruling(hearing->plan, i)->breach),
+    for (size_t i = checks->first; i < checks->end; i++)
+        if (diagnosis_shows_in(diagnosis, property_at(checks, i), moment_of(waiver)))
+            text_addf(ruling_clause(&plan_need_ruling(checks->plan, i)->breach),
                       "the waived finding (%s) got worse: %s (%s)", where, why, waiver->reason);
     free(where);
 }
@@ -146,29 +146,29 @@ static char *growth_of(const Waiver *waiver, const Diagnosis *diagnosis, const c
     return NULL;
 }
 
-void hearing_add_note(const Hearing *hearing, const Waiver *waiver, const char *what)
+void waiver_warn(const BodyChecks *checks, const Waiver *waiver, const char *what)
 {
-    text_addf(ruling_clause(&spokesman(hearing, waiver)->note), "the waiver '%s' %s",
+    text_addf(ruling_clause(&ruling_for_message(checks, waiver)->note), "the waiver '%s' %s",
               waiver->reason, what);
 }
 
 /* A run of fewer properties gives a finding the code of the most telling symptom among them. */
-static bool has_code(const Hearing *hearing, const Diagnosis *diagnosis, const char *code)
+static bool has_code(const BodyChecks *checks, const Diagnosis *diagnosis, const char *code)
 {
     if (text_equal(diagnosis->lead->code, code))
         return true;
     for (size_t i = 0; i < diagnosis->count; i++)
-        for (size_t j = hearing->first; j < hearing->end; j++)
-            if (text_equal(diagnosis->symptoms[i]->property, property_at(hearing, j)))
+        for (size_t j = checks->first; j < checks->end; j++)
+            if (text_equal(diagnosis->symptoms[i]->property, property_at(checks, j)))
                 return text_equal(diagnosis->symptoms[i]->code, code);
     return false;
 }
 
-static bool is_named_by(const Hearing *hearing, const Diagnosis *diagnosis, const Waiver *waiver)
+static bool is_named_by(const BodyChecks *checks, const Diagnosis *diagnosis, const Waiver *waiver)
 {
     char *where = diagnosis_where(diagnosis);
     cJSON *faults = waiver_measure_finding(waiver, diagnosis);
-    bool is_named = faults->child && has_code(hearing, diagnosis, waiver->finding) &&
+    bool is_named = faults->child && has_code(checks, diagnosis, waiver->finding) &&
                     (!waiver->where || text_equal(waiver->where, where));
     cJSON_Delete(faults);
     free(where);
@@ -176,9 +176,9 @@ static bool is_named_by(const Hearing *hearing, const Diagnosis *diagnosis, cons
 }
 
 /* With no measure to tell one fault from another, it must name exactly one finding. */
-static void rule_on_unmeasured(const Hearing *hearing, const Waiver *waiver)
+static void apply_unmeasured(const BodyChecks *checks, const Waiver *waiver)
 {
-    const Diagnoses *all = &hearing->exam->diagnoses;
+    const Diagnoses *all = &checks->exam->diagnoses;
     const Diagnosis *named = NULL;
     size_t count = 0;
     Text errors = {0};
@@ -188,44 +188,44 @@ static void rule_on_unmeasured(const Hearing *hearing, const Waiver *waiver)
         char *where = diagnosis_where(diagnosis);
         text_addf(&errors, "%s%s (%s)", errors.length ? ", " : "", diagnosis->lead->code, where);
         free(where);
-        if (is_named_by(hearing, diagnosis, waiver)) {
+        if (is_named_by(checks, diagnosis, waiver)) {
             named = diagnosis;
             count++;
         }
     }
     if (count == 1) {
-        hearing_grant(hearing, waiver, named);
+        finding_waive(checks, waiver, named);
     } else if (errors.length == 0) {
-        hearing_add_note(hearing, waiver, FINDING_IS_GONE);
+        waiver_warn(checks, waiver, FINDING_IS_GONE);
     } else {
         Text why = {0};
         text_addf(&why, "covers nothing: %s %s (",
                   count ? "more than one finding is" : "no finding is", waiver->finding);
         waiver_add_scope(waiver, &why);
         text_addf(&why, "); give the code and \"where\" of one of %s", errors.data);
-        hearing_add_note(hearing, waiver, why.data);
+        waiver_warn(checks, waiver, why.data);
         text_free(&why);
     }
     text_free(&errors);
 }
 
-static void rule_on_finding(const Hearing *hearing, const Waiver *waiver)
+static void apply_measured(const BodyChecks *checks, const Waiver *waiver)
 {
-    const Diagnosis *diagnosis = skin_exam_find(hearing->exam, waiver->finding, waiver->where);
+    const Diagnosis *diagnosis = skin_exam_find(checks->exam, waiver->finding, waiver->where);
     cJSON *faults = diagnosis ? waiver_measure_finding(waiver, diagnosis) : NULL;
     char *growth = faults ? growth_of(waiver, diagnosis, faults) : NULL;
     if (!faults || !faults->child) {
-        hearing_add_note(hearing, waiver, FINDING_IS_GONE);
+        waiver_warn(checks, waiver, FINDING_IS_GONE);
     } else if (growth) {
-        hearing_refuse(hearing, waiver, diagnosis, growth);
+        finding_refuse_waiver(checks, waiver, diagnosis, growth);
     } else {
-        hearing_grant(hearing, waiver, diagnosis);
+        finding_waive(checks, waiver, diagnosis);
     }
     free(growth);
     cJSON_Delete(faults);
 }
 
-static void hear_waivers(const Config *config, const Hearing *hearing, const char *body)
+static void apply_waivers(const Config *config, const BodyChecks *checks, const char *body)
 {
     Waiver *old = NULL;
     size_t old_count = 0;
@@ -237,28 +237,28 @@ static void hear_waivers(const Config *config, const Hearing *hearing, const cha
             continue;
         char *expiry = waiver_expiry(entry);
         if (expiry)
-            text_add(ruling_clause(&spokesman(hearing, &waiver)->breach), expiry);
+            text_add(ruling_clause(&ruling_for_message(checks, &waiver)->breach), expiry);
         else if (waiver.faults)
-            rule_on_finding(hearing, &waiver);
+            apply_measured(checks, &waiver);
         else if (waiver.finding)
-            rule_on_unmeasured(hearing, &waiver);
+            apply_unmeasured(checks, &waiver);
         else
             *APPEND(old, old_count) = waiver;
         free(expiry);
     }
-    hear_old_waivers(hearing, old, old_count);
+    apply_old_waivers(checks, old, old_count);
     free(old);
 }
 
 void plan_settle_findings(const Config *config, Plan *plan, size_t first)
 {
     const Check *check = &plan->checks.checks[first];
-    Hearing hearing = {plan, first, first, check->fixture};
-    while (hearing.end < plan->checks.count && plan->checks.checks[hearing.end].body == check->body)
-        hearing.end++;
-    if (!hearing.skin)
+    BodyChecks checks = {plan, first, first, check->fixture};
+    while (checks.end < plan->checks.count && plan->checks.checks[checks.end].body == check->body)
+        checks.end++;
+    if (!checks.skin)
         return;
-    hearing.exam = skin_exam_new(hearing.skin);
-    hear_waivers(config, &hearing, check->body);
-    skin_exam_free(hearing.exam);
+    checks.exam = skin_exam_new(checks.skin);
+    apply_waivers(config, &checks, check->body);
+    skin_exam_free(checks.exam);
 }

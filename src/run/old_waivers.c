@@ -1,7 +1,7 @@
 /* A waiver of the first edition covers the findings that its property shows in its region, in every
  * property that has since learnt to see them. */
 #include "base/memory.h"
-#include "run/hearing.h"
+#include "run/body_waivers.h"
 #include "suites/skin/judge.h"
 
 /* Two editions measure one fault about alike, but no more than that. */
@@ -12,7 +12,7 @@ static const char *const first_lint_codes[] = {
     "adrift-piece",   "bad-sum",      "joint-out-of-range", "negative-weight", "non-finite-weight",
     "parked-in-hand", "slipped-skin", "torn-at-rest",       "zero-sum"};
 
-bool property_is_as_of_old(const char *property)
+bool property_is_unchanged(const char *property)
 {
     return text_starts_with(property, "skin.named_") || text_equal(property, "skin.lever");
 }
@@ -64,7 +64,7 @@ static char *measure_region(SkinView *view, const Waiver *waiver)
 
 /* One body's old waivers, and for each diagnosis what they came to. */
 typedef struct OldWaivers {
-    const Hearing *hearing;
+    const BodyChecks *checks;
     const Waiver *items;
     size_t count;
     bool *covers;   /* a row of diagnoses for each waiver */
@@ -75,14 +75,14 @@ typedef struct OldWaivers {
 static char *measure_beyond(const OldWaivers *old, const Waiver *waiver, const Check *check,
                             const Diagnosis *diagnosis)
 {
-    const Body *body = old->hearing->skin->character->body;
+    const Body *body = old->checks->skin->character->body;
     Region regions[FOCUS_MAX_REGIONS - 2];
     size_t count = 0;
     FOR_EACH (const Waiver, other, old->items, old->count)
         if (text_equal(other->property, waiver->property) && count < COUNT_OF(regions))
             regions[count++] = waiver_region(other);
     Cover elsewhere = cover_new(body, (Moment){0});
-    skin_exam_cover(old->hearing->exam, diagnosis, waiver->property, &elsewhere);
+    skin_exam_cover(old->checks->exam, diagnosis, waiver->property, &elsewhere);
     for (size_t vertex = 0; vertex < body->vertex_count; vertex++)
         elsewhere.vertices[vertex] = !elsewhere.vertices[vertex];
     SkinView *view = skin_view_outside(check, regions, count, &elsewhere, 1);
@@ -103,60 +103,59 @@ static const Check *check_named(const SkinExam *exam, const char *property)
 }
 
 /* For a fault that only rare poses show, it holds as in its own edition. */
-static void hold_region(const Hearing *hearing, const Waiver *waiver)
+static void hold_region(const BodyChecks *checks, const Waiver *waiver)
 {
-    for (size_t i = hearing->first; i < hearing->end; i++)
-        if (text_equal(hearing->plan->checks.checks[i].property.name, waiver->property))
-            ruling_hold(plan_need_ruling(hearing->plan, i), waiver, waiver->value);
+    for (size_t i = checks->first; i < checks->end; i++)
+        if (text_equal(checks->plan->checks.checks[i].property.name, waiver->property))
+            ruling_hold(plan_need_ruling(checks->plan, i), waiver, waiver->value);
 }
 
-static void hear(const OldWaivers *old, const Waiver *waiver, const Check *check)
+static void match_waiver(const OldWaivers *old, const Waiver *waiver, const Check *check)
 {
-    const Hearing *hearing = old->hearing;
-    const Diagnoses *diagnoses = &hearing->exam->diagnoses;
+    const BodyChecks *checks = old->checks;
+    const Diagnoses *diagnoses = &checks->exam->diagnoses;
     Region region = waiver_region(waiver);
     SkinView *view = skin_view_new(check, &region, NULL, 0, true);
     char *growth = measure_region(view, waiver);
     bool is_needed = false;
     for (size_t i = 0; i < diagnoses->count; i++) {
         const Diagnosis *diagnosis = &diagnoses->items[i];
-        if (!skin_exam_includes(hearing->exam, diagnosis, &view->notes))
+        if (!skin_exam_includes(checks->exam, diagnosis, &view->notes))
             continue;
         is_needed = old->covers[(size_t)(waiver - old->items) * diagnoses->count + i] = true;
-        char *why = growth || !property_is_as_of_old(waiver->property)
+        char *why = growth || !property_is_unchanged(waiver->property)
                         ? text_copy(growth)
                         : measure_beyond(old, waiver, check, diagnosis);
         if (why && !old->is_worse[i])
-            hearing_refuse(hearing, waiver, diagnosis, why);
+            finding_refuse_waiver(checks, waiver, diagnosis, why);
         old->is_worse[i] |= why != NULL;
         free(why);
     }
     if (!is_needed && !view->notes.failed)
-        hearing_add_note(hearing, waiver,
-                         "is no longer needed: its region passes now, so remove it");
+        waiver_warn(checks, waiver, "is no longer needed: its region passes now, so remove it");
     else if (!is_needed && !growth)
-        hold_region(hearing, waiver);
+        hold_region(checks, waiver);
     free(growth);
     skin_view_free(view);
 }
 
-void hear_old_waivers(const Hearing *hearing, const Waiver *waivers, size_t count)
+void apply_old_waivers(const BodyChecks *checks, const Waiver *waivers, size_t count)
 {
-    const Diagnoses *diagnoses = &hearing->exam->diagnoses;
-    OldWaivers old = {hearing, waivers, count, NEW(bool, count * diagnoses->count),
+    const Diagnoses *diagnoses = &checks->exam->diagnoses;
+    OldWaivers old = {checks, waivers, count, NEW(bool, count * diagnoses->count),
                       NEW(bool, diagnoses->count)};
     FOR_EACH (const Waiver, waiver, waivers, count) {
-        const Check *check = check_named(hearing->exam, waiver->property);
-        if (region_unknown_bone(hearing->skin->character, waiver_region(waiver)))
-            hearing_add_note(hearing, waiver, "covers nothing: the body lacks one of its bones");
+        const Check *check = check_named(checks->exam, waiver->property);
+        if (region_unknown_bone(checks->skin->character, waiver_region(waiver)))
+            waiver_warn(checks, waiver, "covers nothing: the body lacks one of its bones");
         else if (check)
-            hear(&old, waiver, check);
+            match_waiver(&old, waiver, check);
     }
     /* One fault had several waivers, and is waived only if it has outgrown none. */
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < diagnoses->count; j++)
             if (old.covers[i * diagnoses->count + j] && !old.is_worse[j])
-                hearing_grant(hearing, &waivers[i], &diagnoses->items[j]);
+                finding_waive(checks, &waivers[i], &diagnoses->items[j]);
     free(old.covers);
     free(old.is_worse);
 }

@@ -2,8 +2,10 @@
 import json
 import xml.etree.ElementTree as ET
 
+import numpy as np
 import pytest
 from glb_edit import Glb
+from rig_edit import Rig
 from test_finding_waivers import Hero
 from test_store import DATABASE, rows
 
@@ -31,6 +33,29 @@ def test_one_fault_is_one_error(hero, variant, where, bone):
     assert list(error) == KEYS
     assert (error["body"], error["where"], error["cause"]) == ("hero.glb", where, "weights")
     assert bone in error["bones"] and error["harm_cm"] > 0
+
+
+def test_a_message_names_the_bone_that_skin_lies_on_and_the_one_that_it_follows(hero):
+    hero.start("cross-hand", "skin.lint")
+    error, = errors_of(hero.run(code=1))
+    assert error["message"].endswith("skin on index_03_r follows index_03_l")
+
+
+def test_a_pivot_is_named_for_its_joint(hero):
+    hero.start("figure", "skin.lint")
+    rig = Rig(hero.folder / "hero.glb")
+    elbow, skin = rig.index("lowerarm_l"), rig.json["skins"][0]
+    children = {child: rig.world(child) for child in rig.node("lowerarm_l")["children"]}
+    moved = rig.world(elbow)
+    moved[2, 3] += 0.12
+    rig.place(elbow, rig.parent(elbow), moved)
+    for child, world in children.items():
+        rig.place(child, elbow, world)
+    skin["inverseBindMatrices"] = rig.add_floats(
+        [np.linalg.inv(rig.world(joint)).T.ravel() for joint in skin["joints"]], "MAT4")
+    rig.save(hero.folder / "hero.glb")
+    error = errors_of(hero.run(code=1))[0]
+    assert (error["cause"], error["where"]) == ("pivot", "left elbow and forearm")
 
 
 def test_separate_faults_stay_apart_with_the_worst_first(hero):

@@ -115,7 +115,8 @@ def test_hostile_names_stay_text(project, name):
         page = markdown(project)
         assert {node.tag for node in page.iter()} <= {"page", "h2", "h3", "p", "ul", "li", "strong",
                                                       "code"}
-        assert f"skin.lever on {shown}.glb: {shown}; measured" in text(page.find("ul/li"))
+        assert any(f"skin.lever on {shown}.glb: {shown}; measured" in text(item)
+                   for item in page.findall("ul/li"))
     assert f"({shown})" in text(page) and f"{shown}.glb: {shown};" in said
 
 

@@ -116,6 +116,18 @@ static uint32_t blame_weights(const Character *character, const uint32_t *vertic
     return farthest;
 }
 
+static void name_wrong_bone(const Body *body, const Placement *placement, Symptom *symptom)
+{
+    if (!is_misplaced(placement) || placement->blamed == NO_NODE ||
+        placement->blamed == placement->home)
+        return;
+    char *message =
+        text_format("%s; at worst, skin on %s follows %s", symptom->message,
+                    body->nodes[placement->home].name, body->nodes[placement->blamed].name);
+    free(symptom->message);
+    symptom->message = message;
+}
+
 static void blame_heaviest(const Body *body, uint32_t vertex, Symptom *symptom)
 {
     if (body_is_weighted(body, vertex))
@@ -195,6 +207,8 @@ void symptom_blame_vertices(const Character *character, const Finding *finding,
             blame_parent(body, part, symptom);
         else if (symptom->rank == RANK_TEAR)
             blame_if_fused(character, worst, symptom);
+        else if (symptom->rank == RANK_WEIGHTS)
+            name_wrong_bone(body, placement, symptom);
     }
     name_lod(body, vertices, symptom);
     /* Either side of a seam may be the wrong one. */

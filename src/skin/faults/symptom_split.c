@@ -67,6 +67,16 @@ static void name_hand(const Character *character, uint32_t node, Symptom *sympto
     }
 }
 
+/* A pivot is named for its joint, and not for the bone that starts there. */
+static void name_joint(const Character *character, uint32_t node, Symptom *symptom)
+{
+    static const PartKind kinds[ROLE_COUNT] = {
+        [ROLE_WRIST] = PART_WRIST, [ROLE_ELBOW] = PART_ELBOW, [ROLE_SHOULDER] = PART_SHOULDER};
+    FOR_EACH (const Joint, joint, character->joints, character->joint_count)
+        if (joint->node == (int)node && kinds[joint->role])
+            symptom->main = part_at(part_side(symptom->main), kinds[joint->role]);
+}
+
 /* Those of the finding's bones that are on the side of `first`, which leads. */
 static void add_side(const BodyMap *map, const Finding *finding, uint32_t first, bool *left,
                      Symptoms *symptoms)
@@ -88,6 +98,8 @@ static void add_side(const BodyMap *map, const Finding *finding, uint32_t first,
     }
     if (finding->rule->cause == CAUSE_WEIGHTS)
         name_hand(map->character, first, symptom);
+    else if (finding->rule->cause == CAUSE_PIVOT)
+        name_joint(map->character, first, symptom);
     symptom->harm_cm = harm_of_bones(map, finding, own);
     if (rule_is_of_skeleton(finding->rule))
         symptom->parts |= parts_moved_by(map, own);
