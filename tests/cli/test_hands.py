@@ -210,7 +210,8 @@ def test_an_orphan_stays_in_its_hand(figure, bone, parent, lowered_deg):
 
 
 def test_controls_stacked_on_a_knuckle_are_no_phalanges(figure):
-    expected, skin = bones(figure.hands()), figure.json["skins"][0]
+    del figure.json["animations"]
+    expected, skin = (bones(figure.hands()), figure.codes()), figure.json["skins"][0]
     binds = list(figure.read(skin["inverseBindMatrices"]))
     for bone in figure.matching(FINGER + "0[123]_l"):
         for kind in "rot", "fk":
@@ -221,8 +222,7 @@ def test_controls_stacked_on_a_knuckle_are_no_phalanges(figure):
             skin["joints"].append(control)
             binds.append(np.linalg.inv(world).T.ravel())
     skin["inverseBindMatrices"] = figure.add_floats(binds, "MAT4")
-    assert bones(figure.hands()) == expected
-    assert not figure.codes()
+    assert (bones(figure.hands()), figure.codes()) == expected
 
 
 def test_a_sixth_finger_is_inconclusive_until_it_is_chosen(figure):
