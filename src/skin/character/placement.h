@@ -28,7 +28,7 @@ static inline bool is_misplaced(const Placement *placement)
 /* Skin that does so little harm may stretch far, as a web does, or travel far, as a sword does. */
 static inline bool is_well_placed(const Placement *placement)
 {
-    return placement->share < 0.3F && !placement->is_noisy;
+    return placement->share < 0.5F && !placement->is_noisy;
 }
 
 typedef struct Character Character;

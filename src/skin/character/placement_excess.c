@@ -164,6 +164,25 @@ static int by_joint_and_nearness(const void *a, const void *b)
     return (first->near_cm > second->near_cm) - (first->near_cm < second->near_cm);
 }
 
+/* A staff may have vertices only at its ends, so its long edges count too. */
+static double nearest_along_edges_cm(const Survey *survey, uint32_t point, int joint)
+{
+    const Character *character = survey->character;
+    Vec3 origin_cm = character->bind.world[character->joints[joint].node].origin;
+    IndexList around = weld_neighbours(&survey->graph.links, point);
+    double least_cm = INFINITY, cm;
+    FOR_EACH (const uint32_t, next, around.items, around.count) {
+        Bone edge = {survey->graph.points[point].at_cm, survey->graph.points[*next].at_cm};
+        if (*next < point ||
+            vec3_distance(edge.from_cm, edge.to_cm) < prop_gap_cm * character->size)
+            continue;
+        bone_map_nearest(survey->bones, vec3_sub(origin_cm, bone_offset_cm(&edge, origin_cm)),
+                         (BoneFilter){BONES_UNDER, joint}, &cm);
+        least_cm = fmin(least_cm, cm);
+    }
+    return least_cm;
+}
+
 /* For each piece, whether it is rigid and joined to its bone by a chain of such, as a new array. */
 static bool *find_held(const Survey *survey)
 {
@@ -187,6 +206,8 @@ static bool *find_held(const Survey *survey)
             spans[span_of[skin->piece]].near_cm = 0;
         Span *span = &spans[span_of[skin->piece]];
         span->near_cm = fmin(span->near_cm, cm);
+        if (span->near_cm > prop_gap_cm * survey->character->size)
+            span->near_cm = fmin(span->near_cm, nearest_along_edges_cm(survey, point, joint));
         span->far_cm = fmax(span->far_cm, cm);
     }
     if (count > 1)

@@ -24,11 +24,12 @@ typedef struct BoneShare {
     size_t touched;    /* vertices on which it has any */
     double area_cm2;   /* a third of each triangle at a vertex that it owns */
     double astray_cm2; /* likewise of the misplaced vertices that lie on it */
+    bool is_wanted;    /* some skin that lies on it is not well placed */
 } BoneShare;
 
 typedef enum DeadCause {
     DEAD_STILL = 1,    /* its fingers own next to nothing */
-    DEAD_GAP = 2,      /* a phalanx between weighted ones has no weight */
+    DEAD_GAP = 2,      /* a phalanx between weighted ones has none, and its skin needs it */
     DEAD_LOPSIDED = 4, /* its fingers own too little beside the other hand's */
 } DeadCause;
 
@@ -77,8 +78,11 @@ static BoneShare *count_shares(const Character *character, size_t lod)
             const Placement *placement = &character->placements[corners[corner]];
             if (owners[corners[corner]] != NO_JOINT)
                 shares[owners[corners[corner]]].area_cm2 += area_cm2 / 3;
-            if (is_misplaced(placement) && character_moves_node(character, placement->home))
-                shares[character->joint_of_node[placement->home]].astray_cm2 += area_cm2 / 3;
+            if (is_well_placed(placement) || !character_moves_node(character, placement->home))
+                continue;
+            BoneShare *home = &shares[character->joint_of_node[placement->home]];
+            home->is_wanted = true;
+            home->astray_cm2 += is_misplaced(placement) ? area_cm2 / 3 : 0;
         }
     }
     free(owners);
@@ -99,7 +103,7 @@ static size_t judge_finger(HandOwnership *own, Digit digit)
         own->finger_cm2 += own->bones[joint].area_cm2;
         for (int gap = last_weighted + 1; last_weighted >= 0 && gap < joint; gap++) {
             own->is_gap[gap] = true;
-            own->dead |= own->has_fingers ? DEAD_GAP : 0;
+            own->dead |= own->has_fingers && own->bones[gap].is_wanted ? DEAD_GAP : 0;
         }
         last_weighted = joint;
     }

@@ -59,7 +59,7 @@ static int parking_node(const Parking *parking, size_t vertex)
     if (!heaviest || heaviest->weight <= 0.5)
         return NO_NODE;
     int node = heaviest->node;
-    bool is_root = parking->root[node] == node && !parking->character->node_in_hand[node];
+    bool is_root = parking->root[node] == node && !character_moves_node(parking->character, node);
     return is_root || parking->is_neutral[node] ? node : NO_NODE;
 }
 

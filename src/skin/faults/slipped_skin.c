@@ -27,6 +27,8 @@ static const double finger_drift_cm = 1, palm_drift_cm = 1.5, wrist_drift_cm = 2
 static const double whole_share = 0.7, whole_drift_cm = 0.4;
 /* A vertex is named when this much of its weight is astray, and does any harm. */
 static const double named_share = 0.1;
+/* At size 1: some vertex of the hand must end up this far out of place. */
+static const double least_harm_cm = 1.5;
 
 /* Sums over one bone's skin, times area, for one joint. */
 typedef struct Tally {
@@ -204,6 +206,17 @@ static bool judge_bone(Survey *survey, const BoneSegment *bone)
     return sums->drift_cm > 0;
 }
 
+/* A long triangle is put on the bone at its middle, whatever bones its corners lie on. */
+static bool does_harm(const Survey *survey)
+{
+    const Character *character = survey->character;
+    FOR_EACH (const Placement, placement, character->placements, character->body->vertex_count)
+        if (placement->harm_cm > least_harm_cm * character->size &&
+            survey->segments.joint_of_node[placement->home] >= 0)
+            return true;
+    return false;
+}
+
 /* A tear says more exactly which vertices are to blame. */
 static bool tears_in_fist(const Character *character, const Hand *hand)
 {
@@ -255,7 +268,7 @@ static void inspect(const Inspection *inspection, Findings *findings)
         bool has_slipped = false;
         for (int bone = 0; bone < survey.segments.bone_count; bone++)
             has_slipped |= judge_bone(&survey, &survey.segments.bones[bone]);
-        if (has_slipped && !tears_in_fist(character, hand))
+        if (has_slipped && does_harm(&survey) && !tears_in_fist(character, hand))
             visit_skin(&survey, pieces, name_corners);
         segments_free(&survey.segments);
     }

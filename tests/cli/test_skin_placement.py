@@ -1,0 +1,122 @@
+"""Skin is judged by where it goes: on which side, in which saved pose, and whatever is worn."""
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from assembly import Assembly
+from glb_edit import Glb
+from rig_edit import Rig
+from test_skin_parts import COARSE, FINGERS_R, HAND_R, first_error, judge, passes
+from test_skin_pieces import joint_cm, tube, wearing
+from test_skin_repair import sample
+from test_skin_slipped import BONES, moved
+
+DIGITS = ["thumb", "index", "middle", "ring", "pinky"]
+
+
+@pytest.fixture
+def body(rigproof):
+    return Assembly(rigproof, *COARSE)
+
+
+def painted(body, *strokes):
+    whole = body.whole
+    for globs, bone in strokes:
+        whole = whole.painted(globs, bone)
+    body.skinned("Body", whole)
+    return body.write()
+
+
+@pytest.mark.parametrize("globs, bone, where", [
+    ("pinky_0[234]*_l", "pinky_01_l", "left little finger"),
+    ("thumb_*_r", "hand_r", "right thumb"),
+    ("index_0[34]*_l", "middle_03_l", "left index finger"),
+    (HAND_R, "lowerarm_r", "right hand"),
+    ("lowerarm*_l", "upperarm_l", "left (forearm|wrist)"),
+    ("upperarm*_r", "clavicle_r", "right (upper arm|elbow)")])
+def test_skin_on_the_wrong_bone_fails_where_it_lies(rigproof, body, globs, bone, where):
+    error = first_error(rigproof, painted(body, (globs, bone)))
+    assert error["cause"] == "weights" and re.search(where, error["where"]), error
+
+
+def test_a_fault_shows_in_a_body_saved_in_a_fist(rigproof, body):
+    """The finger's bones move no skin, so only their binds say where they lay."""
+    rigproof("skin", "bake", painted(body, ("ring_*_r", "hand_r")), "fist", "baked.glb")
+    error = first_error(rigproof, "baked.glb")
+    assert (error["where"], error["bones"]) == ("right ring finger", ["hand_r"])
+
+
+def test_a_rigid_glove_over_working_fingers_fails(rigproof, body):
+    body.skinned("Body", body.whole)
+    body.skinned("Glove", body.whole.of(HAND_R).lifted(0.2).painted("*", "hand_r"))
+    assert first_error(rigproof, body.write())["where"].startswith("right hand")
+
+
+def test_a_pad_on_the_collarbone_may_cover_the_upper_arm(rigproof, body):
+    body.skinned("Body", body.whole)
+    body.skinned("Pad", body.whole.of("upperarm*_r").lifted(1).painted("*", "clavicle_r"))
+    passes(rigproof, body.write())
+
+
+def test_two_characters_in_one_place_keep_to_their_own_bones(rigproof, body):
+    body.skinned("Body", body.whole)
+    count, skin = len(body.nodes), body.json["skins"][0]
+    body.nodes += [{**node, **({"skin": 1} if "skin" in node else {}),
+                    **({"children": [count + i for i in node["children"]]}
+                       if "children" in node else {})} for node in body.nodes]
+    twin = {"joints": [count + joint for joint in skin["joints"]]}
+    body.json["skins"].append({**twin, "inverseBindMatrices": skin["inverseBindMatrices"]})
+    body.nodes.append({"translation": [0, 0.004, 0.004],
+                       "children": [count + root for root in body.roots]})
+    body.roots.append(len(body.nodes) - 1)
+    assert len(rigproof.json("skin", "info", body.write())["hands"]) == 4
+    assert {found["code"] for found in judge(rigproof, body.write(), "pass")} <= {"name-clash"}
+
+
+def test_bones_may_run_between_their_fingers(rigproof, body):
+    step_cm = (joint_cm(body, "middle_02_r") - joint_cm(body, "ring_02_r")) / 2
+    in_fingers = body.whole.weights @ body.whole.bones(FINGERS_R.replace("thumb_*_r", ""))
+    body.skinned("Body", replace(
+        body.whole, positions=body.whole.positions + np.outer(in_fingers, step_cm / 100)))
+    rigproof("skin", "lint", body.write())
+
+
+@pytest.mark.parametrize("bone", ["hand_r", "middle_01_r"])
+def test_a_staff_with_vertices_only_at_its_ends_is_a_prop(rigproof, bone):
+    staff = tube((-90, 90), 1.5, up_cm=-3)[[0, -1]][:, :, ::-1] + [1, 0, 0]
+    passes(rigproof, wearing(rigproof, (("middle_01_r", staff), bone))[0])
+
+
+@pytest.mark.parametrize("sides, code", [("lr", 0), ("r", 1)])
+def test_a_mitten_may_be_stiff_only_if_the_other_is(rigproof, sides, code):
+    glb = Glb(sample(rigproof, "fused-sound", "--vertices", 4000))
+    for side in sides:
+        moved(glb, {name[:-2]: "hand" for name in glb.names()
+                    if name.startswith(tuple(DIGITS)) and name.endswith(side)}, side=side)
+    rigproof("skin", "lint", glb.save(rigproof.folder / "in.glb"), code=code)
+
+
+def test_a_speck_just_over_the_limit_only_warns(rigproof):
+    found = []
+    for share in 0.42, 0.75:
+        glb = Glb(sample(rigproof, "sound"))
+        tip = np.linalg.norm(100 * glb["POSITION"] - joint_cm(glb, "index_04_leaf_r"), axis=1)
+        moved(glb, {f"index_{bone}": "hand" for bone in BONES}, share * (tip == tip.min()))
+        lint = rigproof.json("skin", "lint", glb.save(rigproof.folder / "in.glb"), code=None)
+        found += [(item["code"], item["count"]) for item in lint["findings"]]
+    assert found == [("doubtful-skin", 1), ("misplaced-skin", 1)]
+
+
+@pytest.mark.parametrize("bone, where", [("upperarm_r", "right upper arm"), ("hand_l", "left hand"),
+                                         ("index_01_r", "right index finger")])
+def test_a_turned_bind_is_blamed_on_its_bone(rigproof, bone, where):
+    rig = Rig(sample(rigproof, "figure", *COARSE))
+    skin = rig.json["skins"][0]
+    binds = rig.read(skin["inverseBindMatrices"]).copy()
+    turned = Rig(sample(rigproof, "figure", *COARSE)).turn(bone, [0, 1, 0], 40)
+    binds[rig.names().index(bone)] = np.linalg.inv(turned.world(rig.index(bone))).T.ravel()
+    skin["inverseBindMatrices"] = rig.add_floats(binds, "MAT4")
+    error = first_error(rigproof, rig.save(rigproof.folder / "in.glb"))
+    assert (error["cause"], error["bones"]) == ("binds", [bone]) and where in error["where"]
