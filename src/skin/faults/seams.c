@@ -58,11 +58,13 @@ static double weight_difference(const Finder *finder, uint32_t a, uint32_t b)
 /* One primitive rounds equal weights alike. */
 static bool differ_by_rounding(const Finder *finder, uint32_t a, uint32_t b)
 {
+    double difference = weight_difference(finder, a, b);
+    if (difference == 0 || difference > most_rounding)
+        return false;
     const Primitive *ours = body_primitive_of(finder->body, a);
     const Primitive *theirs = body_primitive_of(finder->body, b);
-    double steps = ours == theirs ? 0 : ours->packing.weight_step + theirs->packing.weight_step;
-    double difference = steps > 0 ? weight_difference(finder, a, b) : 0;
-    return difference > 0 && difference <= fmin(rounding_steps * steps, most_rounding);
+    return ours != theirs &&
+           difference <= rounding_steps * (ours->packing.weight_step + theirs->packing.weight_step);
 }
 
 static void add_pair(const Finder *finder, uint32_t a, uint32_t b)
