@@ -65,6 +65,18 @@ def test_a_wrong_parent_is_found_without_names(rigproof, bones):
     check_blame(errors_of(rigproof, rig, 1), *numbered)
 
 
+def test_a_nameless_forearm_whose_skin_blends_with_nothing_is_known_by_its_twin(rigproof):
+    rig = figure(rigproof).reparent("lowerarm_r", "root")
+    weights = rig["WEIGHTS_0"]
+    heaviest = np.eye(4, dtype=weights.dtype)[weights.argmax(axis=1)]
+    rig["JOINTS_0"], rig["WEIGHTS_0"] = rig["JOINTS_0"] * (heaviest > 0), heaviest
+    bone, parent, due = (f"joint{rig.index(name)}" for name in FAR[2])
+    for index, node in enumerate(rig.json["nodes"]):
+        node["name"] = f"joint{index}"
+    lint = rigproof("skin", "lint", save(rigproof, rig), code=1).stdout
+    assert f"{bone} is a child of {parent}, and should be a child of {due}" in lint
+
+
 def test_a_hand_that_its_clips_carry_along_is_sound(rigproof):
     rig = figure(rigproof)
     frames = waving(rig)

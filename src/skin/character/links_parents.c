@@ -5,10 +5,11 @@
 #include "base/memory.h"
 #include "skin/character/arm_name.h"
 #include "skin/character/links.h"
+#include "skin/character/links_twins.h"
 
 /* By name, from the trunk outward. A finger's bones count on from RANK_FINGER. */
 enum { RANK_NONE, RANK_TRUNK, RANK_COLLARBONE, RANK_UPPER, RANK_FORE, RANK_WRIST, RANK_FINGER };
-/* Each search by name or for a twin reads every bone, and each link climbs the skeleton. */
+/* Each search by name reads every bone, and each link climbs the skeleton. */
 enum { MOST_SEARCHES = 512, MOST_STEPS_UP = 24, FAR_STEPS = 4 };
 
 /* A bone's skin reaches a pivot if it comes within this many radii of the limb, or within this
@@ -34,8 +35,8 @@ typedef struct Search {
     Label *labels;
     int *first_child, *next_sibling;
     int *wrist_above, *wrists_below; /* at the node too, in the hands as first found */
-    int *sizes;                      /* how many joints with skin are at or below each node */
     int *helped; /* the bone that a helper hangs from, or else the node itself */
+    Twins twins;
     int searches;
 } Search;
 
@@ -82,7 +83,7 @@ static Search search_of(const BoneSkins *skins, const Skeleton *skeleton, const 
                      NEW(int, count),
                      NEW(int, count),
                      NEW(int, count),
-                     NEW(int, count)};
+                     twins_of(skins)};
     for (size_t node = 0; node < count; node++) {
         search.labels[node] = label_of(body->nodes[node].name);
         search.first_child[node] = search.wrist_above[node] = NO_NODE;
@@ -96,10 +97,8 @@ static Search search_of(const BoneSkins *skins, const Skeleton *skeleton, const 
     }
     for (size_t i = count; i-- > 0;) {
         int node = skeleton->order[i], parent = skeleton->parent[node];
-        search.sizes[node] += body->nodes[node].is_joint && bone_has_skin(skins, node);
         if (parent == NO_NODE)
             continue;
-        search.sizes[parent] += search.sizes[node];
         search.next_sibling[node] = search.first_child[parent];
         search.first_child[parent] = node;
         search.wrists_below[parent] += search.wrists_below[node];
@@ -217,34 +216,6 @@ static int limb_by_name(Search *search, const Loose *loose)
     return best;
 }
 
-/* Whether the two are as far apart as those two. NO_NODE is at no distance from anything. */
-static bool spans_match(const Body *body, int from, int to, int other_from, int other_to)
-{
-    static const double same_share = 0.01;
-    if (from == NO_NODE || other_from == NO_NODE)
-        return from == other_from;
-    const Affine *world = body->rest_world;
-    double cm = vec3_distance(world[from].origin, world[to].origin);
-    return fabs(vec3_distance(world[other_from].origin, world[other_to].origin) - cm) <=
-           same_share * cm;
-}
-
-/* Twins are known without names, in any pose, by the bones below them and the lengths above. */
-static bool has_sound_twin(Search *search, int node, int limb)
-{
-    const Body *body = search->body;
-    if (search->searches++ >= MOST_SEARCHES)
-        return false;
-    for (int twin = 0; twin < (int)body->node_count; twin++) {
-        int parent = body->nodes[twin].parent;
-        if (twin != node && search->sizes[twin] == search->sizes[node] && parent != NO_NODE &&
-            bone_has_skin(search->skins, parent) && spans_match(body, limb, node, parent, twin) &&
-            spans_match(body, body->nodes[limb].parent, limb, body->nodes[parent].parent, parent))
-            return true;
-    }
-    return false;
-}
-
 /* Whether the joint's parent is in another part of the body than that bone. */
 static bool is_far_from(const Search *search, const Loose *loose, int limb)
 {
@@ -306,9 +277,8 @@ static int limb_by_skin(Search *search, const Loose *loose)
             !(loose->parent_cm > far_ratio * cm) || !reaches(search, loose, blend->node, cm) ||
             reaches(search, loose, loose->parent, cm))
             continue;
-        if (search->searches++ < MOST_SEARCHES && can_be_parent(search, loose, blend->node) &&
-            (is_far_from(search, loose, blend->node) ||
-             has_sound_twin(search, loose->top, blend->node)))
+        if (search->searches++ < MOST_SEARCHES && is_far_from(search, loose, blend->node) &&
+            can_be_parent(search, loose, blend->node))
             best = *blend;
     }
     return wrist_for_finger(search, best.node);
@@ -339,6 +309,8 @@ static BoneLink link_of(Search *search, int node)
         loose.parent == NO_NODE ? INFINITY : distance_cm(search, &loose, loose.parent);
     int named = limb_by_name(search, &loose);
     int limb = chest_near(search, named != NO_NODE ? named : limb_by_skin(search, &loose));
+    if (limb == NO_NODE && !reaches(search, &loose, loose.parent, 0))
+        limb = twins_due_parent(&search->twins, loose.top);
     return (BoneLink){loose.top, limb == loose.parent ? NO_NODE : limb};
 }
 
@@ -370,9 +342,9 @@ BoneLinks links_find(const BoneSkins *skins, const Skeleton *skeleton, const Han
         is_linked[link.node] |= link.limb != NO_NODE;
     }
     FOR_EACH (BoneLink, link, links.items, links.count)
-        link->has_sound_twin = has_sound_twin(&search, link->node, link->limb);
+        link->has_sound_twin = twins_due_parent(&search.twins, link->node) != NO_NODE;
     free(is_linked);
-    free(search.sizes);
+    twins_free(&search.twins);
     free(search.helped);
     free(search.labels);
     free(search.first_child);
