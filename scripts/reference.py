@@ -19,9 +19,6 @@ the others [draw theirs](sweeps.md#cases). `rigproof list GLOB` prints the same.
 
 FINDINGS = """Each `skin` command that judges a body lists these in its JSON, and a run
 gives them as `findings[]`. Only an error fails.
-
-| Code | Severity | Command | Meaning |
-|---|---|---|---|
 """
 
 CONFIG = """# The config file
@@ -47,10 +44,9 @@ as it does to `run`. [Skin checks](skin.md) explains `thresholds` and `ranges`, 
 
 ## Keys
 
-A dot stands for a nested object. A key whose scope is *body* may also stand in an entry of
-`bodies`; a body takes its own entry, or else that of the nearest folder above it. *Looser if* is
-the change that the gate stops as a `looser_limit`.
-
+Each has its flag and default. A dot stands for a nested object. A body's key may also stand in an
+entry of `bodies`; a body takes its own entry, or else that of the nearest folder above it. The gate
+stops a looser value as `looser_limit`.
 """
 
 
@@ -71,10 +67,24 @@ def properties_page(program: str) -> str:
             f" ({limit}{'' if row['generated'] else '; fixed'})\n")
     groups["bench"] = "".join(f"- `{row['name']}`: {row['claim']}\n"
                               for row in listed["benchmarks"])
+    codes: dict[str, str] = {}
+    for rule in listed["rules"] + listed["run_rules"]:
+        codes[rule["command"]] = codes.get(rule["command"], "") + (
+            f"- `{rule['code']}` ({rule['severity']}): {rule['meaning']}\n")
     groups["Findings"] = FINDINGS + "".join(
-        f"| `{rule['code']}` | {rule['severity']} | `{rule['command']}` | {rule['meaning']} |\n"
-        for rule in listed["rules"] + listed["run_rules"])
+        f"\n### {name}\n\n{rows}" for name, rows in codes.items())
     return PROPERTIES + "".join(f"\n## {group}\n\n{rows}" for group, rows in groups.items())
+
+
+def config_page(program: str) -> str:
+    _, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]]
+                   for line in ask(program, "help", "--format", "settings").splitlines())
+    scopes: dict[str, str] = {}
+    for key, flag, default, unit, scope, looser, meaning in rows:
+        facts = ", ".join(filter(None, [flag, f"{default} {unit}".strip(),
+                                        looser and f"looser if {looser}"]))
+        scopes[scope] = scopes.get(scope, "") + f"- {key}{facts and f' ({facts})'}: {meaning}\n"
+    return CONFIG + "".join(f"\n### For the {scope}\n\n{keys}" for scope, keys in scopes.items())
 
 
 def main() -> None:
@@ -84,8 +94,7 @@ def main() -> None:
     folder = Path(sys.argv[2]) if len(sys.argv) == 3 else Path(__file__).parents[1] / "docs"
     (folder / "commands.md").write_text(ask(program, "help", "--format", "markdown"), "utf-8")
     (folder / "properties.md").write_text(properties_page(program), "utf-8")
-    settings = ask(program, "help", "--format", "settings")
-    (folder / "config.md").write_text(CONFIG + settings, "utf-8")
+    (folder / "config.md").write_text(config_page(program), "utf-8")
 
 
 if __name__ == "__main__":

@@ -232,7 +232,7 @@ const Setting setting_table[] = {
      .flag = {"--hands", "FILE", "A JSON map of wrist and finger bones, for unusual names"}},
     /* With this flag, repair would give those bones' skin new weights. */
     {"bones", SECTION_BODY, INTO(body.character.bones),
-     "Patterns of further joints whose skin fails, rather than warns, when it tears",
+     "Patterns of further joints to turn and judge",
      {"--bones", "GLOBS", "Further joints to turn and judge, between commas", true},
      .looser = LOOSER_FEWER, .traits = SPLIT_AT_COMMAS | NOT_FOR_REPAIR},
     {"lacks", SECTION_BODY, INTO(body.lacks),

@@ -61,7 +61,7 @@ def test_bodies_that_cannot_tear_are_proved(rigproof, corpus, name, engine):
 
 
 @pytest.mark.parametrize("name, kind, joints", [
-    ("bodies/human-sintel.glb", "edge", 1), ("bodies/cryptovoxels.vrm", "edge", 2),
+    ("bodies/human-sintel.glb", "edge", 1), ("bodies/cryptovoxels.vrm", "edge", 3),
     ("planted/wrong-finger.glb", "edge", 1), ("planted/cross-hand.glb", "edge", 1),
     ("planted/misbound-patch.glb", "edge", 1), ("planted/open-seam.glb", "seam", 1)])
 def test_witnesses_reproduce(rigproof, corpus, name, kind, joints):

@@ -15,7 +15,7 @@
       .looser = LOOSER_HIGHER, .above = 1) \
     X(tear_growth_cm, 8, 1, "An edge that gains more is torn, whatever its ratio", \
       .looser = LOOSER_HIGHER) \
-    X(arm_growth_cm, 24, 1, "The same for an edge of an arm that is in no hand", \
+    X(arm_growth_cm, 24, 1, "The same in an arm. Well-placed skin may gain half as much again", \
       .looser = LOOSER_HIGHER) \
     X(flung_cm, 50, 1, "The farthest that a hand pose may move a vertex", .looser = LOOSER_HIGHER) \
     X(shred_cm2, 10, 2, "The area that a patch of stretched triangles may gain", \
