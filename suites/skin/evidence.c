@@ -58,7 +58,19 @@ static void illustrate(Trial *trial, const SkinFixture *skin, const Posed *posed
     attach_joints(trial, character, posed);
 }
 
-/* The pose that was judged, or else the finding's witness, or else a fist. */
+/* A fist shows nothing of skin that stays behind an elbow or a shoulder. */
+static void bend_arms(const Character *character, Posed *posed)
+{
+    FOR_EACH (const Joint, joint, character->joints, character->joint_count) {
+        double angles_deg[AXIS_COUNT] = {joint->ranges[AXIS_FLEX].high_deg,
+                                         joint->ranges[AXIS_SPREAD].low_deg};
+        if (joint->role == ROLE_SHOULDER || joint->role == ROLE_ELBOW)
+            posed->local[joint->node].rotation =
+                joint_rotation(&character->skeleton, joint, angles_deg);
+    }
+}
+
+/* The pose that was judged, or else the finding's witness, or else fists and bent arms. */
 static Posed *pose_to_show(const Character *character, const Posed *judged, const Finding *finding)
 {
     Posed *posed = posed_new(character);
@@ -68,6 +80,8 @@ static Posed *pose_to_show(const Character *character, const Posed *judged, cons
         memcpy(posed->local, judged->local, character->skeleton.count * sizeof *posed->local);
     else
         hand_pose_apply(finding->witness.name ? &finding->witness : &fist, posed->local);
+    if (!judged && !finding->witness.name)
+        bend_arms(character, posed);
     hand_pose_free(&fist);
     posed_update(posed, character);
     return posed;
@@ -101,13 +115,14 @@ static void show_vertices(Trial *trial, const SkinFixture *skin, const Findings 
         attach_pose(trial, "witness.json", "The pose, for skin stretch --pose FILE --direct",
                     character->body, &worst->witness);
     if (trial_illustrating(trial))
-        illustrate(trial, skin, posed,
-                   (PictureDef){FRAME_FAULT, .vertices = culprits.vertices,
-                                .vertex_count = judged ? 1 : culprits.count},
-                   judged ? "At rest, and in the pose that fails. The cross is the worst vertex."
-                   : is_in_pose
-                       ? "At rest, and in the pose that fails. Crosses are the worst vertices."
-                       : "At rest, and in a fist. Crosses are the vertices to blame.");
+        illustrate(
+            trial, skin, posed,
+            (PictureDef){FRAME_FAULT, .vertices = culprits.vertices,
+                         .vertex_count = judged ? 1 : culprits.count},
+            judged ? "At rest, and in the pose that fails. The cross is the worst vertex."
+            : is_in_pose
+                ? "At rest, and in the pose that fails. Crosses are the worst vertices."
+                : "At rest, and with fists and bent arms. Crosses are the vertices to blame.");
     free(culprits.vertices);
     posed_free(posed);
 }
@@ -123,7 +138,8 @@ static void show_hand(Trial *trial, const SkinFixture *skin, const Finding *wors
         return;
     Posed *posed = pose_to_show(character, judged, worst);
     illustrate(trial, skin, posed, (PictureDef){.side = side},
-               judged ? "At rest, and in the pose that fails." : "At rest, and in a fist.");
+               judged ? "At rest, and in the pose that fails."
+                      : "At rest, and with fists and bent arms.");
     posed_free(posed);
 }
 
