@@ -120,3 +120,16 @@ def test_a_turned_bind_is_blamed_on_its_bone(rigproof, bone, where):
     skin["inverseBindMatrices"] = rig.add_floats(binds, "MAT4")
     error = first_error(rigproof, rig.save(rigproof.folder / "in.glb"))
     assert (error["cause"], error["bones"]) == ("binds", [bone]) and where in error["where"]
+
+
+@pytest.mark.parametrize("sides, codes", [("lr", []), ("r", ["idle-finger"])])
+def test_a_finger_with_no_bones_warns_only_if_the_other_hand_has_it(rigproof, sides, codes):
+    rig = Rig(sample(rigproof, "sound"))
+    for side in sides:
+        moved(rig, {f"pinky_{bone}": f"ring_{bone}" for bone in BONES}, side=side)
+        rig.reparent(f"pinky_01_{side}", "root")
+        for bone in BONES:
+            rig.node(f"pinky_{bone}_{side}").update(name=f"spare_{bone}{side}",
+                                                    translation=[0, 0, 0])
+    found = rigproof.json("skin", "ownership", rig.save(rigproof.folder / "in.glb"), code=None)
+    assert [item["code"] for item in found["findings"] if item["severity"] == "warning"] == codes

@@ -8,7 +8,8 @@ typedef struct Ball {
     double radius_cm;
 } Ball;
 
-enum { BONES_IN_LEAF = 4 };
+/* Only bones that lie on top of each other are tried in such numbers, and then any will do. */
+enum { BONES_IN_LEAF = 4, MOST_TRIED = 512 };
 
 static Level own_level(const Character *character, const Joint *joint)
 {
@@ -223,12 +224,11 @@ typedef struct Search {
     BoneFilter filter;
     const Bone *nearest;
     double cm;
+    int tried; /* bones of its skeleton, since the first was found */
 } Search;
 
 static bool passes(const BoneMap *map, const Bone *bone, BoneFilter filter)
 {
-    if (filter.rig != 0 && map->rigs[bone->node] != filter.rig)
-        return false;
     if (filter.kind == BONES_BEFORE)
         return joint_level(map, bone->joint, map->character->joints[filter.joint].side) <
                map->levels[filter.joint];
@@ -245,6 +245,9 @@ static void search_ball(Search *search, size_t number, const Bone *bones, size_t
 {
     if (count <= BONES_IN_LEAF) {
         FOR_EACH (const Bone, bone, bones, count) {
+            if (search->filter.rig != 0 && search->map->rigs[bone->node] != search->filter.rig)
+                continue;
+            search->tried += search->nearest != NULL;
             Vec3 away_cm = bone_offset_cm(bone, search->point_cm);
             if (vec3_dot(away_cm, away_cm) < search->cm * search->cm &&
                 passes(search->map, bone, search->filter)) {
@@ -256,7 +259,7 @@ static void search_ball(Search *search, size_t number, const Bone *bones, size_t
     }
     double gaps_cm[] = {gap_cm(search, 2 * number), gap_cm(search, 2 * number + 1)};
     for (size_t i = 0, half = gaps_cm[1] < gaps_cm[0]; i < 2; i++, half = !half)
-        if (gaps_cm[half] < search->cm)
+        if (gaps_cm[half] < search->cm && search->tried < MOST_TRIED)
             search_ball(search, 2 * number + half, bones + half * (count / 2),
                         half ? count - count / 2 : count / 2);
 }

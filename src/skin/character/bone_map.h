@@ -68,6 +68,11 @@ typedef struct BoneFilter {
     uint32_t rig; /* or 0 for any */
 } BoneFilter;
 
+static inline BoneFilter bones_under(const BoneMap *map, int joint)
+{
+    return (BoneFilter){BONES_UNDER, joint, map->rigs[map->character->joints[joint].node]};
+}
+
 /* The skeleton that moves the vertex, or 0. */
 static inline uint32_t bone_map_rig(const BoneMap *map, uint32_t vertex)
 {

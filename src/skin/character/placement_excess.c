@@ -113,7 +113,7 @@ static void judge_point(const Excess *excess, int joint, Load load)
     bool is_along = site_level(survey, site) >= LEVEL_ELBOW &&
                     joint_is_under(survey->character, joint, site->home->joint);
     if (is_along || isinf(other_cm)) {
-        bone_map_nearest(survey->bones, skin->at_cm, (BoneFilter){BONES_UNDER, joint}, &other_cm);
+        bone_map_nearest(survey->bones, skin->at_cm, bones_under(survey->bones, joint), &other_cm);
         if (!is_along && is_apart(excess, joint, load.point)) {
             other_cm *= apart_ratio;
             home_cm = site->home_cm;
@@ -177,7 +177,7 @@ static double nearest_along_edges_cm(const Survey *survey, uint32_t point, int j
             vec3_distance(edge.from_cm, edge.to_cm) < prop_gap_cm * character->size)
             continue;
         bone_map_nearest(survey->bones, vec3_sub(origin_cm, bone_offset_cm(&edge, origin_cm)),
-                         (BoneFilter){BONES_UNDER, joint}, &cm);
+                         bones_under(survey->bones, joint), &cm);
         least_cm = fmin(least_cm, cm);
     }
     return least_cm;
@@ -201,7 +201,7 @@ static bool *find_held(const Survey *survey)
         }
         double cm = site->home_cm;
         if (!joint_is_under(survey->character, site->home->joint, joint))
-            bone_map_nearest(survey->bones, skin->at_cm, (BoneFilter){BONES_UNDER, joint}, &cm);
+            bone_map_nearest(survey->bones, skin->at_cm, bones_under(survey->bones, joint), &cm);
         else
             spans[span_of[skin->piece]].near_cm = 0;
         Span *span = &spans[span_of[skin->piece]];
@@ -249,7 +249,8 @@ static void judge_rigid(const Excess *excess, const bool *is_held, int joint)
             const Bone *home = bone_map_nearest(
                 survey->bones, centre_cm,
                 (BoneFilter){.rig = bone_map_rig(survey->bones, skin->vertex)}, &home_cm);
-            bone_map_nearest(survey->bones, centre_cm, (BoneFilter){BONES_UNDER, joint}, &other_cm);
+            bone_map_nearest(survey->bones, centre_cm, bones_under(survey->bones, joint),
+                             &other_cm);
             allowed =
                 !home || stands_in(excess, joint, home, site->sharers)
                     ? 1

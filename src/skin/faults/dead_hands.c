@@ -34,7 +34,7 @@ typedef enum DeadCause {
 } DeadCause;
 
 typedef struct HandOwnership {
-    const Hand *hand;
+    const Hand *hand, *opposite;
     BoneShare *bones; /* as the hand's joints */
     bool is_gap[HAND_MAX_JOINTS];
     bool is_idle[DIGIT_COUNT]; /* owns nothing, or has no bones, and is not lacked on purpose */
@@ -131,6 +131,7 @@ static void hold_against(const Character *character, HandOwnership *own, const H
 {
     bool is_mitten = !own->has_fingers && !other->has_fingers && own->hand->finger_count > 0;
     double share = character->thresholds.dead_share * (is_mitten ? mitten_share : 1);
+    own->opposite = other->hand;
     own->opposite_cm2 = other->finger_cm2;
     if ((is_mitten || own->astray_cm2 > 0) && !(own->finger_cm2 >= share * other->finger_cm2))
         own->dead |= DEAD_LOPSIDED;
@@ -215,12 +216,15 @@ static bool note_dead(const Focus *focus, const HandOwnership *own, Findings *fi
     return true;
 }
 
+/* A finger for which neither hand has bones is the design. */
 static void note_idle(const HandOwnership *own, Findings *findings)
 {
     const Hand *hand = own->hand;
     Text names = {0};
     for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++)
-        if (own->is_idle[digit] && !(own->dead & DEAD_STILL))
+        if (own->is_idle[digit] && !(own->dead & DEAD_STILL) &&
+            (hand->fingers[digit].count > 0 ||
+             (own->opposite && own->opposite->fingers[digit].count > 0)))
             text_addf(&names, "%s%s%s", names.length ? ", " : "", digit_name(digit),
                       hand->fingers[digit].count ? "" : " (no bones)");
     if (names.length == 0)
@@ -319,8 +323,9 @@ static Census take_census(const Inspection *inspection, size_t lod, const char *
                      .lod = lod};
     for (size_t i = 0; i < character->hands.count; i++) {
         const Hand *hand = &character->hands.items[i];
-        census.hands[i] = (HandOwnership){hand, census.shares + (hand->joints - character->joints),
-                                          .has_fingers = character->has_fingers[i]};
+        census.hands[i] =
+            (HandOwnership){hand, .bones = census.shares + (hand->joints - character->joints),
+                            .has_fingers = character->has_fingers[i]};
     }
     if (expects_fingers(character))
         census.count = judge_hands(inspection, census.hands, cannot_tell);

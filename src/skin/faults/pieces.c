@@ -33,6 +33,22 @@ static int rigid_node_of(const Body *body, const Piece *piece)
     return node;
 }
 
+static void span_joints(const Character *character, Piece *piece)
+{
+    for (size_t i = 0; i < 3 * piece->count; i++) {
+        InfluenceList list =
+            body_influences(character->body, piece->triangles[i / 3].corners[i % 3]);
+        FOR_EACH (const Influence, one, list.items, list.count) {
+            int joint = character->joint_of_node[one->node];
+            if (joint == NO_JOINT || character->joints[joint].digit == DIGIT_NONE)
+                continue;
+            struct JointSpan *span = &piece->fingers[character->joints[joint].side];
+            span->first = span->end == 0 || joint < span->first ? joint : span->first;
+            span->end = joint < span->end ? span->end : joint + 1;
+        }
+    }
+}
+
 static void *make_pieces(Inspector *inspector)
 {
     const Body *body = inspector->character->body;
@@ -51,8 +67,10 @@ static void *make_pieces(Inspector *inspector)
     FOR_EACH (const Triangle, one, body->triangles, body->triangle_count)
         if (is_skin(body, one->corners))
             pieces.triangles[next[pieces.first_of[one->corners[0]]]++] = *one;
-    for (size_t i = 0; i < pieces.count; i++)
-        pieces.items[i].rigid_node = rigid_node_of(body, &pieces.items[i]);
+    FOR_EACH (Piece, piece, pieces.items, pieces.count) {
+        piece->rigid_node = rigid_node_of(body, piece);
+        span_joints(inspector->character, piece);
+    }
     free(next);
     return memory_copy(&pieces, 1, sizeof pieces);
 }

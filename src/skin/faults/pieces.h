@@ -12,6 +12,11 @@ typedef struct Piece {
     size_t count;
     uint32_t first_vertex;
     int rigid_node; /* the heaviest bone of all its vertices, or NO_NODE if they differ */
+    /* For each side, the span of the character's list that holds the finger joints which move it.
+     */
+    struct JointSpan {
+        int first, end;
+    } fingers[HAND_RIGHT + 1];
 } Piece;
 
 typedef struct Pieces {

@@ -156,14 +156,10 @@ static void name_corners(Survey *survey, const Piece *piece, const Triangle *tri
 
 static bool follows_fingers(const Survey *survey, const Piece *piece)
 {
-    for (size_t i = 0; i < 3 * piece->count; i++) {
-        InfluenceList list =
-            body_influences(survey->character->body, piece->triangles[i / 3].corners[i % 3]);
-        for (size_t k = 0; k < list.count; k++)
-            if (survey->segments.joint_of_node[list.items[k].node] > 0)
-                return true;
-    }
-    return false;
+    const Hand *hand = survey->segments.hand;
+    int first = (int)(hand->joints - survey->character->joints);
+    struct JointSpan span = piece->fingers[hand->side];
+    return span.end > first && span.first < first + hand->joint_count;
 }
 
 /* Sleeves and props follow no finger. */
