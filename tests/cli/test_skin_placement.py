@@ -133,3 +133,36 @@ def test_a_finger_with_no_bones_warns_only_if_the_other_hand_has_it(rigproof, si
                                                     translation=[0, 0, 0])
     found = rigproof.json("skin", "ownership", rig.save(rigproof.folder / "in.glb"), code=None)
     assert [item["code"] for item in found["findings"] if item["severity"] == "warning"] == codes
+
+
+def test_fingers_round_a_prop_s_bone_keep_to_their_own(rigproof):
+    """The prop's bone runs along the thumb's skin."""
+    path = wearing(rigproof, (("thumb_02_r", tube((-30, 30), 0.2, up_cm=-1.1)), "hand_r"))[0]
+    rig, first = Rig(path), len(Glb(sample(rigproof, "sound"))["POSITION"])
+    skin, prop = rig.json["skins"][0], 100 * rig["POSITION"][first:]
+    world = np.eye(4)
+    world[:3, 3] = (prop.mean(axis=0) - 0.3 * (prop[-9:] - prop[:9]).mean(axis=0)) / 100
+    rig.json["nodes"].append({"name": "weapon"})
+    rig.place(rig.index("weapon"), rig.index("hand_r"), world)
+    skin["joints"].append(rig.index("weapon"))
+    skin["inverseBindMatrices"] = rig.add_floats(
+        [*rig.read(skin["inverseBindMatrices"]), np.linalg.inv(world).T.ravel()], "MAT4")
+    joints = rig["JOINTS_0"]
+    joints[first:, 0] = len(skin["joints"]) - 1
+    rig["JOINTS_0"] = joints
+    rigproof("skin", "lint", rig.save(path))
+
+
+def test_a_leg_that_a_clip_tears_only_warns_beside_an_arm_s_weight(rigproof):
+    rig = Rig(sample(rigproof, "figure", *COARSE))
+    joints, weights = rig["JOINTS_0"], rig["WEIGHTS_0"]
+    dabbed = (weights[:, 3] == 0) & (np.arange(len(joints)) % 7 == 0)
+    dabbed &= np.abs(rig["POSITION"][:, 1] - joint_cm(rig, "thigh_l")[1] / 100) < 0.15
+    joints[dabbed, 3], weights[dabbed, 3] = rig.names().index("hand_l"), 1e-5
+    rig["JOINTS_0"], rig["WEIGHTS_0"] = joints, weights
+    kicked = Rig(sample(rigproof, "figure", *COARSE)).turn("lowerarm_l", [0, 1, 0], -20)
+    kicked.node("thigh_l")["translation"][1] -= 0.4
+    assert dabbed.any()
+    rig.set_clip(Rig(sample(rigproof, "figure", *COARSE)), kicked)
+    found = judge(rigproof, rig.save(rigproof.folder / "in.glb"), "pass")
+    assert "torn-elsewhere" in {item["code"] for item in found}

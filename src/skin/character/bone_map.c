@@ -229,6 +229,8 @@ typedef struct Search {
 
 static bool passes(const BoneMap *map, const Bone *bone, BoneFilter filter)
 {
+    if (filter.kind == BONES_BUT_PROPS)
+        return !is_prop_bone(map->character, bone->node);
     if (filter.kind == BONES_BEFORE)
         return joint_level(map, bone->joint, map->character->joints[filter.joint].side) <
                map->levels[filter.joint];

@@ -52,6 +52,12 @@ static inline bool joint_is_under(const Character *character, int joint, int abo
     return joint == above;
 }
 
+/* A bone in a hand that is no joint is there to carry something. */
+static inline bool is_prop_bone(const Character *character, int node)
+{
+    return character->node_in_hand[node] && !character_joint_at(character, node);
+}
+
 /* From the bone's nearest point. */
 static inline Vec3 bone_offset_cm(const Bone *bone, Vec3 point_cm)
 {
@@ -63,7 +69,7 @@ static inline Vec3 bone_offset_cm(const Bone *bone, Vec3 point_cm)
 
 /* {0} takes every bone. */
 typedef struct BoneFilter {
-    enum { BONES_ALL, BONES_UNDER, BONES_BEFORE } kind;
+    enum { BONES_ALL, BONES_BUT_PROPS, BONES_UNDER, BONES_BEFORE } kind;
     int joint; /* those that it turns; or those that are not at its level or beyond, on its side */
     uint32_t rig; /* or 0 for any */
 } BoneFilter;

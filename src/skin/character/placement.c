@@ -91,6 +91,9 @@ static double *measure_cover(const Survey *survey)
     return cover_cm2;
 }
 
+/* So little weight on a hand does not hold a thigh to a hand's limits when a clip moves it. */
+static const double trace_weight = 0.001;
+
 static Zone zone_of(const Survey *survey, uint32_t point)
 {
     const Character *character = survey->character;
@@ -99,8 +102,9 @@ static Zone zone_of(const Survey *survey, uint32_t point)
     Level level = site_is_sheath(survey, site) ? site_level(survey, site) : LEVEL_TRUNK;
     FOR_EACH (const Influence, one, list.items, list.count) {
         int joint = character->joint_of_node[one->node];
-        if (joint != NO_JOINT && survey->bones->levels[joint] > level)
-            level = survey->bones->levels[joint];
+        Level own = joint == NO_JOINT ? LEVEL_TRUNK : survey->bones->levels[joint];
+        own = own >= LEVEL_WRIST && fabs(one->weight) < trace_weight ? LEVEL_ELBOW : own;
+        level = own > level ? own : level;
     }
     return level >= LEVEL_WRIST ? ZONE_HAND : level > LEVEL_TRUNK ? ZONE_ARM : ZONE_ELSEWHERE;
 }

@@ -143,16 +143,24 @@ static void add_to_piece(const Survey *survey, uint32_t point)
         piece->sheath_cm2 += (float)skin->area_cm2;
 }
 
+/* A prop's bone runs through its grip, but is no home for the fingers round that. */
+static Site site_of(const Survey *survey, const SkinPoint *skin)
+{
+    double cm;
+    BoneFilter filter = {.rig = bone_map_rig(survey->bones, skin->vertex)};
+    const Bone *home = bone_map_nearest(survey->bones, skin->at_cm, filter, &cm);
+    if (home && is_prop_bone(survey->character, home->node) &&
+        !character_joint_moves(survey->character, home->node, skin->vertex)) {
+        filter.kind = BONES_BUT_PROPS;
+        home = bone_map_nearest(survey->bones, skin->at_cm, filter, &cm);
+    }
+    return (Site){home ? home : survey->bones->bones, (float)cm};
+}
+
 void survey_sheaths(Survey *survey)
 {
-    for (size_t point = 0; point < survey->graph.count; point++) {
-        double cm;
-        const SkinPoint *skin = &survey->graph.points[point];
-        const Bone *home =
-            bone_map_nearest(survey->bones, skin->at_cm,
-                             (BoneFilter){.rig = bone_map_rig(survey->bones, skin->vertex)}, &cm);
-        survey->sites[point] = (Site){home ? home : survey->bones->bones, (float)cm};
-    }
+    for (size_t point = 0; point < survey->graph.count; point++)
+        survey->sites[point] = site_of(survey, &survey->graph.points[point]);
     find_sheaths(survey);
     for (uint32_t point = 0; point < survey->graph.count; point++)
         add_to_piece(survey, point);

@@ -36,8 +36,7 @@ static bool may_be_worn(const Survey *survey, uint32_t point, Level level)
     int node =
         influence_heaviest(body_influences(character->body, survey->graph.points[point].vertex))
             ->node;
-    if (site->home_cm > glove_cm * size ||
-        (is_plate && character->node_in_hand[node] && !character_joint_at(character, node)))
+    if (site->home_cm > glove_cm * size || (is_plate && is_prop_bone(character, node)))
         return is_plate || site->unbound >> level & 1;
     return is_plate &&
            !(site->sheaths >> LEVEL_MIDDLE & 1 && site_level(survey, site) >= LEVEL_MIDDLE &&

@@ -11,8 +11,8 @@ static const Rule rules[] = {
 };
 
 /* A joint may slip by this share of its bone, and at size 1 by this much, as when a skeleton was
- * fitted to other proportions after binding. */
-static const double slip_share = 0.3, slip_cm = 1;
+ * fitted to other proportions after binding, or a stretchy arm was saved in a pose. */
+static const double slip_share = 0.3, finger_slip_cm = 1, arm_slip_cm = 3;
 
 /* The character's joints and the bones between them, as a new array. A helper may slide. */
 static bool *mark_limbs(const Character *character)
@@ -33,7 +33,8 @@ static bool has_slipped(const Character *character, const bool *in_limb, int nod
     int parent = character->skeleton.parent[node];
     return parent != NO_NODE && in_limb[node] && in_limb[parent] &&
            character->bind.slip_cm[node] >
-               fmax(slip_cm * character->size,
+               fmax((character->node_in_hand[parent] ? finger_slip_cm : arm_slip_cm) *
+                        character->size,
                     slip_share * vec3_distance(world[node].origin, world[parent].origin));
 }
 

@@ -52,6 +52,14 @@ static void read_hierarchy(Parking *parking)
     }
 }
 
+/* In a file of one hand, the root may be its forearm. */
+static bool is_in_arm(const Character *character, int node)
+{
+    const HandList *hands = &character->hands;
+    return character_moves_node(character, node) ||
+           (hands->count == 1 && character->skeleton.parent[hands->items->joints[0].node] == node);
+}
+
 static int parking_node(const Parking *parking, size_t vertex)
 {
     InfluenceList list = body_influences(parking->character->body, vertex);
@@ -59,7 +67,7 @@ static int parking_node(const Parking *parking, size_t vertex)
     if (!heaviest || heaviest->weight <= 0.5)
         return NO_NODE;
     int node = heaviest->node;
-    bool is_root = parking->root[node] == node && !character_moves_node(parking->character, node);
+    bool is_root = parking->root[node] == node && !is_in_arm(parking->character, node);
     return is_root || parking->is_neutral[node] ? node : NO_NODE;
 }
 

@@ -136,7 +136,9 @@ static void add_triangle(const Inspection *inspection, const Triangle *triangle,
     }
     patch->gain_cm2 += gain_cm2;
     for (int corner = 0; corner < 3; corner++) {
-        patch->is_judged |= inspection->character->vertex_is_judged[at[corner]];
+        /* No edge of an arm is held to the ratio, so a corner there is beside another's stretch. */
+        patch->is_judged |= inspection->character->vertex_is_judged[at[corner]] &&
+                            inspection->character->placements[at[corner]].zone != ZONE_ARM;
         patch->in_hand |= inspection->character->vertex_in_hand[at[corner]];
     }
 }
