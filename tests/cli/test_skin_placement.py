@@ -166,3 +166,18 @@ def test_a_leg_that_a_clip_tears_only_warns_beside_an_arm_s_weight(rigproof):
     rig.set_clip(Rig(sample(rigproof, "figure", *COARSE)), kicked)
     found = judge(rigproof, rig.save(rigproof.folder / "in.glb"), "pass")
     assert "torn-elsewhere" in {item["code"] for item in found}
+
+
+@pytest.mark.parametrize("degrees", [80, 87])
+def test_arms_that_were_bound_hanging_by_the_flanks_pass(rigproof, degrees):
+    rig = Rig(sample(rigproof, "figure", *COARSE))
+    rig.turn("upperarm_l", [0, 0, 1], -degrees).turn("upperarm_r", [0, 0, 1], degrees)
+    skin = rig.json["skins"][0]
+    worlds = np.array([rig.world(joint) for joint in skin["joints"]])
+    palette = worlds @ rig.read(skin["inverseBindMatrices"]).reshape(-1, 4, 4).transpose(0, 2, 1)
+    points = np.c_[rig["POSITION"], np.ones(len(rig["POSITION"]))]
+    posed = np.einsum("vk,vkij,vj->vi", rig["WEIGHTS_0"], palette[rig["JOINTS_0"]], points)
+    rig.attributes["POSITION"] = rig.add_floats(posed[:, :3], "VEC3")
+    skin["inverseBindMatrices"] = rig.add_floats(
+        np.linalg.inv(worlds).transpose(0, 2, 1).reshape(-1, 16), "MAT4")
+    rigproof("skin", "lint", rig.save(rigproof.folder / "in.glb"))

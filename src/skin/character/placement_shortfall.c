@@ -1,4 +1,5 @@
 /* Skin that lies beyond a joint, and does not follow it. */
+#include "base/memory.h"
 #include "skin/character/placement_stages.h"
 
 /* Less weight astray than this is not worth a search. */
@@ -11,10 +12,23 @@ static const double glove_cm = 2, glove_cm2 = 100;
 /* Mittens bend at a level if this share of their skin there follows it. One of two makes half. */
 static const double bending_share = 0.25;
 
-/* A hand may be sunk in a gun or a skirt. Neither is mostly round its bones. */
+/* A fold may turn one point of a flank away from the arm, as the arm's own skin is turned. */
+static bool is_amid_sheath(const Survey *survey, uint32_t point)
+{
+    IndexList around = weld_neighbours(&survey->graph.links, point);
+    size_t count = 0;
+    FOR_EACH (const uint32_t, next, around.items, around.count)
+        count += site_is_sheath(survey, &survey->sites[*next]);
+    return site_is_sheath(survey, &survey->sites[point]) && 2 * count >= around.count;
+}
+
+/* A hand may be sunk in a gun or a skirt. Neither is mostly round its bones. Nor is the side of a
+ * dress round the forearm that hangs by it, though it joins a sleeve at the armpit. */
 static bool only_crosses(const Survey *survey, uint32_t point)
 {
     const Site *site = &survey->sites[point];
+    if (!is_amid_sheath(survey, point))
+        return true;
     const PieceSums *piece = piece_at(survey, point);
     return !piece_is_sheath(piece) &&
            (piece->node != NO_NODE ||
@@ -60,8 +74,7 @@ static Mittens measure_mittens(const Survey *survey)
     Mittens mittens = {0};
     for (uint32_t point = 0; point < survey->graph.count; point++) {
         const Site *site = &survey->sites[point];
-        if (!is_in_mitten(survey, site->home->joint) || !site_is_sheath(survey, site) ||
-            only_crosses(survey, point))
+        if (!is_in_mitten(survey, site->home->joint) || only_crosses(survey, point))
             continue;
         bool is_thumb = survey->character->joints[site->home->joint].digit == DIGIT_THUMB;
         for (Level level = LEVEL_WRIST; level <= site_level(survey, site); level++)
@@ -86,10 +99,10 @@ static void judge_at(const Survey *survey, uint32_t point, int joint)
 {
     const Site *site = &survey->sites[point];
     Level level = survey->bones->levels[joint];
-    if (!(site->sheaths >> level & 1) || only_crosses(survey, point))
+    if (!(site->sheaths >> level & 1))
         return;
     double missing = 1 - survey_carried(survey, point, site_side(survey, site), level), other_cm;
-    if (missing < least_astray)
+    if (missing < least_astray || only_crosses(survey, point))
         return;
     const SkinPoint *skin = &survey->graph.points[point];
     bone_map_nearest(survey->bones, skin->at_cm,
