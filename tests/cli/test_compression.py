@@ -98,3 +98,12 @@ def test_a_fallback_may_be_missing_and_hides_no_damage(rigproof):
     rigproof("skin", "bake", body, "flat", "out.glb")
     assert_valid(sample(rigproof, "sound"), rigproof.folder / "out.glb")
     assert apart_cm(rigproof, "out.glb", "sample") < 1e-4
+
+
+def test_a_draco_stream_may_hold_more_vertices_than_its_accessors_say(rigproof):
+    body = draco_sample(rigproof, "wrong-finger")
+    glb = Glb(body)
+    for index in glb.json["meshes"][0]["primitives"][0]["attributes"].values():
+        glb.json["accessors"][index]["count"] //= 2
+    stale = glb.save(rigproof.folder / "stale.glb")
+    assert findings(rigproof, stale, 1) == findings(rigproof, body, 1)

@@ -121,9 +121,7 @@ static bool read_mesh(DracoMesh *mesh, DracoCounts most, Error *error)
     if (!read_reply(mesh, &reply, error))
         return false;
     mesh->counts = reply.counts;
-    /* Seams may split a vertex, at most into one for each corner. */
-    if (reply.counts.triangles > most.triangles ||
-        reply.counts.vertices > most.vertices + 3 * reply.counts.triangles)
+    if (!draco_counts_fit(reply.counts, most))
         return error_set(error, "holds more than its accessors allow; export the model again");
     return read_array(mesh, 3 * sizeof(uint32_t) * reply.counts.triangles, error);
 }

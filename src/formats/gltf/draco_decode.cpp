@@ -61,7 +61,7 @@ std::unique_ptr<draco::Mesh> decode(GltfBytes packed, DracoCounts most, Error *e
         error_write(error, "the data is not a Draco 2.2 mesh; export the model again");
         return nullptr;
     }
-    if (vertices > most.vertices || triangles > most.triangles ||
+    if (!draco_counts_fit({vertices, triangles}, most) ||
         (size_t{vertices} + triangles) / DRACO_MAX_ITEMS_PER_BYTE > packed.length) {
         error_write(error,
                     "claims %u vertices and %u triangles, more than its accessors or bytes allow",
