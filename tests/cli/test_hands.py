@@ -277,3 +277,21 @@ def test_a_hand_beside_one_that_is_not_understood_is_inconclusive(rigproof):
         [np.linalg.inv(body.world(joint)).T.ravel() for joint in body.json["skins"][0]["joints"]],
         "MAT4")
     assert "like a second" in rigproof.json("skin", "prove", body.file(), code=3)["reason"]
+
+
+def test_palm_bones_named_hand_are_no_hands(figure):
+    whole = bones(figure.hands())
+    for number, finger in enumerate(["index", "middle", "ring", "pinky"]):
+        palm, knuckle = f"hand{number}_l", f"{finger}_01_l"
+        figure.add_helper(palm, "hand_l", "hand_l", knuckle, 0.3).reparent(knuckle, palm)
+    found = bones(figure.hands())
+    assert [(side, hand["wrist"], hand["ring"][-4:]) for side, hand in found] == \
+        [(side, hand["wrist"], hand["ring"][-4:]) for side, hand in whole]
+
+
+def test_a_second_finger_of_one_name_does_not_continue_the_first(figure):
+    figure.dissolve(r"(thumb|index)_0[34]")
+    for node in figure.nodes:
+        node["name"] = re.sub(r"index_(.*)", r"thumb_\1.001", node["name"])
+    for hand in figure.hands():
+        assert len({name[:5] for name in hand["bones"]["thumb"]}) == 1, hand["bones"]

@@ -241,3 +241,39 @@ def test_too_many_constraints_are_refused(rigproof):
     aim = {"VRMC_node_constraint": {"constraint": {"aim": {"source": 0}}}}
     rig.json["nodes"] += [{"extensions": aim}] * 1001
     assert "more node constraints" in rigproof.refuses("skin", "info", save(rigproof, rig))
+
+
+def paint(rig, chosen, **shares):
+    """Gives those vertices just these weights."""
+    joints, weights = rig["JOINTS_0"], rig["WEIGHTS_0"]
+    spare = [0] * (4 - len(shares))
+    joints[chosen] = [rig.names().index(name) for name in shares] + spare
+    weights[chosen] = [*shares.values(), *spare]
+    rig["JOINTS_0"], rig["WEIGHTS_0"] = joints, weights
+
+
+def carried_by(rig, bone):
+    return ((rig["JOINTS_0"] == rig.names().index(bone)) & (rig["WEIGHTS_0"] > 0)).any(axis=1)
+
+
+def test_a_back_muscle_that_lies_along_the_arm_may_hang_from_the_trunk(rigproof):
+    rig = figure(rigproof).add_helper("lat_l", "spine_01", "upperarm_l", "lowerarm_l")
+    paint(rig, carried_by(rig, "lat_l"), lat_l=0.5, spine_01=0.375, upperarm_l=0.125)
+    assert "wrong-parent" not in rigproof("skin", "lint", save(rigproof, rig), code=None).stdout
+
+
+def test_a_collarbone_whose_skin_blends_with_the_head_may_hang_from_the_chest(rigproof):
+    rig = figure(rigproof).reparent("clavicle_l", "spine_01").reparent("clavicle_r", "spine_01")
+    rig.node("spine_03")["name"] = "big_head"
+    assert "child of big_head" not in rigproof("skin", "lint", save(rigproof, rig),
+                                               code=None).stdout
+
+
+def test_thumbs_may_fork_from_the_forearms_at_the_wrists(rigproof):
+    rig = figure(rigproof)
+    rig.json.pop("animations", None)
+    for side in "lr":
+        rig.add_helper(f"thumb_00_{side}", f"lowerarm_{side}", f"hand_{side}",
+                       f"thumb_01_{side}", 0)
+        rig.reparent(f"thumb_01_{side}", f"thumb_00_{side}")
+    assert "wrong-parent" not in rigproof("skin", "lint", save(rigproof, rig), code=None).stdout

@@ -280,3 +280,20 @@ def test_a_buffer_that_is_longer_than_it_says_is_read_and_rewritten(rigproof, bo
     assert "BUFFER_VIEW_TOO_LONG" in gltf_errors(path)
     rigproof("skin", "repair", path, "mended.glb")
     assert not gltf_errors(rigproof.folder / "mended.glb")
+
+
+def test_a_large_prop_may_hang_from_a_finger_and_cross_another(rigproof, body):
+    """The two heads of an axe lie far above and below a fingertip."""
+    body.skinned("skin", body.whole)
+    tip = body.whole.of("pinky_03_r")
+    centre, palm = (part.positions[part.triangles].mean(axis=(0, 1))
+                    for part in (tip, body.whole.of("middle_01_r")))
+    onward = (centre - palm) / np.linalg.norm(centre - palm)
+    up = np.array([0, 1, 0])
+    blades = [centre + 0.04 * onward + 0.15 * way * up + 0.05 * (corner - 1 / 3)
+              for way in (-1, 1) for corner in np.eye(3)]
+    positions = tip.positions.copy()
+    positions[:6] = blades
+    heads = np.arange(6, dtype=tip.triangles.dtype).reshape(2, 3)
+    body.rigid("axe", replace(tip, positions=positions, triangles=heads), "index_01_r")
+    assert "misparented-part" not in rigproof("skin", "lint", body.write(), code=None).stdout

@@ -24,6 +24,43 @@ static void label_by_names(const Body *body, HandLabel *labels)
     }
 }
 
+static bool is_hand_in_hand(const Body *body, const HandLabel *labels, size_t node)
+{
+    int parent = body->nodes[node].parent;
+    return parent != NO_NODE && labels[node].name.is_wrist && labels[parent].name.is_wrist &&
+           labels[node].name.side == labels[parent].name.side;
+}
+
+/* Bones named "hand" that share out the fingers of the hand above them are its palm. A control
+ * rig's copies of a hand each have the same fingers. */
+static void label_palms(const Body *body, HandLabel *labels)
+{
+    struct Digits {
+        unsigned own, shared_out; /* among its children, and among those of such bones */
+        bool is_repeated, is_shared;
+    } *digits = NEW(struct Digits, body->node_count);
+    for (size_t node = 0; node < body->node_count; node++)
+        if (body->nodes[node].parent != NO_NODE && labels[node].name.digit != DIGIT_NONE)
+            digits[body->nodes[node].parent].own |= 1U << labels[node].name.digit;
+    for (size_t node = 0; node < body->node_count; node++) {
+        if (!digits[node].own || !is_hand_in_hand(body, labels, node))
+            continue;
+        struct Digits *hand = &digits[body->nodes[node].parent];
+        hand->is_shared = hand->shared_out != 0;
+        hand->is_repeated |= (hand->shared_out & digits[node].own) != 0;
+        hand->shared_out |= digits[node].own;
+    }
+    for (size_t node = 0; node < body->node_count; node++) {
+        int parent = body->nodes[node].parent;
+        if (is_hand_in_hand(body, labels, node) && digits[parent].is_shared &&
+            !digits[parent].is_repeated) {
+            labels[node].name.is_wrist = false;
+            labels[node].name.segment = SEGMENT_METACARPAL;
+        }
+    }
+    free(digits);
+}
+
 static void label_by_humanoid_map(const Model *model, HandLabel *labels)
 {
     for (size_t i = 0; i < model->humanoid_count; i++) {
@@ -125,6 +162,7 @@ HandLabel *hand_labels_read(const Body *body, const cJSON *map, Error *error)
 {
     HandLabel *labels = NEW(HandLabel, body->node_count);
     label_by_names(body, labels);
+    label_palms(body, labels);
     label_by_humanoid_map(body->model, labels);
     if (map && !label_by_map(body, map, labels, error)) {
         free(labels);

@@ -46,7 +46,13 @@ static bool continues(const HandSurvey *survey, const Fan *fan, const FingerChai
                       const FingerChain *rest)
 {
     int last = finger_chain_last(start);
-    return start->count + rest->count <= FINGER_MAX_JOINTS &&
+    Vec3 rest_cm = survey_at(survey, rest->nodes[0]);
+    int place = survey_name(survey, rest->nodes[0])->place;
+    /* A second finger with the same name starts beside the first, and counts from the start. */
+    bool is_beyond = (!place || place > survey_name(survey, last)->place) &&
+                     vec3_distance(rest_cm, survey_at(survey, last)) <=
+                         vec3_distance(rest_cm, survey_at(survey, start->nodes[0]));
+    return is_beyond && start->count + rest->count <= FINGER_MAX_JOINTS &&
            survey->bones[last].weighted_count == survey->bones[last].is_weighted &&
            !survey_is_under(survey, rest->nodes[0], start->nodes[0]) &&
            !survey_is_under(survey, start->nodes[0], rest->nodes[0]) &&
@@ -126,6 +132,12 @@ static void offer(const Adoption *adoption, int node)
         return;
     const BoneName *name = survey_name(survey, node);
     bool is_labelled = name->digit != DIGIT_NONE;
+    /* The rest of a finger that no hand took stays with it. */
+    int above = survey->bones[node].above;
+    if (is_labelled && fan_finger(fan, name->digit) && above != NO_NODE &&
+        !adoption->is_taken[above] && survey->bones[above].is_weighted &&
+        survey_name(survey, above)->digit == name->digit)
+        return;
     bool is_missed =
         name->says_finger || fan->count < adoption->most_fingers[survey->bones[node].figure];
     if (!is_labelled && !(is_missed && is_stranded(survey, node, fan->wrist)))

@@ -91,6 +91,17 @@ static bool is_named_as_control(const Body *body, int node)
            (parent != NO_NODE && arm_name_is_control(body->nodes[parent].name));
 }
 
+/* A thumb may fork from the forearm at the wrist's own pivot. No turn of the wrist parts them. */
+static bool forks_with_limb(const Body *body, const BoneLink *link)
+{
+    static const double same_place_share = 0.01; /* of the bone that they fork from */
+    int parent = body->nodes[link->node].parent;
+    Vec3 at_cm = body->rest_world[link->node].origin;
+    return !link->is_helper && parent != NO_NODE && parent == body->nodes[link->limb].parent &&
+           vec3_distance(at_cm, body->rest_world[link->limb].origin) <
+               same_place_share * vec3_distance(at_cm, body->rest_world[parent].origin);
+}
+
 static bool was_tried(const Body *body, const BoneLink *link, const Trial *trial)
 {
     return trial->most_moved_cm >
@@ -122,6 +133,7 @@ static void judge_links(const BoneSkins *skins, BoneLinks *links)
         if (!was_tried(body, link, &trials[i]))
             link->is_driven =
                 !link->has_sound_twin && (is_control_rig || is_named_as_control(body, link->node));
+        link->is_driven |= !link->has_sound_twin && forks_with_limb(body, link);
     }
     free(trials);
 }

@@ -113,6 +113,22 @@ static bool blends_with_arm(const Search *search, int node)
     return false;
 }
 
+/* A lowered arm lies along the muscles of the back, but those blend more with the trunk. */
+static bool is_of_trunk(const Search *search, int node, int limb)
+{
+    BoneBlend blends[MOST_BLENDS];
+    int count = 0;
+    bone_skin_add_blends(search->skins, node, blends, &count);
+    double arm = 0, trunk = 0;
+    FOR_EACH (const BoneBlend, blend, blends, count) {
+        if (character_moves_node(search->character, blend->node))
+            arm += blend->weight;
+        else if (skeleton_is_under(&search->character->skeleton, limb, blend->node))
+            trunk += blend->weight;
+    }
+    return trunk > arm;
+}
+
 void links_mend_helpers(const BoneSkins *skins, Character *character, BoneLinks *links)
 {
     const Body *body = character->body;
@@ -135,7 +151,8 @@ void links_mend_helpers(const BoneSkins *skins, Character *character, BoneLinks 
             continue;
         tests += search.count;
         int limb = swings[node] ? limb_tied(&search, swings[node]) : limb_along(&search, node);
-        if (limb == NO_NODE || skeleton_is_under(skeleton, node, limb))
+        if (limb == NO_NODE || skeleton_is_under(skeleton, node, limb) ||
+            (!swings[node] && is_of_trunk(&search, node, limb)))
             continue;
         bool is_driven = swings[node] || !blends_with_arm(&search, node) ||
                          links_steps_between(body, body->nodes[node].parent, limb,

@@ -25,7 +25,7 @@ typedef struct Label {
     int rank;
     HandSide side;
     Digit digit;
-    bool is_helper;
+    bool is_helper, is_foreign;
 } Label;
 
 typedef struct Search {
@@ -51,7 +51,7 @@ typedef struct Loose {
 static Label label_of(const char *text)
 {
     BoneName name = bone_name_read(text);
-    Label label = {RANK_NONE, name.side, name.digit, name.is_helper};
+    Label label = {RANK_NONE, name.side, name.digit, name.is_helper, name.is_foreign};
     ArmPart part = arm_part_named(text);
     if (name.is_helper || name.is_foreign)
         return label;
@@ -157,6 +157,12 @@ static bool comes_before(Label above, Label own)
 {
     return !are_opposite(above, own) && above.rank < own.rank &&
            (above.rank < RANK_FINGER || above.digit == own.digit);
+}
+
+/* No arm grows from a head or a cape, however their skins blend. */
+static bool are_strangers(Label above, Label own)
+{
+    return are_opposite(above, own) || (above.is_foreign && own.rank > RANK_TRUNK);
 }
 
 /* The highest rank that it already hangs from. */
@@ -273,7 +279,7 @@ static int limb_by_skin(Search *search, const Loose *loose)
     FOR_EACH (const BoneBlend, blend, blends, count) {
         double cm = distance_cm(search, loose, blend->node);
         if (blend->weight <= best.weight ||
-            are_opposite(search->labels[blend->node], search->labels[loose->node]) ||
+            are_strangers(search->labels[blend->node], search->labels[loose->node]) ||
             !(loose->parent_cm > far_ratio * cm) || !reaches(search, loose, blend->node, cm) ||
             reaches(search, loose, loose->parent, cm))
             continue;

@@ -18,6 +18,8 @@ static const Rule rules[] = {
 static const double bare_share = 0.5;
 /* Of the part's mean radius: how far its centre may lie from a bone that it goes round. */
 static const double centred_share = 0.5;
+/* Of the hand's length: a part whose mean radius is larger is a prop that the hand holds. */
+static const double widest_share = 0.25;
 
 /* One node's vertices and triangles. */
 typedef struct Part {
@@ -86,8 +88,9 @@ static int sheathed_phalanx(const BoneMap *bones, Part part, double *area_cm2)
         radius_cm += cm * cm2 / *area_cm2;
         on_cm2 += bone && joint_is_under(character, bone->joint, joint) ? cm2 : 0;
     }
-    return off_cm < centred_share * radius_cm && on_cm2 > RIGID_PART_SHARE * *area_cm2 ? joint
-                                                                                       : NO_JOINT;
+    bool is_sheath =
+        off_cm < centred_share * radius_cm && radius_cm < widest_share * character->hand_cm;
+    return is_sheath && on_cm2 > RIGID_PART_SHARE * *area_cm2 ? joint : NO_JOINT;
 }
 
 static void judge_part(const BoneMap *bones, const double *skin_cm2, Part part, Findings *findings)
