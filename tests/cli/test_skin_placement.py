@@ -181,3 +181,16 @@ def test_arms_that_were_bound_hanging_by_the_flanks_pass(rigproof, degrees):
     skin["inverseBindMatrices"] = rig.add_floats(
         np.linalg.inv(worlds).transpose(0, 2, 1).reshape(-1, 16), "MAT4")
     rigproof("skin", "lint", rig.save(rigproof.folder / "in.glb"))
+
+
+def test_a_finger_may_be_slid_along_the_palm_in_the_saved_pose(rigproof):
+    rig = Rig(sample(rigproof, "sound"))
+    node = rig.node("thumb_01_r")
+    node["translation"] = [1.5 * value for value in node["translation"]]
+    rigproof("skin", "lint", rig.save(rigproof.folder / "in.glb"))
+
+
+def test_the_small_parts_of_a_gun_on_the_root_are_not_parked_skin(rigproof):
+    barrel = "index_02_r", tube((-30, 30), 1.5, up_cm=-2.7)
+    sight = "index_02_r", tube((0, 1), 0.3, up_cm=-1.6)
+    rigproof("skin", "lint", wearing(rigproof, (barrel, "root"), (sight, "root"))[0])

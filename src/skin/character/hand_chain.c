@@ -22,7 +22,8 @@ static bool is_bare_control(const HandSurvey *survey, int node)
 static void append_bone(const HandSurvey *survey, FingerChain *chain, int node)
 {
     int last = chain->count > 0 ? finger_chain_last(chain) : NO_NODE;
-    if (last != NO_NODE && survey_are_stacked(survey, node, last)) {
+    if (last != NO_NODE && survey->body->joint_count > 0 &&
+        survey_are_stacked(survey, node, last)) {
         if (is_bare_control(survey, node))
             return;
         chain->count -= is_bare_control(survey, last) &&

@@ -113,7 +113,7 @@ static Zone zone_of(const Survey *survey, uint32_t point)
  * takes such steps on purpose. */
 static const double jump_share = 0.3, jump_cm = 0.5;
 
-static bool is_noisy(const Survey *survey, uint32_t point)
+static bool jumps_all_round(const Survey *survey, uint32_t point)
 {
     const Body *body = survey->character->body;
     const SkinPoint *skin = &survey->graph.points[point];
@@ -128,10 +128,24 @@ static bool is_noisy(const Survey *survey, uint32_t point)
     return 2 * jumps > around.count;
 }
 
+/* The corner of a hard edge jumps all round too, but few of its neighbours do. */
+static bool is_noisy(const Survey *survey, const bool *jumps, uint32_t point)
+{
+    IndexList around = weld_neighbours(&survey->graph.links, point);
+    size_t count = 0;
+    FOR_EACH (const uint32_t, next, around.items, around.count)
+        count += jumps[*next];
+    return 4 * count > around.count;
+}
+
 static void place_vertices(const Survey *survey, Placement *placements)
 {
     const Character *character = survey->character;
     double *cover_cm2 = measure_cover(survey);
+    bool *jumps = NEW(bool, survey->graph.count);
+    for (uint32_t point = 0; point < survey->graph.count; point++)
+        jumps[point] = site_level(survey, &survey->sites[point]) >= LEVEL_ELBOW &&
+                       jumps_all_round(survey, point);
     for (size_t vertex = 0; vertex < character->body->vertex_count; vertex++) {
         uint32_t point = survey->graph.point_of[vertex];
         if (point == NO_GROUP)
@@ -147,10 +161,11 @@ static void place_vertices(const Survey *survey, Placement *placements)
             site->home->node,
             site->harm.cm2 + bare.cm2 > 0 ? site->blamed : NO_NODE,
             zone,
-            zone == ZONE_HAND && is_noisy(survey, point),
+            zone == ZONE_HAND && is_noisy(survey, jumps, point),
         };
     }
     free(cover_cm2);
+    free(jumps);
 }
 
 static size_t *hands_of_joints(const Character *character)

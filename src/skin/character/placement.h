@@ -17,7 +17,7 @@ typedef struct Placement {
     int home;      /* the node whose bone it lies on, or NO_NODE if that was not asked */
     int blamed;    /* the node of the weight that does most harm, or NO_NODE */
     Zone zone;
-    bool is_noisy; /* its weights jump to most of its neighbours, which a pose crumples */
+    bool is_noisy; /* weights jump up and down round it, so a pose crumples it */
 } Placement;
 
 static inline bool is_misplaced(const Placement *placement)

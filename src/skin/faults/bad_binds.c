@@ -27,15 +27,13 @@ static bool *mark_limbs(const Character *character)
     return in_limb;
 }
 
-static bool has_slipped(const Character *character, const bool *in_limb, int node)
+static bool has_slipped(const Character *character, int node)
 {
     const Affine *world = character->body->rest_world;
     int parent = character->skeleton.parent[node];
-    return parent != NO_NODE && in_limb[node] && in_limb[parent] &&
-           character->bind.slip_cm[node] >
-               fmax((character->node_in_hand[parent] ? finger_slip_cm : arm_slip_cm) *
-                        character->size,
-                    slip_share * vec3_distance(world[node].origin, world[parent].origin));
+    return character->bind.slip_cm[node] >
+           fmax((character->node_in_hand[parent] ? finger_slip_cm : arm_slip_cm) * character->size,
+                slip_share * vec3_distance(world[node].origin, world[parent].origin));
 }
 
 static void inspect(const Inspection *inspection, Findings *findings)
@@ -43,19 +41,25 @@ static void inspect(const Inspection *inspection, Findings *findings)
     const Character *character = inspection->character;
     const Skeleton *skeleton = &character->skeleton;
     bool *in_limb = mark_limbs(character);
-    /* Its children all slip from a bad bind, and it may slip from its parent too. */
+    /* All its children slip from a bad bind, and it may slip from its parent too. One finger that
+     * slips alone has been slid there on purpose. */
     double *own_cm = NEW(double, skeleton->count);
+    int *lead = NEW(int, skeleton->count); /* its children that slip, less those that do not */
     for (size_t i = skeleton->count; i-- > 0;) {
         int node = skeleton->order[i], parent = skeleton->parent[node];
-        bool is_bad = own_cm[node] > 0;
-        if (!has_slipped(character, in_limb, node))
+        if (parent == NO_NODE || !in_limb[node] || !in_limb[parent])
             continue;
-        int blamed = is_bad ? node : parent;
+        bool slips = has_slipped(character, node);
+        lead[parent] += slips ? 1 : -1;
+        if (!slips)
+            continue;
+        int blamed = own_cm[node] > 0 && lead[node] > 0 ? node : parent;
         own_cm[blamed] = fmax(own_cm[blamed], character->bind.slip_cm[node]);
     }
     for (size_t node = 0; node < skeleton->count; node++)
-        if (own_cm[node] > 0)
+        if (own_cm[node] > 0 && lead[node] > 0)
             findings_note(findings, rules, node, own_cm[node]);
+    free(lead);
     free(own_cm);
     free(in_limb);
 }

@@ -24,7 +24,7 @@ static const double finger_reach_cm = 2.5;
 typedef struct Patch {
     int limb;         /* a joint that a neighbour follows, a hand's if any is; or NO_NODE */
     bool is_attached; /* has a neighbour that is not part of it */
-    bool is_on_finger, leaves_hands;
+    bool is_on_finger, enters_hands, leaves_hands;
 } Patch;
 
 typedef struct Parking {
@@ -35,6 +35,7 @@ typedef struct Parking {
     int *parked_on;   /* for each vertex, or NO_NODE */
     Patch *patches;   /* for each vertex */
     uint32_t *sets;   /* of the vertices, by patch */
+    bool *holds_prop; /* for each node: a loose patch on it runs on out of a hand, as a gun does */
 } Parking;
 
 static void read_hierarchy(Parking *parking)
@@ -122,6 +123,7 @@ static void place_loose_vertex(const Character *character, uint32_t vertex, Patc
             patch->is_on_finger |=
                 distance_to_node_cm(character->body, vertex, hand->joints[joint].node) < reach_cm;
     }
+    patch->enters_hands |= in_hand;
     patch->leaves_hands |= !in_hand;
 }
 
@@ -141,6 +143,9 @@ static void find_patches(const Parking *parking)
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
         if (parked_on[vertex] != NO_NODE && !patch_of(parking, vertex)->is_attached)
             place_loose_vertex(parking->character, vertex, patch_of(parking, vertex));
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
+        if (parking->patches[vertex].enters_hands && parking->patches[vertex].leaves_hands)
+            parking->holds_prop[parked_on[vertex]] = true;
 }
 
 static void judge_vertex(const Parking *parking, uint32_t vertex, Findings *findings)
@@ -148,7 +153,7 @@ static void judge_vertex(const Parking *parking, uint32_t vertex, Findings *find
     const Patch *patch = patch_of(parking, vertex);
     bool amid_limb = patch->limb != NO_NODE && belongs_to_limb(parking, vertex, patch->limb);
     if (amid_limb ? parking->character->node_in_hand[patch->limb]
-                  : patch->is_on_finger && !patch->leaves_hands)
+                  : patch->is_on_finger && !parking->holds_prop[parking->parked_on[vertex]])
         findings_note(findings, &rules[PARKED_IN_HAND], vertex, 0);
     else if (amid_limb || parking->is_neutral[parking->parked_on[vertex]])
         findings_note(findings, &rules[PARKED_VERTEX], vertex, 0);
@@ -164,7 +169,8 @@ static void inspect(const Inspection *inspection, Findings *findings)
                        NEW(bool, body->node_count),
                        NEW(int, body->vertex_count),
                        NEW(Patch, body->vertex_count),
-                       sets_new(body->vertex_count)};
+                       sets_new(body->vertex_count),
+                       NEW(bool, body->node_count)};
     read_hierarchy(&parking);
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
         parking.parked_on[vertex] = parking_node(&parking, vertex);
@@ -180,6 +186,7 @@ static void inspect(const Inspection *inspection, Findings *findings)
     free(parking.parked_on);
     free(parking.patches);
     free(parking.sets);
+    free(parking.holds_prop);
 }
 
 const SkinCheck parked_vertices_check = {rules, inspect};

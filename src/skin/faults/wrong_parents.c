@@ -43,23 +43,40 @@ static double harm_cm(const Character *character, const BoneLink *link)
                          joint_role_chord(ROLE_CHOSEN);
 }
 
+/* A collarbone may hang from any bone of the trunk that lies this near, at size 1. */
+static const double chest_cm = 25;
+
+static bool is_on_chest(const Character *character, const BoneLink *link)
+{
+    const Affine *world = character->body->rest_world;
+    int parent = character->body->nodes[link->node].parent;
+    return parent != NO_NODE && !character_moves_node(character, parent) &&
+           !character_moves_node(character, link->limb) &&
+           vec3_distance(world[link->node].origin, world[parent].origin) <
+               chest_cm * character->size;
+}
+
 static void inspect(const Inspection *inspection, Findings *findings)
 {
     const Character *character = inspection->character;
     const ModelNode *nodes = character->body->nodes;
     const BoneLinks *links = &character->wrong_parents;
+    size_t count = 0;
     for (size_t i = 0; i < links->count; i++) {
         const BoneLink *link = &links->items[i];
         int parent = nodes[link->node].parent;
+        if (is_on_chest(character, link))
+            continue;
         Text *detail =
             &findings_note(findings, rules, (size_t)link->node, harm_cm(character, link))->detail;
-        if (i < MOST_NAMED)
-            text_addf(detail, "%s%s is a child of %s, and should be a child of %s", i ? "; " : "",
-                      nodes[link->node].name, parent == NO_NODE ? "the scene" : nodes[parent].name,
-                      nodes[link->limb].name);
-        else if (i == MOST_NAMED)
-            text_addf(detail, "; and %zu more", links->count - i);
+        if (count++ < MOST_NAMED)
+            text_addf(detail, "%s%s is a child of %s, and should be a child of %s",
+                      count > 1 ? "; " : "", nodes[link->node].name,
+                      parent == NO_NODE ? "the scene" : nodes[parent].name, nodes[link->limb].name);
     }
+    if (count > MOST_NAMED)
+        text_addf(&findings_get(findings, rules->code)->detail, "; and %zu more",
+                  count - MOST_NAMED);
 }
 
 const SkinCheck wrong_parents_check = {rules, inspect};
