@@ -7,7 +7,7 @@
 /* Enough to keep the workers busy while one body's slowest check ends. */
 enum { MOST_BODIES_HELD = 8, ENOUGH_VERTICES_HELD = 250000 };
 /* Each worker takes scratch space for all the vertices that joints move. Those after the first may
- * have this many between them, which keeps a body of a million under 1 GiB. */
+ * have this many between them, which keeps a body of a million to about 1 GiB. */
 enum { MOST_VERTICES_AT_WORK = 1100000 };
 
 struct PlanBody {

@@ -144,12 +144,16 @@ SkinFixture *skin_fixture_open(const char *body, const Text *bytes, const BodySe
         add_staged_poses(skin, settings->staged_poses);
     skin->inspector = inspector_new(character);
     skin->sweep = inspector_sweep(skin->inspector);
+    /* Made before the workers fork, so that they share it. */
+    inspector_scope(skin->inspector, true);
     machine_trim_memory();
     return skin;
 }
 
 void skin_fixture_drop_lanes(const SkinFixture *skin)
 {
+    if (!skin->batch->lanes)
+        return;
     lanes_free(skin->batch->lanes);
     skin->batch->lanes = NULL;
     machine_trim_memory();

@@ -30,6 +30,8 @@ void judge_for_symptoms(Trial *trial, const SkinFixture *skin, Inspection inspec
 
 void judge_case(Trial *trial, const SkinFixture *skin, const CheckRow *row, Inspection inspection)
 {
+    if (!row || !row->measure_lanes)
+        skin_fixture_drop_lanes(skin);
     Text report = {0}, warning = {0};
     inspection.inspector = skin_inspector_at(skin, inspection.moment);
     inspection.report = trial_explaining(trial) ? &report : NULL;
