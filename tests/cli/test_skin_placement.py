@@ -194,3 +194,26 @@ def test_the_small_parts_of_a_gun_on_the_root_are_not_parked_skin(rigproof):
     barrel = "index_02_r", tube((-30, 30), 1.5, up_cm=-2.7)
     sight = "index_02_r", tube((0, 1), 0.3, up_cm=-1.6)
     rigproof("skin", "lint", wearing(rigproof, (barrel, "root"), (sight, "root"))[0])
+
+
+def test_a_collarbone_may_hang_from_a_neighbouring_bone_of_the_spine(rigproof):
+    rig = Rig(sample(rigproof, "figure", *COARSE)).reparent("clavicle_l", "spine_02")
+    rigproof("skin", "lint", rig.save(rigproof.folder / "in.glb"))
+
+
+@pytest.mark.parametrize("is_noisy", [False, True])
+def test_a_knuckle_may_be_hard_but_not_noisy(rigproof, is_noisy):
+    """Near its joint, skin is well placed on either bone."""
+    glb = Glb(sample(rigproof, "sound", "--vertices", 30000))
+    step_cm = 100 * glb["POSITION"] - joint_cm(glb, "index_01_r")
+    along = joint_cm(glb, "index_02_r") - joint_cm(glb, "index_01_r")
+    near = np.linalg.norm(step_cm, axis=1) < 2
+    place = np.unique(glb["POSITION"], axis=0, return_inverse=True)[1].ravel()
+    follows = np.random.default_rng(1).random(len(near))[place] < 0.5
+    follows = follows if is_noisy else step_cm @ along > 0
+    joints, weights = glb["JOINTS_0"], glb["WEIGHTS_0"]
+    joints[near], weights[near] = 0, [1, 0, 0, 0]
+    joints[near, 0] = np.where(follows, *map(glb.names().index, ["index_01_r", "hand_r"]))[near]
+    glb["JOINTS_0"], glb["WEIGHTS_0"] = joints, weights
+    rigproof("skin", "stretch", glb.save(rigproof.folder / "in.glb"), "--pose", "fist",
+             code=int(is_noisy))
