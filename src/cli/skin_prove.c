@@ -89,12 +89,9 @@ static void warn_of_hollow_proof(const Character *character)
 {
     warn_of_dead_hands(character);
     Audit lint = audit_make(&(Args){0}, "lint", character, (Inspection){0});
-    if (findings_get(&lint.findings, "torn-at-rest"))
-        warn("the proof measures from the rest pose, which is already torn; see 'rigproof skin "
-             "lint'");
-    if (findings_get(&lint.findings, "adrift-piece"))
-        warn("a loose piece is left behind by its finger, though nothing tears; see 'rigproof skin "
-             "lint'");
+    FOR_EACH (const Finding, finding, lint.findings.items, lint.findings.count)
+        if (finding->rule->severity == SEVERITY_ERROR)
+            warn("no proof covers this: %s; see 'rigproof skin lint'", finding->rule->meaning);
     audit_free(&lint);
 }
 

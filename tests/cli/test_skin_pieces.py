@@ -96,7 +96,7 @@ def test_a_run_names_the_piece_and_its_bones(rigproof):
     assert rigproof.json("skin", "lint", body, code=1)["places"] == [
         {"code": "adrift-piece", "vertex": vertices[0], "lies_on": "index_03_r",
          "follows": "hand_r"}]
-    assert "left behind" in rigproof("skin", "prove", body).stderr
+    assert "a loose piece of a finger" in rigproof("skin", "prove", body).stderr
 
 
 @pytest.mark.parametrize("scale, seed", [(0.01, 1), (100, 2), (-1, 3)])

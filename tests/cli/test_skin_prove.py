@@ -130,7 +130,8 @@ def test_a_proof_warns_of_what_it_seems_to_rule_out(rigproof):
     assert "hand is dead" in rigproof("skin", "prove", "sample:dead-hand").stderr
     rigproof("skin", "bake", "sample:misbound-patch", "fist", "baked.glb")
     said = rigproof("skin", "prove", "baked.glb", *STILL, "--range", "wrist.flex=-70:70").stderr
-    assert "already torn" in said
+    assert "already tears" in said
+    assert "does not go with the bone" in rigproof("skin", "prove", "sample:stiff-finger").stderr
 
 
 def test_ranges_come_from_the_config_and_flags(rigproof):
