@@ -140,7 +140,7 @@ static size_t level_misplaced(const Character *character)
     const Body *body = character->body;
     size_t fullest = body->lod_count;
     for (size_t vertex = 0; vertex < body->vertex_count; vertex++)
-        if (character->placements[vertex].share > 1 && body_lod_of(body, vertex) < fullest)
+        if (is_misplaced(&character->placements[vertex]) && body_lod_of(body, vertex) < fullest)
             fullest = body_lod_of(body, vertex);
     return fullest < body->lod_count ? fullest : 0;
 }

@@ -52,12 +52,6 @@ static inline bool joint_is_under(const Character *character, int joint, int abo
     return joint == above;
 }
 
-/* A bone in a hand that is no joint is there to carry something. */
-static inline bool is_prop_bone(const Character *character, int node)
-{
-    return character->node_in_hand[node] && !character_joint_at(character, node);
-}
-
 /* From the bone's nearest point. */
 static inline Vec3 bone_offset_cm(const Bone *bone, Vec3 point_cm)
 {

@@ -371,7 +371,7 @@ size_t character_add_stray_bones(const Character *character, Text *text)
     bool *stray = NEW(bool, body->node_count);
     for (size_t i = 0; i < body->influence_start[body->vertex_count]; i++) {
         int node = body->bone_of[body->influences[i].node];
-        stray[node] = character->node_in_hand[node] && !character_joint_at(character, node);
+        stray[node] = is_prop_bone(character, node);
     }
     size_t count = 0;
     for (size_t node = 0; node < body->node_count; node++)

@@ -98,6 +98,12 @@ static inline bool character_edge_in_hand(const Character *character, Edge edge)
     return character->vertex_in_hand[edge.a] || character->vertex_in_hand[edge.b];
 }
 
+/* A bone in a hand that is no joint is there to carry something. */
+static inline bool is_prop_bone(const Character *character, int node)
+{
+    return character->node_in_hand[node] && !character_joint_at(character, node);
+}
+
 /* Whether it can tear: one end is judged, and both have weights. */
 static inline bool character_judges_edge(const Character *character, Edge edge)
 {

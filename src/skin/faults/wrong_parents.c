@@ -8,8 +8,7 @@ static const Rule rules[] = {
     {"wrong-parent", SEVERITY_ERROR, OF_BONES, "a bone does not follow its limb",
      "cm from where the skin belongs",
      "give the bone that parent and keep it in place; or, if a constraint drives it, bake that "
-     "into "
-     "the clips",
+     "into the clips",
      .cause = CAUSE_HIERARCHY, .measures_harm = true},
     {0},
 };
