@@ -29,6 +29,7 @@
     X(arm_import) \
     X(skin_info) \
     X(skin_stretch) \
+    X(skin_motion) \
     X(skin_displacement) \
     X(skin_prove) \
     X(skin_lint) \

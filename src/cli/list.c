@@ -38,7 +38,10 @@ static void list_rules(const char *pattern, cJSON *rows)
         const SkinCheck *told_by =
             (entry->check->command ? entry : skin_check_of("skin.lint"))->check;
         const char *property =
-            told_by->claims[skin_check_applies(told_by, AT_REST) ? AT_REST : IN_NAMED_POSE]
+            told_by
+                ->claims[skin_check_applies(told_by, AT_REST)         ? AT_REST
+                         : skin_check_applies(told_by, IN_NAMED_POSE) ? IN_NAMED_POSE
+                                                                      : IN_CLIP]
                 .property;
         if (pattern && !pattern_matches(pattern, property))
             continue;

@@ -212,7 +212,9 @@ static void add_situation(const Posing *posing, size_t moment_count, Audit *audi
         text_addf(text, ", in %s (%zu bones posed, %zu skipped)", posing->pose.name,
                   posing->pose.bone_count, posing->pose.skipped_count);
     if (posing->motion.source)
-        text_addf(text, ", clip %s at %.4g s", posing->motion.clip.name, posing->time_s);
+        text_addf(text, ", clip %s", posing->motion.clip.name);
+    if (posing->motion.source && !isnan(posing->time_s))
+        text_addf(text, " at %.4g s", posing->time_s);
     if (moment_count > 1)
         text_addf(text, " (the worst of %zu moments)", moment_count);
     cJSON *json = audit->json;
@@ -224,7 +226,8 @@ static void add_situation(const Posing *posing, size_t moment_count, Audit *audi
     json_add_string(json, "clip", posing->motion.clip.name);
     if (posing->motion.source) {
         cJSON_AddNumberToObject(json, "time_s", posing->time_s);
-        cJSON_AddNumberToObject(json, "moments_judged", (double)moment_count);
+        if (moment_count > 0)
+            cJSON_AddNumberToObject(json, "moments_judged", (double)moment_count);
     }
 }
 
@@ -238,10 +241,24 @@ Audit posing_audit(const Args *args, const char *command, Posing *posing)
         posed.palette = NULL;
     Audit audit = audit_make(args, command, character,
                              (Inspection){NULL, posing->motion.source ? IN_CLIP : IN_NAMED_POSE,
-                                          &posed, posing->pose_cannot_tell});
+                                          &posed, posing->pose_cannot_tell, .pose = &posing->pose});
     /* Of two bodies with nothing to judge, any difference may be meant. */
     audit.findings.failed &= character->joint_count > 0;
     add_situation(posing, moment_count, &audit);
+    return audit;
+}
+
+Audit posing_audit_whole(const Args *args, const char *command, Posing *posing)
+{
+    if (!posing->motion.source || args_has(args, "--time"))
+        return posing_audit(args, command, posing);
+    Playback playback = {&posing->motion, &posing->pose};
+    Audit audit = audit_make(args, command, posing->character,
+                             (Inspection){NULL, IN_CLIP, NULL, posing->pose_cannot_tell,
+                                          .playback = &playback, &posing->pose});
+    const Finding *worst = findings_worst(&audit.findings);
+    posing->time_s = worst ? worst->worst_s : NAN;
+    add_situation(posing, 0, &audit);
     return audit;
 }
 

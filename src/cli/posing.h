@@ -31,6 +31,8 @@ void posing_free(Posing *posing);
 
 /* Makes that command's checks in the pose; in a clip with no --time, at their worst moment. */
 Audit posing_audit(const Args *args, const char *command, Posing *posing);
+/* The same with checks that play a whole clip themselves, unless --time is given. */
+Audit posing_audit_whole(const Args *args, const char *command, Posing *posing);
 
 /* False, with a message, when a pose was asked for and moves no bone. Warns of lesser misfits. */
 bool pose_took_hold(const Posing *posing);

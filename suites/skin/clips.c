@@ -221,6 +221,32 @@ static void run(const Check *check, Trial *trial)
     judge_case(trial, skin, NULL, at_moment(skin, index, time_s));
 }
 
+Playback skin_draw_clip(Trial *trial, const SkinFixture *skin, const char **name)
+{
+    const SkinClips *clips = skin->clips;
+    int index =
+        trial_fixed_case(trial, "clip", (const char *const *)clips->labels, (int)clips->count);
+    *name = clips->labels[index];
+    return (Playback){&clips->items[index].motion, &clips->layer};
+}
+
+void fit_to_clips(const SkinFixture *skin, Check *check)
+{
+    const SkinClips *clips = skin->clips;
+    const char *unclear = skin->inspector->cannot_tell;
+    bool moves = clips->layer.name || clips->cannot_tell;
+    for (size_t i = 0; i < clips->count; i++)
+        moves |= motion_drives_joint(&clips->items[i].motion, skin->character);
+    check->fixed_cases = (int)clips->count;
+    if (clips->count == 0)
+        check->skip = "the body has no clips; name a file of them with --clip-from";
+    else if (!moves && !unclear)
+        check->skip = "no clip drives an arm or a hand; hold a pose over them with --layer";
+    else
+        check->cannot_tell = unclear ? unclear : clips->cannot_tell;
+    check->doubt_cause = unclear ? 0 : (int)clips->doubt_cause;
+}
+
 Check clips_check(const SkinFixture *skin)
 {
     Check check = {
@@ -228,21 +254,7 @@ Check clips_check(const SkinFixture *skin)
          "No moment of any clip tears an arm or a hand, opens a seam in it or shreds it.",
          "× allowed", 1},
         .run = run};
-    if (!skin)
-        return check;
-    const SkinClips *clips = skin->clips;
-    const Character *character = skin->character;
-    const char *unclear = skin->inspector->cannot_tell;
-    bool moves = clips->layer.name || clips->cannot_tell;
-    for (size_t i = 0; i < clips->count; i++)
-        moves |= motion_drives_joint(&clips->items[i].motion, character);
-    check.fixed_cases = (int)clips->count;
-    if (clips->count == 0)
-        check.skip = "the body has no clips; name a file of them with --clip-from";
-    else if (!moves && !unclear)
-        check.skip = "no clip drives an arm or a hand; hold a pose over them with --layer";
-    else
-        check.cannot_tell = unclear ? unclear : clips->cannot_tell;
-    check.doubt_cause = unclear ? 0 : (int)clips->doubt_cause;
+    if (skin)
+        fit_to_clips(skin, &check);
     return check;
 }

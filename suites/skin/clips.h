@@ -9,5 +9,10 @@ typedef struct SkinClips SkinClips;
 bool skin_clips_open(SkinFixture *skin, const BodySettings *settings, Error *error);
 void skin_clips_free(SkinClips *clips);
 
+/* This case's clip, and its name. */
+Playback skin_draw_clip(Trial *trial, const SkinFixture *skin, const char **name);
+/* Gives the check a case for each clip, or the reason why it has none. */
+void fit_to_clips(const SkinFixture *skin, Check *check);
+
 /* skin.clips: one case for each clip, judged at its worst moment. */
 Check clips_check(const SkinFixture *skin);

@@ -44,8 +44,15 @@ void judge_case(Trial *trial, const SkinFixture *skin, const CheckRow *row, Insp
     }
     findings_add_warnings(&findings, &warning);
     if (warning.length)
-        trial_warn(trial, "%s", warning.data);
+        trial_warn(trial, "%s%s%s", inspection.playback ? inspection.moment.clip : "",
+                   inspection.playback ? ": " : "", warning.data);
     text_free(&warning);
+    const Finding *worst = findings_worst(&findings);
+    if (inspection.report && inspection.playback && worst) {
+        trial_explain(trial, "it is worst at %.6g s", worst->worst_s);
+        playback_pose(inspection.playback, skin->character, worst->worst_s, skin->named);
+        inspection.posed = skin->named;
+    }
     if (inspection.report) {
         report_symptoms(trial, skin, &findings, &inspection);
         evidence_tell(trial, skin, &findings, inspection.posed, &report);

@@ -16,9 +16,18 @@ static void run_named_pose(const Check *check, Trial *trial)
     const HandPose *pose;
     const Posed *posed = skin_draw_pose_of(trial, skin, &skin->shipped, &pose);
     judge_case(trial, skin, check->definition,
-               (Inspection){NULL, IN_NAMED_POSE, posed, .moment = {pose->name}});
+               (Inspection){NULL, IN_NAMED_POSE, posed, .moment = {pose->name}, .pose = pose});
     if (text_equal(check->property.name, "skin.named_poses"))
         evidence_of_sound_pose(trial, skin, posed);
+}
+
+static void run_whole_clip(const Check *check, Trial *trial)
+{
+    const SkinFixture *skin = check->fixture;
+    const char *name;
+    Playback playback = skin_draw_clip(trial, skin, &name);
+    judge_case(trial, skin, check->definition,
+               (Inspection){NULL, IN_CLIP, .moment = {NULL, name, NAN}, &playback, playback.layer});
 }
 
 static void run_random_pose(const Check *check, Trial *trial)
@@ -51,15 +60,13 @@ static void run_staged_pose(const Check *check, Trial *trial)
         trial_fail(trial, "the pose %s", why);
     else
         judge_case(trial, skin, NULL,
-                   (Inspection){NULL, IN_STAGED_POSE, posed, .moment = {pose->name}});
+                   (Inspection){NULL, IN_STAGED_POSE, posed, .moment = {pose->name}, .pose = pose});
 }
 
 static Check staged_check(const SkinFixture *skin)
 {
     Check check = {
-        {STAGED_PROPERTY,
-         "No staged pose tears an arm or a hand, opens a seam in it, shreds it or flings a vertex.",
-         "× allowed", 1},
+        {STAGED_PROPERTY, "No staged pose would fail a check if it were shipped.", "× allowed", 1},
         .run = run_staged_pose};
     if (skin) {
         check.fixed_cases = (int)skin->staged.count;
@@ -77,7 +84,9 @@ static void fit_to_body(const SkinFixture *skin, Occasion occasion, Check *check
     check->fixed_cases = occasion == AT_REST         ? 1
                          : occasion == IN_NAMED_POSE ? (int)skin->shipped.count
                                                      : 0;
-    if (row->check->needs_no_hands)
+    if (occasion == IN_CLIP)
+        fit_to_clips(skin, check);
+    if (occasion == IN_CLIP || row->check->needs_no_hands)
         return;
     check->cannot_tell = skin->inspector->cannot_tell;
     /* Chosen joints can be turned without hands. */
@@ -86,6 +95,8 @@ static void fit_to_body(const SkinFixture *skin, Occasion occasion, Check *check
     if (!check->cannot_tell && needs_hands && skin->character->hands.count == 0) {
         check->skip =
             occasion == AT_REST ? "the body has no hands" : "the body has no hands to pose";
+    } else if (row->check->spares_built_in_poses && skin->shipped.poses->is_built_in) {
+        check->skip = "the poses are the built-in ones; name your own with --poses";
     } else if (row->check->has_own_doubts) {
         Findings findings = skin_inspect(row, (Inspection){skin->inspector, .measure_only = true});
         check->cannot_tell = findings.failed ? NULL : findings.cannot_tell;
@@ -100,7 +111,8 @@ static Check claim_check(const SkinFixture *skin, const CheckRow *row, Occasion 
 {
     static void (*const runs[])(const Check *, Trial *) = {[AT_REST] = run_at_rest,
                                                            [IN_NAMED_POSE] = run_named_pose,
-                                                           [IN_RANDOM_POSE] = run_random_pose};
+                                                           [IN_RANDOM_POSE] = run_random_pose,
+                                                           [IN_CLIP] = run_whole_clip};
     const Claim *claim = &row->check->claims[occasion];
     Check check = {{claim->property, claim->text, row->check->unit,
                     skin_check_limit(row->check, skin ? skin->character : NULL, occasion),
@@ -125,8 +137,8 @@ void skin_add_checks(const SkinFixture *skin, CheckList *list)
 {
     add_check(skin, clips_check(skin), list);
     for (const CheckRow *row = skin_checks; row->check; row++)
-        for (Occasion occasion = AT_REST; occasion < IN_CLIP; occasion++)
-            if (skin_check_applies(row->check, occasion))
+        for (Occasion occasion = AT_REST; occasion <= IN_CLIP; occasion++)
+            if (row->check->claims[occasion].property)
                 add_check(skin, claim_check(skin, row, occasion), list);
     if (!skin || skin->staged.count || skin->staged.problem)
         add_check(skin, staged_check(skin), list);

@@ -10,7 +10,8 @@ static Findings findings_of(const Character *character, PoseRecipe recipe, cJSON
     Posed *posed = skin_in_pose(character, &pose);
     Inspector *inspector = inspector_new(character);
     for (const CheckRow *row = skin_checks; row->check; row++) {
-        if (!row->check->command || row->check->is_costly)
+        if (!row->check->command || row->check->is_costly || !row->check->inspect ||
+            row->check->spares_built_in_poses)
             continue;
         Findings own = skin_inspect(row, skin_check_applies(row->check, AT_REST)
                                              ? (Inspection){inspector, AT_REST, .json = details}

@@ -5,17 +5,19 @@
 #include "harness/pattern.h"
 #include "skin/checks/table.h"
 
-/* Clips and staged poses have no claim for each check, so they take that of a named pose. */
+/* The moments of skin.clips and staged poses have no claim for each check, so they take that of a
+ * named pose. */
 static const Claim *claim_of(const SkinCheck *check, Occasion occasion)
 {
-    return &check->claims[occasion < IN_CLIP ? occasion : IN_NAMED_POSE];
+    bool is_own = occasion < IN_CLIP || (occasion == IN_CLIP && check->inspect_clip);
+    return &check->claims[is_own ? occasion : IN_NAMED_POSE];
 }
 
 const CheckRow *skin_check_of(const char *property)
 {
     for (const CheckRow *row = skin_checks;; row++) {
         assert(row->check);
-        for (Occasion occasion = AT_REST; occasion < IN_CLIP; occasion++)
+        for (Occasion occasion = AT_REST; occasion <= IN_CLIP; occasion++)
             if (text_equal(row->check->claims[occasion].property, property))
                 return row;
     }
@@ -34,12 +36,17 @@ static double default_limit(const SkinCheck *check, const Character *character)
     return check->limit(character ? &character->thresholds : &at_size_1);
 }
 
+static bool is_part_of_clips(const SkinCheck *check)
+{
+    return !check->spares_clips && !check->inspect_clip;
+}
+
 /* The property that judges it on this occasion together with other checks, or NULL. */
 static const char *shared_property(const SkinCheck *check, Occasion occasion)
 {
-    return occasion == IN_STAGED_POSE                    ? STAGED_PROPERTY
-           : occasion == IN_CLIP && !check->spares_clips ? CLIPS_PROPERTY
-                                                         : NULL;
+    return occasion == IN_STAGED_POSE                       ? STAGED_PROPERTY
+           : occasion == IN_CLIP && is_part_of_clips(check) ? CLIPS_PROPERTY
+                                                            : NULL;
 }
 
 double skin_check_limit(const SkinCheck *check, const Character *character, Occasion occasion)
@@ -93,7 +100,7 @@ Findings skin_inspect(const CheckRow *row, Inspection inspection)
 {
     const SkinCheck *check = row->check;
     assert(skin_check_applies(check, inspection.occasion));
-    assert((inspection.occasion == AT_REST) == !inspection.posed);
+    assert((inspection.occasion == AT_REST) == (!inspection.posed && !inspection.playback));
     inspection.character = inspection.inspector->character;
     inspection.limit = skin_check_limit(check, inspection.character, inspection.occasion);
     Findings findings = {0};
@@ -102,7 +109,7 @@ Findings skin_inspect(const CheckRow *row, Inspection inspection)
                                                                  : inspection.doubt;
     size_t told = inspection.report ? inspection.report->length : 0;
     if (!measure_quickly(row, &inspection, &findings.measure))
-        check->inspect(&inspection, &findings);
+        (inspection.playback ? check->inspect_clip : check->inspect)(&inspection, &findings);
     if (!inspection.measure_only)
         findings_sort(&findings);
     /* A measure fails only under a property of its own. */
@@ -120,12 +127,15 @@ Findings skin_inspect(const CheckRow *row, Inspection inspection)
 
 static bool is_made(const SkinCheck *check, const char *command, const Inspection *inspection)
 {
-    if (!skin_check_applies(check, inspection->occasion))
+    if (!skin_check_applies(check, inspection->occasion) ||
+        !(inspection->playback ? check->inspect_clip : check->inspect) ||
+        (check->spares_built_in_poses && inspection->occasion != IN_CLIP && inspection->pose &&
+         inspection->pose->is_built_in))
         return false;
     if (command)
         return text_equal(check->command, command);
     if (inspection->occasion == IN_CLIP)
-        return !check->spares_clips;
+        return is_part_of_clips(check);
     /* Elsewhere a measure has its own property, and without a limit there is nothing to find. */
     return !check->is_measure ||
            skin_check_limit(check, inspection->inspector->character, inspection->occasion) < 1;

@@ -5,6 +5,7 @@
 #include "skin/faults/finding_report.h"
 #include "skin/faults/inspector.h"
 #include "skin/faults/symptom.h"
+#include "skin/pose/playhead.h"
 
 /* Each has its own property, and so its own entry in the config's `limits`. */
 typedef enum Occasion {
@@ -24,6 +25,8 @@ typedef struct Inspection {
     const uint64_t *proof_steps; /* the budget of a search; NULL for the default */
     bool measure_only; /* the caller reads only the measure, the verdict and the warnings */
     Moment moment;
+    const Playback *playback; /* the whole clip, in place of `posed`, for `inspect_clip` */
+    const HandPose *pose;     /* the named pose or the layer, if any is known */
     /* Optional outputs. A check that adds no report gets one made from its findings. */
     Text *report;
     bool is_verbose;
@@ -48,10 +51,14 @@ typedef struct SkinCheck {
     const char *command;
     const char *unit;
     double (*limit)(const Thresholds *thresholds); /* NULL for 0 */
-    Claim claims[IN_CLIP];                         /* at rest, or in both kinds of pose */
-    bool is_measure;     /* it is reported, and judged only against a limit in the config */
-    bool needs_no_hands; /* it decides whatever is unclear about the character */
-    bool has_own_doubts; /* it says itself whether it can tell, where the character cannot */
+    Claim claims[IN_STAGED_POSE]; /* by occasion; a staged pose takes that of a named one */
+    /* For a claim IN_CLIP: plays the whole clip, and sets `now_s` before it notes each fault. A
+     * check that has none is made at every moment of a clip, as a part of skin.clips. */
+    void (*inspect_clip)(const Inspection *inspection, Findings *findings);
+    bool spares_built_in_poses; /* it judges the pose, and not the body */
+    bool is_measure;            /* it is reported, and judged only against a limit in the config */
+    bool needs_no_hands;        /* it decides whatever is unclear about the character */
+    bool has_own_doubts;        /* it says itself whether it can tell, where the character cannot */
     bool is_costly;
     bool spares_clips; /* a clip may rightly do what it looks for */
 } SkinCheck;

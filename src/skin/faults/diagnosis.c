@@ -61,6 +61,26 @@ static bool spares_finger(const Symptom *above, const Symptom *symptom)
            !(above->large & symptom->parts);
 }
 
+static bool share_pose_or_clip(const Symptom *a, const Symptom *b)
+{
+    return moments_match((Moment){a->pose, a->clip}, (Moment){b->pose, b->clip});
+}
+
+/* One of the two is a fault of a pose or a clip, and `a` is the more telling. A pose is mended as a
+ * whole, and a clip one rule or one moment at a time. */
+static bool have_one_motion(const Symptom *a, const Symptom *b)
+{
+    static const double same_moment_s = 0.25;
+    if (a->rank != RANK_MOTION)
+        return a->rank <= RANK_PIVOT && a->large & b->large;
+    if (!share_pose_or_clip(a, b))
+        return false;
+    if (b->rank != RANK_MOTION)
+        return touch(a, b);
+    return a->pose || text_equal(a->code, b->code) ||
+           (touch(a, b) && fabs(a->time_s - b->time_s) < same_moment_s);
+}
+
 /* `a` is the more telling. */
 static bool have_one_cause(const Symptom *a, const Symptom *b)
 {
@@ -69,6 +89,8 @@ static bool have_one_cause(const Symptom *a, const Symptom *b)
         return false;
     if (a->is_scattered || b->is_scattered)
         return is_same_rule && (!symptom_is_doubt(a) || text_equal(a->message, b->message));
+    if (a->rank == RANK_MOTION || b->rank == RANK_MOTION)
+        return have_one_motion(a, b);
     if (touch(a, b))
         return !spares_finger(a, b);
     /* Fingers that share a web tear now here, now there; but each is painted on its own. */
@@ -82,7 +104,8 @@ static bool have_one_cause(const Symptom *a, const Symptom *b)
 static bool explains(const Diagnosis *cause, const Diagnosis *effect)
 {
     const Symptom *lead = cause->lead, *other = effect->lead;
-    if (lead->severity != SEVERITY_ERROR)
+    if (lead->severity != SEVERITY_ERROR ||
+        (lead->rank == RANK_MOTION && !share_pose_or_clip(lead, other)))
         return false;
     if (other->is_scattered)
         return other->severity == SEVERITY_NOTE && other->cause != CAUSE_WEIGHTS &&

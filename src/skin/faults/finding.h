@@ -52,7 +52,15 @@ typedef struct Rule {
     Cause cause;
     bool measures_harm; /* `worst` is how many cm skin ends up from where it belongs */
     bool is_scattered;  /* see rule_is_scattered */
+    bool is_of_motion;  /* see rule_is_of_motion */
 } Rule;
+
+/* Whether it finds what one pose or clip does wrong, which explains the tears seen there. In a
+ * clip, CAUSE_POSE is told as CAUSE_CLIP. */
+static inline bool rule_is_of_motion(const Rule *rule)
+{
+    return rule->is_of_motion || rule->cause == CAUSE_POSE || rule->cause == CAUSE_CLIP;
+}
 
 /* Whether its faults have one cause wherever they lie, such as the exporter. */
 static inline bool rule_is_scattered(const Rule *rule)
@@ -65,12 +73,13 @@ static inline bool rule_is_scattered(const Rule *rule)
 static inline bool rule_is_of_skeleton(const Rule *rule)
 {
     return rule->subject == OF_BONES && rule->severity == SEVERITY_ERROR &&
-           rule->cause != CAUSE_WEIGHTS;
+           rule->cause != CAUSE_WEIGHTS && !rule_is_of_motion(rule);
 }
 
 typedef struct Fault {
     Edge items; /* one item twice unless it is a pair */
     double measure;
+    double time_s; /* see Findings.now_s */
 } Fault;
 
 /* One piece, or the skin of one bone, among a finding's vertices. */
@@ -90,6 +99,7 @@ typedef struct Finding {
     size_t count;
     double worst;
     Edge worst_items; /* of that fault; one item twice unless it is a pair */
+    double worst_s;   /* its time */
     Fault *faults;    /* as they were noted; a merged finding keeps only those of its first */
     size_t kept_faults;
     Text detail;                       /* says more than the rule's meaning, or is empty */
@@ -114,6 +124,7 @@ typedef struct Findings {
     size_t count;
     double measure; /* larger is worse, and NaN fails */
     bool failed;
+    double now_s; /* while a whole clip is inspected: the time of the faults that are noted next */
     const char *cannot_tell; /* why finding no fault is no pass, or NULL */
 } Findings;
 

@@ -14,6 +14,7 @@ typedef enum Rank {
     RANK_DEAD_HAND,
     RANK_BROKEN,
     RANK_WEIGHTS,
+    RANK_MOTION,
     RANK_SEAM, /* from here on they only follow from a cause */
     RANK_LEVER,
     RANK_TEAR,
@@ -24,7 +25,7 @@ typedef enum Rank {
 /* The named pose, or the moment of a clip, that is judged. {0} for any other occasion. */
 typedef struct Moment {
     const char *pose, *clip;
-    double time_s;
+    double time_s; /* NaN for a whole clip, whose faults each have their own */
 } Moment;
 
 static inline bool moments_match(Moment a, Moment b)

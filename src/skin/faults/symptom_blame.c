@@ -14,6 +14,8 @@ static const double guilty_share = 1.0 / 3;
 
 static Rank rank_of(const Rule *rule)
 {
+    if (rule_is_of_motion(rule))
+        return RANK_MOTION;
     if (rule_is_of_skeleton(rule))
         return rule->cause == CAUSE_HIERARCHY ? RANK_HIERARCHY
                : rule->cause == CAUSE_BINDS   ? RANK_BINDS
@@ -64,6 +66,7 @@ Symptom *symptom_begin(const Character *character, const Finding *finding, Sympt
                          .cause = rule->cause,
                          .rank = rank_of(rule),
                          .is_scattered = rule_is_scattered(rule),
+                         .time_s = finding->worst_s,
                          .harm_cm = NAN,
                          .bones = cJSON_CreateArray()};
     return symptom;
@@ -195,7 +198,7 @@ void symptom_blame_vertices(const Character *character, const Finding *finding,
 {
     const Body *body = character->body;
     symptom->message = symptom_message(finding, symptom->extent);
-    if (!symptom->is_scattered) {
+    if (!symptom->is_scattered && symptom->rank != RANK_MOTION) {
         uint32_t farthest = blame_weights(character, vertices, worst.a, symptom);
         const Placement *placement = &character->placements[farthest];
         /* Other rules about weights measure one bend, and placement every joint's. */

@@ -67,7 +67,7 @@ static void name_hand(const Character *character, uint32_t node, Symptom *sympto
     }
 }
 
-/* A pivot is named for its joint, and not for the bone that starts there. */
+/* A pivot or a turn is named for its joint, and not for the bone that starts there. */
 static void name_joint(const Character *character, uint32_t node, Symptom *symptom)
 {
     static const PartKind kinds[ROLE_COUNT] = {
@@ -77,13 +77,15 @@ static void name_joint(const Character *character, uint32_t node, Symptom *sympt
             symptom->main = part_at(part_side(symptom->main), kinds[joint->role]);
 }
 
-/* Those of the finding's bones that are on the side of `first`, which leads. */
-static void add_side(const BodyMap *map, const Finding *finding, uint32_t first, bool *left,
+/* Those of the finding's bones that are on the side of `lead`, which comes first. */
+static void add_side(const BodyMap *map, const Finding *finding, Fault lead, bool *left,
                      Symptoms *symptoms)
 {
+    uint32_t first = lead.items.a;
     const Body *body = map->character->body;
     Symptom *symptom = symptom_begin(map->character, finding, symptoms);
     symptom->main = map->of_node[first];
+    symptom->time_s = lead.time_s;
     symptom_add_bone(body, (int)first, symptom);
     bool *own = NEW(bool, body->node_count);
     FOR_EACH (const uint32_t, node, finding->items, finding->count) {
@@ -98,10 +100,11 @@ static void add_side(const BodyMap *map, const Finding *finding, uint32_t first,
     }
     if (finding->rule->cause == CAUSE_WEIGHTS)
         name_hand(map->character, first, symptom);
-    else if (finding->rule->cause == CAUSE_PIVOT)
+    else if (finding->rule->cause == CAUSE_PIVOT || rule_is_of_motion(finding->rule))
         name_joint(map->character, first, symptom);
     symptom->harm_cm = harm_of_bones(map, finding, own);
-    if (rule_is_of_skeleton(finding->rule))
+    if (rule_is_of_skeleton(finding->rule) ||
+        (rule_is_of_motion(finding->rule) && !symptom->is_scattered))
         symptom->parts |= parts_moved_by(map, own);
     const Text *detail = &finding->side_details[side_of_node(map, finding, first)];
     symptom->message =
@@ -114,10 +117,11 @@ static void split_bones(const BodyMap *map, const Finding *finding, Symptoms *sy
     bool *left = NEW(bool, map->character->body->node_count);
     for (size_t i = 0; i < finding->count; i++)
         left[finding->items[i]] = true;
-    add_side(map, finding, finding->worst_items.a, left, symptoms);
+    add_side(map, finding, (Fault){finding->worst_items, finding->worst, finding->worst_s}, left,
+             symptoms);
     FOR_EACH (const Fault, fault, finding->faults, finding->kept_faults)
         if (left[fault->items.a])
-            add_side(map, finding, fault->items.a, left, symptoms);
+            add_side(map, finding, *fault, left, symptoms);
     free(left);
 }
 
@@ -213,6 +217,7 @@ static Edge measure_stretch(const Spread *spread, Symptom *symptom)
     double share = symptom->rank >= RANK_SEAM ? large_effect_share : large_share;
     for (int part = 0; part < PART_COUNT; part++)
         symptom->large |= amounts[part] >= share * amounts[symptom->main] ? part_set_of(part) : 0;
+    symptom->time_s = worst.time_s;
     return worst.items;
 }
 
@@ -289,7 +294,9 @@ void symptoms_of_findings(const Character *character, const Findings *findings, 
          symptom++) {
         symptom->pose = text_copy(moment.pose);
         symptom->clip = text_copy(moment.clip);
-        symptom->time_s = moment.time_s;
+        symptom->time_s = isnan(moment.time_s) ? symptom->time_s : moment.time_s;
+        if (moment.clip && symptom->cause == CAUSE_POSE)
+            symptom->cause = CAUSE_CLIP;
         symptom->is_random = posed && !moment.pose && !moment.clip;
     }
     body_map_free(&map);

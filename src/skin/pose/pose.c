@@ -128,7 +128,7 @@ bool hand_pose_built_in(const Character *character, const char *name, HandPose *
         choice++;
     if (choice >= COUNT_OF(closed_share))
         return false;
-    *pose = (HandPose){text_copy(name)};
+    *pose = (HandPose){text_copy(name), .is_built_in = true};
     const Skeleton *skeleton = &character->skeleton;
     Transform *fist = memory_copy(skeleton->rest, skeleton->count, sizeof *fist);
     for (size_t i = 0; i < character->hands.count; i++)

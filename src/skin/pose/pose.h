@@ -11,6 +11,7 @@ typedef struct PosedBone {
 /* Starts as {0}. */
 typedef struct HandPose {
     char *name;
+    bool is_built_in; /* so nothing about it is the user's to mend */
     PosedBone *bones;
     size_t bone_count;
     size_t skipped_count; /* bones of its file that the body lacks */
