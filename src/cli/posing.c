@@ -70,6 +70,7 @@ static void pose_at(Posing *posing, double time_s)
     posing->time_s = time_s;
     if (posing->motion.source)
         motion_apply(&posing->motion, posing->character, time_s, posing->posed->local);
+    posed_morph(posing->posed, &posing->motion.morphing, time_s);
     hand_pose_apply(&posing->pose, posing->posed->local);
     posed_update(posing->posed, posing->character);
 }

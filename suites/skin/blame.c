@@ -58,7 +58,8 @@ static double pull_of_vertex(const Character *character, const Posed *posed, uin
     InfluenceList list = body_influences(body, vertex);
     double most_cm = 0;
     FOR_EACH (const Influence, one, list.items, list.count) {
-        Vec3 carried_cm = affine_point(&posed->palette[one->binding], body->bind_cm[vertex]);
+        Vec3 carried_cm =
+            affine_point(&posed->palette[one->binding], posed_bind_cm(posed, body, vertex));
         double cm = fabs(one->weight) * vec3_distance(carried_cm, due_cm);
         bones[one->node].cm = fmax(bones[one->node].cm, cm);
         most_cm = fmax(most_cm, cm);

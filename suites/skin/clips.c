@@ -164,6 +164,7 @@ static Inspection at_moment(const SkinFixture *skin, int clip, double time_s)
     const Motion *motion = &skin->clips->items[clip].motion;
     posed_reset(skin->named, skin->character);
     motion_apply(motion, skin->character, time_s, skin->named->local);
+    posed_morph(skin->named, &motion->morphing, time_s);
     hand_pose_apply(&skin->clips->layer, skin->named->local);
     posed_update(skin->named, skin->character);
     Moment moment = {NULL, skin->clips->labels[clip], time_s};

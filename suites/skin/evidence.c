@@ -77,7 +77,7 @@ static Posed *pose_to_show(const Character *character, const Posed *judged, cons
     HandPose fist;
     hand_pose_built_in(character, "fist", &fist);
     if (judged)
-        memcpy(posed->local, judged->local, character->skeleton.count * sizeof *posed->local);
+        posed_copy(posed, judged, character);
     else
         hand_pose_apply(finding->witness.name ? &finding->witness : &fist, posed->local);
     if (!judged && !finding->witness.name)

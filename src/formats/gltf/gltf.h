@@ -59,11 +59,17 @@ bool gltf_list_primitives(const Model *model, Primitive place, MeshSurvey *surve
 bool gltf_read_primitive(const Model *model, Primitive *primitive, Geometry *geometry,
                          Error *error);
 bool gltf_read_clip(const Model *model, size_t index, Clip *clip, Error *error);
+MorphTarget *gltf_list_morphs(const Model *model, size_t node, size_t *count);
+bool gltf_read_morph(const Model *model, const Primitive *primitive, size_t index,
+                     double **offsets_m, Error *error);
 bool gltf_write(const ModelEdit *edit, const char *path, Text *file, Error *error);
 char *gltf_godot_refusal(const Model *model, const Mesh *skinned);
 NameBearer *gltf_three_js_bearers(const Model *model, size_t *count);
 /* Appends a GLB. */
 bool gltf_build(const NewModel *given, Text *glb, Error *error);
+
+/* The morph weights of a node that has a mesh: its own, else the mesh's, else NULL. */
+const cJSON *gltf_default_weights(const Gltf *gltf, size_t node);
 
 /* Checked readers for the kinds of field that glTF objects share. Errors name the key. */
 #define GLTF_ABSENT SIZE_MAX

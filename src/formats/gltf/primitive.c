@@ -8,7 +8,7 @@ enum { MODE_TRIANGLES = 4, MODE_STRIP = 5, MODE_FAN = 6 };
 typedef struct Reader {
     const Gltf *gltf;
     const cJSON *object, *attributes;
-    const cJSON *morph_weights; /* the node's, else the mesh's, else NULL */
+    const cJSON *morph_weights;
     int64_t mode;
     size_t set_count;
     size_t vertex_count; /* 0 when there is nothing to read */
@@ -30,9 +30,8 @@ static size_t count_keys(const cJSON *object, const char *prefix)
 static bool open_reader(const Gltf *gltf, const Primitive *primitive, Reader *reader, Error *error)
 {
     const cJSON *object = primitive->source;
-    const cJSON *own = json_get(gltf->node_objects.items[primitive->node], "weights");
     *reader = (Reader){gltf, object, .mode = MODE_TRIANGLES};
-    reader->morph_weights = own ? own : json_get(gltf->meshes.items[primitive->mesh], "weights");
+    reader->morph_weights = gltf_default_weights(gltf, primitive->node);
     if (!json_read_object(object, "attributes", JSON_REQUIRED, &reader->attributes, error) ||
         !json_read_integer(object, "mode", JSON_OPTIONAL, 0, MODE_FAN, &reader->mode, error))
         return false;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "formats/model/format.h"
+#include "formats/model/keys.h"
 
 static size_t width_of(const Track *track)
 {
@@ -14,20 +15,6 @@ const double *track_key(const Track *track, size_t key)
     return track->values + element * width_of(track);
 }
 
-/* The last key that is not after the time, or else the first. */
-static size_t key_before(const Track *track, double time_s)
-{
-    size_t low = 0, high = track->key_count;
-    while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
-        if (track->times_s[middle] <= time_s)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static void interpolate(const Track *track, size_t key, double time_s, double value[4])
 {
     const double *from = track_key(track, key), *to = track_key(track, key + 1);
@@ -35,11 +22,10 @@ static void interpolate(const Track *track, size_t key, double time_s, double va
     double t = (time_s - track->times_s[key]) / span_s;
     size_t width = width_of(track);
     if (track->interpolation == INTERPOLATE_CUBIC) {
-        /* A Hermite curve. The tangents, per second, lie just after and before the two values. */
+        /* The tangents lie just after and before the two values. */
         const double *leaving = from + width, *arriving = to - width;
         for (size_t i = 0; i < width; i++)
-            value[i] = lerp(from[i], to[i], smoothstep(t)) +
-                       span_s * t * (1 - t) * ((1 - t) * leaving[i] - t * arriving[i]);
+            value[i] = spline_at(from[i], leaving[i], arriving[i], to[i], span_s, t);
     } else if (track->path == TRACK_ROTATION) {
         Quat q = quat_slerp(quat_normalise(quat_from(from)), quat_normalise(quat_from(to)), t);
         memcpy(value, (double[]){q.x, q.y, q.z, q.w}, 4 * sizeof(double));
@@ -52,7 +38,7 @@ static void interpolate(const Track *track, size_t key, double time_s, double va
 static void track_apply(const Track *track, double time_s, Transform *local)
 {
     double value[4] = {0};
-    size_t key = key_before(track, time_s);
+    size_t key = key_before(track->times_s, track->key_count, time_s);
     if (track->interpolation == INTERPOLATE_STEP || key + 1 == track->key_count ||
         time_s <= track->times_s[key])
         memcpy(value, track_key(track, key), width_of(track) * sizeof(double));
@@ -86,6 +72,12 @@ bool clip_find(const Model *model, const char *name, size_t *index, Error *error
     return suggestion_explain(&suggestion, error);
 }
 
+static void add_times(Clip *clip, bool is_first, const double *times_s, size_t count)
+{
+    clip->start_s = is_first ? times_s[0] : fmin(clip->start_s, times_s[0]);
+    clip->end_s = is_first ? times_s[count - 1] : fmax(clip->end_s, times_s[count - 1]);
+}
+
 bool clip_read(const Model *model, size_t index, Clip *clip, Error *error)
 {
     *clip = (Clip){model->clip_names[index]};
@@ -93,12 +85,11 @@ bool clip_read(const Model *model, size_t index, Clip *clip, Error *error)
         clip_free(clip);
         return error_at(error, "%s", model->path);
     }
-    for (size_t i = 0; i < clip->track_count; i++) {
-        const Track *track = &clip->tracks[i];
-        double first_s = track->times_s[0], last_s = track->times_s[track->key_count - 1];
-        clip->start_s = i == 0 ? first_s : fmin(clip->start_s, first_s);
-        clip->end_s = i == 0 ? last_s : fmax(clip->end_s, last_s);
-    }
+    size_t seen = 0;
+    FOR_EACH (const Track, track, clip->tracks, clip->track_count)
+        add_times(clip, seen++ == 0, track->times_s, track->key_count);
+    FOR_EACH (const MorphTrack, track, clip->morph_tracks, clip->morph_track_count)
+        add_times(clip, seen++ == 0, track->times_s, track->key_count);
     return true;
 }
 
@@ -108,6 +99,12 @@ void clip_free(Clip *clip)
         free(clip->tracks[i].times_s);
         free(clip->tracks[i].values);
     }
+    FOR_EACH (MorphTrack, track, clip->morph_tracks, clip->morph_track_count) {
+        free(track->times_s);
+        free(track->weights);
+    }
     free(clip->tracks);
+    free(clip->morph_tracks);
+    free(clip->morph_damage);
     *clip = (Clip){0};
 }

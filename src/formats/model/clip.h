@@ -1,4 +1,4 @@
-/* Animation clips: the translation, rotation and scale tracks of a model's nodes. */
+/* Animation clips: the translation, rotation, scale and morph weight tracks of a model's nodes. */
 #pragma once
 
 #include "formats/model/model.h"
@@ -19,11 +19,24 @@ typedef struct Track {
     double *values;   /* 3 or 4 a key; a spline has in-tangent, value and out-tangent */
 } Track;
 
+/* The weights of a run of the morph targets of a node's mesh, which may have fewer. */
+typedef struct MorphTrack {
+    int node;
+    size_t first_target, target_count; /* column c is the weight of target first_target + c */
+    Interpolation interpolation;
+    size_t key_count; /* at least 1 */
+    double *times_s;  /* never falling */
+    double *weights;  /* a row a key; a spline has rows of in-tangents, values and out-tangents */
+} MorphTrack;
+
 typedef struct Clip {
     const char *name;      /* the model's */
     double start_s, end_s; /* its first and last key */
     Track *tracks;
     size_t track_count;
+    MorphTrack *morph_tracks;
+    size_t morph_track_count;
+    char *morph_damage; /* why a morph track of the file is left out, or NULL */
 } Clip;
 
 /* The first clip with that name. The error suggests the nearest. */
@@ -37,3 +50,15 @@ void clip_apply(const Clip *clip, double time_s, Transform *local);
 
 /* The 3 or 4 numbers of a key, as stored: a translation is in metres. */
 const double *track_key(const Track *track, size_t key);
+
+typedef struct WeightRange {
+    double least, most;
+} WeightRange;
+
+/* O(log keys). */
+double morph_track_weight(const MorphTrack *track, size_t column, double time_s);
+/* The times at which a spline's weight turns back, between that key and the next. Gives how many.
+ */
+size_t morph_track_peaks(const MorphTrack *track, size_t column, size_t key, double peaks_s[2]);
+/* Over its keys and between them. Linear in the keys. */
+WeightRange morph_track_range(const MorphTrack *track, size_t column);

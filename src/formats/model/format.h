@@ -15,6 +15,11 @@ typedef struct Geometry {
     Triangle *triangles;
 } Geometry;
 
+typedef struct MorphTarget {
+    const char *name; /* as the file has it, or NULL */
+    double default_weight;
+} MorphTarget;
+
 /* A thing that three.js names. */
 typedef struct NameBearer {
     const char *name; /* as the file has it */
@@ -40,6 +45,12 @@ typedef struct ModelFormat {
                            Error *error);
     /* Fills the tracks, within the limits on keys. What it leaves after a failure is freed. */
     bool (*read_clip)(const Model *model, size_t index, Clip *clip, Error *error);
+    /* A new array of the morph targets of a node that has a mesh. */
+    MorphTarget *(*list_morphs)(const Model *model, size_t node, size_t *count);
+    /* A new array of finite x, y, z for each vertex of a primitive that has been read; or NULL if
+     * the target does not move it. */
+    bool (*read_morph)(const Model *model, const Primitive *primitive, size_t index,
+                       double **offsets_m, Error *error);
 
     /* The rest may be NULL. For this one, see model_write. */
     bool (*write)(const ModelEdit *edit, const char *path, Text *file, Error *error);

@@ -20,6 +20,7 @@ enum {
     MODEL_MAX_TRIANGLES = 24000000,
     MODEL_MAX_WEIGHTS = 96000000,
     MODEL_MAX_MORPH_OFFSETS = 200000000,
+    MODEL_MAX_PLAYED_OFFSETS = 30000000, /* those that are not zero, of targets that clips drive */
     /* Data can be used many times, or be zeros that take no room, so a small file could ask for all
      * that the limits above allow. An item is a vertex, triangle, weight, morph offset or key. */
     MODEL_FREE_ITEMS = 1000000,

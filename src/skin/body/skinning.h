@@ -12,11 +12,11 @@
 void skin_world_matrices(const Body *body, const Transform *local, Affine *world);
 /* World × inverse bind. `palette` has binding_count elements. */
 void skin_palette(const Body *body, const Affine *world, Affine *palette);
-/* One vertex, in centimetres. */
-static inline Vec3 skin_vertex(const Body *body, const Affine *palette, size_t vertex)
+/* One vertex, from wherever a morph has put its bind position. */
+static inline Vec3 skin_morphed_vertex(const Body *body, const Affine *palette, size_t vertex,
+                                       Vec3 bind_cm)
 {
     InfluenceList list = body_influences(body, vertex);
-    Vec3 bind_cm = body->bind_cm[vertex];
     if (list.count == 0)
         return bind_cm;
     Vec3 sum = {0};
@@ -25,6 +25,12 @@ static inline Vec3 skin_vertex(const Body *body, const Affine *palette, size_t v
         sum = vec3_add_scaled(sum, image, list.items[i].weight);
     }
     return sum;
+}
+
+/* One vertex, in centimetres. */
+static inline Vec3 skin_vertex(const Body *body, const Affine *palette, size_t vertex)
+{
+    return skin_morphed_vertex(body, palette, vertex, body->bind_cm[vertex]);
 }
 
 /* `posed_cm` has vertex_count elements. Linear in the influences. */

@@ -16,7 +16,7 @@ bool clip_source_open(const Character *character, const char *path, bool allow_o
                       ClipSource *source, Error *error)
 {
     const Body *own = character->body;
-    *source = (ClipSource){own};
+    *source = (ClipSource){own, .morphs = morphs_new(own)};
     if (!path) {
         source->driver = NEW(int, own->node_count);
         for (size_t node = 0; node < own->node_count; node++)
@@ -26,8 +26,10 @@ bool clip_source_open(const Character *character, const char *path, bool allow_o
     BodyOptions options = {
         .allow_outside = allow_outside, .allow_no_skin = true, .allow_broken_weights = true};
     source->body = source->loaded = body_load(path, &options, error);
-    if (!source->loaded)
+    if (!source->loaded) {
+        clip_source_free(source);
         return false;
+    }
     const char **names = NEW(const char *, source->body->node_count);
     for (size_t node = 0; node < source->body->node_count; node++)
         names[node] = source->body->nodes[node].name;
@@ -40,6 +42,7 @@ void clip_source_free(ClipSource *source)
 {
     body_free(source->loaded);
     free(source->driver);
+    morphs_free(source->morphs);
     *source = (ClipSource){0};
 }
 
@@ -115,6 +118,10 @@ static void find_frames(Motion *motion)
     for (size_t i = 0; i < clip->track_count; i++)
         for (size_t key = 0; key < clip->tracks[i].key_count; key++)
             *APPEND(times_s, count) = clip->tracks[i].times_s[key];
+    FOR_EACH (const PlayedMorph, it, motion->morphing.items, motion->morphing.count)
+        if (it == motion->morphing.items || it[-1].track != it->track)
+            for (size_t key = 0; key < it->track->key_count; key++)
+                *APPEND(times_s, count) = it->track->times_s[key];
     qsort(times_s, count, sizeof(double), by_time);
     for (size_t i = 1; i < count; i++)
         if (times_s[i] - times_s[kept - 1] > SAME_TIME_S)
@@ -177,6 +184,11 @@ bool motion_open(const Character *character, const ClipSource *source, size_t in
     *motion = (Motion){source};
     if (!clip_read(source->body->model, index, &motion->clip, error))
         return false;
+    if (!morphing_open(character->body, source->morphs, source->body->model, source->driver,
+                       &motion->clip, &motion->morphing, error)) {
+        motion_free(motion);
+        return false;
+    }
     find_frames(motion);
     find_samples(motion);
     find_driven(motion, character);
@@ -186,6 +198,7 @@ bool motion_open(const Character *character, const ClipSource *source, size_t in
 void motion_free(Motion *motion)
 {
     clip_free(&motion->clip);
+    morphing_free(&motion->morphing);
     free(motion->driven);
     free(motion->frames_s);
     free(motion->samples_s);
@@ -245,5 +258,9 @@ bool motion_drives_hand(const Motion *motion, const Character *character)
 
 bool motion_drives_joint(const Motion *motion, const Character *character)
 {
+    FOR_EACH (const PlayedMorph, played, motion->morphing.items, motion->morphing.count)
+        FOR_EACH (const MorphOffset, it, played->morph->offsets, played->morph->offset_count)
+            if (character->vertex_is_judged[it->vertex])
+                return true;
     return drives_any(motion, character, character_moves_node);
 }

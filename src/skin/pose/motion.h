@@ -4,12 +4,14 @@
 
 #include "formats/model/clip.h"
 #include "skin/character/character.h"
+#include "skin/pose/morphing.h"
 
 /* A file of clips, as one character sees it. */
 typedef struct ClipSource {
     const Body *body; /* the character's own, or `loaded` */
     Body *loaded;
-    int *driver; /* for each of the character's nodes, the node of `body` that moves it, or -1 */
+    int *driver;    /* for each of the character's nodes, the node of `body` that moves it, or -1 */
+    Morphs *morphs; /* the character's, which its clips read as they open */
 } ClipSource;
 
 /* A NULL `path` means the character's own file. On failure there is nothing to free. */
@@ -22,8 +24,9 @@ char *clip_source_warning(const ClipSource *source, const Character *character);
 typedef struct Motion {
     const ClipSource *source;
     Clip clip;
-    uint8_t *driven;  /* for each of the character's nodes, a bit for each TrackPath */
-    double *frames_s; /* the distinct times of its keys, rising; at least one */
+    Morphing morphing; /* for posed_morph */
+    uint8_t *driven;   /* for each of the character's nodes, a bit for each TrackPath */
+    double *frames_s;  /* the distinct times of its keys, rising; at least one */
     size_t frame_count;
     double *samples_s; /* the frames, and times between those that lie far apart */
     size_t sample_count;
@@ -48,5 +51,5 @@ static inline bool motion_turns(const Motion *motion, int node)
 const char *motion_misfit(const Motion *motion, const Character *character);
 /* Whether it drives a wrist, or a node below one. */
 bool motion_drives_hand(const Motion *motion, const Character *character);
-/* Whether it drives any of the character's joints, or a node below one. */
+/* Whether it drives any of the character's joints, or a node below one, or morphs judged skin. */
 bool motion_drives_joint(const Motion *motion, const Character *character);

@@ -5,6 +5,7 @@
 static void apply(const Playback *playback, const Character *character, double time_s, Posed *posed)
 {
     motion_apply(playback->motion, character, time_s, posed->local);
+    posed_morph(posed, &playback->motion->morphing, time_s);
     hand_pose_apply(playback->layer, posed->local);
 }
 

@@ -23,7 +23,7 @@ void playback_pose(const Playback *playback, const Character *character, double 
 typedef struct Playhead {
     Playback playback;
     const Character *character;
-    Posed *posed; /* its `local` is at the moment; the rest is the caller's to update */
+    Posed *posed; /* its `local` and `morphs` are at the moment; the caller updates the rest */
     double time_s;
     size_t moments; /* how many playhead_next has given */
 } Playhead;
