@@ -154,14 +154,20 @@ static void place_vertices(const Survey *survey, Placement *placements)
         Harm bare =
             cover_cm2[leading_node(character, site->home->node)] < 0 ? site->bare_harm : (Harm){0};
         Zone zone = zone_of(survey, point);
+        const PieceSums *piece = piece_at(survey, point);
         /* However many joints turn, skin stays within about two levers of its place. */
         placements[vertex] = (Placement){
             fminf(sqrtf(site->harm.cm2 + bare.cm2), 2 * site->lever_cm),
             sqrtf(site->harm.share2 + bare.share2),
             site->home->node,
             site->harm.cm2 + bare.cm2 > 0 ? site->blamed : NO_NODE,
+            survey->graph.points[survey->graph.points[point].piece].vertex,
             zone,
-            zone == ZONE_HAND && is_noisy(survey, jumps, point),
+            .is_noisy = zone == ZONE_HAND && is_noisy(survey, jumps, point),
+            .is_sheath = site_is_sheath(survey, site),
+            .is_rigid = piece->node != NO_NODE,
+            .is_prop = piece->node != NO_NODE && !piece_is_sheath(piece),
+            .is_mitten = __builtin_popcount(site->sharers) > 1,
         };
     }
     free(cover_cm2);

@@ -7,17 +7,23 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* The farthest out that a vertex lies or is moved from. */
 typedef enum Zone { ZONE_ELSEWHERE, ZONE_ARM, ZONE_HAND } Zone;
 
 typedef struct Placement {
-    float harm_cm; /* how far a pose in range can leave it from where it belongs */
-    float share;   /* of the harm that is allowed */
-    int home;      /* the node whose bone it lies on, or NO_NODE if that was not asked */
-    int blamed;    /* the node of the weight that does most harm, or NO_NODE */
-    Zone zone;
-    bool is_noisy; /* weights jump up and down round it, so a pose crumples it */
+    float harm_cm;  /* how far a pose in range can leave it from where it belongs */
+    float share;    /* of the harm that is allowed */
+    int home;       /* the node whose bone it lies on, or NO_NODE if that was not asked */
+    int blamed;     /* the node of the weight that does most harm, or NO_NODE */
+    uint32_t piece; /* the same for all that edges and welds join, and for no other */
+    Zone zone : 8;
+    bool is_noisy : 1;  /* weights jump up and down round it, so a pose crumples it */
+    bool is_sheath : 1; /* it is in skin that goes round an arm's bone, and not merely near one */
+    bool is_rigid : 1;  /* no joint bends its piece */
+    bool is_prop : 1;   /* that piece is rigid, and mostly no sheath */
+    bool is_mitten : 1; /* its sheath holds several fingers */
 } Placement;
 
 static inline bool is_misplaced(const Placement *placement)

@@ -3,7 +3,7 @@
  * From inside a limb, skin is seen all round, so the directions to it cancel. Weighted by solid
  * angle, their mean has length 0.5 on the surface, and more outside. Linear in the triangles. */
 #include "base/memory.h"
-#include "skin/character/bone_map.h"
+#include "skin/body/facet.h"
 #include "skin/faults/check.h"
 
 static const Rule rules[] = {
@@ -25,31 +25,14 @@ typedef struct View {
     bool has_own, has_parents;
 } View;
 
-static double distance_to_triangle_cm(const Vec3 corners_cm[3])
-{
-    Vec3 normal = vec3_unit_or(
-        vec3_cross(vec3_sub(corners_cm[1], corners_cm[0]), vec3_sub(corners_cm[2], corners_cm[0])),
-        vec3(0, 0, 0));
-    double least_cm = INFINITY;
-    bool is_over = true;
-    for (int i = 0; i < 3; i++) {
-        Vec3 from_cm = corners_cm[i], to_cm = corners_cm[(i + 1) % 3];
-        is_over &= vec3_dot(vec3_cross(from_cm, to_cm), normal) > 0;
-        least_cm =
-            fmin(least_cm, vec3_length(bone_offset_cm(&(Bone){from_cm, to_cm}, vec3(0, 0, 0))));
-    }
-    return is_over ? fabs(vec3_dot(corners_cm[0], normal)) : least_cm;
-}
-
 /* By Van Oosterom's formula for the solid angle, and Lambert's for its first moment. */
 static void see_triangle(const Character *character, const Triangle *triangle, int joint,
                          View *view)
 {
-    Vec3 pivot_cm = character->bind.world[character->joints[joint].node].origin, at_cm[3], unit[3];
-    for (int i = 0; i < 3; i++) {
-        at_cm[i] = vec3_sub(character->bind.vertices_cm[triangle->corners[i]], pivot_cm);
-        unit[i] = vec3_unit_or(at_cm[i], vec3(0, 0, 0));
-    }
+    Vec3 pivot_cm = character->bind.world[character->joints[joint].node].origin, unit[3];
+    Facet facet = facet_of(character->bind.vertices_cm, triangle);
+    for (int i = 0; i < 3; i++)
+        unit[i] = vec3_unit_or(vec3_sub(facet.corners_cm[i], pivot_cm), vec3(0, 0, 0));
     double volume = vec3_dot(unit[0], vec3_cross(unit[1], unit[2])), spread = 1;
     for (int i = 0; i < 3; i++) {
         Vec3 from = unit[i], to = unit[(i + 1) % 3];
@@ -58,7 +41,7 @@ static void see_triangle(const Character *character, const Triangle *triangle, i
                                      copysign(vec3_angle_rad(from, to) / 2, volume));
     }
     view->solid_angle += 2 * atan2(fabs(volume), spread);
-    view->gap_cm = fmin(view->gap_cm, distance_to_triangle_cm(at_cm));
+    view->gap_cm = fmin(view->gap_cm, facet_distance_cm(&facet, pivot_cm));
 }
 
 static int owner_of(const Character *character, uint32_t vertex)
