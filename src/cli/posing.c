@@ -90,10 +90,10 @@ static size_t seek_worst(Posing *posing, const char *command)
     const Motion *motion = &posing->motion;
     Inspector *inspector = inspector_new(posing->character);
     double worst = -INFINITY, worst_s = posing->time_s;
-    size_t i = 0;
-    for (; i < motion->sample_count && !isnan(worst); i++) {
-        progress_show(motion->clip.name, (double)i / (double)motion->sample_count);
-        pose_at(posing, motion->samples_s[i]);
+    Playhead *head = playhead_new(&(Playback){motion, &posing->pose}, posing->character);
+    while (!isnan(worst) && playhead_next(head)) {
+        progress_show(motion->clip.name, (double)head->moments / (double)motion->moment_count);
+        pose_at(posing, head->time_s);
         Findings findings = skin_inspect_all(
             command,
             (Inspection){inspector, IN_CLIP,
@@ -107,8 +107,9 @@ static size_t seek_worst(Posing *posing, const char *command)
     }
     progress_clear();
     inspector_free(inspector);
+    playhead_free(head);
     pose_at(posing, worst_s);
-    return i;
+    return motion->moment_count;
 }
 
 static bool same_mesh(const Body *a, const Body *b)

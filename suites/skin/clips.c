@@ -65,7 +65,7 @@ static bool open_layer(SkinFixture *skin, const char *name, Error *error)
 static size_t count_frozen(const SkinFixture *skin, const Motion *motion)
 {
     const HandPose *layer = &skin->clips->layer;
-    ClipAudit audit = clip_audit(motion, skin->character);
+    ClipAudit audit = clip_audit_frozen(motion, skin->character);
     size_t count = 0;
     for (size_t i = 0; i < audit.track_count; i++) {
         bool counts = audit.tracks[i].frozen && !audit.tracks[i].is_tip;
@@ -177,8 +177,9 @@ static double find_worst_moment(const SkinFixture *skin, int clip, Text *warning
 {
     const Motion *motion = &skin->clips->items[clip].motion;
     double worst = -INFINITY, worst_s = 0;
-    for (size_t i = 0; i < motion->sample_count && !isnan(worst); i++) {
-        double time_s = motion->samples_s[i];
+    Playhead *head = playhead_new(&(Playback){motion, &skin->clips->layer}, skin->character);
+    while (!isnan(worst) && playhead_next(head)) {
+        double time_s = head->time_s;
         Findings findings = skin_inspect_all(NULL, at_moment(skin, clip, time_s));
         if (!(findings.measure <= worst)) {
             worst = findings.measure;
@@ -196,6 +197,7 @@ static double find_worst_moment(const SkinFixture *skin, int clip, Text *warning
             findings_merge(skin->notes, &findings);
         findings_free(&findings);
     }
+    playhead_free(head);
     return worst_s;
 }
 
@@ -217,7 +219,7 @@ static void run(const Check *check, Trial *trial)
         trial_warn(trial, "%s: %s", clips->labels[index], warning.data);
     text_free(&warning);
     const char *layer = clips->layer.name;
-    trial_explain(trial, "the worst of its %zu moments is at %.6g s%s%s", clip->motion.sample_count,
+    trial_explain(trial, "the worst of its %zu moments is at %.6g s%s%s", clip->motion.moment_count,
                   time_s, layer ? ", under the pose " : "", layer ? layer : "");
     judge_case(trial, skin, NULL, at_moment(skin, index, time_s));
 }

@@ -28,7 +28,8 @@ static bool play_clips(const Character *character, Transform *local, Error *erro
         if (!ok)
             break;
         if (!motion_misfit(&motion, character) && motion_drives_hand(&motion, character))
-            motion_apply(&motion, character, motion.samples_s[motion.sample_count / 2], local);
+            motion_apply(&motion, character, lerp(motion.clip.start_s, motion.clip.end_s, 0.5),
+                         local);
         motion_free(&motion);
     }
     clip_source_free(&source);

@@ -142,7 +142,7 @@ static bool add_track(const Gltf *gltf, const Channel *channel, Clip *clip, Erro
             track.node,      channel->first_target, channel->width, track.interpolation,
             track.key_count, track.times_s,         track.values};
     else
-        *APPEND(clip->tracks, clip->track_count) = track;
+        clip_add_track(clip, track);
     return true;
 }
 

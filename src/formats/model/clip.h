@@ -14,9 +14,10 @@ typedef struct Track {
     int node;
     TrackPath path;
     Interpolation interpolation;
-    size_t key_count; /* at least 1 */
-    double *times_s;  /* never falling */
-    double *values;   /* 3 or 4 a key; a spline has in-tangent, value and out-tangent */
+    size_t key_count;   /* at least 1 */
+    double *times_s;    /* never falling */
+    double *values;     /* 3 or 4 a key; a spline has in-tangent, value and out-tangent */
+    bool borrows_times; /* from an earlier track of its clip */
 } Track;
 
 /* The weights of a run of the morph targets of a node's mesh, which may have fewer. */
@@ -44,9 +45,22 @@ bool clip_find(const Model *model, const char *name, size_t *index, Error *error
 /* Linear in its keys. On failure there is nothing to free. */
 bool clip_read(const Model *model, size_t index, Clip *clip, Error *error);
 void clip_free(Clip *clip);
+/* For readers. Takes the track's arrays, and keeps one copy of times that neighbours share. */
+void clip_add_track(Clip *clip, Track track);
 /* Overwrites what the clip drives in `local`, which has a transform for each of the model's nodes.
  * Before a track's first key and after its last, those hold. O(tracks × log keys). */
 void clip_apply(const Clip *clip, double time_s, Transform *local);
+
+/* The same for one track and its node's transform. It gives the key that it used: passed as
+ * `near_key` for the next frame, that spares the search. */
+size_t track_apply(const Track *track, double time_s, size_t near_key, Transform *local);
+/* Whether it has one value throughout, to the bit. Linear in the keys. */
+bool track_is_constant(const Track *track);
+
+static inline size_t track_width(const Track *track)
+{
+    return track->path == TRACK_ROTATION ? 4 : 3;
+}
 
 /* The 3 or 4 numbers of a key, as stored: a translation is in metres. */
 const double *track_key(const Track *track, size_t key);
@@ -55,6 +69,7 @@ typedef struct WeightRange {
     double least, most;
 } WeightRange;
 
+const double *morph_track_key(const MorphTrack *track, size_t column, size_t key);
 /* O(log keys). */
 double morph_track_weight(const MorphTrack *track, size_t column, double time_s);
 /* The times at which a spline's weight turns back, between that key and the next. Gives how many.

@@ -1,7 +1,7 @@
 #include "formats/model/clip.h"
 #include "formats/model/keys.h"
 
-static const double *weight_of(const MorphTrack *track, size_t column, size_t key)
+const double *morph_track_key(const MorphTrack *track, size_t column, size_t key)
 {
     size_t row = track->interpolation == INTERPOLATE_CUBIC ? 3 * key + 1 : key;
     return track->weights + row * track->target_count + column;
@@ -9,7 +9,8 @@ static const double *weight_of(const MorphTrack *track, size_t column, size_t ke
 
 static double weight_between(const MorphTrack *track, size_t column, size_t key, double t)
 {
-    const double *from = weight_of(track, column, key), *to = weight_of(track, column, key + 1);
+    const double *from = morph_track_key(track, column, key),
+                 *to = morph_track_key(track, column, key + 1);
     if (track->interpolation != INTERPOLATE_CUBIC)
         return lerp(*from, *to, t);
     return spline_at(*from, from[track->target_count], *(to - track->target_count), *to,
@@ -22,7 +23,7 @@ double morph_track_weight(const MorphTrack *track, size_t column, double time_s)
     size_t key = key_before(times_s, track->key_count, time_s);
     if (track->interpolation == INTERPOLATE_STEP || key + 1 == track->key_count ||
         time_s <= times_s[key])
-        return *weight_of(track, column, key);
+        return *morph_track_key(track, column, key);
     return weight_between(track, column, key,
                           (time_s - times_s[key]) / (times_s[key + 1] - times_s[key]));
 }
@@ -31,7 +32,8 @@ size_t morph_track_peaks(const MorphTrack *track, size_t column, size_t key, dou
 {
     if (track->interpolation != INTERPOLATE_CUBIC || key + 1 == track->key_count)
         return 0;
-    const double *from = weight_of(track, column, key), *to = weight_of(track, column, key + 1);
+    const double *from = morph_track_key(track, column, key),
+                 *to = morph_track_key(track, column, key + 1);
     double span_s = track->times_s[key + 1] - track->times_s[key], rise = *to - *from;
     double leaving = span_s * from[track->target_count];
     double arriving = span_s * *(to - track->target_count);
@@ -56,7 +58,7 @@ WeightRange morph_track_range(const MorphTrack *track, size_t column)
     WeightRange range = {INFINITY, -INFINITY};
     for (size_t key = 0; key < track->key_count; key++) {
         double peaks_s[2];
-        widen(&range, *weight_of(track, column, key));
+        widen(&range, *morph_track_key(track, column, key));
         for (size_t i = 0, count = morph_track_peaks(track, column, key, peaks_s); i < count; i++)
             widen(&range, morph_track_weight(track, column, peaks_s[i]));
     }

@@ -17,5 +17,7 @@ typedef struct ClipAudit {
     int max_node;             /* or NO_NODE */
 } ClipAudit;
 
-/* Linear in the samples times the tracks. */
+/* Linear in the moments times the tracks. */
 ClipAudit clip_audit(const Motion *motion, const Character *character);
+/* Only which tracks are frozen. It plays no further than it takes the others to move. */
+ClipAudit clip_audit_frozen(const Motion *motion, const Character *character);

@@ -2,13 +2,9 @@
 
 #include "base/memory.h"
 #include "skin/body/spelling.h"
+#include "skin/pose/moments.h"
 #include "skin/pose/pose_file.h"
 
-/* Key times are floats, which exporters round differently from track to track. */
-static const double SAME_TIME_S = 1e-5;
-/* Baked clips have 24 keys a second or more, and need nothing between them. */
-static const double WIDEST_GAP_S = 0.05;
-enum { MIN_STEPS_IN_GAP = 4, MAX_STEPS_IN_GAP = 32 };
 /* Beyond these, two skeletons are not the same one. */
 static const double SAME_REST_DEG = 1, SAME_LENGTH_SHARE = 0.05;
 
@@ -79,10 +75,16 @@ static Transform in_skeleton(const ClipSource *source, const Character *characte
     int own = source->driver[node], above = parent_apart(source, character, node);
     if (above == NO_NODE)
         return played[own];
-    if (body->nodes[own].parent == body->nodes[above].parent)
-        return skeleton_under_sibling(&played[own], &played[above]);
+    /* Nothing can be placed in the space of a bone that is hidden by a scale of 0. */
+    const Transform *rest = &character->skeleton.rest[node];
+    if (body->nodes[own].parent == body->nodes[above].parent) {
+        Vec3 scale = played[above].scale;
+        return scale.x * scale.y * scale.z == 0
+                   ? *rest
+                   : skeleton_under_sibling(&played[own], &played[above]);
+    }
     Affine own_world = world_of(body, played, own), above_world = world_of(body, played, above);
-    return skeleton_local(&own_world, &above_world);
+    return affine_determinant(&above_world) == 0 ? *rest : skeleton_local(&own_world, &above_world);
 }
 
 char *clip_source_warning(const ClipSource *source, const Character *character)
@@ -103,47 +105,43 @@ char *clip_source_warning(const ClipSource *source, const Character *character)
                                      source->body->path, unlike, character->body->path);
 }
 
-static int by_time(const void *a, const void *b)
+/* Of two tracks for one path the later counts. */
+static void find_moving(Motion *motion)
 {
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
-static void find_frames(Motion *motion)
-{
-    const Clip *clip = &motion->clip;
-    double *times_s = NULL;
-    size_t count = 0, kept = 1;
-    *APPEND(times_s, count) = clip->start_s;
-    for (size_t i = 0; i < clip->track_count; i++)
-        for (size_t key = 0; key < clip->tracks[i].key_count; key++)
-            *APPEND(times_s, count) = clip->tracks[i].times_s[key];
-    FOR_EACH (const PlayedMorph, it, motion->morphing.items, motion->morphing.count)
-        if (it == motion->morphing.items || it[-1].track != it->track)
-            for (size_t key = 0; key < it->track->key_count; key++)
-                *APPEND(times_s, count) = it->track->times_s[key];
-    qsort(times_s, count, sizeof(double), by_time);
-    for (size_t i = 1; i < count; i++)
-        if (times_s[i] - times_s[kept - 1] > SAME_TIME_S)
-            times_s[kept++] = times_s[i];
-        else /* by the later time, every step of the frame has been taken */
-            times_s[kept - 1] = times_s[i];
-    motion->frames_s = memory_resize(times_s, kept, sizeof(double));
-    motion->frame_count = kept;
-}
-
-/* A clip with few keys may be at its worst between them. */
-static void find_samples(Motion *motion)
-{
-    for (size_t frame = 0; frame < motion->frame_count; frame++) {
-        double from_s = motion->frames_s[frame];
-        double gap_s = frame + 1 < motion->frame_count ? motion->frames_s[frame + 1] - from_s : 0;
-        int steps = gap_s <= WIDEST_GAP_S ? 1
-                                          : (int)clamp(ceil(gap_s / WIDEST_GAP_S), MIN_STEPS_IN_GAP,
-                                                       MAX_STEPS_IN_GAP);
-        for (int step = 0; step < steps; step++)
-            *APPEND(motion->samples_s, motion->sample_count) = from_s + gap_s * step / steps;
+    uint8_t *paths = NEW(uint8_t, motion->source->body->node_count);
+    for (size_t i = motion->clip.track_count; i-- > 0;) {
+        const Track *track = &motion->clip.tracks[i];
+        if (!(paths[track->node] & 1 << track->path) && !track_is_constant(track))
+            *APPEND(motion->moving, motion->moving_count) = i;
+        paths[track->node] |= 1 << track->path;
     }
+    free(paths);
+}
+
+static void mark_below(const Body *body, bool *marks)
+{
+    FOR_EACH (const int, node, body->order, body->node_count) {
+        int parent = body->nodes[*node].parent;
+        marks[*node] |= parent != NO_NODE && marks[parent];
+    }
+}
+
+static void find_changes(Motion *motion, const Character *character)
+{
+    const ClipSource *source = motion->source;
+    bool *has_track = NEW(bool, source->body->node_count);
+    FOR_EACH (const size_t, index, motion->moving, motion->moving_count)
+        has_track[motion->clip.tracks[*index].node] = true;
+    bool *moves = memory_copy(has_track, source->body->node_count, sizeof(bool));
+    mark_below(source->body, moves);
+    motion->changes = NEW(bool, character->skeleton.count);
+    for (size_t node = 0; node < character->skeleton.count; node++) {
+        int own = source->driver[node], above = parent_apart(source, character, node);
+        motion->changes[node] = motion->driven[node] &&
+                                (above == NO_NODE ? has_track[own] : moves[own] || moves[above]);
+    }
+    free(has_track);
+    free(moves);
 }
 
 static void find_driven(Motion *motion, const Character *character)
@@ -154,10 +152,9 @@ static void find_driven(Motion *motion, const Character *character)
     for (size_t i = 0; i < motion->clip.track_count; i++)
         paths[motion->clip.tracks[i].node] |= 1 << motion->clip.tracks[i].path;
     bool *is_moved = NEW(bool, source->body->node_count);
-    FOR_EACH (const int, node, source->body->order, source->body->node_count) {
-        int parent = source->body->nodes[*node].parent;
-        is_moved[*node] = paths[*node] || (parent != NO_NODE && is_moved[parent]);
-    }
+    for (size_t node = 0; node < source->body->node_count; node++)
+        is_moved[node] = paths[node];
+    mark_below(source->body, is_moved);
     const Model *model = character->body->model;
     bool *is_constrained = NEW(bool, model->node_count);
     FOR_EACH (const NodeConstraint, constraint, model->constraints, model->constraint_count)
@@ -184,15 +181,15 @@ bool motion_open(const Character *character, const ClipSource *source, size_t in
     *motion = (Motion){source};
     if (!clip_read(source->body->model, index, &motion->clip, error))
         return false;
-    if (!morphing_open(character->body, source->morphs, source->body->model, source->driver,
-                       &motion->clip, &motion->morphing, error)) {
-        motion_free(motion);
-        return false;
-    }
-    find_frames(motion);
-    find_samples(motion);
+    find_moving(motion);
     find_driven(motion, character);
-    return true;
+    find_changes(motion, character);
+    bool ok = morphing_open(character->body, source->morphs, source->body->model, source->driver,
+                            &motion->clip, &motion->morphing, error) &&
+              moments_find(motion, character, error);
+    if (!ok)
+        motion_free(motion);
+    return ok;
 }
 
 void motion_free(Motion *motion)
@@ -201,8 +198,23 @@ void motion_free(Motion *motion)
     morphing_free(&motion->morphing);
     free(motion->driven);
     free(motion->frames_s);
-    free(motion->samples_s);
+    free(motion->steps);
+    free(motion->moving);
+    free(motion->changes);
     *motion = (Motion){0};
+}
+
+void motion_apply_node(const Motion *motion, const Character *character, const Transform *played,
+                       size_t node, Transform *local)
+{
+    uint8_t driven = motion->driven[node];
+    Transform now = in_skeleton(motion->source, character, node, played);
+    if (driven & 1 << TRACK_TRANSLATION)
+        local[node].translation = now.translation;
+    if (driven & 1 << TRACK_ROTATION)
+        local[node].rotation = now.rotation;
+    if (driven & 1 << TRACK_SCALE)
+        local[node].scale = now.scale;
 }
 
 void motion_apply(const Motion *motion, const Character *character, double time_s, Transform *local)
@@ -210,18 +222,9 @@ void motion_apply(const Motion *motion, const Character *character, double time_
     const Body *from = motion->source->body;
     Transform *played = memory_copy(from->rest_local, from->node_count, sizeof(Transform));
     clip_apply(&motion->clip, time_s, played);
-    for (size_t node = 0; node < character->skeleton.count; node++) {
-        uint8_t driven = motion->driven[node];
-        if (!driven)
-            continue;
-        Transform now = in_skeleton(motion->source, character, node, played);
-        if (driven & 1 << TRACK_TRANSLATION)
-            local[node].translation = now.translation;
-        if (driven & 1 << TRACK_ROTATION)
-            local[node].rotation = now.rotation;
-        if (driven & 1 << TRACK_SCALE)
-            local[node].scale = now.scale;
-    }
+    for (size_t node = 0; node < character->skeleton.count; node++)
+        if (motion->driven[node])
+            motion_apply_node(motion, character, played, node, local);
     free(played);
 }
 

@@ -28,8 +28,11 @@ typedef struct Motion {
     uint8_t *driven;   /* for each of the character's nodes, a bit for each TrackPath */
     double *frames_s;  /* the distinct times of its keys, rising; at least one */
     size_t frame_count;
-    double *samples_s; /* the frames, and times between those that lie far apart */
-    size_t sample_count;
+    uint8_t *steps;      /* for each frame, the moments from it up to the next; see moments.h */
+    size_t moment_count; /* their sum */
+    size_t *moving;      /* the clip's tracks that are neither constant nor overridden */
+    size_t moving_count;
+    bool *changes; /* for each of the character's nodes, whether one of those drives it */
 } Motion;
 
 /* Clip `index` of the source, which must outlive it. On failure there is nothing to free. */
@@ -41,6 +44,10 @@ void motion_free(Motion *motion);
  * nodes and tracks. */
 void motion_apply(const Motion *motion, const Character *character, double time_s,
                   Transform *local);
+
+/* Its last step for one node, from the local transforms of the source's nodes. */
+void motion_apply_node(const Motion *motion, const Character *character, const Transform *played,
+                       size_t node, Transform *local);
 
 static inline bool motion_turns(const Motion *motion, int node)
 {

@@ -1,6 +1,6 @@
 #include "skin/proof/prove_cover.h"
 
-#include "base/memory.h"
+#include "skin/pose/playhead.h"
 
 /* What storing a rotation in float32, and a translation or scale in any usual way, can change. */
 static const double ROUNDING_DEG = 1e-3, ROUNDING_SHARE = 1e-3;
@@ -60,11 +60,9 @@ void cover_pose(const Character *character, const Transform *local, Excess *exce
 void cover_motion(const Character *character, const Motion *motion, Excess *excess,
                   JointRanges *wide)
 {
-    const Skeleton *skeleton = &character->skeleton;
-    Transform *local = memory_copy(skeleton->rest, skeleton->count, sizeof(Transform));
-    for (size_t i = 0; i < motion->sample_count; i++) {
-        motion_apply(motion, character, motion->samples_s[i], local);
-        cover_pose(character, local, excess, wide);
-    }
-    free(local);
+    Playback playback = playback_of(motion);
+    Playhead *head = playhead_new(&playback, character);
+    while (playhead_next(head))
+        cover_pose(character, head->posed->local, excess, wide);
+    playhead_free(head);
 }
