@@ -83,12 +83,12 @@ static void print_table(const ResultList *results)
 /* The gravest last, where the terminal leaves them in view. */
 static void print_bodies(const ResultList *results)
 {
-    static const Verdict order[] = {VERDICT_PASS, VERDICT_WAIVED, VERDICT_INCONCLUSIVE,
-                                    VERDICT_FAIL};
+    static const Verdict order[] = {VERDICT_PASS, VERDICT_STAGED, VERDICT_WAIVED,
+                                    VERDICT_INCONCLUSIVE, VERDICT_FAIL};
     say("\n");
     for (size_t i = 0; i < COUNT_OF(order); i++) {
         for (ResultList body = {0}; bodies_next_with(results, order[i], &body);) {
-            say_verdict(verdict_name(order[i]), 12);
+            say_verdict(verdict_word(order[i]), 12);
             say(" %s (%s)\n", body.results->body, verdicts_phrase(&body).text);
         }
     }
@@ -151,7 +151,7 @@ void print_example(const Example *example, const char *heading, const char *meas
 void print_claim(Verdict verdict, const char *name, const char *body, const char *claim,
                  const char *note)
 {
-    say_verdict(verdict_name(verdict), 0);
+    say_verdict(verdict_word(verdict), 0);
     say(": %s%s%s\n  Claim: %s\n", name, body ? " on " : "", body ? body : "", claim);
     if (note)
         say("  Note: %s\n", note);
@@ -175,7 +175,7 @@ static void print_problem(const Result *result, const char *database)
 
 static bool is_problem(const Result *result)
 {
-    return result->verdict == VERDICT_FAIL || result->verdict == VERDICT_WAIVED ||
+    return result->verdict == VERDICT_FAIL || verdict_is_excused(result->verdict) ||
            (result->verdict == VERDICT_INCONCLUSIVE && result->counts.cases);
 }
 
@@ -252,13 +252,35 @@ static void print_findings(const StoredFindings *findings, bool is_brief)
 {
     for (size_t i = 0; i < findings->count; i++) {
         const StoredFinding *finding = &findings->items[i];
-        if (!finding_heading(finding) || (is_brief && text_equal(finding->severity, "warning")))
+        if (!finding_heading(finding) || (is_brief && text_equal(finding->severity, "warning")) ||
+            finding_repeats(findings, finding))
             continue;
-        char *facts = finding_facts(finding);
+        char *facts = finding_facts(finding), *repeats = finding_repeats_line(findings, finding);
         say_verdict(finding_heading(finding), 0);
-        say(": %s of %s (finding %zu, %s)\n  %s.\n  %s\n  Fix: %s\n\n", finding->where,
-            finding->body, i + 1, finding->code, finding->message, facts, finding->fix);
+        say(": %s of %s (finding %zu, %s)\n  %s.\n  %s\n  Fix: %s\n", finding->where, finding->body,
+            i + 1, finding->code, finding->message, facts, finding->fix);
+        if (repeats)
+            say("  %s.\n", repeats);
+        say("\n");
         free(facts);
+        free(repeats);
+    }
+}
+
+static void print_cells(const CellTable *table)
+{
+    bool any = false;
+    for (size_t i = COUNT_OF(told_cell_verdicts); i-- > 0;) {
+        FOR_EACH (const BodyCells, body, table->bodies, table->count) {
+            char *line = cells_line(body, told_cell_verdicts[i]);
+            if (!line)
+                continue;
+            say("%s", any ? "" : "\nPoses and clips:\n");
+            any = true;
+            say_verdict(cell_verdict_names[told_cell_verdicts[i]], 12);
+            say(" %s: %s\n", body->body, line);
+            free(line);
+        }
     }
 }
 
@@ -274,6 +296,7 @@ static void print_sweep(const Report *report, const char *html_path)
         print_problem(result, report->database);
         print_alike(report, result);
     }
+    print_cells(&report->table);
     if (has_many_bodies(&report->results))
         print_bodies(&report->results);
     say("\nSubject: %s\nRun %" PRId64 ": ", subject_phrase(run).text, run->id);

@@ -25,6 +25,7 @@ static const struct {
     [CHANGE_UNSURE] = {"unsure", "unsure", ON_REQUEST, EFFECT_UNDECIDED},
     [CHANGE_OTHER_MACHINE] = {"other_machine", "other machine", ON_REQUEST, EFFECT_UNDECIDED},
     [CHANGE_WAIVED] = {"waived", "waived"},
+    [CHANGE_STAGED] = {"waived", "staged"},
     [CHANGE_FIXED] = {"fixed", "fixed"},
     [CHANGE_IMPROVED] = {"improved", "improved"},
     [CHANGE_FASTER] = {"faster", "faster"},

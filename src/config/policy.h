@@ -22,6 +22,7 @@ typedef enum ChangeKind {
     CHANGE_UNSURE,
     CHANGE_OTHER_MACHINE,
     CHANGE_WAIVED,
+    CHANGE_STAGED, /* programs know it as waived, as they do the verdict */
     CHANGE_FIXED,
     CHANGE_IMPROVED,
     CHANGE_FASTER,

@@ -10,7 +10,7 @@
 
 static bool is_within_limit(const Result *result)
 {
-    return compared_verdict(result->verdict) == VERDICT_PASS || result->verdict == VERDICT_WAIVED;
+    return compared_verdict(result->verdict) == VERDICT_PASS || verdict_is_excused(result->verdict);
 }
 
 static bool gave_numbers(const Result *result)
@@ -65,7 +65,7 @@ static void judge_verdict(const Judge *judge, const Result *before, Result *afte
     const char *name = after->name, *body = after->body;
     const char *reason = after->reason ? after->reason : "no reason was recorded";
     bool was_faulty =
-        before && (before->verdict == VERDICT_FAIL || before->verdict == VERDICT_WAIVED);
+        before && (before->verdict == VERDICT_FAIL || verdict_is_excused(before->verdict));
     bool is_sound = compared_verdict(after->verdict) == VERDICT_PASS;
     const char *state = after->verdict == VERDICT_PASS ? "passes" : "is measured";
     if (after->verdict == VERDICT_FAIL)
@@ -74,6 +74,8 @@ static void judge_verdict(const Judge *judge, const Result *before, Result *afte
         JUDGE_ADD(judge, CHANGE_INCONCLUSIVE, name, body, "%s", reason);
     else if (after->verdict == VERDICT_WAIVED)
         JUDGE_ADD(judge, CHANGE_WAIVED, name, body, "%s", reason);
+    else if (after->verdict == VERDICT_STAGED)
+        JUDGE_ADD(judge, CHANGE_STAGED, name, body, "%s", reason);
     else if (after->verdict == VERDICT_SKIP && before && before->verdict != VERDICT_SKIP &&
              !only_rules_changed(judge, after))
         JUDGE_WORST(judge, CHANGE_SKIPPED, before, after, "%s", reason);

@@ -142,84 +142,80 @@ static void run_again(const Explainer *explainer, const Tally *tally, Example *e
     pool_start(explainer->pool, task, example->failed && !explainer->only_draws);
 }
 
-/* For each place that a body's failures name, runs the first of them again for its pictures. It
- * adds no line, since a failure must read the same in whichever shard it ran. */
+/* The failures of one body that get pictures. */
+typedef struct Gallery {
+    const Explanation *shown[PLACES_OF_A_BODY];
+    int count;
+} Gallery;
+
+static void offer_picture(const Explainer *explainer, const Tally *tally, Example *example,
+                          Gallery *gallery)
+{
+    const Explanation *own = &example->explanation;
+    if (!own->place[0] || gallery->count == PLACES_OF_A_BODY)
+        return;
+    for (int i = 0; i < gallery->count; i++)
+        if (text_equal(gallery->shown[i]->place, own->place) &&
+            explanations_share_moment(gallery->shown[i], own))
+            return;
+    gallery->shown[gallery->count++] = own;
+    run_again(explainer, tally, example);
+}
+
+/* For each place and moment that a body's failures name, runs the first of them again for its
+ * pictures. It adds no line, since a failure must read the same in whichever shard it ran. */
 static void draw_places(Pool *pool, Tally *tallies, size_t count)
 {
     const Explainer explainer = {pool, tallies, .only_draws = true};
-    const char *shown[PLACES_OF_A_BODY];
-    int shown_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        Example *example = result_worst_example(tallies[i].result);
-        if (i > 0 && !text_equal(tallies[i].result->body, tallies[i - 1].result->body))
-            shown_count = 0;
-        bool is_new = example && example->explanation.place[0] && shown_count < PLACES_OF_A_BODY;
-        for (int j = 0; is_new && j < shown_count; j++)
-            is_new = !text_equal(shown[j], example->explanation.place);
-        if (is_new) {
-            shown[shown_count++] = example->explanation.place;
-            run_again(&explainer, &tallies[i], example);
-        }
+    for (Tally *first = tallies, *end = first; first < tallies + count; first = end) {
+        Gallery gallery = {0};
+        for (; end < tallies + count && text_equal(end->result->body, first->result->body); end++)
+            if (result_worst_example(end->result))
+                offer_picture(&explainer, end, result_worst_example(end->result), &gallery);
+        for (const Tally *tally = first; tally < end; tally++)
+            FOR_EACH (Example, one, tally->result->examples, tally->result->example_count)
+                if (tally->result->named.count)
+                    offer_picture(&explainer, tally, one, &gallery);
     }
     collect_all(&explainer);
 }
 
-/* The fixed cases of a body may each show another fault, so more than the worst is looked at:
- * the other failures that were kept, and the first case that warned. False past the last. */
-static bool other_case_to_look_at(const Tally *tally, int index, Case *record)
-{
-    const WorstCases *worst = &tally->worst;
-    if (!tally->check->body || tally->check->fixed_cases < 2)
-        return false;
-    if (index + 1 < worst->count && case_failed(&worst->cases[index + 1])) {
-        case_copy(record, &worst->cases[index + 1]);
-        return true;
-    }
-    if (index != WORST_KEPT - 1 || tally->first_warned == INT64_MAX ||
-        tally->first_warned == worst->cases[0].number)
-        return false;
-    record->draw_count = 1;
-    record->draws[0].value = (double)tally->first_warned;
-    return true;
-}
-
-static void collect_symptoms(Pool *pool)
+static void collect_other(Pool *pool)
 {
     Explanation explanation = {0};
     const Task *task = pool_wait(pool, &explanation);
     if (!task->is_lost)
-        text_add(task->owner, text_string(&explanation.symptoms));
-    explanation_free(&explanation);
+        ((Example *)task->owner)->explanation = explanation;
 }
 
-static void gather_symptoms(Pool *pool, Tally *tallies, size_t count)
+/* The poses and clips of a body may each show another fault, so more than the worst is looked at.
+ */
+static void explain_others(Pool *pool, const Tally *tally)
 {
-    /* Kept apart, so that their order does not depend on which worker was quicker. */
-    Text *others = NEW(Text, count * WORST_KEPT);
-    Case *record = NEW(Case, 1);
-    for (size_t i = 0; i < count * WORST_KEPT; i++) {
-        const Tally *tally = &tallies[i / WORST_KEPT];
-        if (!other_case_to_look_at(tally, (int)(i % WORST_KEPT), record))
+    Example **examples = result_diagnosed_examples(tally->result);
+    for (Example **one = examples; *one; one++) {
+        if (*one == result_worst_example(tally->result))
             continue;
         Task *task;
-        while (!(task = pool_take_case(pool, tally->check, record, NULL)))
-            collect_symptoms(pool);
-        task->owner = &others[i];
+        while (!(task = pool_take_case(pool, tally->check, NULL, (*one)->input)))
+            collect_other(pool);
+        task->owner = *one;
         task_explain(task, false);
         pool_start(pool, task, false);
     }
-    while (pool_is_busy(pool))
-        collect_symptoms(pool);
-    for (size_t i = 0; i < count * WORST_KEPT; i++) {
-        Result *result = tallies[i / WORST_KEPT].result;
-        const Example *worst = i % WORST_KEPT ? NULL : result_worst_example(result);
-        if (worst)
-            text_add(&result->symptoms, text_string(&worst->explanation.symptoms));
-        text_add(&result->symptoms, text_string(&others[i]));
-        text_free(&others[i]);
+    free((void *)examples);
+}
+
+static void take_symptoms(Result *result)
+{
+    Example **examples = result_diagnosed_examples(result);
+    for (Example **one = examples; *one; one++) {
+        const Text *own = &(*one)->explanation.symptoms;
+        result_add_symptoms(result, *one, text_string(own), own->length);
+        if (*one != result_worst_example(result))
+            example_keep_only_pictures(*one);
     }
-    free(record);
-    free(others);
+    free((void *)examples);
 }
 
 void examine_cases(Pool *pool, Tally *tallies, size_t count, const SweepOptions *options)
@@ -244,6 +240,11 @@ void examine_cases(Pool *pool, Tally *tallies, size_t count, const SweepOptions 
         if (tallies[i].awaits_confirming)
             run_again(&explainer, &tallies[i], result_worst_example(tallies[i].result));
     collect_all(&explainer);
-    gather_symptoms(pool, tallies, count);
+    for (size_t i = 0; i < count; i++)
+        explain_others(pool, &tallies[i]);
+    while (pool_is_busy(pool))
+        collect_other(pool);
     draw_places(pool, tallies, count);
+    for (size_t i = 0; i < count; i++)
+        take_symptoms(tallies[i].result);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "harness/cause_labels.h"
 
 typedef struct PackedHeader {
     size_t kind, name_size, caption_size, count;
@@ -40,6 +41,22 @@ void explanation_free(Explanation *explanation)
     text_free(&explanation->lines);
     text_free(&explanation->symptoms);
     *explanation = (Explanation){0};
+}
+
+const char *explanation_after(const Explanation *explanation, const char *label)
+{
+    const char *line = text_string(&explanation->lines);
+    while (*line && !text_starts_with(line, label)) {
+        line += strcspn(line, "\n");
+        line += *line != '\0';
+    }
+    return line + (*line ? strlen(label) : 0);
+}
+
+bool explanations_share_moment(const Explanation *a, const Explanation *b)
+{
+    const char *first = explanation_after(a, MOMENT_LABEL);
+    return strncmp(first, explanation_after(b, MOMENT_LABEL), strcspn(first, "\n") + 1) == 0;
 }
 
 void explanation_pack(Text *packed, AttachmentKind kind, const char *name, const char *caption,

@@ -29,6 +29,10 @@ typedef struct Explanation {
 void explanation_add(Explanation *explanation, AttachmentKind kind, const char *name,
                      const char *caption, const void *bytes, size_t count);
 void explanation_free(Explanation *explanation);
+/* What follows the label in the first line that starts with it, up to the end of all lines. */
+const char *explanation_after(const Explanation *explanation, const char *label);
+/* Whether a picture of the one's moment would do for the other. */
+bool explanations_share_moment(const Explanation *a, const Explanation *b);
 
 void explanation_pack(Text *packed, AttachmentKind kind, const char *name, const char *caption,
                       const void *bytes, size_t count);

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "harness/named_case.h"
 #include "harness/trial.h"
 
 typedef struct Property {
@@ -59,6 +60,9 @@ typedef struct Check {
     void (*run)(const struct Check *check, Trial *trial);
     /* Optional: the same results as `run` on each of up to TRIAL_MAX_BATCH trials, but faster. */
     void (*run_batch)(const struct Check *check, Trial *const *trials, int count);
+    /* Optional: the names of its fixed cases, each of which is that one draw. */
+    const char *const *(*case_names)(const struct Check *check);
+    CaseKind case_kind;
     /* Optional: after the sweep, says where the cases lie; see survey.h. */
     void (*survey)(const struct Check *check, const struct Survey *survey);
 } Check;

@@ -7,17 +7,24 @@
 #include "base/memory.h"
 #include "base/trouble.h"
 
-static const char *const verdict_words[VERDICT_COUNT] = {"pass", "fail",   "inconclusive",
-                                                         "skip", "waived", "measured"};
+static const char *const verdict_words[VERDICT_COUNT] = {
+    "pass", "fail", "inconclusive", "skip", "waived", "measured", "staged"};
 
 const char *verdict_name(Verdict verdict)
 {
-    return verdict_words[verdict == VERDICT_MEASURED ? VERDICT_SKIP : verdict];
+    return verdict_words[verdict == VERDICT_MEASURED ? VERDICT_SKIP
+                         : verdict == VERDICT_STAGED ? VERDICT_WAIVED
+                                                     : verdict];
 }
 
 const char *verdict_word(Verdict verdict)
 {
     return verdict_words[verdict];
+}
+
+bool verdict_is_excused(Verdict verdict)
+{
+    return verdict == VERDICT_WAIVED || verdict == VERDICT_STAGED;
 }
 
 Verdict verdict_from_name(const char *name)
@@ -41,6 +48,14 @@ void example_free(Example *example)
     explanation_free(&example->explanation);
 }
 
+void example_keep_only_pictures(Example *example)
+{
+    if (example->failed)
+        text_free(&example->explanation.lines);
+    else
+        explanation_free(&example->explanation);
+}
+
 void result_free(Result *result)
 {
     char *strings[] = {result->name, result->claim,  result->unit,   result->body,
@@ -50,6 +65,7 @@ void result_free(Result *result)
     for (size_t i = 0; i < result->example_count; i++)
         example_free(&result->examples[i]);
     free(result->examples);
+    named_cases_free(&result->named);
     text_free(&result->symptoms);
     free(result->histogram);
     free(result->samples);
@@ -134,6 +150,44 @@ Example *result_second_example(const Result *result)
     return counts ? &result->examples[1] : result_example(result, ROLE_SIMPLEST);
 }
 
+NamedCase *result_named_case(const Result *result, const Example *example)
+{
+    bool is_named = example->number >= 0 && (size_t)example->number < result->named.count;
+    return is_named ? &result->named.items[example->number] : NULL;
+}
+
+bool result_example_is_at_fault(const Result *result, const Example *example)
+{
+    const NamedCase *one = result_named_case(result, example);
+    return one && (one->outcome == OUTCOME_FAILED || one->outcome == OUTCOME_WARNED);
+}
+
+Example **result_diagnosed_examples(const Result *result)
+{
+    /* Each is played again for its symptoms, and a sound library warns in many of its clips. */
+    enum { MOST_WARNINGS = 4 };
+    Example **chosen = NEW(Example *, result->example_count + 1);
+    const Example *worst = result_worst_example(result);
+    size_t count = 0, warnings = 0;
+    FOR_EACH (Example, one, result->examples, result->example_count) {
+        bool counts =
+            result_example_is_at_fault(result, one) && (one->failed || warnings++ < MOST_WARNINGS);
+        if (counts || one == worst)
+            chosen[count++] = one;
+    }
+    return chosen;
+}
+
+void result_add_symptoms(Result *result, const Example *example, const char *lines, size_t length)
+{
+    NamedCase *one = result_named_case(result, example);
+    if (one) {
+        one->symptoms_at = result->symptoms.length;
+        one->symptoms_length = length;
+    }
+    text_add_bytes(&result->symptoms, lines, length);
+}
+
 void result_judge(Result *result)
 {
     const Counts *counts = &result->counts;
@@ -175,7 +229,8 @@ Verdict verdict_counts_judge(const VerdictCounts *counts)
     if (counts->of[VERDICT_FAIL])
         return VERDICT_FAIL;
     if (counts->of[VERDICT_INCONCLUSIVE] ||
-        !(counts->of[VERDICT_PASS] || counts->of[VERDICT_WAIVED] || counts->of[VERDICT_MEASURED]))
+        !(counts->of[VERDICT_PASS] || counts->of[VERDICT_WAIVED] || counts->of[VERDICT_STAGED] ||
+          counts->of[VERDICT_MEASURED]))
         return VERDICT_INCONCLUSIVE;
     return VERDICT_PASS;
 }

@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "harness/explanation.h"
 #include "harness/histogram.h"
+#include "harness/named_case.h"
 
 typedef enum Verdict {
     VERDICT_PASS,
@@ -12,14 +13,17 @@ typedef enum Verdict {
     VERDICT_SKIP,
     VERDICT_WAIVED,
     VERDICT_MEASURED, /* every case gave a number, and there is no limit to judge it by */
+    VERDICT_STAGED,   /* work in progress fails, and blocks nothing */
     VERDICT_COUNT,
 } Verdict;
 
-/* For programs and the store, which know five verdicts: a measure is not judged, so it is "skip".
- */
+/* For programs and the store, which know five verdicts: a measure is not judged, so it is "skip",
+ * and a staged failure is "waived". */
 const char *verdict_name(Verdict verdict);
-/* For people: a measure is "measured". */
+/* For people: those are "measured" and "staged". */
 const char *verdict_word(Verdict verdict);
+/* Whether there is a failure that blocks nothing. */
+bool verdict_is_excused(Verdict verdict);
 /* An unknown name is inconclusive. */
 Verdict verdict_from_name(const char *name);
 
@@ -89,8 +93,9 @@ typedef struct Result {
     size_t sample_count;
     Example *examples; /* within a role, the worst first */
     size_t example_count;
-    Text symptoms; /* of a body; see trial_report_symptoms */
-    Share *share;  /* NULL unless a shard made it */
+    NamedCases named; /* each that failed or warned has an example */
+    Text symptoms;    /* of a body; see trial_report_symptoms. Those of named cases come first */
+    Share *share;     /* NULL unless a shard made it */
 } Result;
 
 typedef struct ResultList {
@@ -99,6 +104,8 @@ typedef struct ResultList {
 } ResultList;
 
 void example_free(Example *example);
+/* Of a named case that is not the worst, which `replay` tells in full. */
+void example_keep_only_pictures(Example *example);
 void result_free(Result *result);
 void result_list_free(ResultList *list);
 
@@ -121,6 +128,14 @@ Example *result_failed_example(const Result *result);
 bool result_is_high_rate(const Result *result);
 /* What is shown beside the worst: the simplest, or another that counts toward a rate. Or NULL. */
 Example *result_second_example(const Result *result);
+/* The named case that the example is, or NULL. */
+NamedCase *result_named_case(const Result *result, const Example *example);
+/* Whether it is a named case that failed or warned, and so is kept though it is not the worst. */
+bool result_example_is_at_fault(const Result *result, const Example *example);
+/* The examples whose symptoms it gathers, the worst first, as a new array that ends in NULL. */
+Example **result_diagnosed_examples(const Result *result);
+/* Appends the example's symptoms. */
+void result_add_symptoms(Result *result, const Example *example, const char *lines, size_t length);
 /* Or NULL. */
 const Result *result_list_find(const ResultList *list, const char *name, const char *body);
 

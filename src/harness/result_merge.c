@@ -88,8 +88,7 @@ static Result *take_worst(ResultList *parts, int64_t end, Result *merged)
         for (size_t i = 0; i < part->example_count; i++) {
             Example *one = &part->examples[i];
             if (one->role != ROLE_WORST || one->number >= end ||
-                (worst && !ranks_worse(one->failed, one->value, one->number, worst->failed,
-                                       worst->value, worst->number)))
+                (worst && !example_is_worse(one, worst)))
                 continue;
             worst = one;
             owner = part;
@@ -99,32 +98,83 @@ static Result *take_worst(ResultList *parts, int64_t end, Result *merged)
     return owner;
 }
 
+/* The part that ran that named case, or else the first. */
+static const Result *part_with_case(const ResultList *parts, size_t number)
+{
+    FOR_EACH (const Result, part, parts->results, parts->count)
+        if (number < part->named.count && part->named.items[number].outcome != OUTCOME_UNTRIED)
+            return part;
+    return parts->results;
+}
+
+static void merge_named_cases(const ResultList *parts, Result *merged)
+{
+    merged->named.kind = parts->results->named.kind;
+    for (size_t number = 0; number < parts->results->named.count; number++) {
+        const NamedCase *ran = &part_with_case(parts, number)->named.items[number];
+        NamedCase *one = named_cases_add(&merged->named, ran->name);
+        one->outcome = ran->outcome;
+        one->value = ran->value;
+    }
+}
+
+static void take_named_faults(ResultList *parts, int64_t end, Result *merged)
+{
+    while (take_worst(parts, end, merged)) {
+        Example *last = &merged->examples[merged->example_count - 1];
+        if (!result_example_is_at_fault(merged, last)) {
+            example_free(last);
+            merged->example_count--;
+        }
+    }
+}
+
+/* Those of each named case come from its own part, and the rest from the owner. */
+static void merge_symptoms(const ResultList *parts, const Result *owner, Result *merged)
+{
+    Example **examples = result_diagnosed_examples(merged);
+    for (Example **one = examples; *one && result_named_case(merged, *one); one++) {
+        const Result *part = part_with_case(parts, (size_t)(*one)->number);
+        const NamedCase *ran = result_named_case(part, *one);
+        result_add_symptoms(merged, *one, text_string(&part->symptoms) + ran->symptoms_at,
+                            ran->symptoms_length);
+    }
+    free((void *)examples);
+    size_t rest = 0;
+    FOR_EACH (const NamedCase, one, owner->named.items, owner->named.count)
+        if (one->symptoms_at + one->symptoms_length > rest)
+            rest = one->symptoms_at + one->symptoms_length;
+    text_add(&merged->symptoms, text_string(&owner->symptoms) + rest);
+}
+
 /* Gives the part whose worst case is the merged result's. */
 static const Result *merge_examples(ResultList *parts, int64_t end, Result *merged)
 {
     Result *owner = take_worst(parts, end, merged);
     for (int i = 1; i < WORST_KEPT; i++)
         take_worst(parts, end, merged);
+    if (merged->named.count)
+        take_named_faults(parts, end, merged);
     take_example(result_example(parts->results, ROLE_REMEMBERED), merged);
     if (!owner || (!merged->counts.failures && merged->counts.remembered_failures))
         owner = parts->results;
     /* Each shard explained its own worst case, but a result explains only one. */
     const Example *explained = result_worst_example(merged);
-    for (size_t i = 0; i < merged->example_count; i++) {
-        if (&merged->examples[i] != explained) {
-            explanation_free(&merged->examples[i].explanation);
-            merged->examples[i].explanation = (Explanation){0};
-        }
+    FOR_EACH (Example, one, merged->examples, merged->example_count) {
+        if (one != explained && merged->named.count)
+            example_keep_only_pictures(one);
+        else if (one != explained)
+            explanation_free(&one->explanation);
     }
     take_example(result_example(owner, ROLE_SIMPLEST), merged);
-    text_add(&merged->symptoms, text_string(&owner->symptoms));
+    merge_symptoms(parts, owner, merged);
     return owner;
 }
 
-static bool every_failure_is_waived(const ResultList *parts)
+static bool every_failure_is_excused(const ResultList *parts)
 {
     FOR_EACH (const Result, part, parts->results, parts->count)
-        if (result_has_failures(part) && part->verdict != VERDICT_WAIVED)
+        if (result_has_failures(part) && !verdict_is_excused(part->verdict))
             return false;
     return true;
 }
@@ -153,8 +203,8 @@ static void judge(const ResultList *parts, const Result *owner, Stop stop, Resul
     int64_t budget = parts->results->share->budget;
     result_judge(merged);
     /* Some reasons only the shard knew: a skip, a waiver, or a case that failed when run again. */
-    bool waived = owner->verdict == VERDICT_WAIVED && every_failure_is_waived(parts);
-    if (!budget || (result_has_failures(merged) && (waived || owner->verdict == VERDICT_FAIL)))
+    bool excused = verdict_is_excused(owner->verdict) && every_failure_is_excused(parts);
+    if (!budget || (result_has_failures(merged) && (excused || owner->verdict == VERDICT_FAIL)))
         take_verdict(merged, owner);
     if (!budget)
         return;
@@ -177,6 +227,7 @@ int64_t result_merge(ResultList *parts, Result *merged)
         merged->is_measure |= parts->results[i].verdict == VERDICT_MEASURED;
     Stop stop = find_stop(parts);
     merge_measures(parts, stop.end, merged);
+    merge_named_cases(parts, merged);
     judge(parts, merge_examples(parts, stop.end, merged), stop, merged);
     for (size_t i = 0; i < parts->count; i++)
         if (result_trouble(&parts->results[i]))

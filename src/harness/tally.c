@@ -38,7 +38,12 @@ void tally_begin(Tally *tally, const Check *check, int64_t cases, Result *result
     *result = result_begin(&check->property, check->body);
     tally->check = check;
     tally->result = result;
-    tally->first_warned = INT64_MAX;
+    if (check->case_names && check->fixture && !check->skip) {
+        const char *const *names = check->case_names(check);
+        result->named.kind = check->case_kind;
+        for (int i = 0; i < check->fixed_cases; i++)
+            named_cases_add(&result->named, names[i]);
+    }
     if (check->skip || check->cannot_tell)
         tally->budget = 0;
     else if (check->fixed_cases)
@@ -86,6 +91,19 @@ static void keep_misses(Tally *tally, const Block *block)
         }
 }
 
+static void note_named_cases(const Block *block, NamedCases *cases)
+{
+    for (int i = 0; i < block->done; i++) {
+        const BlockCase *one = &block->cases[i];
+        NamedCase *named = &cases->items[block->first + i];
+        named->value = one->value;
+        named->outcome = one->status >= CASE_FAILED      ? OUTCOME_FAILED
+                         : one->status == CASE_DISCARDED ? OUTCOME_DISCARDED
+                         : one->warned                   ? OUTCOME_WARNED
+                                                         : OUTCOME_PASSED;
+    }
+}
+
 void tally_add_block(Tally *tally, const Block *block)
 {
     Result *result = tally->result;
@@ -110,9 +128,8 @@ void tally_add_block(Tally *tally, const Block *block)
         result->warning = text_copy(block->warning);
         tally->warning_at = block->first;
     }
-    for (int i = 0; i < block->done && block->first + i < tally->first_warned; i++)
-        if (block->cases[i].warned && block->cases[i].status == CASE_PASSED)
-            tally->first_warned = block->first + i;
+    if (result->named.count)
+        note_named_cases(block, &result->named);
     if (tally->check->survey)
         keep_misses(tally, block);
     tally->breaks += block->breaks;
@@ -155,6 +172,11 @@ Example example_from_case(const Case *record, ExampleRole role)
     };
 }
 
+bool example_is_worse(const Example *a, const Example *b)
+{
+    return ranks_worse(a->failed, a->value, a->number, b->failed, b->value, b->number);
+}
+
 static int compare_samples(const void *a, const void *b)
 {
     int64_t first = ((const SampledCase *)a)->number, second = ((const SampledCase *)b)->number;
@@ -178,12 +200,42 @@ void result_judge_stop(Result *result, int64_t budget, bool given_up, bool hung,
                           hung ? "hung" : "kept breaking down");
 }
 
+static int worst_example_first(const void *a, const void *b)
+{
+    return example_is_worse(a, b) ? -1 : example_is_worse(b, a);
+}
+
+/* Each pose or clip may have a fault of its own, so all that do can be replayed. */
+static void keep_named_faults(Tally *tally)
+{
+    Result *result = tally->result;
+    const Example last = result->examples[result->example_count - 1];
+    Case *record = NEW(Case, 1);
+    case_copy(record, tally->worst.cases);
+    record->message[0] = '\0';
+    for (size_t number = 0; number < result->named.count; number++) {
+        const NamedCase *one = &result->named.items[number];
+        Example rank = {.number = (int64_t)number, one->value, one->outcome == OUTCOME_FAILED};
+        if (!result_example_is_at_fault(result, &rank) || !example_is_worse(&last, &rank))
+            continue;
+        record->number = rank.number;
+        record->draws[0].value = (double)number;
+        record->value = rank.value;
+        record->status = rank.failed ? CASE_FAILED : CASE_PASSED;
+        *APPEND(result->examples, result->example_count) = example_from_case(record, ROLE_WORST);
+    }
+    free(record);
+    qsort(result->examples, result->example_count, sizeof(Example), worst_example_first);
+}
+
 void tally_end(Tally *tally)
 {
     Result *result = tally->result;
     for (int i = 0; i < tally->worst.count; i++)
         *APPEND(result->examples, result->example_count) =
             example_from_case(&tally->worst.cases[i], ROLE_WORST);
+    if (result->named.count && tally->worst.count == WORST_KEPT)
+        keep_named_faults(tally);
     if (result->counts.remembered_failures)
         *APPEND(result->examples, result->example_count) =
             example_from_case(&tally->remembered, ROLE_REMEMBERED);

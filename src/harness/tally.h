@@ -10,9 +10,8 @@ typedef struct Tally {
     int64_t budget; /* cases over all shards */
     int64_t breaks;
     bool hung;
-    bool given_up;        /* never tried, because the subject had stopped answering */
-    int64_t warning_at;   /* the first case of the block that gave the result's warning */
-    int64_t first_warned; /* the number of the first case that warned and passed, or INT64_MAX */
+    bool given_up;      /* never tried, because the subject had stopped answering */
+    int64_t warning_at; /* the first case of the block that gave the result's warning */
     WorstCases worst;
     Case remembered;        /* the worst of the remembered inputs that failed, if any did */
     bool awaits_confirming; /* its one failure came after the sweep, in a used process */
@@ -38,3 +37,4 @@ void result_judge_stop(Result *result, int64_t budget, bool given_up, bool hung,
 void result_sort_samples(Result *result);
 
 Example example_from_case(const Case *record, ExampleRole role);
+bool example_is_worse(const Example *a, const Example *b);

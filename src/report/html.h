@@ -15,6 +15,7 @@ void html_add_distribution(Page *page, const Result *result);
 void html_add_findings(Page *page);
 void html_add_bodies(Page *page);
 void html_add_problems(Page *page);
+void html_add_table(Page *page);
 void html_add_properties(Page *page);
 void html_add_benchmarks(Page *page, const Run *run);
 /* Nothing until there is a trend worth showing. */

@@ -14,11 +14,9 @@ static const char COLUMN_HEADS[] =
 static void add_bodies_with(Page *page, Verdict verdict)
 {
     /* The verdicts differ in shape as well as in colour. */
-    static const char *const marks[VERDICT_COUNT] = {[VERDICT_FAIL] = "×",
-                                                     [VERDICT_INCONCLUSIVE] = "?",
-                                                     [VERDICT_SKIP] = "–",
-                                                     [VERDICT_WAIVED] = "w",
-                                                     [VERDICT_MEASURED] = "m"};
+    static const char *const marks[VERDICT_COUNT] = {
+        [VERDICT_FAIL] = "×",   [VERDICT_INCONCLUSIVE] = "?", [VERDICT_SKIP] = "–",
+        [VERDICT_WAIVED] = "w", [VERDICT_MEASURED] = "m",     [VERDICT_STAGED] = "s"};
     for (ResultList body = {0}; bodies_next_with(&page->report->results, verdict, &body);) {
         page_add(page,
                  "<div class=\"body\"><span class=\"badge {}\">{}</span><a href=\"#body-{}\">{}</a>"
@@ -43,6 +41,7 @@ void html_add_bodies(Page *page)
     add_bodies_with(page, VERDICT_FAIL);
     add_bodies_with(page, VERDICT_INCONCLUSIVE);
     add_bodies_with(page, VERDICT_WAIVED);
+    add_bodies_with(page, VERDICT_STAGED);
     if (folds)
         page_add(page, "<details class=\"more\"><summary>{} bodies pass</summary>\n",
                  count_phrase((int64_t)passed).text);
@@ -53,7 +52,8 @@ void html_add_bodies(Page *page)
 static bool needs_attention(const Result *result)
 {
     Verdict verdict = result->verdict;
-    return verdict == VERDICT_FAIL || verdict == VERDICT_INCONCLUSIVE || verdict == VERDICT_WAIVED;
+    return verdict == VERDICT_FAIL || verdict == VERDICT_INCONCLUSIVE ||
+           verdict_is_excused(verdict);
 }
 
 static size_t count_problems(const ResultList *results)

@@ -5,7 +5,7 @@
 #include "harness/cause_labels.h"
 #include "report/html.h"
 
-enum { LONGEST_OPEN_INPUT = 400 };
+enum { LONGEST_OPEN_INPUT = 400, MOST_OTHER_FAILURES = 12 };
 
 Phrase html_anchor(const Page *page, const Result *result)
 {
@@ -46,8 +46,8 @@ static void add_attachments(Page *page, const Result *result, const ToldCases *t
 }
 
 /* In the order in which they are shown. */
-static const char *const causes[] = {PLACE_LABEL, WEIGHTS_LABEL, BONE_LABEL, VERTICES_LABEL,
-                                     REPAIR_LABEL};
+static const char *const causes[] = {PLACE_LABEL, MOMENT_LABEL,   WEIGHTS_LABEL,
+                                     BONE_LABEL,  VERTICES_LABEL, REPAIR_LABEL};
 
 /* The index in `causes`, or its length for any other line. */
 static size_t rank_of(const char *line)
@@ -108,18 +108,44 @@ static void add_example(Page *page, const Result *result, const Example *example
 static void add_link_to_picture(Page *page, const Result *result)
 {
     const ResultList *all = &page->report->results;
+    const Example *worst = result_worst_example(result);
     FOR_EACH (const Result, other, all->results, all->count) {
         if (!html_has_picture(other) || !places_match(result, other))
             continue;
         page_add(page, "<p>The pictures of {} are under <a href=\"#{}\">{}</a>.</p>\n",
                  place_phrase(result).text, html_anchor(page, other).text, other->name);
-        return;
+        if (!result->named.count)
+            return;
+        break;
     }
-    char *command = replay_line(result_worst_example(result), page->report->database);
+    char *command = replay_line(worst, page->report->database);
     page_add(page,
              "<p>For its pictures, run <code class=\"command\">{} --out pictures</code></p>\n",
              command);
     free(command);
+}
+
+static void add_other_failures(Page *page, const Result *result)
+{
+    int count = 0;
+    FOR_EACH (const Example, one, result->examples, result->example_count) {
+        const NamedCase *named = result_named_case(result, one);
+        const Explanation *explanation = &one->explanation;
+        if (!named || !one->failed || one == result_worst_example(result) ||
+            (count >= MOST_OTHER_FAILURES && !explanation->attachment_count))
+            continue;
+        char *command = replay_line(one, page->report->database);
+        page_add(page, count++ ? "" : "<h4>It also fails in</h4>\n");
+        page_add(page, "<p><b>{}</b>: {} <code class=\"command\">{}</code></p>\n", named->name,
+                 measure_phrase(one->value, result->unit).text, command);
+        free(command);
+        FOR_EACH (const Attachment, file, explanation->attachments, explanation->attachment_count)
+            if (is_picture(file))
+                page_add_file(page, file->name, file->caption, &file->bytes);
+    }
+    if (count && result->counts.failures > count + 1)
+        page_add(page, "<p>And {} more, which are in <a href=\"#table\">the table</a>.</p>\n",
+                 count_phrase(result->counts.failures - count - 1).text);
 }
 
 static void add_evidence(Page *page, const Result *result)
@@ -149,6 +175,7 @@ static void add_evidence(Page *page, const Result *result)
     html_add_distribution(page, result);
     page_add(page, "</div>\n");
     add_attachments(page, result, &told, SECTION_FILES);
+    add_other_failures(page, result);
 }
 
 void html_add_result(Page *page, const Result *result, bool open, bool as_link)

@@ -66,6 +66,7 @@ static void add_result(cJSON *json, const Result *result, const char *database)
     cJSON_AddNumberToObject(json, "worst", result->worst);
     cJSON_AddNumberToObject(json, "limit", result->limit);
     cJSON_AddBoolToObject(json, "measure", isnan(result->limit));
+    cJSON_AddBoolToObject(json, "staged", result->verdict == VERDICT_STAGED);
     json_add_string(json, "unit", result->unit);
     json_add_string(json, "claim", result->claim);
     json_add_string(json, "reason", result->reason);
@@ -111,11 +112,45 @@ static void add_finding(cJSON *json, const StoredFinding *finding)
     cJSON_AddNumberToObject(json, "harm_cm", finding->harm_cm);
     json_add_string(json, "message", finding->message);
     json_add_string(json, "fix", finding->fix);
+    if (finding->is_staged)
+        cJSON_AddTrueToObject(json, "staged");
     if (finding->pose)
         json_add_string(json, "pose", finding->pose);
     if (finding->clip) {
         json_add_string(json, "clip", finding->clip);
         cJSON_AddNumberToObject(json, "time_s", finding->time_s);
+    }
+}
+
+/* As one line of text, since there may be tens of thousands. */
+static cJSON *cell_json(const Cell *cell)
+{
+    cJSON *json = cJSON_CreateObject();
+    json_add_string(json, "kind", case_kind_name(cell->kind));
+    json_add_string(json, "name", cell->name);
+    json_add_string(json, "verdict", cell_verdict_names[cell->verdict]);
+    cJSON_AddNumberToObject(json, "share", cell->share);
+    if (cell->verdict != CELL_PASS) {
+        cJSON_AddItemReferenceToObject(json, "properties", cell->properties);
+        cJSON_AddItemReferenceToObject(json, "findings", cell->findings);
+        cJSON_AddNumberToObject(json, "time_s", cell->time_s);
+        cJSON_AddNumberToObject(json, "failure", cell->failure ? (double)cell->failure : NAN);
+    }
+    char *line = json_print(json, JSON_COMPACT);
+    cJSON_Delete(json);
+    json = cJSON_CreateRaw(line);
+    free(line);
+    return json;
+}
+
+static void add_table(cJSON *rows, const CellTable *table)
+{
+    FOR_EACH (const BodyCells, body, table->bodies, table->count) {
+        cJSON *row = json_append_object(rows);
+        json_add_string(row, "body", body->body);
+        cJSON *cells = cJSON_AddArrayToObject(row, "cells");
+        FOR_EACH (const Cell, cell, body->cells, body->count)
+            cJSON_AddItemToArray(cells, cell_json(cell));
     }
 }
 
@@ -139,6 +174,7 @@ cJSON *report_json(const Report *report, const char *html_path)
     cJSON *findings = cJSON_AddArrayToObject(json, "findings");
     for (size_t i = 0; i < report->findings.count; i++)
         add_finding(json_append_object(findings), &report->findings.items[i]);
+    add_table(cJSON_AddArrayToObject(json, "table"), &report->table);
     cJSON *properties = cJSON_AddArrayToObject(json, "properties");
     for (size_t i = 0; i < report->results.count; i++)
         add_result(json_append_object(properties), &report->results.results[i], report->database);

@@ -82,14 +82,16 @@ static void add_findings(const Report *report, const Result *result, Text *detai
 static void add_result(Suite *suite, const Result *result)
 {
     static const Outcome outcomes[] = {
-        [VERDICT_PASS] = PASSED,  [VERDICT_FAIL] = FAILED,    [VERDICT_INCONCLUSIVE] = UNDECIDED,
-        [VERDICT_SKIP] = SKIPPED, [VERDICT_WAIVED] = SKIPPED, [VERDICT_MEASURED] = SKIPPED};
+        [VERDICT_PASS] = PASSED,   [VERDICT_FAIL] = FAILED,    [VERDICT_INCONCLUSIVE] = UNDECIDED,
+        [VERDICT_SKIP] = SKIPPED,  [VERDICT_WAIVED] = SKIPPED, [VERDICT_MEASURED] = SKIPPED,
+        [VERDICT_STAGED] = SKIPPED};
     Test test = {result->body ? result->body : "properties", result->name,
                  outcomes[result->verdict], result_line(result)};
     add_findings(suite->report, result, &test.detail);
     text_addf(&test.detail, "Claim: %s\n", result->claim);
     ToldCases told = told_cases(result);
-    for (int i = 0; result->verdict == VERDICT_FAIL && i < told.count; i++) {
+    bool fails = result->verdict == VERDICT_FAIL || result->verdict == VERDICT_STAGED;
+    for (int i = 0; fails && i < told.count; i++) {
         char *input = input_phrase(told.examples[i]->input, INT32_MAX);
         char *replay = replay_line(told.examples[i], suite->report->database);
         text_addf(&test.detail, "%s input (%s): %s\nReplay: %s\n", told.headings[i],

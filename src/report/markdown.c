@@ -96,7 +96,7 @@ static void end_list(const List *list)
 static void add_replay(Text *text, const Report *report, const Result *result)
 {
     const Example *worst = result ? result_failed_example(result) : NULL;
-    if (!worst || result->verdict != VERDICT_FAIL)
+    if (!worst || (result->verdict != VERDICT_FAIL && result->verdict != VERDICT_STAGED))
         return;
     char *command = replay_line(worst, report->database);
     text_add(text, ". Replay: ");
@@ -106,13 +106,33 @@ static void add_replay(Text *text, const Report *report, const Result *result)
 
 static void add_findings(Text *text, const Report *report)
 {
+    const StoredFindings *findings = &report->findings;
     List list = {text, "Findings"};
-    FOR_EACH (const StoredFinding, finding, report->findings.items, report->findings.count) {
-        if (!finding_heading(finding))
+    FOR_EACH (const StoredFinding, finding, findings->items, findings->count) {
+        if (!finding_heading(finding) || finding_repeats(findings, finding))
             continue;
-        char *line = finding_line(finding);
-        add_item(&list, finding_heading(finding), finding->code, finding->body, line);
+        char *line = finding_line(finding), *repeats = finding_repeats_line(findings, finding);
+        if (add_item(&list, finding_heading(finding), finding->code, finding->body, line) &&
+            repeats) {
+            text_add(text, ". ");
+            add_plain(text, repeats);
+        }
         free(line);
+        free(repeats);
+    }
+    end_list(&list);
+}
+
+static void add_cells(Text *text, const CellTable *table)
+{
+    List list = {text, "Poses and clips"};
+    FOR_EACH (const CellVerdict, verdict, told_cell_verdicts, COUNT_OF(told_cell_verdicts)) {
+        FOR_EACH (const BodyCells, body, table->bodies, table->count) {
+            char *line = cells_line(body, *verdict);
+            if (line)
+                add_item(&list, cell_verdict_names[*verdict], NULL, body->body, line);
+            free(line);
+        }
     }
     end_list(&list);
 }
@@ -151,6 +171,7 @@ static void add_comparison(Text *text, const Report *report)
     }
     add_changes(text, report, true);
     add_findings(text, report);
+    add_cells(text, &report->table);
     add_changes(text, report, false);
 }
 
@@ -162,7 +183,7 @@ static void add_results(Text *text, const Report *report, Verdict verdict, const
         if (result->verdict != verdict)
             continue;
         char *line = result_line(result);
-        if (add_item(&list, verdict_name(verdict), result->name, result->body, line))
+        if (add_item(&list, verdict_word(verdict), result->name, result->body, line))
             add_replay(text, report, result);
         free(line);
     }
@@ -184,9 +205,11 @@ static void add_run(Text *text, const Report *report)
     add_plain(text, subject_phrase(run).text);
     text_add(text, "\n");
     add_findings(text, report);
+    add_cells(text, &report->table);
     add_results(text, report, VERDICT_FAIL, "Failures");
     add_results(text, report, VERDICT_INCONCLUSIVE, "Not decided");
     add_results(text, report, VERDICT_WAIVED, "Waived");
+    add_results(text, report, VERDICT_STAGED, "Staged");
     List list = {text, "Benchmarks"};
     for (size_t i = 0; i < report->benchmarks.count; i++) {
         char *line = benchmark_line(&report->benchmarks.results[i]);

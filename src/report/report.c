@@ -6,6 +6,7 @@ bool report_load(Store *store, const char *run_name, Report *report, Error *erro
     if (!store_find_run(store, run_name, &report->run, error))
         return false;
     return store_load_findings(store, report->run.id, &report->findings, error) &&
+           store_load_cells(store, report->run.id, &report->table, error) &&
            store_load_benchmarks(store, report->run.id, false, &report->benchmarks, error) &&
            store_load_results(store, report->run.id, DETAIL_OUTLINE, &report->results, error);
 }
@@ -24,6 +25,7 @@ void report_free(Report *report)
 {
     run_free(&report->run);
     stored_findings_free(&report->findings);
+    cell_table_free(&report->table);
     bench_list_free(&report->benchmarks);
     result_list_free(&report->results);
 }
@@ -61,5 +63,8 @@ Verdict bodies_verdict(const ResultList *body)
     VerdictCounts counts = {0};
     verdict_counts_add(&counts, body);
     Verdict verdict = verdict_counts_judge(&counts);
-    return verdict == VERDICT_PASS && counts.of[VERDICT_WAIVED] ? VERDICT_WAIVED : verdict;
+    return verdict != VERDICT_PASS     ? verdict
+           : counts.of[VERDICT_WAIVED] ? VERDICT_WAIVED
+           : counts.of[VERDICT_STAGED] ? VERDICT_STAGED
+                                       : verdict;
 }

@@ -7,6 +7,7 @@
 #include "config/config.h"
 #include "gate/trend.h"
 #include "store/benchmarks.h"
+#include "store/cells.h"
 #include "store/findings.h"
 #include "store/results.h"
 
@@ -18,6 +19,7 @@ typedef struct Report {
     const Comparison *comparison; /* with its baseline, or NULL; the caller owns it */
     const char *why_no_run;       /* or NULL; when set, it is all that the report tells */
     StoredFindings findings;
+    CellTable table;
     Store *store; /* the caller owns it */
 } Report;
 
@@ -34,7 +36,7 @@ bool bodies_next(const ResultList *results, ResultList *body);
 /* The same, but only the bodies that have that verdict. */
 bool bodies_next_with(const ResultList *results, Verdict verdict, ResultList *body);
 size_t bodies_count(const ResultList *results);
-/* As for a run, but waived if it passes only by a waiver. */
+/* As for a run, but waived or staged if it passes with such a failure. */
 Verdict bodies_verdict(const ResultList *body);
 
 /* One file that needs no other. `plot_problem` says why plots are missing, or is left empty. */

@@ -127,13 +127,11 @@ static Phrase counts_phrase(const size_t *counts, const CountedWord *words, Phra
 
 Phrase verdicts_phrase(const ResultList *results)
 {
-    static const CountedWord words[] = {{VERDICT_FAIL, "failed"},
-                                        {VERDICT_INCONCLUSIVE, "inconclusive"},
-                                        {VERDICT_WAIVED, "waived"},
-                                        {VERDICT_PASS, "passed"},
-                                        {VERDICT_MEASURED, "measured"},
-                                        {VERDICT_SKIP, "skipped"},
-                                        {0}};
+    static const CountedWord words[] = {
+        {VERDICT_FAIL, "failed"},   {VERDICT_INCONCLUSIVE, "inconclusive"},
+        {VERDICT_WAIVED, "waived"}, {VERDICT_STAGED, "staged"},
+        {VERDICT_PASS, "passed"},   {VERDICT_MEASURED, "measured"},
+        {VERDICT_SKIP, "skipped"},  {0}};
     VerdictCounts counts = {0};
     verdict_counts_add(&counts, results);
     return counts_phrase(counts.of, words, (Phrase){"nothing was checked"});
@@ -175,10 +173,7 @@ const char *line_after(const char *line)
 Phrase place_phrase(const Result *result)
 {
     const Example *worst = result->body ? result_worst_example(result) : NULL;
-    const char *line = worst ? text_string(&worst->explanation.lines) : "";
-    while (*line && !text_starts_with(line, PLACE_LABEL))
-        line = line_after(line);
-    line += *line ? strlen(PLACE_LABEL) : 0;
+    const char *line = worst ? explanation_after(&worst->explanation, PLACE_LABEL) : "";
     Phrase place = phrase_format("%.*s", (int)strcspn(line, "\n"), line);
     char *vertex = strstr(place.text, PLACE_VERTEX);
     if (vertex)
@@ -191,7 +186,9 @@ bool places_match(const Result *a, const Result *b)
     if (!text_equal(a->body, b->body))
         return false;
     Phrase place = place_phrase(a);
-    return *place.text && text_equal(place.text, place_phrase(b).text);
+    return *place.text && text_equal(place.text, place_phrase(b).text) &&
+           explanations_share_moment(&result_worst_example(a)->explanation,
+                                     &result_worst_example(b)->explanation);
 }
 
 char *replay_line(const Example *example, const char *database)
@@ -234,7 +231,7 @@ char *result_line(const Result *result)
 {
     Text text = {0};
     const Example *worst = result_worst_example(result);
-    bool failed = result->verdict == VERDICT_FAIL;
+    bool failed = result->verdict == VERDICT_FAIL || result->verdict == VERDICT_STAGED;
     const char *cause = result->reason ? result->reason : failed && worst ? worst->message : NULL;
     if (cause)
         text_add(&text, cause);
@@ -275,6 +272,7 @@ const char *finding_heading(const StoredFinding *finding)
 {
     return finding->is_waived                      ? verdict_name(VERDICT_WAIVED)
            : text_equal(finding->severity, "note") ? NULL
+           : finding->is_staged                    ? verdict_word(VERDICT_STAGED)
                                                    : finding->severity;
 }
 

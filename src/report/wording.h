@@ -30,15 +30,27 @@ Phrase ratio_phrase(const TimingComparison *comparison);
 
 /* As in "the right index finger"; empty for a result that names no place on a body. */
 Phrase place_phrase(const Result *result);
-/* One fault of a body usually fails several properties, which all name the same place. */
+/* One fault of a body usually fails several properties, which all name the same place. A fault of
+ * a pose or a clip also has its moment. */
 bool places_match(const Result *a, const Result *b);
 /* The line after this one, or the end. */
 const char *line_after(const char *line);
 
-/* Its severity or "waived"; NULL for a note, which only the JSON and the store give. */
+/* Its severity, "waived" or "staged"; NULL for a note, which only the JSON and the store give. */
 const char *finding_heading(const StoredFinding *finding);
 
+/* Whether an earlier finding has the same fault in another pose or clip, and so tells of this. */
+bool finding_repeats(const StoredFindings *findings, const StoredFinding *finding);
+/* "staged pose" */
+const char *case_kind_word(CaseKind kind);
+/* The verdicts whose poses and clips the short forms name, the gravest first. */
+extern const CellVerdict told_cell_verdicts[3];
+
 /* New strings. */
+/* "2 of 46 clips (Run at 0.5 s, Walk at 1 s)", of those with that verdict; NULL for none. */
+char *cells_line(const BodyCells *body, CellVerdict verdict);
+/* "Likewise in Run at 0.5 s (finding 2, left elbow)", of the findings that repeat it; or NULL. */
+char *finding_repeats_line(const StoredFindings *findings, const StoredFinding *first);
 /* "Cause: weights. Bones: hand_l. Harm: 14 cm. Pose: fist." */
 char *finding_facts(const StoredFinding *finding);
 /* Its place and all that follows, on one line. */

@@ -370,7 +370,7 @@ void plan_conclude(const Plan *plan, size_t first, ResultList *results)
     }
     FOR_EACH (Result, result, results->results, results->count)
         if (result->verdict == VERDICT_FAIL && text_equal(result->name, STAGED_PROPERTY))
-            result_set_reason(result, VERDICT_WAIVED,
+            result_set_reason(result, VERDICT_STAGED,
                               "these poses are only staged, so they do not gate; mend them before "
                               "they ship");
 }

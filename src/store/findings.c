@@ -5,17 +5,22 @@
 #include "base/memory.h"
 #include "skin/faults/diagnosis.h"
 #include "skin/faults/symptom_result.h"
+#include "store/cells.h"
 #include "store/results.h"
 #include "store/sql.h"
 
 typedef struct BodyFindings {
+    ResultList results; /* borrowed */
     Symptoms symptoms;
     Diagnoses diagnoses;
+    Sighting *sightings;
+    size_t sighting_count;
 } BodyFindings;
 
 typedef struct Row {
     Diagnosis diagnosis; /* first, for diagnosis_compare */
     int64_t result_id;
+    size_t body;
 } Row;
 
 static int worst_first(const void *a, const void *b)
@@ -58,8 +63,15 @@ static size_t diagnose_body(Store *store, const ResultList *results, size_t firs
         store_load_symptoms(store, result);
         symptoms_of_result(result, &body->symptoms);
     }
+    body->results = (ResultList){results->results + first, end - first};
     body->diagnoses = diagnose(&body->symptoms);
     return end;
+}
+
+static void add_sightings(const Diagnosis *diagnosis, int64_t number, BodyFindings *body)
+{
+    for (size_t i = 0; i < diagnosis->count; i++)
+        *APPEND(body->sightings, body->sighting_count) = (Sighting){diagnosis->symptoms[i], number};
 }
 
 void store_insert_findings(Store *store, int64_t run_id)
@@ -76,16 +88,21 @@ void store_insert_findings(Store *store, int64_t run_id)
     for (size_t first = 0, end; first < results.count; first = end) {
         BodyFindings *body = APPEND(bodies, body_count);
         end = diagnose_body(store, &results, first, body);
-        const ResultList own = {results.results + first, end - first};
+        const ResultList *own = &body->results;
         FOR_EACH (const Diagnosis, one, body->diagnoses.items, body->diagnoses.count)
             *APPEND(rows, row_count) =
-                (Row){*one, result_list_find(&own, one->lead->property, own.results->body)->id};
+                (Row){*one, result_list_find(own, one->lead->property, own->results->body)->id,
+                      body_count - 1};
     }
     if (row_count)
         qsort(rows, row_count, sizeof *rows, worst_first);
-    for (size_t i = 0; i < row_count; i++)
+    for (size_t i = 0; i < row_count; i++) {
         insert_row(store, &rows[i], (int64_t)i + 1);
+        add_sightings(&rows[i].diagnosis, (int64_t)i + 1, &bodies[rows[i].body]);
+    }
     FOR_EACH (BodyFindings, body, bodies, body_count) {
+        store_insert_cells(store, &body->results, body->sightings, body->sighting_count);
+        free(body->sightings);
         diagnoses_free(&body->diagnoses);
         symptoms_free(&body->symptoms);
     }
@@ -101,15 +118,15 @@ static void read_finding(Query *query, StoredFinding *finding)
                       &finding->fix,   &finding->pose,     &finding->clip};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = text_copy(sql_text(query));
-    sql_read(query, "ddfjj", &finding->harm_cm, &finding->time_s, &finding->is_waived,
-             &finding->bones, &finding->properties);
+    sql_read(query, "ddffjj", &finding->harm_cm, &finding->time_s, &finding->is_waived,
+             &finding->is_staged, &finding->bones, &finding->properties);
 }
 
 bool store_load_findings(Store *store, int64_t run_id, StoredFindings *findings, Error *error)
 {
     Query query = sql_query(store,
                             "SELECT code, severity, body, place, cause, message, fix, pose, clip, "
-                            "harm_cm, time_s, waived, bones, properties FROM v_findings "
+                            "harm_cm, time_s, waived, staged, bones, properties FROM v_findings "
                             "WHERE run = ? ORDER BY finding",
                             "i", run_id);
     while (sql_next(&query))

@@ -9,7 +9,7 @@ typedef struct StoredFinding {
     char *code, *severity, *body, *where, *cause, *message, *fix;
     char *pose, *clip;      /* or NULL */
     double harm_cm, time_s; /* or NaN */
-    bool is_waived;
+    bool is_waived, is_staged;
     cJSON *bones, *properties; /* names; the most telling property is first */
 } StoredFinding;
 
@@ -19,7 +19,8 @@ typedef struct StoredFindings {
     size_t count;
 } StoredFindings;
 
-/* Diagnoses the run's bodies from its stored results. It goes inside a transaction. */
+/* Diagnoses the run's bodies from its stored results, and makes their cells. It goes inside a
+ * transaction. */
 void store_insert_findings(Store *store, int64_t run_id);
 bool store_load_findings(Store *store, int64_t run_id, StoredFindings *findings, Error *error);
 void stored_findings_free(StoredFindings *findings);

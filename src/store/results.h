@@ -6,15 +6,15 @@
 
 typedef enum ResultDetail {
     DETAIL_SUMMARY, /* verdicts, counts and worst values */
-    /* Light enough to hold for many bodies: no histogram, only the names of attachments, and only
-     * the inputs that a failure tells of. */
+    /* Light enough to hold for many bodies: no histogram, only the worst examples and the names of
+     * their attachments, and only the inputs that a failure tells of. */
     DETAIL_OUTLINE,
     DETAIL_MEASURES, /* the histogram and every input, but no attachment */
-    DETAIL_ALL,      /* also attachments, samples, symptoms and a shard's share */
+    DETAIL_ALL,      /* also attachments, samples, symptoms, named cases and a shard's share */
 } ResultDetail;
 
-/* A measure is stored as a skip that ran cases and has no limit. */
-Verdict stored_verdict(const char *name, double limit, int64_t cases);
+/* A measure is stored as a skip that ran cases and has no limit, and a staged failure as waived. */
+Verdict stored_verdict(const char *property, const char *name, double limit, int64_t cases);
 
 /* These three go inside a transaction. Inserting a result also remembers the inputs that failed. */
 void store_insert_result(Store *store, int64_t run_id, Result *result);

@@ -2,12 +2,17 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "harness/case.h"
+#include "skin/checks/shared_properties.h"
+#include "store/named_cases.h"
 #include "store/results.h"
 #include "store/sql.h"
 
-Verdict stored_verdict(const char *name, double limit, int64_t cases)
+Verdict stored_verdict(const char *property, const char *name, double limit, int64_t cases)
 {
     Verdict verdict = verdict_from_name(name);
+    if (verdict == VERDICT_WAIVED && text_equal(property, STAGED_PROPERTY))
+        return VERDICT_STAGED;
     return verdict == VERDICT_SKIP && isnan(limit) && cases ? VERDICT_MEASURED : verdict;
 }
 
@@ -28,10 +33,12 @@ static void load_attachments(Store *store, Example *example, bool with_bytes)
 
 static void load_examples(Store *store, Result *result, ResultDetail detail)
 {
+    /* Only named cases have more than the worst, a remembered one and the simplest. */
+    enum { MOST_OUTLINED = WORST_KEPT + 2 };
     Query query = sql_query(store,
                             "SELECT id, role, number, value, failed, flaky, message, input, "
-                            "explanation FROM examples WHERE result_id = ? ORDER BY id",
-                            "i", result->id);
+                            "explanation FROM examples WHERE result_id = ? ORDER BY id LIMIT ?",
+                            "in", result->id, detail == DETAIL_OUTLINE ? MOST_OUTLINED : -1);
     while (sql_next(&query)) {
         Example *example = APPEND(result->examples, result->example_count);
         const char *role;
@@ -151,6 +158,7 @@ static void load_detail(Store *store, Result *result, ResultDetail detail)
         load_distribution(store, result, detail == DETAIL_ALL);
     if (detail == DETAIL_ALL) {
         store_load_symptoms(store, result);
+        store_load_named_cases(store, result);
         load_share(store, result);
     }
 }
@@ -179,7 +187,7 @@ static bool load(Query query, ResultDetail detail, ResultList *results, Error *e
         sql_read(&query, "iiiiiii", &counts->cases, &counts->failures, &counts->discards,
                  &counts->warnings, &counts->events, &counts->remembered,
                  &counts->remembered_failures);
-        result->verdict = stored_verdict(verdict, result->limit, counts->cases);
+        result->verdict = stored_verdict(result->name, verdict, result->limit, counts->cases);
         if (detail != DETAIL_SUMMARY)
             load_detail(query.store, result, detail);
     }

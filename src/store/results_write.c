@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "os/file.h"
+#include "store/named_cases.h"
 #include "store/results.h"
 #include "store/sql.h"
 
@@ -124,6 +125,7 @@ void store_insert_result(Store *store, int64_t run_id, Result *result)
     if (result->symptoms.length)
         sql_run(store, "INSERT INTO symptoms VALUES (?, ?)", "ii", result->id,
                 store_insert_blob(store, &result->symptoms));
+    store_insert_named_cases(store, result);
     if (result->share)
         insert_share(store, result->id, result->share);
 }

@@ -85,7 +85,7 @@ static void read_points(Store *store, const char *sql, SeriesFilter filter, Seri
         sql_read(&query, "ftddidt", &series->is_rate, &verdict, &point->value, &point->limit,
                  &point->cases, &point->ns_per_op, &workload);
         point->run = run;
-        point->verdict = stored_verdict(verdict, point->limit, point->cases);
+        point->verdict = stored_verdict(name, verdict, point->limit, point->cases);
         if (!isnan(point->value) && !text_equal(workload, series->workload)) {
             point->changes_workload = series->workload != NULL;
             free(series->workload);

@@ -77,6 +77,19 @@ static size_t count_frozen(const SkinFixture *skin, const Motion *motion)
     return count;
 }
 
+/* Findings, waivers and the table know a clip by its label, which this takes. */
+static char *tell_apart(const SkinClips *clips, char *label)
+{
+    for (size_t i = 0; i < clips->count; i++) {
+        if (!text_equal(clips->labels[i], label))
+            continue;
+        char *numbered = text_format("%s (clip %zu)", label, clips->count + 1);
+        free(label);
+        return tell_apart(clips, numbered);
+    }
+    return label;
+}
+
 static bool add_clip(SkinFixture *skin, const ClipSource *source, size_t index, Error *error)
 {
     SkinClips *clips = skin->clips;
@@ -86,6 +99,7 @@ static bool add_clip(SkinFixture *skin, const ClipSource *source, size_t index, 
     char *label = source->loaded
                       ? text_format("%s: %s", path_name(source->body->path), motion.clip.name)
                       : text_copy(motion.clip.name);
+    label = tell_apart(clips, label);
     const char *why = motion_misfit(&motion, skin->character);
     if (why)
         cannot_tell(clips, CAUSE_CLIP, text_format("the clip '%s' %s", label, why));
@@ -233,6 +247,11 @@ Playback skin_draw_clip(Trial *trial, const SkinFixture *skin, const char **name
     return (Playback){&clips->items[index].motion, &clips->layer};
 }
 
+static const char *const *clip_names(const Check *check)
+{
+    return (const char *const *)((const SkinFixture *)check->fixture)->clips->labels;
+}
+
 void fit_to_clips(const SkinFixture *skin, Check *check)
 {
     const SkinClips *clips = skin->clips;
@@ -241,6 +260,8 @@ void fit_to_clips(const SkinFixture *skin, Check *check)
     for (size_t i = 0; i < clips->count; i++)
         moves |= motion_drives_joint(&clips->items[i].motion, skin->character);
     check->fixed_cases = (int)clips->count;
+    check->case_names = clip_names;
+    check->case_kind = KIND_CLIP;
     if (clips->count == 0)
         check->skip = "the body has no clips; name a file of them with --clip-from";
     else if (!moves && !unclear)

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "harness/case.h"
+#include "harness/cause_labels.h"
 #include "suites/skin/evidence.h"
 #include "suites/skin/view.h"
 
@@ -26,6 +27,18 @@ void judge_for_symptoms(Trial *trial, const SkinFixture *skin, Inspection inspec
     Findings findings = skin_inspect_all(NULL, inspection);
     report_symptoms(trial, skin, &findings, &inspection);
     findings_free(&findings);
+}
+
+/* One pose shows a fault of the body as well as another, but not a fault of the pose or clip. */
+static void name_moment(Trial *trial, const Finding *worst, Moment moment)
+{
+    if (!worst || !rule_is_of_motion(worst->rule))
+        return;
+    if (moment.clip)
+        trial_explain(trial, MOMENT_LABEL "at %.6g s of %s",
+                      isnan(moment.time_s) ? worst->worst_s : moment.time_s, moment.clip);
+    else if (moment.pose)
+        trial_explain(trial, MOMENT_LABEL "in the pose %s", moment.pose);
 }
 
 void judge_case(Trial *trial, const SkinFixture *skin, const CheckRow *row, Inspection inspection)
@@ -54,6 +67,7 @@ void judge_case(Trial *trial, const SkinFixture *skin, const CheckRow *row, Insp
         inspection.posed = skin->named;
     }
     if (inspection.report) {
+        name_moment(trial, worst, inspection.moment);
         report_symptoms(trial, skin, &findings, &inspection);
         evidence_tell(trial, skin, &findings, inspection.posed, &report);
     }

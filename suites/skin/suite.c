@@ -63,11 +63,23 @@ static void run_staged_pose(const Check *check, Trial *trial)
                    (Inspection){NULL, IN_STAGED_POSE, posed, .moment = {pose->name}, .pose = pose});
 }
 
+static const char *const *shipped_names(const Check *check)
+{
+    return ((const SkinFixture *)check->fixture)->shipped.names;
+}
+
+static const char *const *staged_names(const Check *check)
+{
+    return ((const SkinFixture *)check->fixture)->staged.names;
+}
+
 static Check staged_check(const SkinFixture *skin)
 {
     Check check = {
         {STAGED_PROPERTY, "No staged pose would fail a check if it were shipped.", "× allowed", 1},
-        .run = run_staged_pose};
+        .run = run_staged_pose,
+        .case_names = staged_names,
+        .case_kind = KIND_STAGED_POSE};
     if (skin) {
         check.fixed_cases = (int)skin->staged.count;
         check.skip = skin->staged.problem            ? skin->staged.problem
@@ -84,6 +96,10 @@ static void fit_to_body(const SkinFixture *skin, Occasion occasion, Check *check
     check->fixed_cases = occasion == AT_REST         ? 1
                          : occasion == IN_NAMED_POSE ? (int)skin->shipped.count
                                                      : 0;
+    if (occasion == IN_NAMED_POSE) {
+        check->case_names = shipped_names;
+        check->case_kind = KIND_POSE;
+    }
     if (occasion == IN_CLIP)
         fit_to_clips(skin, check);
     if (occasion == IN_CLIP || row->check->needs_no_hands)
