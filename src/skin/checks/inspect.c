@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "harness/pattern.h"
+#include "skin/checks/played_faults.h"
 #include "skin/checks/table.h"
 
 /* The moments of skin.clips and staged poses have no claim for each check, so they take that of a
@@ -110,6 +111,8 @@ Findings skin_inspect(const CheckRow *row, Inspection inspection)
     size_t told = inspection.report ? inspection.report->length : 0;
     if (!measure_quickly(row, &inspection, &findings.measure))
         (inspection.playback ? check->inspect_clip : check->inspect)(&inspection, &findings);
+    if (!inspection.measure_only && inspection.occasion == IN_CLIP && inspection.posed)
+        blame_played_faults(check, &inspection, &findings);
     if (!inspection.measure_only)
         findings_sort(&findings);
     /* A measure fails only under a property of its own. */

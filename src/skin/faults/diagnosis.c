@@ -73,6 +73,9 @@ static bool have_one_motion(const Symptom *a, const Symptom *b)
     static const double same_moment_s = 0.25;
     if (a->rank != RANK_MOTION)
         return a->rank <= RANK_PIVOT && a->large & b->large;
+    /* A morph target is mended once for every clip. */
+    if (a->cause == CAUSE_MESH && b->cause == CAUSE_MESH && b->clip && touch(a, b))
+        return true;
     if (!share_pose_or_clip(a, b))
         return false;
     if (b->rank != RANK_MOTION)
@@ -91,6 +94,8 @@ static bool have_one_cause(const Symptom *a, const Symptom *b)
         return is_same_rule && (!symptom_is_doubt(a) || text_equal(a->message, b->message));
     if (a->rank == RANK_MOTION || b->rank == RANK_MOTION)
         return have_one_motion(a, b);
+    if (a->rank == RANK_PLAYED || b->rank == RANK_PLAYED)
+        return a->rank == b->rank && a->cause == b->cause && touch(a, b);
     if (touch(a, b))
         return !spares_finger(a, b);
     /* Fingers that share a web tear now here, now there; but each is painted on its own. */

@@ -53,6 +53,7 @@ typedef struct Rule {
     bool measures_harm; /* `worst` is how many cm skin ends up from where it belongs */
     bool is_scattered;  /* see rule_is_scattered */
     bool is_of_motion;  /* see rule_is_of_motion */
+    bool is_played;     /* a tear that a clip's morphs or slides make; see played_faults.h */
 } Rule;
 
 /* Whether it finds what one pose or clip does wrong, which explains the tears seen there. In a
@@ -107,6 +108,8 @@ typedef struct Finding {
     FindingPlace *places;
     size_t place_count;
     HandPose witness; /* a pose that the check found to show the worst, or has no name */
+    bool has_culprit; /* in faults of vertices: a bone that the check knows to be their cause */
+    int culprit;
 } Finding;
 
 /* An error that the config's limit allows is left alone, but not a broken weight, which can keep

@@ -19,6 +19,7 @@ typedef enum Rank {
     RANK_LEVER,
     RANK_TEAR,
     RANK_SHRED,
+    RANK_PLAYED,
     RANK_OTHER,
 } Rank;
 

@@ -15,7 +15,7 @@ static const double guilty_share = 1.0 / 3;
 static Rank rank_of(const Rule *rule)
 {
     if (rule_is_of_motion(rule))
-        return RANK_MOTION;
+        return rule->is_played ? RANK_PLAYED : RANK_MOTION;
     if (rule_is_of_skeleton(rule))
         return rule->cause == CAUSE_HIERARCHY ? RANK_HIERARCHY
                : rule->cause == CAUSE_BINDS   ? RANK_BINDS
@@ -72,10 +72,11 @@ Symptom *symptom_begin(const Character *character, const Finding *finding, Sympt
     return symptom;
 }
 
-/* A finding's detail speaks of all its faults. */
+/* A finding's detail speaks of all its faults, but one of a motion gives no count. */
 char *symptom_message(const Finding *finding, int64_t extent)
 {
-    if (finding->detail.length && extent == (int64_t)finding->count)
+    if (finding->detail.length &&
+        (extent == (int64_t)finding->count || finding->rule->is_of_motion))
         return text_copy(finding->detail.data);
     if (finding->rule->subject != OF_VERTICES)
         return text_copy(finding->rule->meaning);
@@ -198,7 +199,9 @@ void symptom_blame_vertices(const Character *character, const Finding *finding,
 {
     const Body *body = character->body;
     symptom->message = symptom_message(finding, symptom->extent);
-    if (!symptom->is_scattered && symptom->rank != RANK_MOTION) {
+    if (finding->has_culprit)
+        symptom_add_bone(body, finding->culprit, symptom);
+    if (!symptom->is_scattered && !rule_is_of_motion(finding->rule)) {
         uint32_t farthest = blame_weights(character, vertices, worst.a, symptom);
         const Placement *placement = &character->placements[farthest];
         /* Other rules about weights measure one bend, and placement every joint's. */

@@ -254,6 +254,22 @@ static bool drives_any(const Motion *motion, const Character *character,
     return false;
 }
 
+bool morph_moves_judged_skin(const Morph *morph, const Character *character)
+{
+    FOR_EACH (const MorphOffset, it, morph->offsets, morph->offset_count)
+        if (character->vertex_is_judged[it->vertex])
+            return true;
+    return false;
+}
+
+bool motion_morphs_judged_skin(const Motion *motion, const Character *character)
+{
+    FOR_EACH (const PlayedMorph, played, motion->morphing.items, motion->morphing.count)
+        if (morph_moves_judged_skin(played->morph, character))
+            return true;
+    return false;
+}
+
 bool motion_drives_hand(const Motion *motion, const Character *character)
 {
     return drives_any(motion, character, character_hand_moves_node);
@@ -261,9 +277,6 @@ bool motion_drives_hand(const Motion *motion, const Character *character)
 
 bool motion_drives_joint(const Motion *motion, const Character *character)
 {
-    FOR_EACH (const PlayedMorph, played, motion->morphing.items, motion->morphing.count)
-        FOR_EACH (const MorphOffset, it, played->morph->offsets, played->morph->offset_count)
-            if (character->vertex_is_judged[it->vertex])
-                return true;
-    return drives_any(motion, character, character_moves_node);
+    return drives_any(motion, character, character_moves_node) ||
+           motion_morphs_judged_skin(motion, character);
 }

@@ -1,0 +1,230 @@
+/* Morph targets that throw a spike, or part a seam, at the weights that a clip reaches. Linear in
+ * the frames times the arms' skin that those targets could stretch. */
+#include "base/memory.h"
+#include "skin/body/skinning.h"
+#include "skin/faults/check.h"
+#include "skin/faults/morph_blame.h"
+#include "skin/faults/spike_search.h"
+
+/* At size 1. Correctives and knuckles move skin by less. */
+static const double spike_cm = 3;
+/* A corrective shape may be jagged at rest, and smooth in the pose that it is made for. A spike
+ * keeps this share of its stretch. */
+static const double least_kept_share = 1.0 / 3;
+/* Splines of several targets may be worst together where none of them peaks. */
+enum { STEPS_IN_SPLINE = 8 };
+
+enum { SPIKE, SPIKE_IN_PROP, RIP, LEFT_OUT };
+
+static const Rule rules[] = {
+    {"morph-spike", SEVERITY_ERROR, OF_VERTICES,
+     "a morph target throws a spike out of an arm or a hand", "cm",
+     "put those vertices back in the morph target, or keep the clip from driving it so far",
+     .cause = CAUSE_MESH, .measures_harm = true, .is_of_motion = true},
+    {"prop-spike", SEVERITY_WARNING, OF_VERTICES,
+     "a morph target throws a spike out of something that an arm carries", "cm",
+     "unless that is meant, put those vertices back in the morph target", .cause = CAUSE_MESH,
+     .measures_harm = true, .is_of_motion = true},
+    {"morph-rip", SEVERITY_ERROR, OF_VERTICES, "a morph target opens a seam of an arm or a hand",
+     "cm", "move both sides of the seam alike in the morph target, in every mesh that meets there",
+     .cause = CAUSE_MESH, .measures_harm = true, .is_of_motion = true},
+    {"unplayed-morph", SEVERITY_WARNING, OF_BODY,
+     "a clip's morph weights, or a target that they drive, are damaged and not played", NULL,
+     "export the model again", .cause = CAUSE_MESH},
+    {0},
+};
+
+/* The worst that is seen at one place. */
+typedef struct Worst {
+    double cm, time_s; /* 0 cm for nothing */
+    Edge ends;
+} Worst;
+
+typedef struct Scan {
+    const Inspection *inspection;
+    const Morphing *morphing;
+    SpikeSearch *search;
+    Playhead *head; /* its morphs are at the moment, and its joints only if `is_posed` */
+    bool is_posed;
+    Worst *spikes; /* for each vertex, of the spike that it is in */
+    Worst *rips;   /* for each seam that the clip's morphs can part */
+    size_t rip_count;
+} Scan;
+
+typedef struct Lengths {
+    double plain_cm, morphed_cm;
+} Lengths;
+
+static Lengths lengths_of(const Body *body, const Posed *posed, const Affine *palette, Edge ends)
+{
+    return (Lengths){
+        vec3_distance(skin_vertex(body, palette, ends.a), skin_vertex(body, palette, ends.b)),
+        vec3_distance(
+            skin_morphed_vertex(body, palette, ends.a, posed_bind_cm(posed, body, ends.a)),
+            skin_morphed_vertex(body, palette, ends.b, posed_bind_cm(posed, body, ends.b)))};
+}
+
+/* What the morphs add to their distance, beyond both the rest pose and this one. */
+static double gain_in_pose_cm(Scan *scan, double time_s, Edge ends)
+{
+    const Character *character = scan->inspection->character;
+    const Body *body = character->body;
+    if (!scan->is_posed) {
+        playhead_seek(scan->head, time_s);
+        posed_update_joints(scan->head->posed, character);
+        scan->is_posed = true;
+    }
+    Lengths now = lengths_of(body, scan->head->posed, scan->head->posed->palette, ends);
+    return now.morphed_cm -
+           fmax(now.plain_cm, vec3_distance(body->rest_cm[ends.a], body->rest_cm[ends.b]));
+}
+
+static void judge_moment(Scan *scan, double time_s)
+{
+    const Focus *focus = scan->inspection->character->focus;
+    posed_morph(scan->head->posed, scan->morphing, time_s);
+    scan->is_posed = false;
+    if (scan->head->posed->morph_count == 0)
+        return;
+    spike_search_begin(scan->search, scan->head->posed);
+    for (Spike spike; spike_search_next(scan->search, &spike);) {
+        uint32_t top = spike.span.a;
+        if (spike.height_cm <= scan->spikes[top].cm || !focus_holds(focus, top, top, top) ||
+            gain_in_pose_cm(scan, time_s, spike.flank) < least_kept_share * spike.flank_gain_cm)
+            continue;
+        FOR_EACH (const uint32_t, vertex, spike.vertices.items, spike.vertices.count)
+            if (spike.height_cm > scan->spikes[*vertex].cm)
+                scan->spikes[*vertex] = (Worst){spike.height_cm, time_s, spike.span};
+    }
+    FOR_EACH (Worst, rip, scan->rips, scan->rip_count) {
+        double gap_cm = gain_in_pose_cm(scan, time_s, rip->ends);
+        if (gap_cm > rip->cm)
+            *rip = (Worst){gap_cm, time_s, rip->ends};
+    }
+}
+
+static void judge_splines(Scan *scan, const PlayedMorph *played, bool with_steps)
+{
+    const MorphTrack *track = played->track;
+    for (size_t key = 0; key + 1 < track->key_count; key++) {
+        double peaks_s[2];
+        for (size_t i = morph_track_peaks(track, played->column, key, peaks_s); i > 0; i--)
+            judge_moment(scan, peaks_s[i - 1]);
+        for (int step = 1; with_steps && step < STEPS_IN_SPLINE; step++)
+            judge_moment(scan, lerp(track->times_s[key], track->times_s[key + 1],
+                                    (double)step / STEPS_IN_SPLINE));
+    }
+}
+
+/* Between linear keys a shape is a blend of those at the keys, and no worse. */
+static void judge_moments(Scan *scan)
+{
+    const Motion *motion = scan->inspection->playback->motion;
+    FOR_EACH (const double, time_s, motion->frames_s, motion->frame_count)
+        judge_moment(scan, *time_s);
+    const MorphTrack *stepped = NULL;
+    FOR_EACH (const PlayedMorph, played, scan->morphing->items, scan->morphing->count) {
+        if (played->track->interpolation != INTERPOLATE_CUBIC ||
+            !morph_moves_judged_skin(played->morph, scan->inspection->character))
+            continue;
+        judge_splines(scan, played, played->track != stepped);
+        stepped = played->track;
+    }
+}
+
+static void list_seams(Scan *scan)
+{
+    const Focus *focus = scan->inspection->character->focus;
+    const Seams *seams = inspector_seams(scan->inspection->inspector);
+    FOR_EACH (const SeamPair, pair, seams->pairs, seams->count) {
+        if (!seam_can_fail(*pair) || !focus_holds(focus, pair->a, pair->b, pair->b))
+            continue;
+        bool can_part = false;
+        FOR_EACH (const PlayedMorph, it, scan->morphing->items, scan->morphing->count)
+            can_part = can_part || vec3_distance(morph_offset_cm(it->morph, pair->a),
+                                                 morph_offset_cm(it->morph, pair->b)) > 0;
+        if (can_part)
+            APPEND(scan->rips, scan->rip_count)->ends = (Edge){pair->a, pair->b};
+    }
+}
+
+static void note(Scan *scan, int rule, Worst worst, Edge items, MorphBlame *blames,
+                 Findings *findings)
+{
+    findings->now_s = worst.time_s;
+    findings_note_pair(findings, &rules[rule], items, worst.cm);
+    posed_morph(scan->head->posed, scan->morphing, worst.time_s);
+    morph_blame_add(&blames[rule], scan->head->posed, worst.ends);
+}
+
+static void note_faults(Scan *scan, Findings *findings)
+{
+    const Character *character = scan->inspection->character;
+    MorphBlame blames[RIP + 1] = {0};
+    for (uint32_t vertex = 0; vertex < character->body->vertex_count; vertex++) {
+        Worst worst = scan->spikes[vertex];
+        if (worst.cm == 0)
+            continue;
+        uint32_t top = worst.ends.a;
+        int rule = character->placements[top].is_prop ? SPIKE_IN_PROP : SPIKE;
+        note(scan, rule, worst, (Edge){top, top}, blames, findings);
+        findings_involve(findings, &rules[rule], vertex);
+        if (rule == SPIKE)
+            findings->measure = worse(findings->measure, worst.cm / (spike_cm * character->size));
+    }
+    FOR_EACH (const Worst, rip, scan->rips, scan->rip_count) {
+        double share = rip->cm / character->thresholds.seam_cm;
+        findings->measure = worse(findings->measure, share);
+        if (share > scan->inspection->limit)
+            note(scan, RIP, *rip, rip->ends, blames, findings);
+    }
+    FOR_EACH (Finding, finding, findings->items, findings->count) {
+        text_add(&finding->detail, finding->rule == &rules[RIP] ? "a seam is ripped open by "
+                                                                : "a spike is thrown by ");
+        morph_blame_tell(&blames[finding->rule - rules], character->body, &finding->detail);
+    }
+}
+
+static void scan_clip(const Inspection *inspection, const Morphing *morphing, Findings *findings)
+{
+    const Character *character = inspection->character;
+    Scan scan = {inspection, morphing,
+                 spike_search_new(inspection->inspector, morphing,
+                                  inspection->limit * spike_cm * character->size),
+                 playhead_new(inspection->playback, character),
+                 .spikes = NEW(Worst, character->body->vertex_count)};
+    list_seams(&scan);
+    judge_moments(&scan);
+    note_faults(&scan, findings);
+    spike_search_free(scan.search);
+    playhead_free(scan.head);
+    free(scan.spikes);
+    free(scan.rips);
+}
+
+static void inspect_clip(const Inspection *inspection, Findings *findings)
+{
+    const Motion *motion = inspection->playback->motion;
+    if (motion_morphs_judged_skin(motion, inspection->character))
+        scan_clip(inspection, &motion->morphing, findings);
+    findings->now_s = motion->clip.start_s;
+    if (motion->morphing.left_out)
+        text_addf(&findings_note(findings, &rules[LEFT_OUT], 0, 0)->detail,
+                  "a morph is not played: %s", motion->morphing.left_out);
+}
+
+static double limit(const Thresholds *thresholds)
+{
+    (void)thresholds; /* they are in the measure */
+    return 1;
+}
+
+const SkinCheck morph_spikes_check = {
+    .rules = rules,
+    .command = "motion",
+    .unit = "× allowed",
+    .limit = limit,
+    .claims = {[IN_CLIP] = {"skin.clip_morphs", "No morph target that a clip plays throws a spike "
+                                                "out of an arm or a hand, or rips it open."}},
+    .inspect_clip = inspect_clip,
+};
