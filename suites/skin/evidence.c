@@ -109,7 +109,7 @@ static void show_vertices(Trial *trial, const SkinFixture *skin, const Findings 
     trial_name_place(trial, place.data);
     text_addf(lines, PLACE_LABEL "%s" PLACE_VERTEX "%u\n", place.data, culprits.vertices[0]);
     text_free(&place);
-    if (is_in_pose)
+    if (is_in_pose && !rule_is_of_motion(worst->rule))
         culprits_add_blame(character, posed, &culprits, judged != NULL, lines);
     if (worst->witness.name)
         attach_pose(trial, "witness.json", "The pose, for skin stretch --pose FILE --direct",

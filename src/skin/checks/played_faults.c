@@ -148,6 +148,8 @@ static void blame_what_goes(const SkinCheck *check, const Inspection *inspection
         const Rule *rule = twin_in(rules, finding);
         if (rule && !findings_get(&left, rule->code))
             (rules == morph_rules ? blame_morphs : blame_slide)(inspection, rule, finding);
+        if (rule && finding->rule == rule && inspection->report)
+            text_addf(inspection->report, "  %s; %s\n", finding->detail.data, rule->fix);
     }
     findings_free(&left);
 }
