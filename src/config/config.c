@@ -208,5 +208,6 @@ void config_entry_settings(const Config *config, const cJSON *entry, BodySetting
     settings->character.repair_flags = config->repair_flags.data;
     settings->character.thresholds = &settings->thresholds;
     settings->character.ranges = &settings->ranges;
+    settings->character.joint_limits = &settings->joint_limits;
     settings->character.limits = config->limits;
 }

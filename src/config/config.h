@@ -16,7 +16,7 @@ enum { CONFIG_VERSION = 1 };
 typedef struct BodySettings {
     CharacterOptions character;
     Thresholds thresholds;
-    JointRanges ranges;
+    JointRanges ranges, joint_limits;
     const char *poses, *staged_poses, *layer;
     const cJSON *clip_from, *lacks;
 } BodySettings;

@@ -99,19 +99,29 @@ static bool read_role(const cJSON *json, AngleRange ranges[AXIS_COUNT], Error *e
     return true;
 }
 
-static bool read_ranges(const cJSON *json, Config *config, Error *error)
+static bool read_roles(const cJSON *json, const char *key, JointRanges *into, Error *error)
 {
-    const cJSON *ranges = json_get(json, "ranges");
+    const cJSON *ranges = json_get(json, key);
     const char *roles[ROLE_COUNT + 1] = {0};
     for (int role = 0; role < ROLE_COUNT; role++)
         roles[role] = joint_roles[role].name;
     if (ranges && !json_check_keys(ranges, roles, error))
-        return error_at(error, "ranges");
+        return error_at(error, "%s", key);
     for (int role = 0; role < ROLE_COUNT; role++)
         if (json_get(ranges, roles[role]) &&
-            !read_role(json_get(ranges, roles[role]), config->body.ranges.of[role], error))
-            return error_at(error, "ranges: %s", roles[role]);
+            !read_role(json_get(ranges, roles[role]), into->of[role], error))
+            return error_at(error, "%s: %s", key, roles[role]);
     return true;
+}
+
+static bool read_ranges(const cJSON *json, Config *config, Error *error)
+{
+    return read_roles(json, "ranges", &config->body.ranges, error);
+}
+
+static bool read_joint_limits(const cJSON *json, Config *config, Error *error)
+{
+    return read_roles(json, "joint_limits", &config->body.joint_limits, error);
 }
 
 static cJSON *object_at(cJSON *json, const char *key)
@@ -244,6 +254,9 @@ const Setting setting_table[] = {
      {"--range", "JOINT.AXIS=LOW:HIGH", "Degrees that a joint turns, as in wrist.flex=-80:80",
       true}, .unit = "deg", .looser = LOOSER_NARROWER, .traits = ADDED_FOR_REPAIR,
      .read = read_ranges, .set = set_range},
+    {"joint_limits", SECTION_BODY, INTO(body.joint_limits),
+     "In the same form, how far poses and clips may turn a joint; 180 is no limit",
+     .unit = "deg", .looser = LOOSER_WIDER, .read = read_joint_limits},
     {"engine", SECTION_BODY, INTO(body.character.body.engine),
      .choices = (const char *const[]){"gltf", "godot", NULL},
      .flag = {"--engine", "gltf|godot", "Whose rule turns the file's weights into influences"}},

@@ -47,6 +47,7 @@ typedef enum Looser {
     LOOSER_MORE, /* items in a list */
     LOOSER_FEWER,
     LOOSER_NARROWER, /* JointRanges */
+    LOOSER_WIDER,
 } Looser;
 
 enum {

@@ -106,7 +106,8 @@ bool setting_choose(const char *name, const char *word, const char *const *choic
 
 Config config_defaults(void)
 {
-    Config config = {.body.ranges = joint_ranges_default()};
+    Config config = {.body.ranges = joint_ranges_default(),
+                     .body.joint_limits = joint_limits_default()};
     FOR_EACH_SETTING (setting, SECTIONS_ALL) {
         void *field = (char *)&config + setting->offset;
         if (setting->type == SETTING_NUMBER)

@@ -168,6 +168,10 @@ static void judge_setting(const Judge *judge, const char *body, const Setting *s
              is_narrower(setting_field(setting, was), setting_field(setting, is)))
         JUDGE_ADD(judge, CHANGE_LOOSER_LIMIT, NULL, body,
                   "%s are narrower, so poses that were tried no longer are", setting->key);
+    else if (looser == LOOSER_WIDER &&
+             is_narrower(setting_field(setting, is), setting_field(setting, was)))
+        JUDGE_ADD(judge, CHANGE_LOOSER_LIMIT, NULL, body,
+                  "%s are wider, so poses that failed may pass", setting->key);
     /* Neither stricter nor laxer, but it changes what the measures mean. Files show as inputs. */
     else if (looser == LOOSER_UNKNOWN && body && !(setting->traits & IS_PATH) &&
              differs(setting, was, is))

@@ -210,6 +210,7 @@ Character *character_of_body(Body *body, const CharacterOptions *options, Error 
                             own.shred_cm2 < usual.shred_cm2;
     JointRanges ranges = chosen.ranges ? *chosen.ranges : joint_ranges_default();
     character_set_ranges(character, &ranges);
+    character->joint_limits = chosen.joint_limits ? *chosen.joint_limits : joint_limits_default();
     character_place_skin(character);
     return character;
 }

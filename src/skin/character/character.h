@@ -15,7 +15,7 @@ typedef struct CharacterOptions {
     double size;                  /* 0 measures it */
     const cJSON *hand_map;        /* see hands_find */
     const Thresholds *thresholds; /* at size 1 */
-    const JointRanges *ranges;
+    const JointRanges *ranges, *joint_limits;
     const cJSON *bones;      /* patterns of joints to turn and judge besides the arms' */
     bool lacks[DIGIT_COUNT]; /* fingers that have no skin on purpose */
     const cJSON *limits;     /* the config's `limits`: by pattern of property */
@@ -37,12 +37,13 @@ typedef struct Character {
     Constraints constraints;
     double hand_cm; /* the longest hand that has skin, or else of any, or 0 */
     double size;
-    Thresholds thresholds;  /* at this size */
-    JointRanges ranges;     /* by role; change them with character_set_ranges */
-    bool *node_in_hand;     /* a wrist, or anything below one */
-    bool *vertex_is_judged; /* has weight on a node that the joints move */
-    bool *vertex_in_hand;   /* has weight on a node that a wrist or a finger moves */
-    bool *node_is_chosen;   /* by CharacterOptions.bones */
+    Thresholds thresholds;    /* at this size */
+    JointRanges ranges;       /* by role; change them with character_set_ranges */
+    JointRanges joint_limits; /* by role and from neutral: what poses and clips may do */
+    bool *node_in_hand;       /* a wrist, or anything below one */
+    bool *vertex_is_judged;   /* has weight on a node that the joints move */
+    bool *vertex_in_hand;     /* has weight on a node that a wrist or a finger moves */
+    bool *node_is_chosen;     /* by CharacterOptions.bones */
     bool has_chosen_bones;
     bool lacks[DIGIT_COUNT];
     BindPose bind;

@@ -5,17 +5,31 @@
 
 #include "base/memory.h"
 
+/* Limits lie just beyond what sound clips hold, stylised ones included. Rigs put an arm's roll in
+ * any of its bones, so there only wrung skin limits it. */
+#define FREE                                                                                       \
+    {                                                                                              \
+        -180, 180                                                                                  \
+    }
 const JointRoleDef joint_roles[ROLE_COUNT] = {
-    [ROLE_WRIST] = {"wrist", {{-70, 70}, {-20, 20}, {-30, 30}}},
-    [ROLE_METACARPAL] = {"metacarpal", {{-5, 5}, {-5, 5}, {-5, 5}}},
-    [ROLE_THUMB_BASE] = {"thumb_base", {{-40, 40}, {-40, 40}, {-15, 15}}},
-    [ROLE_PHALANX] = {"phalanx", {{-10, 90}, {-15, 15}, {-15, 15}}},
-    [ROLE_TIP] = {"tip", {{0, 0}, {0, 0}, {0, 0}}},
-    [ROLE_COLLARBONE] = {"collarbone", {{-10, 10}, {-5, 15}, {0, 0}}},
-    [ROLE_SHOULDER] = {"shoulder", {{-20, 50}, {-30, 50}, {-20, 20}}},
-    [ROLE_ELBOW] = {"elbow", {{0, 110}, {0, 0}, {-30, 30}}},
-    [ROLE_FOREARM] = {"forearm", {{0, 0}, {0, 0}, {-30, 30}}},
-    [ROLE_CHOSEN] = {"chosen", {{-30, 30}, {-30, 30}, {-15, 15}}},
+    [ROLE_WRIST] = {"wrist", {{-70, 70}, {-20, 20}, {-30, 30}}, {{-105, 105}, {-110, 110}, FREE}},
+    [ROLE_METACARPAL] = {"metacarpal",
+                         {{-5, 5}, {-5, 5}, {-5, 5}},
+                         {{-60, 60}, {-60, 60}, {-90, 90}}},
+    [ROLE_THUMB_BASE] = {"thumb_base",
+                         {{-40, 40}, {-40, 40}, {-15, 15}},
+                         {{-95, 105}, {-100, 100}, {-125, 125}}},
+    [ROLE_PHALANX] = {"phalanx",
+                      {{-10, 90}, {-15, 15}, {-15, 15}},
+                      {{-62, 170}, {-72, 72}, {-120, 120}}},
+    [ROLE_TIP] = {"tip", {{0, 0}, {0, 0}, {0, 0}}, {FREE, FREE, FREE}},
+    [ROLE_COLLARBONE] = {"collarbone", {{-10, 10}, {-5, 15}, {0, 0}}, {{-95, 95}, {-75, 75}, FREE}},
+    [ROLE_SHOULDER] = {"shoulder",
+                       {{-20, 50}, {-30, 50}, {-20, 20}},
+                       {{-110, 180}, {-115, 180}, FREE}},
+    [ROLE_ELBOW] = {"elbow", {{0, 110}, {0, 0}, {-30, 30}}, {{-40, 170}, FREE, FREE}},
+    [ROLE_FOREARM] = {"forearm", {{0, 0}, {0, 0}, {-30, 30}}, {{-90, 90}, {-90, 90}, FREE}},
+    [ROLE_CHOSEN] = {"chosen", {{-30, 30}, {-30, 30}, {-15, 15}}, {FREE, FREE, FREE}},
 };
 
 double joint_role_chord(JointRole role)
@@ -32,6 +46,14 @@ JointRanges joint_ranges_default(void)
     for (JointRole role = 0; role < ROLE_COUNT; role++)
         memcpy(ranges.of[role], joint_roles[role].ranges, sizeof ranges.of[role]);
     return ranges;
+}
+
+JointRanges joint_limits_default(void)
+{
+    JointRanges limits;
+    for (JointRole role = 0; role < ROLE_COUNT; role++)
+        memcpy(limits.of[role], joint_roles[role].limits, sizeof limits.of[role]);
+    return limits;
 }
 
 const char *const joint_axis_keys[AXIS_COUNT + 1] = {"flex_deg", "spread_deg", "twist_deg"};

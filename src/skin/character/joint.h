@@ -30,6 +30,7 @@ typedef struct AngleRange {
 typedef struct JointRoleDef {
     const char *name;              /* as the config spells it */
     AngleRange ranges[AXIS_COUNT]; /* the default */
+    AngleRange limits[AXIS_COUNT]; /* the default for what poses and clips may do */
 } JointRoleDef;
 
 extern const JointRoleDef joint_roles[ROLE_COUNT];
@@ -43,6 +44,7 @@ typedef struct JointRanges {
 } JointRanges;
 
 JointRanges joint_ranges_default(void);
+JointRanges joint_limits_default(void);
 
 enum { NO_JOINT = -1 };
 

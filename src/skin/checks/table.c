@@ -25,6 +25,9 @@
     ROW(shredded_patches_check, .skin = sweep_skin_patches)                                        \
     ROW(collapse_check, .skin = sweep_update_joints)                                               \
     ROW(morph_spikes_check)                                                                        \
+    ROW(impossible_joints_check)                                                                   \
+    ROW(jerky_motion_check)                                                                        \
+    ROW(misfit_clips_check)                                                                        \
     ROW(flung_vertices_check, sweep_skin_hands, sweep_max_travel_cm, lanes_max_travel_cm,          \
         .turns_only_hands = true)
 

@@ -1,0 +1,16 @@
+/* How near one pose takes each joint to what no joint does. */
+#pragma once
+
+#include "skin/faults/limbs.h"
+
+typedef struct Excess {
+    double share; /* of the limit */
+    double angle_deg, limit_deg;
+    const char *way; /* such as "bends backwards" */
+    double harm_cm;
+} Excess;
+
+/* How far the joint is turned against the character's `joint_limits`. Any share under `least` may
+ * be given as 0. */
+Excess joint_excess(const Limbs *limbs, const Limb *limb, const Joint *joint,
+                    const Transform *local, double least);
