@@ -8,8 +8,8 @@
 
 /* At size 1. Correctives and knuckles move skin by less. */
 static const double spike_cm = 3;
-/* A corrective shape may be jagged at rest, and smooth in the pose that it is made for. A spike
- * keeps this share of its stretch. */
+/* A corrective shape may be jagged as it is bound, and smooth in the pose that it is made for. A
+ * spike keeps this share of its stretch. */
 static const double least_kept_share = 1.0 / 3;
 /* Splines of several targets may be worst together where none of them peaks. */
 enum { STEPS_IN_SPLINE = 8 };
@@ -22,7 +22,7 @@ static const Rule rules[] = {
      "put those vertices back in the morph target, or keep the clip from driving it so far",
      .cause = CAUSE_MESH, .measures_harm = true, .is_of_motion = true},
     {"prop-spike", SEVERITY_WARNING, OF_VERTICES,
-     "a morph target throws a spike out of something that an arm carries", "cm",
+     "a morph target throws a spike out of something that a hand holds", "cm",
      "unless that is meant, put those vertices back in the morph target", .cause = CAUSE_MESH,
      .measures_harm = true, .is_of_motion = true},
     {"morph-rip", SEVERITY_ERROR, OF_VERTICES, "a morph target opens a seam of an arm or a hand",
@@ -64,19 +64,19 @@ static Lengths lengths_of(const Body *body, const Posed *posed, const Affine *pa
             skin_morphed_vertex(body, palette, ends.b, posed_bind_cm(posed, body, ends.b)))};
 }
 
-/* What the morphs add to their distance, beyond both the rest pose and this one. */
+/* What the morphs add to their distance, beyond both the bind pose and this one. */
 static double gain_in_pose_cm(Scan *scan, double time_s, Edge ends)
 {
     const Character *character = scan->inspection->character;
     const Body *body = character->body;
+    const Vec3 *bound_cm = character->bind.vertices_cm;
     if (!scan->is_posed) {
         playhead_seek(scan->head, time_s);
         posed_update_joints(scan->head->posed, character);
         scan->is_posed = true;
     }
     Lengths now = lengths_of(body, scan->head->posed, scan->head->posed->palette, ends);
-    return now.morphed_cm -
-           fmax(now.plain_cm, vec3_distance(body->rest_cm[ends.a], body->rest_cm[ends.b]));
+    return now.morphed_cm - fmax(now.plain_cm, vec3_distance(bound_cm[ends.a], bound_cm[ends.b]));
 }
 
 static void judge_moment(Scan *scan, double time_s)
@@ -148,6 +148,17 @@ static void list_seams(Scan *scan)
     }
 }
 
+/* A bow's string may be drawn by a morph. A nail or a pad is rigid too, but lies on the hand. */
+static bool is_held(const Character *character, uint32_t vertex)
+{
+    if (!character->placements[vertex].is_prop || !character->vertex_in_hand[vertex])
+        return false;
+    int node = influence_heaviest(body_influences(character->body, vertex))->node;
+    return is_prop_bone(character, node) ||
+           vec3_distance(character->bind.vertices_cm[vertex], character->bind.world[node].origin) >
+               character->hand_cm;
+}
+
 static void note(Scan *scan, int rule, Worst worst, Edge items, MorphBlame *blames,
                  Findings *findings)
 {
@@ -166,7 +177,7 @@ static void note_faults(Scan *scan, Findings *findings)
         if (worst.cm == 0)
             continue;
         uint32_t top = worst.ends.a;
-        int rule = character->placements[top].is_prop ? SPIKE_IN_PROP : SPIKE;
+        int rule = is_held(character, top) ? SPIKE_IN_PROP : SPIKE;
         note(scan, rule, worst, (Edge){top, top}, blames, findings);
         findings_involve(findings, &rules[rule], vertex);
         if (rule == SPIKE)

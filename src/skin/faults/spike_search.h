@@ -1,6 +1,6 @@
 /* Finds the spikes that morph targets throw: patches that are narrow for how far they leave the
  * skin round them. A bulge is wider than it is high, a hand that moves is a large patch, and one
- * that grows stretches alike every way. It looks at the rest pose, where joints add nothing. */
+ * that grows stretches alike every way. It looks at the bind pose, where joints add nothing. */
 #pragma once
 
 #include "skin/faults/inspector.h"
