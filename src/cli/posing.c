@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "cli/pose_files.h"
 #include "skin/body/skinning.h"
+#include "skin/checks/clip_scan.h"
 
 const Option posing_options[] = {
     {"--pose", "POSE", "a pose file, or flat, relaxed, grip or fist"},
@@ -84,8 +85,8 @@ static bool apply_pose(const Args *args, Posing *posing, Error *error)
     return true;
 }
 
-/* Goes to the moment at which that command's checks measure most, and counts those judged. */
-static size_t seek_worst(Posing *posing, const char *command)
+/* Goes to the moment at which that command's checks measure most. */
+static void seek_worst(Posing *posing, const char *command)
 {
     const Motion *motion = &posing->motion;
     Inspector *inspector = inspector_new(posing->character);
@@ -109,7 +110,20 @@ static size_t seek_worst(Posing *posing, const char *command)
     inspector_free(inspector);
     playhead_free(head);
     pose_at(posing, worst_s);
-    return motion->moment_count;
+}
+
+/* The same for the checks of skin.clips, unless a time is given; the pose is as they judge it. */
+static void seek_stretch(Posing *posing, bool has_time)
+{
+    Playback playback = {&posing->motion, &posing->pose};
+    Inspector *inspector = inspector_new(posing->character);
+    if (!has_time)
+        posing->time_s =
+            clip_scan(&(ScanRequest){inspector, playback, 0, posing->motion.frame_count,
+                                     .ignores_warnings = true})
+                .worst_s;
+    clip_scan_pose(inspector, &playback, posing->time_s, posing->posed);
+    inspector_free(inspector);
 }
 
 static bool same_mesh(const Body *a, const Body *b)
@@ -236,8 +250,11 @@ static void add_situation(const Posing *posing, size_t moment_count, Audit *audi
 Audit posing_audit(const Args *args, const char *command, Posing *posing)
 {
     const Character *character = posing->character;
-    size_t moment_count =
-        posing->motion.source && !args_has(args, "--time") ? seek_worst(posing, command) : 1;
+    bool seeks = posing->motion.source && !args_has(args, "--time");
+    if (posing->motion.source && text_equal(command, "stretch"))
+        seek_stretch(posing, !seeks);
+    else if (seeks)
+        seek_worst(posing, command);
     Posed posed = *posing->posed;
     if (posing->joints_unknown)
         posed.palette = NULL;
@@ -246,7 +263,7 @@ Audit posing_audit(const Args *args, const char *command, Posing *posing)
                                           &posed, posing->pose_cannot_tell, .pose = &posing->pose});
     /* Of two bodies with nothing to judge, any difference may be meant. */
     audit.findings.failed &= character->joint_count > 0;
-    add_situation(posing, moment_count, &audit);
+    add_situation(posing, seeks ? posing->motion.moment_count : 1, &audit);
     return audit;
 }
 

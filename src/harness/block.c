@@ -16,12 +16,12 @@ double check_case_limit(const Check *check)
     return property->is_rate || property->is_measure ? INFINITY : property->limit;
 }
 
-void block_begin(Block *block, const Check *check, uint64_t seed, int64_t number, int count)
+void block_begin(Block *block, const Check *check, uint64_t seed, int64_t first, int count)
 {
     const char *name = check->property.name;
     memset(block, 0, offsetof(Block, cases));
     block->stream = random_stream(seed, content_hash(name, strlen(name))).state;
-    block->first = number * BLOCK_CASES;
+    block->first = first;
     block->count = count;
     block->stride = FIRST_STRIDE;
     /* Aiming would bias a rate. */

@@ -5,16 +5,17 @@
 #include "harness/block.h"
 #include "harness/explanation.h"
 
-typedef enum TaskKind { TASK_BLOCK, TASK_CASE } TaskKind;
+typedef enum TaskKind { TASK_BLOCK, TASK_CASE, TASK_PART } TaskKind;
 
 /* Lives in memory shared with one worker. */
 typedef struct Task {
     TaskKind kind;
     const Check *check;
-    void *owner;      /* for the caller */
-    double timeout_s; /* 0 for none */
-    bool is_lost;     /* to trouble; it then holds no case, and pool_trouble says why */
-    Block block;      /* a TASK_CASE runs block.trials[0] alone */
+    void *owner;          /* for the caller */
+    double timeout_s;     /* 0 for none */
+    bool is_lost;         /* to trouble; it then holds no case, and pool_trouble says why */
+    Block block;          /* a TASK_CASE runs block.trials[0] alone */
+    int fixed_case, part; /* of a TASK_PART */
     bool explain, illustrate;
     char stored[1 << 17]; /* the JSON input of a trial whose source is SOURCE_STORED */
 } Task;

@@ -63,6 +63,10 @@ typedef struct Check {
     /* Optional: the names of its fixed cases, each of which is that one draw. */
     const char *const *(*case_names)(const struct Check *check);
     CaseKind case_kind;
+    /* Optional: a long fixed case comes in parts, which all the workers run before the sweep. They
+     * leave their results in shared memory, and `run` does any that it does not find there. */
+    int (*count_parts)(const struct Check *check, int fixed_case);
+    void (*run_part)(const struct Check *check, int fixed_case, int part);
     /* Optional: after the sweep, says where the cases lie; see survey.h. */
     void (*survey)(const struct Check *check, const struct Survey *survey);
 } Check;

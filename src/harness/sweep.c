@@ -44,6 +44,29 @@ static bool subject_is_dead(const Sweep *sweep, const Tally *tally)
     return tally->check->prepare && sweep->silent_checks >= SILENT_CHECKS_BEFORE_GIVING_UP;
 }
 
+static void run_parts_of(Sweep *sweep, const Check *check, int fixed_case)
+{
+    int count = check->count_parts(check, fixed_case);
+    for (int part = 0; count > 1 && part < count && !pool_trouble(sweep->pool, check); part++) {
+        Task *task;
+        while (!(task = pool_take(sweep->pool, check, TASK_PART)))
+            pool_wait(sweep->pool, NULL);
+        task->fixed_case = fixed_case;
+        task->part = part;
+        pool_start(sweep->pool, task, false);
+    }
+}
+
+static void run_parts(Sweep *sweep)
+{
+    FOR_EACH (const Tally, tally, sweep->tallies, sweep->count)
+        for (int i = 0; tally->check->run_part && i < tally->budget; i++)
+            if (is_ours(sweep, tally, i / BLOCK_CASES))
+                run_parts_of(sweep, tally->check, i);
+    while (pool_is_busy(sweep->pool))
+        pool_wait(sweep->pool, NULL);
+}
+
 static void try_remembered(Sweep *sweep)
 {
     int hangs = 0;
@@ -81,7 +104,7 @@ static bool collect_block(Sweep *sweep, Error *error)
     return !options->keep_block || options->keep_block(options->caller, check, block, error);
 }
 
-static bool start_block(Sweep *sweep, Tally *tally, int64_t number, Error *error)
+static bool start_cases(Sweep *sweep, Tally *tally, int64_t first, int count, Error *error)
 {
     Task *task;
     while (!(task = pool_take(sweep->pool, tally->check, TASK_BLOCK)))
@@ -93,11 +116,22 @@ static bool start_block(Sweep *sweep, Tally *tally, int64_t number, Error *error
         tally->given_up = true;
         return true;
     }
-    int64_t left = tally->budget - number * BLOCK_CASES;
     task->owner = tally;
-    block_begin(&task->block, tally->check, sweep->options->seed, number,
-                left < BLOCK_CASES ? (int)left : BLOCK_CASES);
+    block_begin(&task->block, tally->check, sweep->options->seed, first, count);
     pool_start(sweep->pool, task, false);
+    return true;
+}
+
+/* A body's poses and clips are slow, and none depends on another, so each is a task of its own.
+ * They stay in one shard, which explains them together. */
+static bool start_block(Sweep *sweep, Tally *tally, int64_t number, Error *error)
+{
+    int64_t first = number * BLOCK_CASES, left = tally->budget - first;
+    int count = left < BLOCK_CASES ? (int)left : BLOCK_CASES;
+    int each = tally->check->body && tally->check->fixed_cases ? 1 : count;
+    for (int done = 0; done < count; done += each)
+        if (!start_cases(sweep, tally, first + done, each, error))
+            return false;
     return true;
 }
 
@@ -157,6 +191,7 @@ bool sweep_run(const CheckList *checks, const SweepOptions *options, ResultList 
         sweep.planned += (double)tally->budget / (options->shards ? options->shards : 1);
         most_blocks = block_count(tally) > most_blocks ? block_count(tally) : most_blocks;
     }
+    run_parts(&sweep);
     if (options->shard <= 1)
         try_remembered(&sweep);
     bool ok = true;

@@ -66,8 +66,11 @@ void worker_serve(Shared *shared, Channel channel)
 {
     for (char go; channel_read(channel, &go, 1);) {
         Text explanation = {0};
-        if (shared->task.kind == TASK_BLOCK)
+        const Task *task = &shared->task;
+        if (task->kind == TASK_BLOCK)
             run_block(shared);
+        else if (task->kind == TASK_PART)
+            task->check->run_part(task->check, task->fixed_case, task->part);
         else
             run_case(shared, &explanation);
         bool sent = channel_write(channel, &explanation.length, sizeof explanation.length) &&

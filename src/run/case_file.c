@@ -121,7 +121,7 @@ static void run_cases(Recorder *recorder, FiledProperty *property, uint64_t seed
     Block *block = NEW(Block, 1);
     for (int64_t number = 0; number < count; number++) {
         if (number % BLOCK_CASES == 0)
-            block_begin(block, &property->check, seed, number / BLOCK_CASES, BLOCK_CASES);
+            block_begin(block, &property->check, seed, number, BLOCK_CASES);
         size_t first = file ? file->request_count : 0;
         if (first > MAX_REQUESTS)
             break;

@@ -1,15 +1,29 @@
 #include "suites/skin/clips.h"
 
+#include <stdatomic.h>
+
 #include "base/memory.h"
 #include "os/file.h"
+#include "os/process.h"
+#include "skin/checks/clip_scan.h"
 #include "skin/pose/clip_audit.h"
 #include "skin/pose/pose_file.h"
 #include "suites/skin/judge.h"
 #include "suites/skin/view.h"
 
+/* A part takes some milliseconds, which repays handing it to a worker. */
+enum { PART_FRAMES = 512 };
+
+/* In memory that the workers share, so that no explanation or picture scans a clip again. */
+typedef struct ScannedPart {
+    atomic_bool is_done;
+    ClipScan scan;
+} ScannedPart;
+
 typedef struct SweptClip {
     Motion motion;
     size_t frozen_count; /* finger tracks that never move, tips and the layer's bones aside */
+    size_t first_part;
 } SweptClip;
 
 struct SkinClips {
@@ -18,6 +32,8 @@ struct SkinClips {
     SweptClip *items;
     char **labels;
     size_t count;
+    ScannedPart *parts; /* of each clip in turn */
+    size_t part_count;
     HandPose layer;    /* holds no bones when none was asked for */
     char *cannot_tell; /* why the clips decide nothing, or NULL */
     Cause doubt_cause;
@@ -90,6 +106,11 @@ static char *tell_apart(const SkinClips *clips, char *label)
     return label;
 }
 
+static int parts_of(const Motion *motion)
+{
+    return (int)((motion->frame_count + PART_FRAMES - 1) / PART_FRAMES);
+}
+
 static bool add_clip(SkinFixture *skin, const ClipSource *source, size_t index, Error *error)
 {
     SkinClips *clips = skin->clips;
@@ -105,7 +126,9 @@ static bool add_clip(SkinFixture *skin, const ClipSource *source, size_t index, 
         cannot_tell(clips, CAUSE_CLIP, text_format("the clip '%s' %s", label, why));
     size_t label_count = clips->count;
     *APPEND(clips->labels, label_count) = label;
-    *APPEND(clips->items, clips->count) = (SweptClip){motion, count_frozen(skin, &motion)};
+    *APPEND(clips->items, clips->count) =
+        (SweptClip){motion, count_frozen(skin, &motion), clips->part_count};
+    clips->part_count += (size_t)parts_of(&motion);
     return true;
 }
 
@@ -152,6 +175,8 @@ bool skin_clips_open(SkinFixture *skin, const BodySettings *settings, Error *err
         if (!add_source(skin, path->valuestring, allow_outside, error))
             return false;
     warn_of_frozen_tracks(skin);
+    if (skin->clips->part_count > 0)
+        skin->clips->parts = shared_memory_new(skin->clips->part_count * sizeof(ScannedPart));
     return true;
 }
 
@@ -165,6 +190,8 @@ void skin_clips_free(SkinClips *clips)
     }
     for (size_t i = 0; i < clips->source_count; i++)
         clip_source_free(&clips->sources[i]);
+    if (clips->parts)
+        shared_memory_free(clips->parts, clips->part_count * sizeof(ScannedPart));
     hand_pose_free(&clips->layer);
     free(clips->sources);
     free(clips->items);
@@ -173,46 +200,70 @@ void skin_clips_free(SkinClips *clips)
     free(clips);
 }
 
-static Inspection at_moment(const SkinFixture *skin, int clip, double time_s)
+static Playback playback_at(const SkinClips *clips, int clip)
 {
-    const Motion *motion = &skin->clips->items[clip].motion;
-    posed_reset(skin->named, skin->character);
-    motion_apply(motion, skin->character, time_s, skin->named->local);
-    posed_morph(skin->named, &motion->morphing, time_s);
-    hand_pose_apply(&skin->clips->layer, skin->named->local);
-    posed_update(skin->named, skin->character);
-    Moment moment = {NULL, skin->clips->labels[clip], time_s};
-    return (Inspection){skin_inspector_at(skin, moment), IN_CLIP, skin->named,
-                        .measure_only = !skin->notes, .moment = moment};
+    return (Playback){&clips->items[clip].motion, &clips->layer};
 }
 
-/* Gives its time, and the warning and the time of the first moment that has one. */
-static double find_worst_moment(const SkinFixture *skin, int clip, Text *warning, double *warned_s)
+static Inspection at_moment(const SkinFixture *skin, int clip, double time_s)
 {
-    const Motion *motion = &skin->clips->items[clip].motion;
-    double worst = -INFINITY, worst_s = 0;
-    Playhead *head = playhead_new(&(Playback){motion, &skin->clips->layer}, skin->character);
-    while (!isnan(worst) && playhead_next(head)) {
-        double time_s = head->time_s;
-        Findings findings = skin_inspect_all(NULL, at_moment(skin, clip, time_s));
-        if (!(findings.measure <= worst)) {
-            worst = findings.measure;
-            worst_s = time_s;
-        }
-        Text own = {0};
-        if (!warning->length)
-            findings_add_warnings(&findings, &own);
-        if (own.length) {
-            text_addf(warning, "at %.4g s, %s", time_s, own.data);
-            *warned_s = time_s;
-        }
-        text_free(&own);
-        if (skin->notes)
-            findings_merge(skin->notes, &findings);
-        findings_free(&findings);
+    Moment moment = {NULL, skin->clips->labels[clip], time_s};
+    Inspector *inspector = skin_inspector_at(skin, moment);
+    Playback playback = playback_at(skin->clips, clip);
+    clip_scan_pose(inspector, &playback, time_s, skin->named);
+    return (Inspection){inspector, IN_CLIP, skin->named, .measure_only = true, .moment = moment};
+}
+
+/* A view judges other skin, and notes must be taken afresh. */
+static bool shares_scans(const SkinFixture *skin)
+{
+    return !skin->character->focus && !skin->notes;
+}
+
+static ClipScan scan_part(const SkinFixture *skin, int clip, int part)
+{
+    const SkinClips *clips = skin->clips;
+    ScannedPart *shared = &clips->parts[clips->items[clip].first_part + (size_t)part];
+    if (shares_scans(skin) && shared->is_done)
+        return shared->scan;
+    size_t first = (size_t)part * PART_FRAMES, count = clips->items[clip].motion.frame_count;
+    ClipScan scan = clip_scan(&(ScanRequest){
+        skin_inspector_at(skin, (Moment){NULL, clips->labels[clip]}), playback_at(clips, clip),
+        first, first + PART_FRAMES < count ? first + PART_FRAMES : count, .notes = skin->notes});
+    if (shares_scans(skin)) {
+        shared->scan = scan;
+        shared->is_done = true;
     }
-    playhead_free(head);
-    return worst_s;
+    return scan;
+}
+
+static int count_parts(const Check *check, int clip)
+{
+    const SkinFixture *skin = check->fixture;
+    return shares_scans(skin) ? parts_of(&skin->clips->items[clip].motion) : 1;
+}
+
+static void run_part(const Check *check, int clip, int part)
+{
+    scan_part(check->fixture, clip, part);
+}
+
+static ClipScan scan_clip(const SkinFixture *skin, int clip)
+{
+    ClipScan scan = scan_part(skin, clip, 0);
+    for (int part = 1; part < parts_of(&skin->clips->items[clip].motion); part++)
+        scan = clip_scan_join(scan, scan_part(skin, clip, part));
+    return scan;
+}
+
+static void add_warning(const SkinFixture *skin, int clip, double time_s, Text *warning)
+{
+    Findings findings = skin_inspect_all(NULL, at_moment(skin, clip, time_s));
+    Text own = {0};
+    findings_add_warnings(&findings, &own);
+    text_addf(warning, "at %.4g s, %s", time_s, text_string(&own));
+    text_free(&own);
+    findings_free(&findings);
 }
 
 static void run(const Check *check, Trial *trial)
@@ -223,9 +274,12 @@ static void run(const Check *check, Trial *trial)
         trial_fixed_case(trial, "clip", (const char *const *)clips->labels, (int)clips->count);
     const SweptClip *clip = &clips->items[index];
     Text warning = {0};
-    double warned_s = 0, time_s = find_worst_moment(skin, index, &warning, &warned_s);
-    if (warning.length && warned_s != time_s && trial_explaining(trial))
-        judge_for_symptoms(trial, skin, at_moment(skin, index, warned_s));
+    ClipScan scan = scan_clip(skin, index);
+    double time_s = scan.worst_s;
+    if (!isnan(scan.warned_s))
+        add_warning(skin, index, scan.warned_s, &warning);
+    if (warning.length && scan.warned_s != time_s && trial_explaining(trial))
+        judge_for_symptoms(trial, skin, at_moment(skin, index, scan.warned_s));
     if (clip->frozen_count > 0)
         text_addf(&warning, "%s%zu finger tracks are frozen", warning.length ? "; " : "",
                   clip->frozen_count);
@@ -244,7 +298,7 @@ Playback skin_draw_clip(Trial *trial, const SkinFixture *skin, const char **name
     int index =
         trial_fixed_case(trial, "clip", (const char *const *)clips->labels, (int)clips->count);
     *name = clips->labels[index];
-    return (Playback){&clips->items[index].motion, &clips->layer};
+    return playback_at(clips, index);
 }
 
 static const char *const *clip_names(const Check *check)
@@ -277,7 +331,9 @@ Check clips_check(const SkinFixture *skin)
         {CLIPS_PROPERTY,
          "No moment of any clip tears an arm or a hand, opens a seam in it or shreds it.",
          "× allowed", 1},
-        .run = run};
+        .run = run,
+        .count_parts = count_parts,
+        .run_part = run_part};
     if (skin)
         fit_to_clips(skin, &check);
     return check;

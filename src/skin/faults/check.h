@@ -27,6 +27,7 @@ typedef struct Inspection {
     Moment moment;
     const Playback *playback; /* the whole clip, in place of `posed`, for `inspect_clip` */
     const HandPose *pose;     /* the named pose or the layer, if any is known */
+    const Scope *scope; /* all that can be at fault, if that is known; nothing else is skinned */
     /* Optional outputs. A check that adds no report gets one made from its findings. */
     Text *report;
     bool is_verbose;
@@ -53,7 +54,8 @@ typedef struct SkinCheck {
     double (*limit)(const Thresholds *thresholds); /* NULL for 0 */
     Claim claims[IN_STAGED_POSE]; /* by occasion; a staged pose takes that of a named one */
     /* For a claim IN_CLIP: plays the whole clip, and sets `now_s` before it notes each fault. A
-     * check that has none is made at every moment of a clip, as a part of skin.clips. */
+     * check that has none is made at every moment of a clip, as a part of skin.clips, on what
+     * skin/checks/suspects.h lets through. */
     void (*inspect_clip)(const Inspection *inspection, Findings *findings);
     bool spares_built_in_poses; /* it judges the pose, and not the body */
     bool is_measure;            /* it is reported, and judged only against a limit in the config */
@@ -66,6 +68,8 @@ typedef struct SkinCheck {
 /* The part of the mesh that can have changed. */
 static inline const Scope *inspection_scope(const Inspection *inspection)
 {
+    if (inspection->scope)
+        return inspection->scope;
     return inspector_scope(inspection->inspector, inspection->occasion == IN_RANDOM_POSE);
 }
 

@@ -111,7 +111,7 @@ static size_t lane_offset(const Lanes *lanes, int lane, size_t rows)
     return ((size_t)lane - within) * rows + within;
 }
 
-static float *lane_matrices(const Lanes *lanes, int lane)
+float *lane_matrices(const Lanes *lanes, int lane)
 {
     return lanes->matrices + lane_offset(lanes, lane, lanes->bone_count * MATRIX_FLOATS);
 }
@@ -150,7 +150,7 @@ void lanes_set_pose(Lanes *lanes, int lane, const Affine *palette)
 }
 
 /* Bone by bone, as the lanes of one bone share their cache lines. */
-static void load_poses(Lanes *lanes)
+void lanes_load_poses(Lanes *lanes)
 {
     const Affine still = affine_identity();
     size_t width = (size_t)lanes->kernel->width;
@@ -168,7 +168,8 @@ static void load_poses(Lanes *lanes)
             double image_cm = put_column(to, width, matrix->x) * bone.extent_cm.x +
                               put_column(to + 3 * width, width, matrix->y) * bone.extent_cm.y +
                               put_column(to + 6 * width, width, matrix->z) * bone.extent_cm.z +
-                              put_column(to + 9 * width, width, matrix->origin);
+                              put_column(to + 9 * width, width,
+                                         vec3_sub(matrix->origin, lanes->origins_cm[lane]));
             /* The total keeps a NaN, so that the maximum needs no branch. */
             total_cm[lane] += image_cm;
             largest_cm[lane] = image_cm > largest_cm[lane] ? image_cm : largest_cm[lane];
@@ -188,7 +189,7 @@ static float *lane_positions_cm(const Lanes *lanes, int lane)
 
 void lanes_skin(Lanes *lanes)
 {
-    load_poses(lanes);
+    lanes_load_poses(lanes);
     if (!lanes->positions_cm)
         lanes->positions_cm = rows_new(lanes->slot_count * 3);
     for (int lane = 0; lane < LANE_COUNT; lane += lanes->kernel->width)
@@ -225,7 +226,7 @@ static double reference_travel_cm(const LaneMesh *mesh, const Affine *palette, u
 
 static void measure(Lanes *lanes, SpanList *spans, Reference *reference, int count, double *most)
 {
-    load_poses(lanes);
+    lanes_load_poses(lanes);
     for (int lane = 0; lane < count; lane++)
         most[lane] = 0;
     for (int first = 0; first < count && spans->count > 0; first += lanes->kernel->width) {

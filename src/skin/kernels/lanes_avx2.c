@@ -14,5 +14,5 @@ typedef __m256 Floats;
 
 #include "skin/kernels/lanes_kernel.h"
 
-const Kernel kernel_avx2 = {WIDTH, skin, screen};
+const Kernel kernel_avx2 = {WIDTH, skin, screen, sift_spans, sift_volumes};
 #endif

@@ -207,6 +207,63 @@ INLINE size_t screen_spans(const SkinPlan *plan, const Skinner *at, const SpanLi
     return kept;
 }
 
+TARGET static size_t sift_spans(const SkinPlan *plan, const float *matrices, const SpanList *list,
+                                const float *safe_cm2, const LaneScratch *scratch)
+{
+    Skinner at = {(const Floats *)matrices, plan->bones, plan->factors, list->row_of,
+                  scratch->rows_cm};
+    const Span *spans = list->items;
+    size_t count = 0;
+    for (size_t tile = 0, i = 0; tile < plan->tile_count; tile += STAGE_TILES) {
+        size_t left = plan->tile_count - tile;
+        skin_run(plan, &at, tile, left < STAGE_TILES ? left : STAGE_TILES);
+        for (size_t end = list->stage_ends[tile / STAGE_TILES]; i < end; i++) {
+            Floats squared = squared_length(NULL, at.rows_cm, spans[i].a, spans[i].b, false);
+            uint32_t lanes = lanes_not_below(squared, splat(safe_cm2[i]));
+            if (__builtin_expect(lanes != 0, 0)) {
+                ((Floats *)scratch->squares)[count] = squared;
+                scratch->suspects[count++] = (Suspect){(uint32_t)i, lanes};
+            }
+        }
+    }
+    return count;
+}
+
+/* Of the blended matrix of one of the tile's vertices. */
+INLINE Floats blended_determinant(const SkinPlan *plan, const Floats *matrices, const Tile *tile,
+                                  size_t vertex)
+{
+    const float *weight =
+        plan->factors + tile->first_factor + 3 * (size_t)tile->vertex_count + vertex;
+    Floats m[9] = {0};
+    for (uint32_t bone = 0; bone < tile->bone_count; bone++) {
+        const Floats *matrix =
+            matrices + (size_t)plan->bones[tile->first_bone + bone] * MATRIX_FLOATS;
+        Floats factor = splat(weight[(size_t)bone * MATRIX_COLUMNS * tile->vertex_count]);
+        UNROLLED
+        for (int i = 0; i < 9; i++)
+            m[i] = multiply_add(matrix[i], factor, m[i]);
+    }
+    return multiply_add(
+        m[0], m[4] * m[8] - m[5] * m[7],
+        multiply_add(m[1], m[5] * m[6] - m[3] * m[8], m[2] * (m[3] * m[7] - m[4] * m[6])));
+}
+
+TARGET static size_t sift_volumes(const SkinPlan *plan, const float *matrices, const float *scales,
+                                  Suspect *suspects)
+{
+    size_t count = 0;
+    for (const Tile *tile = plan->tiles; tile < plan->tiles + plan->tile_count; tile++)
+        for (uint32_t i = 0; tile->bone_count > 1 && i < tile->vertex_count; i++) {
+            uint32_t slot = tile->first_slot + i;
+            Floats volume = blended_determinant(plan, (const Floats *)matrices, tile, i);
+            uint32_t lanes = lanes_not_below(splat(1), volume * splat(scales[slot]));
+            if (__builtin_expect(lanes != 0, 0))
+                suspects[count++] = (Suspect){slot, lanes};
+        }
+    return count;
+}
+
 TARGET static size_t screen(const SkinPlan *plan, const float *matrices, const SpanList *spans,
                             const float *margins_cm, const LaneScratch *scratch)
 {

@@ -73,6 +73,12 @@ typedef struct Kernel {
     /* Skins too. Gives the number of suspects. */
     size_t (*screen)(const SkinPlan *plan, const float *matrices, const SpanList *spans,
                      const float *margins_cm, const LaneScratch *scratch);
+    /* The same, for the spans whose squared length is not under their own `safe_cm2`. */
+    size_t (*sift_spans)(const SkinPlan *plan, const float *matrices, const SpanList *spans,
+                         const float *safe_cm2, const LaneScratch *scratch);
+    /* Lists the slots of several bones whose determinant, times their scale, is not over 1. */
+    size_t (*sift_volumes)(const SkinPlan *plan, const float *matrices, const float *scales,
+                           Suspect *suspects);
 } Kernel;
 
 extern const Kernel kernel_portable, kernel_avx2, kernel_avx512;
@@ -100,7 +106,8 @@ struct Lanes {
     bool fits_floats;
 
     const Affine *palettes[LANE_COUNT];
-    uint32_t unloaded; /* the lanes whose palettes are not yet in the matrices, as bits */
+    Vec3 origins_cm[LANE_COUNT]; /* taken from the palettes' own; only a sieve sets them */
+    uint32_t unloaded;           /* the lanes whose palettes are not yet in the matrices, as bits */
     _Alignas(16) float margins_cm[LANE_COUNT];
     float *matrices;     /* by pass, then bone, then column, then row, then lane */
     float *positions_cm; /* by pass, then slot, then axis, then lane; made by lanes_skin */
@@ -114,6 +121,11 @@ struct Lanes {
 void lanes_lay_out(Lanes *lanes);
 /* Its last step, which needs the slots and tiles. */
 void lanes_plan_spans(Lanes *lanes);
+
+/* Puts the poses that were set into the matrices, and bounds their rounding. */
+void lanes_load_poses(Lanes *lanes);
+/* Of the pass that starts at that lane. */
+float *lane_matrices(const Lanes *lanes, int lane);
 
 static inline size_t lanes_listed_count(const LaneMesh *mesh)
 {

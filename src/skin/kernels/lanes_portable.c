@@ -31,4 +31,4 @@ static inline uint32_t lanes_not_below(Floats a, Floats b)
 
 #include "skin/kernels/lanes_kernel.h"
 
-const Kernel kernel_portable = {WIDTH, skin, screen};
+const Kernel kernel_portable = {WIDTH, skin, screen, sift_spans, sift_volumes};

@@ -79,7 +79,7 @@ static SpanList plan_edges(Lanes *lanes)
         list.least_allowance_cm = fminf(list.least_allowance_cm, list.items[i].allowance_cm);
         lanes->fits_floats &= edge->rest_cm >= 0 && edge->rest_cm < FLOAT_RANGE &&
                               edge->allowance_cm > 1 / FLOAT_RANGE &&
-                              edge->allowance_cm < FLOAT_RANGE;
+                              (edge->allowance_cm < FLOAT_RANGE || isinf(edge->allowance_cm));
     }
     return list;
 }

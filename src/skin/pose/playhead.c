@@ -3,8 +3,10 @@
 #include "base/memory.h"
 #include "skin/pose/moments.h"
 
-static void apply(const Playback *playback, const Character *character, double time_s, Posed *posed)
+void playback_apply(const Playback *playback, const Character *character, double time_s,
+                    Posed *posed)
 {
+    posed_reset(posed, character);
     motion_apply(playback->motion, character, time_s, posed->local);
     posed_morph(posed, &playback->motion->morphing, time_s);
     hand_pose_apply(playback->layer, posed->local);
@@ -13,8 +15,7 @@ static void apply(const Playback *playback, const Character *character, double t
 void playback_pose(const Playback *playback, const Character *character, double time_s,
                    Posed *posed)
 {
-    posed_reset(posed, character);
-    apply(playback, character, time_s, posed);
+    playback_apply(playback, character, time_s, posed);
     posed_update(posed, character);
 }
 
@@ -32,7 +33,7 @@ Playhead *playhead_new(const Playback *playback, const Character *character)
                    .played = memory_copy(source->rest_local, source->node_count, sizeof(Transform)),
                    .keys = NEW(size_t, motion->moving_count)};
     clip_apply(&motion->clip, head->time_s, head->played);
-    apply(playback, character, head->time_s, head->posed);
+    playback_apply(playback, character, head->time_s, head->posed);
     return head;
 }
 

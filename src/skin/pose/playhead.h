@@ -23,7 +23,10 @@ static inline Playback playback_of(const Motion *motion)
     return (Playback){motion, &no_layer};
 }
 
-/* Poses and skins the character at that time. */
+/* Sets `local` and `morphs` to those at that time. */
+void playback_apply(const Playback *playback, const Character *character, double time_s,
+                    Posed *posed);
+/* The same, and then skins the character. */
 void playback_pose(const Playback *playback, const Character *character, double time_s,
                    Posed *posed);
 
