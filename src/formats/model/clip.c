@@ -10,6 +10,11 @@ const double *track_key(const Track *track, size_t key)
     return track->values + element * track_width(track);
 }
 
+static bool is_same_value(const double *a, const double *b, size_t width)
+{
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2] && a[width - 1] == b[width - 1];
+}
+
 static void interpolate(const Track *track, size_t key, double time_s, double value[4])
 {
     const double *from = track_key(track, key), *to = track_key(track, key + 1);
@@ -24,6 +29,8 @@ static void interpolate(const Track *track, size_t key, double time_s, double va
         /* From a key to its negation it passes through zero, which is no rotation. */
         if (track->path == TRACK_ROTATION && quat_dot(quat_from(value), quat_from(value)) == 0)
             memcpy(value, from, width * sizeof(double));
+    } else if (is_same_value(from, to, width)) {
+        memcpy(value, from, width * sizeof(double));
     } else if (track->path == TRACK_ROTATION) {
         Quat q = quat_slerp(quat_normalise(quat_from(from)), quat_normalise(quat_from(to)), t);
         memcpy(value, (double[]){q.x, q.y, q.z, q.w}, 4 * sizeof(double));
@@ -69,13 +76,14 @@ void clip_apply(const Clip *clip, double time_s, Transform *local)
 
 bool track_is_constant(const Track *track)
 {
+    static const double flat[4] = {0};
     size_t width = track_width(track);
     for (size_t key = 1; key < track->key_count; key++) {
         const double *from = track_key(track, key - 1), *to = track_key(track, key);
-        for (size_t i = 0; i < width; i++)
-            if (from[i] != to[i] || (track->interpolation == INTERPOLATE_CUBIC &&
-                                     ((from + width)[i] != 0 || (to - width)[i] != 0)))
-                return false;
+        if (!is_same_value(from, to, width) ||
+            (track->interpolation == INTERPOLATE_CUBIC &&
+             !(is_same_value(from + width, flat, width) && is_same_value(to - width, flat, width))))
+            return false;
     }
     return true;
 }
