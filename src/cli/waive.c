@@ -7,6 +7,7 @@
 #include "config/waiver_edit.h"
 #include "report/wording.h"
 #include "run/finding_waivers.h"
+#include "suites/skin/exam.h"
 
 /* Another seed finds a somewhat worse case of the same fault. */
 static const double CEILING_FACTOR = 2;
@@ -84,32 +85,6 @@ static bool take_measure(const Check *check, Waiver *waiver, Error *error)
            error_set(error, "it gives no number to hold it to, as when a solver crashes or hangs");
 }
 
-static bool draft_from_plan(const Args *args, const Failure *failure, const Plan *plan,
-                            cJSON *entries, Error *error)
-{
-    if (!plan->checks.count)
-        return error_set(error, "names no body for %s", failure->property);
-    const Ruling *ruling = plan_ruling(plan, 0);
-    const Check *check = ruling ? &ruling->whole : plan->checks.checks;
-    if (check->skip || check->cannot_tell)
-        return error_set(error, "cannot be replayed: %s",
-                         check->skip ? check->skip : check->cannot_tell);
-    Waiver waiver = {check->property.name, check->body, args_string(args, "--reason", ""),
-                     args_string(args, "--until", ""), failure->input};
-    cJSON *bones = NULL;
-    bool ok = waiver_suits(&check->property, error) &&
-              (!check->body || choose_region(args, check, ruling, &waiver, &bones, error)) &&
-              take_measure(check, &waiver, error) &&
-              (check->body || choose_ceiling(args, check, &waiver, error));
-    if (ok) {
-        cJSON *entry = waiver_to_json(&waiver);
-        cJSON_AddItemToArray(entries, entry);
-        ok = waiver_read(entry, &waiver, error);
-    }
-    cJSON_Delete(bones);
-    return ok;
-}
-
 static bool draft_diagnosis(Waiver waiver, const Diagnosis *diagnosis, cJSON *entries, Error *error)
 {
     if (!diagnosis)
@@ -134,6 +109,57 @@ static bool draft_diagnosis(Waiver waiver, const Diagnosis *diagnosis, cJSON *en
     return ok;
 }
 
+/* A region would also hide what other poses or clips do to its bones. */
+static bool draft_motion(const Args *args, Waiver waiver, const Check *check, cJSON *entries,
+                         Error *error)
+{
+    if (args_has(args, "--hand") || args_has(args, "--bones") || args_has(args, "--ceiling"))
+        return error_set(error,
+                         "it is the fault of one pose or clip, so it has no region or ceiling");
+    waiver.property = NULL;
+    waiver.pose = json_string_or(waiver.input, "pose", NULL);
+    waiver.clip = json_string_or(waiver.input, "clip", NULL);
+    SkinExam *exam = skin_exam_new(check->fixture);
+    bool ok = true, fails = false;
+    FOR_EACH (const Diagnosis, one, exam->diagnoses.items, exam->diagnoses.count) {
+        if (!ok ||
+            !diagnosis_shows_in(one, check->property.name, (Moment){waiver.pose, waiver.clip}))
+            continue;
+        fails = true;
+        ok = draft_diagnosis(waiver, one, entries, error);
+    }
+    skin_exam_free(exam);
+    return ok && (fails || error_set(error, "it does not fail now"));
+}
+
+static bool draft_from_plan(const Args *args, const Failure *failure, const Plan *plan,
+                            cJSON *entries, Error *error)
+{
+    if (!plan->checks.count)
+        return error_set(error, "names no body for %s", failure->property);
+    const Ruling *ruling = plan_ruling(plan, 0);
+    const Check *check = ruling ? &ruling->whole : plan->checks.checks;
+    if (check->skip || check->cannot_tell)
+        return error_set(error, "cannot be replayed: %s",
+                         check->skip ? check->skip : check->cannot_tell);
+    Waiver waiver = {check->property.name, check->body, args_string(args, "--reason", ""),
+                     args_string(args, "--until", ""), failure->input};
+    if (check->body && check_judges_motion(check))
+        return draft_motion(args, waiver, check, entries, error);
+    cJSON *bones = NULL;
+    bool ok = waiver_suits(&check->property, error) &&
+              (!check->body || choose_region(args, check, ruling, &waiver, &bones, error)) &&
+              take_measure(check, &waiver, error) &&
+              (check->body || choose_ceiling(args, check, &waiver, error));
+    if (ok) {
+        cJSON *entry = waiver_to_json(&waiver);
+        cJSON_AddItemToArray(entries, entry);
+        ok = waiver_read(entry, &waiver, error);
+    }
+    cJSON_Delete(bones);
+    return ok;
+}
+
 static bool draft_from_exam(const Args *args, const StoredFinding *finding, const Plan *plan,
                             cJSON *entries, Error *error)
 {
@@ -148,7 +174,12 @@ static bool draft_from_exam(const Args *args, const StoredFinding *finding, cons
                      .pose = args_string(args, "--pose", NULL),
                      .clip = args_string(args, "--clip", NULL)};
     SkinExam *exam = skin_exam_new(check->fixture);
-    const Diagnosis *diagnosis = skin_exam_find(exam, finding->code, finding->where);
+    const Diagnosis *diagnosis =
+        skin_exam_find(exam, finding->code, finding->where, (Moment){finding->pose, finding->clip});
+    if (diagnosis && diagnosis_is_of_motion(diagnosis) && !waiver.pose && !waiver.clip) {
+        waiver.pose = diagnosis->lead->pose;
+        waiver.clip = diagnosis->lead->clip;
+    }
     bool ok = diagnosis && !skin_exam_includes(exam, diagnosis, &exam->notes)
                   ? error_set(error, "it lies in no skin or bone that a waiver could leave out")
                   : draft_diagnosis(waiver, diagnosis, entries, error);
@@ -186,7 +217,8 @@ static bool draft_finding(const Args *args, const Report *report, const char *na
                          (long long)report->run.id, report->findings.count);
     const StoredFinding *finding = &report->findings.items[number - 1];
     if (!finding->is_waived && !text_equal(finding->severity, severity_names[SEVERITY_ERROR]))
-        return error_set(error, "a %s never gates, so it needs no waiver", finding->severity);
+        return error_set(error, "a %s never gates, so it needs no waiver",
+                         finding->is_staged ? "staged pose" : finding->severity);
     int64_t failure = store_failure_of_finding(report->store, report->run.id, number);
     if (!failure)
         return error_set(error, "no case shows it; see what the run says of it");

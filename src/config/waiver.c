@@ -80,13 +80,13 @@ static bool read_fault(const cJSON *json, Error *error)
            json_read_number(json, "harm_cm", JSON_OPTIONAL, &harm_cm, error);
 }
 
-static bool is_code_of_error(const char *code)
+static const Rule *error_with_code(const char *code)
 {
     for (const CheckRow *row = skin_checks; row->check; row++)
         for (const Rule *rule = row->check->rules; rule->code; rule++)
             if (rule->severity == SEVERITY_ERROR && text_equal(rule->code, code))
-                return true;
-    return false;
+                return rule;
+    return NULL;
 }
 
 static bool read_finding(const cJSON *json, Waiver *waiver, Error *error)
@@ -104,7 +104,7 @@ static bool read_finding(const cJSON *json, Waiver *waiver, Error *error)
         return false;
     if (waiver->pose && waiver->clip)
         return error_set(error, "has a pose and a clip; give each its own waiver");
-    if (!is_code_of_error(waiver->finding))
+    if (!error_with_code(waiver->finding))
         return error_set(error, "finding: no error has the code '%s'; a run gives each finding's",
                          waiver->finding);
     if (!waiver->faults)
@@ -161,9 +161,17 @@ bool waiver_spans_body(const Waiver *waiver, const char *body)
            (waiver->finding || waiver->edition != SKIN_EDITION);
 }
 
+/* Each pose or clip has faults of its own. */
+static bool are_of_two_motions(const Waiver *a, const Waiver *b)
+{
+    return (a->pose || a->clip) && (b->pose || b->clip) &&
+           !moments_match((Moment){a->pose, a->clip}, (Moment){b->pose, b->clip}) &&
+           rule_is_of_motion(error_with_code(b->finding));
+}
+
 bool waivers_share_finding(const Waiver *a, const Waiver *b)
 {
-    return a->finding && b->finding &&
+    return a->finding && b->finding && !are_of_two_motions(a, b) &&
            (text_equal(a->finding, b->finding) || json_get(a->faults, b->finding) ||
             json_get(b->faults, a->finding)) &&
            (!a->where || !b->where || text_equal(a->where, b->where) ||

@@ -41,8 +41,9 @@ char *cells_line(const BodyCells *body, CellVerdict verdict)
 
 static bool is_of_motion(const StoredFinding *finding)
 {
-    return (finding->pose && text_equal(finding->cause, cause_names[CAUSE_POSE])) ||
-           (finding->clip && text_equal(finding->cause, cause_names[CAUSE_CLIP]));
+    return (finding->pose || finding->clip) &&
+           (text_equal(finding->cause, cause_names[finding->pose ? CAUSE_POSE : CAUSE_CLIP]) ||
+            text_equal(finding->cause, cause_names[CAUSE_MESH]));
 }
 
 /* One mistake in an exporter or a retargeter spoils a whole library. */

@@ -44,9 +44,37 @@ static Cover *cover_at(Ruling *ruling, const Body *body, Moment moment)
     return cover;
 }
 
+/* One symptom for each pose or clip in which the property shows it, or else one for all. */
+static void add_waived_symptoms(Ruling *ruling, const Waiver *waiver, const Diagnosis *diagnosis)
+{
+    const Symptom summary = diagnosis_summary(diagnosis), *last = NULL;
+    for (size_t i = 0; i < diagnosis->count; i++) {
+        const Symptom *own = diagnosis->symptoms[i];
+        if (own->severity != SEVERITY_ERROR || (!own->pose && !own->clip) ||
+            !text_equal(own->property, ruling->whole.property.name) ||
+            !symptom_is_at(own, moment_of(waiver)) ||
+            (last && symptom_is_at(own, symptom_moment(last))))
+            continue;
+        Symptom there = summary;
+        there.pose = own->pose, there.clip = own->clip, there.time_s = own->time_s;
+        /* The one at the finding's own moment must lead again. */
+        if (diagnosis->moment && !symptom_is_at(own, symptom_moment(diagnosis->moment)))
+            there.harm_cm = fmin(own->harm_cm, summary.harm_cm);
+        else if (diagnosis->moment)
+            there.time_s = summary.time_s;
+        ruling_add_symptom(ruling, waiver, there);
+        last = own;
+    }
+    if (!last)
+        ruling_add_symptom(ruling, waiver, summary);
+}
+
 void finding_waive(const BodyChecks *checks, const Waiver *waiver, const Diagnosis *diagnosis)
 {
     const Body *body = checks->skin->character->body;
+    /* Another clip may be at fault in the same bones. */
+    Moment moment =
+        diagnosis_is_of_motion(diagnosis) ? symptom_moment(diagnosis->lead) : moment_of(waiver);
     char *where = diagnosis_where(diagnosis);
     char *clause = text_format("%s (%s) is waived until %s (%s)", diagnosis->lead->code, where,
                                waiver->until, waiver->reason);
@@ -56,7 +84,7 @@ void finding_waive(const BodyChecks *checks, const Waiver *waiver, const Diagnos
         if (text_equal(property, STAGED_PROPERTY) ||
             (!waiver->finding && !is_own && property_is_unchanged(property)))
             continue;
-        Cover cover = cover_new(body, moment_of(waiver));
+        Cover cover = cover_new(body, moment);
         if (skin_exam_cover(checks->exam, diagnosis, property, &cover))
             cover_add(body, &cover,
                       cover_at(plan_need_ruling(checks->plan, i), body, cover.moment));
@@ -66,11 +94,9 @@ void finding_waive(const BodyChecks *checks, const Waiver *waiver, const Diagnos
         Ruling *ruling = plan_need_ruling(checks->plan, i);
         if (!strstr(text_string(&ruling->waived), clause))
             text_add(ruling_clause(&ruling->waived), clause);
-        Symptom summary = diagnosis_summary(diagnosis);
-        if (waiver->pose || waiver->clip)
-            summary.pose = (char *)waiver->pose, summary.clip = (char *)waiver->clip;
-        ruling_add_symptom(ruling, waiver, summary);
+        add_waived_symptoms(ruling, waiver, diagnosis);
     }
+    checks->exam->is_covered[diagnosis - checks->exam->diagnoses.items] = true;
     free(clause);
     free(where);
 }
@@ -211,7 +237,8 @@ static void apply_unmeasured(const BodyChecks *checks, const Waiver *waiver)
 
 static void apply_measured(const BodyChecks *checks, const Waiver *waiver)
 {
-    const Diagnosis *diagnosis = skin_exam_find(checks->exam, waiver->finding, waiver->where);
+    const Diagnosis *diagnosis =
+        skin_exam_find(checks->exam, waiver->finding, waiver->where, moment_of(waiver));
     cJSON *faults = diagnosis ? waiver_measure_finding(waiver, diagnosis) : NULL;
     char *growth = faults ? growth_of(waiver, diagnosis, faults) : NULL;
     if (!faults || !faults->child) {
@@ -225,26 +252,35 @@ static void apply_measured(const BodyChecks *checks, const Waiver *waiver)
     cJSON_Delete(faults);
 }
 
+/* Gives false for one of the first edition that has not expired. */
+static bool apply_waiver(const BodyChecks *checks, const cJSON *entry, const Waiver *waiver)
+{
+    char *expiry = waiver_expiry(entry);
+    bool is_applied = expiry || waiver->finding;
+    if (expiry)
+        text_add(ruling_clause(&ruling_for_message(checks, waiver)->breach), expiry);
+    else if (waiver->faults)
+        apply_measured(checks, waiver);
+    else if (waiver->finding)
+        apply_unmeasured(checks, waiver);
+    free(expiry);
+    return is_applied;
+}
+
+/* Those of one pose or clip come first, since the others keep clear of what is not yet waived. */
 static void apply_waivers(const Config *config, const BodyChecks *checks, const char *body)
 {
     Waiver *old = NULL;
     size_t old_count = 0;
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, config->waivers) {
-        Waiver waiver;
-        Error checked_before;
-        if (!waiver_read(entry, &waiver, &checked_before) || !waiver_spans_body(&waiver, body))
-            continue;
-        char *expiry = waiver_expiry(entry);
-        if (expiry)
-            text_add(ruling_clause(&ruling_for_message(checks, &waiver)->breach), expiry);
-        else if (waiver.faults)
-            apply_measured(checks, &waiver);
-        else if (waiver.finding)
-            apply_unmeasured(checks, &waiver);
-        else
-            *APPEND(old, old_count) = waiver;
-        free(expiry);
+    for (int has_moment = 1; has_moment >= 0; has_moment--) {
+        const cJSON *entry;
+        cJSON_ArrayForEach (entry, config->waivers) {
+            Waiver waiver;
+            Error checked_before;
+            if (waiver_read(entry, &waiver, &checked_before) && waiver_spans_body(&waiver, body) &&
+                (waiver.pose || waiver.clip) == has_moment && !apply_waiver(checks, entry, &waiver))
+                *APPEND(old, old_count) = waiver;
+        }
     }
     apply_old_waivers(checks, old, old_count);
     free(old);

@@ -2,6 +2,7 @@
  * property that has since learnt to see them. */
 #include "base/memory.h"
 #include "run/body_waivers.h"
+#include "skin/checks/edition.h"
 #include "suites/skin/judge.h"
 
 /* Two editions measure one fault about alike, but no more than that. */
@@ -14,7 +15,8 @@ static const char *const first_lint_codes[] = {
 
 bool property_is_unchanged(const char *property)
 {
-    return text_starts_with(property, "skin.named_") || text_equal(property, "skin.lever");
+    return !property_is_of_later_edition(property) &&
+           (text_starts_with(property, "skin.named_") || text_equal(property, "skin.lever"));
 }
 
 /* Later rules see more of the same fault, and other faults. Where the first edition's rules have
@@ -120,7 +122,9 @@ static void match_waiver(const OldWaivers *old, const Waiver *waiver, const Chec
     bool is_needed = false;
     for (size_t i = 0; i < diagnoses->count; i++) {
         const Diagnosis *diagnosis = &diagnoses->items[i];
-        if (!skin_exam_includes(checks->exam, diagnosis, &view->notes))
+        /* The first edition saw only the tears of a bad pose or clip, so no one has waived that. */
+        if (diagnosis_is_of_motion(diagnosis) ||
+            !skin_exam_includes(checks->exam, diagnosis, &view->notes))
             continue;
         is_needed = old->covers[(size_t)(waiver - old->items) * diagnoses->count + i] = true;
         char *why = growth || !property_is_unchanged(waiver->property)

@@ -8,6 +8,7 @@
 #include "run/finding_waivers.h"
 #include "run/plan_parts.h"
 #include "skin/faults/symptom_result.h"
+#include "suites/skin/judge.h"
 
 /* Exporting a model again moves its numbers a little. */
 static const double WORSE_SHARE = 0.01;
@@ -82,7 +83,10 @@ static void add_region_symptoms(Ruling *ruling, const Waiver *waiver)
     Region region = waiver_region(waiver);
     SkinView *view = skin_view_new(&ruling->whole, &region, NULL, 0, false);
     view->skin.symptoms = &symptoms;
-    skin_view_measure(view, waiver->input);
+    if (view->check.case_kind == KIND_UNNAMED)
+        skin_view_measure(view, waiver->input);
+    else
+        judge_every_case(&view->check);
     FOR_EACH (const Symptom, symptom, symptoms.items, symptoms.count)
         if (symptom->severity == SEVERITY_ERROR)
             ruling_add_symptom(ruling, waiver, *symptom);

@@ -35,6 +35,7 @@ SkinExam *skin_exam_new(const SkinFixture *skin)
     skin_add_checks(skin, &exam->checks);
     run_checks(exam);
     exam->diagnoses = diagnose(&exam->symptoms);
+    exam->is_covered = NEW(bool, exam->diagnoses.count);
     body_map_init(&exam->map, skin->character);
     for (uint32_t vertex = 0; vertex < vertex_count; vertex++)
         exam->part_of[vertex] = body_map_vertex(&exam->map, vertex);
@@ -50,6 +51,7 @@ void skin_exam_free(SkinExam *exam)
     diagnoses_free(&exam->diagnoses);
     symptoms_free(&exam->symptoms);
     body_map_free(&exam->map);
+    free(exam->is_covered);
     free(exam->part_of);
     free(exam);
 }
@@ -66,12 +68,14 @@ static PartSet parts_of_rule(const Diagnosis *diagnosis, const char *code)
     return parts;
 }
 
-const Diagnosis *skin_exam_find(const SkinExam *exam, const char *code, const char *where)
+const Diagnosis *skin_exam_find(const SkinExam *exam, const char *code, const char *where,
+                                Moment moment)
 {
     const Diagnosis *near = NULL;
     PartSet named = part_set_named(where);
     FOR_EACH (const Diagnosis, diagnosis, exam->diagnoses.items, exam->diagnoses.count) {
-        if (!parts_of_rule(diagnosis, code))
+        if (!parts_of_rule(diagnosis, code) ||
+            (diagnosis_is_of_motion(diagnosis) && !symptom_is_at(diagnosis->lead, moment)))
             continue;
         char *own = diagnosis_where(diagnosis);
         bool is_exact = text_equal(own, where);
@@ -142,6 +146,45 @@ static void add_margin(const Body *body, bool *marks)
     }
 }
 
+bool check_judges_motion(const Check *check)
+{
+    const CheckRow *row = check->definition;
+    for (const Rule *rule = row ? row->check->rules : NULL; rule && rule->code; rule++)
+        if (rule->severity == SEVERITY_ERROR && rule_is_of_motion(rule))
+            return check->case_kind != KIND_UNNAMED;
+    return false;
+}
+
+static bool judges_motion(const SkinExam *exam, const char *property)
+{
+    FOR_EACH (const Check, check, exam->checks.checks, exam->checks.count)
+        if (text_equal(check->property.name, property))
+            return check_judges_motion(check);
+    return false;
+}
+
+/* Whether the property shows the fault of a pose or a clip itself, and not just its effects. */
+static bool shows_motion(const Diagnosis *diagnosis, const char *property, Moment moment)
+{
+    for (size_t i = 0; i < diagnosis->count; i++) {
+        const Symptom *symptom = diagnosis->symptoms[i];
+        if (symptom->rank == RANK_MOTION && symptom->severity == SEVERITY_ERROR &&
+            text_equal(symptom->property, property) && symptom_is_at(symptom, moment))
+            return true;
+    }
+    return false;
+}
+
+/* Many clips may be at fault in the same bones, and each shows in its own case. */
+static bool must_stay_in_view(const SkinExam *exam, const Diagnosis *other, const char *property,
+                              Moment moment)
+{
+    if (diagnosis_is_of_motion(other))
+        return !exam->is_covered[other - exam->diagnoses.items] &&
+               shows_motion(other, property, moment);
+    return !other->lead->is_scattered || diagnosis_shows_in(other, property, (Moment){0});
+}
+
 bool skin_exam_cover(const SkinExam *exam, const Diagnosis *diagnosis, const char *property,
                      Cover *cover)
 {
@@ -152,7 +195,8 @@ bool skin_exam_cover(const SkinExam *exam, const Diagnosis *diagnosis, const cha
         const Symptom *symptom = diagnosis->symptoms[i];
         parts |= symptom->severity == SEVERITY_ERROR && !symptom->is_scattered ? symptom->parts : 0;
     }
-    if (!parts && !diagnosis_shows_in(diagnosis, property, cover->moment))
+    if ((!parts || judges_motion(exam, property)) &&
+        !diagnosis_shows_in(diagnosis, property, cover->moment))
         return false;
     Cover own = cover_new(body, cover->moment);
     mark_faults(exam, diagnosis, true, &own);
@@ -161,8 +205,7 @@ bool skin_exam_cover(const SkinExam *exam, const Diagnosis *diagnosis, const cha
     for (size_t vertex = 0; vertex < body->vertex_count; vertex++)
         own.vertices[vertex] |= (parts & part_set_of(exam->part_of[vertex])) != 0;
     FOR_EACH (const Diagnosis, other, exam->diagnoses.items, exam->diagnoses.count)
-        if (other != diagnosis &&
-            (!other->lead->is_scattered || diagnosis_shows_in(other, property, (Moment){0})))
+        if (other != diagnosis && must_stay_in_view(exam, other, property, cover->moment))
             mark_faults(exam, other, false, &own);
     cover_add(body, &own, cover);
     cover_free(&own);

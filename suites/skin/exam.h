@@ -12,6 +12,7 @@ typedef struct SkinExam {
     Findings notes;
     Symptoms symptoms;
     Diagnoses diagnoses;
+    bool *is_covered; /* each diagnosis: a waiver holds for it */
     BodyMap map;
     BodyPart *part_of; /* each vertex */
 } SkinExam;
@@ -19,8 +20,13 @@ typedef struct SkinExam {
 SkinExam *skin_exam_new(const SkinFixture *skin);
 void skin_exam_free(SkinExam *exam);
 
-/* The error that a run's finding with that code and place stands for, or NULL. */
-const Diagnosis *skin_exam_find(const SkinExam *exam, const char *code, const char *where);
+/* Whether a skin check looks for faults of poses or clips, and not for faults of the body. */
+bool check_judges_motion(const Check *check);
+
+/* The error that a run's finding with that code and place stands for, or NULL. The moment, unless
+ * it is {0}, tells the faults of poses and clips apart. */
+const Diagnosis *skin_exam_find(const SkinExam *exam, const char *code, const char *where,
+                                Moment moment);
 /* Whether one of the vertices or bones in `faults` is at fault in it. */
 bool skin_exam_includes(const SkinExam *exam, const Diagnosis *diagnosis, const Findings *faults);
 /* Adds to the cover what the property must leave out so as not to see the diagnosis, which is never

@@ -24,6 +24,12 @@ typedef struct Diagnoses {
 Diagnoses diagnose(const Symptoms *symptoms);
 void diagnoses_free(Diagnoses *diagnoses);
 
+/* Whether it is the fault of one pose or clip, and not of the body. */
+static inline bool diagnosis_is_of_motion(const Diagnosis *diagnosis)
+{
+    return diagnosis->lead->rank == RANK_MOTION;
+}
+
 /* For qsort: the worst first. */
 int diagnosis_compare(const void *a, const void *b);
 /* The vertices or bones that the symptom's rule has at fault in it, on the symptom's occasion. */

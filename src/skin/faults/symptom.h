@@ -54,6 +54,11 @@ typedef struct Symptom {
     PartSet borders;
 } Symptom;
 
+static inline Moment symptom_moment(const Symptom *symptom)
+{
+    return (Moment){symptom->pose, symptom->clip, symptom->time_s};
+}
+
 /* Whether it was seen in that pose or clip. Any symptom is at the moment {0}. */
 static inline bool symptom_is_at(const Symptom *symptom, Moment moment)
 {
