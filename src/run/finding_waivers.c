@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "run/body_waivers.h"
+#include "run/plan_parts.h"
 
 #define FINDING_IS_GONE "is no longer needed: its finding is gone, so remove it"
 
@@ -73,8 +74,10 @@ void finding_waive(const BodyChecks *checks, const Waiver *waiver, const Diagnos
 {
     const Body *body = checks->skin->character->body;
     /* Another clip may be at fault in the same bones. */
-    Moment moment =
-        diagnosis_is_of_motion(diagnosis) ? symptom_moment(diagnosis->lead) : moment_of(waiver);
+    Moment moment = moment_of(waiver);
+    if (diagnosis_is_of_motion(diagnosis))
+        moment = (Moment){plan_keep_text(checks->plan, diagnosis->lead->pose),
+                          plan_keep_text(checks->plan, diagnosis->lead->clip)};
     char *where = diagnosis_where(diagnosis);
     char *clause = text_format("%s (%s) is waived until %s (%s)", diagnosis->lead->code, where,
                                waiver->until, waiver->reason);

@@ -18,7 +18,7 @@ typedef struct Plan {
     ArmFixture *arm;
     PlanBody *bodies;
     size_t body_count;
-    PathList reasons;        /* to which their checks point */
+    PathList texts;          /* see plan_keep_text */
     struct Ruling **rulings; /* see plan_waivers.h */
     size_t ruling_count;
 } Plan;

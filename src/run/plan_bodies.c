@@ -45,12 +45,12 @@ static bool has_room_after(const PlanBody *first, const PlanBody *end)
     return end - first < MOST_BODIES_HELD && vertex_count < ENOUGH_VERTICES_HELD;
 }
 
-static const char *keep_reason(Plan *plan, const char *reason)
+const char *plan_keep_text(Plan *plan, const char *text)
 {
-    if (!reason)
+    if (!text)
         return NULL;
-    path_list_add(&plan->reasons, reason);
-    return plan->reasons.paths[plan->reasons.count - 1];
+    path_list_add(&plan->texts, text);
+    return plan->texts.paths[plan->texts.count - 1];
 }
 
 static PlanBody *find_body(const Plan *plan, const char *path)
@@ -98,7 +98,7 @@ static void hold(Plan *plan, PlanBody *body)
     else
         error_write(&error, TROUBLE_LEAD "it could not be read again: %s", error.message);
     skin_fixture_free(skin);
-    const char *reason = keep_reason(plan, error.message);
+    const char *reason = plan_keep_text(plan, error.message);
     FOR_EACH (Check, check, plan->checks.checks, plan->checks.count) {
         if (check->body == body->path) {
             check->skip = NULL;
@@ -117,8 +117,8 @@ static size_t add_body(Plan *plan, const char *path, SkinFixture *skin)
     for (size_t i = first; i < plan->checks.count; i++) {
         Check *check = &plan->checks.checks[i];
         check->body = body->path;
-        check->skip = keep_reason(plan, check->skip);
-        check->cannot_tell = keep_reason(plan, check->cannot_tell);
+        check->skip = plan_keep_text(plan, check->skip);
+        check->cannot_tell = plan_keep_text(plan, check->cannot_tell);
     }
     return first;
 }
@@ -201,5 +201,5 @@ void plan_free_bodies(Plan *plan)
         free(plan->bodies[i].path);
     }
     free(plan->bodies);
-    path_list_free(&plan->reasons);
+    path_list_free(&plan->texts);
 }

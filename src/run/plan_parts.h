@@ -19,3 +19,5 @@ void plan_free_bodies(Plan *plan);
 
 /* The check that stands for an outside subject's start; with no subject, only to be listed. */
 Check plan_start_check(const Subject *subject);
+/* A copy that lasts as long as the plan, though its bodies come and go. NULL for NULL. */
+const char *plan_keep_text(Plan *plan, const char *text);
