@@ -3,25 +3,32 @@
 #include "base/memory.h"
 #include "skin/faults/morph_blame.h"
 
-#define PLAYED_RULE(code, meaning, measure, fix, cause_, ...)                                      \
-    {                                                                                              \
-        code, SEVERITY_ERROR, OF_VERTICES, meaning, measure, fix,                                  \
-            .cause = (cause_), .is_of_motion = true, .is_played = true, __VA_ARGS__                \
-    }
-#define PLAYED_RULES(fix, cause)                                                                   \
-    {                                                                                              \
-        PLAYED_RULE("torn-edge", "the skin is torn", "× allowed growth", fix, cause),              \
-            PLAYED_RULE("shredded-patch", "the skin is shredded", "cm² gained", fix, cause),       \
-            PLAYED_RULE("open-seam", "a seam is opened", "cm", fix, cause, .measures_harm = true), \
-        {                                                                                          \
-            0                                                                                      \
-        }                                                                                          \
-    }
+/* Twins of the rules of skin.clips. The further fields say what is to blame. */
+/* clang-format off */
+#define TWIN(code, severity, meaning, measure, ...) \
+    {code, SEVERITY_##severity, OF_VERTICES, meaning, measure, __VA_ARGS__, \
+     .is_of_motion = true, .is_played = true},
+#define TWINS(...) \
+    TWIN("torn-edge", ERROR, "skin is torn", "× allowed growth", __VA_ARGS__) \
+    TWIN("shredded-patch", ERROR, "skin is shredded", "cm² gained", __VA_ARGS__) \
+    TWIN("open-seam", ERROR, "a seam is opened", "cm", __VA_ARGS__, .measures_harm = true) \
+    TWIN("torn-elsewhere", WARNING, "skin away from the arms is torn", "× allowed growth", \
+         __VA_ARGS__) \
+    TWIN("shredded-elsewhere", WARNING, "skin away from the arms is shredded", "cm² gained", \
+         __VA_ARGS__) \
+    TWIN("open-elsewhere", WARNING, "a seam away from the arms or between rigid pieces is opened", \
+         "cm", __VA_ARGS__, .measures_harm = true)
 
-static const Rule morph_rules[] =
-    PLAYED_RULES("mend the morph target, or keep the clip from driving it so far", CAUSE_MESH);
-static const Rule slide_rules[] = PLAYED_RULES(
-    "take that bone's translation or scale keys out of the clip, or ease them", CAUSE_CLIP);
+static const Rule morph_rules[] = {
+    TWINS("unless that is meant, mend the morph target or drive it less far", .cause = CAUSE_MESH)
+    {0},
+};
+static const Rule slide_rules[] = {
+    TWINS("unless that is meant, drop or ease that bone's translation and scale keys",
+          .cause = CAUSE_CLIP)
+    {0},
+};
+/* clang-format on */
 
 static const Rule *twin_in(const Rule *rules, const Finding *finding)
 {
@@ -148,7 +155,7 @@ static void blame_what_goes(const SkinCheck *check, const Inspection *inspection
         const Rule *rule = twin_in(rules, finding);
         if (rule && !findings_get(&left, rule->code))
             (rules == morph_rules ? blame_morphs : blame_slide)(inspection, rule, finding);
-        if (rule && finding->rule == rule && inspection->report)
+        if (rule && finding->rule == rule && rule->severity == SEVERITY_ERROR && inspection->report)
             text_addf(inspection->report, "  %s; %s\n", finding->detail.data, rule->fix);
     }
     findings_free(&left);
@@ -165,7 +172,8 @@ static bool has_suspect(const Findings *findings)
 void blame_played_faults(const SkinCheck *check, const Inspection *inspection, Findings *findings)
 {
     const Character *character = inspection->character;
-    if (!has_suspect(findings))
+    /* A scan's part of the mesh comes without the pose that it is in. */
+    if (inspection->scope || !has_suspect(findings))
         return;
     Posed *calmed = posed_new(character);
     posed_copy(calmed, inspection->posed, character);
