@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from assembly import Assembly
 from glb_edit import Glb
+from morph_edit import ripped, spiked
 from test_engines import requiring
 from test_skin_parts import glove_with_no_skin
 from test_skin_pieces import NAIL, wearing
@@ -79,5 +80,7 @@ BODIES = {
     "open-seam": partial(variant, "open-seam"),
     "shredded-patch": partial(variant, "cross-hand"),
     "flung-vertex": partial(variant, "cross-hand"),
+    "morph-spike": lambda rigproof: [spiked(rigproof)],
+    "morph-rip": lambda rigproof: [ripped(rigproof)],
     "lost-volume": with_a_limit_on_collapse,
 }

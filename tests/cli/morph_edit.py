@@ -39,11 +39,10 @@ class Morphed(Animated):
             {"POSITION": self.add_floats(offsets_cm / 100, "VEC3")})
         return self
 
-    def add_integers(self, array, kind, **fields):
-        """Rows are padded to four bytes' width by the caller."""
+    def add_integers(self, array, kind):
         self.bin += bytes(-len(self.bin) % 4)
         self.json["bufferViews"].append({"buffer": 0, "byteOffset": len(self.bin),
-                                         "byteLength": array.nbytes, **fields})
+                                         "byteLength": array.nbytes})
         self.bin += array.tobytes()
         self.json["accessors"].append({
             "bufferView": len(self.json["bufferViews"]) - 1, "count": len(array), "type": kind,

@@ -114,6 +114,8 @@ def test_an_error_fails_its_command_and_its_property(rigproof, code):
     rule, = (rule for rule in rigproof.json("list")["rules"] if rule["code"] == code)
     body = BODIES[code](rigproof)
     pose = ["--pose", "fist"] if "named" in rule["property"] else []
+    if "clip" in rule["property"]:
+        pose = ["--clip", rigproof.json("skin", "info", *body)["clips"][0]["name"]]
     findings = rigproof.json("skin", rule["command"], *body, *pose, code=1)["findings"]
     assert code in {finding["code"] for finding in findings}
     rigproof("run", *body, "--suite", rule["property"], code=1)
@@ -123,6 +125,7 @@ def test_every_property_has_a_failing_example(rigproof):
     listed = {entry["name"] for entry in rigproof.json("list")["properties"]}
     shown = {"arm.subject.starts", "skin.staged_poses", *ALSO, *MEASURES, *TOOLS, *SELFTESTS}
     shown |= {f"skin.{name}" for names in SKIN.values() for name in names}
+    shown |= {rule["property"] for rule in rigproof.json("list")["rules"] if rule["code"] in BODIES}
     shown |= {catcher for _, catcher, _ in FAULTY.values()}
     shown |= {fault.fails for fault in FAULTS.values()}
     for start, test in PLANTED.items():

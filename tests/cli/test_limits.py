@@ -61,6 +61,15 @@ class Model(dict):
         self["meshes"][0]["weights"] = [1] * count
         return self
 
+    def with_played_morphs(self, vertices, count):
+        self.with_morphs(vertices, count)["meshes"][0]["weights"] = [0] * count
+        self["accessors"].append({"bufferView": 0, "byteOffset": 12, "count": 1, "type": "SCALAR",
+                                  "componentType": 5126})
+        one = len(self["accessors"]) - 1
+        self["animations"] = [{"samplers": [{"input": one, "output": one}], "channels": [
+            {"sampler": 0, "target": {"node": 0, "path": f"weights/{i}"}} for i in range(count)]}]
+        return self
+
     def with_keys(self, count, channels=1):
         sampler = {"input": self.zeros(count, "SCALAR"), "output": self.zeros(count)}
         channel = {"sampler": 0, "target": {"node": 1, "path": "scale"}}
@@ -126,6 +135,7 @@ CASES = {
     "instances": (lambda: Model(PADDING).with_vertices(60000, 1, copies=199), "from only"),
     "weight sets": (lambda: Model(PADDING).with_vertices(60000, sets=399), "from only"),
     "shared morph": (lambda: Model(PADDING).with_morphs(60000, 3000), "from only"),
+    "played morphs": (lambda: Model(PADDING).with_played_morphs(60000, 3000), "offsets from only"),
     "shared keys": (lambda: Model(PADDING).with_keys(60000, channels=333), "keys from only"),
     "meshopt count": (lambda: Model(ZERO_BLOCKS).with_meshopt(2**28), "cannot come from"),
     "meshopt bytes": (lambda: Model(bytes(2**20)).with_meshopt(2**28), "more unpacked bytes than"),

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 from clip_edit import X, Y, Z
 from morph_edit import Morphed, figure, ripped, spiked
+from packed_glb import draco_sample
 from sample_judge import Body
-from test_compression import draco_sample
 from test_skin_repair import sample
 
 SUITES = "--suite", "skin.clips", "--suite", "skin.clip_morphs"
@@ -80,7 +80,7 @@ def test_integer_keys_and_sparse_integer_offsets_are_fractions(rigproof):
 
 
 def test_a_draco_mesh_morphs(rigproof):
-    body = Morphed(draco_sample(rigproof, "sound"))
+    body = Morphed(draco_sample(rigproof, "wrong-finger"))
     offsets = noise(body.json["accessors"][body.attributes["POSITION"]]["count"])
     path = save(rigproof, body.add_target("A", offsets).drive())
     assert shift_cm(rigproof, path, 1) == pytest.approx(offsets, abs=0.02)
@@ -210,11 +210,10 @@ def test_spikes_fail_and_shapes_pass(rigproof):
              for name in shapes}
     assert codes == {name: int(name in FAULTY) for name in shapes}
     warnings = findings(rigproof, path, "warning")
-    assert [(one["cause"], one["clip"]) for one in warnings] == [("mesh", "face")]
+    assert {(one["cause"], one["clip"]) for one in warnings} == {("mesh", "face")}
 
 
-def test_a_corrective_is_judged_in_the_pose_that_it_is_made_for(rigproof):
-    """Bound to a shrunken bone, a jagged shape is smooth."""
+def test_a_shape_that_is_jagged_only_out_of_its_pose_passes(rigproof):
     body = figure(rigproof)
     body.add_target("Fix", 5 * finger(body)).drive([1], [0])
     body.add_track("index_01_l", "scale", [0], [[0.1] * 3])

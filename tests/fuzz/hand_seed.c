@@ -131,11 +131,15 @@ static void add_ornaments(GltfWriter *writer)
     merge(item_of(writer->json, "nodes", 1), "{'rotation':[0,0,0,1],'scale':[1,1,1]}");
     merge(writer->json,
           "{'extensionsRequired':['KHR_mesh_quantization'],"
-          "'meshes':[{'weights':[0.5],'primitives':[{'mode':5,'targets':[{'POSITION':7}],"
+          "'meshes':[{'weights':[0.5],'extras':{'targetNames':['flex']},"
+          "'primitives':[{'mode':5,'targets':[{'POSITION':7}],"
           "'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2,'JOINTS_1':1,'WEIGHTS_1':8}},"
           "{'mode':6,'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2}}]}],"
           "'animations':[{'samplers':[{'input':9,'output':10,'interpolation':'CUBICSPLINE'},"
-          "{'input':5,'output':10,'interpolation':'STEP'}],'channels':["
+          "{'input':5,'output':10,'interpolation':'STEP'},{'input':5,'output':5},"
+          "{'input':9,'output':5,'interpolation':'CUBICSPLINE'}],'channels':["
+          "{'sampler':3,'target':{'node':8,'path':'weights'}},{'sampler':2,'target':{'path':"
+          "'pointer','extensions':{'KHR_animation_pointer':{'pointer':'/nodes/8/weights/0'}}}},"
           "{'sampler':0,'target':{'node':5,'path':'translation'}},{'sampler':1,'target':{'path':"
           "'pointer','extensions':{'KHR_animation_pointer':{'pointer':'/nodes/3/scale'}}}}]}],"
           "'extensions':{'VRMC_vrm':{'humanoid':{'humanBones':{'leftHand':{'node':1},"

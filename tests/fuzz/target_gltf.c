@@ -1,5 +1,6 @@
 /* A model: loaded, searched for hands, linted, and judged in a fist and in its first clips. */
 #include "base/memory.h"
+#include "skin/checks/table.h"
 #include "skin/pose/motion.h"
 #include "skin/pose/pose.h"
 #include "tests/fuzz/fuzz.h"
@@ -16,6 +17,16 @@ static void require_whole(const Body *body)
         fuzz_require(body->influences[i].binding < body->binding_count, "influences have joints");
 }
 
+static void judge_morphs(const Character *character, const Motion *motion)
+{
+    Playback playback = {motion, &(HandPose){0}};
+    Inspection inspection = {inspector_new(character), IN_CLIP, .playback = &playback};
+    Findings findings = skin_inspect(skin_check_of("skin.clip_morphs"), inspection);
+    fuzz_require(!findings.failed || findings_worst(&findings), "a failure is explained");
+    findings_free(&findings);
+    inspector_free(inspection.inspector);
+}
+
 static bool play_clips(const Character *character, Transform *local, Error *error)
 {
     ClipSource source;
@@ -30,6 +41,7 @@ static bool play_clips(const Character *character, Transform *local, Error *erro
         if (!motion_misfit(&motion, character) && motion_drives_hand(&motion, character))
             motion_apply(&motion, character, lerp(motion.clip.start_s, motion.clip.end_s, 0.5),
                          local);
+        judge_morphs(character, &motion);
         motion_free(&motion);
     }
     clip_source_free(&source);
