@@ -7,7 +7,7 @@
 
 const Benchmark *benchmark_at(size_t index)
 {
-    static const Benchmark *const sets[] = {arm_benchmarks, skin_benchmarks};
+    static const Benchmark *const sets[] = {arm_benchmarks, skin_benchmarks, clip_benchmarks};
     for (size_t i = 0; i < COUNT_OF(sets); i++)
         for (const Benchmark *benchmark = sets[i]; benchmark->name; benchmark++)
             if (index-- == 0)

@@ -15,7 +15,7 @@ typedef struct Benchmark {
 } Benchmark;
 
 /* Each ends in {0}. */
-extern const Benchmark arm_benchmarks[], skin_benchmarks[];
+extern const Benchmark arm_benchmarks[], skin_benchmarks[], clip_benchmarks[];
 
 /* NULL past the last. */
 const Benchmark *benchmark_at(size_t index);

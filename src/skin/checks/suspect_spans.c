@@ -3,21 +3,13 @@
 #include "base/memory.h"
 #include "skin/faults/stretch.h"
 
-static bool are_weighted_alike(const Body *body, uint32_t a, uint32_t b)
+static SpanKind kind_of(const Body *body, SweptEdge span)
 {
-    InfluenceList first = body_influences(body, a), second = body_influences(body, b);
-    for (size_t i = 0; i < first.count && i < second.count; i++)
-        if (first.items[i].binding != second.items[i].binding ||
-            first.items[i].weight != second.items[i].weight)
-            return false;
-    return first.count == second.count;
-}
-
-static bool is_rigid(const Body *body, SweptEdge span)
-{
-    return are_weighted_alike(body, span.a, span.b) &&
-           (body_influences(body, span.a).count == 1 ||
-            vec3_distance(body->bind_cm[span.a], body->bind_cm[span.b]) == 0);
+    if (!are_weighted_alike(body, span.a, span.b))
+        return SPAN_BENDING;
+    if (vec3_distance(body->bind_cm[span.a], body->bind_cm[span.b]) == 0)
+        return SPAN_OF_TWINS;
+    return body_influences(body, span.a).count == 1 ? SPAN_RIGID : SPAN_BENDING;
 }
 
 static void add_span(SuspectSpans *spans, SweptEdge span, double cap_cm, size_t number)
@@ -33,7 +25,7 @@ static double limit_of(const Character *character, const char *property)
     return skin_check_limit(skin_check_of(property)->check, character, IN_CLIP);
 }
 
-void suspect_spans_list(Inspector *inspector, SuspectSpans *bending, SuspectSpans *rigid)
+void suspect_spans_list(Inspector *inspector, SuspectSpans kinds[SPAN_KIND_COUNT])
 {
     const Character *character = inspector->character;
     const Body *body = character->body;
@@ -53,7 +45,7 @@ void suspect_spans_list(Inspector *inspector, SuspectSpans *bending, SuspectSpan
             cap_cm = fmin(cap_cm, lerp(edge.rest_cm, edge.limit_cm, most_strain));
             span.allowance_cm = edge.is_judged ? edge.limit_cm - edge.rest_cm : INFINITY;
         }
-        add_span(is_rigid(body, span) ? rigid : bending, span, cap_cm, i);
+        add_span(&kinds[kind_of(body, span)], span, cap_cm, i);
     }
     const Seams *seams = inspector_seams(inspector);
     double most_gap_cm = limit_of(character, "skin.named_seams");
@@ -64,7 +56,7 @@ void suspect_spans_list(Inspector *inspector, SuspectSpans *bending, SuspectSpan
         SweptEdge span = {pair.a, pair.b,
                           vec3_distance(body->rest_cm[pair.a], body->rest_cm[pair.b]),
                           seam_can_fail(pair) ? character->thresholds.seam_cm : INFINITY};
-        add_span(is_rigid(body, span) ? rigid : bending, span, span.rest_cm + most_gap_cm,
+        add_span(&kinds[kind_of(body, span)], span, span.rest_cm + most_gap_cm,
                  body->edge_count + i);
     }
 }
@@ -77,16 +69,24 @@ void suspect_spans_free(SuspectSpans *spans)
     free(spans->slack_cm);
 }
 
+static double room_cm(const SuspectSpans *spans, size_t i, double strain)
+{
+    return fmin(spans->caps_cm[i] - spans->items[i].rest_cm, strain * spans->items[i].allowance_cm);
+}
+
 double suspect_spans_tolerance(const SuspectSpans *spans, double strain)
 {
     double least = INFINITY;
-    for (size_t i = 0; i < spans->count; i++) {
-        const SweptEdge *span = &spans->items[i];
-        double room_cm = fmin(spans->caps_cm[i] - span->rest_cm, strain * span->allowance_cm);
-        if (span->rest_cm > 0)
-            least = fmin(least, room_cm / span->rest_cm);
-    }
+    for (size_t i = 0; i < spans->count; i++)
+        least = fmin(least, room_cm(spans, i, strain) / spans->items[i].rest_cm);
     return least;
+}
+
+void suspect_spans_doubt_slack(const SuspectSpans *spans, double strain, Doubts *doubts)
+{
+    for (size_t i = 0; spans->slack_cm && i < spans->count; i++)
+        if (!(spans->slack_cm[i] <= room_cm(spans, i, strain)))
+            *APPEND(doubts->items, doubts->count) = (Doubt){spans->numbers[i], UINT32_MAX};
 }
 
 /* Ends that are weighted alike, as in most of a face, part only by the difference of their offsets.

@@ -13,8 +13,14 @@ typedef struct SuspectSpans {
     double *slack_cm; /* how much the clip's morphs can change each, or NULL */
 } SuspectSpans;
 
-/* A `rigid` span lies on one bone, so that only a scale, a shear or a morph changes it. */
-void suspect_spans_list(Inspector *inspector, SuspectSpans *bending, SuspectSpans *rigid);
+typedef enum SpanKind {
+    SPAN_BENDING,
+    SPAN_RIGID,    /* on one bone, so that only a scale, a shear or a morph changes it */
+    SPAN_OF_TWINS, /* in one place and weighted alike, so that only a morph does */
+    SPAN_KIND_COUNT,
+} SpanKind;
+
+void suspect_spans_list(Inspector *inspector, SuspectSpans kinds[SPAN_KIND_COUNT]);
 void suspect_spans_free(SuspectSpans *spans);
 
 /* By what share of their lengths all can grow, and stay within their caps and that strain. */
@@ -22,3 +28,6 @@ double suspect_spans_tolerance(const SuspectSpans *spans, double strain);
 /* Sets `slack_cm`. `gains` has, for each vertex, the most that a pose scales its morphs by. */
 void suspect_spans_morph(SuspectSpans *spans, const Body *body, const Morphing *morphing,
                          const double *gains);
+/* Adds, in every lane, the numbers of those that slack alone could take past a cap or that strain.
+ */
+void suspect_spans_doubt_slack(const SuspectSpans *spans, double strain, Doubts *doubts);

@@ -13,15 +13,11 @@ static const double LEAST_SHARE = 0.005;
  */
 static const double MORPHED_GROWTH = 1.01, PINCHED_GROWTH = 4;
 
-typedef struct Sifted {
-    SuspectSpans spans;
-    Sieve *sieve; /* made when first needed */
-} Sifted;
-
 struct Suspects {
     Inspector *inspector;
     LaneKernel kernel;
-    Sifted bending, rigid;
+    SuspectSpans kinds[SPAN_KIND_COUNT];
+    Sieve *sieves[SPAN_KIND_COUNT]; /* each made when first needed */
     double rigid_tolerance;
     uint32_t *blended; /* the vertices of several bones */
     size_t blended_count;
@@ -60,17 +56,18 @@ static double squared_gain(const Affine *m)
                  worse(vec3_dot(m->y, m->y) + xy + yz, vec3_dot(m->z, m->z) + yz + zx));
 }
 
-static Sieve *sieve_of(Suspects *suspects, Sifted *sifted)
+static Sieve *sieve_of(Suspects *suspects, SpanKind kind)
 {
-    if (!sifted->sieve) {
-        LaneMesh mesh = {suspects->inspector->character->body, suspects->blended,
-                         sifted == &suspects->bending ? suspects->blended_count : 0,
-                         sifted->spans.items, sifted->spans.count};
-        sifted->sieve = sieve_new(&mesh, sifted->spans.caps_cm, suspects->kernel);
-        sieve_begin(sifted->sieve, suspects_least_measure(suspects->inspector->character),
-                    sifted->spans.slack_cm);
+    const Character *character = suspects->inspector->character;
+    const SuspectSpans *spans = &suspects->kinds[kind];
+    if (!suspects->sieves[kind]) {
+        LaneMesh mesh = {character->body, suspects->blended,
+                         kind == SPAN_BENDING ? suspects->blended_count : 0, spans->items,
+                         spans->count};
+        suspects->sieves[kind] = sieve_new(&mesh, spans->caps_cm, suspects->kernel);
+        sieve_begin(suspects->sieves[kind], suspects_least_measure(character), spans->slack_cm);
     }
-    return sifted->sieve;
+    return suspects->sieves[kind];
 }
 
 static void survey_weights(Suspects *suspects, const Character *character)
@@ -95,7 +92,7 @@ static void survey_weights(Suspects *suspects, const Character *character)
         if (list.count > 1)
             suspects->blended[suspects->blended_count++] = vertex;
     }
-    Sieve *sieve = sieve_of(suspects, &suspects->bending);
+    Sieve *sieve = sieve_of(suspects, SPAN_BENDING);
     FOR_EACH (const uint32_t, vertex, suspects->blended, suspects->blended_count) {
         Affine blend = skin_blended_matrix(body, rest, *vertex);
         sieve_set_volume(sieve, *vertex,
@@ -133,9 +130,9 @@ static void *make_suspects(Inspector *inspector)
     /* Any kernel gives the same findings. */
     if (!lane_kernel_choose(&suspects->kernel, &(Error){0}))
         suspects->kernel = KERNEL_PORTABLE;
-    suspect_spans_list(inspector, &suspects->bending.spans, &suspects->rigid.spans);
+    suspect_spans_list(inspector, suspects->kinds);
     suspects->rigid_tolerance =
-        suspect_spans_tolerance(&suspects->rigid.spans, suspects_least_measure(character));
+        suspect_spans_tolerance(&suspects->kinds[SPAN_RIGID], suspects_least_measure(character));
     survey_weights(suspects, character);
     list_fans(suspects, body);
     return suspects;
@@ -144,10 +141,10 @@ static void *make_suspects(Inspector *inspector)
 static void free_suspects(void *cached)
 {
     Suspects *suspects = cached;
-    sieve_free(suspects->bending.sieve);
-    sieve_free(suspects->rigid.sieve);
-    suspect_spans_free(&suspects->bending.spans);
-    suspect_spans_free(&suspects->rigid.spans);
+    for (SpanKind kind = 0; kind < SPAN_KIND_COUNT; kind++) {
+        sieve_free(suspects->sieves[kind]);
+        suspect_spans_free(&suspects->kinds[kind]);
+    }
     void *arrays[] = {suspects->blended,        suspects->bindings,       suspects->rest_inverses,
                       suspects->gains,          suspects->fan_starts,     suspects->fans,
                       suspects->spans.items,    suspects->vertices.items, suspects->triangles,
@@ -168,11 +165,11 @@ void suspects_begin(Suspects *suspects, const Morphing *morphing)
 {
     const Character *character = suspects->inspector->character;
     suspects->has_morphs = morphing->count > 0;
-    Sifted *both[] = {&suspects->bending, &suspects->rigid};
-    for (size_t i = 0; i < COUNT_OF(both); i++) {
-        suspect_spans_morph(&both[i]->spans, character->body, morphing, suspects->gains);
-        if (both[i]->sieve)
-            sieve_begin(both[i]->sieve, suspects_least_measure(character), both[i]->spans.slack_cm);
+    for (SpanKind kind = 0; kind < SPAN_KIND_COUNT; kind++) {
+        SuspectSpans *spans = &suspects->kinds[kind];
+        suspect_spans_morph(spans, character->body, morphing, suspects->gains);
+        if (suspects->sieves[kind])
+            sieve_begin(suspects->sieves[kind], suspects_least_measure(character), spans->slack_cm);
     }
 }
 
@@ -193,15 +190,15 @@ static Distortion distortion_of(const Suspects *suspects, const Affine *palette)
     return (Distortion){sqrt(most_square), most_lost};
 }
 
-static void sift(Suspects *suspects, Sifted *sifted, Affine *const *palettes, int count)
+static void sift(Suspects *suspects, SpanKind kind, Affine *const *palettes, int count)
 {
-    Sieve *sieve = sieve_of(suspects, sifted);
+    Sieve *sieve = sieve_of(suspects, kind);
     Doubts *doubts = &suspects->spans;
     size_t known = doubts->count;
     suspects->unbounded_lanes |= sieve_load(sieve, palettes, count);
     sieve_edges(sieve, doubts);
     for (; known < doubts->count; known++)
-        doubts->items[known].item = sifted->spans.numbers[doubts->items[known].item];
+        doubts->items[known].item = suspects->kinds[kind].numbers[doubts->items[known].item];
 }
 
 /* The checks break ties, and add up a patch, in the order of the mesh. Also sorts bare numbers. */
@@ -223,7 +220,8 @@ static uint32_t sort_doubts(Doubts *doubts)
 
 void suspects_find(Suspects *suspects, Affine *const *palettes, int count, bool with_collapse)
 {
-    double may_lose = 0.999 - suspects->inspector->character->thresholds.collapse_share;
+    const Character *character = suspects->inspector->character;
+    double may_lose = 0.999 - character->thresholds.collapse_share;
     bool is_rigid = !suspects->has_morphs;
     suspects->spans.count = suspects->vertices.count = suspects->unbounded_lanes = 0;
     for (int lane = 0; lane < count; lane++) {
@@ -233,11 +231,13 @@ void suspects_find(Suspects *suspects, Affine *const *palettes, int count, bool 
             (with_collapse && !(it.most_growth <= PINCHED_GROWTH && it.most_lost <= may_lose)))
             suspects->unbounded_lanes |= 1U << lane;
     }
-    sift(suspects, &suspects->bending, palettes, count);
+    sift(suspects, SPAN_BENDING, palettes, count);
     if (!is_rigid)
-        sift(suspects, &suspects->rigid, palettes, count);
+        sift(suspects, SPAN_RIGID, palettes, count);
+    suspect_spans_doubt_slack(&suspects->kinds[SPAN_OF_TWINS], suspects_least_measure(character),
+                              &suspects->spans);
     if (with_collapse)
-        sieve_volumes(suspects->bending.sieve, &suspects->vertices);
+        sieve_volumes(suspects->sieves[SPAN_BENDING], &suspects->vertices);
     suspects->doubted_lanes = sort_doubts(&suspects->spans) | sort_doubts(&suspects->vertices);
 }
 

@@ -20,7 +20,7 @@ typedef struct Finder {
     Seams *seams;
 } Finder;
 
-static bool bound_alike(const Body *body, uint32_t a, uint32_t b)
+bool are_weighted_alike(const Body *body, uint32_t a, uint32_t b)
 {
     InfluenceList ours = body_influences(body, a), theirs = body_influences(body, b);
     bool alike = ours.count == theirs.count;
@@ -73,7 +73,7 @@ static void add_pair(const Finder *finder, uint32_t a, uint32_t b)
     if (a == b || boundary_are_joined(&finder->boundary, a, b))
         return;
     SeamPair pair = {a < b ? a : b, a < b ? b : a, is_judged[a] || is_judged[b],
-                     .alike = bound_alike(finder->body, a, b)};
+                     .alike = are_weighted_alike(finder->body, a, b)};
     pair.is_rounded = !pair.alike && differ_by_rounding(finder, a, b);
     *APPEND(finder->seams->pairs, finder->seams->count) = pair;
 }
@@ -100,7 +100,7 @@ static void pair_many(const Finder *finder, IndexList group)
         bool is_new = true;
         for (size_t j = 0; j < partner_count; j++) {
             add_pair(finder, group.items[i], partners[j]);
-            is_new &= !bound_alike(finder->body, group.items[i], partners[j]);
+            is_new &= !are_weighted_alike(finder->body, group.items[i], partners[j]);
         }
         if (is_new && partner_count < SEAM_MAX_PARTNERS)
             partners[partner_count++] = group.items[i];

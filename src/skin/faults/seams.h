@@ -27,6 +27,9 @@ typedef struct Seams {
 void seams_init(Seams *seams, const Character *character);
 void seams_free(Seams *seams);
 
+/* Whether two vertices have the same influences, in any order. */
+bool are_weighted_alike(const Body *body, uint32_t a, uint32_t b);
+
 /* Whether its opening is a fault, and not a warning. */
 static inline bool seam_can_fail(SeamPair pair)
 {

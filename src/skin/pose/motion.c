@@ -179,8 +179,15 @@ bool motion_open(const Character *character, const ClipSource *source, size_t in
                  Error *error)
 {
     *motion = (Motion){source};
-    if (!clip_read(source->body->model, index, &motion->clip, error))
-        return false;
+    Clip clip;
+    return clip_read(source->body->model, index, &clip, error) &&
+           motion_of_clip(character, source, clip, motion, error);
+}
+
+bool motion_of_clip(const Character *character, const ClipSource *source, Clip clip, Motion *motion,
+                    Error *error)
+{
+    *motion = (Motion){source, clip};
     find_moving(motion);
     find_driven(motion, character);
     find_changes(motion, character);

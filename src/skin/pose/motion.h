@@ -38,6 +38,9 @@ typedef struct Motion {
 /* Clip `index` of the source, which must outlive it. On failure there is nothing to free. */
 bool motion_open(const Character *character, const ClipSource *source, size_t index, Motion *motion,
                  Error *error);
+/* The same for a clip that is in hand, which it takes. */
+bool motion_of_clip(const Character *character, const ClipSource *source, Clip clip, Motion *motion,
+                    Error *error);
 void motion_free(Motion *motion);
 
 /* Overwrites what the clip drives in `local`, which is in the character's skeleton. Linear in the

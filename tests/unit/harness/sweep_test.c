@@ -7,6 +7,7 @@
 #include "base/vec.h"
 #include "harness/result_merge.h"
 #include "harness/sweep.h"
+#include "os/process.h"
 
 typedef void CheckFunction(const Check *check, Trial *trial);
 
@@ -345,4 +346,42 @@ Test(sweep, a_measure_fails_only_without_a_number)
     result_list_free(&list);
     check.run = gives_no_number;
     cr_expect_eq(verdict_of(check), VERDICT_FAIL);
+}
+
+enum { LONG_CASE = 1, PARTS = 6 };
+
+static int count_parts(const Check *check, int fixed_case)
+{
+    (void)check;
+    return fixed_case == LONG_CASE ? PARTS : 1;
+}
+
+static void note_worker(const Check *check, int fixed_case, int part)
+{
+    (*(int *const *)check->fixture)[part] = fixed_case == LONG_CASE ? getpid() : 0;
+}
+
+static void counts_missing_parts(const Check *check, Trial *trial)
+{
+    trial_fixed_case(trial, "clip", NULL, check->fixed_cases);
+    for (int part = 0; part < PARTS; part++)
+        trial_measure(trial, (*(int *const *)check->fixture)[part] == 0);
+}
+
+Test(sweep, workers_share_the_parts_of_a_long_case_before_any_case_runs)
+{
+    int *workers = shared_memory_new(PARTS * sizeof(int));
+    Check check = {{"test.claim", "A claim.", "parts"},
+                   "body",
+                   .fixed_cases = 3,
+                   .fixture = &workers,
+                   counts_missing_parts,
+                   .count_parts = count_parts,
+                   note_worker};
+    ResultList list = swept(check, (SweepOptions){0});
+    cr_expect_eq(list.results->counts.cases, 3);
+    cr_expect_eq(list.results->verdict, VERDICT_PASS);
+    cr_expect_neq(workers[0], workers[1]);
+    result_list_free(&list);
+    shared_memory_free(workers, PARTS * sizeof(int));
 }
