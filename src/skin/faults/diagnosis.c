@@ -72,7 +72,7 @@ static bool have_one_motion(const Symptom *a, const Symptom *b)
 {
     static const double same_moment_s = 0.25;
     if (a->rank != RANK_MOTION)
-        return a->rank <= RANK_PIVOT && a->large & b->large;
+        return a->rank <= RANK_PIVOT && a->parts & part_set_of(b->main);
     /* A morph target is mended once for every clip. */
     if (a->cause == CAUSE_MESH && b->cause == CAUSE_MESH && b->clip && touch(a, b))
         return true;

@@ -20,8 +20,8 @@ static const Rule rules[] = {
     {0},
 };
 
-/* A joint that is twice as far as its limit is seen in a quarter of that. */
-static const double lasting_s = 0.25;
+/* A joint that is twice as far as its limit is seen sooner. */
+static const double lasting_s = 0.25, gross_lasting_s = 0.05;
 
 /* A stretch of time in which a joint is past a limit. */
 typedef struct Spell {
@@ -46,9 +46,10 @@ static void end_spell(Watch *watch, const Joint *joint, int kind, double end_s, 
         return;
     spell->is_on = false;
     const Excess *peak = &spell->peak;
-    double over = kind == BENT ? peak->share / watch->faults.inspection->limit : 1;
+    bool is_gross = kind == BENT && peak->share > 2 * watch->faults.inspection->limit;
     bool is_held = isnan(end_s) && spell->since_s == watch->start_s;
-    bool lasts = is_held || fmax(end_s, last_s) - spell->since_s > lasting_s / (over * over);
+    bool lasts =
+        is_held || fmax(end_s, last_s) - spell->since_s > (is_gross ? gross_lasting_s : lasting_s);
     bone_faults_measure(&watch->faults, joint->node,
                         lasts ? peak->share : watch->faults.inspection->limit);
     BoneFault fault = {&rules[lasts ? kind : BRIEF], joint->node, peak->harm_cm, spell->peak_s};

@@ -4,11 +4,12 @@
 
 #include "skin/faults/trail.h"
 
-/* How far the skin went out and back at each of the last frames. Starts as {0}. */
+/* How far each landmark went out and back at each of the last frames. */
 typedef struct Tremor {
-    double shares[TRAIL_FRAMES]; /* of the limit */
-    double cm[TRAIL_FRAMES];
-    Detour detours[TRAIL_FRAMES];
+    struct Turn {
+        double cm;
+        size_t from, frame, back;
+    } turns[MARK_COUNT][TRAIL_FRAMES];
 } Tremor;
 
 /* Call it for each frame in turn. */

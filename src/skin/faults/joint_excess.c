@@ -41,7 +41,7 @@ static bool elbow_bends_back(const Character *character, const Hand *hand, const
                              const Transform *local)
 {
     /* Which way is forward comes from the hand's shape. */
-    if (!hand->shows_side)
+    if (!hand->shows_side && hand->finger_count < 2)
         return false;
     double own_deg[AXIS_COUNT], shoulder_deg[AXIS_COUNT];
     angles_from_neutral(&character->skeleton, elbow, local, own_deg);

@@ -78,7 +78,7 @@ static void add_landmarks(const Limbs *limbs, Limb *limb)
 {
     const Character *character = limbs->character;
     const Hand *hand = limb->hand;
-    for (Landmark mark = 0; mark < MARK_TIPS_ALONE; mark++)
+    for (Landmark mark = 0; mark < MARK_HAND_ALONE; mark++)
         limb->carriers[mark] = NO_NODE;
     if (hand->arm.elbow != NO_JOINT) {
         const Joint *elbow = &character->joints[hand->arm.elbow];
@@ -102,21 +102,34 @@ static void add_landmarks(const Limbs *limbs, Limb *limb)
     }
 }
 
-static Landmarks landmarks_in(const Limbs *limbs, const Limb *limb, const Affine *world)
+/* Where a run of landmarks would be with the node at rest. */
+static void hold_still(const Limbs *limbs, const Limb *limb, int node, Landmark first, int count,
+                       Landmarks *marks, Landmark alone)
+{
+    Affine to_node = affine_inverse(&limbs->world[node]);
+    Affine held = affine_mul(&limbs->character->body->rest_world[node], &to_node);
+    bool is_flat = !isfinite(affine_determinant(&held));
+    for (Landmark mark = first; mark < first + count; mark++, alone++) {
+        int carrier = limb->carriers[mark];
+        if (carrier != NO_NODE)
+            marks->cm[alone] = is_flat ? affine_point(&limbs->character->body->rest_world[carrier],
+                                                      limb->offsets_cm[mark])
+                                       : affine_point(&held, marks->cm[mark]);
+    }
+}
+
+/* From the limb's nodes in `limbs->world`. */
+static Landmarks place_landmarks(const Limbs *limbs, const Limb *limb)
 {
     Landmarks marks = {0};
-    int wrist = limb->hand->joints[0].node;
-    for (Landmark mark = 0; mark < MARK_TIPS_ALONE; mark++)
+    for (Landmark mark = 0; mark < MARK_HAND_ALONE; mark++)
         if (limb->carriers[mark] != NO_NODE)
-            marks.cm[mark] = affine_point(&world[limb->carriers[mark]], limb->offsets_cm[mark]);
-    Affine to_wrist = affine_inverse(&world[wrist]);
-    Affine held = affine_mul(&limbs->character->body->rest_world[wrist], &to_wrist);
-    bool is_flat = !isfinite(affine_determinant(&held));
-    for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++)
-        if (limb->carriers[MARK_TIPS + digit] != NO_NODE)
-            marks.cm[MARK_TIPS_ALONE + digit] =
-                is_flat ? limb->at_rest.cm[MARK_TIPS_ALONE + digit]
-                        : affine_point(&held, marks.cm[MARK_TIPS + digit]);
+            marks.cm[mark] =
+                affine_point(&limbs->world[limb->carriers[mark]], limb->offsets_cm[mark]);
+    if (limb->carriers[MARK_ELBOW] != NO_NODE)
+        hold_still(limbs, limb, limb->carriers[MARK_ELBOW], MARK_HAND, 1, &marks, MARK_HAND_ALONE);
+    hold_still(limbs, limb, limb->hand->joints[0].node, MARK_TIPS, DIGIT_COUNT, &marks,
+               MARK_TIPS_ALONE);
     return marks;
 }
 
@@ -131,7 +144,7 @@ Landmarks limb_landmarks(const Limbs *limbs, const Limb *limb, const Transform *
         limbs->world[*node] =
             affine_mul(parent == limb->trunk ? &trunk : &limbs->world[parent], &own);
     }
-    return landmarks_in(limbs, limb, limbs->world);
+    return place_landmarks(limbs, limb);
 }
 
 static Landmarks landmarks_as_bound(const Limbs *limbs, const Limb *limb)
@@ -143,7 +156,21 @@ static Landmarks landmarks_as_bound(const Limbs *limbs, const Limb *limb)
     Affine back = affine_inverse(&carry);
     FOR_EACH (const int, node, limb->nodes, limb->node_count)
         limbs->world[*node] = affine_mul(&back, &character->bind.world[*node]);
-    return landmarks_in(limbs, limb, limbs->world);
+    return place_landmarks(limbs, limb);
+}
+
+/* A pose with a bent elbow is one that clips play too, such as an idle. It reads `limbs->world`. */
+static void add_reference(const Limbs *limbs, Landmarks marks, Limb *limb)
+{
+    static const double straight_deg = 25;
+    int shoulder = limb->hand->arm.shoulder;
+    if (shoulder != NO_JOINT) {
+        Vec3 shoulder_cm = limbs->world[limbs->character->joints[shoulder].node].origin;
+        Vec3 upper_cm = vec3_sub(marks.cm[MARK_ELBOW], shoulder_cm);
+        Vec3 forearm_cm = vec3_sub(marks.cm[MARK_WRIST], marks.cm[MARK_ELBOW]);
+        if (degrees(vec3_angle_rad(upper_cm, forearm_cm)) < straight_deg)
+            limb->references[limb->reference_count++] = marks;
+    }
 }
 
 static Limb limb_of(const Limbs *limbs, const Hand *hand, const bool *has_skin)
@@ -158,8 +185,8 @@ static Limb limb_of(const Limbs *limbs, const Hand *hand, const bool *has_skin)
         limb.has_trunk |= has_skin[node];
     add_path(&character->skeleton, hand->joints[0].node, &limb);
     add_landmarks(limbs, &limb);
-    limb.at_rest = limb_landmarks(limbs, &limb, character->skeleton.rest);
-    limb.as_bound = landmarks_as_bound(limbs, &limb);
+    add_reference(limbs, limb_landmarks(limbs, &limb, character->skeleton.rest), &limb);
+    add_reference(limbs, landmarks_as_bound(limbs, &limb), &limb);
     return limb;
 }
 

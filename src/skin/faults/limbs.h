@@ -10,7 +10,8 @@ typedef enum Landmark {
     MARK_WRIST,
     MARK_HAND,
     MARK_TIPS,                                 /* one for each digit */
-    MARK_TIPS_ALONE = MARK_TIPS + DIGIT_COUNT, /* the same with the wrist held still too */
+    MARK_HAND_ALONE = MARK_TIPS + DIGIT_COUNT, /* with the forearm held still too */
+    MARK_TIPS_ALONE,                           /* with the wrist held still too */
     MARK_COUNT = MARK_TIPS_ALONE + DIGIT_COUNT,
 } Landmark;
 
@@ -31,9 +32,10 @@ typedef struct Limb {
     size_t node_count;
     int trunk;                     /* the node above its top joint, or NO_NODE */
     bool has_trunk;                /* with skin, unlike first-person arms */
-    int carriers[MARK_TIPS_ALONE]; /* the node that each landmark moves with, or NO_NODE */
-    Vec3 offsets_cm[MARK_TIPS_ALONE];
-    Landmarks at_rest, as_bound;
+    int carriers[MARK_HAND_ALONE]; /* the node that each landmark moves with, or NO_NODE */
+    Vec3 offsets_cm[MARK_HAND_ALONE];
+    Landmarks references[2]; /* its default and its bind pose, if they are T-poses or A-poses */
+    size_t reference_count;
 } Limb;
 
 typedef struct Limbs {

@@ -1,9 +1,12 @@
 #include "skin/faults/spikes.h"
 
+#include "base/memory.h"
+
 /* A spike stays out for no more frames, and no longer; and each jump is no slower. */
 enum { MOST_FRAMES_OUT = 3 };
-static const double longest_out_s = 0.07, slowest_jump_s = 0.072;
-/* How many times the steps beside it a spike is. */
+static const double longest_out_s = 0.07, slowest_jump_s = 0.072, staying_pops = 1.5;
+/* How many times the steps near it a spike is. Animation on twos or threes holds each pose. */
+enum { STEPS_NEAR = 3 };
 static const double isolation = 2;
 /* A clip may rightly start or end with a snap, so its first or last frame has to stand out more:
  * by the first of these if it is the rest pose, or else by the second and far. */
@@ -32,38 +35,43 @@ static double pace_cm(const Trail *trail, Landmark mark, size_t from, size_t to,
     return distance_cm(trail, mark, from, to) * (took_s > jump_s ? jump_s / took_s : 1);
 }
 
-/* The largest step within it and beside it. Animation on twos holds each pose for two frames, so
- * the longer it stays out, the further this looks. */
-static double largest_other_step_cm(const Trail *trail, Landmark mark, Outing at, double jump_s)
+static Landmark group_of(Landmark mark)
+{
+    return mark < MARK_HAND_ALONE ? MARK_ELBOW : mark < MARK_TIPS_ALONE ? mark : MARK_TIPS_ALONE;
+}
+
+/* The largest step within it and near it, of the landmark or of one that is taken likewise. */
+static double largest_other_step_cm(const Trail *trail, Landmark like, Outing at, double jump_s)
 {
     double most_cm = 0;
     size_t step = at.spacing;
-    for (size_t i = 0; i <= at.last - at.first; i++) {
-        if (at.from >= (i + 1) * step)
-            most_cm = fmax(most_cm, pace_cm(trail, mark, at.from - (i + 1) * step,
-                                            at.from - i * step, jump_s));
-        if (at.back + (i + 1) * step < trail->count)
-            most_cm = fmax(most_cm, pace_cm(trail, mark, at.back + i * step,
-                                            at.back + (i + 1) * step, jump_s));
-        if (i > 0)
-            most_cm = fmax(most_cm, distance_cm(trail, mark, at.first + i - 1, at.first + i));
+    for (Landmark mark = group_of(like); mark < MARK_COUNT && group_of(mark) == group_of(like);
+         mark++) {
+        for (size_t i = 0; i < STEPS_NEAR; i++) {
+            if (at.from >= (i + 1) * step)
+                most_cm = fmax(most_cm, pace_cm(trail, mark, at.from - (i + 1) * step,
+                                                at.from - i * step, jump_s));
+            if (at.back + (i + 1) * step < trail->count)
+                most_cm = fmax(most_cm, pace_cm(trail, mark, at.back + i * step,
+                                                at.back + (i + 1) * step, jump_s));
+        }
+        for (size_t frame = at.first; frame < at.last; frame++)
+            most_cm = fmax(most_cm, distance_cm(trail, mark, frame, frame + 1));
     }
     return most_cm;
-}
-
-static bool lies_at(const Landmarks *marks, const Landmarks *pose, double within_cm)
-{
-    for (Landmark mark = 0; mark < MARK_TIPS; mark++)
-        if (!(vec3_distance(marks->cm[mark], pose->cm[mark]) < within_cm))
-            return false;
-    return true;
 }
 
 static bool is_at_rest(const Trail *trail, size_t frame, double pop_cm)
 {
     const Landmarks *marks = &trail_at(trail, frame)->marks;
-    return lies_at(marks, &trail->limb->at_rest, at_rest_share * pop_cm) ||
-           lies_at(marks, &trail->limb->as_bound, at_rest_share * pop_cm);
+    FOR_EACH (const Landmarks, pose, trail->limb->references, trail->limb->reference_count) {
+        double most_cm = 0;
+        for (Landmark mark = 0; mark < MARK_TIPS; mark++)
+            most_cm = worse(most_cm, vec3_distance(marks->cm[mark], pose->cm[mark]));
+        if (most_cm < at_rest_share * pop_cm)
+            return true;
+    }
+    return false;
 }
 
 /* The larger of its jumps' times, or 0 if it is no spike by its times alone. */
@@ -101,6 +109,9 @@ static void judge(const Trail *trail, Outing at, const Rule *spike, const Rule *
     bool arm_rests = is_at_rest(trail, at.first, pop_cm);
     double apart = !is_end ? isolation : arm_rests ? rest_end_isolation : end_isolation;
     double limit_cm = pop_cm * (is_end && !arm_rests ? end_pops : 1), share = 0, harm_cm = 0;
+    /* One that stays may be a quick gesture. */
+    if (!is_end && at.last > at.first)
+        limit_cm *= staying_pops;
     for (Landmark mark = 0; mark < MARK_COUNT; mark++) {
         double cm = detour_cm(trail, mark, at);
         if (cm * landmark_weight(mark) > least_share * limit_cm &&

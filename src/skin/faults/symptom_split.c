@@ -102,6 +102,8 @@ static void add_side(const BodyMap *map, const Finding *finding, Fault lead, boo
         name_hand(map->character, first, symptom);
     else if (finding->rule->cause == CAUSE_PIVOT || rule_is_of_motion(finding->rule))
         name_joint(map->character, first, symptom);
+    if (rule_is_of_motion(finding->rule) && symptom->main != map->of_node[first])
+        symptom->large = part_set_of(symptom->main);
     symptom->harm_cm = harm_of_bones(map, finding, own);
     if (rule_is_of_skeleton(finding->rule) ||
         (rule_is_of_motion(finding->rule) && !symptom->is_scattered))

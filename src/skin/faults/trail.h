@@ -41,7 +41,7 @@ static inline Vec3 trail_step_cm(const Trail *trail, Landmark mark, size_t from,
 static inline size_t trail_stride(const Trail *trail, size_t frame, int way)
 {
     size_t room = way < 0 ? frame : trail->count - 1 - frame, steps = room > 0;
-    while (steps < room && steps < TRAIL_REACH / 2 &&
+    while (steps < room && steps < TRAIL_REACH / 4 &&
            fabs(trail->times_s[way < 0 ? frame - steps - 1 : frame + steps + 1] -
                 trail->times_s[frame]) < TRAIL_STRIDE_S)
         steps++;
