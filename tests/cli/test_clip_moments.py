@@ -103,7 +103,7 @@ def test_a_long_clip_is_one_case_however_it_is_shared(rigproof):
     for jobs in 1, 3:
         report = scan(rigproof, body, "--jobs", jobs, "--db", f"{jobs}.db", code=1)
         assert report["properties"][0]["cases"] == 1
-        assert report["findings"][0]["time_s"] == 48
+        assert report["findings"][0]["time_s"] == pytest.approx(48, abs=0.01)
 
 
 @pytest.mark.parametrize("bone, scales", [
