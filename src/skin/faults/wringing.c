@@ -4,7 +4,7 @@
 
 /* Of the volume at which skin has collapsed. A wrist is thin and bare; higher up, sound clips come
  * close to half a turn. */
-static const double shut_wrist_share = 0.6, shut_arm_share = 0.12;
+static const double shut_wrist_share = 0.75, shut_arm_share = 0.12;
 /* Past this swing, a twist is no longer told from a bend. */
 static const double most_swing_deg = 120;
 /* Less weight than this on either bone leaves a vertex its volume. */
