@@ -23,8 +23,9 @@ typedef struct PictureDef {
     /* If any, they are marked, and the picture is framed on the first unless it is FRAME_BODY. */
     const uint32_t *vertices;
     size_t vertex_count;
-    int view_px;       /* each view's side; 0 for the default */
-    const char *title; /* or NULL */
+    const Edge *layers; /* or NULL: with `heat`, tints the layer of `b`, which lies over `a` */
+    int view_px;        /* each view's side; 0 for the default */
+    const char *title;  /* or NULL */
 } PictureDef;
 
 /* Appends the file to `png`. It reads the `world` and `vertices_cm` of `posed`; NULL is rest. */

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "render/heat.h"
+#include "skin/character/layers.h"
 #include "skin/checks/table.h"
 #include "skin/faults/stretch.h"
 
@@ -172,6 +173,17 @@ static void mark_chosen(Overlay *overlay, const Survey *survey, const PictureDef
     free(pairs);
 }
 
+static void tint_layer(const Character *character, Edge layers, Overlay *overlay)
+{
+    static const Colour layer_blue = {0.3F, 0.5F, 0.85F};
+    for (uint32_t vertex = 0; vertex < character->body->vertex_count; vertex++)
+        if (layer_holds(character, layers.b, layers.a, vertex))
+            overlay->colours[vertex] = layer_blue;
+    StudyNote *note = APPEND(overlay->notes, overlay->note_count);
+    note->colour = layer_blue;
+    text_put(note->text, sizeof note->text, "the outer layer (blue)");
+}
+
 Overlay overlay_make(const Character *character, const Vec3 *vertices_cm, const PictureDef *def)
 {
     static const double least_rank = 1e-6; /* below this, stretch is rounding */
@@ -198,6 +210,8 @@ Overlay overlay_make(const Character *character, const Vec3 *vertices_cm, const 
         overlay.colours = NEW(Colour, count);
         for (size_t vertex = 0; vertex < count; vertex++)
             overlay.colours[vertex] = heat_colour(survey.heat[vertex]);
+        if (def->layers)
+            tint_layer(character, *def->layers, &overlay);
     }
     mark_chosen(&overlay, &survey, def);
     free(survey.heat);

@@ -118,7 +118,8 @@ static void show_vertices(Trial *trial, const SkinFixture *skin, const Findings 
         illustrate(
             trial, skin, posed,
             (PictureDef){FRAME_FAULT, .vertices = culprits.vertices,
-                         .vertex_count = judged ? 1 : culprits.count},
+                         .vertex_count = judged ? 1 : culprits.count,
+                         .layers = worst->rule->is_of_layers ? &worst->worst_items : NULL},
             judged ? "At rest, and in the pose that fails. The cross is the worst vertex."
             : is_in_pose
                 ? "At rest, and in the pose that fails. Crosses are the worst vertices."

@@ -18,11 +18,17 @@ Vec3 span_nearest_to_span(Span span, Span other)
     return span_nearest_to_point(span, span_nearest_to_point(other, first_cm));
 }
 
+Vec3 facet_normal(const Facet *facet)
+{
+    const Vec3 *at_cm = facet->corners_cm;
+    return vec3_unit_or(vec3_cross(vec3_sub(at_cm[1], at_cm[0]), vec3_sub(at_cm[2], at_cm[0])),
+                        vec3(0, 0, 0));
+}
+
 double facet_distance_cm(const Facet *facet, Vec3 point_cm)
 {
     const Vec3 *at_cm = facet->corners_cm;
-    Vec3 normal = vec3_unit_or(
-        vec3_cross(vec3_sub(at_cm[1], at_cm[0]), vec3_sub(at_cm[2], at_cm[0])), vec3(0, 0, 0));
+    Vec3 normal = facet_normal(facet);
     double least_cm = INFINITY;
     bool is_over = true;
     for (int i = 0; i < 3; i++) {

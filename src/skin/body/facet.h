@@ -27,6 +27,8 @@ static inline Facet facet_of(const Vec3 *vertices_cm, const Triangle *triangle)
     return (Facet){{vertices_cm[at[0]], vertices_cm[at[1]], vertices_cm[at[2]]}};
 }
 
+/* At length 1; or 0 if it has no area. */
+Vec3 facet_normal(const Facet *facet);
 double facet_distance_cm(const Facet *facet, Vec3 point_cm);
 /* Whether the plane cuts it, and where. */
 bool facet_cut(const Facet *facet, Vec3 on_plane_cm, Vec3 normal, Span *cut);

@@ -24,6 +24,8 @@
     ROW(open_seams_check, .skin = sweep_skin_seams)                                                \
     ROW(shredded_patches_check, .skin = sweep_skin_patches)                                        \
     ROW(collapse_check, .skin = sweep_update_joints)                                               \
+    ROW(self_intersection_check)                                                                   \
+    ROW(poke_through_check)                                                                        \
     ROW(morph_spikes_check)                                                                        \
     ROW(impossible_joints_check)                                                                   \
     ROW(jerky_motion_check)                                                                        \

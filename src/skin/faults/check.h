@@ -65,6 +65,13 @@ typedef struct SkinCheck {
     bool spares_clips; /* a clip may rightly do what it looks for */
 } SkinCheck;
 
+/* For a check whose measure is already a share of what the thresholds allow. */
+static inline double limit_of_share(const Thresholds *thresholds)
+{
+    (void)thresholds;
+    return 1;
+}
+
 /* The part of the mesh that can have changed. */
 static inline const Scope *inspection_scope(const Inspection *inspection)
 {

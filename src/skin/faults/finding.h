@@ -54,6 +54,7 @@ typedef struct Rule {
     bool is_scattered;  /* see rule_is_scattered */
     bool is_of_motion;  /* see rule_is_of_motion */
     bool is_played;     /* a tear that a clip's morphs or slides make; see played_faults.h */
+    bool is_of_layers;  /* its faults pair a vertex with one of the layer over it */
 } Rule;
 
 /* Whether it finds what one pose or clip does wrong, which explains the tears seen there. In a

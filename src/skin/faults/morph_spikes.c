@@ -224,17 +224,11 @@ static void inspect_clip(const Inspection *inspection, Findings *findings)
                   "a morph is not played: %s", motion->morphing.left_out);
 }
 
-static double limit(const Thresholds *thresholds)
-{
-    (void)thresholds; /* they are in the measure */
-    return 1;
-}
-
 const SkinCheck morph_spikes_check = {
     .rules = rules,
     .command = "motion",
     .unit = "× allowed",
-    .limit = limit,
+    .limit = limit_of_share,
     .claims = {[IN_CLIP] = {"skin.clip_morphs", "No morph target that a clip plays throws a spike "
                                                 "out of an arm or a hand, or rips it open."}},
     .inspect_clip = inspect_clip,
