@@ -5,12 +5,6 @@
 /* Of what the bone that does most does. The others move too, and rightly. */
 static const double guilty_share = 1.0 / 3;
 
-double limit_of_shares(const Thresholds *thresholds)
-{
-    (void)thresholds;
-    return 1;
-}
-
 bool bone_faults_measure(BoneFaults *faults, int node, double share)
 {
     if (!focus_holds_node(faults->inspection->character->focus, (uint32_t)node))

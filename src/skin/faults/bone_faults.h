@@ -36,7 +36,3 @@ void bone_faults_blame(BoneFaults *faults, const Limb *limb, Playhead *head, Det
 
 /* Notes them, the worst first, and frees them. */
 void bone_faults_finish(BoneFaults *faults, Findings *findings);
-
-/* For a check whose measure is a share of its thresholds. */
-double limit_of_shares(const Thresholds *thresholds);
-#define SHARE_UNIT "× allowed"

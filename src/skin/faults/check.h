@@ -66,7 +66,8 @@ typedef struct SkinCheck {
 } SkinCheck;
 
 /* For a check whose measure is already a share of what the thresholds allow. */
-static inline double limit_of_share(const Thresholds *thresholds)
+#define SHARE_UNIT "× allowed"
+static inline double limit_of_shares(const Thresholds *thresholds)
 {
     (void)thresholds;
     return 1;

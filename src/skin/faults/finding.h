@@ -54,6 +54,7 @@ typedef struct Rule {
     bool is_scattered;  /* see rule_is_scattered */
     bool is_of_motion;  /* see rule_is_of_motion */
     bool is_played;     /* a tear that a clip's morphs or slides make; see played_faults.h */
+    bool is_of_hand;    /* its bone is a wrist, which stands for all of its hand */
     bool is_of_layers;  /* its faults pair a vertex with one of the layer over it */
 } Rule;
 
@@ -68,7 +69,7 @@ static inline bool rule_is_of_motion(const Rule *rule)
 static inline bool rule_is_scattered(const Rule *rule)
 {
     return rule->is_scattered || rule->subject == OF_BODY ||
-           (rule->severity != SEVERITY_ERROR && rule->cause != CAUSE_WEIGHTS);
+           (rule->severity != SEVERITY_ERROR && rule->cause != CAUSE_WEIGHTS && !rule->is_of_hand);
 }
 
 /* Whether it finds bones that misplace their skin however well that is painted. */

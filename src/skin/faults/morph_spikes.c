@@ -227,8 +227,8 @@ static void inspect_clip(const Inspection *inspection, Findings *findings)
 const SkinCheck morph_spikes_check = {
     .rules = rules,
     .command = "motion",
-    .unit = "× allowed",
-    .limit = limit_of_share,
+    .unit = SHARE_UNIT,
+    .limit = limit_of_shares,
     .claims = {[IN_CLIP] = {"skin.clip_morphs", "No morph target that a clip plays throws a spike "
                                                 "out of an arm or a hand, or rips it open."}},
     .inspect_clip = inspect_clip,

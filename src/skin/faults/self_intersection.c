@@ -20,7 +20,8 @@ static const Rule rules[] = {
      "a finger goes nearly through the palm or another finger", DEEP,
      "if it shows, turn the finger less", .cause = CAUSE_POSE, .measures_harm = true},
     {"hand-in-trunk", SEVERITY_WARNING, OF_BONES, "a hand goes deep into the trunk", DEEP,
-     "if it shows, swing the arm wider", .cause = CAUSE_CLIP, .measures_harm = true},
+     "if it shows, swing the arm wider", .cause = CAUSE_CLIP, .measures_harm = true,
+     .is_of_hand = true},
     {0},
 };
 
@@ -79,6 +80,16 @@ static Passes judged_passes(const Inspection *inspection, size_t hand, const Pos
     return passes;
 }
 
+/* The joints nearer to the knuckle are what put that bone there. */
+static void involve_finger(const Character *character, uint32_t node, const Rule *rule,
+                           Findings *findings)
+{
+    for (const Joint *joint = character_joint_at(character, (int)node);
+         joint->role == ROLE_PHALANX && joint->parent != NO_JOINT;
+         joint = &character->joints[joint->parent])
+        findings_involve(findings, rule, (size_t)joint->node);
+}
+
 static void note_pass(const Inspection *inspection, Pass pass, bool is_in_palm, Findings *findings)
 {
     findings->measure = fmax(findings->measure, pass.share);
@@ -90,6 +101,8 @@ static void note_pass(const Inspection *inspection, Pass pass, bool is_in_palm, 
                                            : THROUGH_FINGER];
     Edge bones = {(uint32_t)pass.node, (uint32_t)(is_in_palm ? pass.node : pass.other)};
     findings_note_pair(findings, rule, bones, pass.depth_cm);
+    involve_finger(inspection->character, bones.a, rule, findings);
+    involve_finger(inspection->character, bones.b, rule, findings);
 }
 
 static void inspect(const Inspection *inspection, Findings *findings)
@@ -177,8 +190,8 @@ const SkinCheck self_intersection_check = {
     rules,
     inspect,
     "motion",
-    "× allowed",
-    limit_of_share,
+    SHARE_UNIT,
+    limit_of_shares,
     .claims =
         {[IN_NAMED_POSE] = {"skin.named_solid",
                             "No named pose puts a finger through the palm or another finger."},

@@ -98,7 +98,7 @@ static void add_side(const BodyMap *map, const Finding *finding, Fault lead, boo
         symptom->parts |= body_map_skin_of(map, (int)*node);
         symptom_add_bone(body, (int)*node, symptom);
     }
-    if (finding->rule->cause == CAUSE_WEIGHTS)
+    if (finding->rule->cause == CAUSE_WEIGHTS || finding->rule->is_of_hand)
         name_hand(map->character, first, symptom);
     else if (finding->rule->cause == CAUSE_PIVOT || rule_is_of_motion(finding->rule))
         name_joint(map->character, first, symptom);
@@ -240,6 +240,10 @@ static void add_stretch(const Spread *spread, uint32_t stretch, Symptoms *sympto
             *next++ = *vertex;
     symptom_blame_vertices(character, spread->finding, vertices, worst, symptom);
     free(vertices);
+    /* A glove is painted as a whole, wherever each pose shows through it. */
+    PartSet hand = part_set_of_hand(part_side(symptom->main));
+    if (spread->finding->rule->is_of_layers && symptom->parts & hand)
+        symptom->parts |= hand;
 }
 
 static void split_vertices(const BodyMap *map, const Finding *finding, const Posed *posed,
