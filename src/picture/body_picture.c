@@ -169,7 +169,8 @@ void picture_png(const Character *character, const Posed *posed, const PictureDe
     Stage stages[2];
     int count = 0;
     if (def->beside_rest && posed)
-        stages[count++] = stage_make(character, NULL, def, "rest: ");
+        stages[count++] =
+            stage_make(character, def->beside, def, def->beside ? "from: " : "rest: ");
     stages[count] = stage_make(character, posed, def, count ? "posed: " : "");
     draw(character, def, stages, count + 1, false, png);
 }

@@ -17,9 +17,10 @@ typedef enum PictureFrame {
 /* {0} is both hands in clay. */
 typedef struct PictureDef {
     PictureFrame frame;
-    HandSide side;    /* if given, only this side's hands, or their faults */
-    bool heat;        /* colours the stretch, and marks the faults */
-    bool beside_rest; /* puts the rest pose above each row */
+    HandSide side;       /* if given, only this side's hands, or their faults */
+    bool heat;           /* colours the stretch, and marks the faults */
+    bool beside_rest;    /* puts the rest pose above each row */
+    const Posed *beside; /* in place of the rest pose, such as a clip's frame before; or NULL */
     /* If any, they are marked, and the picture is framed on the first unless it is FRAME_BODY. */
     const uint32_t *vertices;
     size_t vertex_count;

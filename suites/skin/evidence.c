@@ -144,6 +144,37 @@ static void show_hand(Trial *trial, const SkinFixture *skin, const Finding *wors
     posed_free(posed);
 }
 
+/* The views of a hand turn with its wrist, so they show nothing of what an arm does. */
+static void show_motion(Trial *trial, const SkinFixture *skin, const Finding *worst,
+                        const Inspection *inspection)
+{
+    const Character *character = skin->character;
+    const Joint *joint = &character->joints[character->joint_of_node[worst->worst_items.a]];
+    trial_name_place(trial, character->body->nodes[joint->node].name);
+    if (!trial_illustrating(trial))
+        return;
+    bool has_beside = inspection->playback && worst->beside_s != worst->worst_s;
+    bool is_in_hand = joint->digit != DIGIT_NONE || (joint->role == ROLE_WRIST && !has_beside);
+    Posed *posed = pose_to_show(character, inspection->posed, worst);
+    Posed *beside = has_beside ? posed_new(character) : NULL;
+    Text caption = {0};
+    if (beside) {
+        playback_pose(inspection->playback, character, worst->beside_s, beside);
+        text_addf(&caption, "At %.4g s, and where it fails at %.4g s.", worst->beside_s,
+                  worst->worst_s);
+    } else if (inspection->playback) {
+        text_addf(&caption, "At rest, and where it fails at %.4g s.", worst->worst_s);
+    } else {
+        text_add(&caption, "At rest, and in the pose that fails.");
+    }
+    illustrate(trial, skin, posed,
+               (PictureDef){is_in_hand ? FRAME_HANDS : FRAME_BODY, joint->side, .beside = beside},
+               caption.data);
+    text_free(&caption);
+    posed_free(beside);
+    posed_free(posed);
+}
+
 /* A wrong skeleton tears sound weights, and only lint can tell. */
 static void add_repair(const SkinFixture *skin, const Findings *findings, Text *report)
 {
@@ -155,11 +186,15 @@ static void add_repair(const SkinFixture *skin, const Findings *findings, Text *
 }
 
 void evidence_tell(Trial *trial, const SkinFixture *skin, const Findings *findings,
-                   const Posed *posed, Text *report)
+                   const Inspection *inspection)
 {
+    const Posed *posed = inspection->posed;
+    Text *report = inspection->report;
     const Finding *worst = findings_worst(findings);
     if (worst && worst->rule->subject == OF_VERTICES)
         show_vertices(trial, skin, findings, posed, report);
+    else if (worst && worst->rule->subject == OF_BONES && rule_is_of_motion(worst->rule))
+        show_motion(trial, skin, worst, inspection);
     else if (worst && worst->rule->subject == OF_BONES)
         show_hand(trial, skin, worst, posed);
     add_repair(skin, findings, report);

@@ -3,11 +3,10 @@
 
 #include "suites/skin/fixture.h"
 
-/* The check's report, which this empties. For a failure also its place, what is to blame, the
- * repair command and, if the trial is illustrating, pictures and a model. Reads only the `local` of
- * `posed`, which is NULL at rest. */
+/* The inspection's report, which this empties. For a failure also its place, what is to blame, the
+ * repair command and, if the trial is illustrating, pictures and a model. */
 void evidence_tell(Trial *trial, const SkinFixture *skin, const Findings *findings,
-                   const Posed *posed, Text *report);
+                   const Inspection *inspection);
 
 /* For a case that passed: each hand in clay and as a heat map, small, and its edges' lengths. */
 void evidence_of_sound_pose(Trial *trial, const SkinFixture *skin, const Posed *posed);

@@ -62,14 +62,15 @@ void judge_case(Trial *trial, const SkinFixture *skin, const CheckRow *row, Insp
     text_free(&warning);
     const Finding *worst = findings_worst(&findings);
     if (inspection.report && inspection.playback && worst) {
-        trial_explain(trial, "it is worst at %.6g s", worst->worst_s);
+        if (!rule_is_of_motion(worst->rule))
+            trial_explain(trial, "it is worst at %.6g s", worst->worst_s);
         playback_pose(inspection.playback, skin->character, worst->worst_s, skin->named);
         inspection.posed = skin->named;
     }
     if (inspection.report) {
         name_moment(trial, worst, inspection.moment);
         report_symptoms(trial, skin, &findings, &inspection);
-        evidence_tell(trial, skin, &findings, inspection.posed, &report);
+        evidence_tell(trial, skin, &findings, &inspection);
     }
     if (skin->symptoms && findings.failed)
         symptoms_of_findings(skin->character, &findings, inspection.posed, inspection.moment,

@@ -61,6 +61,7 @@ void bone_faults_blame(BoneFaults *faults, const Limb *limb, Playhead *head, Det
     for (size_t i = 1; i < limb->node_count; i++)
         most = out_cm[i] > out_cm[most] ? i : most;
     double harm_cm = fault.harm_cm;
+    fault.beside_s = detour.from_s - fault.time_s;
     if (bone_faults_measure(faults, limb->nodes[most], share)) {
         for (size_t i = 0; i < limb->node_count; i++) {
             fault.node = limb->nodes[i];
@@ -89,6 +90,8 @@ void bone_faults_finish(BoneFaults *faults, Findings *findings)
         findings->now_s = fault->time_s;
         Finding *finding =
             findings_note(findings, fault->rule, (size_t)fault->node, fault->harm_cm);
+        if (finding->fault_count == 1)
+            finding->beside_s += fault->beside_s;
         HandSide side = character->joints[character->joint_of_node[fault->node]].side;
         Text *details[] = {&finding->detail, &finding->side_details[side]};
         for (size_t i = 0; i < COUNT_OF(details); i++)

@@ -8,7 +8,8 @@ typedef struct BoneFault {
     const Rule *rule;
     int node; /* a joint, or below one */
     double harm_cm, time_s;
-    char words[96]; /* to follow the bone's name */
+    double beside_s; /* from `time_s` to the frame against which it shows, or 0 */
+    char words[96];  /* to follow the bone's name */
 } BoneFault;
 
 /* Starts as {inspection}. */

@@ -47,7 +47,7 @@ Finding *findings_note_pair(Findings *findings, const Rule *rule, Edge items, do
     if (finding->fault_count++ == 0 || fault_is_worse(true, measure, true, finding->worst)) {
         finding->worst = measure;
         finding->worst_items = items;
-        finding->worst_s = findings->now_s;
+        finding->worst_s = finding->beside_s = findings->now_s;
     }
     *APPEND(finding->faults, finding->kept_faults) = (Fault){items, measure, findings->now_s};
     *APPEND(finding->items, finding->count) = items.a;

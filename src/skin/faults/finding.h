@@ -103,6 +103,7 @@ typedef struct Finding {
     double worst;
     Edge worst_items; /* of that fault; one item twice unless it is a pair */
     double worst_s;   /* its time */
+    double beside_s;  /* if later or earlier: the frame against which it shows, as a spike does */
     Fault *faults;    /* as they were noted; a merged finding keeps only those of its first */
     size_t kept_faults;
     Text detail;                       /* says more than the rule's meaning, or is empty */

@@ -76,7 +76,7 @@ static void judge_span(BoneFaults *faults, Playhead *head, const Span *span, con
         double cm = node_gap_cm(limbs, span->node, &now, &due);
         if (cm > fault.harm_cm &&
             node_is_shown(character, head->posed->local, character->skeleton.parent[span->node]))
-            fault = (BoneFault){rule, span->node, cm, time_s};
+            fault = (BoneFault){rule, span->node, cm, time_s, span->from_s - time_s};
     }
     bool is_finger = character->joints[character->joint_of_node[span->node]].digit != DIGIT_NONE;
     double limit_cm =
