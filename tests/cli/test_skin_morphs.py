@@ -133,7 +133,8 @@ def test_a_target_that_no_clip_moves_is_never_read(rigproof):
 def test_a_spike_and_its_tears_are_one_finding_about_the_mesh(rigproof, height_cm):
     path = spiked(rigproof, height_cm)
     error, = findings(rigproof, path)
-    assert (error["code"], error["cause"], error["bones"]) == ("morph-spike", "mesh", ["lowerarm_l"])
+    assert (error["code"], error["cause"]) == ("morph-spike", "mesh")
+    assert error["bones"] == ["lowerarm_l"]
     assert (error["clip"], error["time_s"], error["harm_cm"]) == ("Flex", 1, height_cm)
     assert "'Thorn' of Skin" in error["message"]
     told = rigproof("run", path, *SUITES, code=1).stdout

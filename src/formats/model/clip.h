@@ -67,6 +67,7 @@ const double *track_key(const Track *track, size_t key);
 
 typedef struct WeightRange {
     double least, most;
+    double least_s, most_s; /* the first times at which it has them */
 } WeightRange;
 
 const double *morph_track_key(const MorphTrack *track, size_t column, size_t key);

@@ -48,9 +48,12 @@ size_t morph_track_peaks(const MorphTrack *track, size_t column, size_t key, dou
     return count;
 }
 
-static void widen(WeightRange *range, double weight)
+static void widen(WeightRange *range, double weight, double time_s)
 {
-    *range = (WeightRange){fmin(range->least, weight), fmax(range->most, weight)};
+    range->least_s = weight < range->least ? time_s : range->least_s;
+    range->most_s = weight > range->most ? time_s : range->most_s;
+    range->least = fmin(range->least, weight);
+    range->most = fmax(range->most, weight);
 }
 
 WeightRange morph_track_range(const MorphTrack *track, size_t column)
@@ -58,9 +61,9 @@ WeightRange morph_track_range(const MorphTrack *track, size_t column)
     WeightRange range = {INFINITY, -INFINITY};
     for (size_t key = 0; key < track->key_count; key++) {
         double peaks_s[2];
-        widen(&range, *morph_track_key(track, column, key));
+        widen(&range, *morph_track_key(track, column, key), track->times_s[key]);
         for (size_t i = 0, count = morph_track_peaks(track, column, key, peaks_s); i < count; i++)
-            widen(&range, morph_track_weight(track, column, peaks_s[i]));
+            widen(&range, morph_track_weight(track, column, peaks_s[i]), peaks_s[i]);
     }
     return range;
 }

@@ -13,6 +13,10 @@ static const double spike_cm = 3;
 static const double least_kept_share = 1.0 / 3;
 /* Splines of several targets may be worst together where none of them peaks. */
 enum { STEPS_IN_SPLINE = 8 };
+/* Weights that come round again, to within a step, are not searched again. */
+enum { WEIGHT_STEPS = 64, MARK_SLOTS = 4096 };
+/* After so many moments with a spike, more would tell nothing new. */
+enum { MOST_FAILING = 100 };
 
 enum { SPIKE, SPIKE_IN_PROP, RIP, LEFT_OUT };
 
@@ -42,13 +46,14 @@ typedef struct Worst {
 
 typedef struct Scan {
     const Inspection *inspection;
-    const Morphing *morphing;
+    const Morphing *morphing; /* only the targets that move judged skin */
     SpikeSearch *search;
     Playhead *head; /* its morphs are at the moment, and its joints only if `is_posed` */
     bool is_posed;
     Worst *spikes; /* for each vertex, of the spike that it is in */
     Worst *rips;   /* for each seam that the clip's morphs can part */
-    size_t rip_count;
+    size_t rip_count, failing_count;
+    uint64_t marks[MARK_SLOTS]; /* of weights that have been searched */
 } Scan;
 
 typedef struct Lengths {
@@ -72,6 +77,7 @@ static double gain_in_pose_cm(Scan *scan, double time_s, Edge ends)
     const Vec3 *bound_cm = character->bind.vertices_cm;
     if (!scan->is_posed) {
         playhead_seek(scan->head, time_s);
+        posed_morph(scan->head->posed, scan->morphing, time_s);
         posed_update_joints(scan->head->posed, character);
         scan->is_posed = true;
     }
@@ -79,23 +85,63 @@ static double gain_in_pose_cm(Scan *scan, double time_s, Edge ends)
     return now.morphed_cm - fmax(now.plain_cm, vec3_distance(bound_cm[ends.a], bound_cm[ends.b]));
 }
 
-static void judge_moment(Scan *scan, double time_s)
+/* A bow's string may be drawn by a morph. A nail or a pad is rigid too, but lies on the hand. */
+static bool is_held(const Character *character, uint32_t vertex)
+{
+    if (!character->placements[vertex].is_prop || !character->vertex_in_hand[vertex])
+        return false;
+    int node = influence_heaviest(body_influences(character->body, vertex))->node;
+    return is_prop_bone(character, node) ||
+           vec3_distance(character->bind.vertices_cm[vertex], character->bind.world[node].origin) >
+               character->hand_cm;
+}
+
+/* The same for weights that are all in the same steps of their ranges; never 0. */
+static uint64_t mark_of_weights(const Morphing *morphing, double time_s)
+{
+    uint64_t mark = 0;
+    FOR_EACH (const PlayedMorph, it, morphing->items, morphing->count) {
+        double share =
+            (morph_track_weight(it->track, it->column, time_s) - it->range.least) / it->most_change;
+        mark = (mark + (uint64_t)(clamp(share, 0, 2) * WEIGHT_STEPS)) * 0x9e3779b97f4a7c15;
+        mark ^= mark >> 32;
+    }
+    return mark ? mark : 1;
+}
+
+/* Gives whether the pose has hidden none. */
+static bool seek_spikes(Scan *scan, double time_s)
 {
     const Focus *focus = scan->inspection->character->focus;
-    posed_morph(scan->head->posed, scan->morphing, time_s);
-    scan->is_posed = false;
-    if (scan->head->posed->morph_count == 0)
-        return;
+    bool shows_all = true, fails = false;
     spike_search_begin(scan->search, scan->head->posed);
     for (Spike spike; spike_search_next(scan->search, &spike);) {
         uint32_t top = spike.span.a;
-        if (spike.height_cm <= scan->spikes[top].cm || !focus_holds(focus, top, top, top) ||
-            gain_in_pose_cm(scan, time_s, spike.flank) < least_kept_share * spike.flank_gain_cm)
+        if (!focus_holds(focus, top, top, top))
             continue;
+        if (gain_in_pose_cm(scan, time_s, spike.flank) < least_kept_share * spike.flank_gain_cm) {
+            shows_all = false;
+            continue;
+        }
+        fails |= !is_held(scan->inspection->character, top);
         FOR_EACH (const uint32_t, vertex, spike.vertices.items, spike.vertices.count)
             if (spike.height_cm > scan->spikes[*vertex].cm)
                 scan->spikes[*vertex] = (Worst){spike.height_cm, time_s, spike.span};
     }
+    scan->failing_count += fails;
+    return shows_all;
+}
+
+static void judge_moment(Scan *scan, double time_s)
+{
+    posed_morph(scan->head->posed, scan->morphing, time_s);
+    scan->is_posed = false;
+    if (scan->head->posed->morph_count == 0)
+        return;
+    uint64_t mark = mark_of_weights(scan->morphing, time_s);
+    uint64_t *slot = &scan->marks[mark % MARK_SLOTS];
+    if (*slot != mark && scan->failing_count < MOST_FAILING && seek_spikes(scan, time_s))
+        *slot = mark;
     FOR_EACH (Worst, rip, scan->rips, scan->rip_count) {
         double gap_cm = gain_in_pose_cm(scan, time_s, rip->ends);
         if (gap_cm > rip->cm)
@@ -116,16 +162,20 @@ static void judge_splines(Scan *scan, const PlayedMorph *played, bool with_steps
     }
 }
 
-/* Between linear keys a shape is a blend of those at the keys, and no worse. */
+/* Between linear keys a shape is a blend of those at the keys, and no worse. Each target's
+ * extremes come first, so that they are exact whatever is passed over later. */
 static void judge_moments(Scan *scan)
 {
     const Motion *motion = scan->inspection->playback->motion;
+    FOR_EACH (const PlayedMorph, played, scan->morphing->items, scan->morphing->count) {
+        judge_moment(scan, played->range.most_s);
+        judge_moment(scan, played->range.least_s);
+    }
     FOR_EACH (const double, time_s, motion->frames_s, motion->frame_count)
         judge_moment(scan, *time_s);
     const MorphTrack *stepped = NULL;
     FOR_EACH (const PlayedMorph, played, scan->morphing->items, scan->morphing->count) {
-        if (played->track->interpolation != INTERPOLATE_CUBIC ||
-            !morph_moves_judged_skin(played->morph, scan->inspection->character))
+        if (played->track->interpolation != INTERPOLATE_CUBIC)
             continue;
         judge_splines(scan, played, played->track != stepped);
         stepped = played->track;
@@ -146,17 +196,6 @@ static void list_seams(Scan *scan)
         if (can_part)
             APPEND(scan->rips, scan->rip_count)->ends = (Edge){pair->a, pair->b};
     }
-}
-
-/* A bow's string may be drawn by a morph. A nail or a pad is rigid too, but lies on the hand. */
-static bool is_held(const Character *character, uint32_t vertex)
-{
-    if (!character->placements[vertex].is_prop || !character->vertex_in_hand[vertex])
-        return false;
-    int node = influence_heaviest(body_influences(character->body, vertex))->node;
-    return is_prop_bone(character, node) ||
-           vec3_distance(character->bind.vertices_cm[vertex], character->bind.world[node].origin) >
-               character->hand_cm;
 }
 
 static void note(Scan *scan, int rule, Worst worst, Edge items, MorphBlame *blames,
@@ -216,8 +255,13 @@ static void scan_clip(const Inspection *inspection, const Morphing *morphing, Fi
 static void inspect_clip(const Inspection *inspection, Findings *findings)
 {
     const Motion *motion = inspection->playback->motion;
-    if (motion_morphs_judged_skin(motion, inspection->character))
-        scan_clip(inspection, &motion->morphing, findings);
+    Morphing in_arms = {0};
+    FOR_EACH (const PlayedMorph, played, motion->morphing.items, motion->morphing.count)
+        if (morph_moves_judged_skin(played->morph, inspection->character))
+            *APPEND(in_arms.items, in_arms.count) = *played;
+    if (in_arms.count > 0)
+        scan_clip(inspection, &in_arms, findings);
+    morphing_free(&in_arms);
     findings->now_s = motion->clip.start_s;
     if (motion->morphing.left_out)
         text_addf(&findings_note(findings, &rules[LEFT_OUT], 0, 0)->detail,

@@ -1,7 +1,7 @@
 #include "skin/faults/spike_search.h"
 
 #include "base/memory.h"
-#include "skin/body/skinning.h"
+#include "skin/faults/morphed_skin.h"
 
 /* An edge is stretched beyond this, times what the skin there grows by in every direction. One
  * vertex that stands out by 5 cm does it to edges of up to 6.7 cm. */
@@ -23,121 +23,32 @@ static const double least_arm_weight = 0.1;
 /* Keeps the hub of a fan from making climbs quadratic. */
 enum { MOST_NEIGHBOURS = 64 };
 
-/* One weld group. Each stamp is the `moment` or the `flood` for which its fields hold. */
-typedef struct Point {
-    uint32_t vertex; /* the member that the clip moves most */
-    Vec3 shift_cm;
-    double growth; /* of its edge that grows least, and at least 1 */
-    size_t shifted, grown, settled, flooded;
-} Point;
+/* The last moment at which a point was dealt with, and the last flood that reached it. */
+typedef struct Stamps {
+    size_t settled, flooded;
+} Stamps;
 
 struct SpikeSearch {
     const Character *character;
-    const Weld *weld;
-    const WeldGraph *graph;
+    MorphedSkin *skin;
     double least_cm;
-    Affine *palette; /* of the bind pose */
-    Point *points;
+    Stamps *stamps;
     uint32_t *seeds, *patch, *vertices;
     size_t seed_count, next_seed, patch_count, found_count;
-    const Posed *posed;
-    size_t moment, flood;
+    size_t flood;
 };
-
-typedef struct Surface {
-    Weld weld;
-    WeldGraph graph;
-} Surface;
-
-static void *make_surface(Inspector *inspector)
-{
-    const Body *body = inspector->character->body;
-    Surface *surface = NEW(Surface, 1);
-    weld_body(&surface->weld, body, inspector->character->bind.vertices_cm,
-              inspector->character->thresholds.weld_cm, NULL);
-    weld_graph_init(&surface->graph, &surface->weld, body);
-    return surface;
-}
-
-static void free_surface(void *cached)
-{
-    Surface *surface = cached;
-    weld_graph_free(&surface->graph);
-    weld_free(&surface->weld);
-    free(surface);
-}
-
-static Vec3 place_of(const SpikeSearch *search, uint32_t point)
-{
-    return search->character->bind.vertices_cm[search->points[point].vertex];
-}
-
-static Vec3 shift_of(SpikeSearch *search, uint32_t point)
-{
-    const Body *body = search->character->body;
-    Point *own = &search->points[point];
-    if (own->shifted != search->moment) {
-        Vec3 bind_cm = posed_bind_cm(search->posed, body, own->vertex);
-        own->shift_cm = vec3_sub(skin_morphed_vertex(body, search->palette, own->vertex, bind_cm),
-                                 place_of(search, point));
-        own->shifted = search->moment;
-    }
-    return own->shift_cm;
-}
-
-/* How far the morphs move the two apart, in any direction. */
-static double parting_cm(SpikeSearch *search, uint32_t a, uint32_t b)
-{
-    return vec3_distance(shift_of(search, a), shift_of(search, b));
-}
-
-static double bound_length_cm(const SpikeSearch *search, uint32_t a, uint32_t b)
-{
-    return vec3_distance(place_of(search, a), place_of(search, b));
-}
-
-static double length_cm(SpikeSearch *search, uint32_t a, uint32_t b)
-{
-    return vec3_distance(vec3_add(place_of(search, a), shift_of(search, a)),
-                         vec3_add(place_of(search, b), shift_of(search, b)));
-}
-
-static double growth_of(SpikeSearch *search, uint32_t point)
-{
-    Point *own = &search->points[point];
-    if (own->grown != search->moment) {
-        IndexList around = weld_neighbours(search->graph, point);
-        double least = INFINITY;
-        FOR_EACH (const uint32_t, next, around.items, around.count)
-            least = fmin(least,
-                         length_cm(search, point, *next) / bound_length_cm(search, point, *next));
-        own->growth = fmax(least, 1);
-        own->grown = search->moment;
-    }
-    return own->growth;
-}
-
-/* What the edge gains beyond the growth of the skin there, if it passes that ratio; or else 0. */
-static double gain_cm(SpikeSearch *search, uint32_t a, uint32_t b, double ratio)
-{
-    double now_cm = length_cm(search, a, b), due_cm = bound_length_cm(search, a, b);
-    if (now_cm <= ratio * due_cm)
-        return 0;
-    due_cm *= fmin(growth_of(search, a), growth_of(search, b));
-    return now_cm > ratio * due_cm ? now_cm - due_cm : 0;
-}
 
 /* Follows stretched edges for as long as they lead further in that direction. */
 static uint32_t climb(SpikeSearch *search, uint32_t point, Vec3 direction)
 {
     for (uint32_t from = NO_GROUP; from != point;) {
         from = point;
-        IndexList around = weld_neighbours(search->graph, from);
+        IndexList around = weld_neighbours(search->skin->graph, from);
         for (size_t i = 0; i < around.count && i < MOST_NEIGHBOURS; i++) {
             uint32_t next = around.items[i];
-            if (vec3_dot(shift_of(search, next), direction) >
-                    vec3_dot(shift_of(search, point), direction) &&
-                gain_cm(search, from, next, stretched_ratio) > 0)
+            if (vec3_dot(morphed_shift_cm(search->skin, next), direction) >
+                    vec3_dot(morphed_shift_cm(search->skin, point), direction) &&
+                morphed_gain_cm(search->skin, from, next, stretched_ratio) > 0)
                 point = next;
         }
     }
@@ -154,8 +65,8 @@ typedef struct Flood {
 
 static void flood_add(SpikeSearch *search, Flood *flood, uint32_t point)
 {
-    Vec3 at = place_of(search, point), low = flood->low_cm, high = flood->high_cm;
-    search->points[point].flooded = search->flood;
+    Vec3 at = morphed_place_cm(search->skin, point), low = flood->low_cm, high = flood->high_cm;
+    search->stamps[point].flooded = search->flood;
     search->patch[search->patch_count++] = point;
     flood->low_cm = vec3(fmin(low.x, at.x), fmin(low.y, at.y), fmin(low.z, at.z));
     flood->high_cm = vec3(fmax(high.x, at.x), fmax(high.y, at.y), fmax(high.z, at.z));
@@ -165,9 +76,9 @@ static void flood_add(SpikeSearch *search, Flood *flood, uint32_t point)
  * finds the peaks of skin that is scattered all over. */
 static bool has_left_foot(SpikeSearch *search, const Flood *flood, uint32_t point)
 {
-    Vec3 foot_cm = shift_of(search, flood->foot);
-    Vec3 rise_cm = vec3_sub(shift_of(search, flood->top), foot_cm);
-    Vec3 own_cm = vec3_sub(shift_of(search, point), foot_cm);
+    Vec3 foot_cm = morphed_shift_cm(search->skin, flood->foot);
+    Vec3 rise_cm = vec3_sub(morphed_shift_cm(search->skin, flood->top), foot_cm);
+    Vec3 own_cm = vec3_sub(morphed_shift_cm(search->skin, point), foot_cm);
     if (!flood->is_plateau)
         return 3 * vec3_length(own_cm) > vec3_length(rise_cm);
     return 3 * vec3_dot(own_cm, rise_cm) > 2 * vec3_dot(rise_cm, rise_cm);
@@ -176,15 +87,16 @@ static bool has_left_foot(SpikeSearch *search, const Flood *flood, uint32_t poin
 /* False as soon as it is too wide for a spike. */
 static bool flood_on(SpikeSearch *search, Flood *flood)
 {
-    double most_cm = flood->is_plateau ? most_plateau_cm * search->character->size
-                                       : most_aspect * parting_cm(search, flood->top, flood->foot);
+    double most_cm = flood->is_plateau
+                         ? most_plateau_cm * search->character->size
+                         : most_aspect * morphed_parting_cm(search->skin, flood->top, flood->foot);
     while (vec3_distance(flood->low_cm, flood->high_cm) <= most_cm) {
         if (flood->done == search->patch_count)
             return true;
         uint32_t from = search->patch[flood->done++];
-        IndexList around = weld_neighbours(search->graph, from);
+        IndexList around = weld_neighbours(search->skin->graph, from);
         FOR_EACH (const uint32_t, next, around.items, around.count)
-            if (search->points[*next].flooded != search->flood &&
+            if (search->stamps[*next].flooded != search->flood &&
                 has_left_foot(search, flood, *next))
                 flood_add(search, flood, *next);
     }
@@ -195,17 +107,17 @@ static bool flood_on(SpikeSearch *search, Flood *flood)
 static void flood_through_air(SpikeSearch *search, Flood *flood)
 {
     const Body *body = search->character->body;
-    size_t lod = body_lod_of(body, search->points[flood->top].vertex);
+    size_t lod = body_lod_of(body, search->skin->points[flood->top].vertex);
     Vec3 low = flood->low_cm, high = flood->high_cm;
-    double alike_cm = parting_cm(search, flood->top, flood->foot) / 3;
-    for (uint32_t point = 0; point < search->weld->group_count; point++) {
-        Vec3 at = place_of(search, point);
+    double alike_cm = morphed_parting_cm(search->skin, flood->top, flood->foot) / 3;
+    for (uint32_t point = 0; point < search->skin->point_count; point++) {
+        Vec3 at = morphed_place_cm(search->skin, point);
         Vec3 inside = vec3(clamp(at.x, low.x, high.x), clamp(at.y, low.y, high.y),
                            clamp(at.z, low.z, high.z));
         if (vec3_distance(at, inside) < air_gap_cm * search->character->size &&
-            search->points[point].flooded != search->flood &&
-            body_lod_of(body, search->points[point].vertex) == lod &&
-            parting_cm(search, point, flood->top) < alike_cm)
+            search->stamps[point].flooded != search->flood &&
+            body_lod_of(body, search->skin->points[point].vertex) == lod &&
+            morphed_parting_cm(search->skin, point, flood->top) < alike_cm)
             flood_add(search, flood, point);
     }
 }
@@ -215,13 +127,14 @@ static bool patch_swells(SpikeSearch *search)
 {
     size_t count = 0, swelling = 0;
     FOR_EACH (const uint32_t, point, search->patch, search->patch_count) {
-        IndexList around = weld_neighbours(search->graph, *point);
+        IndexList around = weld_neighbours(search->skin->graph, *point);
         FOR_EACH (const uint32_t, next, around.items, around.count) {
-            bool is_within = search->points[*next].flooded == search->flood;
+            bool is_within = search->stamps[*next].flooded == search->flood;
             count += is_within;
             swelling += is_within &&
-                        fmin(growth_of(search, *point), growth_of(search, *next)) > even_ratio &&
-                        gain_cm(search, *point, *next, even_ratio) == 0;
+                        fmin(morphed_growth(search->skin, *point),
+                             morphed_growth(search->skin, *next)) > even_ratio &&
+                        morphed_gain_cm(search->skin, *point, *next, even_ratio) == 0;
         }
     }
     return count > 2 * search->patch_count && 2 * swelling > count;
@@ -229,7 +142,8 @@ static bool patch_swells(SpikeSearch *search)
 
 static bool is_narrow(SpikeSearch *search, uint32_t top, uint32_t foot, bool is_plateau)
 {
-    Flood flood = {top, foot, is_plateau, place_of(search, top), place_of(search, top)};
+    Flood flood = {top, foot, is_plateau, morphed_place_cm(search->skin, top),
+                   morphed_place_cm(search->skin, top)};
     search->flood++;
     search->patch_count = 0;
     flood_add(search, &flood, top);
@@ -243,18 +157,19 @@ static bool is_narrow(SpikeSearch *search, uint32_t top, uint32_t foot, bool is_
 /* Two sides of a strap that swell apart are each only as far out of place as they move. */
 static double height_cm(SpikeSearch *search, uint32_t top, uint32_t foot)
 {
-    return fmin(parting_cm(search, top, foot),
-                fmax(vec3_length(shift_of(search, top)), vec3_length(shift_of(search, foot))));
+    return fmin(morphed_parting_cm(search->skin, top, foot),
+                fmax(vec3_length(morphed_shift_cm(search->skin, top)),
+                     vec3_length(morphed_shift_cm(search->skin, foot))));
 }
 
 /* The neighbour whose edge gains most, or NO_GROUP if none is stretched. */
 static uint32_t steepest_from(SpikeSearch *search, uint32_t point)
 {
-    IndexList around = weld_neighbours(search->graph, point);
+    IndexList around = weld_neighbours(search->skin->graph, point);
     uint32_t steepest = NO_GROUP;
     double most_cm = 0;
     FOR_EACH (const uint32_t, next, around.items, around.count) {
-        double cm = gain_cm(search, point, *next, stretched_ratio);
+        double cm = morphed_gain_cm(search->skin, point, *next, stretched_ratio);
         steepest = cm > most_cm ? *next : steepest;
         most_cm = fmax(most_cm, cm);
     }
@@ -267,39 +182,41 @@ static void take_patch(SpikeSearch *search, uint32_t foot, Spike *spike)
     spike->height_cm = 0;
     search->found_count++;
     FOR_EACH (const uint32_t, point, search->patch, search->patch_count) {
-        search->points[*point].settled = search->moment;
-        IndexList members = weld_members(search->weld, *point);
+        search->stamps[*point].settled = search->skin->moment;
+        IndexList members = weld_members(search->skin->weld, *point);
         FOR_EACH (const uint32_t, member, members.items, members.count)
             search->vertices[spike->vertices.count++] = *member;
         if (height_cm(search, *point, foot) > spike->height_cm) {
             spike->height_cm = height_cm(search, *point, foot);
-            spike->span = (Edge){search->points[*point].vertex, search->points[foot].vertex};
+            spike->span =
+                (Edge){search->skin->points[*point].vertex, search->skin->points[foot].vertex};
         }
     }
 }
 
 static bool try_seed(SpikeSearch *search, uint32_t seed, Spike *spike)
 {
-    Point *points = search->points;
+    const MorphedPoint *points = search->skin->points;
     uint32_t below = steepest_from(search, seed);
     if (below == NO_GROUP)
         return false;
-    Vec3 up = vec3_sub(shift_of(search, seed), shift_of(search, below));
+    Vec3 up = vec3_sub(morphed_shift_cm(search->skin, seed), morphed_shift_cm(search->skin, below));
     uint32_t top = climb(search, seed, up), foot = climb(search, below, vec3_scale(up, -1));
-    if (points[top].settled == search->moment || height_cm(search, top, foot) <= search->least_cm)
+    if (search->stamps[top].settled == search->skin->moment ||
+        height_cm(search, top, foot) <= search->least_cm)
         return false;
     if (is_narrow(search, top, foot, false) ||
-        (gain_cm(search, seed, below, cliff_ratio) > search->least_cm &&
+        (morphed_gain_cm(search->skin, seed, below, cliff_ratio) > search->least_cm &&
          is_narrow(search, top, foot, true))) {
         spike->flank = (Edge){points[seed].vertex, points[below].vertex};
-        spike->flank_gain_cm = gain_cm(search, seed, below, stretched_ratio);
+        spike->flank_gain_cm = morphed_gain_cm(search->skin, seed, below, stretched_ratio);
         take_patch(search, foot, spike);
         return true;
     }
     /* What moves as the top does is in the same wide patch. */
     FOR_EACH (const uint32_t, point, search->patch, search->patch_count)
-        if (parting_cm(search, *point, top) < search->least_cm / 2)
-            points[*point].settled = search->moment;
+        if (morphed_parting_cm(search->skin, *point, top) < search->least_cm / 2)
+            search->stamps[*point].settled = search->skin->moment;
     return false;
 }
 
@@ -307,7 +224,7 @@ bool spike_search_next(SpikeSearch *search, Spike *spike)
 {
     while (search->next_seed < search->seed_count) {
         uint32_t seed = search->seeds[search->next_seed++];
-        if (search->points[seed].settled != search->moment && try_seed(search, seed, spike))
+        if (search->stamps[seed].settled != search->skin->moment && try_seed(search, seed, spike))
             return true;
     }
     return false;
@@ -315,8 +232,7 @@ bool spike_search_next(SpikeSearch *search, Spike *spike)
 
 void spike_search_begin(SpikeSearch *search, const Posed *posed)
 {
-    search->posed = posed;
-    search->moment++;
+    morphed_skin_begin(search->skin, posed);
     search->next_seed = search->found_count = 0;
 }
 
@@ -329,72 +245,28 @@ static bool is_in_arm(const Character *character, uint32_t vertex)
     return weight >= least_arm_weight;
 }
 
-/* Whether the targets, each at its furthest, could stretch one of its edges. */
-static bool can_stretch(const SpikeSearch *search, const Morphing *morphing, uint32_t point)
-{
-    const Body *body = search->character->body;
-    uint32_t a = search->points[point].vertex;
-    Affine at_a = skin_blended_matrix(body, search->palette, a);
-    IndexList around = weld_neighbours(search->graph, point);
-    FOR_EACH (const uint32_t, next, around.items, around.count) {
-        uint32_t b = search->points[*next].vertex;
-        Affine at_b = skin_blended_matrix(body, search->palette, b);
-        double most_cm = 0;
-        FOR_EACH (const PlayedMorph, it, morphing->items, morphing->count)
-            most_cm += it->most_change *
-                       vec3_distance(affine_vector(&at_a, morph_offset_cm(it->morph, a)),
-                                     affine_vector(&at_b, morph_offset_cm(it->morph, b)));
-        if (most_cm > (stretched_ratio - 1) * bound_length_cm(search, point, *next))
-            return true;
-    }
-    return false;
-}
-
-static void find_seeds(SpikeSearch *search, const Morphing *morphing)
-{
-    double *reach_cm = morphing_reach_cm(morphing, search->character->body);
-    bool *is_near = NEW(bool, search->weld->group_count); /* to skin that moves */
-    for (uint32_t point = 0; point < search->weld->group_count; point++) {
-        IndexList members = weld_members(search->weld, point);
-        uint32_t most = members.items[0];
-        FOR_EACH (const uint32_t, member, members.items, members.count)
-            most = reach_cm[*member] > reach_cm[most] ? *member : most;
-        search->points[point].vertex = most;
-        IndexList around = weld_neighbours(search->graph, point);
-        for (size_t i = 0; i < around.count && reach_cm[most] > 0; i++)
-            is_near[point] = is_near[around.items[i]] = true;
-    }
-    for (uint32_t point = 0; point < search->weld->group_count; point++)
-        if (is_near[point] && is_in_arm(search->character, search->points[point].vertex) &&
-            can_stretch(search, morphing, point))
-            *APPEND(search->seeds, search->seed_count) = point;
-    free(is_near);
-    free(reach_cm);
-}
-
 SpikeSearch *spike_search_new(Inspector *inspector, const Morphing *morphing, double least_cm)
 {
-    static const CacheDef def = {make_surface, free_surface};
-    const Body *body = inspector->character->body;
-    const Surface *surface = inspector_cached(inspector, &def);
+    const Character *character = inspector->character;
     SpikeSearch *search = NEW(SpikeSearch, 1);
-    *search = (SpikeSearch){inspector->character,
-                            &surface->weld,
-                            &surface->graph,
+    MorphedSkin *skin = morphed_skin_new(inspector, morphing);
+    *search = (SpikeSearch){character,
+                            skin,
                             least_cm,
-                            NEW(Affine, body->binding_count),
-                            NEW(Point, surface->weld.group_count),
-                            .patch = NEW(uint32_t, surface->weld.group_count),
-                            .vertices = NEW(uint32_t, body->vertex_count)};
-    skin_palette(body, inspector->character->bind.world, search->palette);
-    find_seeds(search, morphing);
+                            NEW(Stamps, skin->point_count),
+                            .patch = NEW(uint32_t, skin->point_count),
+                            .vertices = NEW(uint32_t, character->body->vertex_count)};
+    for (uint32_t point = 0; point < skin->point_count; point++)
+        if (is_in_arm(character, skin->points[point].vertex) &&
+            morphed_can_stretch(skin, point, stretched_ratio))
+            *APPEND(search->seeds, search->seed_count) = point;
     return search;
 }
 
 void spike_search_free(SpikeSearch *search)
 {
-    free(search->palette);
-    free(search->points);
+    morphed_skin_free(search->skin);
+    free(search->stamps);
     free(search->seeds);
     free(search->patch);
     free(search->vertices);

@@ -90,7 +90,7 @@ static bool play(Morphs *morphs, Driven driven, Morphing *morphing, Error *error
         return false;
     if (morph->offset_count > 0)
         *APPEND(morphing->items, morphing->count) =
-            (PlayedMorph){morph, driven.track, driven.column, change};
+            (PlayedMorph){morph, driven.track, driven.column, range, change};
     if (!morphing->left_out)
         morphing->left_out = text_copy(morph->damage);
     return true;

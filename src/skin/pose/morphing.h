@@ -10,6 +10,7 @@ typedef struct PlayedMorph {
     const Morph *morph;
     const MorphTrack *track; /* the clip's */
     size_t column;
+    WeightRange range;
     double most_change; /* its furthest from the default weight, at keys or between; above 0 */
 } PlayedMorph;
 

@@ -269,7 +269,7 @@ bool morph_moves_judged_skin(const Morph *morph, const Character *character)
     return false;
 }
 
-bool motion_morphs_judged_skin(const Motion *motion, const Character *character)
+static bool morphs_judged_skin(const Motion *motion, const Character *character)
 {
     FOR_EACH (const PlayedMorph, played, motion->morphing.items, motion->morphing.count)
         if (morph_moves_judged_skin(played->morph, character))
@@ -285,5 +285,5 @@ bool motion_drives_hand(const Motion *motion, const Character *character)
 bool motion_drives_joint(const Motion *motion, const Character *character)
 {
     return drives_any(motion, character, character_moves_node) ||
-           motion_morphs_judged_skin(motion, character);
+           morphs_judged_skin(motion, character);
 }

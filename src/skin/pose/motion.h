@@ -59,9 +59,8 @@ static inline bool motion_turns(const Motion *motion, int node)
 
 /* Why the clip does not play on this character, to follow its name in a sentence; or NULL. */
 const char *motion_misfit(const Motion *motion, const Character *character);
-/* Whether the target, or any that the clip plays, moves a vertex that the joints also move. */
+/* Whether the target moves a vertex that the joints also move. */
 bool morph_moves_judged_skin(const Morph *morph, const Character *character);
-bool motion_morphs_judged_skin(const Motion *motion, const Character *character);
 /* Whether it drives a wrist, or a node below one. */
 bool motion_drives_hand(const Motion *motion, const Character *character);
 /* Whether it drives any of the character's joints, or a node below one, or morphs judged skin. */
