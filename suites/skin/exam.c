@@ -168,7 +168,7 @@ static bool shows_motion(const Diagnosis *diagnosis, const char *property, Momen
 {
     for (size_t i = 0; i < diagnosis->count; i++) {
         const Symptom *symptom = diagnosis->symptoms[i];
-        if (symptom->rank == RANK_MOTION && symptom->severity == SEVERITY_ERROR &&
+        if (symptom_is_of_motion(symptom) && symptom->severity == SEVERITY_ERROR &&
             text_equal(symptom->property, property) && symptom_is_at(symptom, moment))
             return true;
     }

@@ -1,6 +1,7 @@
 """Public characters, and faults planted in one, get the verdicts that their tables give."""
 import csv
 import re
+from pathlib import Path
 
 import pytest
 
@@ -21,8 +22,25 @@ def cases(table):
     return [pytest.param(row, id=row["file"]) for row in table]
 
 
+# For each fault of a clip or a pose: its code, a bone to blame, and in a clip its time.
+MOTIONS = {
+    "morph-spike": ("morph-spike", "hand_r", 1),
+    "clip-spike": ("motion-spike", "lowerarm_r", 1.63),
+    "cubic-overshoot": ("overshoot", "middle_01_r", 1.75),
+    "clip-elbow-backwards": ("impossible-joint", "lowerarm_r", 1),
+    "clip-wrist-twist": ("wrung-skin", "hand_r", 1),
+    "clip-foreign-lengths": ("foreign-lengths", "lowerarm_[lr]", 1),
+    "clip-loop-pop": ("open-loop", "upperarm_[lr]", 1.5),
+    "clip-hand-in-trunk": ("hand-in-trunk", "hand_[lr]", 1),
+    "pose_fingers-backwards": ("impossible-joint", "middle_01_l", None),
+    "pose_wxyz-order": ("impossible-joint", "middle_01_[lr]", None),
+    "pose_finger-through-palm": ("finger-through-palm", "ring_0._r", None),
+    "pose_fingers-crossed-through": ("fingers-crossed", "(index|middle|ring)_0._[lr]", None),
+}
+
+
 def is_about_motion(row):
-    return row["cause"] == "clip" or row["file"].startswith(("poses/", "morph-"))
+    return row["file"].startswith("poses/") or Path(row["file"]).stem in MOTIONS
 
 
 @pytest.mark.parametrize("row", cases(rows("bodies")))
@@ -37,3 +55,31 @@ def test_a_changed_character(rigproof, row):
     if row["verdict"] == "fail":
         harm_cm = float(re.search(r"([\d.]+) cm", row["harm"])[1])
         check_blame(errors, path.stem, row["cause"], harm_cm)
+
+
+@pytest.mark.parametrize("row", cases(filter(is_about_motion, rows("faults"))))
+def test_a_changed_clip_or_pose(rigproof, row):
+    path = FIELD / "faults" / row["file"]
+    is_pose = path.suffix == ".json"
+    body = [CORPUS / "bodies/human-male.glb", "--poses", path.parent] if is_pose else [path]
+    run = rigproof.json("run", *body, "--cases", 40, code=int(row["verdict"] == "fail"))
+    if row["verdict"] == "pass":
+        return
+    severity = "error" if row["verdict"] == "fail" else "warning"
+    finding, = (one for one in run["findings"] if one["severity"] == severity
+                and (severity == "error" or "clip" in one))
+    code, bone, time_s = MOTIONS[path.stem]
+    assert (finding["code"], finding["cause"]) == (code, row["cause"])
+    assert any(re.fullmatch(bone, name) for name in finding["bones"]), finding
+    if is_pose:
+        assert finding["pose"] == path.stem
+    else:
+        assert finding["clip"].startswith("Reach")
+        assert finding["time_s"] == pytest.approx(time_s, abs=0.15)
+
+
+@pytest.mark.parametrize("name", ["human-addon-animations.glb",
+                                  "AnimationLibrary_Godot_Standard.gltf"])
+def test_a_real_library_and_its_poses_pass(rigproof, corpus, name):
+    poses = ["--poses", corpus / "poses"] if "addon" in name else []
+    rigproof("run", corpus / "bodies" / name, *poses, "--cases", 40)

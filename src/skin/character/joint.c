@@ -26,7 +26,7 @@ const JointRoleDef joint_roles[ROLE_COUNT] = {
     [ROLE_COLLARBONE] = {"collarbone", {{-10, 10}, {-5, 15}, {0, 0}}, {{-95, 95}, {-75, 75}, FREE}},
     [ROLE_SHOULDER] = {"shoulder",
                        {{-20, 50}, {-30, 50}, {-20, 20}},
-                       {{-110, 180}, {-115, 180}, FREE}},
+                       {{-98, 180}, {-115, 180}, FREE}},
     [ROLE_ELBOW] = {"elbow", {{0, 110}, {0, 0}, {-30, 30}}, {{-45, 170}, FREE, FREE}},
     [ROLE_FOREARM] = {"forearm", {{0, 0}, {0, 0}, {-30, 30}}, {{-90, 90}, {-90, 90}, FREE}},
     [ROLE_CHOSEN] = {"chosen", {{-30, 30}, {-30, 30}, {-15, 15}}, {FREE, FREE, FREE}},

@@ -71,14 +71,14 @@ static bool share_pose_or_clip(const Symptom *a, const Symptom *b)
 static bool have_one_motion(const Symptom *a, const Symptom *b)
 {
     static const double same_moment_s = 0.25;
-    if (a->rank != RANK_MOTION)
+    if (!symptom_is_of_motion(a))
         return a->rank <= RANK_PIVOT && a->parts & part_set_of(b->main);
     /* A morph target is mended once for every clip. */
     if (a->cause == CAUSE_MESH && b->cause == CAUSE_MESH && b->clip && touch(a, b))
         return true;
     if (!share_pose_or_clip(a, b))
         return false;
-    if (b->rank != RANK_MOTION)
+    if (!symptom_is_of_motion(b))
         return touch(a, b);
     return a->pose || text_equal(a->code, b->code) ||
            (touch(a, b) && fabs(a->time_s - b->time_s) < same_moment_s);
@@ -92,7 +92,7 @@ static bool have_one_cause(const Symptom *a, const Symptom *b)
         return false;
     if (a->is_scattered || b->is_scattered)
         return is_same_rule && (!symptom_is_doubt(a) || text_equal(a->message, b->message));
-    if (a->rank == RANK_MOTION || b->rank == RANK_MOTION)
+    if (symptom_is_of_motion(a) || symptom_is_of_motion(b))
         return have_one_motion(a, b);
     if (a->rank == RANK_PLAYED || b->rank == RANK_PLAYED)
         return a->rank == b->rank && a->cause == b->cause && touch(a, b);
@@ -110,7 +110,7 @@ static bool explains(const Diagnosis *cause, const Diagnosis *effect)
 {
     const Symptom *lead = cause->lead, *other = effect->lead;
     if (lead->severity != SEVERITY_ERROR ||
-        (lead->rank == RANK_MOTION && !share_pose_or_clip(lead, other)))
+        (symptom_is_of_motion(lead) && !share_pose_or_clip(lead, other)))
         return false;
     if (other->is_scattered)
         return other->severity == SEVERITY_NOTE && other->cause != CAUSE_WEIGHTS &&

@@ -27,7 +27,7 @@ void diagnoses_free(Diagnoses *diagnoses);
 /* Whether it is the fault of one pose or clip, and not of the body. */
 static inline bool diagnosis_is_of_motion(const Diagnosis *diagnosis)
 {
-    return diagnosis->lead->rank == RANK_MOTION;
+    return symptom_is_of_motion(diagnosis->lead);
 }
 
 /* For qsort: the worst first. */

@@ -12,6 +12,8 @@ static const double whole_finger_allowance = 1.5;
  * there. It bends backwards if the cosine to straight back is over the first of these as the upper
  * arm sees it, and over the second as the trunk does. */
 static const double back_of_arm = 0.7, back_of_trunk = 0.5;
+/* If the first share of a shoulder's swing is backwards, the second counts as that. */
+static const double behind_share = 0.5, round_share = 0.8;
 
 static void angles_from_neutral(const Skeleton *skeleton, const Joint *joint,
                                 const Transform *local, double angles_deg[AXIS_COUNT])
@@ -54,6 +56,17 @@ static bool elbow_bends_back(const Character *character, const Hand *hand, const
     return -own_deg[AXIS_FLEX] > back_of_arm * bend_deg &&
            -vec3_dot(quat_rotate(roll, swing_deg), elbow->axes[AXIS_FLEX]) >
                back_of_trunk * bend_deg;
+}
+
+/* An arm that swings on round behind the back is partly turned by spread, as these angles go. */
+static double shoulder_flex_deg(const Skeleton *skeleton, const Joint *shoulder,
+                                const Transform *local, double sure_deg)
+{
+    double angles_deg[AXIS_COUNT];
+    angles_from_neutral(skeleton, shoulder, local, angles_deg);
+    double swing_deg = hypot(angles_deg[AXIS_FLEX], angles_deg[AXIS_SPREAD]);
+    return -sure_deg > behind_share * swing_deg ? fmin(sure_deg, -round_share * swing_deg)
+                                                : sure_deg;
 }
 
 /* A joint is judged against the bone before it, which must be there to see. */
@@ -141,7 +154,7 @@ static bool may_reach(const Character *character, const Joint *joint, const Tran
     for (JointAxis axis = 0; axis < AXIS_COUNT; axis++)
         if (fabs(angles_deg[axis]) >= least * limit_deg(character, joint, axis, angles_deg[axis]))
             return true;
-    return is_knuckle(joint) && angles_deg[AXIS_FLEX] < 0;
+    return (is_knuckle(joint) || joint->role == ROLE_SHOULDER) && angles_deg[AXIS_FLEX] < 0;
 }
 
 Excess joint_excess(const Limbs *limbs, const Limb *limb, const Joint *joint,
@@ -157,6 +170,9 @@ Excess joint_excess(const Limbs *limbs, const Limb *limb, const Joint *joint,
     if (joint->role == ROLE_ELBOW && angles_deg[AXIS_FLEX] < 0 &&
         !elbow_bends_back(character, limb->hand, joint, local))
         angles_deg[AXIS_FLEX] = 0;
+    if (joint->role == ROLE_SHOULDER)
+        angles_deg[AXIS_FLEX] =
+            shoulder_flex_deg(&character->skeleton, joint, local, angles_deg[AXIS_FLEX]);
     if (is_knuckle(joint) && angles_deg[AXIS_FLEX] < 0)
         worst = excess_of_finger(limbs, limb->hand, joint, local);
     for (JointAxis axis = 0; axis < AXIS_COUNT; axis++) {

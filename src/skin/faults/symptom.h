@@ -14,7 +14,8 @@ typedef enum Rank {
     RANK_DEAD_HAND,
     RANK_BROKEN,
     RANK_WEIGHTS,
-    RANK_MOTION,
+    RANK_KEYS, /* such as an overshoot, which may then bend a joint too far */
+    RANK_POSTURE,
     RANK_SEAM, /* from here on they only follow from a cause */
     RANK_LEVER,
     RANK_TEAR,
@@ -57,6 +58,12 @@ typedef struct Symptom {
 static inline Moment symptom_moment(const Symptom *symptom)
 {
     return (Moment){symptom->pose, symptom->clip, symptom->time_s};
+}
+
+/* See rule_is_of_motion. */
+static inline bool symptom_is_of_motion(const Symptom *symptom)
+{
+    return symptom->rank == RANK_KEYS || symptom->rank == RANK_POSTURE;
 }
 
 /* Whether it was seen in that pose or clip. Any symptom is at the moment {0}. */

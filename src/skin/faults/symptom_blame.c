@@ -15,7 +15,7 @@ static const double guilty_share = 1.0 / 3;
 static Rank rank_of(const Rule *rule)
 {
     if (rule_is_of_motion(rule))
-        return rule->is_played ? RANK_PLAYED : RANK_MOTION;
+        return rule->is_played ? RANK_PLAYED : rule->cause == CAUSE_POSE ? RANK_POSTURE : RANK_KEYS;
     if (rule_is_of_skeleton(rule))
         return rule->cause == CAUSE_HIERARCHY ? RANK_HIERARCHY
                : rule->cause == CAUSE_BINDS   ? RANK_BINDS
