@@ -6,7 +6,7 @@
 /* Of the hand's length: skin that is farther from a phalanx is not its own. */
 static const double thickest_share = 0.2;
 /* Of the palm's mean thickness: a finger that crosses where it is thinner only brushes its rim. */
-static const double rim_share = 0.6;
+static const double rim_share = 0.45;
 
 /* Where the plane across the middle of a phalanx cuts its skin. Sums are times the length. */
 typedef struct Section {
@@ -134,16 +134,26 @@ static void add_triangle(HandSurvey *survey, const Triangle *triangle, uint32_t 
     }
 }
 
-static void add_capsule(const Character *character, const Section *section, HandSolid *solid)
+/* Whether the joint, or one beyond it, moves the skin round its bone. */
+static bool moves_skin(const HandSurvey *survey, int joint)
 {
     /* A coarse finger shares each ring of vertices between two bones. */
     static const double least_carried = 0.3;
+    const Hand *hand = survey->solid->hand;
+    const HandFinger *finger = &hand->fingers[hand->joints[joint].digit];
+    FOR_EACH (const Section, section, survey->sections + joint,
+              finger->first + finger->count - joint)
+        if (section->carried > least_carried * section->length_cm)
+            return true;
+    return false;
+}
+
+static void add_capsule(const Character *character, const Section *section, HandSolid *solid)
+{
     /* Skin that goes farther beyond the last bone is a claw. */
     static const double longest_reach = 1.5;
     const BoneSegment *bone = section->bone;
     double cm = section->length_cm;
-    if (!(section->carried > least_carried * cm))
-        return;
     Vec3 offset_cm = vec3_scale(section->offset_cm, 1 / cm);
     double radius_cm = sqrt(section->offset_cm2 / cm - vec3_dot(offset_cm, offset_cm));
     double length_cm = bone->length_cm;
@@ -162,14 +172,15 @@ static void add_capsule(const Character *character, const Section *section, Hand
                       solid->hand->joints[bone->joint].phalanx == 0};
 }
 
-/* A web, or a palm's plate, makes any two fingers share a little. */
-static bool shares_mitten(const HandSurvey *survey, Digit digit)
+/* A web joins any two fingers at the knuckle, so the outer phalanges speak for them. */
+static bool is_fused(const HandSurvey *survey, Digit digit)
 {
-    static const double mitten_share = 0.65;
-    const HandFinger *finger = &survey->solid->hand->fingers[digit];
+    const Hand *hand = survey->solid->hand;
+    const HandFinger *finger = &hand->fingers[digit];
     double excess_cm = 0;
-    FOR_EACH (const Section, section, survey->sections + finger->first, finger->count)
-        excess_cm += section->mitten_cm - mitten_share * section->length_cm;
+    for (int joint = finger->first; joint < finger->first + finger->count; joint++)
+        if (hand->joints[joint].phalanx > 0)
+            excess_cm += survey->sections[joint].mitten_cm - survey->sections[joint].length_cm / 2;
     return excess_cm > 0;
 }
 
@@ -183,11 +194,13 @@ static void end_survey(HandSurvey *survey, bool has_fingers)
     for (int joint = 1; joint < hand->joint_count && has_fingers; joint++) {
         if (hand->joints[joint].role == ROLE_METACARPAL)
             solid->fingers[hand->joints[joint].digit].base = hand->joints[joint].node;
-        if (survey->sections[joint].bone && !shares_mitten(survey, hand->joints[joint].digit))
+        if (survey->sections[joint].length_cm > 0 && moves_skin(survey, joint))
             add_capsule(character, &survey->sections[joint], solid);
     }
-    FOR_EACH (FingerSolid, finger, solid->fingers, DIGIT_COUNT)
+    FOR_EACH (FingerSolid, finger, solid->fingers, DIGIT_COUNT) {
         finger->to_palm = affine_mul(&survey->to_palm, &character->bind.world[finger->base]);
+        finger->is_fused = is_fused(survey, (Digit)(finger - solid->fingers));
+    }
     int count = 0;
     for (int row = 0; row < PALM_CELLS; row++) {
         FOR_EACH (const PalmCell, cell, solid->cells[row], PALM_CELLS) {

@@ -12,12 +12,13 @@ typedef struct Capsule {
     bool is_at_knuckle;
 } Capsule;
 
-/* A finger has no capsule where it shares a mitten, or where its bone moves no skin. */
+/* A finger has no capsule in a mitten, or where its bone moves no skin. */
 typedef struct FingerSolid {
     Capsule capsules[FINGER_MAX_JOINTS]; /* outward */
     int count;
     int base;       /* the node of the palm that it hangs from */
     Affine to_palm; /* from that node's space */
+    bool is_fused;  /* it shares its skin with a neighbour */
 } FingerSolid;
 
 enum { PALM_CELLS = 16 };

@@ -94,18 +94,6 @@ static double scale_at(const Character *character, int node)
     return character->size * (character->node_in_hand[node] ? 1 : arm_times);
 }
 
-/* There sleeves, vests and the trunk run into each other on the soundest bodies. */
-static bool is_at_shoulder(const Character *character, uint32_t vertex)
-{
-    static const double shoulder_cm = 13;
-    const Joint *joint = &character->joints[home_joint(character, vertex)];
-    return joint->role == ROLE_COLLARBONE ||
-           (joint->role == ROLE_SHOULDER &&
-            vec3_distance(character->bind.vertices_cm[vertex],
-                          character->bind.world[joint->node].origin) <
-                shoulder_cm * character->size);
-}
-
 /* One vertex of each piece in each cell of a grid, where another piece lies on its bone. Cells that
  * hash alike share one, which bounds their number. */
 static uint32_t *choose_vertices(const Character *character, size_t *count)
@@ -115,7 +103,7 @@ static uint32_t *choose_vertices(const Character *character, size_t *count)
     bool *is_taken = NEW(bool, 1 << HASH_BITS);
     uint32_t *chosen = NULL;
     for (uint32_t vertex = 0; vertex < character->body->vertex_count; vertex++) {
-        if (!is_on_arm(character, vertex) || is_at_shoulder(character, vertex))
+        if (!is_on_arm(character, vertex))
             continue;
         const Wraps *own = &wraps[home_joint(character, vertex)];
         uint64_t hash = character->placements[vertex].piece;
@@ -309,6 +297,18 @@ static Wanted cover_on(const LayerSurvey *survey, Probe probe, const Bone *bone)
     return dress->cover;
 }
 
+/* There sleeves, vests and the trunk run into each other on the soundest bodies. */
+static bool is_at_shoulder(const Character *character, int joint, Vec3 at_cm)
+{
+    const Joint *joints = character->joints;
+    const Affine *world = character->bind.world;
+    FOR_EACH (const Hand, hand, character->hands.items, character->hands.count)
+        if (joint == hand->arm.shoulder && hand->arm.elbow != NO_JOINT)
+            return vec3_distance(at_cm, world[joints[joint].node].origin) <
+                   1.5 * vec3_distance(at_cm, world[joints[hand->arm.elbow].node].origin);
+    return joints[joint].role == ROLE_COLLARBONE;
+}
+
 static void add_if_covered(const LayerSurvey *survey, Probe probe, Layers *layers)
 {
     const Character *character = probe.bones->character;
@@ -316,7 +316,8 @@ static void add_if_covered(const LayerSurvey *survey, Probe probe, Layers *layer
     double scale = scale_at(character, character->placements[probe.vertex].home), cm;
     BoneFilter filter = {BONES_BUT_PROPS, .rig = bone_map_rig(probe.bones, probe.vertex)};
     const Bone *bone = bone_map_nearest(probe.bones, at_cm, filter, &cm);
-    if (!bone || bone->joint == NO_JOINT || !(cm > 0))
+    if (!bone || bone->joint == NO_JOINT || !(cm > 0) ||
+        is_at_shoulder(character, bone->joint, at_cm))
         return;
     probe.wanted = cover_on(survey, probe, bone);
     Vec3 outward = vec3_scale(bone_offset_cm(bone, at_cm), 1 / cm);

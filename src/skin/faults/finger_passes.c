@@ -30,13 +30,19 @@ static Pass pass_through_palm(const HandSolid *solid, const PosedFinger *finger,
 {
     /* Of its radius: how far it must stand out of the back. Tight fists show a speck of nail. */
     static const double showing_share = 0.5;
+    /* Of the palm's thickness: what is this far from its back comes from the front. */
+    static const double front_share = 0.4;
     Pass pass = {0};
     const PalmCell *in = NULL;
+    double highest_cm = -INFINITY;
     FOR_EACH (const Capsule, capsule, finger->capsules, finger->count) {
         for (int step = 0; step <= STEPS && !capsule->is_at_knuckle; step++) {
             Vec3 at_cm = vec3_lerp(capsule->axis.from_cm, capsule->axis.to_cm, 1.0 * step / STEPS);
             const PalmCell *cell = palm_cell_at(solid, at_cm);
-            in = cell && (in || 2 * at_cm.z > cell->front_cm + cell->back_cm) ? cell : NULL;
+            highest_cm = at_cm.z > highest_cm ? at_cm.z : highest_cm;
+            bool enters = cell && at_cm.z > cell->back_cm &&
+                          highest_cm > cell->back_cm + front_share * solid->thickness_cm;
+            in = in || enters ? cell : NULL;
             if (!in || at_cm.z > in->front_cm)
                 continue;
             double depth_cm = in->front_cm - at_cm.z + capsule->radius_cm;
@@ -102,7 +108,8 @@ Passes finger_passes(const HandSolid *solid, const Affine *world)
             solid, finger->base != wrist ? &on_base : &fingers[digit], finger->base);
         /* Most fists that ship have the thumb inside the fingers. */
         for (Digit other = DIGIT_INDEX; other < digit; other++)
-            passes.of[other][digit] = pass_through_finger(&fingers[other], &fingers[digit]);
+            if (!finger->is_fused || !solid->fingers[other].is_fused)
+                passes.of[other][digit] = pass_through_finger(&fingers[other], &fingers[digit]);
     }
     return passes;
 }
