@@ -302,7 +302,7 @@ char *diagnosis_where(const Diagnosis *diagnosis)
     const Symptom *lead = diagnosis->lead;
     Text where = {0};
     part_add_name(lead->main, lead->large, &where);
-    if (!lead->is_scattered)
+    if (!lead->is_scattered || symptom_is_of_motion(lead))
         return text_take(&where);
     PartSet others = diagnosis->parts & ~part_set_named(where.data);
     if (lead->main % PART_KINDS == PART_OTHER || lead->main % PART_KINDS == PART_TRUNK ||
