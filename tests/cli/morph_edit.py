@@ -50,6 +50,17 @@ class Morphed(Animated):
             "normalized": True})
         return len(self.json["accessors"]) - 1
 
+    def triangles(self):
+        return self.read(self.primitive["indices"]).reshape(-1, 3).astype("<u4")
+
+    def add_copies(self, vertices, triangles):
+        """Appends copies of the vertices, and takes new triangles for all of the mesh."""
+        self.primitive["indices"] = self.add_integers(triangles.ravel().astype("<u4"), "SCALAR")
+        del self.json["accessors"][-1]["normalized"]
+        for name in list(self.attributes):
+            self[name] = rows = np.vstack([self[name], self[name][vertices]])
+            self.json["accessors"][-1]["type"] = f"VEC{rows.shape[1]}"
+
     def drive(self, weights=(0, 1, 0), times=(0, 1, 2), interpolation="LINEAR"):
         return self.add_track("Skin", "weights", times, np.ravel(weights), interpolation)
 
@@ -70,15 +81,10 @@ def spiked(rigproof, height_cm=5):
 def ripped(rigproof):
     """One triangle of the forearm has copies of its corners, which a target lifts by 1 cm."""
     body = figure(rigproof)
-    corners = body.read(body.primitive["indices"]).ravel().astype("<u4")
-    first = body.on_top_of("lowerarm_l", "hand_l")[corners].argmin() // 3 * 3
-    copied, count = corners[first:first + 3].copy(), len(body.rest_cm)
-    corners[first:first + 3] = count + np.arange(3)
-    body.primitive["indices"] = body.add_integers(corners, "SCALAR")
-    del body.json["accessors"][-1]["normalized"]
-    for name in list(body.attributes):
-        rows = np.vstack([body[name], body[name][copied]])
-        body[name] = rows
-        body.json["accessors"][-1]["type"] = f"VEC{rows.shape[1]}"
+    triangles, count = body.triangles(), len(body.rest_cm)
+    lifted = body.on_top_of("lowerarm_l", "hand_l")[triangles].argmin() // 3
+    copied = triangles[lifted].copy()
+    triangles[lifted] = count + np.arange(3)
+    body.add_copies(copied, triangles)
     body.add_target("Flap", (np.arange(count + 3) >= count)[:, None] * Y).drive()
     return body.save(rigproof.folder / "a.glb")

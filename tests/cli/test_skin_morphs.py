@@ -151,6 +151,16 @@ def test_a_rip_is_one_finding_about_the_mesh(rigproof):
     assert (error["cause"], error["harm_cm"]) == ("mesh", 1) and "'Flap'" in error["message"]
 
 
+def test_a_blade_that_unfolds_from_one_point_is_no_rip(rigproof):
+    body = figure(rigproof)
+    count, root = len(body.rest_cm), body.on_top_of("hand_l", "middle_01_l").argmin()
+    blade = count + np.array([[0, 1, 2], [2, 1, 3]])
+    body.add_copies([root] * 4, np.vstack([body.triangles(), blade]))
+    offsets = np.vstack([np.zeros((count + 1, 3)), Y, 8 * X, 8 * X + Y])
+    body.add_target("Blade", offsets).drive()
+    assert findings(rigproof, save(rigproof, body), code=0) == []
+
+
 def test_a_spike_in_two_clips_is_one_finding(rigproof):
     body = figure(rigproof)
     body.add_target("Thorn", body.spike(60)).drive().add_clip("Again").drive()

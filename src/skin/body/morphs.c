@@ -20,6 +20,15 @@ struct Morphs {
     size_t read_count, kept_count;
 };
 
+bool body_has_morphs(const Body *body)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < body->primitive_count && count == 0; i++)
+        if (i == 0 || body->primitives[i].node != body->primitives[i - 1].node)
+            free(body->model->format->list_morphs(body->model, body->primitives[i].node, &count));
+    return count > 0;
+}
+
 Morphs *morphs_new(const Body *body)
 {
     return memory_copy(&(Morphs){body}, 1, sizeof(Morphs));

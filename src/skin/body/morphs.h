@@ -28,6 +28,9 @@ typedef struct MorphWeight {
 
 typedef struct Morphs Morphs;
 
+/* Whether any of its meshes has a target. Reads no offsets. */
+bool body_has_morphs(const Body *body);
+
 /* Reads nothing yet. The body must outlive it. */
 Morphs *morphs_new(const Body *body);
 void morphs_free(Morphs *morphs);

@@ -26,6 +26,20 @@ static void free_surface(void *cached)
     free(surface);
 }
 
+/* What is folded away into a point is no part of the skin there, however far it unfolds. */
+static double *reach_of_skin_cm(const Body *body, const Weld *weld, const Morphing *morphing)
+{
+    double *reach_cm = morphing_reach_cm(morphing, body);
+    bool *is_spread = NEW(bool, body->vertex_count);
+    FOR_EACH (const Edge, edge, body->edges, body->edge_count)
+        if (weld->group_of[edge->a] != weld->group_of[edge->b])
+            is_spread[edge->a] = is_spread[edge->b] = true;
+    for (size_t vertex = 0; vertex < body->vertex_count; vertex++)
+        reach_cm[vertex] = is_spread[vertex] ? reach_cm[vertex] : -1;
+    free(is_spread);
+    return reach_cm;
+}
+
 MorphedSkin *morphed_skin_new(Inspector *inspector, const Morphing *morphing)
 {
     static const CacheDef def = {make_surface, free_surface};
@@ -42,7 +56,7 @@ MorphedSkin *morphed_skin_new(Inspector *inspector, const Morphing *morphing)
                           NEW(MorphedPoint, count),
                           count};
     skin_palette(body, character->bind.world, skin->palette);
-    double *reach_cm = morphing_reach_cm(morphing, body);
+    double *reach_cm = reach_of_skin_cm(body, skin->weld, morphing);
     for (size_t point = 0; point < count; point++) {
         IndexList members = weld_members(skin->weld, point);
         uint32_t most = members.items[0];

@@ -54,16 +54,35 @@ static size_t list_rims(const SeamSides *sides, IndexList point, Rim rims[MOST_R
     return count;
 }
 
+static bool share_ends(const Rim *a, const Rim *b)
+{
+    return a->far_point == b->far_point && a->far_point != NO_GROUP;
+}
+
+static bool can_join(const Rim *a, const Rim *b)
+{
+    return a->vertex != b->vertex && angle_deg(a->inward, b->inward) >= least_join_deg &&
+           (share_ends(a, b) || angle_deg(a->along, b->along) <= together_deg);
+}
+
+bool seam_runs_on(const SeamSides *sides, uint32_t a, uint32_t b)
+{
+    Rim rims[MOST_RIMS];
+    size_t count = list_rims(sides, (IndexList){(const uint32_t[]){a, b}, 2}, rims);
+    bool runs_on = count > MOST_RIMS;
+    for (size_t i = 0; i < count && !runs_on; i++)
+        for (size_t j = i + 1; j < count && !runs_on; j++)
+            runs_on = can_join(&rims[i], &rims[j]);
+    return runs_on;
+}
+
 /* Below 0 if they do not join. A part that never bends may just abut the skin, as an action
  * figure's does, so it joins only an edge that nothing else has closed. */
 static double join_rank(const SeamSides *sides, const Rim *a, const Rim *b)
 {
-    bool share_ends = a->far_point == b->far_point && a->far_point != NO_GROUP;
-    double fold_deg = angle_deg(a->inward, b->inward);
-    if (a->vertex == b->vertex || fold_deg < least_join_deg ||
-        (!share_ends && angle_deg(a->along, b->along) > together_deg))
+    if (!can_join(a, b))
         return -1;
-    double rank = share_ends ? 360 : 0;
+    double fold_deg = angle_deg(a->inward, b->inward), rank = share_ends(a, b) ? 360 : 0;
     if (sides->side_of[a->vertex] == sides->side_of[b->vertex])
         return rank + fold_deg + shut_bonus_deg;
     return sides->is_stiff[a->vertex] || sides->is_stiff[b->vertex] ? rank : rank + fold_deg;

@@ -15,3 +15,5 @@ typedef struct SeamSides {
 /* Of the vertices that lie at one point, marks the sides between which the surface runs on, and so
  * would crack. `cracks` is indexed by side. Its work for one point is bounded. */
 void seam_mark_cracks(const SeamSides *sides, IndexList point, bool *cracks);
+/* Whether a face of one twin could run on into a face of the other. It needs no sides. */
+bool seam_runs_on(const SeamSides *sides, uint32_t a, uint32_t b);

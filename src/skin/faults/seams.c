@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/sets.h"
+#include "skin/body/morphs.h"
 #include "skin/faults/seam_cracks.h"
 
 /* Weights that differ by less are the same. */
@@ -222,6 +223,15 @@ static void mark_touching(const Finder *finder)
     free(cracks);
 }
 
+/* Only a morph parts twins that are weighted alike, as when it unfolds a claw from one point. */
+static void mark_touching_alike(const Finder *finder)
+{
+    SeamSides sides = {&finder->boundary, finder->points_cm, &finder->seams->weld};
+    FOR_EACH (SeamPair, pair, finder->seams->pairs, finder->seams->count)
+        if (pair->alike && pair->is_judged)
+            pair->touching = !seam_runs_on(&sides, pair->a, pair->b);
+}
+
 /* Parts that hang from bones are meant to move against what they touch. */
 static void drop_loose_parts(const Body *body, Seams *seams)
 {
@@ -265,6 +275,8 @@ void seams_init(Seams *seams, const Character *character)
         mark_touching(&finder);
         drop_loose_parts(body, seams);
     }
+    if (body_has_morphs(body))
+        mark_touching_alike(&finder);
     boundary_free(&finder.boundary);
 }
 
