@@ -176,9 +176,9 @@ static bool draft_from_exam(const Args *args, const StoredFinding *finding, cons
     SkinExam *exam = skin_exam_new(check->fixture);
     const Diagnosis *diagnosis =
         skin_exam_find(exam, finding->code, finding->where, (Moment){finding->pose, finding->clip});
-    if (diagnosis && diagnosis_is_of_motion(diagnosis) && !waiver.pose && !waiver.clip) {
-        waiver.pose = diagnosis->lead->pose;
-        waiver.clip = diagnosis->lead->clip;
+    if (diagnosis && !waiver.pose && !waiver.clip) {
+        waiver.pose = diagnosis_culprit(diagnosis).pose;
+        waiver.clip = diagnosis_culprit(diagnosis).clip;
     }
     bool ok = diagnosis && !skin_exam_includes(exam, diagnosis, &exam->notes)
                   ? error_set(error, "it lies in no skin or bone that a waiver could leave out")

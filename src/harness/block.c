@@ -77,7 +77,8 @@ static void adapt_stride(Block *block, double used, bool climbed)
 void block_record(Block *block, const Case *record, bool aimed)
 {
     BlockCase *slot = &block->cases[block->done++];
-    *slot = (BlockCase){record->value, {0}, record->status, record->warned, aimed};
+    *slot =
+        (BlockCase){record->value, {0}, record->status, record->warned, aimed, record->is_remark};
     memcpy(slot->at, record->at, sizeof slot->at);
     block->breaks += record->status == CASE_BROKE;
     block->hung |= record->status == CASE_HUNG;

@@ -11,7 +11,7 @@ typedef struct BlockCase {
     double value;
     double at[3];
     uint8_t status; /* a CaseStatus */
-    bool warned, aimed;
+    bool warned, aimed, is_remark;
 } BlockCase;
 
 typedef struct Block {

@@ -17,6 +17,7 @@ typedef enum CaseOutcome {
     OUTCOME_UNTRIED,
     OUTCOME_PASSED,
     OUTCOME_WARNED,
+    OUTCOME_REMARKED, /* it warned, but has no symptoms */
     OUTCOME_DISCARDED,
     OUTCOME_FAILED,
 } CaseOutcome;

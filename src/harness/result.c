@@ -159,19 +159,21 @@ NamedCase *result_named_case(const Result *result, const Example *example)
 bool result_example_is_at_fault(const Result *result, const Example *example)
 {
     const NamedCase *one = result_named_case(result, example);
-    return one && (one->outcome == OUTCOME_FAILED || one->outcome == OUTCOME_WARNED);
+    return one && (one->outcome == OUTCOME_FAILED || one->outcome == OUTCOME_WARNED ||
+                   one->outcome == OUTCOME_REMARKED);
 }
 
 Example **result_diagnosed_examples(const Result *result)
 {
     /* Each is played again for its symptoms, and a sound library warns in many of its clips. */
-    enum { MOST_WARNINGS = 4 };
+    enum { MOST_WARNINGS = 16 };
     Example **chosen = NEW(Example *, result->example_count + 1);
     const Example *worst = result_worst_example(result);
     size_t count = 0, warnings = 0;
     FOR_EACH (Example, one, result->examples, result->example_count) {
-        bool counts =
-            result_example_is_at_fault(result, one) && (one->failed || warnings++ < MOST_WARNINGS);
+        const NamedCase *named = result_named_case(result, one);
+        bool counts = named && (one->failed ||
+                                (named->outcome == OUTCOME_WARNED && warnings++ < MOST_WARNINGS));
         if (counts || one == worst)
             chosen[count++] = one;
     }

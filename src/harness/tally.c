@@ -99,6 +99,7 @@ static void note_named_cases(const Block *block, NamedCases *cases)
         named->value = one->value;
         named->outcome = one->status >= CASE_FAILED      ? OUTCOME_FAILED
                          : one->status == CASE_DISCARDED ? OUTCOME_DISCARDED
+                         : one->is_remark                ? OUTCOME_REMARKED
                          : one->warned                   ? OUTCOME_WARNED
                                                          : OUTCOME_PASSED;
     }

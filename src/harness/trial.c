@@ -100,15 +100,29 @@ void trial_fault(Trial *trial, const char *format, ...)
     trial->record.status = CASE_BROKE;
 }
 
-void trial_warn(Trial *trial, const char *format, ...)
+static void warn(Trial *trial, bool is_remark, const char *format, va_list arguments)
 {
     if (trial->record.message[0])
         return;
+    set_message(trial, format, arguments);
+    trial->record.warned = true;
+    trial->record.is_remark = is_remark;
+}
+
+void trial_warn(Trial *trial, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    set_message(trial, format, arguments);
+    warn(trial, false, format, arguments);
     va_end(arguments);
-    trial->record.warned = true;
+}
+
+void trial_remark(Trial *trial, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    warn(trial, true, format, arguments);
+    va_end(arguments);
 }
 
 void trial_discard(Trial *trial)

@@ -45,6 +45,8 @@ void trial_fault(Trial *trial, const char *format, ...) PRINTF_LIKE(2);
 void trial_discard(Trial *trial);
 /* Counts something that the user should see but that does not fail. */
 void trial_warn(Trial *trial, const char *format, ...) PRINTF_LIKE(2);
+/* The same for what has no symptoms, so that the case need not be run again to find them. */
+void trial_remark(Trial *trial, const char *format, ...) PRINTF_LIKE(2);
 /* Where the case lies, for its check's `survey`. NaN is nowhere. */
 void trial_locate(Trial *trial, double x, double y, double z);
 

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "run/body_waivers.h"
 #include "run/plan_parts.h"
+#include "skin/checks/edition.h"
 
 #define FINDING_IS_GONE "is no longer needed: its finding is gone, so remove it"
 
@@ -74,10 +75,10 @@ void finding_waive(const BodyChecks *checks, const Waiver *waiver, const Diagnos
 {
     const Body *body = checks->skin->character->body;
     /* Another clip may be at fault in the same bones. */
-    Moment moment = moment_of(waiver);
-    if (diagnosis_is_of_motion(diagnosis))
-        moment = (Moment){plan_keep_text(checks->plan, diagnosis->lead->pose),
-                          plan_keep_text(checks->plan, diagnosis->lead->clip)};
+    Moment moment = moment_of(waiver), culprit = diagnosis_culprit(diagnosis);
+    if (moment_is_named(culprit))
+        moment = (Moment){plan_keep_text(checks->plan, culprit.pose),
+                          plan_keep_text(checks->plan, culprit.clip)};
     char *where = diagnosis_where(diagnosis);
     char *clause = text_format("%s (%s) is waived until %s (%s)", diagnosis->lead->code, where,
                                waiver->until, waiver->reason);
@@ -85,7 +86,8 @@ void finding_waive(const BodyChecks *checks, const Waiver *waiver, const Diagnos
         const char *property = property_at(checks, i);
         bool is_own = text_equal(property, waiver->property);
         if (text_equal(property, STAGED_PROPERTY) ||
-            (!waiver->finding && !is_own && property_is_unchanged(property)))
+            (!waiver->finding && !is_own &&
+             (property_is_unchanged(property) || property_is_of_later_edition(property))))
             continue;
         Cover cover = cover_new(body, moment);
         if (skin_exam_cover(checks->exam, diagnosis, property, &cover))
@@ -281,7 +283,8 @@ static void apply_waivers(const Config *config, const BodyChecks *checks, const 
             Waiver waiver;
             Error checked_before;
             if (waiver_read(entry, &waiver, &checked_before) && waiver_spans_body(&waiver, body) &&
-                (waiver.pose || waiver.clip) == has_moment && !apply_waiver(checks, entry, &waiver))
+                moment_is_named(moment_of(&waiver)) == has_moment &&
+                !apply_waiver(checks, entry, &waiver))
                 *APPEND(old, old_count) = waiver;
         }
     }

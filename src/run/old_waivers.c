@@ -1,8 +1,7 @@
 /* A waiver of the first edition covers the findings that its property shows in its region, in every
- * property that has since learnt to see them. */
+ * property of that edition that has since learnt to see them. */
 #include "base/memory.h"
 #include "run/body_waivers.h"
-#include "skin/checks/edition.h"
 #include "suites/skin/judge.h"
 
 /* Two editions measure one fault about alike, but no more than that. */
@@ -15,8 +14,7 @@ static const char *const first_lint_codes[] = {
 
 bool property_is_unchanged(const char *property)
 {
-    return !property_is_of_later_edition(property) &&
-           (text_starts_with(property, "skin.named_") || text_equal(property, "skin.lever"));
+    return text_starts_with(property, "skin.named_") || text_equal(property, "skin.lever");
 }
 
 /* Later rules see more of the same fault, and other faults. Where the first edition's rules have

@@ -33,9 +33,9 @@ static CellVerdict verdict_of_case(const Result *result, CaseOutcome outcome)
 {
     if (outcome == OUTCOME_FAILED)
         return result->verdict == VERDICT_STAGED ? CELL_STAGED : CELL_FAIL;
-    return outcome == OUTCOME_PASSED   ? CELL_PASS
-           : outcome == OUTCOME_WARNED ? CELL_WARN
-                                       : CELL_INCONCLUSIVE;
+    if (outcome == OUTCOME_WARNED || outcome == OUTCOME_REMARKED)
+        return CELL_WARN;
+    return outcome == OUTCOME_PASSED ? CELL_PASS : CELL_INCONCLUSIVE;
 }
 
 /* Any fault is infinitely far over a limit of 0. */

@@ -278,11 +278,13 @@ static void run(const Check *check, Trial *trial)
     double time_s = scan.worst_s;
     if (!isnan(scan.warned_s))
         add_warning(skin, index, scan.warned_s, &warning);
+    bool has_symptoms = warning.length > 0;
     if (clip->frozen_count > 0)
         text_addf(&warning, "%s%zu finger tracks are frozen", warning.length ? "; " : "",
                   clip->frozen_count);
     if (warning.length)
-        trial_warn(trial, "%s: %s", clips->labels[index], warning.data);
+        (has_symptoms ? trial_warn : trial_remark)(trial, "%s: %s", clips->labels[index],
+                                                   warning.data);
     text_free(&warning);
     const char *layer = clips->layer.name;
     trial_explain(trial, "the worst of its %zu moments is at %.6g s%s%s", clip->motion.moment_count,

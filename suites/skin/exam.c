@@ -74,8 +74,8 @@ const Diagnosis *skin_exam_find(const SkinExam *exam, const char *code, const ch
     const Diagnosis *near = NULL;
     PartSet named = part_set_named(where);
     FOR_EACH (const Diagnosis, diagnosis, exam->diagnoses.items, exam->diagnoses.count) {
-        if (!parts_of_rule(diagnosis, code) ||
-            (diagnosis_is_of_motion(diagnosis) && !symptom_is_at(diagnosis->lead, moment)))
+        if (!parts_of_rule(diagnosis, code) || (moment_is_named(diagnosis_culprit(diagnosis)) &&
+                                                !symptom_is_at(diagnosis->lead, moment)))
             continue;
         char *own = diagnosis_where(diagnosis);
         bool is_exact = text_equal(own, where);

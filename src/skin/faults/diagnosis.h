@@ -24,10 +24,17 @@ typedef struct Diagnoses {
 Diagnoses diagnose(const Symptoms *symptoms);
 void diagnoses_free(Diagnoses *diagnoses);
 
-/* Whether it is the fault of one pose or clip, and not of the body. */
+/* Whether it is the fault of a pose, a clip or what that plays, and not of the skin. */
 static inline bool diagnosis_is_of_motion(const Diagnosis *diagnosis)
 {
     return symptom_is_of_motion(diagnosis->lead);
+}
+
+/* The one pose or clip that has to change, or {0}: many clips may play one morph target. */
+static inline Moment diagnosis_culprit(const Diagnosis *diagnosis)
+{
+    bool has_one = diagnosis_is_of_motion(diagnosis) && diagnosis->lead->cause != CAUSE_MESH;
+    return has_one ? symptom_moment(diagnosis->lead) : (Moment){0};
 }
 
 /* For qsort: the worst first. */

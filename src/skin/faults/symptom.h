@@ -30,6 +30,11 @@ typedef struct Moment {
     double time_s; /* NaN for a whole clip, whose faults each have their own */
 } Moment;
 
+static inline bool moment_is_named(Moment moment)
+{
+    return moment.pose || moment.clip;
+}
+
 static inline bool moments_match(Moment a, Moment b)
 {
     return text_equal(a.pose, b.pose) && text_equal(a.clip, b.clip);
