@@ -115,8 +115,8 @@ static void add_run(Page *page, const Report *report)
     html_add_findings(page);
     if (bodies_count(&report->results) > 1)
         html_add_bodies(page);
-    html_add_problems(page);
     html_add_table(page);
+    html_add_problems(page);
     if (run->kind == RUN_BENCH)
         html_add_benchmarks(page, run);
     else if (report->comparison && report->benchmarks.count)

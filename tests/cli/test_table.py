@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from clip_edit import Z, Animated
 from conftest import ROOT
+from morph_edit import figure
 from test_store import DATABASE, rows
 from test_summaries import FILES
 from test_waivers import TERMS, Project
@@ -227,3 +228,27 @@ def test_a_pattern_of_limits_from_0_1_reaches_no_later_property(library):
     assert library.verdicts(code=1)["Twitch"] == "fail"
     library.configure(limits={"skin.*": 1000, name: 1000})
     assert library.verdicts(code=0)["Twitch"] != "fail"
+
+
+def test_a_morph_targets_waiver_holds_in_every_clip_that_plays_it(library):
+    body = figure(library.rigproof)
+    body.add_target("Thorn", body.spike(20)).drive([0, 1], [0, 1])
+    body.json["animations"].append({**body.json["animations"][0], "name": "Again"})
+    body.save(library.folder / "hero.glb")
+    library.configure(bodies=["hero.glb"], suites=FIXED)
+    assert library.verdicts(code=1) == {"Flex": "fail", "Again": "fail"}
+    library.rigproof("waive", "--finding=1", "--clip=Again", *TERMS)
+    assert library.verdicts(code=1) == {"Flex": "fail", "Again": "waived"}
+    library.rigproof("waive", "--finding=1", *TERMS)
+    assert library.verdicts(code=0) == {"Flex": "waived", "Again": "waived"}
+
+
+def test_two_faults_of_one_clip_are_waived_apart(library):
+    rig = library.make({"Known": 9})
+    rig.add_turns("lowerarm_l", [0, 1, 0], TIMES, 70 * np.sin(np.pi * TIMES))
+    rig.save(library.folder / "hero.glb")
+    for left in (2, 1):
+        errors = [one for one in library.run(code=1)["findings"] if one["severity"] == "error"]
+        assert len(errors) == left
+        library.rigproof("waive", "--finding=1", *TERMS)
+    assert library.verdicts(code=0)["Known"] == "waived"
