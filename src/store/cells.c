@@ -107,8 +107,9 @@ static void insert_cell(const Column *column, size_t number, Vote *votes, size_t
     char *findings = passes ? NULL : print_findings(column);
     sql_run(column->store, "INSERT INTO cells VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", "iisssdssd",
             votes->result->id, (int64_t)number, case_kind_name(cases->kind),
-            cases->items[number].name, cell_verdict_names[votes->verdict], to_three_digits(share),
-            properties, findings, is_timed ? votes->telling->symptom->time_s : NAN);
+            cases->items[number].name, cell_verdict_names[votes->verdict],
+            to_three_digits(round(share * 1e3) / 1e3), properties, findings,
+            is_timed ? votes->telling->symptom->time_s : NAN);
     free(properties);
     free(findings);
 }
