@@ -6,6 +6,8 @@
 #include "report/html.h"
 
 enum { LONGEST_OPEN_INPUT = 400, MOST_OTHER_FAILURES = 12 };
+/* With more, the page has only the pictures of worst cases, or it would be too large to open. */
+enum { MOST_BODIES_WITH_ALL_PICTURES = 8 };
 
 Phrase html_anchor(const Page *page, const Result *result)
 {
@@ -127,6 +129,7 @@ static void add_link_to_picture(Page *page, const Result *result)
 
 static void add_other_failures(Page *page, const Result *result)
 {
+    bool has_room = bodies_count(&page->report->results) <= MOST_BODIES_WITH_ALL_PICTURES;
     int count = 0;
     FOR_EACH (const Example, one, result->examples, result->example_count) {
         const NamedCase *named = result_named_case(result, one);
@@ -140,7 +143,7 @@ static void add_other_failures(Page *page, const Result *result)
                  measure_phrase(one->value, result->unit).text, command);
         free(command);
         FOR_EACH (const Attachment, file, explanation->attachments, explanation->attachment_count)
-            if (is_picture(file))
+            if (has_room && is_picture(file))
                 page_add_file(page, file->name, file->caption, &file->bytes);
     }
     if (count && result->counts.failures > count + 1)
@@ -175,7 +178,8 @@ static void add_evidence(Page *page, const Result *result)
     html_add_distribution(page, result);
     page_add(page, "</div>\n");
     add_attachments(page, result, &told, SECTION_FILES);
-    add_other_failures(page, result);
+    if (result->named.count && result->counts.failures > 1)
+        add_other_failures(page, result);
 }
 
 void html_add_result(Page *page, const Result *result, bool open, bool as_link)
