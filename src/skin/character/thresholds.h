@@ -31,7 +31,7 @@
       .looser = LOOSER_LOWER) \
     X(pop_cm, 10, 1, "How far a spike, an overshoot or a loop's wrap may throw a hand", \
       .looser = LOOSER_HIGHER) \
-    X(jitter_cm, 1, 1, "How far a hand may shake from frame to frame", .looser = LOOSER_HIGHER) \
+    X(jitter_cm, 1.8, 1, "How far a hand may shake from frame to frame", .looser = LOOSER_HIGHER) \
     X(length_share, 0.15, 0, "By how much a clip may change a limb's length throughout", \
       .looser = LOOSER_HIGHER) \
     X(dead_share, 0.5, 0, "A hand with less than this share of the other's finger skin is dead", \

@@ -9,14 +9,14 @@ typedef struct Stretch {
     double shortest_s, limit_share;
 } Stretch;
 
-static const Stretch stretches[] = {{15, 0.5, 1}, {30, 1.2, 0.5}};
+static const Stretch stretches[] = {{15, 0.5, 1}, {30, 1.2, 1.0 / 3}};
 /* Of its frames. Noise turns back at two in three. */
 static const double turning_share = 0.45;
 /* Slower keys than this are poses, each of which may go its own way. */
 static const double slowest_turn_s = 0.11;
 /* Of the wrist's step: a smaller turn is lost in the swing of the arm. */
 static const double masked_share = 0.25;
-/* Of the limit: less is not looked into. */
+/* Of the limit: a smaller turn does not count. */
 static const double least_share = 0.25;
 
 typedef struct Turn Turn;
@@ -67,7 +67,7 @@ static void judge_stretch(const Trail *trail, size_t first, size_t last, const T
              fault.harm_cm);
     bone_faults_blame(trail->faults, trail->limb, trail->head,
                       (Detour){times_s[typical.from], fault.time_s, times_s[typical.back]},
-                      turns[needed - 1].cm / limit_cm, fault);
+                      typical.cm / limit_cm, fault);
 }
 
 /* Its first frame if it ends at that one, or 0 if the clip is too short. */

@@ -1,5 +1,5 @@
-/* Jitter is skin that turns back at about every other frame, for half a second. A wave or a shaken
- * fist turns back less often, and an impact does not last. */
+/* Jitter is skin that turns back at about every other frame, for half a second or more. A wave or a
+ * shaken fist turns back less often, and an impact does not last. */
 #pragma once
 
 #include "skin/faults/trail.h"
