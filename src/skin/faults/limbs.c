@@ -68,7 +68,7 @@ static void add_landmark(const Limbs *limbs, Landmark mark, const Joint *joint, 
     Affine to_bone = affine_inverse(&character->body->rest_world[joint->node]);
     Vec3 offset_cm = affine_point(&to_bone, rest_cm);
     if (limbs->reach_cm[joint - character->joints] == 0 || !vec3_is_finite(offset_cm) ||
-        !skeleton_is_under(&character->skeleton, joint->node, limb->trunk))
+        !skeleton_is_under(&character->skeleton, joint->node, limb->nodes[0]))
         return;
     limb->carriers[mark] = joint->node;
     limb->offsets_cm[mark] = offset_cm;
