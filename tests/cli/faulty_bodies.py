@@ -4,8 +4,10 @@ from functools import partial
 
 import numpy as np
 from assembly import Assembly
+from faulty_clips import FAULTS, faulty_clip
 from glb_edit import Glb
 from morph_edit import ripped, spiked
+from solid_edit import Gloved, crossed, figure, fist, playing, through_palm
 from test_engines import requiring
 from test_skin_parts import glove_with_no_skin
 from test_skin_pieces import NAIL, wearing
@@ -80,7 +82,21 @@ BODIES = {
     "open-seam": partial(variant, "open-seam"),
     "shredded-patch": partial(variant, "cross-hand"),
     "flung-vertex": partial(variant, "cross-hand"),
-    "morph-spike": lambda rigproof: [spiked(rigproof)],
-    "morph-rip": lambda rigproof: [ripped(rigproof)],
     "lost-volume": with_a_limit_on_collapse,
+}
+
+
+def acted(turns, body, rigproof):
+    return playing(body(rigproof), turns).save(rigproof.folder / "acted.glb")
+
+
+# For each code of a pose or a clip: a file whose first clip has it.
+CLIPS = {
+    "morph-spike": spiked,
+    "morph-rip": ripped,
+    "finger-through-palm": partial(acted, through_palm(), figure),
+    "finger-through-finger": partial(acted, crossed(), figure),
+    "poke-through": partial(
+        acted, fist("l"), lambda rigproof: Gloved(rigproof).stiffen("index_03_l", "index_02_l")),
+    **{code: partial(faulty_clip, code) for code in FAULTS},
 }

@@ -5,8 +5,10 @@ import subprocess
 
 import pytest
 from conftest import PROGRAM, ROOT
-from faulty_bodies import BODIES
+from clip_edit import X
+from faulty_bodies import BODIES, CLIPS
 from faulty_rigs import FAULTS
+from solid_edit import Gloved, figure, fist, through_palm
 from test_faulty_subjects import FAULTY, run
 
 # Properties that see the mistake of a faulty subject, beside the one in its row.
@@ -34,6 +36,13 @@ SKIN = {
     "open-seam": ["named_seams", "random_seams"],
     "bad-sums": ["lint"],
     "dead-hand": ["ownership"],
+}
+# The body and the pose on which each fails.
+POSED = {
+    "skin.named_joints": (figure, {"hand_l": (X, 170)}),
+    "skin.named_solid": (figure, through_palm()),
+    "skin.named_layers": (lambda rigproof: Gloved(rigproof).stiffen("index_03_l", "index_02_l"),
+                          fist("l")),
 }
 MEASURES = {"skin.named_collapse", "skin.random_collapse"}
 # The tool that faulty_tools.c breaks for each.
@@ -106,7 +115,7 @@ def test_the_selftests_fail(rigproof):
 def test_every_error_has_a_faulty_body(rigproof):
     rules = rigproof.json("list")["rules"]
     errors = {rule["code"] for rule in rules if rule["severity"] == "error"}
-    assert errors == set(BODIES), "add a body to faulty_bodies.py"
+    assert errors == {*BODIES, *CLIPS}, "add a body to faulty_bodies.py"
 
 
 @pytest.mark.parametrize("code", BODIES)
@@ -114,18 +123,40 @@ def test_an_error_fails_its_command_and_its_property(rigproof, code):
     rule, = (rule for rule in rigproof.json("list")["rules"] if rule["code"] == code)
     body = BODIES[code](rigproof)
     pose = ["--pose", "fist"] if "named" in rule["property"] else []
-    if "clip" in rule["property"]:
-        pose = ["--clip", rigproof.json("skin", "info", *body)["clips"][0]["name"]]
     findings = rigproof.json("skin", rule["command"], *body, *pose, code=1)["findings"]
     assert code in {finding["code"] for finding in findings}
     rigproof("run", *body, "--suite", rule["property"], code=1)
+
+
+def property_in_clips(rule):
+    return rule["property"].replace("named", "clip")
+
+
+@pytest.mark.parametrize("code", CLIPS)
+def test_an_error_in_a_clip_fails_its_command_and_its_property(rigproof, code):
+    rule, = (rule for rule in rigproof.json("list")["rules"] if rule["code"] == code)
+    body = CLIPS[code](rigproof)
+    clip = rigproof.json("skin", "info", body)["clips"][0]["name"]
+    findings = rigproof.json("skin", rule["command"], body, "--clip", clip, code=1)["findings"]
+    assert code in {finding["code"] for finding in findings}
+    rigproof("run", body, "--suite", property_in_clips(rule), code=1)
+
+
+@pytest.mark.parametrize("name", POSED)
+def test_a_property_of_poses_fails_on_a_pose_file(rigproof, name):
+    make, turns = POSED[name]
+    body = make(rigproof)
+    poses = body.save_pose(rigproof.folder / "poses", turns)
+    rigproof("run", body.save(rigproof.folder / "body.glb"), "--poses", poses, "--suite", name,
+             code=1)
 
 
 def test_every_property_has_a_failing_example(rigproof):
     listed = {entry["name"] for entry in rigproof.json("list")["properties"]}
     shown = {"arm.subject.starts", "skin.staged_poses", *ALSO, *MEASURES, *TOOLS, *SELFTESTS}
     shown |= {f"skin.{name}" for names in SKIN.values() for name in names}
-    shown |= {rule["property"] for rule in rigproof.json("list")["rules"] if rule["code"] in BODIES}
+    shown |= {*POSED, *(property_in_clips(rule) for rule in rigproof.json("list")["rules"]
+                        if rule["code"] in CLIPS)}
     shown |= {catcher for _, catcher, _ in FAULTY.values()}
     shown |= {fault.fails for fault in FAULTS.values()}
     for start, test in PLANTED.items():

@@ -35,7 +35,7 @@ MOTIONS = {
     "pose_fingers-backwards": ("impossible-joint", "middle_01_l", None),
     "pose_wxyz-order": ("impossible-joint", "middle_01_[lr]", None),
     "pose_finger-through-palm": ("finger-through-palm", "ring_0._r", None),
-    "pose_fingers-crossed-through": ("fingers-crossed", "(index|middle|ring)_0._[lr]", None),
+    "pose_fingers-crossed-through": ("finger-through-finger", "(index|middle|ring)_0._[lr]", None),
 }
 
 
