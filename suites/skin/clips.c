@@ -290,9 +290,8 @@ static void run(const Check *check, Trial *trial)
     trial_explain(trial, "the worst of its %zu moments is at %.6g s%s%s", clip->motion.moment_count,
                   time_s, layer ? ", under the pose " : "", layer ? layer : "");
     judge_case(trial, skin, NULL, at_moment(skin, index, time_s));
-    /* After the worst moment, which so leads a finding that both show. */
     if (!isnan(scan.warned_s) && scan.warned_s != time_s && trial_explaining(trial))
-        judge_for_symptoms(trial, skin, at_moment(skin, index, scan.warned_s));
+        judge_for_warnings(trial, skin, at_moment(skin, index, scan.warned_s));
 }
 
 Playback skin_draw_clip(Trial *trial, const SkinFixture *skin, const char **name)

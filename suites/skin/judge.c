@@ -20,12 +20,17 @@ static void report_symptoms(Trial *trial, const SkinFixture *skin, const Finding
     symptoms_free(&symptoms);
 }
 
-void judge_for_symptoms(Trial *trial, const SkinFixture *skin, Inspection inspection)
+void judge_for_warnings(Trial *trial, const SkinFixture *skin, Inspection inspection)
 {
     inspection.inspector = skin_inspector_at(skin, inspection.moment);
     inspection.measure_only = false;
-    Findings findings = skin_inspect_all(NULL, inspection);
-    report_symptoms(trial, skin, &findings, &inspection);
+    Findings findings = skin_inspect_all(NULL, inspection),
+             warnings = {NEW(Finding, findings.count)};
+    FOR_EACH (const Finding, finding, findings.items, findings.count)
+        if (finding->rule->severity == SEVERITY_WARNING)
+            warnings.items[warnings.count++] = *finding;
+    report_symptoms(trial, skin, &warnings, &inspection);
+    free(warnings.items);
     findings_free(&findings);
 }
 

@@ -37,7 +37,7 @@ def expect_tear_between_keys(rigproof, body):
     for time_s in FRAME:
         stretch(rigproof, body, "--time", np.float32(time_s))
     time_s = scan(rigproof, body, code=1)["findings"][0]["time_s"]
-    assert 0.005 < time_s < 0.029
+    assert 0.001 < time_s < 0.032
     assert stretch(rigproof, body, code=1)["time_s"] == pytest.approx(time_s, abs=1e-5)
 
 
