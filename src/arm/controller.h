@@ -49,6 +49,7 @@ void arm_controller_set_mount(ArmController *arm, const ArmMount *mount);
  * swimming the pose stays. */
 void arm_controller_set_mode(ArmController *arm, ArmMode mode);
 
+/* Asking again for a pose does not restart its blend. */
 bool arm_controller_set_pose(ArmController *arm, ArmPoseName name);
 /* Held to the limits. */
 bool arm_controller_set_joints(ArmController *arm, const ArmPose *pose);
@@ -60,7 +61,8 @@ bool arm_controller_reach(ArmController *arm, const ReachRequest *request, Reach
 bool arm_controller_reach_world(ArmController *arm, ArmEffector effector, Vec3 target_m,
                                 const Quat *orientation, ReachResult *result);
 
-/* A port out of range is taken too: `jack.state` says how far the fingertip falls short. */
+/* It may start mid-blend. A port out of range is taken too: `jack.state` says how far the fingertip
+ * falls short. */
 bool arm_controller_jack_start(ArmController *arm, const ArmPort *port);
 /* Blends back to the named pose, with no event. False when there is no jack-in. */
 bool arm_controller_jack_abort(ArmController *arm);

@@ -13,7 +13,7 @@
 #include "report/json.h"
 #include "run/inputs.h"
 
-static const Option baseline_options[] = {
+const Option baseline_options[] = {
     {"--baseline", "RUN",
      "An id, label or commit (default: the policy's, or " DEFAULT_BASELINE ")"},
     {"--baseline-db", "FILE", "The database that holds it; there the default is the newest run"},
