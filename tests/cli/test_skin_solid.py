@@ -93,6 +93,14 @@ def test_a_layered_pose_is_judged(rigproof):
     assert found["code"] == "finger-through-finger"
 
 
+def test_a_staged_pose_is_judged_without_failing_the_run(rigproof):
+    body = figure(rigproof)
+    body.save_pose(rigproof.folder / "staged", crossed())
+    (rigproof.folder / "rigproof.json").write_text('{"staged_poses": "staged"}')
+    found, = findings(rigproof, body, "--suite", "skin.staged_poses")
+    assert found["code"] == "finger-through-finger"
+
+
 def test_a_hand_in_the_trunk_warns(rigproof):
     found, = in_clip(rigproof, playing(figure(rigproof), hand_in_trunk()))
     assert (found["code"], found["severity"], found["cause"], found["where"], found["bones"]) == (

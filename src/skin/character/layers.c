@@ -91,7 +91,7 @@ static Wraps *find_wraps(const Character *character)
 
 static double scale_at(const Character *character, int node)
 {
-    return character->size * (character->node_in_hand[node] ? 1 : arm_times);
+    return character->size * (character_hand_moves_node(character, node) ? 1 : arm_times);
 }
 
 /* One vertex of each piece in each cell of a grid, where another piece lies on its bone. Cells that
@@ -352,7 +352,7 @@ static void find_covered(const Character *character, IndexList vertices, Layers 
     FOR_EACH (const uint32_t, vertex, vertices.items, vertices.count)
         add_if_covered(&survey, (Probe){&bones, &layers->tree, *vertex}, layers);
     FOR_EACH (const Scout, scout, survey.scouts, scout_count)
-        if (scout->disparity > 0)
+        if (scout->disparity > 0 && scout->item < layers->count)
             layers->items[scout->item].is_scout = true;
     free(survey.palette);
     free(survey.dress);

@@ -10,7 +10,7 @@
     X(harm_cm, 5, 1, "How far weights may carry a hand's skin from where it belongs", \
       .looser = LOOSER_HIGHER) \
     X(arm_harm_cm, 12, 1, "The same for any other skin that an arm moves", .looser = LOOSER_HIGHER) \
-    X(poke_cm, 0.6, 1, "How far skin may come out through a glove; through a sleeve, 3 times as far", \
+    X(poke_cm, 0.6, 1, "How far skin may come out of a glove; of a sleeve, 4 times as far", \
       .looser = LOOSER_HIGHER) \
     X(tear_floor_cm, 3, 1, "No shorter edge is torn, whatever its ratio", .looser = LOOSER_HIGHER) \
     X(tear_ratio, 5, 0, "An edge that grows past this many times its rest length is torn", \

@@ -15,7 +15,7 @@ static const Rule rules[] = {
 };
 
 /* An arm is thicker than a finger, and seen from farther off. */
-static const double sleeve_times = 3;
+static const double sleeve_times = 4;
 /* Of what is allowed. Less is not measured; and in a clip, a scout's neighbours may be this much
  * farther out than it is. */
 static const double least_share = 0.5;
@@ -44,7 +44,7 @@ static Layers *inspector_layers(Inspector *inspector)
 
 static double allowed_cm(const Character *character, const Covered *covered)
 {
-    bool is_in_hand = character->node_in_hand[character->joints[covered->joint].node];
+    bool is_in_hand = character_hand_moves_node(character, character->joints[covered->joint].node);
     return character->thresholds.poke_cm * (is_in_hand ? 1 : sleeve_times);
 }
 
@@ -117,9 +117,10 @@ static void try_nearer(void *context, const Triangle *triangle, const Facet *fac
         return;
     double cm = facet_distance_cm(facet, look->span.from_cm);
     Facet bound = facet_of(character->bind.vertices_cm, triangle);
-    if (cm < look->cm && (!character->node_in_hand[character->placements[look->vertex].home] ||
-                          facet_distance_cm(&bound, character->bind.vertices_cm[look->vertex]) <
-                              own_cm * character->size))
+    if (cm < look->cm &&
+        (!character_hand_moves_node(character, character->placements[look->vertex].home) ||
+         facet_distance_cm(&bound, character->bind.vertices_cm[look->vertex]) <
+             own_cm * character->size))
         look->cm = cm;
 }
 
