@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "run/body_waivers.h"
 #include "run/plan_parts.h"
-#include "skin/checks/edition.h"
 
 #define FINDING_IS_GONE "is no longer needed: its finding is gone, so remove it"
 
@@ -87,7 +86,8 @@ void finding_waive(const BodyChecks *checks, const Waiver *waiver, const Diagnos
         bool is_own = text_equal(property, waiver->property);
         if (text_equal(property, STAGED_PROPERTY) ||
             (!waiver->finding && !is_own &&
-             (property_is_unchanged(property) || property_is_of_later_edition(property))))
+             (property_is_unchanged(property) ||
+              check_judges_motion(&checks->plan->checks.checks[i]))))
             continue;
         Cover cover = cover_new(body, moment);
         if (skin_exam_cover(checks->exam, diagnosis, property, &cover))

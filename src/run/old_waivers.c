@@ -1,5 +1,5 @@
 /* A waiver of the first edition covers the findings that its property shows in its region, in every
- * property of that edition that has since learnt to see them. */
+ * property that has since learnt to see them. It covers no fault of a pose or a clip. */
 #include "base/memory.h"
 #include "run/body_waivers.h"
 #include "suites/skin/judge.h"

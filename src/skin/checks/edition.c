@@ -17,13 +17,9 @@ static bool matches_first_edition(const char *pattern)
     return false;
 }
 
-bool property_is_of_later_edition(const char *property)
-{
-    return text_starts_with(property, "skin.") && !matches_first_edition(property);
-}
-
 const cJSON *property_limit_given(const cJSON *limits, const char *property)
 {
-    bool is_later = limits && property_is_of_later_edition(property);
+    bool is_later =
+        limits && text_starts_with(property, "skin.") && !matches_first_edition(property);
     return pattern_limit_for(limits, property, is_later ? matches_first_edition : NULL);
 }

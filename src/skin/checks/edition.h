@@ -6,8 +6,6 @@
 
 enum { FIRST_SKIN_EDITION = 1 /* release 0.1 */, SKIN_EDITION = 2 };
 
-/* Whether it is a skin property that release 0.1 lacked. */
-bool property_is_of_later_edition(const char *property);
-/* The entry of the config's `limits` for any property, or NULL. A pattern that also matches a
+/* The entry of the config's `limits` for any property, or NULL. A pattern that also matches a skin
  * property of 0.1 was written in that one's unit, so it does not reach a later one. */
 const cJSON *property_limit_given(const cJSON *limits, const char *property);
