@@ -73,7 +73,7 @@ void store_load_named_cases(Store *store, Result *result)
         sql_read(&query, "tjj", &kind, &names, &rows);
         result->named.kind = case_kind_from_name(kind);
         const cJSON *name = names ? names->child : NULL, *row = rows ? rows->child : NULL;
-        for (; cJSON_IsString(name) && row; name = name->next, row = row->next)
+        for (; name && row && cJSON_IsString(name); name = name->next, row = row->next)
             read_outcome(row, &result->symptoms,
                          named_cases_add(&result->named, name->valuestring));
         cJSON_Delete(names);

@@ -191,14 +191,16 @@ def test_a_clips_waiver_hides_no_other_clip(library, how):
         library.configure(waivers=[{"finding": code, "body": "hero.glb", "clip": "Known",
                                     "reason": "a twitch", "until": "2099-06-30"}])
     else:
-        library.rigproof("waive", *TERMS, *{"finding": ["--finding=1"], "failure": [cell["failure"]],
-                                            "clip": ["--finding=1", "--clip=Known"]}[how])
+        args = {"finding": ["--finding=1"], "clip": ["--finding=1", "--clip=Known"],
+                "failure": [cell["failure"]]}
+        library.rigproof("waive", *args[how], *TERMS)
     run = library.run("--label", "main", code=0)
     assert [cells(run)["Known"][key] for key in ("verdict", "findings", "time_s")] == [
         "waived", [1], cell["time_s"]]
     library.make({"New": 9, "Known": 9})
     assert library.verdicts(code=1) == {"Idle": "pass", "Known": "waived", "New": "fail"}
-    assert "does not show" in library.rigproof.refuses("waive", "--finding=1", "--clip=Known", *TERMS)
+    said = library.rigproof.refuses("waive", "--finding=1", "--clip=Known", *TERMS)
+    assert "does not show" in said
     library.rigproof("waive", "--finding=1", *TERMS)
     assert library.verdicts(code=0) == {"Idle": "pass", "Known": "waived", "New": "waived"}
     library.rigproof("gate")
