@@ -27,7 +27,8 @@ static void run_whole_clip(const Check *check, Trial *trial)
     const char *name;
     Playback playback = skin_draw_clip(trial, skin, &name);
     judge_case(trial, skin, check->definition,
-               (Inspection){NULL, IN_CLIP, .moment = {NULL, name, NAN}, &playback, playback.layer});
+               (Inspection){NULL, IN_CLIP, .moment = {NULL, name, NAN, playback.layer}, &playback,
+                            playback.layer});
 }
 
 static void run_random_pose(const Check *check, Trial *trial)
@@ -111,8 +112,6 @@ static void fit_to_body(const SkinFixture *skin, Occasion occasion, Check *check
     if (!check->cannot_tell && needs_hands && skin->character->hands.count == 0) {
         check->skip =
             occasion == AT_REST ? "the body has no hands" : "the body has no hands to pose";
-    } else if (row->check->spares_built_in_poses && skin->shipped.poses->is_built_in) {
-        check->skip = "the poses are the built-in ones; name your own with --poses";
     } else if (row->check->has_own_doubts) {
         Findings findings = skin_inspect(row, (Inspection){skin->inspector, .measure_only = true});
         check->cannot_tell = findings.failed ? NULL : findings.cannot_tell;
@@ -149,12 +148,21 @@ static void add_check(const SkinFixture *skin, Check check, CheckList *list)
     *APPEND(list->checks, list->count) = check;
 }
 
+/* skin.clips says once for all why no clip is judged. Our own poses are not the user's to mend. */
+static bool has_cases(const SkinFixture *skin, const CheckRow *row, Occasion occasion)
+{
+    if (skin && occasion == IN_CLIP)
+        return !claim_check(skin, row, occasion).skip;
+    return !skin || occasion != IN_NAMED_POSE || !row->check->spares_built_in_poses ||
+           !skin->shipped.poses->is_built_in;
+}
+
 void skin_add_checks(const SkinFixture *skin, CheckList *list)
 {
     add_check(skin, clips_check(skin), list);
     for (const CheckRow *row = skin_checks; row->check; row++)
         for (Occasion occasion = AT_REST; occasion <= IN_CLIP; occasion++)
-            if (row->check->claims[occasion].property)
+            if (row->check->claims[occasion].property && has_cases(skin, row, occasion))
                 add_check(skin, claim_check(skin, row, occasion), list);
     if (!skin || skin->staged.count || skin->staged.problem)
         add_check(skin, staged_check(skin), list);

@@ -69,6 +69,8 @@ HARMFUL = {
     "fingers that arch back": ("impossible-joint", lambda r: r.curl(-45)),
     "one knuckle backwards": ("impossible-joint", lambda r: r.curl(-85, ["ring_01_l"])),
     "a finger sideways": ("impossible-joint", lambda r: r.play("index_01_l", -Y, 95 * r.rise)),
+    "a hand that faces backwards": ("impossible-joint", lambda r: r.play(
+        "hand_l", X, 175 * r.rise ** 0.25)),
     "a folded wrist": ("impossible-joint", lambda r: r.play("hand_l", -CURL, 130 * r.rise)),
     "a raised collarbone": ("impossible-joint", lambda r: r.play("clavicle_l", Z, 95 * r.rise)),
     "an arm through the back": ("impossible-joint", lambda r: r.play("upperarm_l", Y, 150 * r.rise)),
@@ -160,7 +162,10 @@ def test_a_pose_file_fails_whether_shipped_or_layered(rigproof, code, turns):
     poses = clip.save_pose(rigproof.folder / "poses", turns, "bad")
     finding, = errors_of(rigproof.json("run", clip.saved(), "--poses", poses, "--cases", 20, code=1))
     assert (finding["code"], finding["cause"], finding["pose"]) == (code, "pose", "bad")
-    assert code in judge(rigproof, clip, "--pose", poses / "bad.json")
+    layered = rigproof.json("run", clip.add_clip("Other").bend(clip.bent).saved(), "--layer",
+                            poses / "bad.json", "--cases", 20, code=1)
+    finding, = errors_of(layered)
+    assert (finding["code"], finding["cause"]) == (code, "pose") and "bad" in finding["message"]
 
 
 @pytest.mark.parametrize("code, config", [

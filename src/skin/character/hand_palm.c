@@ -31,15 +31,10 @@ static bool is_on_body(const Hand *hand, const HandSurvey *survey)
 }
 
 /* +1 if the arm leaves the trunk toward +X, or else -1. */
-static Vec3 outward_cm(const Hand *hand, const HandSurvey *survey)
-{
-    int top = survey_bone_above(survey, hand->joints[0].node, 4);
-    return vec3_sub(hand->joints[0].origin_cm, survey_at(survey, top));
-}
-
 static double outward_sign(const Hand *hand, const HandSurvey *survey)
 {
-    return outward_cm(hand, survey).x < 0 ? -1 : 1;
+    int top = survey_bone_above(survey, hand->joints[0].node, 4);
+    return hand->joints[0].origin_cm.x < survey_at(survey, top).x ? -1 : 1;
 }
 
 /* Bodies are bound with their palms down, or toward the thighs as their arms hang lower. */
@@ -168,10 +163,7 @@ void hand_find_palm(Hand *hand, const HandSurvey *survey)
         hand->palmward = vec3_scale(right_palm, evidence < 0 ? -1 : 1);
         hand->thumbward = vec3_scale(vec3_cross(hand->forward, hand->palmward), is_right ? 1 : -1);
     }
-    /* Feet are read along Z, which says nothing of a body that stands sideways. */
-    Vec3 out_cm = outward_cm(hand, survey);
-    bool is_placed = facing_of(hand, survey) && fabs(out_cm.x) > fabs(out_cm.z);
-    hand->shows_side = !is_mirrored(hand, survey) && (is_handed || is_placed);
+    hand->shows_side = !is_mirrored(hand, survey) && (is_handed || facing_of(hand, survey));
     if (!hand->side)
         hand->side = is_right ? HAND_RIGHT : HAND_LEFT;
 }

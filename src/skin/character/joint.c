@@ -6,13 +6,15 @@
 #include "base/memory.h"
 
 /* Limits lie just beyond what sound clips hold, stylised ones included. Rigs put an arm's roll in
- * any of its bones, so there only wrung skin limits it. */
+ * any of its bones, so above the wrist only wrung skin limits it. */
 #define FREE                                                                                       \
     {                                                                                              \
         -180, 180                                                                                  \
     }
 const JointRoleDef joint_roles[ROLE_COUNT] = {
-    [ROLE_WRIST] = {"wrist", {{-70, 70}, {-20, 20}, {-30, 30}}, {{-105, 105}, {-110, 110}, FREE}},
+    [ROLE_WRIST] = {"wrist",
+                    {{-70, 70}, {-20, 20}, {-30, 30}},
+                    {{-105, 105}, {-110, 110}, {-160, 160}}},
     [ROLE_METACARPAL] = {"metacarpal",
                          {{-5, 5}, {-5, 5}, {-5, 5}},
                          {{-60, 60}, {-60, 60}, {-90, 90}}},

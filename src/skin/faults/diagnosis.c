@@ -73,8 +73,7 @@ static bool have_one_motion(const Symptom *a, const Symptom *b)
     static const double same_moment_s = 0.25;
     if (!symptom_is_of_motion(a))
         return a->rank <= RANK_PIVOT && a->parts & part_set_of(b->main);
-    /* A morph target is mended once for every clip. */
-    if (a->cause == CAUSE_MESH && b->cause == CAUSE_MESH && b->clip && touch(a, b))
+    if (a->clip && cause_outlasts_clip(a->cause) && b->cause == a->cause && b->clip && touch(a, b))
         return true;
     if (!share_pose_or_clip(a, b))
         return false;

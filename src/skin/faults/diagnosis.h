@@ -30,11 +30,18 @@ static inline bool diagnosis_is_of_motion(const Diagnosis *diagnosis)
     return symptom_is_of_motion(diagnosis->lead);
 }
 
-/* The one pose or clip that has to change, or {0}: many clips may play one morph target. */
+/* A morph target or a layered pose shows in many clips, and is mended once for all. */
+static inline bool cause_outlasts_clip(Cause cause)
+{
+    return cause == CAUSE_MESH || cause == CAUSE_POSE;
+}
+
+/* The one pose or clip that has to change, or {0}. */
 static inline Moment diagnosis_culprit(const Diagnosis *diagnosis)
 {
-    bool has_one = diagnosis_is_of_motion(diagnosis) && diagnosis->lead->cause != CAUSE_MESH;
-    return has_one ? symptom_moment(diagnosis->lead) : (Moment){0};
+    const Symptom *lead = diagnosis->lead;
+    bool has_one = symptom_is_of_motion(lead) && !(lead->clip && cause_outlasts_clip(lead->cause));
+    return has_one ? symptom_moment(lead) : (Moment){0};
 }
 
 /* For qsort: the worst first. */

@@ -59,7 +59,7 @@ typedef struct Rule {
 } Rule;
 
 /* Whether it finds what one pose or clip does wrong, which explains the tears seen there. In a
- * clip, CAUSE_POSE is told as CAUSE_CLIP. */
+ * clip, CAUSE_POSE is told as CAUSE_CLIP unless a layered pose is to blame. */
 static inline bool rule_is_of_motion(const Rule *rule)
 {
     return rule->is_of_motion || rule->cause == CAUSE_POSE || rule->cause == CAUSE_CLIP;

@@ -11,7 +11,7 @@ typedef struct Stretch {
 
 static const Stretch stretches[] = {{15, 0.5, 1}, {30, 1.2, 1.0 / 3}};
 /* Of its frames. Noise turns back at two in three. */
-static const double turning_share = 0.45;
+static const double turning_share = 0.4;
 /* Slower keys than this are poses, each of which may go its own way. */
 static const double slowest_turn_s = 0.11;
 /* Of the wrist's step: a smaller turn is lost in the swing of the arm. */

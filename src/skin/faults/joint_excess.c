@@ -39,11 +39,21 @@ static void sure_angles(const Skeleton *skeleton, const Joint *joint, const Tran
         angles_deg[axis] = nearer_zero(angles_deg[axis], from_rest_deg[axis]);
 }
 
+/* Which way an elbow bends comes from the hand's shape. Without two digits to show that, it is a
+ * guess, unless the body stands as glTF has it: facing +Z, with its left toward +X. */
+static bool knows_forward(const Character *character, const Hand *hand)
+{
+    Vec3 out_cm =
+        vec3_sub(hand->joints[0].origin_cm, character->joints[hand->arm.shoulder].origin_cm);
+    return hand->finger_count >= 2 ||
+           (fabs(out_cm.x) > fabs(out_cm.z) &&
+            (hand->shows_side || (out_cm.x > 0) == (hand_shaped_side(hand) == HAND_LEFT)));
+}
+
 static bool elbow_bends_back(const Character *character, const Hand *hand, const Joint *elbow,
                              const Transform *local)
 {
-    /* Which way is forward comes from the hand's shape. */
-    if (!hand->shows_side && hand->finger_count < 2)
+    if (!knows_forward(character, hand))
         return false;
     double own_deg[AXIS_COUNT], shoulder_deg[AXIS_COUNT];
     angles_from_neutral(&character->skeleton, elbow, local, own_deg);
@@ -112,10 +122,12 @@ static Excess excess_about(const Limbs *limbs, const Joint *joint, JointAxis axi
                            double most_deg)
 {
     AngleRange usual = joint_roles[joint->role].ranges[axis];
+    double lever_cm = limbs->reach_cm[joint - limbs->character->joints];
+    if (axis == AXIS_TWIST)
+        lever_cm = fmin(lever_cm, limbs->character->hand_cm) / 2;
     double beyond_deg = fabs(angle_deg - clamp(angle_deg, usual.low_deg, usual.high_deg));
     return (Excess){fabs(angle_deg) / most_deg, fabs(angle_deg), most_deg,
-                    way_of(joint, axis, angle_deg),
-                    chord_of_deg(beyond_deg) * limbs->reach_cm[joint - limbs->character->joints]};
+                    way_of(joint, axis, angle_deg), chord_of_deg(beyond_deg) * lever_cm};
 }
 
 /* For a knuckle that bends back: with the joints beyond it. */
@@ -170,6 +182,9 @@ Excess joint_excess(const Limbs *limbs, const Limb *limb, const Joint *joint,
     if (joint->role == ROLE_ELBOW && angles_deg[AXIS_FLEX] < 0 &&
         !elbow_bends_back(character, limb->hand, joint, local))
         angles_deg[AXIS_FLEX] = 0;
+    /* Nobody sees how a ball of a hand is twisted. */
+    if (joint->role == ROLE_WRIST && limb->hand->finger_count < 2)
+        angles_deg[AXIS_TWIST] = 0;
     if (joint->role == ROLE_SHOULDER)
         angles_deg[AXIS_FLEX] =
             shoulder_flex_deg(&character->skeleton, joint, local, angles_deg[AXIS_FLEX]);

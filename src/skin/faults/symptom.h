@@ -27,7 +27,8 @@ typedef enum Rank {
 /* The named pose, or the moment of a clip, that is judged. {0} for any other occasion. */
 typedef struct Moment {
     const char *pose, *clip;
-    double time_s; /* NaN for a whole clip, whose faults each have their own */
+    double time_s;         /* NaN for a whole clip, whose faults each have their own */
+    const HandPose *layer; /* what is held over the clip, if that is known */
 } Moment;
 
 static inline bool moment_is_named(Moment moment)

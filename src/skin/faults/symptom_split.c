@@ -286,6 +286,21 @@ void symptoms_of_finding(const BodyMap *map, const Finding *finding, const Posed
     }
 }
 
+/* A bone that the layer holds is not turned by the clip. */
+static void blame_clip_or_layer(const Body *body, const HandPose *layer, Symptom *symptom)
+{
+    const char *bone = cJSON_GetStringValue(symptom->bones->child);
+    bool is_held = false;
+    for (size_t i = 0; layer && !layer->is_built_in && i < layer->bone_count; i++)
+        is_held |= text_equal(body->nodes[layer->bones[i].node].name, bone);
+    symptom->cause = is_held ? CAUSE_POSE : CAUSE_CLIP;
+    if (!is_held)
+        return;
+    char *message = text_format("in the layered pose %s, %s", layer->name, symptom->message);
+    free(symptom->message);
+    symptom->message = message;
+}
+
 void symptoms_of_findings(const Character *character, const Findings *findings, const Posed *posed,
                           Moment moment, Symptoms *symptoms)
 {
@@ -302,7 +317,7 @@ void symptoms_of_findings(const Character *character, const Findings *findings, 
         symptom->clip = text_copy(moment.clip);
         symptom->time_s = isnan(moment.time_s) ? symptom->time_s : moment.time_s;
         if (moment.clip && symptom->cause == CAUSE_POSE)
-            symptom->cause = CAUSE_CLIP;
+            blame_clip_or_layer(character->body, moment.layer, symptom);
         symptom->is_random = posed && !moment.pose && !moment.clip;
     }
     body_map_free(&map);
