@@ -5,7 +5,7 @@
 #include "config/config.h"
 #include "config/waiver.h"
 #include "gate/judge.h"
-#include "skin/checks/edition.h"
+#include "harness/pattern.h"
 #include "skin/checks/shared_properties.h"
 
 static bool is_within_limit(const Result *result)
@@ -92,8 +92,8 @@ static void judge_limit(const Judge *judge, const Result *before, const Result *
         (!after->body && after->verdict == VERDICT_WAIVED && before->verdict != VERDICT_WAIVED))
         return;
     /* A body's limits follow the size of its hands, so a new export or edition moves them. */
-    const cJSON *was = property_limit_given(json_get(judge->before->config, "limits"), after->name);
-    const cJSON *is = property_limit_given(json_get(judge->after->config, "limits"), after->name);
+    const cJSON *was = pattern_limit_for(json_get(judge->before->config, "limits"), after->name);
+    const cJSON *is = pattern_limit_for(json_get(judge->after->config, "limits"), after->name);
     if (after->body && !was && !is &&
         (judge_tested_file_changed(judge, after) || judge_is_remeasured(judge, after)))
         return;

@@ -21,13 +21,12 @@ static size_t length_without_stars(const char *pattern)
 }
 
 /* The order of the keys must not count, since formatters sort them. */
-const cJSON *pattern_limit_for(const cJSON *limits, const char *name,
-                               bool (*is_left_out)(const char *pattern))
+const cJSON *pattern_limit_for(const cJSON *limits, const char *name)
 {
     const cJSON *limit, *best = NULL;
     size_t best_length = 0;
     cJSON_ArrayForEach (limit, limits) {
-        if (!pattern_matches(limit->string, name) || (is_left_out && is_left_out(limit->string)))
+        if (!pattern_matches(limit->string, name))
             continue;
         size_t length = length_without_stars(limit->string);
         if (!best || length > best_length ||

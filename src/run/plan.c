@@ -7,7 +7,6 @@
 #include "run/plan_parts.h"
 #include "run/plan_waivers.h"
 #include "sample/sample.h"
-#include "skin/checks/edition.h"
 #include "suites/selftest/suite.h"
 #include "suites/tools/suite.h"
 
@@ -81,7 +80,7 @@ static void keep_selected(const Config *config, CheckList *list)
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {
         Check check = list->checks[i];
-        const cJSON *limit = property_limit_given(config->limits, check.property.name);
+        const cJSON *limit = pattern_limit_for(config->limits, check.property.name);
         if (limit)
             property_set_limit(&check.property, limit->valuedouble);
         if (config_selects(config, check.property.name))

@@ -223,15 +223,6 @@ def test_a_waiver_of_weights_hides_no_bad_clip(library, by_0_1):
     assert library.verdicts(code=1)["Twitch"] == "fail"
 
 
-def test_a_pattern_of_limits_from_0_1_reaches_no_later_property(library):
-    library.make({"Twitch": 9})
-    name = cells(library.run(code=1))["Twitch"]["properties"][0]
-    library.configure(limits={"skin.*": 1000})
-    assert library.verdicts(code=1)["Twitch"] == "fail"
-    library.configure(limits={"skin.*": 1000, name: 1000})
-    assert library.verdicts(code=0)["Twitch"] != "fail"
-
-
 def test_a_morph_targets_waiver_holds_in_every_clip_that_plays_it(library):
     body = figure(library.rigproof)
     body.add_target("Thorn", body.spike(20)).drive([0, 1], [0, 1])

@@ -2,7 +2,7 @@
 #include <assert.h>
 
 #include "base/memory.h"
-#include "skin/checks/edition.h"
+#include "harness/pattern.h"
 #include "skin/checks/played_faults.h"
 #include "skin/checks/table.h"
 
@@ -56,9 +56,8 @@ double skin_check_limit(const SkinCheck *check, const Character *character, Occa
     const char *shared = shared_property(check, occasion);
     if (shared && check->is_measure)
         return usual;
-    const cJSON *given =
-        property_limit_given(character ? character->limits : NULL,
-                             shared ? shared : claim_of(check, occasion)->property);
+    const cJSON *given = pattern_limit_for(character ? character->limits : NULL,
+                                           shared ? shared : claim_of(check, occasion)->property);
     return !given ? usual : shared ? given->valuedouble * usual : given->valuedouble;
 }
 

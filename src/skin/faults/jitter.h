@@ -1,15 +1,19 @@
-/* Jitter is skin that turns back at about every other frame, for half a second or more. A wave or a
- * shaken fist turns back less often, and an impact does not last. */
+/* Jitter is skin that turns back, or leaves any smooth curve, at about every other frame for half a
+ * second or more. A wave or a shaken fist turns back less often, and an impact does not last. */
 #pragma once
 
 #include "skin/faults/trail.h"
 
-/* How far each landmark went out and back at each of the last frames. */
+typedef enum ShakeKind { SHAKE_TURN, SHAKE_NOISE, SHAKE_KINDS } ShakeKind;
+
+typedef struct Shake {
+    double cm;
+    size_t from, frame, back;
+} Shake;
+
+/* How far each landmark shook at each of the last frames. */
 typedef struct Tremor {
-    struct Turn {
-        double cm;
-        size_t from, frame, back;
-    } turns[MARK_COUNT][TRAIL_FRAMES];
+    Shake of[SHAKE_KINDS][MARK_COUNT][TRAIL_FRAMES];
 } Tremor;
 
 /* Call it for each frame in turn. */
