@@ -163,6 +163,16 @@ static Match match(const Judge *judge, const Result *one, size_t index, const Re
     return found;
 }
 
+/* On a body that it had. Then the property is new, to the body or to rigproof, and not left out. */
+static bool would_have_run(const Run *run, const char *property)
+{
+    const cJSON *suites = json_get(run->config, "suites"), *pattern;
+    cJSON_ArrayForEach (pattern, suites)
+        if (cJSON_IsString(pattern) && pattern_matches(pattern->valuestring, property))
+            return true;
+    return !suites;
+}
+
 static void find_missing(const Judge *judge, const ResultList *before, const ResultList *after)
 {
     for (size_t i = 0; i < before->count; i++) {
@@ -189,7 +199,7 @@ void judge_results(const Judge *judge, const ResultList *before, const ResultLis
         judge_verdict(judge, was.result, result);
         if (gave_numbers(result) && !text_equal(result->name, STAGED_PROPERTY)) {
             measured++;
-            left_out += !was.result;
+            left_out += !was.result && !(was.body && would_have_run(judge->before, result->name));
         }
         if (was.body && starts_body(after, i))
             judge_body_settings(judge, was.body, result->body);

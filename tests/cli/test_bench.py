@@ -66,7 +66,7 @@ def only(result):
 
 def test_every_listed_benchmark_runs_and_checks_its_answers(rigproof):
     listed = rigproof.json("list", "bench")["benchmarks"]
-    assert len(listed) == 12 and all(row["claim"] for row in listed)
+    assert len(listed) == 14 and all(row["claim"] for row in listed)
     for row in listed:
         check = {"op": "check"}
         opened, timed, right, stale = ask_worker(

@@ -81,7 +81,7 @@ def gate_against_0_1(rigproof, variant, config, code):
 
 
 def test_a_baseline_of_release_0_1_still_serves(rigproof, project):
-    assert gate_against_0_1(rigproof, "sound", {}, code=0) <= {"input_changed"}
+    assert gate_against_0_1(rigproof, "sound", {}, code=0) <= {"input_changed", "added"}
     assert rigproof.json("report", "main", "--db", "sound.db")["findings"] == []
 
 
