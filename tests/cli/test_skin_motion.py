@@ -63,7 +63,8 @@ HARMFUL = {
     "a rest frame midway": ("rest-frame", lambda r: r.rest_at(30)),
     "a rest frame at the end": ("rest-frame", lambda r: r.rest_at(-1)),
     "jittering fingers": ("jitter", lambda r: r.play("middle_01_l", CURL, 20 + r.noise(6))),
-    "a buzzing wrist": ("jitter", lambda r: r.play("hand_l", CURL, 3 * np.cos(30 * np.pi * r.times))),
+    "a buzzing wrist": ("jitter", lambda r: r.play(
+        "hand_l", CURL, 3 * np.cos(30 * np.pi * r.times))),
     "a finger that overshoots": ("overshoot", lambda r: r.spline(
         "middle_01_l", CURL, [0, 10, 0], [0, 0, -400])),
     "fingers that arch back": ("impossible-joint", lambda r: r.curl(-45)),
@@ -73,7 +74,8 @@ HARMFUL = {
         "hand_l", X, 175 * r.rise ** 0.25)),
     "a folded wrist": ("impossible-joint", lambda r: r.play("hand_l", -CURL, 130 * r.rise)),
     "a raised collarbone": ("impossible-joint", lambda r: r.play("clavicle_l", Z, 95 * r.rise)),
-    "an arm through the back": ("impossible-joint", lambda r: r.play("upperarm_l", Y, 150 * r.rise)),
+    "an arm through the back": ("impossible-joint", lambda r: r.play(
+        "upperarm_l", Y, 150 * r.rise)),
     "a wrung shoulder": ("wrung-skin", lambda r: r.play("upperarm_l", X, 180 * r.rise ** 0.25)),
     "a shorter skeleton": ("foreign-lengths", lambda r: r.lengthen(["lowerarm_l", "hand_l"], 0.75)),
     "longer fingers": ("foreign-lengths", lambda r: r.lengthen(FINGERS, 1.4)),
@@ -160,7 +162,8 @@ def test_two_faults_in_one_clip_are_two_findings(rigproof):
 def test_a_pose_file_fails_whether_shipped_or_layered(rigproof, code, turns):
     clip = Reach(rigproof)
     poses = clip.save_pose(rigproof.folder / "poses", turns, "bad")
-    finding, = errors_of(rigproof.json("run", clip.saved(), "--poses", poses, "--cases", 20, code=1))
+    shipped = rigproof.json("run", clip.saved(), "--poses", poses, "--cases", 20, code=1)
+    finding, = errors_of(shipped)
     assert (finding["code"], finding["cause"], finding["pose"]) == (code, "pose", "bad")
     layered = rigproof.json("run", clip.add_clip("Other").bend(clip.bent).saved(), "--layer",
                             poses / "bad.json", "--cases", 20, code=1)
