@@ -33,7 +33,7 @@ static double *measure_reach(const Character *character, bool *has_skin)
     for (size_t i = character->skeleton.count; i-- > 0;) {
         const Joint *joint = character_joint_at(character, character->skeleton.order[i]);
         double own_cm = joint ? reach_cm[joint - character->joints] : 0;
-        if (own_cm == 0 || joint->parent == NO_JOINT)
+        if (!joint || own_cm == 0 || joint->parent == NO_JOINT)
             continue;
         Vec3 above_cm = body->rest_world[character->joints[joint->parent].node].origin;
         own_cm += vec3_distance(above_cm, body->rest_world[joint->node].origin);

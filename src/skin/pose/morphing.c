@@ -35,9 +35,9 @@ static Driven *list_driven(const Body *body, Morphs *morphs, const Model *source
                 source->format->list_morphs(source, (size_t)track->node, &node->target_count);
         for (size_t column = 0; column < track->target_count; column++) {
             size_t index = track->first_target + column;
+            bool is_named = node->targets && index < node->target_count;
             Morph *morph =
-                morphs_find(morphs, node->own, index,
-                            index < node->target_count ? node->targets[index].name : NULL);
+                morphs_find(morphs, node->own, index, is_named ? node->targets[index].name : NULL);
             if (morph)
                 *APPEND(driven, *count) = (Driven){morph, track, column};
         }
