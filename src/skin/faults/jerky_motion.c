@@ -32,6 +32,25 @@ static void load_frame(const Limbs *limbs, Trail *trails, Playhead *head, size_t
                          node_is_shown(limbs->character, local, trail->limb->trunk)};
 }
 
+/* Noise that goes on for long enough throws a few keys this many times as far as it usually does.
+ */
+static const double noise_peak = 5;
+
+static bool is_peak_of_jitter(const BoneFaults *faults, const BoneFault *spike)
+{
+    FOR_EACH (const BoneFault, other, faults->items, faults->count)
+        if (other->rule == &rules[JITTER] && other->node == spike->node)
+            return spike->harm_cm < noise_peak * other->harm_cm;
+    return false;
+}
+
+static void drop_peaks_of_jitter(BoneFaults *faults)
+{
+    for (size_t i = faults->count; i-- > 0;)
+        if (faults->items[i].rule == &rules[SPIKE] && is_peak_of_jitter(faults, &faults->items[i]))
+            faults->items[i] = faults->items[--faults->count];
+}
+
 static void inspect_clip(const Inspection *inspection, Findings *findings)
 {
     const Limbs *limbs = inspector_limbs(inspection->inspector);
@@ -53,6 +72,7 @@ static void inspect_clip(const Inspection *inspection, Findings *findings)
             find_jitter(&trails[i], frame, &tremors[i], &rules[JITTER]);
         }
     }
+    drop_peaks_of_jitter(&faults);
     bone_faults_finish(&faults, findings);
     free(trails);
     free(tremors);

@@ -15,8 +15,9 @@ typedef struct Stretch {
 static const Stretch stretches[] = {{SHAKE_TURN, 15, 0.5, 0.45, 1},
                                     {SHAKE_TURN, 30, 1.2, 0.45, 1.0 / 3},
                                     {SHAKE_NOISE, 42, 1.4, 0.55, 0.45}};
-/* Keys further apart are poses, each of which may go its own way. */
-static const double slowest_step_s = 0.055;
+/* Keys further apart are poses, each of which may go its own way. A wave leaves a smooth curve
+ * sooner than it zigzags. */
+static const double slowest_step_s[SHAKE_KINDS] = {[SHAKE_TURN] = 0.072, [SHAKE_NOISE] = 0.055};
 /* Of the wrist's step, and for noise of the landmark's own: less is lost in the swing. */
 static const double masked_share = 0.25, masked_noise_share = 0.3;
 /* Of the limit: a smaller shake does not count. */
@@ -70,13 +71,13 @@ static double noise_cm(const Trail *trail, Landmark mark, Shake at)
 
 static void measure_shake(const Trail *trail, Shake at, Tremor *tremor)
 {
-    if (trail->times_s[at.back] - trail->times_s[at.from] > 2 * slowest_step_s ||
-        !trail_at(trail, at.frame)->is_shown)
+    if (!trail_at(trail, at.frame)->is_shown)
         return;
+    double step_s = (trail->times_s[at.back] - trail->times_s[at.from]) / 2;
     double masked_cm =
         masked_share * vec3_length(trail_step_cm(trail, MARK_WRIST, at.from, at.back)) / 2;
     ShakeKind last = is_evenly_keyed(trail, at) ? SHAKE_NOISE : SHAKE_TURN;
-    for (ShakeKind kind = SHAKE_TURN; kind <= last; kind++) {
+    for (ShakeKind kind = SHAKE_TURN; kind <= last && step_s <= slowest_step_s[kind]; kind++) {
         for (Landmark mark = 0; mark < MARK_COUNT; mark++) {
             at.cm = kind == SHAKE_TURN ? turn_cm(trail, mark, at) : noise_cm(trail, mark, at);
             Shake *known = &tremor->of[kind][mark][at.frame % TRAIL_FRAMES];
@@ -103,6 +104,18 @@ static size_t stretch_start(const Trail *trail, const Stretch *stretch, size_t l
     return first;
 }
 
+/* Whether it turns back at three steps in a row. A wave turns at one, and a recoil at two. */
+static bool zigzags(const Shake *turns, size_t first, size_t last)
+{
+    for (size_t frame = first; frame <= last; frame++) {
+        const Shake *turn = &turns[frame % TRAIL_FRAMES];
+        if (turn->cm > 0 && turn->from >= first && turn->back <= last &&
+            turns[turn->from % TRAIL_FRAMES].cm > 0 && turns[turn->back % TRAIL_FRAMES].cm > 0)
+            return true;
+    }
+    return false;
+}
+
 static void judge_stretch(const Trail *trail, const Stretch *stretch, Landmark mark, size_t last,
                           const Tremor *tremor, const Rule *rule)
 {
@@ -118,7 +131,7 @@ static void judge_stretch(const Trail *trail, const Stretch *stretch, Landmark m
     for (size_t frame = first; frame <= last; frame++)
         if (all[frame % TRAIL_FRAMES].cm > least_cm)
             shakes[count++] = all[frame % TRAIL_FRAMES];
-    if (count < needed)
+    if (count < needed || !zigzags(tremor->of[SHAKE_TURN][mark], first, last))
         return;
     qsort(shakes, count, sizeof *shakes, largest_first);
     /* The largest may be a spike, or the clip's own motion. */

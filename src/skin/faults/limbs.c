@@ -89,7 +89,7 @@ static void add_landmarks(const Limbs *limbs, Limb *limb)
     Vec3 wrist_cm = hand->joints[0].origin_cm;
     add_landmark(limbs, MARK_WRIST, hand->joints, wrist_cm, limb);
     /* Off the axis, so that a twist moves it. */
-    Vec3 out = vec3_add_scaled(vec3_scale(hand->forward, 0.75), hand->thumbward, 0.25);
+    Vec3 out = vec3_add_scaled(vec3_scale(hand->forward, 0.75), hand->thumbward, 1.0 / 3);
     add_landmark(limbs, MARK_HAND, hand->joints, vec3_add_scaled(wrist_cm, out, hand->length_cm),
                  limb);
     for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++) {

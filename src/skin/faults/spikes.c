@@ -99,6 +99,17 @@ static double detour_cm(const Trail *trail, Landmark mark, Outing at)
     return fmin(out_cm, back_cm) - distance_cm(trail, mark, at.from, at.back) / 2;
 }
 
+/* A clip that is blocked out in held poses jumps from each to the next, its last too. */
+static bool jumps_likewise(const Trail *trail, Landmark mark, Outing at, double cm)
+{
+    size_t first = at.first < TRAIL_REACH ? 0 : at.first - TRAIL_REACH;
+    for (size_t frame = first; frame < at.first + TRAIL_REACH && frame + 1 < trail->count; frame++)
+        if ((frame < at.from || frame >= at.back) &&
+            isolation * distance_cm(trail, mark, frame, frame + 1) > cm)
+            return true;
+    return false;
+}
+
 static void judge(const Trail *trail, Outing at, const Rule *spike, const Rule *rest_frame)
 {
     double jump_s = jump_time_s(trail, at);
@@ -115,7 +126,8 @@ static void judge(const Trail *trail, Outing at, const Rule *spike, const Rule *
     for (Landmark mark = 0; mark < MARK_COUNT; mark++) {
         double cm = detour_cm(trail, mark, at);
         if (cm * landmark_weight(mark) > least_share * limit_cm &&
-            cm > apart * largest_other_step_cm(trail, mark, at, jump_s)) {
+            cm > apart * largest_other_step_cm(trail, mark, at, jump_s) &&
+            !(is_end && !arm_rests && jumps_likewise(trail, mark, at, cm))) {
             share = fmax(share, cm * landmark_weight(mark) / limit_cm);
             harm_cm = fmax(harm_cm, cm);
         }
