@@ -106,6 +106,7 @@ HARMLESS = {
     "a jab from sparse keys": lambda r: r.add_turns(
         "lowerarm_l", ELBOW, [0, 1, 1.1, 1.2, 2], [110, 110, 10, 110, 110]),
     "a wave": lambda r: r.bend(60 + 25 * np.sin(8 * np.pi * r.times)),
+    "poses blocked out to the last key": lambda r: r.bend(np.repeat([0, 120, 10, 125], 20)[:61]),
     "poses held on twos": lambda r: r.bend(np.resize(np.repeat([20, 60, 100, 60], 2), 61)),
     "a fingertip's spike": lambda r: r.play("middle_03_l", CURL, r.pulse(60)),
     "faint noise": lambda r: r.bend(r.bent + r.noise(0.3)),
@@ -126,6 +127,21 @@ HARMLESS = {
 @pytest.mark.parametrize("name", HARMLESS)
 def test_a_harmless_change_passes(rigproof, name):
     assert judge(rigproof, HARMLESS[name](Reach(rigproof))) == set()
+
+
+@pytest.mark.parametrize("rate", [15, 24, 120])
+def test_jitter_zigzags_and_a_fast_wave_or_gunfire_does_not(rigproof, rate):
+    clip = Reach(rigproof, rate)
+    assert judge(rigproof, clip.bend(clip.bent + clip.noise(6))) == {"jitter"}
+    assert not judge(rigproof, clip.bend(60 + 20 * np.sin(10 * np.pi * clip.times)))
+    assert not judge(rigproof, clip.bend(70 + 5 * np.exp(-20 * ((clip.times + 1e-6) % 0.2))))
+
+
+def test_a_spike_explains_the_strain_of_its_joint(rigproof):
+    clip = Reach(rigproof)
+    run = rigproof.json("run", clip.bend(clip.bent - clip.pulse(130)).saved(), "--suite",
+                        "skin.clip_*", code=1)
+    assert [one["code"] for one in run["findings"]] == ["motion-spike"]
 
 
 def test_a_brief_twist_warns(rigproof):

@@ -111,6 +111,9 @@ static bool explains(const Diagnosis *cause, const Diagnosis *effect)
     if (lead->severity != SEVERITY_ERROR ||
         (symptom_is_of_motion(lead) && !share_pose_or_clip(lead, other)))
         return false;
+    if (other->severity == SEVERITY_WARNING && symptom_is_of_motion(lead) &&
+        (symptom_is_of_motion(other) || other->rank == RANK_PLAYED) && have_one_motion(lead, other))
+        return true;
     if (other->is_scattered)
         return other->severity == SEVERITY_NOTE && other->cause != CAUSE_WEIGHTS &&
                other->cause == lead->cause;
