@@ -48,12 +48,12 @@ static double *measure_nodes(const Limbs *limbs, const Limb *limb, Playhead *hea
     return out_cm;
 }
 
-void bone_faults_blame(BoneFaults *faults, const Limb *limb, Playhead *head, Detour detour,
+bool bone_faults_blame(BoneFaults *faults, const Limb *limb, Playhead *head, Detour detour,
                        double share, BoneFault fault)
 {
     if (share <= faults->inspection->limit) {
         faults->measure = worse(faults->measure, share);
-        return;
+        return true;
     }
     double *out_cm =
         measure_nodes(inspector_limbs(faults->inspection->inspector), limb, head, detour);
@@ -62,7 +62,8 @@ void bone_faults_blame(BoneFaults *faults, const Limb *limb, Playhead *head, Det
         most = out_cm[i] > out_cm[most] ? i : most;
     double harm_cm = fault.harm_cm;
     fault.beside_s = detour.from_s - fault.time_s;
-    if (bone_faults_measure(faults, limb->nodes[most], share)) {
+    bool is_in_focus = bone_faults_measure(faults, limb->nodes[most], share);
+    if (is_in_focus) {
         for (size_t i = 0; i < limb->node_count; i++) {
             fault.node = limb->nodes[i];
             fault.harm_cm = i == most ? harm_cm : harm_cm * out_cm[i] / out_cm[most];
@@ -71,6 +72,7 @@ void bone_faults_blame(BoneFaults *faults, const Limb *limb, Playhead *head, Det
         }
     }
     free(out_cm);
+    return is_in_focus;
 }
 
 static int most_harm_first(const void *a, const void *b)

@@ -31,8 +31,8 @@ typedef struct Detour {
 } Detour;
 
 /* Measures a detour of the limb's landmarks, and if it is a fault gives it to the bones that made
- * it. `fault` needs no node. It moves the playhead. */
-void bone_faults_blame(BoneFaults *faults, const Limb *limb, Playhead *head, Detour detour,
+ * it. `fault` needs no node. It moves the playhead. False if they are out of focus. */
+bool bone_faults_blame(BoneFaults *faults, const Limb *limb, Playhead *head, Detour detour,
                        double share, BoneFault fault);
 
 /* Notes them, the worst first, and frees them. */

@@ -117,7 +117,7 @@ static bool zigzags(const Shake *turns, size_t first, size_t last)
 }
 
 static void judge_stretch(const Trail *trail, const Stretch *stretch, Landmark mark, size_t last,
-                          const Tremor *tremor, const Rule *rule)
+                          Tremor *tremor, const Rule *rule)
 {
     const Shake *all = tremor->of[stretch->kind][mark];
     double limit_cm = trail->faults->inspection->character->thresholds.jitter_cm *
@@ -128,10 +128,15 @@ static void judge_stretch(const Trail *trail, const Stretch *stretch, Landmark m
         return;
     Shake shakes[TRAIL_FRAMES];
     size_t count = 0, needed = (size_t)ceil(stretch->shaking_share * (double)(last + 1 - first));
-    for (size_t frame = first; frame <= last; frame++)
-        if (all[frame % TRAIL_FRAMES].cm > least_cm)
-            shakes[count++] = all[frame % TRAIL_FRAMES];
-    if (count < needed || !zigzags(tremor->of[SHAKE_TURN][mark], first, last))
+    size_t worse_count = 0;
+    for (size_t frame = first; frame <= last; frame++) {
+        const Shake *shake = &all[frame % TRAIL_FRAMES];
+        if (shake->cm > least_cm)
+            shakes[count++] = *shake;
+        worse_count += shake->cm > tremor->worst_share * limit_cm;
+    }
+    if (count < needed || worse_count <= needed / 2 ||
+        !zigzags(tremor->of[SHAKE_TURN][mark], first, last))
         return;
     qsort(shakes, count, sizeof *shakes, largest_first);
     /* The largest may be a spike, or the clip's own motion. */
@@ -140,9 +145,10 @@ static void judge_stretch(const Trail *trail, const Stretch *stretch, Landmark m
     BoneFault fault = {rule, .harm_cm = typical.cm, times_s[typical.frame]};
     text_put(fault.words, sizeof fault.words, "shakes the skin by %.3g cm from frame to frame",
              fault.harm_cm);
-    bone_faults_blame(trail->faults, trail->limb, trail->head,
-                      (Detour){times_s[typical.from], fault.time_s, times_s[typical.back]},
-                      typical.cm / limit_cm, fault);
+    Detour detour = {times_s[typical.from], fault.time_s, times_s[typical.back]};
+    if (bone_faults_blame(trail->faults, trail->limb, trail->head, detour, typical.cm / limit_cm,
+                          fault))
+        tremor->worst_share = typical.cm / limit_cm;
 }
 
 void find_jitter(const Trail *trail, size_t frame, Tremor *tremor, const Rule *rule)

@@ -14,6 +14,7 @@ typedef struct Shake {
 /* How far each landmark shook at each of the last frames. */
 typedef struct Tremor {
     Shake of[SHAKE_KINDS][MARK_COUNT][TRAIL_FRAMES];
+    double worst_share; /* of the limit, so far: finding the bones of less is not worth its cost */
 } Tremor;
 
 /* Call it for each frame in turn. */
