@@ -81,6 +81,12 @@ def test_a_clip_fails_when_it_holds_a_finger_through_the_palm(rigproof):
     assert in_clip(rigproof, body, "--layer", "fist") == []
 
 
+def test_a_pose_that_snaps_in_and_out_is_held_between_its_keys(rigproof):
+    body = playing(figure(rigproof), crossed(), (0, 1, 1.01, 2, 2.01, 3), (0, 0, 1, 1, 0, 0))
+    found, = in_clip(rigproof, body, code=1)
+    assert found["code"] == "finger-through-finger" and 1 < found["time_s"] < 2
+
+
 def test_a_brush_of_one_frame_passes(rigproof):
     assert in_clip(rigproof, playing(figure(rigproof), crossed(), (0, 0.47, 0.5, 0.53, 1),
                                      (0, 0, 1, 0, 0))) == []
