@@ -67,6 +67,7 @@ HARMFUL = {
         "hand_l", CURL, 3 * np.cos(30 * np.pi * r.times))),
     "a finger that overshoots": ("overshoot", lambda r: r.spline(
         "middle_01_l", CURL, [0, 10, 0], [0, 0, -400])),
+    "an elbow that ends backwards": ("impossible-joint", lambda r: r.bend(20 - 40 * r.times)),
     "fingers that arch back": ("impossible-joint", lambda r: r.curl(-45)),
     "one knuckle backwards": ("impossible-joint", lambda r: r.curl(-85, ["ring_01_l"])),
     "a finger sideways": ("impossible-joint", lambda r: r.play("index_01_l", -Y, 95 * r.rise)),

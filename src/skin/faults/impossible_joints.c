@@ -22,6 +22,8 @@ static const Rule rules[] = {
 
 /* A joint that is twice as far as its limit is seen sooner. */
 static const double lasting_s = 0.25, gross_lasting_s = 0.05;
+/* An engine holds a clip's last pose, so one that is this far past a limit there lasts. */
+static const double ending_share = 1.15;
 
 /* A stretch of time in which a joint is past a limit. */
 typedef struct Spell {
@@ -47,7 +49,8 @@ static void end_spell(Watch *watch, const Joint *joint, int kind, double end_s, 
     spell->is_on = false;
     const Excess *peak = &spell->peak;
     bool is_gross = kind == BENT && peak->share > 2 * watch->faults.inspection->limit;
-    bool is_held = isnan(end_s) && spell->since_s == watch->start_s;
+    bool is_held = isnan(end_s) && (spell->since_s == watch->start_s ||
+                                    peak->share > ending_share * watch->faults.inspection->limit);
     bool lasts =
         is_held || fmax(end_s, last_s) - spell->since_s > (is_gross ? gross_lasting_s : lasting_s);
     bone_faults_measure(&watch->faults, joint->node,
