@@ -136,7 +136,7 @@ static void judge_stretch(const Trail *trail, const Stretch *stretch, Landmark m
         worse_count += shake->cm > tremor->worst_share * limit_cm;
     }
     if (count < needed || worse_count <= needed / 2 ||
-        !zigzags(tremor->of[SHAKE_TURN][mark], first, last))
+        (stretch->kind == SHAKE_TURN && !zigzags(all, first, last)))
         return;
     qsort(shakes, count, sizeof *shakes, largest_first);
     /* The largest may be a spike, or the clip's own motion. */
