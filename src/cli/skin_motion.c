@@ -8,6 +8,8 @@ static Exit run(const Args *args, Error *error)
     if (!posing_open(args, POSING_REQUIRED, &posing, error))
         return EXIT_BAD_INPUT;
     Audit audit = posing_audit_whole(args, "motion", &posing);
+    if (!audit.report.length)
+        text_add(&audit.report, "no fault was found\n");
     Exit exit = audit_finish(&audit);
     posing_free(&posing);
     return exit;

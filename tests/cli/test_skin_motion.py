@@ -79,6 +79,7 @@ HARMFUL = {
         "upperarm_l", Y, 150 * r.rise)),
     "a wrung shoulder": ("wrung-skin", lambda r: r.play("upperarm_l", X, 180 * r.rise ** 0.25)),
     "a shorter skeleton": ("foreign-lengths", lambda r: r.lengthen(["lowerarm_l", "hand_l"], 0.75)),
+    "wider shoulders": ("foreign-lengths", lambda r: r.lengthen(["upperarm_l"], 2)),
     "longer fingers": ("foreign-lengths", lambda r: r.lengthen(FINGERS, 1.4)),
 }
 
@@ -106,6 +107,8 @@ HARMLESS = {
     "a punch": lambda r: r.bend(110 - r.pulse(25, 75, 100, 75, 25)),
     "a jab from sparse keys": lambda r: r.add_turns(
         "lowerarm_l", ELBOW, [0, 1, 1.1, 1.2, 2], [110, 110, 10, 110, 110]),
+    "a swing of two frames": lambda r: r.play(
+        "upperarm_l", LOWER, np.interp(r.times, [1, 1 + 2 / 30], [-70, 80])),
     "a wave": lambda r: r.bend(60 + 25 * np.sin(8 * np.pi * r.times)),
     "poses blocked out to the last key": lambda r: r.bend(np.repeat([0, 120, 10, 125], 20)[:61]),
     "poses held on twos": lambda r: r.bend(np.resize(np.repeat([20, 60, 100, 60], 2), 61)),

@@ -92,7 +92,7 @@ static void judge_chain(BoneFaults *faults, const double *changes_cm, int top, i
     }
 }
 
-/* Rigs slide a shoulder on purpose, so an arm counts from there. */
+/* First-person rigs slide a shoulder on purpose, so there an arm counts from it. */
 static void judge_lengths(BoneFaults *faults, const Limb *limb, const double *changes_cm,
                           double time_s)
 {
@@ -101,6 +101,8 @@ static void judge_lengths(BoneFaults *faults, const Limb *limb, const double *ch
     int top = shoulder == NO_JOINT ? limb->nodes[0] : character->joints[shoulder].node;
     if (!skeleton_is_under(&character->skeleton, wrist, top))
         top = limb->nodes[0];
+    if (limb->has_trunk)
+        judge_chain(faults, changes_cm, limb->nodes[0], wrist, time_s);
     judge_chain(faults, changes_cm, top, wrist, time_s);
     FOR_EACH (const int, tip, limb->carriers + MARK_TIPS, DIGIT_COUNT) {
         if (*tip == NO_NODE || !skeleton_is_under(&character->skeleton, *tip, wrist))

@@ -96,7 +96,9 @@ static double detour_cm(const Trail *trail, Landmark mark, Outing at)
     double back_cm = distance_cm(trail, mark, at.last, at.back);
     if (at.from == at.first || at.back == at.last)
         return mark < MARK_TIPS ? out_cm + back_cm : 0;
-    return fmin(out_cm, back_cm) - distance_cm(trail, mark, at.from, at.back) / 2;
+    double jump_cm = fmin(out_cm, back_cm), gap_cm = distance_cm(trail, mark, at.from, at.back);
+    /* A swing of two frames goes round an arc, and does not come back. */
+    return gap_cm < jump_cm ? jump_cm - gap_cm / 2 : 0;
 }
 
 /* A clip that is blocked out in held poses jumps from each to the next, its last too. */
