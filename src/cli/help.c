@@ -41,11 +41,9 @@ void help_print_list(const char *group)
 
 static void add_setting(Text *out, const Setting *setting)
 {
-    static const char *const looser[] = {[LOOSER_HIGHER] = "higher",
-                                         [LOOSER_LOWER] = "lower",
-                                         [LOOSER_MORE] = "more",
-                                         [LOOSER_FEWER] = "fewer",
-                                         [LOOSER_NARROWER] = "narrower"};
+    static const char *const looser[] = {
+        [LOOSER_HIGHER] = "higher", [LOOSER_LOWER] = "lower",       [LOOSER_MORE] = "more",
+        [LOOSER_FEWER] = "fewer",   [LOOSER_NARROWER] = "narrower", [LOOSER_WIDER] = "wider"};
     const char *group = setting->group, *flag = setting->flag.name;
     text_addf(out, "| `%s%s%s` | ", group ? group : "", group ? "." : "", setting->key);
     text_addf(out, flag ? "`%s` | " : "| ", flag);

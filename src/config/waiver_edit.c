@@ -53,6 +53,8 @@ void waivers_fold_inputs(cJSON *entries)
     cJSON *entry;
     cJSON_ArrayForEach (entry, entries) {
         const char *key = json_get(entry, "input") ? "input" : "faults";
+        if (!json_get(entry, key))
+            continue;
         char *line = json_print(json_get(entry, key), JSON_COMPACT);
         cJSON_ReplaceItemInObjectCaseSensitive(entry, key, cJSON_CreateRaw(line));
         free(line);

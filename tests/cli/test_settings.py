@@ -12,6 +12,7 @@ STRICT_AND_LOOSE = {
     "more": (["ring"], ["ring", "little"]),
     "fewer": (["root", "lowerarm_*"], ["root"]),
     "narrower": ({}, {"wrist": {"flex_deg": [-60, 70]}}),
+    "wider": ({}, {"wrist": {"flex_deg": [-120, 105]}}),
 }
 # By what --help calls a flag's value: one to give, and what the config then holds.
 FLAG_VALUES = {
