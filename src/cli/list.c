@@ -37,12 +37,10 @@ static void list_rules(const char *pattern, cJSON *rows)
     for (const CheckRow *entry = skin_checks; entry->check; entry++) {
         const SkinCheck *told_by =
             (entry->check->command ? entry : skin_check_of("skin.lint"))->check;
-        const char *property =
-            told_by
-                ->claims[skin_check_applies(told_by, AT_REST)         ? AT_REST
-                         : skin_check_applies(told_by, IN_NAMED_POSE) ? IN_NAMED_POSE
-                                                                      : IN_CLIP]
-                .property;
+        const Claim *first = told_by->claims;
+        while (!first->property)
+            first++;
+        const char *property = first->property;
         if (pattern && !pattern_matches(pattern, property))
             continue;
         for (const Rule *rule = entry->check->rules; rule->code; rule++)

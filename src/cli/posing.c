@@ -94,15 +94,15 @@ static void seek_worst(Posing *posing, const char *command)
     Playhead *head = playhead_new(&(Playback){motion, &posing->pose}, posing->character);
     while (!isnan(worst) && playhead_next(head)) {
         progress_show(motion->clip.name, (double)head->moments / (double)motion->moment_count);
-        pose_at(posing, head->time_s);
+        posed_update(head->posed, posing->character);
         Findings findings = skin_inspect_all(
             command,
             (Inspection){inspector, IN_CLIP,
-                         &(Posed){posing->posed->local, .vertices_cm = posing->posed->vertices_cm},
+                         &(Posed){head->posed->local, .vertices_cm = head->posed->vertices_cm},
                          .measure_only = true});
         if (!(findings.measure <= worst)) {
             worst = findings.measure;
-            worst_s = posing->time_s;
+            worst_s = head->time_s;
         }
         findings_free(&findings);
     }

@@ -332,7 +332,7 @@ Check clips_check(const SkinFixture *skin)
     Check check = {
         {CLIPS_PROPERTY,
          "No moment of any clip tears an arm or a hand, opens a seam in it or shreds it.",
-         "× allowed", 1},
+         SHARE_UNIT, 1},
         .run = run,
         .count_parts = count_parts,
         .run_part = run_part};

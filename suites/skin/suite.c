@@ -77,7 +77,7 @@ static const char *const *staged_names(const Check *check)
 static Check staged_check(const SkinFixture *skin)
 {
     Check check = {
-        {STAGED_PROPERTY, "No staged pose would fail a check if it were shipped.", "× allowed", 1},
+        {STAGED_PROPERTY, "No staged pose would fail a check if it were shipped.", SHARE_UNIT, 1},
         .run = run_staged_pose,
         .case_names = staged_names,
         .case_kind = KIND_STAGED_POSE};

@@ -130,6 +130,13 @@ static inline const Influence *influence_heaviest(InfluenceList list)
     return heaviest;
 }
 
+/* The node of its largest weight, or NO_NODE if it has none. */
+static inline int body_heaviest_node(const Body *body, size_t vertex)
+{
+    InfluenceList list = body_influences(body, vertex);
+    return list.count ? influence_heaviest(list)->node : NO_NODE;
+}
+
 /* How much of their weight two vertices have on the same nodes. */
 static inline double influences_shared(InfluenceList a, InfluenceList b)
 {

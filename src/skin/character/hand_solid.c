@@ -218,8 +218,7 @@ static uint32_t leading_corner(const Character *character, const Triangle *trian
     uint32_t leader = 0;
     *joint = NO_JOINT;
     FOR_EACH (const uint32_t, vertex, triangle->corners, 3) {
-        InfluenceList list = body_influences(character->body, *vertex);
-        int node = list.count ? influence_heaviest(list)->node : NO_NODE;
+        int node = body_heaviest_node(character->body, *vertex);
         if (node != NO_NODE && character->node_in_hand[node] &&
             character->joint_of_node[node] > *joint)
             leader = *vertex, *joint = character->joint_of_node[node];

@@ -39,7 +39,7 @@ double joint_role_chord(JointRole role)
     double most_deg = 0;
     FOR_EACH (const AngleRange, range, joint_roles[role].ranges, AXIS_COUNT)
         most_deg = fmax(most_deg, fmax(-range->low_deg, range->high_deg));
-    return 2 * sin(radians(most_deg) / 2);
+    return chord_of_deg(most_deg);
 }
 
 JointRanges joint_ranges_default(void)

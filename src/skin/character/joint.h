@@ -35,6 +35,12 @@ typedef struct JointRoleDef {
 
 extern const JointRoleDef joint_roles[ROLE_COUNT];
 
+/* The chord of an arc on a circle of radius 1; no more than the diameter. */
+static inline double chord_of_deg(double angle_deg)
+{
+    return 2 * sin(radians(clamp(angle_deg, 0, 180)) / 2);
+}
+
 /* How far a point at distance 1 moves at the end of the role's default range. */
 double joint_role_chord(JointRole role);
 

@@ -96,19 +96,13 @@ static void add_to_outline(const TrunkSurvey *survey, Span cut, Vec3 centre_cm, 
     }
 }
 
-static int heaviest_node(const Body *body, uint32_t vertex)
-{
-    InfluenceList list = body_influences(body, vertex);
-    return list.count ? influence_heaviest(list)->node : NO_NODE;
-}
-
 /* A spine runs along the back, or even behind it, so a first pass finds each slice's middle. */
 static void cut_skin(const TrunkSurvey *survey, bool finds_middles, Trunk *trunks)
 {
     const Character *character = survey->character;
     const Body *body = character->body;
     FOR_EACH (const Triangle, triangle, body->triangles, body->triangle_count) {
-        int node = heaviest_node(body, triangle->corners[0]);
+        int node = body_heaviest_node(body, triangle->corners[0]);
         int trunk = node == NO_NODE ? -1 : survey->trunk_of_node[node] - 1;
         if (trunk < 0 || (finds_middles && character_moves_node(character, node)) ||
             body_lod_of(body, triangle->corners[0]) > 0)
@@ -156,7 +150,7 @@ Trunks trunks_of(const Character *character)
     for (int side = 0; side < TRUNK_SIDES; side++)
         survey.sides[side] = side_direction(side);
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
-        int node = heaviest_node(body, vertex);
+        int node = body_heaviest_node(body, vertex);
         if (node != NO_NODE && !character_moves_node(character, node))
             survey.has_skin[node] = true;
     }

@@ -63,7 +63,7 @@ static bool spares_finger(const Symptom *above, const Symptom *symptom)
 
 static bool share_pose_or_clip(const Symptom *a, const Symptom *b)
 {
-    return moments_match((Moment){a->pose, a->clip}, (Moment){b->pose, b->clip});
+    return moments_match(symptom_moment(a), symptom_moment(b));
 }
 
 /* One of the two is a fault of a pose or a clip, and `a` is the more telling. A pose is mended as a

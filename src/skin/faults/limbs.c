@@ -5,19 +5,13 @@
 /* Of a thing's size at rest. */
 static const double least_shown_scale = 0.1;
 
-static int owner_of(const Body *body, size_t vertex)
-{
-    InfluenceList list = body_influences(body, vertex);
-    return list.count ? influence_heaviest(list)->node : NO_NODE;
-}
-
 /* What a hand holds is left out: a sword would make every tremor a jolt. */
 static double *measure_reach(const Character *character, bool *has_skin)
 {
     const Body *body = character->body;
     double *reach_cm = NEW(double, character->joint_count);
     for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
-        int node = owner_of(body, vertex);
+        int node = body_heaviest_node(body, vertex);
         if (node == NO_NODE)
             continue;
         has_skin[node] = true;

@@ -57,9 +57,3 @@ bool node_is_shown(const Character *character, const Transform *local, int node)
 
 /* How far apart two local transforms of a node put the skin that it moves, at most. */
 double node_gap_cm(const Limbs *limbs, int node, const Transform *a, const Transform *b);
-
-/* The chord of an arc on a circle of radius 1; no more than the diameter. */
-static inline double chord_of_deg(double angle_deg)
-{
-    return 2 * sin(radians(clamp(angle_deg, 0, 180)) / 2);
-}

@@ -90,7 +90,7 @@ static bool is_held(const Character *character, uint32_t vertex)
 {
     if (!character->placements[vertex].is_prop || !character->vertex_in_hand[vertex])
         return false;
-    int node = influence_heaviest(body_influences(character->body, vertex))->node;
+    int node = body_heaviest_node(character->body, vertex);
     return is_prop_bone(character, node) ||
            vec3_distance(character->bind.vertices_cm[vertex], character->bind.world[node].origin) >
                character->hand_cm;

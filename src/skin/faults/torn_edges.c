@@ -136,18 +136,12 @@ static void inspect(const Inspection *inspection, Findings *findings)
         add_json(character->body, &tally, inspection->json);
 }
 
-static double limit(const Thresholds *thresholds)
-{
-    (void)thresholds; /* they are in the strain */
-    return 1;
-}
-
 const SkinCheck torn_edges_check = {
     rules,
     inspect,
     "stretch",
     STRAIN,
-    limit,
+    limit_of_shares,
     {[IN_NAMED_POSE] = {"skin.named_poses", "No named pose tears an edge of an arm or a hand."},
      [IN_RANDOM_POSE] = {"skin.random_poses",
                          "No pose of the arms and hands within their ranges tears an edge.", 2000}},

@@ -23,7 +23,7 @@ Unscaler *unscaler_new(const Character *character)
     for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
         if (!body_is_weighted(body, vertex) || body_is_rigid(body, vertex))
             continue;
-        carried[influence_heaviest(body_influences(body, vertex))->node]++;
+        carried[body_heaviest_node(body, vertex)]++;
         total++;
     }
     for (size_t i = skeleton->count; i-- > 0;) {
