@@ -5,6 +5,7 @@ cd "$(dirname "$0")/.."
 # shellcheck source=scripts/packages.sh
 source scripts/packages.sh
 need_packages lint
+need_npm_packages
 build=${RIGPROOF_BUILD:-build/test}
 
 if (($#)); then
@@ -24,6 +25,10 @@ check '\.(c|h|cpp)$' clang-format --dry-run --Werror
 check '\.(ba)?sh$|^\.ci/run$' shellcheck -x
 check '\.py$' "$python" -m flake8
 check '^(src|scripts|fixtures|tests/peers)/.*\.py$' -n 1 "$python" -m mypy --strict
+check '\.mjs$' node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals \
+    --skipLibCheck --module nodenext --target es2022 --types node
+# The adapters need their engines' headers, so their tests compile them, with warnings as errors.
+mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -v '^adapters/')
 check '\.(c|cpp)$' -P "$(nproc)" -n 4 clang-tidy --quiet -p "$build" 2>&1 |
     { grep -v ' warnings\? generated\.$' || true; }
 echo "lint: clean"

@@ -3,22 +3,29 @@
 #   --strict     warnings are errors
 #   --sanitize   under AddressSanitizer and UBSan
 #   --coverage   with the counters that scripts/coverage.sh reads
+#   --engines    with the adapters for Godot and C# too; RIGPROOF_GODOT and RIGPROOF_DOTNET name
+#                programs of your own, or else they are installed under build/engines
+# The adapters for ozz are tested if RIGPROOF_OZZ names a folder with its include/ and lib/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/packages.sh
 source scripts/packages.sh
+# shellcheck source=scripts/engines.sh
+source scripts/engines.sh
 
 build=build/test
 strict=OFF
 sanitize=OFF
 coverage=OFF
+engines=OFF
 for argument in "$@"; do
     case $argument in
     --strict) strict=ON ;;
     --sanitize) sanitize=ON build=build/sanitize ;;
     --coverage) coverage=ON build=build/coverage ;;
+    --engines) engines=ON ;;
     *)
-        echo "usage: scripts/test.sh [--strict] [--sanitize | --coverage]" >&2
+        echo "usage: scripts/test.sh [--strict] [--engines] [--sanitize | --coverage]" >&2
         exit 2
         ;;
     esac
@@ -26,6 +33,9 @@ done
 
 need_packages build test package
 need_npm_packages
+if [[ $engines == ON ]]; then
+    need_engines build/engines
+fi
 build_in "$build" -DRIGPROOF_TESTS=ON -DRIGPROOF_WERROR=$strict -DRIGPROOF_SANITIZE=$sanitize \
     -DRIGPROOF_COVERAGE=$coverage
 # Criterion does not fail a test for a leak, so the sanitiser's own words are looked for.
