@@ -31,7 +31,7 @@ typedef struct Field {
     /* The rest is for the protocol. */
     bool omits_zero;  /* it is left out of a line when all its numbers are zero */
     size_t only_if;   /* not 0: the offset of a bool in the request, without which it is left out */
-    unsigned ability; /* not 0: only a subject that declares this gives it */
+    unsigned ability; /* not 0: only a subject that declares this gives or gets it */
 } Field;
 
 enum { FIELD_NUMBER_BYTES = sizeof(double) };

@@ -40,11 +40,26 @@ static ArmFrame child_frame(const ArmFrame *parent, ArmFrame local)
                       quat_mul(parent->rotation, local.rotation)};
 }
 
-INLINE_CALLEES void arm_place(const ArmRig *rig, const ArmPose *pose, ArmPlacement *placement)
+/* The wrist's part takes the hand's roll, and stays on the forearm's line. */
+static Quat bone_rotation(const ArmRig *rig, const Posture *posture, ArmPartId part)
+{
+    Quat wrist = arm_local_frame(rig, &posture->pose, ARM_WRIST).rotation;
+    if (part == ARM_WRIST)
+        return wrist;
+    if (part == ARM_HAND)
+        return quat_mul(quat_inverse(wrist), quat_normalise(posture->rotations[ARM_BONE_HAND]));
+    return quat_normalise(posture->rotations[part - ARM_UPPER_ARM]);
+}
+
+/* `turned`, unless NULL, has the rotations of the arm's own bones. */
+static void place(const ArmRig *rig, const ArmPose *pose, const Posture *turned,
+                  ArmPlacement *placement)
 {
     for (int i = 0; i < ARM_PART_COUNT; i++) {
         const ArmPart *part = &rig->parts[i];
         ArmFrame frame = arm_local_frame(rig, pose, (ArmPartId)i);
+        if (turned && i >= ARM_UPPER_ARM && i <= ARM_HAND)
+            frame.rotation = bone_rotation(rig, turned, (ArmPartId)i);
         if (part->parent >= 0)
             frame = child_frame(&placement->parts[part->parent], frame);
         placement->parts[i] = frame;
@@ -54,6 +69,16 @@ INLINE_CALLEES void arm_place(const ArmRig *rig, const ArmPose *pose, ArmPlaceme
     for (int i = 0; i < ARM_FINGER_COUNT; i++)
         placement->tip_cm[i] = arm_frame_point(
             &placement->parts[arm_phalanx(i, ARM_PHALANX_COUNT - 1)], vec3(rig->tip_cm[i], 0, 0));
+}
+
+INLINE_CALLEES void arm_place(const ArmRig *rig, const ArmPose *pose, ArmPlacement *placement)
+{
+    place(rig, pose, NULL, placement);
+}
+
+void arm_place_rotations(const ArmRig *rig, const Posture *posture, ArmPlacement *placement)
+{
+    place(rig, &posture->pose, posture, placement);
 }
 
 INLINE_CALLEES ArmFrame arm_hand_frame(const ArmRig *rig, const ArmPose *pose)

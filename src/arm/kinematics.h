@@ -1,7 +1,7 @@
 /* Forward kinematics: where a pose puts the parts, in arm space, on the rig's side. */
 #pragma once
 
-#include "arm/pose.h"
+#include "arm/posture.h"
 
 typedef struct ArmFrame {
     Vec3 origin_cm; /* the part's pivot */
@@ -29,6 +29,8 @@ static inline Vec3 arm_frame_point(const ArmFrame *frame, Vec3 local_cm)
 ArmFrame arm_local_frame(const ArmRig *rig, const ArmPose *pose, ArmPartId part);
 /* All parts. */
 void arm_place(const ArmRig *rig, const ArmPose *pose, ArmPlacement *placement);
+/* The same with the arm's three bones turned by their rotations. */
+void arm_place_rotations(const ArmRig *rig, const Posture *posture, ArmPlacement *placement);
 /* The hand alone, at a fraction of the cost. */
 ArmFrame arm_hand_frame(const ArmRig *rig, const ArmPose *pose);
 Vec3 arm_effector_cm(const ArmRig *rig, const ArmPose *pose, ArmEffector effector);

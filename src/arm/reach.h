@@ -3,7 +3,7 @@
  * to the nearest orientation. Any other target gets the legal pose that comes nearest to it. */
 #pragma once
 
-#include "arm/pose.h"
+#include "arm/posture.h"
 
 /* The stated accuracy. */
 #define REACH_TOLERANCE_CM 0.05
@@ -15,6 +15,10 @@ typedef struct ReachRequest {
     bool has_orientation;
     Quat orientation;       /* the hand's rotation in arm space; any length but zero */
     Vec3 shoulder_shift_cm; /* as in a pose; the solver keeps it */
+    /* For other solvers that take them. Zero and NULL stand for those of arm/natural.h. */
+    Vec3 pole_cm;
+    const Posture *start;
+    bool follows; /* `start` is the answer to the request before */
 } ReachRequest;
 
 typedef struct ReachResult {

@@ -67,7 +67,7 @@ static bool write_cases(const Args *args, const Config *config, Error *error)
         return false;
     CaseFile file;
     Text text = {0};
-    bool ok = case_file_make(&file, config, &rig, &declared, &text, error) &&
+    bool ok = case_file_make(&file, config, &rig, &declared, CASE_FILE_VERSION, &text, error) &&
               (file.request_count ||
                error_set(error, "no chosen property has requests for this solver that can go in "
                                 "a file; widen --suite")) &&

@@ -34,6 +34,7 @@ typedef struct Config {
     const char *subject, *subject_cmd, *answers; /* one at most */
     const char *subject_folder;                  /* where subject_cmd runs */
     int64_t seed, cases;
+    bool strict;
     double timeout_s;
     double tolerance_cm, tolerance_deg;
     BodySettings body; /* without any entry's; see config_body_settings */

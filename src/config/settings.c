@@ -211,7 +211,7 @@ const Setting setting_table[] = {
     {"limits", SECTION_SWEEP, INTO(limits),
      "A limit for each pattern, such as `{\"arm.reach.elbow_flips\": 0.02}`. Of several that "
      "match, the longest without its `*` counts, then the lowest limit", .read = read_limits},
-    {"tolerance", SECTION_SWEEP, SETTING_GROUP, .meaning = "For a solver in float32"},
+    {"tolerance", SECTION_SWEEP, SETTING_GROUP, .meaning = "For a strict solver in float32"},
     {"cm", SECTION_SWEEP, INTO(tolerance_cm), "Raises every arm limit in cm to at least this",
      .group = "tolerance", .unit = "cm", .looser = LOOSER_HIGHER},
     {"deg", SECTION_SWEEP, INTO(tolerance_deg), "Raises every arm limit in deg to at least this",
@@ -229,6 +229,8 @@ const Setting setting_table[] = {
      .flag = {"--answers", "FILE", "Judge a solver's answers to the requests of 'arm cases'"}},
     {"rig", SECTION_SOLVER, INTO(rig), .traits = IS_PATH,
      .flag = {"--rig", "FILE", "The arm's rig (default: the built-in one)"}},
+    {"strict", SECTION_SOLVER, INTO(strict),
+     .flag = {"--strict", NULL, "Hold the solver to the built-in core's limits and habits"}},
     /* It is the limit between a slow answer and a hang. */
     {"timeout_s", SECTION_SOLVER, INTO(timeout_s), .unit = "s", .looser = LOOSER_HIGHER,
      FLAG_AND_DEFAULT("--timeout", "SECONDS", "How long a solver may take over one case", 5),

@@ -71,6 +71,18 @@ typedef struct Check {
     void (*survey)(const struct Check *check, const struct Survey *survey);
 } Check;
 
+/* How many cases it generates when the user asks for `cases`; 0 asks for its own number. */
+static inline int64_t check_budget(const Check *check, int64_t cases)
+{
+    enum { USUAL_CASES = 10000 };
+    if (cases <= 0)
+        return check->property.cases;
+    if (!check->is_costly)
+        return cases;
+    int64_t scaled = check->property.cases * (cases > USUAL_CASES ? cases / USUAL_CASES : 1);
+    return scaled < cases ? scaled : cases;
+}
+
 typedef struct CheckList {
     Check *checks;
     size_t count;

@@ -8,15 +8,6 @@
 enum { SAMPLES_FOR_A_PLOT = 2500, SAMPLES_OTHERWISE = 64, MISSES_OF_A_BLOCK = 8 };
 
 /* A costly property's cases grow in step with those of a usual one. */
-static int64_t budget_for(const Check *check, int64_t cases)
-{
-    enum { USUAL_CASES = 10000 };
-    if (!check->is_costly)
-        return cases;
-    int64_t scaled = check->property.cases * (cases > USUAL_CASES ? cases / USUAL_CASES : 1);
-    return scaled < cases ? scaled : cases;
-}
-
 Result result_begin(const Property *property, const char *body)
 {
     return (Result){
@@ -49,7 +40,7 @@ void tally_begin(Tally *tally, const Check *check, int64_t cases, Result *result
     else if (check->fixed_cases)
         tally->budget = check->fixed_cases;
     else
-        tally->budget = cases > 0 ? budget_for(check, cases) : check->property.cases;
+        tally->budget = check_budget(check, cases);
 }
 
 void tally_begin_wave(Tally *tally, int64_t end)

@@ -68,9 +68,22 @@ static void draw_bones(View *view, Vec3 elbow_cm, Vec3 hand_cm, double radius_cm
     solid_ball(view, hand_cm, radius_cm, palm);
 }
 
-static void draw_target(View *view, const ReachRequest *target, Vec3 effector_cm)
+static void draw_target(View *view, const Scene *scene, const ArmPlacement *placement)
 {
-    bool missed = !(vec3_distance(effector_cm, target->target_cm) <= REACH_TOLERANCE_CM);
+    const ReachRequest *target = scene->target;
+    const ArmRig *rig = scene->rig;
+    Vec3 effector_cm =
+        scene->points_cm
+            ? scene->points_cm[1]
+            : arm_frame_point(&placement->parts[ARM_HAND],
+                              arm_mirror_point(rig->side, rig->effector_cm[target->effector]));
+    if (vec3_length(target->pole_cm) > 0) {
+        Pen pole_pen = {thumb, 2, true};
+        solid_line(view, vec3_scale(target->target_cm, 0.5), target->pole_cm, &pole_pen);
+        view_draw_marker(view, solid_point(target->pole_cm), MARKER_DOT, 5, &pole_pen);
+    }
+    bool missed = !(vec3_distance(effector_cm, target->target_cm) <=
+                    fmax(scene->accuracy_cm, REACH_TOLERANCE_CM));
     Pen pen = {missed ? miss : hit, 2, true};
     if (target->has_orientation && quat_is_usable(target->orientation)) {
         /* An arrow along the fingers, and a stub toward the back of the hand. */
@@ -207,7 +220,10 @@ static Vec3 as_drawn(const Scene *scene, const ArmShot *shot, Vec3 point_cm)
 static void place(const Scene *scene, const ArmShot *shot, const ArmPose *pose,
                   ArmPlacement *placement)
 {
-    arm_place(scene->rig, pose, placement);
+    if (scene->turned)
+        arm_place_rotations(scene->rig, scene->turned, placement);
+    else
+        arm_place(scene->rig, pose, placement);
     double scale = as_drawn(scene, shot, vec3(1, 0, 0)).x - as_drawn(scene, shot, vec3(0, 0, 0)).x;
     for (int i = 0; i < ARM_PART_COUNT; i++) {
         ArmPlacedBox *box = &placement->boxes[i];
@@ -260,6 +276,8 @@ static Points points_to_hold(const Scene *scene, const ArmShot *shot)
     if (scene->target)
         hold_goal(&points, scene->rig, scene->target->target_cm,
                   scene->target->has_orientation ? 7 : 2);
+    if (scene->target)
+        hold_goal(&points, scene->rig, scene->target->pole_cm, 0);
     if (scene->wall)
         hold_goal(&points, scene->rig, scene->wall->point_cm, 9 * arm_scene_scale(scene->rig));
     if (shows_figure(scene, shot)) {
@@ -333,10 +351,7 @@ Image arm_picture(const Scene *scene, const ArmShot *shot)
     if (scene->wall && !is_close(shot))
         draw_wall(&view, scene->wall, up_of(scene), size);
     if (scene->target && !is_close(shot))
-        draw_target(&view, scene->target,
-                    scene->points_cm
-                        ? scene->points_cm[1]
-                        : arm_effector_cm(scene->rig, &scene->pose, scene->target->effector));
+        draw_target(&view, scene, &placement);
     Image image = view_finish(&view, backdrop);
     if (!camera.perspective)
         draw_ruler(&image, &camera);

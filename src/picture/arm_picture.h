@@ -24,12 +24,14 @@ typedef struct Scene {
     const ArmRig *rig;
     ArmPose pose;
     Vec3 up;                    /* the world's; zero for +Z */
-    const ReachRequest *target; /* marked, with its direction and a line from the effector */
+    const ReachRequest *target; /* marked, with its direction, its pole and a line to a miss */
     const SceneWall *wall;
     const SceneEye *eye; /* needed for first person; from outside, adds a head and trunk */
     bool as_drawn;       /* other views also show the arm as first person shrinks it */
     /* The elbow and the hand, for an arm that has no joints; it is drawn in place of the pose. */
     const Vec3 *points_cm;
+    const Posture *turned; /* its rotations are drawn in place of the pose */
+    double accuracy_cm;    /* a smaller miss is drawn as a hit; zero for the stated accuracy */
 } Scene;
 
 /* The scene round a controller's arm. It points into itself and the controller: do not copy it. */

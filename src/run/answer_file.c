@@ -80,25 +80,30 @@ static bool explain_mismatch(const Answers *answers, Error *error)
                      "and --rig");
 }
 
-/* Cases written with no --hello hold requests that the solver may have turned down. */
+/* A file does not say its version, and cases written with no --hello hold requests that the solver
+ * may have turned down. The number of answers tells which it is. */
 static bool make_cases(Answers *answers, const Config *config, const ArmRig *rig,
                        const Subject *subject, Error *error)
 {
     CaseFile *cases = &answers->cases;
-    size_t given = answers->line_count - 1;
-    if (!case_file_make(cases, config, rig, subject, NULL, error))
-        return false;
-    size_t wanted = cases->request_count;
-    if (given == wanted)
-        return true;
+    size_t given = answers->line_count - 1, wanted = 0;
     Subject widened = *subject;
     widened.abilities |= SUBJECT_OPERATIONS | SUBJECT_RETARGET | SUBJECT_LIMITS;
-    if (given > wanted && widened.abilities != subject->abilities) {
-        case_file_free(cases);
-        if (case_file_make(cases, config, rig, &widened, NULL, error) &&
-            given == cases->request_count)
-            return true;
-    }
+    widened.terms.curve = CURVE_OWN;
+    widened.terms.soft_from = 0;
+    for (int version = CASE_FILE_VERSION; version > 0; version--)
+        for (int is_widened = 0; is_widened < 2; is_widened++) {
+            case_file_free(cases);
+            bool is_made = case_file_make(cases, config, rig, is_widened ? &widened : subject,
+                                          version, NULL, error);
+            if (is_made && given == cases->request_count)
+                return true;
+            if (version < CASE_FILE_VERSION || is_widened)
+                continue;
+            if (!is_made)
+                return false;
+            wanted = cases->request_count;
+        }
     error_write(error, "has %zu answers after the hello, for %zu requests", given, wanted);
     return explain_mismatch(answers, error);
 }
@@ -201,7 +206,7 @@ static bool settle_reports(const Answers *answers, Subject *subject, Error *erro
     if (!protocol_settle_reports(subject, seen, error))
         return error_at(error, "line %zu", answers->lines[answers->line_count - 1].number);
     unsigned need_joints = SUBJECT_PALM | SUBJECT_FINGERTIP | SUBJECT_ORIENTATION;
-    return (seen & SUBJECT_JOINTS) || !(answers->cases.arm->abilities & need_joints) ||
+    return (seen & SUBJECT_FRAMES) || !(answers->cases.arm->abilities & need_joints) ||
            error_set(error, "the cases were written for a solver that answers with joints; add "
                             "\"effectors\":[\"pivot\"],\"orientation\":false to its hello, and "
                             "give that to 'rigproof arm cases --hello'");
@@ -219,7 +224,9 @@ static bool check_markers(Answers *answers, Subject *subject, Error *error)
         ReachAnswer answer;
         if (!remote_ask(subject, &reach_operation, marker, &answer, error))
             continue;
-        Vec3 reached_cm = subject->abilities & SUBJECT_JOINTS
+        if (subject->abilities & SUBJECT_ROTATIONS)
+            answer.pose = posture_of_rotations(rig, answer.rotations, &answer.pose).pose;
+        Vec3 reached_cm = subject->abilities & SUBJECT_FRAMES
                               ? arm_effector_cm(rig, &answer.pose, marker->effector)
                               : answer.hand_cm;
         met += vec3_distance(reached_cm, marker->target_cm) <
@@ -263,7 +270,7 @@ static void close_answers(Subject *subject)
 
 Subject *answer_file_open(const Config *config, const ArmRig *rig, uint64_t *hash, Error *error)
 {
-    static const SubjectDriver driver = {ask, .close = close_answers};
+    static const SubjectDriver driver = {ask, .close = close_answers, .is_file = true};
     Answers *answers = NEW(Answers, 1);
     answers->remote.exchange = exchange;
     Subject *subject = NEW(Subject, 1);
@@ -320,6 +327,6 @@ void answer_file_bind(Check *check)
         check->skip = property->left_out;
     else
         check->run = run_from_file;
-    if (!check->fixed_cases)
-        check->property.cases = CASE_FILE_CASES;
+    if (property && !check->fixed_cases)
+        check->property.cases = property->check.property.cases;
 }

@@ -8,20 +8,13 @@
 #include "os/file.h"
 
 enum { MAX_REQUESTS = 4000000, ADAPTING_TRIES = 64 };
-/* Each operation, with and without an orientation. */
-enum { MAX_OPS = 2 * COUNT_OF(operations) };
 
 /* Stands in for the solver. It answers as the built-in core does, or with its first answer to each
  * operation, whatever is asked: a property that notices the difference adapts to answers. */
 typedef struct Recorder {
-    Remote remote;
-    Subject *core;
     bool truthful;
-    struct {
-        uint64_t op;
-        Text line;
-    } first_answers[MAX_OPS];
-    Text answer;
+    void *first_answers[OPERATION_COUNT];
+    Text request;
     uint64_t digest; /* of the requests so far */
     CaseFile *file;  /* NULL when requests are not kept */
     Text *text;
@@ -45,7 +38,7 @@ static void add_with_id(Text *text, const Text *request, const char *id)
 
 static void note_request(Recorder *recorder)
 {
-    const Text *request = &recorder->remote.request;
+    const Text *request = &recorder->request;
     uint64_t parts[] = {content_hash(request->data, request->length), recorder->digest};
     recorder->digest = content_hash(parts, sizeof parts);
     CaseFile *file = recorder->file;
@@ -56,53 +49,49 @@ static void note_request(Recorder *recorder)
         add_with_id(recorder->text, request, case_file_id(file, file->request_count - 1).text);
 }
 
-static bool record(Remote *remote, Error *error)
+static bool record(Subject *subject, const Operation *operation, const void *request, void *answer,
+                   Error *error)
 {
     (void)error;
-    Recorder *recorder = (Recorder *)remote;
+    Recorder *recorder = subject->state;
+    protocol_write_request(&recorder->request, subject, operation, request);
     note_request(recorder);
-    Line request = {remote->request.data, remote->request.length};
-    Text *line = &recorder->answer;
-    line->length = 0;
-    /* A reach with an orientation has more in its answer, so it counts as another operation. */
-    uint64_t op = content_hash(request.text, strcspn(request.text, ",")) +
-                  (strstr(request.text, "\"orientation\"") != NULL);
-    for (int i = 0; !recorder->truthful && i < MAX_OPS; i++)
-        if (!recorder->first_answers[i].line.length || recorder->first_answers[i].op == op) {
-            recorder->first_answers[i].op = op;
-            line = &recorder->first_answers[i].line;
-            break;
-        }
-    if (!line->length)
-        protocol_serve(recorder->core, request, line);
-    remote->answer = (Line){line->data, line->length};
+    void **first = recorder->first_answers;
+    for (int i = 0; operations[i] != operation; i++)
+        first++;
+    if (*first && !recorder->truthful) {
+        memcpy(answer, *first, operation->answer_size);
+        return true;
+    }
+    operation->answer_builtin(&subject->rig, request, answer);
+    if (!*first)
+        *first = memory_copy(answer, 1, operation->answer_size);
     return true;
 }
 
 static void close_recorder(Subject *subject)
 {
     Recorder *recorder = subject->state;
-    for (int i = 0; i < MAX_OPS; i++)
-        text_free(&recorder->first_answers[i].line);
-    text_free(&recorder->answer);
-    text_free(&recorder->remote.request);
-    subject_close(recorder->core);
+    for (int i = 0; i < OPERATION_COUNT; i++)
+        free(recorder->first_answers[i]);
+    text_free(&recorder->request);
     free(recorder);
 }
 
 /* The fields that a solver reports are often known only from its answers, so the requests are
  * those for one that reports them all. */
-static Subject *open_recorder(const Subject *declared)
+static ArmFixture *open_recorder(const ArmRig *rig, const Subject *declared)
 {
-    static const SubjectDriver driver = {remote_ask, .close = close_recorder};
-    Recorder *recorder = NEW(Recorder, 1);
-    *recorder = (Recorder){{record}, subject_open_builtin(&declared->rig)};
+    static const SubjectDriver driver = {record, .close = close_recorder, .is_file = true};
     Subject *subject = memory_copy(declared, 1, sizeof(Subject));
-    subject->abilities |= SUBJECT_REPORTS & ~(unsigned)SUBJECT_JOINTS;
+    subject->abilities |= (SUBJECT_REPORTS & ~(unsigned)SUBJECT_FRAMES) | SUBJECT_STRICT |
+                          (declared->abilities & SUBJECT_FRAMES ? SUBJECT_FRAMES : 0);
     subject->abilities &= ~(unsigned)SUBJECT_CONTROLLER;
     subject->driver = &driver;
-    subject->state = recorder;
-    return subject;
+    subject->state = NEW(Recorder, 1);
+    ArmFixture *arm = arm_fixture_new(rig, subject);
+    arm->soft_from = declared->terms.soft_from > 0 ? declared->terms.soft_from : 1;
+    return arm;
 }
 
 static uint64_t hash_draws(const Case *record)
@@ -147,7 +136,7 @@ static bool adapts(FiledProperty *property, const Subject *subject)
     return digests[0] != digests[1];
 }
 
-static void choose_properties(CaseFile *file, const Config *config)
+static void choose_properties(CaseFile *file, const Config *config, int version)
 {
     CheckList all = {0};
     arm_add_checks(file->arm, &all);
@@ -158,8 +147,13 @@ static void choose_properties(CaseFile *file, const Config *config)
         FiledProperty *property = APPEND(file->properties, file->property_count);
         property->check = *check;
         property->check.never_aims = true;
-        if (((const ArmProperty *)check->definition)->live_only)
+        const ArmProperty *definition = check->definition;
+        property->check.property.cases =
+            definition->filed_cases ? definition->filed_cases : CASE_FILE_CASES;
+        if (definition->live_only)
             property->left_out = "it is asked only of a live solver";
+        else if (definition->in_files_from > version)
+            property->left_out = "the cases are from an older rigproof; write them again";
         else if (adapts(property, file->arm->subject))
             property->left_out =
                 "its later requests depend on earlier answers, so they cannot go in a file";
@@ -181,30 +175,30 @@ static void add_markers(CaseFile *file, Recorder *recorder)
 {
     Random random = random_stream(recorder->digest, file->rig_hash);
     bool takes_orientation = file->arm->abilities & SUBJECT_ORIENTATION;
-    Subject judged = {.abilities = file->arm->abilities, .rig = file->arm->rig};
+    Subject judged = *file->arm->subject;
+    judged.abilities = file->arm->abilities;
+    judged.rig = file->arm->rig;
     for (; file->marker_count < CASE_FILE_MARKERS; file->marker_count++) {
         double u = random_between(&random, -1, 1), v = random_between(&random, -1, 1);
         ReachRequest *marker = &file->markers[file->marker_count];
         *marker = protocol_sample_reach(&judged, u, v, takes_orientation && file->marker_count % 2);
-        protocol_write_request(&recorder->remote.request, &judged, &reach_operation, marker);
+        protocol_write_request(&recorder->request, &judged, &reach_operation, marker);
         note_request(recorder);
     }
 }
 
 bool case_file_make(CaseFile *file, const Config *config, const ArmRig *rig,
-                    const Subject *declared, Text *text, Error *error)
+                    const Subject *declared, int version, Text *text, Error *error)
 {
-    Subject *subject = open_recorder(declared);
-    Recorder *recorder = subject->state;
-    Text *request = &recorder->remote.request;
-    int64_t cases = config->cases ? config->cases : CASE_FILE_CASES;
-    *file = (CaseFile){.arm = arm_fixture_new(rig, subject)};
-    describe_flags(&file->flags, config, cases);
+    *file = (CaseFile){.arm = open_recorder(rig, declared)};
+    Recorder *recorder = file->arm->subject->state;
+    Text *request = &recorder->request;
+    describe_flags(&file->flags, config, config->cases ? config->cases : CASE_FILE_CASES);
     protocol_write_hello(request, rig);
     file->rig_hash = content_hash(request->data, request->length);
     if (text)
         add_with_id(text, request, file->flags.data);
-    choose_properties(file, config);
+    choose_properties(file, config, version);
 
     recorder->file = file;
     recorder->text = text;
@@ -212,7 +206,8 @@ bool case_file_make(CaseFile *file, const Config *config, const ArmRig *rig,
         FiledProperty *property = &file->properties[i];
         int fixed = property->check.fixed_cases;
         if (!property->left_out)
-            run_cases(recorder, property, (uint64_t)config->seed, fixed ? fixed : cases);
+            run_cases(recorder, property, (uint64_t)config->seed,
+                      fixed ? fixed : check_budget(&property->check, config->cases));
     }
     if (file->request_count && (file->arm->abilities & SUBJECT_REACH))
         add_markers(file, recorder);

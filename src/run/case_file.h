@@ -9,6 +9,8 @@
 #include "suites/arm/suite.h"
 
 enum {
+    /* Rises when a property is added to the files; each says from which version it is in them. */
+    CASE_FILE_VERSION = 2,
     /* For each generated property, unless the budget is given. */
     CASE_FILE_CASES = 500,
     /* Easy reaches whose targets follow from all the other requests. Answers that carry no id are
@@ -40,10 +42,11 @@ typedef struct CaseFile {
     ArmFixture *arm;
 } CaseFile;
 
-/* The requests for a solver that has said `declared` in its hello, having been sent `rig`. `text`,
- * unless NULL, gets the lines. Free the file whether or not this succeeds. */
+/* The requests for a solver that has said `declared` in its hello, having been sent `rig`. They
+ * serve with and without `strict`. `text`, unless NULL, gets the lines. Free the file whether or
+ * not this succeeds. */
 bool case_file_make(CaseFile *file, const Config *config, const ArmRig *rig,
-                    const Subject *declared, Text *text, Error *error);
+                    const Subject *declared, int version, Text *text, Error *error);
 void case_file_free(CaseFile *file);
 
 typedef struct RequestId {

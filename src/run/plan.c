@@ -34,7 +34,7 @@ static void gather_groups(CheckList *list)
 
 const CheckList *plan_catalogue(void)
 {
-    static ArmFixture any_arm = {.abilities = SUBJECT_EVERYTHING};
+    static ArmFixture any_arm = {.abilities = SUBJECT_EVERYTHING | SUBJECT_STRICT};
     static CheckList all;
     if (all.count)
         return &all;

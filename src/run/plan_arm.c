@@ -74,6 +74,7 @@ static bool open_subject(const Config *config, ArmRig *rig, Plan *plan, Run *run
     }
     if (!plan->subject)
         return false;
+    plan->subject->abilities |= config->strict ? SUBJECT_STRICT : 0;
     run->subject_name = text_copy(plan->subject->name);
     run->subject_version = text_copy(plan->subject->version);
     return true;
@@ -106,6 +107,8 @@ bool plan_open_arm(const Config *config, Plan *plan, Run *run, Error *error)
     ArmFixture *arm = plan->arm = arm_fixture_new(&rig, plan->subject);
     arm->tolerance_cm = fmax(arm->tolerance_cm, config->tolerance_cm);
     arm->tolerance_deg = fmax(arm->tolerance_deg, config->tolerance_deg);
+    arm->accuracy_cm = fmax(arm->accuracy_cm, config->tolerance_cm);
+    arm->accuracy_deg = fmax(arm->accuracy_deg, config->tolerance_deg);
     size_t first = plan->checks.count;
     arm_add_checks(arm, &plan->checks);
     for (size_t i = first; i < plan->checks.count; i++)

@@ -32,7 +32,9 @@ Subject *subject_open_builtin(const ArmRig *rig)
     Subject *subject = NEW(Subject, 1);
     *subject = (Subject){.name = "built-in",
                          .version = RIGPROOF_VERSION,
-                         .abilities = SUBJECT_EVERYTHING | SUBJECT_SHIFT | SUBJECT_ANY_RIG,
+                         .abilities =
+                             SUBJECT_EVERYTHING | SUBJECT_SHIFT | SUBJECT_ANY_RIG | SUBJECT_STRICT,
+                         .terms = {.curve = CURVE_SMOOTHSTEP, .names_limits = true},
                          .rig = *rig,
                          .driver = &driver};
     return subject;

@@ -16,6 +16,10 @@
 #define FIELD_POSE(key, Type, member)                                                              \
     key, offsetof(Type, member), FIELD_OBJECT, .need = JSON_REQUIRED, .members = arm_pose_fields
 
+#define FIELD_ROTATIONS(key, Type, member)                                                         \
+    key, offsetof(Type, member), FIELD_LIST, ARM_BONE_COUNT, JSON_REQUIRED,                        \
+        .names = arm_bone_names, .members = &(const Field){.count = 4}, .stride = sizeof(Quat)
+
 /* For an operation whose answer is an ArmPose. */
 static const Field pose_answer_fields[] = {
     {"joints", 0, FIELD_OBJECT, .need = JSON_REQUIRED, .members = arm_pose_fields}, {0}};
@@ -35,6 +39,7 @@ void library_rig_free(LibraryRig *rig);
 /* A library subject's `state`. */
 struct Library {
     char *path;
+    const Subject *subject;
     /* The library may keep pointers to both. */
     LibraryRig offered, judged;
     bool loaded;              /* in this process */
@@ -52,7 +57,9 @@ struct Library {
 
 _Static_assert((int)RIGPROOF_LEFT == (int)ARM_LEFT && (int)RIGPROOF_PALM == (int)ARM_PALM &&
                    (int)RIGPROOF_FINGERTIP == (int)ARM_FINGERTIP &&
-                   (int)RIGPROOF_JACK_DONE == (int)JACK_DONE,
+                   (int)RIGPROOF_JACK_DONE == (int)JACK_DONE &&
+                   (int)RIGPROOF_AXES_GLTF == (int)AXES_GLTF &&
+                   (int)RIGPROOF_CURVE_LINEAR == (int)CURVE_LINEAR,
                "the public header differs");
 
 /* All ones is NaN as a double and -1 as an integer: neither passes for an answer. */

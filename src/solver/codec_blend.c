@@ -16,16 +16,37 @@ static const Field retarget_fields[] = {
     {0},
 };
 
+static const Field answer_fields[] = {{FIELD_POSE("joints", Posture, pose)}, {0}};
+static const Field rotations_fields[] = {{FIELD_ROTATIONS("rotations", Posture, rotations)}, {0}};
+
+static Posture end_as_sent(const Subject *subject, const ArmPose *pose)
+{
+    Posture end = posture_of_pose(&subject->rig, pose);
+    axes_send_rotations(subject->terms.axes, end.rotations);
+    return end;
+}
+
+static void add_rotations(const Wire *wire, const char *key, const ArmPose *pose)
+{
+    if (!(wire->subject->abilities & SUBJECT_BLENDS_ROTATIONS))
+        return;
+    Posture end = end_as_sent(wire->subject, pose);
+    wire_add_fields(wire, (const Field[]){{FIELD_ROTATIONS(key, Posture, rotations)}, {0}}, &end);
+}
+
 static void write_request(Wire *wire, const void *request)
 {
     const BlendRequest *blend = request;
     wire->shift = wire->subject->abilities & SUBJECT_SHIFT ? WIRE_SHIFT_ALWAYS : WIRE_SHIFT_NEVER;
     wire_add_fields(wire, request_fields, blend);
+    add_rotations(wire, "from_rotations", &blend->from);
+    add_rotations(wire, "to_rotations", &blend->to);
     text_add(wire->line, ",\"steps_s\":");
     wire_add_numbers(wire->line, blend->steps_s, blend->step_count);
     if (blend->retargets) {
         text_addf(wire->line, ",\"retarget\":{\"after_steps\":%d", blend->retarget_after);
         wire_add_fields(wire, retarget_fields, blend);
+        add_rotations(wire, "to_rotations", &blend->retarget_to);
         text_add(wire->line, "}");
     }
 }
@@ -64,10 +85,8 @@ static bool read_request(Wire *wire, const cJSON *json, void *request, Error *er
     return !retarget || read_retarget(retarget, blend, error);
 }
 
-static void answer_builtin(const ArmRig *rig, const void *request, void *answer)
+static ArmPose our_pose(const BlendRequest *asked)
 {
-    (void)rig;
-    const BlendRequest *asked = request;
     ArmBlend blend = arm_blend_start(&asked->from, &asked->to, asked->duration_s);
     for (int step = 0; step <= asked->step_count; step++) {
         if (asked->retargets && step == asked->retarget_after)
@@ -75,20 +94,44 @@ static void answer_builtin(const ArmRig *rig, const void *request, void *answer)
         if (step < asked->step_count)
             arm_blend_advance(&blend, asked->steps_s[step]);
     }
-    *(ArmPose *)answer = arm_blend_pose(&blend);
+    return arm_blend_pose(&blend);
+}
+
+static void answer_builtin(const ArmRig *rig, const void *request, void *answer)
+{
+    (void)rig;
+    *(Posture *)answer = (Posture){.pose = our_pose(request)};
+}
+
+/* Rotations say nothing of the fingers or the shift, so those are taken to be right. */
+static void take_rotations(const Subject *subject, const BlendRequest *blend, Posture *answer)
+{
+    ArmPose ours = our_pose(blend);
+    axes_take_rotations(subject->terms.axes, answer->rotations);
+    *answer = posture_of_rotations(&subject->rig, answer->rotations, &ours);
 }
 
 static bool read_answer(Wire *wire, const cJSON *json, void *answer, Error *error)
 {
-    if (!wire_read_fields(wire, json, pose_answer_fields, answer, error))
+    bool by_rotations = json_get(json, "rotations") && !json_get(json, "joints");
+    if (!wire_read_fields(wire, json, by_rotations ? rotations_fields : answer_fields, answer,
+                          error))
         return false;
+    if (by_rotations)
+        take_rotations(wire->subject, wire->request, answer);
     /* A solver that was never told of the shift is not judged on it. */
-    if (!(wire->subject->abilities & SUBJECT_SHIFT)) {
-        ArmPose ours;
-        answer_builtin(&wire->subject->rig, wire->request, &ours);
-        ((ArmPose *)answer)->shoulder_shift_cm = ours.shoulder_shift_cm;
-    }
+    else if (!(wire->subject->abilities & SUBJECT_SHIFT))
+        ((Posture *)answer)->pose.shoulder_shift_cm = our_pose(wire->request).shoulder_shift_cm;
     return true;
+}
+
+static void send_rotations(const Subject *subject, const BlendRequest *blend, RigproofBlend *asked)
+{
+    Posture from = end_as_sent(subject, &blend->from), to = end_as_sent(subject, &blend->to);
+    Posture retarget = end_as_sent(subject, &blend->retarget_to);
+    COPY(asked->from_rotations, from.rotations);
+    COPY(asked->to_rotations, to.rotations);
+    COPY(asked->retarget_rotations, retarget.rotations);
 }
 
 static bool call_library(const Library *library, const void *request, void *answer, Error *error)
@@ -105,8 +148,22 @@ static bool call_library(const Library *library, const void *request, void *answ
         asked.value.retarget_duration_s = blend->retarget_duration_s;
     }
     RigproofPose given = library_unset_pose();
-    return library_take_pose(library->declared.blend(&library->judged.value, &asked.value, &given),
-                             &given, answer, error);
+    RigproofQuat rotations[RIGPROOF_BONE_COUNT];
+    bool by_rotations = library->subject->abilities & SUBJECT_BLENDS_ROTATIONS;
+    if (by_rotations) {
+        send_rotations(library->subject, blend, &asked.value);
+        asked.value.rotations = memset(rotations, UNSET_BYTE, sizeof rotations);
+    }
+    Posture *posture = answer;
+    posture->is_by_rotations = false;
+    if (!library_take_pose(library->declared.blend(&library->judged.value, &asked.value, &given),
+                           &given, &posture->pose, error))
+        return false;
+    if (by_rotations) {
+        COPY(posture->rotations, rotations);
+        take_rotations(library->subject, blend, posture);
+    }
+    return true;
 }
 
 const Operation blend_operation = {
@@ -115,7 +172,7 @@ const Operation blend_operation = {
     "the subject has no blend operation",
     "retarget",
     SUBJECT_RETARGET,
-    CODEC(blend, BlendRequest, request_fields, ArmPose, pose_answer_fields),
+    CODEC(blend, BlendRequest, request_fields, Posture, answer_fields),
     .write_request = write_request,
     .read_request = read_request,
     .read_answer = read_answer};

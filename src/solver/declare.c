@@ -43,8 +43,8 @@ static const struct {
 } requirements[] = {
     {SUBJECT_REACH, SUBJECT_EFFECTORS,
      "it reaches with no effector; declare the pivot, the palm or the fingertip"},
-    {SUBJECT_REACH, SUBJECT_JOINTS | SUBJECT_POINTS,
-     "its reach gives no answer; declare joints or points"},
+    {SUBJECT_REACH, SUBJECT_POSES,
+     "its reach gives no answer; declare joints or points, or rotations"},
     {SUBJECT_RETARGET, SUBJECT_BLEND, "it retargets but has no blend; declare one"},
 };
 
@@ -55,7 +55,9 @@ bool subject_check_abilities(unsigned abilities, Error *error)
     for (size_t i = 0; i < COUNT_OF(requirements); i++)
         if ((abilities & requirements[i].given) && !(abilities & requirements[i].needed))
             return error_set(error, "%s", requirements[i].fault);
-    if ((abilities & SUBJECT_REACH) && !(abilities & (SUBJECT_JOINTS | SUBJECT_PIVOT)))
+    if ((abilities & SUBJECT_FRAMES) == SUBJECT_FRAMES)
+        return error_set(error, "it answers with joints and with rotations; declare one of them");
+    if ((abilities & SUBJECT_REACH) && !(abilities & (SUBJECT_FRAMES | SUBJECT_PIVOT)))
         return error_set(error, "two points do not place the palm or the fingertip; declare the "
                                 "pivot as an effector, or answer with joints");
     return true;

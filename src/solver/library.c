@@ -93,6 +93,21 @@ static bool load(Library *library, Error *error)
     return copy_declared(entry(&library->offered.value), &library->declared, error);
 }
 
+static bool declare_terms(const RigproofSubject *declared, Subject *subject, Error *error)
+{
+    const char *text = declared->parameters;
+    subject->terms =
+        (Terms){declared->accuracy_cm, declared->accuracy_deg,
+                declared->soft_from,   (Curve)declared->curve,
+                (Axes)declared->axes,  .names_limits = subject->abilities & SUBJECT_LIMITS};
+    cJSON *parameters = text ? json_parse(text, strlen(text), error) : NULL;
+    if (text && !parameters)
+        return error_at(error, "parameters");
+    bool ok = terms_settle(&subject->terms, parameters, error);
+    cJSON_Delete(parameters);
+    return ok;
+}
+
 /* Fills in the subject from its loaded library. */
 static bool declare(Subject *subject, Error *error)
 {
@@ -107,7 +122,7 @@ static bool declare(Subject *subject, Error *error)
     if (declared->limits)
         COPY(arm.limits, *declared->limits);
     return subject_check_abilities(subject->abilities, error) &&
-           subject_declare_arm(subject, &arm, error);
+           declare_terms(declared, subject, error) && subject_declare_arm(subject, &arm, error);
 }
 
 static void library_prepare(Subject *subject)
@@ -117,7 +132,8 @@ static void library_prepare(Subject *subject)
         return;
     if (!load(library, &library->load_error))
         error_prepend(&library->load_error, "%s", library->path);
-    else if (abilities_of(&library->declared) != subject->abilities)
+    /* The config may have made it strict. */
+    else if ((abilities_of(&library->declared) ^ subject->abilities) & ~(unsigned)SUBJECT_STRICT)
         error_write(&library->load_error,
                     "%s: its declaration has changed since the run began; declare the same each "
                     "time, and do not rebuild it during a run",
@@ -210,6 +226,7 @@ Subject *subject_open_library(const char *path, const ArmRig *rig, double timeou
     error_write(&library->load_error, "%s: was called before it was prepared", path);
     Subject *subject = NEW(Subject, 1);
     *subject = (Subject){.rig = *rig, .driver = &driver, .state = library};
+    library->subject = subject;
     text_put(subject->name, sizeof subject->name, "%s", path_name(path));
     if (run_probe(subject, timeout_s, error))
         return subject;

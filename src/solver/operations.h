@@ -4,6 +4,7 @@
 
 #include "arm/jack.h"
 #include "arm/kinematics.h"
+#include "arm/posture.h"
 
 typedef struct Library Library;
 typedef struct Wire Wire;
@@ -48,6 +49,7 @@ typedef struct ReachAnswer {
     bool reachable, limited;
     double error_cm;
     double hand_dir_error_deg, twist_error_deg; /* SUBJECT_ANGLE_ERRORS */
+    Quat rotations[ARM_BONE_COUNT];             /* SUBJECT_ROTATIONS; as in a Posture */
 } ReachAnswer;
 
 typedef struct ForwardRequest {
@@ -55,7 +57,8 @@ typedef struct ForwardRequest {
     ArmPose pose;
 } ForwardRequest;
 
-/* A whole blend, so that a subject needs to keep nothing between calls. */
+/* A whole blend, so that a subject needs to keep nothing between calls. Its answer is a Posture,
+ * whose `pose` alone is set unless it `is_by_rotations`. */
 typedef struct BlendRequest {
     ArmPose from, to;
     double duration_s;

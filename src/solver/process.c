@@ -236,7 +236,7 @@ static bool sample_reports(Process *process, Subject *subject, Error *error)
 {
     unsigned seen = 0;
     for (int oriented = 0; oriented < 2; oriented++) {
-        if (oriented && !((seen & SUBJECT_JOINTS) && (subject->abilities & SUBJECT_ORIENTATION)))
+        if (oriented && !((seen & SUBJECT_FRAMES) && (subject->abilities & SUBJECT_ORIENTATION)))
             break;
         ReachRequest request = protocol_sample_reach(subject, 0, 0, oriented);
         protocol_write_request(&process->remote.request, subject, &reach_operation, &request);

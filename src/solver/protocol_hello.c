@@ -1,39 +1,37 @@
-/* The hello, in which a solver says what it offers. What it leaves unsaid, it is held to. */
+/* The hello, in which a solver says what it offers. */
 #include <assert.h>
 
 #include "solver/declare.h"
 #include "solver/protocol.h"
 
-typedef struct Word {
-    const char *text;
-    unsigned ability;
-} Word;
-
-static const Word effectors[] = {
+static const SubjectWord effectors[] = {
     {"pivot", SUBJECT_PIVOT}, {"palm", SUBJECT_PALM}, {"fingertip", SUBJECT_FINGERTIP}, {0}};
-static const Word keys[] = {
-    {"name"},   {"version"}, {"ops"},      {"effectors"}, {"orientation"}, {"shoulder_shift"},
-    {"limits"}, {"reports"}, {"upper_cm"}, {"lower_cm"},  {"hand_cm"},     {"any_rig"},
-    {"id"},     {0}};
+static const SubjectWord keys[] = {{"name"},       {"version"},     {"ops"},
+                                   {"effectors"},  {"orientation"}, {"shoulder_shift"},
+                                   {"limits"},     {"reports"},     {"upper_cm"},
+                                   {"lower_cm"},   {"hand_cm"},     {"any_rig"},
+                                   {"strict"},     {"accuracy"},    {"soft_from"},
+                                   {"curve"},      {"axes"},        {"takes"},
+                                   {"parameters"}, {"id"},          {0}};
 
 enum { MAX_WORDS = 24 };
 
 /* The words of `ops` and of `reports`. Each list ends in {0}. */
 typedef struct Words {
-    Word ops[MAX_WORDS], reports[MAX_WORDS];
+    SubjectWord ops[MAX_WORDS], reports[MAX_WORDS];
 } Words;
 
 static Words known_words(void)
 {
     Words words = {0};
-    Word *op = words.ops, *report = words.reports;
+    SubjectWord *op = words.ops, *report = words.reports;
     for (int i = 0; operations[i]; i++) {
-        *op++ = (Word){operations[i]->name, operations[i]->ability};
+        *op++ = (SubjectWord){operations[i]->name, operations[i]->ability};
         if (operations[i]->option)
-            *op++ = (Word){operations[i]->option, operations[i]->option_ability};
+            *op++ = (SubjectWord){operations[i]->option, operations[i]->option_ability};
     }
     for (const Field *field = reach_operation.answer; field->key; field++)
-        *report++ = (Word){field->key, field->ability};
+        *report++ = (SubjectWord){field->key, field->ability};
     assert(op < words.ops + MAX_WORDS && report < words.reports + MAX_WORDS);
     return words;
 }
@@ -50,10 +48,10 @@ void protocol_write_hello(Text *line, const ArmRig *rig)
 
 /* A strange word may be from a later version, and is passed over. One that is nearly right is a
  * slip, which would leave something unchecked. */
-static bool add_word(const char *text, const Word *words, unsigned *abilities, Error *error)
+static bool add_word(const char *text, const SubjectWord *words, unsigned *abilities, Error *error)
 {
     Suggestion suggestion = {text};
-    for (const Word *word = words; word->text; word++) {
+    for (const SubjectWord *word = words; word->text; word++) {
         if (text_equal(text, word->text)) {
             *abilities |= word->ability;
             return true;
@@ -65,8 +63,8 @@ static bool add_word(const char *text, const Word *words, unsigned *abilities, E
 }
 
 /* Leaves `abilities` as it was when an optional list is absent. */
-static bool read_words(const cJSON *answer, const char *key, JsonNeed need, const Word *words,
-                       unsigned *abilities, Error *error)
+static bool read_words(const cJSON *answer, const char *key, JsonNeed need,
+                       const SubjectWord *words, unsigned *abilities, Error *error)
 {
     const cJSON *list = NULL, *item;
     if (!json_read_array(answer, key, need, &list, error))
@@ -100,8 +98,9 @@ static bool read_own_arm(const cJSON *answer, Subject *subject, Error *error)
 bool protocol_read_hello(const cJSON *answer, Subject *subject, Hello *hello, Error *error)
 {
     Words words = known_words();
-    unsigned offered = 0, reported = SUBJECT_REPORTS, reached_with = SUBJECT_EFFECTORS;
-    bool oriented = true, shifts = false, any_rig = false;
+    unsigned offered = 0, taken = 0, reached_with = SUBJECT_EFFECTORS;
+    unsigned reported = SUBJECT_REPORTS & ~(unsigned)SUBJECT_ROTATIONS;
+    bool oriented = true, strict = false, shifts = false, any_rig = false;
     const char *name = NULL;
     const cJSON *item;
     cJSON_ArrayForEach (item, answer)
@@ -111,6 +110,9 @@ bool protocol_read_hello(const cJSON *answer, Subject *subject, Hello *hello, Er
         !read_words(answer, "ops", JSON_REQUIRED, words.ops, &offered, error) ||
         !read_words(answer, "effectors", JSON_OPTIONAL, effectors, &reached_with, error) ||
         !read_words(answer, "reports", JSON_OPTIONAL, words.reports, &reported, error) ||
+        !read_words(answer, "takes", JSON_OPTIONAL, subject_takes, &taken, error) ||
+        !terms_read(answer, &subject->terms, error) ||
+        !json_read_bool(answer, "strict", JSON_OPTIONAL, &strict, error) ||
         !json_read_bool(answer, "any_rig", JSON_OPTIONAL, &any_rig, error) ||
         !json_read_bool(answer, "orientation", JSON_OPTIONAL, &oriented, error) ||
         !json_read_bool(answer, "shoulder_shift", JSON_OPTIONAL, &shifts, error))
@@ -120,7 +122,8 @@ bool protocol_read_hello(const cJSON *answer, Subject *subject, Hello *hello, Er
     text_put(subject->name, sizeof subject->name, "%s", name);
     text_put(subject->version, sizeof subject->version, "%s",
              json_string_or(answer, "version", ""));
-    subject->abilities = offered | reached_with | reported | (oriented ? SUBJECT_ORIENTATION : 0) |
+    subject->abilities = offered | reached_with | reported | taken | (strict ? SUBJECT_STRICT : 0) |
+                         (oriented ? SUBJECT_ORIENTATION : 0) |
                          (cJSON_IsFalse(json_get(answer, "limits")) ? 0 : SUBJECT_LIMITS);
     return subject_check_abilities(subject->abilities, error) &&
            read_own_arm(answer, subject, error);
@@ -152,10 +155,12 @@ ReachRequest protocol_sample_reach(const Subject *subject, double u, double v, b
 
 bool protocol_settle_reports(Subject *subject, unsigned seen, Error *error)
 {
-    if (!(seen & (SUBJECT_JOINTS | SUBJECT_POINTS)))
+    if (!(seen & SUBJECT_POSES))
         return error_set(error, "the answer has no pose; give \"joints\", or \"elbow_cm\" and "
-                                "\"hand_cm\"");
+                                "\"hand_cm\", or \"rotations\"");
+    if (seen & SUBJECT_JOINTS)
+        seen &= ~(unsigned)SUBJECT_ROTATIONS;
     subject->abilities = (subject->abilities & ~(unsigned)SUBJECT_REPORTS) | seen;
-    ((Remote *)subject->state)->unseen = ~(seen | SUBJECT_JOINTS | SUBJECT_POINTS);
+    ((Remote *)subject->state)->unseen = ~(seen | SUBJECT_POSES);
     return subject_check_abilities(subject->abilities, error);
 }

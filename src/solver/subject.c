@@ -27,8 +27,16 @@ static const struct {
     {SUBJECT_ERROR, RIGPROOF_GIVES_ERROR, "the subject does not report its position error"},
     {SUBJECT_ANGLE_ERRORS, RIGPROOF_GIVES_ANGLE_ERRORS,
      "the subject does not report its direction and twist errors"},
+    {SUBJECT_ROTATIONS, RIGPROOF_GIVES_ROTATIONS, "the subject does not answer with rotations"},
+    {SUBJECT_POLE, RIGPROOF_TAKES_POLE, "the subject takes no pole"},
+    {SUBJECT_START, RIGPROOF_TAKES_START, "the subject takes no start pose"},
+    {SUBJECT_STRICT, RIGPROOF_STRICT, SUBJECT_NOT_STRICT},
+    {SUBJECT_BLENDS_ROTATIONS, RIGPROOF_BLENDS_ROTATIONS},
     {SUBJECT_ANY_RIG, RIGPROOF_TAKES_ANY_RIG},
 };
+
+const SubjectWord subject_takes[] = {
+    {"pole", SUBJECT_POLE}, {"start", SUBJECT_START}, {"rotations", SUBJECT_BLENDS_ROTATIONS}, {0}};
 
 const char *subject_lack(unsigned abilities, unsigned needs)
 {

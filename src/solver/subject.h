@@ -5,6 +5,7 @@
 #pragma once
 
 #include "solver/operations.h"
+#include "solver/terms.h"
 
 /* A subject's abilities, above those of SUBJECT_OPERATIONS. */
 enum {
@@ -16,20 +17,38 @@ enum {
     SUBJECT_ORIENTATION = 1 << 14,
     SUBJECT_LIMITS = 1 << 15,
     SUBJECT_EFFECTORS = SUBJECT_PIVOT | SUBJECT_PALM | SUBJECT_FINGERTIP,
-    /* The fields of a ReachAnswer that it fills; at least one of the first two. */
+    /* The fields of a ReachAnswer that it fills; at least one of SUBJECT_POSES. */
     SUBJECT_JOINTS = 1 << 16,
     SUBJECT_POINTS = 1 << 17,
     SUBJECT_REACHABLE = 1 << 18,
     SUBJECT_LIMITED = 1 << 19,
     SUBJECT_ERROR = 1 << 20,
     SUBJECT_ANGLE_ERRORS = 1 << 21,
-    SUBJECT_REPORTS = (1 << 22) - SUBJECT_JOINTS,
     SUBJECT_CONTROLLER = 1 << 22, /* the built-in core alone */
     SUBJECT_EVERYTHING = (1 << 23) - 1,
     /* Those that a subject must ask for, and that no file of answers has. */
-    SUBJECT_SHIFT = 1 << 23,  /* it reaches and blends from a shifted shoulder */
-    SUBJECT_ANY_RIG = 1 << 24 /* its `rig` may be replaced */
+    SUBJECT_SHIFT = 1 << 23,   /* it reaches and blends from a shifted shoulder */
+    SUBJECT_ANY_RIG = 1 << 24, /* its `rig` may be replaced */
+    /* Those that it must ask for, and that a file may have. */
+    SUBJECT_ROTATIONS = 1 << 25, /* it fills these in place of joints */
+    SUBJECT_POLE = 1 << 26,
+    SUBJECT_START = 1 << 27,
+    SUBJECT_BLENDS_ROTATIONS = 1 << 28, /* it is sent the ends of a blend in that form too */
+    SUBJECT_STRICT = 1 << 29,           /* it has the built-in core's precision and habits */
+
+    SUBJECT_TAKES = SUBJECT_POLE | SUBJECT_START | SUBJECT_BLENDS_ROTATIONS,
+    SUBJECT_FRAMES = SUBJECT_JOINTS | SUBJECT_ROTATIONS, /* either shows how each bone is turned */
+    SUBJECT_POSES = SUBJECT_FRAMES | SUBJECT_POINTS,
+    SUBJECT_REPORTS = (SUBJECT_CONTROLLER - SUBJECT_JOINTS) | SUBJECT_ROTATIONS
 };
+
+/* A word in one of a hello's lists. A table of them ends in {0}. */
+typedef struct SubjectWord {
+    const char *text;
+    unsigned ability;
+} SubjectWord;
+
+extern const SubjectWord subject_takes[];
 
 static inline unsigned subject_effector_ability(ArmEffector effector)
 {
@@ -57,12 +76,14 @@ typedef struct SubjectDriver {
     const char *(*stderr_log)(const Subject *subject);
     /* Releases `state`; may be NULL. */
     void (*close)(Subject *subject);
+    bool is_file; /* its requests are settled before any answer is known */
 } SubjectDriver;
 
 struct Subject {
     char name[64];
     char version[64];
     unsigned abilities;
+    Terms terms;
     /* The rig that it was opened with, unless it has declared lengths and limits of its own. */
     bool has_own_rig;
     ArmRig rig;
@@ -78,7 +99,7 @@ static inline bool subject_ask(Subject *subject, const Operation *operation, con
     return subject->driver->ask(subject, operation, request, answer, error);
 }
 
-/* The core in src/arm, which has every ability. It copies the rig. */
+/* The core in src/arm, which is strict. It copies the rig. */
 Subject *subject_open_builtin(const ArmRig *rig);
 /* A shared library, written against rigproof/subject.h. Reads its declaration in a child process:
  * the caller's own process never loads it, until it calls `prepare`. A bare name is a file in the
@@ -94,6 +115,8 @@ Subject *subject_open_process(const char *command, const ArmRig *rig, double tim
                               Error *error);
 /* Frees the subject; NULL is allowed. */
 void subject_close(Subject *subject);
+
+#define SUBJECT_NOT_STRICT "it is a habit of the built-in core, and the subject is not strict"
 
 /* Why a subject with `abilities` cannot take a property with `needs`, or NULL if it can. */
 const char *subject_lack(unsigned abilities, unsigned needs);

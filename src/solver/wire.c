@@ -133,7 +133,7 @@ void wire_add_fields(const Wire *wire, const Field *fields, const void *record)
     Text *line = wire->line;
     for (const Field *field = fields; field->key; field++) {
         const void *value = (const char *)record + field->offset;
-        if (!is_written(wire, field, value))
+        if (!is_written(wire, field, value) || (field->ability & ~wire->subject->abilities))
             continue;
         if (line->data[line->length - 1] != '{')
             add_mark(line, ',');

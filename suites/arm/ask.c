@@ -4,6 +4,7 @@
 #include <setjmp.h>
 #include <string.h>
 
+#include "arm/natural.h"
 #include "base/memory.h"
 #include "suites/arm/evidence.h"
 
@@ -19,6 +20,11 @@ void run_property(Trial *trial, const ArmFixture *arm, const ArmProperty *defini
 void end_case(void)
 {
     longjmp(case_end, 1);
+}
+
+const char *lacks_frames(const ArmFixture *arm)
+{
+    return arm->abilities & SUBJECT_FRAMES ? NULL : "two points do not show the roll of a bone";
 }
 
 bool try_ask(Trial *trial, const ArmFixture *arm, const Operation *operation, const void *request,
@@ -70,11 +76,30 @@ void explain_pose(Trial *trial, const char *label, const ArmPose *pose)
                       curl[0], curl[1], curl[2], curl[3], curl[4], XYZ(pose->shoulder_shift_cm));
 }
 
-static void explain_request(Trial *trial, const ReachRequest *request)
+static void explain_rotations(Trial *trial, const char *label, const Quat rotations[ARM_BONE_COUNT])
+{
+    Text said = {0};
+    for (int bone = 0; bone < ARM_BONE_COUNT; bone++)
+        text_addf(&said, ", %s (%.6g, %.6g, %.6g, %.6g)", arm_bone_names[bone],
+                  XYZ(rotations[bone]), rotations[bone].w);
+    trial_explain(trial, "%s:%s", label, said.data + 1);
+    text_free(&said);
+}
+
+static void explain_request(Trial *trial, const ArmFixture *arm, const ReachRequest *request)
 {
     trial_explain(trial, "request: %s to " POINT " cm, %.9g cm from the shoulder",
                   arm_effector_names[request->effector], XYZ(request->target_cm),
                   vec3_length(request->target_cm));
+    Axes axes = arm->subject->terms.axes;
+    Vec3 sent = axes_send_point(axes, request->target_cm);
+    if (axes != AXES_UNREAL)
+        trial_explain(trial, "  sent as " POINT " in the axes of %s", XYZ(sent), axes_names[axes]);
+    if (vec3_length(request->pole_cm) > 0)
+        trial_explain(trial, "  with its pole at " POINT " cm", XYZ(request->pole_cm));
+    if (request->start)
+        trial_explain(trial, "  starting with the elbow at " POINT " and the hand at " POINT " cm",
+                      XYZ(request->start->elbow_cm), XYZ(request->start->hand_cm));
     if (!request->has_orientation)
         return;
     Quat q = request->orientation;
@@ -97,7 +122,7 @@ static void explain_units(Trial *trial, const ArmRig *rig, const ReachAnswer *an
             fabs(lower * units[i].cm / arm_lower_cm(rig) - 1) < 0.2)
             trial_explain(trial,
                           "  its bones are %.3g and %.3g long, as if in %s; targets and answers "
-                          "are in centimetres",
+                          "are in centimetres, unless it declares `axes`",
                           upper, lower, units[i].name);
 }
 
@@ -107,6 +132,9 @@ static void explain_answer(Trial *trial, const ArmFixture *arm, const ReachReque
     const ReachAnswer *answer = &reached->answer;
     if (arm->abilities & SUBJECT_JOINTS) {
         explain_pose(trial, "answer", &answer->pose);
+    } else if (arm->abilities & SUBJECT_ROTATIONS) {
+        explain_rotations(trial, "answer", answer->rotations);
+        trial_explain(trial, "  which put the elbow at " POINT " cm", XYZ(reached->arm.elbow_cm));
     } else {
         trial_explain(trial, "answer: elbow at " POINT ", hand at " POINT " cm",
                       XYZ(answer->elbow_cm), XYZ(answer->hand_cm));
@@ -133,16 +161,24 @@ static void explain_answer(Trial *trial, const ArmFixture *arm, const ReachReque
                       reached->direction_miss_deg, reached->twist_miss_deg);
 }
 
-/* The twist is what is left about X once the directions are brought together the shortest way. */
 static void judge_orientation(const ReachRequest *request, Reached *reached)
 {
     Affine asked = judge_rotation(request->orientation);
     const Affine *hand = &reached->arm.hand;
-    double sine = vec3_dot(asked.z, hand->y) - vec3_dot(asked.y, hand->z);
-    double cosine = vec3_dot(asked.y, hand->y) + vec3_dot(asked.z, hand->z);
     reached->direction_miss_deg = degrees(vec3_angle_rad(asked.x, hand->x));
-    reached->twist_miss_deg = fabs(degrees(atan2(sine, cosine)));
+    reached->twist_miss_deg = fabs(judge_twist_between_deg(&asked, hand));
     reached->turn_miss_deg = judge_turn_between_deg(&asked, hand);
+}
+
+/* An engine would scale or shear the skin by the square of a quaternion's length. */
+static void expect_unit_rotations(Trial *trial, const Quat rotations[ARM_BONE_COUNT])
+{
+    for (int bone = 0; bone < ARM_BONE_COUNT; bone++) {
+        double length = sqrt(quat_dot(rotations[bone], rotations[bone]));
+        if (fabs(length - 1) > 0.01)
+            trial_fail(trial, "the rotation of the %s has length %.4g; normalise it",
+                       arm_bone_names[bone], length);
+    }
 }
 
 Reached ask_reach_quietly(Trial *trial, const ArmFixture *arm, ReachRequest request)
@@ -158,6 +194,13 @@ Reached ask_reach_quietly(Trial *trial, const ArmFixture *arm, ReachRequest requ
             trial_fail(trial, "the subject shifted the shoulder");
         reached.arm = judge_arm(rig, &reached.answer.pose);
         reached.effector_cm = judge_effector_cm(rig, &reached.arm.hand, request.effector);
+    } else if (arm->abilities & SUBJECT_ROTATIONS) {
+        Affine bones[ARM_BONE_COUNT];
+        expect_unit_rotations(trial, reached.answer.rotations);
+        reached.answer.pose.shoulder_shift_cm = request.shoulder_shift_cm;
+        judge_bones(rig, reached.answer.rotations, request.shoulder_shift_cm, bones);
+        reached.arm = (JudgedArm){bones[ARM_BONE_FOREARM].origin, bones[ARM_BONE_HAND]};
+        reached.effector_cm = judge_effector_cm(rig, &reached.arm.hand, request.effector);
     } else {
         reached.arm.elbow_cm = reached.answer.elbow_cm;
         reached.effector_cm = reached.arm.hand.origin = reached.answer.hand_cm;
@@ -171,12 +214,81 @@ Reached ask_reach_quietly(Trial *trial, const ArmFixture *arm, ReachRequest requ
 Reached ask_reach(Trial *trial, const ArmFixture *arm, ReachRequest request)
 {
     if (trial_explaining(trial))
-        explain_request(trial, &request);
+        explain_request(trial, arm, &request);
     Reached reached = ask_reach_quietly(trial, arm, request);
     if (trial_explaining(trial))
         explain_answer(trial, arm, &request, &reached);
     evidence_note_reach(trial, arm, &request, &reached);
     return reached;
+}
+
+void explain_reach(Trial *trial, const ArmFixture *arm, const ReachRequest *request,
+                   const Reached *reached)
+{
+    if (!trial_explaining(trial))
+        return;
+    explain_request(trial, arm, request);
+    explain_answer(trial, arm, request, reached);
+    evidence_note_reach(trial, arm, request, reached);
+}
+
+Posture reached_posture(const ArmFixture *arm, const Reached *reached)
+{
+    const ArmRig *rig = &arm->rig;
+    const ReachAnswer *answer = &reached->answer;
+    if (arm->abilities & SUBJECT_JOINTS)
+        return posture_of_pose(rig, &answer->pose);
+    if (arm->abilities & SUBJECT_ROTATIONS)
+        return posture_of_rotations(rig, answer->rotations, &answer->pose);
+    return posture_of_points(rig, answer->elbow_cm, answer->hand_cm,
+                             natural_bend(rig->side, answer->hand_cm));
+}
+
+void reached_bones(const ArmFixture *arm, const Reached *reached, Affine bones[ARM_BONE_COUNT])
+{
+    Posture posture = reached_posture(arm, reached);
+    judge_bones(&arm->rig, posture.rotations, posture.pose.shoulder_shift_cm, bones);
+}
+
+/* At worst it stops where it begins to soften. A hand that is told how to turn adds no reach. */
+double ask_softness_cm(const ArmFixture *arm, const ReachRequest *request)
+{
+    if (arm->soft_from == 1)
+        return 0;
+    const ArmRig *rig = &arm->rig;
+    Vec3 offset_cm = judge_mirror_point(rig->side, rig->effector_cm[request->effector]);
+    Vec3 goal_cm =
+        vec3_sub(request->target_cm, judge_mirror_point(rig->side, request->shoulder_shift_cm));
+    double full_cm = arm_upper_cm(rig) + arm_lower_cm(rig);
+    if (request->has_orientation) {
+        Affine hand = judge_rotation(request->orientation);
+        goal_cm = vec3_sub(goal_cm, affine_vector(&hand, offset_cm));
+    } else {
+        full_cm += vec3_length(offset_cm);
+    }
+    return fmax(0, fmin(vec3_length(goal_cm), full_cm) - arm->soft_from * full_cm);
+}
+
+/* Finding the very nearest pose is a habit of the built-in core. Any solver must hit what it can
+ * and point at what is too far, but may clamp in its own way where a limit or a fold stops it. */
+static double allowed_if_not_strict_cm(const ArmFixture *arm, const ReachRequest *request,
+                                       double least_cm)
+{
+    const double clamping_factor = 3;
+    const ArmRig *rig = &arm->rig;
+    const EffectorRange *range = &arm->ranges[request->effector];
+    bool limited = arm->abilities & SUBJECT_LIMITS;
+    double distance_cm = vec3_length(request->target_cm);
+    double folded_cm =
+        limited ? range->near_cm : range_free_miss_cm(rig, request->effector, vec3(0, 0, 0));
+    if (distance_cm < folded_cm + REACH_TOLERANCE_CM)
+        return INFINITY;
+    /* The usual pole may ask for an elbow that the limits forbid. */
+    if (limited && (arm->abilities & SUBJECT_POLE) && vec3_length(request->pole_cm) == 0 &&
+        !range_allows_any_elbow(rig, request->target_cm))
+        return INFINITY;
+    bool is_blocked = limited && least_cm > fmax(0, distance_cm - range->far_cm) + ARM_FLOAT_CM;
+    return (is_blocked ? clamping_factor : 1) * least_cm + ask_softness_cm(arm, request);
 }
 
 void ask_miss_beyond(Trial *trial, const ArmFixture *arm, ReachRequest request, double allowed_cm)
@@ -188,6 +300,8 @@ void ask_miss_beyond(Trial *trial, const ArmFixture *arm, ReachRequest request, 
             fmin(allowed_cm, range_free_miss_cm(&arm->rig, request.effector, request.target_cm));
     trial_explain(trial, "%s comes within %.9g cm",
                   limited ? "a legal pose" : "an arm without limits", allowed_cm);
+    if (!(arm->abilities & SUBJECT_STRICT))
+        allowed_cm = allowed_if_not_strict_cm(arm, &request, allowed_cm);
     trial_measure(trial, worse(0, reached.miss_cm - allowed_cm));
 }
 
@@ -202,10 +316,17 @@ double ask_known_miss_cm(const ArmFixture *arm, const ReachRequest *request)
     return range_miss_cm(rig, local, request->target_cm);
 }
 
-double ask_hand_miss_cm(const ArmFixture *arm, const Reached *reached)
+double ask_hand_miss_cm(const ArmFixture *arm, const ReachRequest *request, const Reached *reached)
 {
     double lever_cm = vec3_length(arm->rig.effector_cm[ARM_FINGERTIP]);
-    return worse(reached->miss_cm, lever_cm * radians(reached->turn_miss_deg - arm->tolerance_deg));
+    return worse(worse(0, reached->miss_cm - ask_softness_cm(arm, request)),
+                 lever_cm * radians(reached->turn_miss_deg - arm->accuracy_deg));
+}
+
+double ask_stated_cm(const ArmFixture *arm)
+{
+    return arm->abilities & SUBJECT_STRICT ? REACH_TOLERANCE_CM
+                                           : fmax(REACH_TOLERANCE_CM, arm->accuracy_cm);
 }
 
 bool ask_is_on_edge(const ArmFixture *arm, ArmEffector effector, double distance_cm)
@@ -266,11 +387,31 @@ static ArmPose ask_pose(Trial *trial, const ArmFixture *arm, const Operation *op
     return pose;
 }
 
-ArmPose ask_blend(Trial *trial, const ArmFixture *arm, const BlendRequest *request)
+Posture ask_blend_quietly(Trial *trial, const ArmFixture *arm, const BlendRequest *request)
+{
+    Posture posture = {0};
+    ask(trial, arm, &blend_operation, request, &posture);
+    if (posture.is_by_rotations)
+        expect_unit_rotations(trial, posture.rotations);
+    return posture;
+}
+
+void explain_blended(Trial *trial, const ArmFixture *arm, const char *label, const Posture *posture)
+{
+    if (posture->is_by_rotations && trial_explaining(trial))
+        explain_rotations(trial, label, posture->rotations);
+    else
+        explain_pose(trial, label, &posture->pose);
+    evidence_note_posture(trial, arm->rig.side, posture);
+}
+
+Posture ask_blend(Trial *trial, const ArmFixture *arm, const BlendRequest *request)
 {
     if (trial_explaining(trial))
         explain_blend(trial, request);
-    return ask_pose(trial, arm, &blend_operation, request, "answer");
+    Posture posture = ask_blend_quietly(trial, arm, request);
+    explain_blended(trial, arm, "answer", &posture);
+    return posture;
 }
 
 ArmPose ask_recipe(Trial *trial, const ArmFixture *arm, const ArmRecipe *recipe)

@@ -6,6 +6,9 @@
 
 #include "suites/arm/suite.h"
 
+/* For a property's `lack`: two points do not show a bone's roll. */
+const char *lacks_frames(const ArmFixture *arm);
+
 /* For explanations. */
 #define POINT "(%.9g, %.9g, %.9g)"
 #define XYZ(v) (v).x, (v).y, (v).z
@@ -13,7 +16,7 @@
 /* An answer, and what the judge makes of it. */
 typedef struct Reached {
     ReachAnswer answer;
-    JudgedArm arm; /* without joints, the hand has a place but no rotation */
+    JudgedArm arm; /* from two points, the hand has a place but no rotation */
     Vec3 effector_cm;
     double miss_cm;
     /* 0 when no orientation was asked for. The turn is the whole angle between the two. */
@@ -42,17 +45,32 @@ bool try_ask(Trial *trial, const ArmFixture *arm, const Operation *operation, co
 Reached ask_reach(Trial *trial, const ArmFixture *arm, ReachRequest request);
 /* Adds nothing to the explanation, for a property that asks many times. */
 Reached ask_reach_quietly(Trial *trial, const ArmFixture *arm, ReachRequest request);
+/* The answer in every form. Two points get the roll of a hinged elbow, and a straight wrist. */
+Posture reached_posture(const ArmFixture *arm, const Reached *reached);
+/* The frames of its three bones in arm space, each at its pivot. */
+void reached_bones(const ArmFixture *arm, const Reached *reached, Affine bones[ARM_BONE_COUNT]);
+/* Adds an exchange that was asked quietly to the explanation and the picture. */
+void explain_reach(Trial *trial, const ArmFixture *arm, const ReachRequest *request,
+                   const Reached *reached);
+/* How far short of that request a solver may fall because it softens. */
+double ask_softness_cm(const ArmFixture *arm, const ReachRequest *request);
 /* Measures how much further than `allowed_cm` the subject misses. One that declares no limits
  * is not allowed a miss that only the limits cause. */
 void ask_miss_beyond(Trial *trial, const ArmFixture *arm, ReachRequest request, double allowed_cm);
 /* A miss that some legal pose achieves; for the pivot, the least. */
 double ask_known_miss_cm(const ArmFixture *arm, const ReachRequest *request);
-/* The miss, or the arc at the fingertip of any turn beyond the subject's rounding. */
-double ask_hand_miss_cm(const ArmFixture *arm, const Reached *reached);
+/* The miss, or the arc at the fingertip of any turn beyond the subject's accuracy. Softening is
+ * allowed for. */
+double ask_hand_miss_cm(const ArmFixture *arm, const ReachRequest *request, const Reached *reached);
+/* The miss within which a subject calls a target reached. */
+double ask_stated_cm(const ArmFixture *arm);
 /* At the very edge of the range, a subject's rounding may honestly put a target outside. */
 bool ask_is_on_edge(const ArmFixture *arm, ArmEffector effector, double distance_cm);
 Placed ask_forward(Trial *trial, const ArmFixture *arm, ArmSide side, ArmPose pose);
-ArmPose ask_blend(Trial *trial, const ArmFixture *arm, const BlendRequest *request);
+Posture ask_blend(Trial *trial, const ArmFixture *arm, const BlendRequest *request);
+Posture ask_blend_quietly(Trial *trial, const ArmFixture *arm, const BlendRequest *request);
+void explain_blended(Trial *trial, const ArmFixture *arm, const char *label,
+                     const Posture *posture);
 ArmPose ask_recipe(Trial *trial, const ArmFixture *arm, const ArmRecipe *recipe);
 ArmPose ask_named_pose(Trial *trial, const ArmFixture *arm, ArmPoseName name);
 

@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "arm/natural.h"
 #include "base/memory.h"
 
 typedef struct Bearing {
@@ -128,10 +129,25 @@ ReachRequest request_at(const ArmRig *rig, const ArmPose *pose, ArmEffector effe
     };
 }
 
+ReachRequest request_for(const ArmFixture *arm, const ArmPose *pose, ArmEffector effector,
+                         bool oriented)
+{
+    const ArmRig *rig = &arm->rig;
+    ReachRequest request = request_at(rig, pose, effector, oriented);
+    if (!(arm->abilities & SUBJECT_POLE))
+        return request;
+    Affine upper = judge_shoulder(pose);
+    Vec3 pivot_cm = affine_point(&upper, judge_hand_on_upper_arm(rig, pose).origin);
+    Vec3 bend = vec3_unit_or(vec3_cross(upper.y, pivot_cm), upper.x);
+    request.pole_cm = judge_mirror_point(
+        rig->side, vec3_add(pose->shoulder_shift_cm, natural_pole_cm(rig, pivot_cm, bend)));
+    return request;
+}
+
 ReachRequest draw_oriented_request(Trial *trial, const ArmFixture *arm)
 {
     ArmPose pose = draw_legal_arm(trial, &arm->rig);
-    return request_at(&arm->rig, &pose, draw_effector(trial, arm), true);
+    return request_for(arm, &pose, draw_effector(trial, arm), true);
 }
 
 static Vec3 draw_singular_direction(Trial *trial)

@@ -24,6 +24,9 @@ ReachRequest position_request(ArmEffector effector, Vec3 target_cm);
 /* Asks for where `pose` has the effector, and for its orientation if `oriented`. */
 ReachRequest request_at(const ArmRig *rig, const ArmPose *pose, ArmEffector effector,
                         bool oriented);
+/* The same for a subject, with the pose's own pole if it takes one. */
+ReachRequest request_for(const ArmFixture *arm, const ArmPose *pose, ArmEffector effector,
+                         bool oriented);
 /* What a legal pose reaches, in position and orientation. */
 ReachRequest draw_oriented_request(Trial *trial, const ArmFixture *arm);
 /* A position where formulas break down: zero distance, a few ulps from either end of the range,

@@ -17,7 +17,7 @@ typedef enum SnapshotKind {
 typedef struct Snapshot {
     SnapshotKind kind;
     ArmSide side;
-    ArmPose pose;
+    Posture posture;
     bool has_points, jacking;
     Vec3 points_cm[2];
     ReachRequest target;
@@ -39,7 +39,7 @@ static void note(const Trial *trial, const Snapshot *snapshot)
     bool pairs =
         last && last->kind == snapshot->kind && snapshot->kind != SNAPSHOT_VIEW &&
         !(last->side == snapshot->side && text_equal(last->caption, snapshot->caption) &&
-          judge_same_bits(&last->pose, &snapshot->pose, sizeof snapshot->pose) &&
+          judge_same_bits(&last->posture.pose, &snapshot->posture.pose, sizeof(ArmPose)) &&
           judge_same_bits(last->points_cm, snapshot->points_cm, sizeof snapshot->points_cm));
     if (pairs && snapshot_count == MOST_ROWS)
         snapshots[0] = snapshots[1];
@@ -49,9 +49,16 @@ static void note(const Trial *trial, const Snapshot *snapshot)
 
 void evidence_note_pose(const Trial *trial, ArmSide side, const ArmPose *pose)
 {
+    if (trial_illustrating(trial))
+        evidence_note_posture(trial, side, &(Posture){.pose = *pose});
+}
+
+void evidence_note_posture(const Trial *trial, ArmSide side, const Posture *posture)
+{
     if (!trial_illustrating(trial))
         return;
-    Snapshot snapshot = {SNAPSHOT_POSE, side, *pose};
+    const ArmPose *pose = &posture->pose;
+    Snapshot snapshot = {SNAPSHOT_POSE, side, *posture};
     text_put(snapshot.caption, sizeof snapshot.caption,
              "%s arm: shoulder %.1f, %.1f, %.1f; elbow %.1f; wrist %.1f, %.1f deg",
              arm_side_names[side], pose->shoulder_yaw_deg, pose->shoulder_pitch_deg,
@@ -63,7 +70,7 @@ void evidence_note_pose(const Trial *trial, ArmSide side, const ArmPose *pose)
 void evidence_note_view(const Trial *trial, ArmSide side, const ArmPose *pose, bool jacking)
 {
     if (trial_illustrating(trial))
-        note(trial, &(Snapshot){SNAPSHOT_VIEW, side, *pose, .jacking = jacking});
+        note(trial, &(Snapshot){SNAPSHOT_VIEW, side, {.pose = *pose}, .jacking = jacking});
 }
 
 void evidence_note_reach(const Trial *trial, const ArmFixture *arm, const ReachRequest *request,
@@ -73,8 +80,8 @@ void evidence_note_reach(const Trial *trial, const ArmFixture *arm, const ReachR
         return;
     Snapshot snapshot = {SNAPSHOT_REACH,
                          arm->rig.side,
-                         reached->answer.pose,
-                         .has_points = !(arm->abilities & SUBJECT_JOINTS),
+                         reached_posture(arm, reached),
+                         .has_points = !(arm->abilities & SUBJECT_FRAMES),
                          .points_cm = {reached->arm.elbow_cm, reached->effector_cm},
                          .target = *request};
     char miss[48] = "the answer is not finite", turn[32] = "";
@@ -94,7 +101,9 @@ void evidence_note_jack(const Trial *trial, ArmSide side, const Affine *socket, 
     if (!trial_illustrating(trial))
         return;
     Affine placed = judge_mirror(side, socket);
-    Snapshot snapshot = {SNAPSHOT_JACK, side, *pose,
+    Snapshot snapshot = {SNAPSHOT_JACK,
+                         side,
+                         {.pose = *pose},
                          .wall = {placed.origin, vec3_scale(placed.x, -1), true}};
     text_put(snapshot.caption, sizeof snapshot.caption, "%s arm, %.4g s into the jack-in",
              arm_side_names[side], time_s);
@@ -108,11 +117,13 @@ static Image draw_snapshot(const ArmFixture *arm, const Snapshot *snapshot)
     SceneEye eye = {vec3_scale(arm_view_point(&rig, vec3(0, 0, 0), 1), -1), rig.view.fov_deg,
                     rig.view.near_cm, arm_view_scale(&rig, snapshot->jacking)};
     Scene scene = {&rig,
-                   snapshot->pose,
+                   snapshot->posture.pose,
                    .target = snapshot->kind == SNAPSHOT_REACH ? &snapshot->target : NULL,
                    .wall = snapshot->kind == SNAPSHOT_JACK ? &snapshot->wall : NULL,
                    .eye = snapshot->kind == SNAPSHOT_VIEW ? &eye : NULL,
-                   .points_cm = snapshot->has_points ? snapshot->points_cm : NULL};
+                   .points_cm = snapshot->has_points ? snapshot->points_cm : NULL,
+                   .turned = snapshot->posture.is_by_rotations ? &snapshot->posture : NULL,
+                   .accuracy_cm = arm->accuracy_cm};
     return arm_picture_sheet(&scene, VIEW_PX, snapshot->caption[0] ? snapshot->caption : NULL);
 }
 
@@ -121,7 +132,8 @@ void evidence_attach(Trial *trial, const ArmFixture *arm)
     static const char *const captions[] = {
         [SNAPSHOT_POSE] = "The pose",
         [SNAPSHOT_VIEW] = "The pose, drawn with the rig's boxes",
-        [SNAPSHOT_REACH] = "The answer. The ring is the target, and a red line joins it to a miss",
+        [SNAPSHOT_REACH] = "The answer. The ring is the target, a red line joins it to a miss, and "
+                           "an orange dot is a pole",
         [SNAPSHOT_JACK] = "The arm and the socket",
     };
     if (!snapshot_count)

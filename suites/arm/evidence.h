@@ -5,6 +5,7 @@
 #include "suites/arm/ask.h"
 
 void evidence_note_pose(const Trial *trial, ArmSide side, const ArmPose *pose);
+void evidence_note_posture(const Trial *trial, ArmSide side, const Posture *posture);
 /* For a claim about what the player sees: adds the first-person and hand views. */
 void evidence_note_view(const Trial *trial, ArmSide side, const ArmPose *pose, bool jacking);
 void evidence_note_reach(const Trial *trial, const ArmFixture *arm, const ReachRequest *request,

@@ -95,6 +95,25 @@ INLINE_CALLEES JudgedArm judge_arm(const ArmRig *rig, const ArmPose *pose)
                        judge_mirror(rig->side, &right.hand)};
 }
 
+void judge_bones(const ArmRig *rig, const Quat rotations[ARM_BONE_COUNT], Vec3 shift_cm,
+                 Affine bones[ARM_BONE_COUNT])
+{
+    const Vec3 offsets_cm[ARM_BONE_COUNT] = {judge_mirror_point(rig->side, shift_cm),
+                                             {arm_upper_cm(rig), 0, 0},
+                                             {arm_lower_cm(rig), 0, 0}};
+    for (int bone = 0; bone < ARM_BONE_COUNT; bone++) {
+        Affine local = judge_rotation(rotations[bone]);
+        local.origin = offsets_cm[bone];
+        bones[bone] = bone ? affine_mul(&bones[bone - 1], &local) : local;
+    }
+}
+
+double judge_twist_between_deg(const Affine *a, const Affine *b)
+{
+    return degrees(atan2(vec3_dot(a->z, b->y) - vec3_dot(a->y, b->z),
+                         vec3_dot(a->y, b->y) + vec3_dot(a->z, b->z)));
+}
+
 /* What a part's own joint adds to its offset and rest rotation. */
 static Affine joint_motion(const ArmRig *rig, const ArmPose *pose, int part)
 {
@@ -204,6 +223,32 @@ double judge_pose_gap_deg(const ArmRig *rig, const ArmPose *a, const ArmPose *b)
                              judge_full_curl_deg(rig, finger));
     double shift_cm = vec3_distance(a->shoulder_shift_cm, b->shoulder_shift_cm);
     return worse(gap, degrees(shift_cm / arm_upper_cm(rig)));
+}
+
+static Affine bone_on_parent(const ArmRig *rig, const Posture *posture, int bone)
+{
+    const ArmPose *pose = &posture->pose;
+    if (posture->is_by_rotations)
+        return judge_rotation(posture->rotations[bone]);
+    Affine turn =
+        bone == ARM_BONE_UPPER ? judge_shoulder(pose)
+        : bone == ARM_BONE_FOREARM
+            ? joint_motion(rig, pose, ARM_FOREARM)
+            : judge_hand_on_upper_arm(rig, &(ArmPose){.wrist_roll_deg = pose->wrist_roll_deg,
+                                                      .wrist_flex_deg = pose->wrist_flex_deg});
+    return judge_mirror(rig->side, &turn);
+}
+
+double judge_posture_gap_deg(const ArmRig *rig, const Posture *a, const Posture *b)
+{
+    if (!a->is_by_rotations && !b->is_by_rotations)
+        return judge_pose_gap_deg(rig, &a->pose, &b->pose);
+    double gap = 0;
+    for (int bone = 0; bone < ARM_BONE_COUNT; bone++) {
+        Affine of_a = bone_on_parent(rig, a, bone), of_b = bone_on_parent(rig, b, bone);
+        gap = worse(gap, judge_turn_between_deg(&of_a, &of_b));
+    }
+    return gap;
 }
 
 double judge_step_deg(const ArmRig *rig, const ArmPose *a, const ArmPose *b)

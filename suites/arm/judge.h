@@ -31,6 +31,11 @@ Affine judge_hand_on_upper_arm(const ArmRig *rig, const ArmPose *pose);
 /* In arm space: as a right arm, and on the rig's side. */
 JudgedArm judge_right_arm(const ArmRig *rig, const ArmPose *pose);
 JudgedArm judge_arm(const ArmRig *rig, const ArmPose *pose);
+/* The frames in arm space of the bones that have these rotations, each at its pivot. */
+void judge_bones(const ArmRig *rig, const Quat rotations[ARM_BONE_COUNT], Vec3 shift_cm,
+                 Affine bones[ARM_BONE_COUNT]);
+/* The turn about X that is left once the two X axes are brought together the shortest way. */
+double judge_twist_between_deg(const Affine *a, const Affine *b);
 /* Every part of a right arm. */
 void judge_parts(const ArmRig *rig, const ArmPose *pose, Affine parts[ARM_PART_COUNT]);
 /* Maps the cube from -1 to 1 onto a box that hangs on `part`. */
@@ -66,6 +71,8 @@ double judge_arm_excess_deg(const ArmRig *rig, const ArmPose *pose);
 double judge_excess_deg(const ArmRig *rig, const ArmPose *pose);
 /* The most that any joint differs. A shift counts as the angle that it makes at the elbow. */
 double judge_pose_gap_deg(const ArmRig *rig, const ArmPose *a, const ArmPose *b);
+/* The same, but bone by bone if either is known by its rotations. */
+double judge_posture_gap_deg(const ArmRig *rig, const Posture *a, const Posture *b);
 /* The most that any part turns on its parent: a finger counts by its fastest joint. */
 double judge_step_deg(const ArmRig *rig, const ArmPose *a, const ArmPose *b);
 /* The angle that curl 1 turns the fingertip through, which puts curls in degrees. */

@@ -39,7 +39,7 @@ void measure_any_blend(Trial *trial, const ArmFixture *arm, PosedMeasure *measur
         .duration_s = arm_blend_duration_s(to), .steps_s = &time_s, .step_count = 1};
     blend.from = ask_named_pose(trial, arm, from);
     blend.to = ask_named_pose(trial, arm, to);
-    measure_pose(trial, arm, ask_blend(trial, arm, &blend), false, measure);
+    measure_pose(trial, arm, ask_blend(trial, arm, &blend).pose, false, measure);
 }
 
 void measure_any_jack(Trial *trial, const ArmFixture *arm, JackPhase first, JackPhase last,

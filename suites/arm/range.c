@@ -189,6 +189,14 @@ double range_free_miss_cm(const ArmRig *rig, ArmEffector effector, Vec3 target_c
     return fmax(0, judge_outside(vec3_length(target_cm), distances));
 }
 
+bool range_allows_any_elbow(const ArmRig *rig, Vec3 pivot_cm)
+{
+    double upper = arm_upper_cm(rig), lower = arm_lower_cm(rig), distance = vec3_length(pivot_cm);
+    double cosine = (distance * distance + upper * upper - lower * lower) / (2 * distance * upper);
+    double most_rad = vec3_angle_rad(pivot_cm, vec3(1, 0, 0)) + acos(clamp(cosine, -1, 1));
+    return fmin(180, degrees(most_rad)) <= rig->limits.shoulder_cone_deg;
+}
+
 /* Whether the arm that ends in `hand` with the wrist flexed by `flex` has room at every limit. */
 static bool has_room(const ArmRig *rig, const Affine *hand, double flex)
 {

@@ -25,6 +25,8 @@ double range_miss_cm(const ArmRig *rig, Vec3 on_upper_arm_cm, Vec3 target_cm);
 double range_pivot_miss_cm(const ArmRig *rig, Vec3 target_cm);
 /* A miss that an arm without limits achieves with its wrist straight; for the pivot, the least. */
 double range_free_miss_cm(const ArmRig *rig, ArmEffector effector, Vec3 target_cm);
+/* Whether the upper arm keeps within its cone for a pivot there, wherever the elbow points. */
+bool range_allows_any_elbow(const ArmRig *rig, Vec3 pivot_cm);
 /* Whether a pose with room at every limit meets both the position and the orientation. */
 bool range_allows(const ArmRig *rig, const ReachRequest *request);
 /* Whether the bones could place the hand as asked, but only with a bend that the wrist lacks. */

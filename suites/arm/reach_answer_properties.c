@@ -19,6 +19,10 @@ static double excess_deg(const ArmFixture *arm, const Reached *reached)
     const ArmLimits *limits = &arm->rig.limits;
     if (arm->abilities & SUBJECT_JOINTS)
         return judge_arm_excess_deg(&arm->rig, &reached->answer.pose);
+    if (arm->abilities & SUBJECT_ROTATIONS) {
+        Posture posture = reached_posture(arm, reached);
+        return judge_arm_excess_deg(&arm->rig, &posture.pose);
+    }
     Vec3 upper = reached->arm.elbow_cm, lower = vec3_sub(reached->arm.hand.origin, upper);
     return worse(degrees(vec3_angle_rad(upper, vec3(1, 0, 0))) - limits->shoulder_cone_deg,
                  judge_outside(degrees(vec3_angle_rad(upper, lower)), limits->elbow_flex_deg));
@@ -54,13 +58,13 @@ static void reachable_means_hit(Trial *trial, const ArmFixture *arm)
 {
     Reached reached = ask_anything(trial, arm);
     trial_measure(trial,
-                  reached.answer.reachable ? worse(0, reached.miss_cm - REACH_TOLERANCE_CM) : 0);
+                  reached.answer.reachable ? worse(0, reached.miss_cm - ask_stated_cm(arm)) : 0);
 }
 
 static void hit_means_reachable(Trial *trial, const ArmFixture *arm)
 {
     ArmPose pose = draw_legal_arm(trial, &arm->rig);
-    ReachRequest request = request_at(&arm->rig, &pose, draw_effector(trial, arm), false);
+    ReachRequest request = request_for(arm, &pose, draw_effector(trial, arm), false);
     static const char *const orientations[] = {"none", "arbitrary"};
     if ((arm->abilities & SUBJECT_ORIENTATION) &&
         trial_choose(trial, "orientation", orientations, 2)) {
@@ -72,13 +76,16 @@ static void hit_means_reachable(Trial *trial, const ArmFixture *arm)
         return;
     }
     Reached reached = ask_reach(trial, arm, request);
-    trial_measure(trial, !reached.answer.reachable && !(reached.miss_cm > arm->tolerance_cm));
+    trial_measure(trial, !reached.answer.reachable && !(reached.miss_cm > arm->tolerance_cm) &&
+                             ask_softness_cm(arm, &request) == 0);
 }
 
 static void limited_has_cause(Trial *trial, const ArmFixture *arm)
 {
-    Reached reached = ask_anything(trial, arm);
-    bool missed = reached.miss_cm > arm->tolerance_cm || reached.turn_miss_deg > arm->tolerance_deg;
+    ReachRequest request = draw_any_request(trial, arm);
+    Reached reached = ask_reach(trial, arm, request);
+    bool missed = ask_softness_cm(arm, &request) > 0 || reached.miss_cm > arm->tolerance_cm ||
+                  reached.turn_miss_deg > arm->tolerance_deg;
     trial_measure(trial,
                   reached.answer.limited && !missed ? worse(0, -excess_deg(arm, &reached)) : 0);
 }
@@ -87,7 +94,7 @@ static void miss_is_limited(Trial *trial, const ArmFixture *arm)
 {
     Reached reached = ask_anything(trial, arm);
     trial_measure(trial,
-                  reached.answer.limited ? 0 : worse(0, reached.miss_cm - REACH_TOLERANCE_CM));
+                  reached.answer.limited ? 0 : worse(0, reached.miss_cm - ask_stated_cm(arm)));
 }
 
 static void reports_true_error(Trial *trial, const ArmFixture *arm)
@@ -105,11 +112,20 @@ static void reports_true_angles(Trial *trial, const ArmFixture *arm)
         trial_measure(trial, fabs(fabs(reached.answer.twist_error_deg) - reached.twist_miss_deg));
 }
 
-static bool same_answer(const ReachAnswer *a, const ReachAnswer *b)
+static bool is_alike(const ArmFixture *arm, const Reached *a, const Reached *b)
+{
+    Posture of_a = reached_posture(arm, a), of_b = reached_posture(arm, b);
+    return vec3_distance(of_a.elbow_cm, of_b.elbow_cm) <= ask_stated_cm(arm) &&
+           vec3_distance(a->effector_cm, b->effector_cm) <= ask_stated_cm(arm) &&
+           (lacks_frames(arm) || judge_posture_gap_deg(&arm->rig, &of_a, &of_b) <=
+                                     fmax(arm->accuracy_deg, arm->tolerance_deg));
+}
+
+static bool has_same_bits(const ReachAnswer *a, const ReachAnswer *b)
 {
 #define SAME(field) judge_same_bits(&a->field, &b->field, sizeof a->field)
-    return SAME(pose) && SAME(elbow_cm) && SAME(hand_cm) && SAME(reachable) && SAME(limited) &&
-           SAME(error_cm) && SAME(hand_dir_error_deg) && SAME(twist_error_deg);
+    return SAME(pose) && SAME(rotations) && SAME(elbow_cm) && SAME(hand_cm) && SAME(reachable) &&
+           SAME(limited) && SAME(error_cm) && SAME(hand_dir_error_deg) && SAME(twist_error_deg);
 #undef SAME
 }
 
@@ -126,12 +142,12 @@ static ReachRequest draw_lookalike(Trial *trial, const ArmFixture *arm, ReachReq
 static ReachRequest draw_unrelated(Trial *trial, const ArmFixture *arm, ReachRequest request)
 {
     ArmPose pose = draw_legal_arm(trial, &arm->rig);
-    return request_at(&arm->rig, &pose, request.effector, request.has_orientation);
+    return request_for(arm, &pose, request.effector, request.has_orientation);
 }
 
 /* Each answer follows calls of the case's own, so that it fails alone if a subject keeps state. */
-static ReachAnswer ask_after_others(Trial *trial, const ArmFixture *arm, ReachRequest request,
-                                    bool after_lookalike)
+static Reached ask_after_others(Trial *trial, const ArmFixture *arm, ReachRequest request,
+                                bool after_lookalike)
 {
     ReachRequest other = draw_unrelated(trial, arm, request);
     trial_explain(trial, "after another request:");
@@ -142,7 +158,7 @@ static ReachAnswer ask_after_others(Trial *trial, const ArmFixture *arm, ReachRe
         ask_reach(trial, arm, other);
     }
     trial_explain(trial, "comes the request whose two answers must be the same:");
-    return ask_reach(trial, arm, request).answer;
+    return ask_reach(trial, arm, request);
 }
 
 static void is_repeatable(Trial *trial, const ArmFixture *arm)
@@ -150,11 +166,16 @@ static void is_repeatable(Trial *trial, const ArmFixture *arm)
     static const char *const kinds[] = {"no", "yes"};
     ReachRequest request = draw_any_request(trial, arm);
     trial_scope(trial, "before");
-    ReachAnswer first = ask_after_others(trial, arm, request, false);
+    Reached first = ask_after_others(trial, arm, request, false);
     trial_scope(trial, "between");
-    ReachAnswer second =
+    Reached second =
         ask_after_others(trial, arm, request, trial_choose(trial, "similar", kinds, 2));
-    trial_measure(trial, !same_answer(&first, &second));
+    bool is_same = has_same_bits(&first.answer, &second.answer) ||
+                   (!(arm->abilities & SUBJECT_STRICT) && is_alike(arm, &first, &second));
+    if (!is_same && !(arm->abilities & SUBJECT_START))
+        trial_explain(trial,
+                      "a solver that starts from its last answer should take `start` instead");
+    trial_measure(trial, !is_same);
 }
 
 const ArmProperty arm_reach_answer_properties[] = {
@@ -196,8 +217,8 @@ const ArmProperty arm_reach_answer_properties[] = {
       "deg", ARM_EXACT_DEG},
      reports_true_angles,
      SUBJECT_ORIENTATION | SUBJECT_ANGLE_ERRORS},
-    {{"arm.reach.repeatable", "A request gets the same bits again, whatever was asked in between.",
-      "faults", 0},
+    {{"arm.reach.repeatable",
+      "A request gets the same answer again, whatever was asked in between.", "faults", 0},
      is_repeatable},
     {{0}},
 };

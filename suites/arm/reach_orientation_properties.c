@@ -49,10 +49,18 @@ static void reaches_box(Trial *trial, const ArmFixture *arm)
         if (!range_allows(&arm->rig, &request))
             continue;
         Reached reached = ask_reach(trial, arm, request);
-        trial_measure(trial, ask_hand_miss_cm(arm, &reached));
+        trial_measure(trial, ask_hand_miss_cm(arm, &request, &reached));
         return;
     }
     trial_discard(trial);
+}
+
+/* The box's poses may need another elbow than the usual pole gives. */
+static const char *lacks_free_elbow(const ArmFixture *arm)
+{
+    bool wrist_binds = (arm->abilities & SUBJECT_LIMITS) || !(arm->abilities & SUBJECT_ROTATIONS);
+    return (arm->abilities & SUBJECT_POLE) && wrist_binds ? "the subject's elbow follows a pole"
+                                                          : NULL;
 }
 
 static void position_comes_first(Trial *trial, const ArmFixture *arm)
@@ -109,7 +117,10 @@ static void turn_is_limited(Trial *trial, const ArmFixture *arm)
             continue;
         Reached reached = ask_reach(trial, arm, request);
         double miss_deg = worse(reached.direction_miss_deg, reached.twist_miss_deg);
-        trial_measure(trial, reached.answer.limited ? 0 : worse(0, miss_deg - REACH_TOLERANCE_DEG));
+        double stated_deg = arm->abilities & SUBJECT_STRICT
+                                ? REACH_TOLERANCE_DEG
+                                : fmax(REACH_TOLERANCE_DEG, arm->accuracy_deg);
+        trial_measure(trial, reached.answer.limited ? 0 : worse(0, miss_deg - stated_deg));
         return;
     }
     trial_discard(trial);
@@ -124,7 +135,8 @@ static void ignores_quaternion_sign(Trial *trial, const ArmFixture *arm)
     ReachRequest negated = request;
     negated.orientation = quat_scale(request.orientation, -1);
     Reached a = ask_reach(trial, arm, request), b = ask_reach(trial, arm, negated);
-    trial_measure(trial, judge_pose_gap_deg(&arm->rig, &a.answer.pose, &b.answer.pose));
+    Posture of_a = reached_posture(arm, &a), of_b = reached_posture(arm, &b);
+    trial_measure(trial, judge_posture_gap_deg(&arm->rig, &of_a, &of_b));
 }
 
 static void ignores_quaternion_length(Trial *trial, const ArmFixture *arm)
@@ -133,7 +145,7 @@ static void ignores_quaternion_length(Trial *trial, const ArmFixture *arm)
     request.orientation =
         quat_scale(request.orientation, trial_draw(trial, "quaternion_length", 0.25, 4));
     Reached reached = ask_reach(trial, arm, request);
-    trial_measure(trial, ask_hand_miss_cm(arm, &reached));
+    trial_measure(trial, ask_hand_miss_cm(arm, &request, &reached));
 }
 
 const ArmProperty arm_reach_orientation_properties[] = {
@@ -141,31 +153,36 @@ const ArmProperty arm_reach_orientation_properties[] = {
       "Asked for the position and orientation of a legal pose, the solver hits the position.", "cm",
       ARM_EXACT_CM, ARM_COVERING_CASES},
      reaches_legal_poses,
-     SUBJECT_ORIENTATION},
+     SUBJECT_ORIENTATION,
+     .accuracies = 1},
     {{"arm.reach.direction", "Asked for what a legal pose reaches, the hand points the same way.",
       "deg", ARM_EXACT_DEG},
      reaches_legal_directions,
-     SUBJECT_ORIENTATION},
+     SUBJECT_ORIENTATION,
+     .accuracies = 1},
     {{"arm.reach.twist", "Asked for what a legal pose reaches, the hand has the same twist.", "deg",
       ARM_EXACT_DEG},
      reaches_legal_twists,
-     SUBJECT_ORIENTATION},
+     SUBJECT_ORIENTATION,
+     .accuracies = 1},
     {{"arm.reach.box",
       "In a box before the shoulder, fingers point forward at four twists wherever the limits "
       "allow.",
       "cm", ARM_EXACT_CM},
      reaches_box,
-     SUBJECT_ORIENTATION},
+     SUBJECT_ORIENTATION,
+     .accuracies = 1,
+     .lack = lacks_free_elbow},
     {{"arm.reach.position_first",
       "However impossible the orientation, no legal pose comes nearer to the position.", "cm",
       ARM_EXACT_CM},
      position_comes_first,
-     SUBJECT_ORIENTATION},
+     SUBJECT_ORIENTATION | SUBJECT_STRICT},
     {{"arm.reach.nearest_orientation",
       "No legal pose on the target is nearer to the orientation asked for.", "deg",
       REACH_TOLERANCE_DEG},
      orientation_comes_nearest,
-     SUBJECT_ORIENTATION},
+     SUBJECT_ORIENTATION | SUBJECT_STRICT},
     {{"arm.reach.turn_is_limited",
       "An answer whose direction or twist is out by more than the stated 0.1 degrees is reported "
       "as limited.",
@@ -175,10 +192,11 @@ const ArmProperty arm_reach_orientation_properties[] = {
     {{"arm.reach.quaternion_sign", "The orientations q and -q get one answer.", "deg",
       ARM_EXACT_DEG},
      ignores_quaternion_sign,
-     SUBJECT_ORIENTATION},
+     SUBJECT_ORIENTATION,
+     .accuracies = 1},
     {{"arm.reach.quaternion_length",
       "An orientation is reached whatever the length of its quaternion.", "cm", ARM_EXACT_CM},
      ignores_quaternion_length,
-     SUBJECT_ORIENTATION},
+     SUBJECT_ORIENTATION | SUBJECT_STRICT},
     {{0}},
 };

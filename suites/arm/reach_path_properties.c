@@ -43,7 +43,7 @@ static Path draw_path(Trial *trial, const ArmFixture *arm, bool oriented)
     return path;
 }
 
-static ReachRequest request_along(const ArmRig *rig, const Path *path, double share)
+static ReachRequest request_along(const ArmFixture *arm, const Path *path, double share)
 {
     const ArmPose *a = &path->start, *b = &path->end;
     ArmPose pose = {lerp(a->shoulder_yaw_deg, b->shoulder_yaw_deg, share),
@@ -52,12 +52,12 @@ static ReachRequest request_along(const ArmRig *rig, const Path *path, double sh
                     lerp(a->elbow_flex_deg, b->elbow_flex_deg, share),
                     lerp(a->wrist_roll_deg, b->wrist_roll_deg, share),
                     lerp(a->wrist_flex_deg, b->wrist_flex_deg, share)};
-    return request_at(rig, &pose, path->effector, path->oriented);
+    return request_for(arm, &pose, path->effector, path->oriented);
 }
 
 static Vec3 elbow_along(Trial *trial, const ArmFixture *arm, const Path *path, double share)
 {
-    Reached reached = ask_reach_quietly(trial, arm, request_along(&arm->rig, path, share));
+    Reached reached = ask_reach_quietly(trial, arm, request_along(arm, path, share));
     if (vec3_is_finite(reached.arm.elbow_cm))
         return reached.arm.elbow_cm;
     trial_fail(trial, "the elbow is not finite, %.9g of the way along the path", share);
@@ -85,7 +85,7 @@ static void measure_flip(Trial *trial, const ArmFixture *arm, bool oriented)
         return;
     trial_explain(trial, "the elbow moves %.6g cm between these two requests", jump_cm);
     for (int i = 0; i < 2; i++)
-        ask_reach(trial, arm, request_along(&arm->rig, &path, shares[i]));
+        ask_reach(trial, arm, request_along(arm, &path, shares[i]));
 }
 
 static void position_paths_seldom_flip(Trial *trial, const ArmFixture *arm)
@@ -103,6 +103,7 @@ const ArmProperty arm_reach_path_properties[] = {
       "The elbow seldom jumps as a target moves along a short, smooth path.", "share of cases",
       0.05, .is_rate = true},
      position_paths_seldom_flip,
+     SUBJECT_STRICT,
      .given_rig_only = true},
     {{"arm.reach.elbow_flips_oriented",
       "The elbow seldom jumps as a target moves and turns along a short, smooth path.",

@@ -6,7 +6,7 @@
 static void reaches_legal_positions(Trial *trial, const ArmFixture *arm)
 {
     ArmPose pose = draw_legal_arm(trial, &arm->rig);
-    ask_miss_beyond(trial, arm, request_at(&arm->rig, &pose, draw_effector(trial, arm), false), 0);
+    ask_miss_beyond(trial, arm, request_for(arm, &pose, draw_effector(trial, arm), false), 0);
 }
 
 /* No other property shifts the shoulder, so this one checks all that the answer says. */
@@ -28,6 +28,7 @@ static void judge_shifted_reports(Trial *trial, const ArmFixture *arm, const Rea
     if (arm->abilities & SUBJECT_ERROR)
         trial_measure(trial, fabs(answer->error_cm - reached->miss_cm));
     if ((arm->abilities & SUBJECT_REACHABLE) && !answer->reachable &&
+        ask_softness_cm(arm, request) == 0 &&
         !ask_is_on_edge(arm, request->effector, vec3_distance(request->target_cm, shoulder_cm)))
         trial_fail(trial, "a target in range is reported as unreachable");
 }
@@ -39,11 +40,11 @@ static void reaches_from_shifted_shoulder(Trial *trial, const ArmFixture *arm)
     ArmEffector effector = draw_effector(trial, arm);
     bool oriented = (arm->abilities & SUBJECT_ORIENTATION) &&
                     trial_choose(trial, "orientation", orientations, 2);
-    ReachRequest request = request_at(&arm->rig, &pose, effector, oriented);
+    ReachRequest request = request_for(arm, &pose, effector, oriented);
     request.shoulder_shift_cm = pose.shoulder_shift_cm;
     explain_pose(trial, "the target is that of", &pose);
     Reached reached = ask_reach(trial, arm, request);
-    trial_measure(trial, ask_hand_miss_cm(arm, &reached));
+    trial_measure(trial, ask_hand_miss_cm(arm, &request, &reached));
     judge_shifted_reports(trial, arm, &request, &reached);
 }
 
@@ -127,7 +128,7 @@ static void far_targets_fall_short(Trial *trial, const ArmFixture *arm)
     Reached reached = ask_reach(trial, arm, request);
     double shortfall_cm = ask_known_miss_cm(arm, &request);
     trial_explain(trial, "the arm is %.9g cm too short", shortfall_cm);
-    trial_measure(trial, worse(0, reached.miss_cm - shortfall_cm));
+    trial_measure(trial, worse(0, reached.miss_cm - shortfall_cm - ask_softness_cm(arm, &request)));
     /* No limit excuses reaching further than the bones laid end to end. */
     double longest_cm = arm_upper_cm(&arm->rig) + arm_lower_cm(&arm->rig) +
                         vec3_length(arm->rig.effector_cm[request.effector]);
@@ -167,38 +168,50 @@ static void reaches_inside_far_edge(Trial *trial, const ArmFixture *arm)
     ask_miss_beyond(trial, arm, request, ask_known_miss_cm(arm, &request));
 }
 
+#define PAST_EDGE_CM 0.5
+
 static void refuses_outside_far_edge(Trial *trial, const ArmFixture *arm)
 {
-    ReachRequest request = draw_past_far_edge(trial, arm, 0.5);
-    trial_measure(trial, ask_reach(trial, arm, request).answer.reachable);
+    ReachRequest request = draw_past_far_edge(trial, arm, PAST_EDGE_CM);
+    Reached reached = ask_reach(trial, arm, request);
+    /* The edge is that of the rig's limits. An arm without them, or a coarse one, may get there. */
+    bool may_hit = !(arm->abilities & SUBJECT_LIMITS) || ask_stated_cm(arm) >= PAST_EDGE_CM;
+    bool hits = may_hit && reached.miss_cm <= ask_stated_cm(arm) + arm->tolerance_cm;
+    trial_measure(trial, reached.answer.reachable && !hits);
 }
 
 const ArmProperty arm_reach_position_properties[] = {
     {{"arm.reach.position",
       "Asked for a position that a legal pose reaches, the solver reaches it.", "cm", ARM_EXACT_CM,
       ARM_COVERING_CASES},
-     reaches_legal_positions},
+     reaches_legal_positions,
+     .accuracies = 1},
     {{"arm.reach.shifted",
       "From a shifted shoulder, what a legal pose reaches is reached, and reported truly.", "cm",
       ARM_EXACT_CM},
      reaches_from_shifted_shoulder,
-     SUBJECT_SHIFT},
+     SUBJECT_SHIFT,
+     .accuracies = 1},
     {{"arm.reach.cone",
       "Within 60 degrees of straight ahead, every distance from folded to straight is reached.",
       "cm", ARM_EXACT_CM},
-     reaches_cone},
+     reaches_cone,
+     .accuracies = 1},
     {{"arm.reach.workspace",
       "All round the shoulder, the pivot comes as near to its target as any legal pose can.", "cm",
       ARM_EXACT_CM, ARM_COVERING_CASES, .plot = "reach_workspace"},
      covers_workspace,
-     SUBJECT_PIVOT},
+     SUBJECT_PIVOT,
+     .accuracies = 1},
     {{"arm.reach.nearest", "No legal pose comes nearer to a target than the answer does.", "cm",
       ARM_EXACT_CM},
-     comes_nearest},
+     comes_nearest,
+     .accuracies = 1},
     {{"arm.reach.singular",
       "Targets at zero distance, at either end of the range or on an axis get the nearest pose.",
       "cm", ARM_EXACT_CM},
-     handles_singular_targets},
+     handles_singular_targets,
+     .accuracies = 1},
     {{"arm.reach.bone_lengths", "The upper arm and the forearm keep their lengths.", "cm",
       ARM_EXACT_CM, ARM_COVERING_CASES},
      keeps_bone_lengths,
@@ -210,10 +223,12 @@ const ArmProperty arm_reach_position_properties[] = {
     {{"arm.reach.far_shortfall", "A target far out of range is missed by just what the arm lacks.",
       "cm", ARM_EXACT_CM},
      far_targets_fall_short,
-     .fixed_cases = FAR_CASES},
+     .fixed_cases = FAR_CASES,
+     .accuracies = 1},
     {{"arm.reach.far_straight", "A target far out of range gets a straight arm.", "deg",
       ARM_EXACT_DEG},
      far_targets_straighten_arm,
+     SUBJECT_STRICT,
      .fixed_cases = FAR_CASES},
     {{"arm.reach.far_unreachable", "A target far out of range is reported as unreachable.",
       "faults", 0},
@@ -225,7 +240,8 @@ const ArmProperty arm_reach_position_properties[] = {
      SUBJECT_LIMITED,
      .fixed_cases = FAR_CASES},
     {{"arm.reach.inside_edge", "A target 2 mm inside the far edge is reached.", "cm", ARM_EXACT_CM},
-     reaches_inside_far_edge},
+     reaches_inside_far_edge,
+     .accuracies = 1},
     {{"arm.reach.outside_edge", "A target 5 mm outside the far edge is reported as unreachable.",
       "faults", 0},
      refuses_outside_far_edge,

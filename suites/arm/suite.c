@@ -12,11 +12,23 @@
 /* Two points say nothing of the hand's rotation, so nothing of the palm or the fingertip. */
 static unsigned judgeable(unsigned abilities)
 {
-    if (!(abilities & SUBJECT_JOINTS))
+    if (!(abilities & SUBJECT_FRAMES))
         abilities &= ~(SUBJECT_PALM | SUBJECT_FINGERTIP | SUBJECT_ORIENTATION);
-    if (!(abilities & (SUBJECT_JOINTS | SUBJECT_POINTS)) || !(abilities & SUBJECT_EFFECTORS))
+    if (!(abilities & SUBJECT_POSES) || !(abilities & SUBJECT_EFFECTORS))
         abilities &= ~SUBJECT_REACH;
     return abilities;
+}
+
+static void set_terms(ArmFixture *arm, const Terms *terms)
+{
+    bool strict = arm->abilities & SUBJECT_STRICT;
+    arm->tolerance_cm = arm->accuracy_cm = strict ? ARM_EXACT_CM : ARM_FLOAT_CM;
+    arm->tolerance_deg = arm->accuracy_deg = strict ? ARM_EXACT_DEG : ARM_FLOAT_DEG;
+    arm->soft_from = !strict && terms->soft_from > 0 ? terms->soft_from : 1;
+    if (strict)
+        return;
+    arm->accuracy_cm = terms->accuracy_cm > 0 ? terms->accuracy_cm : REACH_TOLERANCE_CM;
+    arm->accuracy_deg = terms->accuracy_deg > 0 ? terms->accuracy_deg : REACH_TOLERANCE_DEG;
 }
 
 ArmFixture *arm_fixture_new(const ArmRig *rig, Subject *subject)
@@ -25,8 +37,7 @@ ArmFixture *arm_fixture_new(const ArmRig *rig, Subject *subject)
     arm->rig = subject->has_own_rig ? subject->rig : *rig;
     arm->subject = subject;
     arm->abilities = judgeable(subject->abilities);
-    arm->tolerance_cm = ARM_EXACT_CM;
-    arm->tolerance_deg = ARM_EXACT_DEG;
+    set_terms(arm, &subject->terms);
     for (ArmEffector effector = 0; effector < ARM_EFFECTOR_COUNT; effector++) {
         arm->ranges[effector] = range_measure(&arm->rig, effector);
         if (arm->abilities & subject_effector_ability(effector)) {
@@ -51,6 +62,7 @@ typedef struct Group {
     unsigned needs;
     bool judges_rig;       /* so random rigs, whose boxes nobody has fitted, are left out */
     bool needs_hard_parts; /* it does not apply to a soft rig */
+    bool misses;           /* an iterative solver's miss shows throughout it */
 } Group;
 
 static const Group groups[] = {
@@ -58,7 +70,8 @@ static const Group groups[] = {
     {"arm.joints.", SUBJECT_FORWARD},
     {"arm.blend.", SUBJECT_BLEND},
     {"arm.reach.", SUBJECT_REACH},
-    {"arm.jack.", SUBJECT_JACK},
+    {"arm.path.", SUBJECT_REACH | SUBJECT_START},
+    {"arm.jack.", SUBJECT_JACK, .misses = true},
     {"arm.controller.", SUBJECT_CONTROLLER},
     {"arm.view.", SUBJECT_FORWARD, .judges_rig = true},
     {"arm.clearance.", SUBJECT_FORWARD, .judges_rig = true, .needs_hard_parts = true},
@@ -110,8 +123,34 @@ static const char *reason_to_skip(const ArmFixture *arm, const ArmProperty *defi
     Group group = group_of(definition);
     unsigned needs = definition->needs | (definition->needs & SUBJECT_OPERATIONS ? 0 : group.needs);
     assert(needs & (SUBJECT_OPERATIONS | SUBJECT_CONTROLLER));
-    return arm->rig.soft && group.needs_hard_parts ? ARM_SOFT_REASON
-                                                   : subject_lack(arm->abilities, needs);
+    const char *lack = arm->rig.soft && group.needs_hard_parts
+                           ? ARM_SOFT_REASON
+                           : subject_lack(arm->abilities, needs);
+    return !lack && definition->lack && arm->subject ? definition->lack(arm) : lack;
+}
+
+/* Less than the stated accuracy cannot be seen, so only a strict subject is held to less, or one
+ * that declares it for its misses. */
+static double limit_for(const ArmFixture *arm, const ArmProperty *definition)
+{
+    const Property *property = &definition->property;
+    bool is_cm = text_equal(property->unit, "cm");
+    if (!is_cm && !text_equal(property->unit, "deg"))
+        return property->limit;
+    int accuracies = group_of(definition).misses ? 1 : definition->accuracies;
+    double unseen = is_cm ? REACH_TOLERANCE_CM : REACH_TOLERANCE_DEG;
+    if (arm->abilities & SUBJECT_STRICT)
+        return property->limit;
+    return fmax(property->limit,
+                accuracies ? accuracies * (is_cm ? arm->accuracy_cm : arm->accuracy_deg) : unseen);
+}
+
+/* What is only about the inputs and outputs of other solvers. */
+static bool is_foreign_to_core(const ArmFixture *arm, const ArmProperty *definition)
+{
+    return arm->subject && arm->subject->driver->controller &&
+           (((definition->needs | group_of(definition).needs) & ~arm->abilities) ||
+            (definition->lack && definition->lack(arm)));
 }
 
 void arm_add_checks(const ArmFixture *arm, CheckList *list)
@@ -119,7 +158,10 @@ void arm_add_checks(const ArmFixture *arm, CheckList *list)
     bool prepares = arm->subject && arm->subject->driver->prepare;
     for (const ArmProperty *const *set = arm_property_sets; *set; set++)
         for (const ArmProperty *definition = *set; definition->check; definition++) {
+            if (is_foreign_to_core(arm, definition))
+                continue;
             Property property = definition->property;
+            property.limit = limit_for(arm, definition);
             if (!property.cases && !definition->fixed_cases)
                 property.cases = ARM_CASES;
             *APPEND(list->checks, list->count) = (Check){
@@ -127,6 +169,7 @@ void arm_add_checks(const ArmFixture *arm, CheckList *list)
                 .skip = reason_to_skip(arm, definition),
                 .fixed_cases = definition->fixed_cases *
                                (sweeps_rigs(arm, definition) ? ARM_FIXED_RIG_COUNT : 1),
+                .is_costly = definition->filed_cases > 0,
                 .prepare = prepares ? prepare_subject : NULL,
                 .definition = definition,
                 .fixture = arm,

@@ -13,6 +13,10 @@ enum { ARM_CASES = 10000, ARM_COVERING_CASES = 50000 };
 /* Near a straight elbow an angle keeps only half the digits of a length. */
 #define ARM_EXACT_DEG 1e-5
 
+/* What single precision should meet, which is all that is asked of a subject that is not strict. */
+#define ARM_FLOAT_CM 0.002
+#define ARM_FLOAT_DEG 0.1
+
 typedef struct ArmRigSeries ArmRigSeries;
 
 typedef struct ArmFixture {
@@ -26,6 +30,8 @@ typedef struct ArmFixture {
     EffectorRange ranges[ARM_EFFECTOR_COUNT]; /* by ArmEffector */
     /* The subject's rounding. A yes-or-no property takes either answer this near its edge. */
     double tolerance_cm, tolerance_deg;
+    double accuracy_cm, accuracy_deg; /* by how much it may miss */
+    double soft_from;          /* the share of full reach past which it may fall short, or 1 */
     ArmRigSeries *random_rigs; /* NULL unless the subject takes any rig */
 } ArmFixture;
 
@@ -37,7 +43,14 @@ typedef struct ArmProperty {
     int fixed_cases;
     /* Keeps it off the random rigs: it judges the rig's own numbers, or measures a rate. */
     bool given_rig_only;
-    /* Set it on every new property, so that version 1 answer files keep their requests. */
+    /* Optional: why it does not apply to a subject that has its `needs`, or NULL. */
+    const char *(*lack)(const ArmFixture *arm);
+    /* Above 0: its limit is at least this many times the subject's accuracy. It is 1 for a miss. */
+    int accuracies;
+    /* Above 0: a case takes many requests, so a budget adds few, and a file has this many. */
+    int filed_cases;
+    /* Set it on every new property, so that older answer files keep their requests. */
+    int in_files_from; /* see CASE_FILE_VERSION */
     bool live_only;
 } ArmProperty;
 
@@ -48,5 +61,6 @@ extern const ArmProperty *const arm_property_sets[];
 ArmFixture *arm_fixture_new(const ArmRig *rig, Subject *subject);
 void arm_fixture_free(ArmFixture *arm);
 
-/* Appends every property, with `skip` set where the subject lacks what it needs. */
+/* Appends every property, with the subject's limits, and with `skip` set where it lacks what is
+ * needed. The built-in core gets none of those. */
 void arm_add_checks(const ArmFixture *arm, CheckList *list);

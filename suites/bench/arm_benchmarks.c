@@ -23,7 +23,7 @@ typedef union Request {
 typedef union Answer {
     ReachAnswer reach;
     ArmPlacement placement;
-    ArmPose pose;
+    Posture blended;
     JackState jack;
 } Answer;
 
@@ -157,7 +157,7 @@ static void draw_blend(Cases *cases, int i, Random *random)
 static double blend_fault(const Cases *cases, int i)
 {
     const BlendRequest *request = &cases->requests[i].blend;
-    const ArmPose *pose = &cases->answers[i].pose;
+    const ArmPose *pose = &cases->answers[i].blended.pose;
     double middle_deg = (request->from.elbow_flex_deg + request->to.elbow_flex_deg) / 2;
     return arm_pose_is_finite(pose) ? fabs(pose->elbow_flex_deg - middle_deg) / WRONG_DEG : NAN;
 }

@@ -62,7 +62,7 @@ static bool hear(Line line, Error *error)
              *answer = memory_new(1, operation->answer_size);
         if (operation == &reach_operation)
             *(ReachRequest *)request = protocol_sample_reach(&subject, 0, 0, line.length % 2);
-        if (operation != &reach_operation || (reports & (SUBJECT_JOINTS | SUBJECT_POINTS)))
+        if (operation != &reach_operation || (reports & SUBJECT_POSES))
             ok |= remote_ask(&subject, operation, request, answer, error);
         free(request);
         free(answer);

@@ -2,7 +2,8 @@
  * pass it to `rigproof run --subject`. C99 or C++; copy this file, and link nothing.
  *
  * Arm space has its origin at the shoulder, +X along the arm at rest, +Y right and +Z up: the
- * axes are left-handed, and the unit is the centimetre.
+ * axes are left-handed, and the unit is the centimetre. If you declare `axes`, the points and
+ * rotations of reaches and blends are in your engine's axes and unit instead, whatever their names.
  *
  * The library is loaded in several processes, and called from one thread in each. It may keep
  * static data, read environment variables and print. It must let no C++ exception out.
@@ -55,6 +56,17 @@ typedef struct RigproofPose {
     RigproofVec3 shoulder_shift_cm;            /* moves the whole arm */
 } RigproofPose;
 
+/* Bones, in the order of their `rotations`. Each is local, and on the rig's side. At rest all are
+ * the identity and the bones point forward; the elbow's hinge takes the forearm toward up. */
+enum { RIGPROOF_UPPER_ARM, RIGPROOF_FOREARM, RIGPROOF_HAND, RIGPROOF_BONE_COUNT };
+
+/* One place of the arm, in each of the forms that an answer can take. */
+typedef struct RigproofPosture {
+    RigproofQuat rotations[RIGPROOF_BONE_COUNT];
+    RigproofVec3 elbow_cm, hand_cm;
+    RigproofPose pose;
+} RigproofPosture;
+
 typedef struct RigproofRange {
     double min, max;
 } RigproofRange;
@@ -84,6 +96,8 @@ typedef struct RigproofReach {
     RigproofVec3 shoulder_shift_cm; /* as in a pose; keep it */
     RigproofQuat orientation;       /* of the hand, in arm space; any length but zero */
     int64_t has_orientation;        /* 0 unless you have declared RIGPROOF_TAKES_ORIENTATION */
+    RigproofVec3 pole_cm;           /* RIGPROOF_TAKES_POLE: a point for the elbow to point toward */
+    RigproofPosture start;          /* RIGPROOF_TAKES_START: on a path, your last answer */
 } RigproofReach;
 
 /* Fill all that you have declared: what is left unset fails. The exceptions are the pose's curls
@@ -99,6 +113,7 @@ typedef struct RigproofAnswer {
     /* RIGPROOF_GIVES_ANGLE_ERRORS: between the hand's X and the one asked for, and the turn about
      * it that is left once the two are brought together. Both 0 with no orientation. */
     double hand_dir_error_deg, twist_error_deg;
+    RigproofQuat rotations[RIGPROOF_BONE_COUNT]; /* RIGPROOF_GIVES_ROTATIONS */
 } RigproofAnswer;
 
 /* A whole blend; the answer is the pose after the last step. */
@@ -112,6 +127,11 @@ typedef struct RigproofBlend {
     int32_t retargets, retarget_after;
     RigproofPose retarget_to;
     double retarget_duration_s;
+    /* RIGPROOF_BLENDS_ROTATIONS: the same three poses. Answer by writing to all three of
+     * `rotations`, in place of the pose. */
+    RigproofQuat from_rotations[RIGPROOF_BONE_COUNT], to_rotations[RIGPROOF_BONE_COUNT];
+    RigproofQuat retarget_rotations[RIGPROOF_BONE_COUNT];
+    RigproofQuat *rotations;
 } RigproofBlend;
 
 /* A pose by where its hand is, for a right arm. */
@@ -178,13 +198,14 @@ typedef struct RigproofPlacement {
 
 /* Flags. A property that needs one which you lack is skipped, and the report says so. */
 enum {
-    /* A reach needs at least one effector. The palm and the fingertip need joints. */
+    /* A reach needs at least one effector. The palm and the fingertip need joints or
+     * rotations. */
     RIGPROOF_REACHES_PIVOT = 1 << 0,
     RIGPROOF_REACHES_PALM = 1 << 1,
     RIGPROOF_REACHES_FINGERTIP = 1 << 2,
-    RIGPROOF_TAKES_ORIENTATION = 1 << 3, /* needs joints too */
+    RIGPROOF_TAKES_ORIENTATION = 1 << 3, /* needs those too */
     RIGPROOF_KEEPS_LIMITS = 1 << 4,      /* hold the answers to the joint limits */
-    /* The fields of a RigproofAnswer that you fill: at least one of the first two. */
+    /* The fields of a RigproofAnswer that you fill: at least joints, points or rotations. */
     RIGPROOF_GIVES_JOINTS = 1 << 5,
     RIGPROOF_GIVES_POINTS = 1 << 6,
     RIGPROOF_GIVES_REACHABLE = 1 << 7,
@@ -195,8 +216,17 @@ enum {
     RIGPROOF_TAKES_SHIFT = 1 << 12, /* a reach may start from a shifted shoulder */
     /* You read the rig afresh in every call, so it may change between them: random rigs are then
      * swept as well. Not with lengths or limits of your own. */
-    RIGPROOF_TAKES_ANY_RIG = 1 << 13
+    RIGPROOF_TAKES_ANY_RIG = 1 << 13,
+    RIGPROOF_GIVES_ROTATIONS = 1 << 14, /* in place of joints; the wrist then has three axes */
+    RIGPROOF_TAKES_POLE = 1 << 15,
+    RIGPROOF_TAKES_START = 1 << 16, /* you are then driven along paths too */
+    RIGPROOF_BLENDS_ROTATIONS = 1 << 17,
+    RIGPROOF_STRICT = 1 << 18 /* hold you to the built-in core's limits and habits */
 };
+
+/* Unreal's are arm space. The others are in metres with +Y up, and forward is +Z, -Z and +Z. */
+enum { RIGPROOF_AXES_UNREAL, RIGPROOF_AXES_UNITY, RIGPROOF_AXES_GODOT, RIGPROOF_AXES_GLTF };
+enum { RIGPROOF_CURVE_OWN, RIGPROOF_CURVE_SMOOTHSTEP, RIGPROOF_CURVE_LINEAR };
 
 /* An operation gives RIGPROOF_OK, or a static string that says why it has no answer, which fails
  * the case. A target out of reach is no such reason: answer with the nearest pose. */
@@ -226,6 +256,11 @@ typedef struct RigproofSubject {
     RigproofStatus (*named_pose)(const RigproofRig *rig, const char *name, RigproofPose *pose);
     RigproofStatus (*jack)(const RigproofRig *rig, const RigproofJack *request,
                            RigproofJackAnswer *answer);
+    double accuracy_cm, accuracy_deg; /* an iterative solver's own; zero is 0.05 cm and 0.1 deg */
+    double soft_from; /* past this share of full reach you may fall short, smoothly */
+    int32_t curve;    /* that your blends are held to */
+    int32_t axes;
+    const char *parameters; /* a JSON object, which is recorded with the run */
 } RigproofSubject;
 
 #define RIGPROOF_SUBJECT_HEAD sizeof(RigproofSubject), RIGPROOF_ABI
