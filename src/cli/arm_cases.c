@@ -13,6 +13,7 @@ static const Option options[] = {
     {"-o", "FILE", "Where to write the requests"},
     {"--hello", "JSON|FILE", "The solver's answer to a hello (default: it offers everything)"},
     {"--suite", "GLOB", "Properties to write requests for (default 'arm.*')", true},
+    {"--skip"},
     {"--cases", "N", "Cases for each generated property (default 500)"},
     {"--seed"},
     {"--rig"},
@@ -95,7 +96,7 @@ const Command arm_cases_command = {
     .name = "arm cases",
     .summary = "Write a sweep's requests to a file, for a solver inside an engine",
     .details = "Answer the file line by line, and judge the answers with 'rigproof run --answers'\n"
-               "and the same --suite, --cases, --seed and --rig. See docs/protocol.md.",
+               "and the same --suite, --skip, --cases, --seed and --rig. See docs/protocol.md.",
     .example = "rigproof arm cases --suite 'arm.reach.*' --hello hello.json -o cases.jsonl",
     .options = {options, json_options},
     .run = run,

@@ -214,6 +214,7 @@ const Command report_command = {
                "report was written, whatever the run's verdict. With --baseline or --baseline-db\n"
                "it also tells what has changed, as 'rigproof gate' does.",
     .example = "rigproof report 12 --out site",
-    .options = {baseline_options, database_options, report_options, summary_options, json_options},
+    .options = {baseline_options, database_options, report_options, listing_options,
+                summary_options, json_options},
     .run = report,
 };

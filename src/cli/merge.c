@@ -142,6 +142,6 @@ const Command merge_command = {
         "nothing. For shards that share a database, give it as both OUT.db and IN.db.\n"
         "Of whole runs, --junit, --markdown and --out tell the worst of the inputs' newest.",
     .example = "rigproof merge reports/rigproof.db shards/*/rigproof.db",
-    .options = {report_options, summary_options, json_options},
+    .options = {report_options, listing_options, summary_options, json_options},
     .run = merge,
 };

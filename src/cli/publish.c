@@ -17,6 +17,11 @@ const Option report_options[] = {
     {0},
 };
 
+const Option listing_options[] = {
+    {"--why-skipped", NULL, "Give each skipped property a row, with its reason"},
+    {0},
+};
+
 const Option summary_options[] = {
     {"--junit", "FILE", "Also write JUnit XML, for CI to show"},
     {"--markdown", "FILE", "Also write a summary for a pull request"},
@@ -124,7 +129,7 @@ bool publish_report(const Report *report, const Args *args, Error *error)
     if (ok && args_has(args, "--json"))
         say_json(report_json(report, path));
     else if (ok)
-        run_print(report, path);
+        run_print(report, path, args_has(args, "--why-skipped"));
     free(path);
     return ok;
 }

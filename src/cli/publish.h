@@ -4,7 +4,8 @@
 #include "cli/command.h"
 #include "report/report.h"
 
-extern const Option baseline_options[], database_options[], report_options[], summary_options[];
+extern const Option baseline_options[], database_options[], report_options[], listing_options[],
+    summary_options[];
 
 Store *database_open(const Args *args, StoreMode mode, Error *error);
 Exit exit_for_verdict(Verdict verdict);

@@ -180,6 +180,6 @@ const Command run_command = {
         "or a subject gets arm.*. With none of them, the built-in arm and sample are checked.",
     .example = "rigproof run hero.glb --poses poses --label main",
     .options = {sweep_options, case_options, options, database_options, report_options,
-                summary_options, json_options},
+                listing_options, summary_options, json_options},
     .run = run,
 };

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "cli/output.h"
+#include "report/skips.h"
 #include "report/wording.h"
 
 enum { MOST_DRAWS_IN_FULL = 24, DRAWS_OF_A_LONG_INPUT = 8, MOST_BODIES_IN_FULL = 3 };
@@ -28,7 +29,7 @@ static void print_row(const Result *result, int width)
 static bool share_a_reason(const Result *a, const Result *b)
 {
     return !a->counts.cases && !b->counts.cases && !a->warning && !b->warning && a->reason &&
-           a->verdict == b->verdict && a->verdict != VERDICT_FAIL && text_equal(a->body, b->body) &&
+           a->verdict == b->verdict && a->verdict != VERDICT_FAIL &&
            text_equal(a->reason, b->reason);
 }
 
@@ -55,7 +56,26 @@ static bool has_many_bodies(const ResultList *results)
     return bodies_count(results) > MOST_BODIES_IN_FULL;
 }
 
-static void print_table(const ResultList *results)
+/* Of a body, or of the solver: then why is all that there is to say of it. */
+static bool nothing_applies(const ResultList *body)
+{
+    FOR_EACH (const Result, result, body->results, body->count)
+        if (result->counts.cases || is_skip_of(result, SKIP_IN_OTHER_SHARDS))
+            return false;
+    return true;
+}
+
+static bool has_row(const Result *result, const ResultList *body, bool is_brief, bool lists_skips)
+{
+    if (result->warning)
+        return true;
+    if (result->verdict == VERDICT_SKIP)
+        return lists_skips || (is_skip_of(result, SKIP_NOT_APPLYING) && nothing_applies(body));
+    return !(is_brief && result->body &&
+             (result->verdict == VERDICT_PASS || result->verdict == VERDICT_MEASURED));
+}
+
+static void print_table(const ResultList *results, bool lists_skips)
 {
     int width = 8;
     for (size_t i = 0; i < results->count; i++)
@@ -63,20 +83,32 @@ static void print_table(const ResultList *results)
             width = (int)strlen(results->results[i].name);
     bool is_brief = has_many_bodies(results);
     const Result *last = NULL;
-    for (size_t i = 0; i < results->count; i++) {
-        const Result *result = &results->results[i];
-        if (is_brief && result->body &&
-            (result->verdict == VERDICT_PASS || result->verdict == VERDICT_MEASURED) &&
-            !result->warning)
+    for (ResultList body = {0}; bodies_next(results, &body);) {
+        FOR_EACH (const Result, result, body.results, body.count) {
+            if (!has_row(result, &body, is_brief, lists_skips))
+                continue;
+            if (!last)
+                say("%-12s %-*s %10s %8s %10s %10s  %s\n", "", width, "property", "cases", "failed",
+                    "worst", "limit", "unit");
+            if (result->body && (!last || !text_equal(result->body, last->body)))
+                say("%s\n", result->body);
+            if ((lists_skips && result->verdict == VERDICT_SKIP) ||
+                !print_shared_row(&body, result, width))
+                print_row(result, width);
+            last = result;
+        }
+    }
+}
+
+static void print_skips(const Report *report)
+{
+    for (int kind = 0; kind < SKIP_KIND_COUNT; kind++) {
+        char *line = skips_line(report, (SkipKind)kind, "; --why-skipped gives the reasons");
+        if (!line)
             continue;
-        if (!last)
-            say("%-12s %-*s %10s %8s %10s %10s  %s\n", "", width, "property", "cases", "failed",
-                "worst", "limit", "unit");
-        if (result->body && (!last || !text_equal(result->body, last->body)))
-            say("%s\n", result->body);
-        if (!print_shared_row(results, result, width))
-            print_row(result, width);
-        last = result;
+        say_verdict(verdict_word(VERDICT_SKIP), 12);
+        say(" %s\n", line);
+        free(line);
     }
 }
 
@@ -284,11 +316,13 @@ static void print_cells(const CellTable *table)
     }
 }
 
-static void print_sweep(const Report *report, const char *html_path)
+static void print_sweep(const Report *report, const char *html_path, bool lists_skips)
 {
     const Run *run = &report->run;
     print_findings(&report->findings, has_many_bodies(&report->results));
-    print_table(&report->results);
+    print_table(&report->results, lists_skips);
+    if (!lists_skips)
+        print_skips(report);
     for (size_t i = 0; i < report->results.count; i++) {
         const Result *result = &report->results.results[i];
         if (!is_problem(result) || was_told(&report->results, result))
@@ -335,13 +369,13 @@ void comparison_print(const Comparison *comparison, bool whole)
     say(" (%s)\n", comparison->summary);
 }
 
-void run_print(const Report *report, const char *html_path)
+void run_print(const Report *report, const char *html_path, bool lists_skips)
 {
     if (report->run.kind == RUN_BENCH) {
         bench_print(&report->run, &report->benchmarks);
         say("Report: %s\n", html_path);
     } else {
-        print_sweep(report, html_path);
+        print_sweep(report, html_path, lists_skips);
     }
     if (report->comparison) {
         say("\n");

@@ -3,7 +3,7 @@
 
 #include "report/report.h"
 
-void run_print(const Report *report, const char *html_path);
+void run_print(const Report *report, const char *html_path, bool lists_skips);
 void bench_print(const Run *run, const BenchList *list);
 /* Without `whole`, a long list of one kind of change is cut short. */
 void comparison_print(const Comparison *comparison, bool whole);

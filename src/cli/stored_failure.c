@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "cli/publish.h"
 #include "cli/setup.h"
+#include "harness/pattern.h"
 #include "run/origin.h"
 
 bool stored_failure_load(const Args *args, const char *name, StoredFailure *stored, Error *error)
@@ -86,11 +87,23 @@ static bool settle_solver(const Args *args, const Failure *failure, const Run *f
     return ok;
 }
 
+/* The other patterns stay, since a file of answers may have been written with them. */
+static void stop_skipping(cJSON *json, const char *property)
+{
+    cJSON *skip = json_get(json, "skip");
+    for (cJSON *pattern = skip ? skip->child : NULL, *next; pattern; pattern = next) {
+        next = pattern->next;
+        if (cJSON_IsString(pattern) && pattern_matches(pattern->valuestring, property))
+            cJSON_Delete(cJSON_DetachItemViaPointer(skip, pattern));
+    }
+}
+
 bool stored_failure_configure(const Args *args, StoredFailure *stored, Error *error)
 {
     cJSON *json = stored->config.json;
     const char *property = stored->failure.property;
     config_json_set(json, "suites", cJSON_CreateStringArray(&property, 1));
+    stop_skipping(json, property);
     return settle_solver(args, &stored->failure, &stored->found_in, json, error) &&
            setup_take(args, &stored->config, error);
 }

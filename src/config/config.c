@@ -114,11 +114,7 @@ bool config_json_starts_solver(const cJSON *json)
 
 bool config_selects(const Config *config, const char *property)
 {
-    const cJSON *pattern;
-    cJSON_ArrayForEach (pattern, config->suites)
-        if (pattern_matches(pattern->valuestring, property))
-            return true;
-    return false;
+    return pattern_any_matches(config->suites, property);
 }
 
 bool config_same_path(const char *a, const char *b)

@@ -26,6 +26,7 @@ typedef struct BodySettings {
 typedef struct Config {
     cJSON *json;
     const cJSON *suites;   /* patterns */
+    const cJSON *skip;     /* patterns */
     const cJSON *bodies;   /* see config_body_path */
     const cJSON *failures; /* paths of failure files, or of folders of them */
     const cJSON *limits;   /* by pattern; the longest match counts */

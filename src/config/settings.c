@@ -50,6 +50,17 @@ static bool read_limits(const cJSON *json, Config *config, Error *error)
     return true;
 }
 
+/* A key that is no list is left for the reader to refuse. */
+static bool add_skip(cJSON *json, const char *pattern, Error *error)
+{
+    (void)error;
+    cJSON *skip = json_get(json, "skip");
+    if (!skip || cJSON_IsArray(skip))
+        cJSON_AddItemToArray(skip ? skip : cJSON_AddArrayToObject(json, "skip"),
+                             cJSON_CreateString(pattern));
+    return true;
+}
+
 static bool read_hands(const cJSON *json, Config *config, Error *error)
 {
     return json_read_object(json, "hands", JSON_OPTIONAL, &config->body.character.hand_map, error);
@@ -199,6 +210,10 @@ const Setting setting_table[] = {
      "Patterns of properties. Without it, `bodies` brings `skin.*`, and a rig or subject `arm.*`. "
      "A config that names none of these checks nothing, and the run exits 3",
      {"--suite", "GLOB", "Properties to check, such as 'arm.reach.*'", true}},
+    {"skip", SECTION_SWEEP, INTO(skip),
+     "Patterns of properties to leave out. The flag adds to the config's",
+     {"--skip", "GLOB", "Properties to leave out, besides those that the config does", true},
+     .set = add_skip},
     {"bodies", SECTION_SWEEP, INTO(bodies),
      "Models, folders of them, or sample names; each a string, or an object with a `path` and "
      "settings of its own. Operands replace it", .traits = IS_PATH, .read = read_bodies},

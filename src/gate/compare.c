@@ -30,10 +30,11 @@ static void note_differences(const Judge *judge)
     /* What the config has gained and the candidate left out shows nowhere else. */
     if (origin_path(after) && origin_is_narrowed(after) && !origin_is_narrowed(before) &&
         !cJSON_Compare(origin_config(before), origin_config(after), true))
-        comparison_note(judge->comparison,
-                        "%s has changed since the baseline, and the candidate was narrowed by "
-                        "--suite or operands, so it may not check all that the file asks for.",
-                        origin_path(after));
+        comparison_note(
+            judge->comparison,
+            "%s has changed since the baseline, and the candidate was narrowed by "
+            "--suite, --skip or operands, so it may not check all that the file asks for.",
+            origin_path(after));
     if (strcmp(before->started_at, after->started_at) > 0)
         comparison_note(judge->comparison, "The baseline is newer than the candidate.");
 }

@@ -49,8 +49,9 @@ static inline bool judge_is_remeasured(const Judge *judge, const Result *result)
 
 /* The policy that applies, against the one that the baseline was made under. */
 void judge_policy(const Judge *judge);
-/* Of `count` properties or benchmarks that the baseline lacks, out of `total`. */
-void judge_left_out(const Judge *judge, size_t count, size_t total);
+/* Of `count` properties or benchmarks that the baseline lacks, out of `total`. `filter` narrowed
+ * it, or is NULL. */
+void judge_left_out(const Judge *judge, const char *filter, size_t count, size_t total);
 /* The solver, the files read and the tolerance. */
 void judge_setup(const Judge *judge);
 /* A body's thresholds, ranges and the like, which no result's limit need show. */

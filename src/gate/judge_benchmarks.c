@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "gate/judge.h"
+#include "run/origin.h"
 #include "run/timing.h"
 
 static void add_timing(const Judge *judge, const BenchResult *result, TimingComparison timing,
@@ -104,7 +105,7 @@ void judge_benchmarks(const Judge *judge, const BenchList *before, const BenchLi
         else if (was && was->paired.verdict != BENCH_SKIP)
             JUDGE_ADD(judge, CHANGE_SKIPPED, is->name, NULL, "%s", reason);
     }
-    judge_left_out(judge, left_out, after->count);
+    judge_left_out(judge, origin_filter(judge->before, judge->after), left_out, after->count);
     for (size_t i = 0; i < before->count; i++) {
         const BenchResult *was = &before->results[i];
         if (was->paired.verdict != BENCH_SKIP && !bench_list_find(after, was->name))

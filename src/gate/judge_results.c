@@ -6,6 +6,7 @@
 #include "config/waiver.h"
 #include "gate/judge.h"
 #include "harness/pattern.h"
+#include "run/origin.h"
 #include "skin/checks/shared_properties.h"
 
 static bool is_within_limit(const Result *result)
@@ -77,7 +78,7 @@ static void judge_verdict(const Judge *judge, const Result *before, Result *afte
     else if (after->verdict == VERDICT_STAGED)
         JUDGE_ADD(judge, CHANGE_STAGED, name, body, "%s", reason);
     else if (after->verdict == VERDICT_SKIP && before && before->verdict != VERDICT_SKIP &&
-             !only_rules_changed(judge, after))
+             (result_is_left_out(after) || !only_rules_changed(judge, after)))
         JUDGE_WORST(judge, CHANGE_SKIPPED, before, after, "%s", reason);
     else if (is_sound && was_faulty)
         JUDGE_WORST(judge, CHANGE_FIXED, before, after, "it %s now", state);
@@ -166,11 +167,8 @@ static Match match(const Judge *judge, const Result *one, size_t index, const Re
 /* On a body that it had. Then the property is new, to the body or to rigproof, and not left out. */
 static bool would_have_run(const Run *run, const char *property)
 {
-    const cJSON *suites = json_get(run->config, "suites"), *pattern;
-    cJSON_ArrayForEach (pattern, suites)
-        if (cJSON_IsString(pattern) && pattern_matches(pattern->valuestring, property))
-            return true;
-    return !suites;
+    const cJSON *suites = json_get(run->config, "suites");
+    return !suites || pattern_any_matches(suites, property);
 }
 
 static void find_missing(const Judge *judge, const ResultList *before, const ResultList *after)
@@ -192,7 +190,7 @@ static void find_missing(const Judge *judge, const ResultList *before, const Res
 
 void judge_results(const Judge *judge, const ResultList *before, const ResultList *after)
 {
-    size_t other_budgets = 0, measured = 0, left_out = 0;
+    size_t other_budgets = 0, measured = 0, left_out = 0, skipped = 0;
     for (size_t i = 0; i < after->count; i++) {
         Result *result = &after->results[i];
         Match was = match(judge, result, i, before, false);
@@ -200,6 +198,8 @@ void judge_results(const Judge *judge, const ResultList *before, const ResultLis
         if (gave_numbers(result) && !text_equal(result->name, STAGED_PROPERTY)) {
             measured++;
             left_out += !was.result && !(was.body && would_have_run(judge->before, result->name));
+            skipped += was.result && result_is_left_out(was.result) &&
+                       origin_flag_skips(judge->before, result->name);
         }
         if (was.body && starts_body(after, i))
             judge_body_settings(judge, was.body, result->body);
@@ -215,7 +215,8 @@ void judge_results(const Judge *judge, const ResultList *before, const ResultLis
         }
     }
     find_missing(judge, before, after);
-    judge_left_out(judge, left_out, measured);
+    judge_left_out(judge, origin_filter(judge->before, judge->after), left_out, measured);
+    judge_left_out(judge, "--skip", skipped, measured);
     if (other_budgets)
         comparison_note(judge->comparison,
                         "The number of cases differs for %zu of the properties, so their drift is "

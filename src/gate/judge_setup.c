@@ -3,7 +3,6 @@
 #include "config/config.h"
 #include "gate/judge.h"
 #include "os/file.h"
-#include "run/origin.h"
 
 /* The hash of the input that `run` read at the place of `path` in the checkout of `named_by`. */
 static const char *hash_at(const Run *run, const char *kind, const Run *named_by, const char *path)
@@ -179,9 +178,8 @@ static void judge_setting(const Judge *judge, const char *body, const Setting *s
 }
 
 /* What the project has gained since is merely new, but a filtered baseline hides drift. */
-void judge_left_out(const Judge *judge, size_t count, size_t total)
+void judge_left_out(const Judge *judge, const char *filter, size_t count, size_t total)
 {
-    const char *filter = origin_filter(judge->before, judge->after);
     if (count && filter)
         JUDGE_ADD(judge, CHANGE_PARTIAL_BASELINE, NULL, NULL,
                   "%zu of %zu %s were compared with nothing, as the baseline was narrowed by %s; "

@@ -16,11 +16,13 @@ double check_case_limit(const Check *check)
     return property->is_rate || property->is_measure ? INFINITY : property->limit;
 }
 
-void block_begin(Block *block, const Check *check, uint64_t seed, int64_t first, int count)
+void block_begin(Block *block, const Check *check, uint64_t seed, int64_t budget, int64_t first,
+                 int count)
 {
     const char *name = check->property.name;
     memset(block, 0, offsetof(Block, cases));
     block->stream = random_stream(seed, content_hash(name, strlen(name))).state;
+    block->budget = budget;
     block->first = first;
     block->count = count;
     block->stride = FIRST_STRIDE;
@@ -32,6 +34,35 @@ void block_begin(Block *block, const Check *check, uint64_t seed, int64_t first,
 bool block_is_over(const Block *block)
 {
     return block->done == block->count || block->hung || block->breaks >= BREAKS_BEFORE_STOPPING;
+}
+
+static int64_t unaimed_before(int64_t number)
+{
+    int64_t rest = number % AIM_PERIOD;
+    return number / AIM_PERIOD * AIM_FROM + (rest < AIM_FROM ? rest : AIM_FROM);
+}
+
+/* Cases come in cycles, whose second half has the variants. */
+static int64_t varied_before(int64_t number, int64_t cycle, int64_t half)
+{
+    int64_t rest = number % cycle;
+    return number / cycle * (unaimed_before(cycle) - unaimed_before(half)) +
+           (rest > half ? unaimed_before(rest) - unaimed_before(half) : 0);
+}
+
+/* See Trial's `turn`. Every other block has the usual variant, or half of a shorter sweep. The
+ * others share the rest evenly, starting where the seed says. */
+static double turn_of(const Block *block, int64_t number)
+{
+    enum { LONGEST_CYCLE = 2 * BLOCK_CASES };
+    int64_t cycle = block->budget < LONGEST_CYCLE ? block->budget : LONGEST_CYCLE;
+    int64_t half = (cycle + 1) / 2;
+    if (number % cycle < half)
+        return -1;
+    double turn = random_unit(&(Random){block->stream}) +
+                  (double)varied_before(number, cycle, half) /
+                      fmax((double)varied_before(block->budget, cycle, half), 1);
+    return turn - floor(turn);
 }
 
 static double leap(const Draw *draw, Random *random)
@@ -52,8 +83,12 @@ static double aim(Trial *trial, const Block *block)
     trial_use_values(trial, parent);
     double stride = ldexp(block->stride, (int)random_below(random, 3) - 1);
     double share = ldexp(1, -(int)random_below(random, 4) - (leaps ? 2 : 0));
-    int surely = (int)random_below(random, (uint32_t)parent->draw_count);
-    for (int i = 0; i < parent->draw_count; i++) {
+    /* A lasting variant stays the worst case's, whichever the parent. */
+    int first = parent->draw_count > 0 && parent->draws[0].kind == DRAW_LASTING;
+    if (first)
+        trial->values[0] = worst->cases[0].draws[0].value;
+    int surely = first + (int)random_below(random, (uint32_t)(parent->draw_count - first));
+    for (int i = first; i < parent->draw_count; i++) {
         const Draw *draw = &parent->draws[i];
         if (i != surely && random_unit(random) >= share)
             continue;
@@ -103,6 +138,7 @@ void block_step(Block *block, const Check *check)
         trials[i] = &block->trials[i];
         trial_begin(trials[i], number, check_case_limit(check),
                     random_stream(block->stream, (uint64_t)number));
+        trials[i]->turn = turn_of(block, number);
         strides[i] = aimed ? aim(trials[i], block) : 0;
     }
     block->running = count;

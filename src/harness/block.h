@@ -16,7 +16,8 @@ typedef struct BlockCase {
 
 typedef struct Block {
     uint64_t stream;
-    int64_t first; /* the number of its first case */
+    int64_t first;  /* the number of its first case */
+    int64_t budget; /* the cases of the whole sweep */
     int count, done;
     int breaks;
     bool hung;
@@ -33,7 +34,8 @@ typedef struct Block {
 /* The limit that each single case is held to. */
 double check_case_limit(const Check *check);
 
-void block_begin(Block *block, const Check *check, uint64_t seed, int64_t first, int count);
+void block_begin(Block *block, const Check *check, uint64_t seed, int64_t budget, int64_t first,
+                 int count);
 /* Whether it has run all its cases, or stopped because the subject keeps breaking down. */
 bool block_is_over(const Block *block);
 /* Runs the next case, or the next batch. */

@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "harness/trial.h"
 
-typedef enum DrawKind { DRAW_REAL, DRAW_LATITUDE, DRAW_WHOLE, DRAW_FIXED } DrawKind;
+typedef enum DrawKind { DRAW_REAL, DRAW_LATITUDE, DRAW_WHOLE, DRAW_FIXED, DRAW_LASTING } DrawKind;
 
 typedef struct Draw {
     double value, low, high;
@@ -44,6 +44,7 @@ struct Trial {
     DrawSource source;
     Random random;
     uint32_t edge_chance; /* in 256ths, for each random draw */
+    double turn; /* which lasting variant it takes, from 0 up to 1; below 0 for the usual one */
     int value_count;
     double values[TRIAL_MAX_DRAWS]; /* by position; draws past the end take their simplest value */
     const cJSON *stored;            /* by name, as case_input writes them */

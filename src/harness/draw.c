@@ -54,6 +54,8 @@ static double random_value(Trial *trial, const Draw *draw)
     if (draw->kind == DRAW_FIXED)
         return fixed_value(&trial->record, draw);
     uint64_t bits = random_next(&trial->random);
+    if (draw->kind == DRAW_LASTING)
+        return trial->turn < 0 ? 0 : 1 + floor(trial->turn * draw->high);
     if (draw->is_variant)
         return bits & 1 ? 1 + (double)random_below(&trial->random, (uint32_t)draw->high) : 0;
     if ((bits & 255) < trial->edge_chance)
@@ -140,6 +142,11 @@ int trial_fixed_case(Trial *trial, const char *name, const char *const *labels, 
 int trial_variant(Trial *trial, const char *name, const char *const *labels, int count, bool fixed)
 {
     return (int)take_draw(trial, fixed ? DRAW_FIXED : DRAW_WHOLE, name, 0, count - 1, labels, true);
+}
+
+int trial_lasting_variant(Trial *trial, const char *name, const char *const *labels, int count)
+{
+    return (int)take_draw(trial, DRAW_LASTING, name, 0, count - 1, labels, true);
 }
 
 void trial_scope(Trial *trial, const char *scope)

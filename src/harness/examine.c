@@ -40,6 +40,25 @@ static const Case *worst_failure(const Tally *tally)
     return tally->result->counts.remembered_failures ? &tally->remembered : NULL;
 }
 
+/* Round numbers are where code breaks, so the simplest case may measure more than any that the
+ * sweep met. It is then the worst as well. */
+static void offer_as_worst(Result *result, const Case *simplest)
+{
+    Example *worst = result_worst_example(result);
+    if (!(simplest->value > worst->value))
+        return;
+    Example example = example_from_case(simplest, worst->role);
+    example.number = -1;
+    if (result->worst == worst->value)
+        result->worst = example.value;
+    if (worst->role == ROLE_WORST) {
+        result_prepend_example(result, example);
+    } else {
+        example_free(worst);
+        *worst = example;
+    }
+}
+
 static void shrink_failures(Pool *pool, Tally *tallies, size_t count, const SweepOptions *options)
 {
     Case *simplest = NEW(Case, 1);
@@ -63,6 +82,7 @@ static void shrink_failures(Pool *pool, Tally *tallies, size_t count, const Swee
         Result *result = tallies[i].result;
         *APPEND(result->examples, result->example_count) =
             example_from_case(simplest, ROLE_SIMPLEST);
+        offer_as_worst(result, simplest);
     }
     free(simplest);
 }

@@ -12,6 +12,15 @@ bool pattern_matches(const char *pattern, const char *name)
            (text_starts_with(name, pattern) && name[strlen(pattern)] == '.');
 }
 
+bool pattern_any_matches(const cJSON *patterns, const char *name)
+{
+    const cJSON *pattern;
+    cJSON_ArrayForEach (pattern, patterns)
+        if (cJSON_IsString(pattern) && pattern_matches(pattern->valuestring, name))
+            return true;
+    return false;
+}
+
 static size_t length_without_stars(const char *pattern)
 {
     size_t length = 0;

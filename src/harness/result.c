@@ -96,6 +96,11 @@ void result_set_reason(Result *result, Verdict verdict, const char *format, ...)
     result->verdict = verdict;
 }
 
+bool result_is_left_out(const Result *result)
+{
+    return result->verdict == VERDICT_SKIP && text_equal(result->reason, LEFT_OUT_REASON);
+}
+
 bool result_has_failures(const Result *result)
 {
     return result->counts.failures || result->counts.remembered_failures;
@@ -130,6 +135,13 @@ Example *result_worst_example(const Result *result)
 {
     Example *remembered = result_example(result, ROLE_REMEMBERED);
     return remembered && !result->counts.failures ? remembered : result_example(result, ROLE_WORST);
+}
+
+void result_prepend_example(Result *result, Example example)
+{
+    (void)APPEND(result->examples, result->example_count);
+    memmove(result->examples + 1, result->examples, (result->example_count - 1) * sizeof example);
+    result->examples[0] = example;
 }
 
 bool result_is_high_rate(const Result *result)

@@ -35,7 +35,7 @@ const char *example_role_name(ExampleRole role);
 typedef struct Example {
     int64_t id; /* in the store; what `replay` takes */
     ExampleRole role;
-    int64_t number; /* in the sweep; -1 for a remembered input */
+    int64_t number; /* in the sweep; -1 for a remembered input, or a worst that shrinking found */
     double value;
     bool failed;
     bool flaky;    /* it failed in the sweep, but not alone in a new process */
@@ -112,6 +112,10 @@ void result_list_free(ResultList *list);
 void result_set_reason(Result *result, Verdict verdict, const char *format, ...) PRINTF_LIKE(3);
 /* Sets the verdict, its reason and the worst value from the counts and the examples. */
 void result_judge(Result *result);
+/* Two reasons for a skip that do not mean that the property does not apply. */
+#define LEFT_OUT_REASON "it is left out by --skip, or by the config's \"skip\""
+#define OTHER_SHARD_REASON "its cases are in other shards"
+bool result_is_left_out(const Result *result);
 /* Whether a case failed, of the sweep or a remembered one. */
 bool result_has_failures(const Result *result);
 /* Some of its work was lost to trouble. It is inconclusive, unless a case did fail. */
@@ -124,6 +128,8 @@ Example *result_example(const Result *result, ExampleRole role);
 Example *result_worst_example(const Result *result);
 /* The same if it failed or counts toward a rate that is too high, and so is worth a replay. */
 Example *result_failed_example(const Result *result);
+/* Takes an example that is worse than all the others of its role. */
+void result_prepend_example(Result *result, Example example);
 /* Whether it is a rate above its limit, with no case that failed outright. */
 bool result_is_high_rate(const Result *result);
 /* What is shown beside the worst: the simplest, or another that counts toward a rate. Or NULL. */

@@ -79,6 +79,20 @@ static void take_example(Example *example, Result *merged)
     *example = (Example){.number = INT64_MAX};
 }
 
+static bool was_shrunk(const Example *example)
+{
+    return example->role == ROLE_WORST && example->number < 0;
+}
+
+/* The whole sweep shrinks only its own worst case, so no other part's find counts. */
+static void take_shrunk_worst(Result *owner, Result *merged)
+{
+    if (!owner->example_count || !was_shrunk(owner->examples))
+        return;
+    result_prepend_example(merged, owner->examples[0]);
+    owner->examples[0] = (Example){.number = INT64_MAX};
+}
+
 /* Takes the worst case that is left, and gives the part that had it; or NULL. */
 static Result *take_worst(ResultList *parts, int64_t end, Result *merged)
 {
@@ -87,7 +101,7 @@ static Result *take_worst(ResultList *parts, int64_t end, Result *merged)
     FOR_EACH (Result, part, parts->results, parts->count) {
         for (size_t i = 0; i < part->example_count; i++) {
             Example *one = &part->examples[i];
-            if (one->role != ROLE_WORST || one->number >= end ||
+            if (one->role != ROLE_WORST || was_shrunk(one) || one->number >= end ||
                 (worst && !example_is_worse(one, worst)))
                 continue;
             worst = one;
@@ -158,6 +172,7 @@ static const Result *merge_examples(ResultList *parts, int64_t end, Result *merg
     take_example(result_example(parts->results, ROLE_REMEMBERED), merged);
     if (!owner || (!merged->counts.failures && merged->counts.remembered_failures))
         owner = parts->results;
+    take_shrunk_worst(owner, merged);
     /* Each shard explained its own worst case, but a result explains only one. */
     const Example *explained = result_worst_example(merged);
     FOR_EACH (Example, one, merged->examples, merged->example_count) {

@@ -67,7 +67,7 @@ static void clear_runs(Shrinker *shrinker)
             bool changed = false;
             for (int i = first; i < first + length && i < candidate->draw_count; i++) {
                 Draw *draw = &candidate->draws[i];
-                if (draw->kind != DRAW_FIXED && draw->value != draw_simplest(draw)) {
+                if (draw->kind < DRAW_FIXED && draw->value != draw_simplest(draw)) {
                     draw->value = draw_simplest(draw);
                     changed = true;
                 }
@@ -99,6 +99,11 @@ static void round_draw(Shrinker *shrinker, int index)
     Draw draw = shrinker->best->draws[index];
     if (draw.kind == DRAW_FIXED || draw.value == draw_simplest(&draw))
         return;
+    /* No variant is simpler than another, except the usual one. */
+    if (draw.kind == DRAW_LASTING) {
+        try_value(shrinker, index, 0);
+        return;
+    }
     Grid grid = {1, 0};
     /* The coarsest grid has a few points in range; a coarser one would offer only the ends. */
     if (draw.kind != DRAW_WHOLE)

@@ -117,7 +117,7 @@ static bool start_cases(Sweep *sweep, Tally *tally, int64_t first, int count, Er
         return true;
     }
     task->owner = tally;
-    block_begin(&task->block, tally->check, sweep->options->seed, first, count);
+    block_begin(&task->block, tally->check, sweep->options->seed, tally->budget, first, count);
     pool_start(sweep->pool, task, false);
     return true;
 }
@@ -169,7 +169,7 @@ static void finish_tally(Tally *tally)
     if (!tally->budget || tally->given_up || counts->failures || counts->remembered_failures)
         return;
     if (!counts->cases)
-        result_set_reason(result, VERDICT_SKIP, "its cases are in other shards");
+        result_set_reason(result, VERDICT_SKIP, OTHER_SHARD_REASON);
     else if (result->verdict == VERDICT_FAIL && counts->cases < tally->budget)
         result_set_reason(result, VERDICT_INCONCLUSIVE,
                           "this shard's rate is over the limit; the merged rate decides");

@@ -15,6 +15,7 @@ void trial_begin(Trial *trial, int64_t number, double limit, Random random)
     trial->source = SOURCE_RANDOM;
     trial->edge_chance = edge_chances[random_next(&random) & 7];
     trial->random = random;
+    trial->turn = -1;
     trial->stored_used = 0;
     trial->draws_pose = trial->may_leave_range = trial->left_range = false;
     trial->scope = NULL;

@@ -28,6 +28,9 @@ int trial_fixed_case(Trial *trial, const char *name, const char *const *labels, 
  * takes half the cases and is left out of stored inputs, which so fit with or without variants.
  * If `fixed`, call it before trial_fixed_case, and each fixed case runs with each variant. */
 int trial_variant(Trial *trial, const char *name, const char *const *labels, int count, bool fixed);
+/* The same for generated cases, where a change of variant is slow. The variants take turns, which
+ * are as long as lets the sweep meet them all; aiming and shrinking keep to one. Call it first. */
+int trial_lasting_variant(Trial *trial, const char *name, const char *const *labels, int count);
 /* Later draws are shown as "scope.name", until the next call; NULL ends the scope. */
 void trial_scope(Trial *trial, const char *scope);
 /* Says, before any draw, that all are angles from a rest pose. Joints and ranges change with the

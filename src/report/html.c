@@ -3,6 +3,7 @@
 
 #include "base/embedded.h"
 #include "base/memory.h"
+#include "report/skips.h"
 
 /* The rest of a longer list of changes is folded away. */
 enum { MOST_OF_A_KIND = 5 };
@@ -50,6 +51,10 @@ static void add_header(Page *page, const Report *report)
     if (run->kind == RUN_SWEEP)
         page_add(page, "<p>Properties: {}. {} cases.</p>", verdicts_phrase(&report->results).text,
                  count_phrase(run->cases).text);
+    char *left_out = skips_line(report, SKIP_LEFT_OUT, "");
+    if (left_out)
+        page_add(page, "<p>{}</p>", left_out);
+    free(left_out);
     if (run->kind == RUN_BENCH || report->benchmarks.count)
         page_add(page, "<p>Benchmarks: {}.</p>", bench_verdicts_phrase(&report->benchmarks).text);
     page_add(page, "<p>Subject: {}</p></header>\n", subject_phrase(run).text);

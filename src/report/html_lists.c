@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "report/html.h"
+#include "report/skips.h"
 
 /* Past these, the rest stays folded, so that the page can still be scanned. */
 enum { MOST_OPEN_PROBLEMS = 3, MOST_OPEN_BODIES = 2, MOST_OPEN_PASSES = 8 };
@@ -113,11 +114,50 @@ static void add_group(Page *page, const ResultList *group, const char *name, boo
     page_add(page, COLUMN_HEADS);
     bool shows_a_figure = false;
     FOR_EACH (const Result, result, group->results, group->count) {
+        if (result->verdict == VERDICT_SKIP)
+            continue;
         bool is_above = needs_attention(result);
         bool shows = !shows_a_figure && !is_above && has_own_figure(result);
         shows_a_figure |= shows;
         html_add_result(page, result, shows, is_above);
     }
+    page_add(page, "</details>\n");
+}
+
+static bool skip_alike(const Result *a, const Result *b)
+{
+    return a->verdict == b->verdict && text_equal(a->reason, b->reason);
+}
+
+static bool is_first_of_its_reason(const Result *result, const ResultList *body)
+{
+    for (const Result *earlier = body->results; earlier < result; earlier++)
+        if (skip_alike(earlier, result))
+            return false;
+    return true;
+}
+
+static void add_reason(Page *page, const Result *first, const ResultList *body)
+{
+    page_add(page, "<p><b>{}{}{}</b>:", first->body, first->body ? ": " : "", first->reason);
+    for (const Result *result = first; result < body->results + body->count; result++)
+        if (skip_alike(first, result))
+            page_add(page, "{} <span id=\"{}\" title=\"{}\">{}</span>", result == first ? "" : ",",
+                     html_anchor(page, result).text, result->claim, result->name);
+    page_add(page, "</p>\n");
+}
+
+static void add_skips(Page *page, SkipKind kind)
+{
+    char *line = skips_line(page->report, kind, "");
+    if (!line)
+        return;
+    page_add(page, "<details class=\"more\"><summary>{}</summary>\n", line);
+    free(line);
+    for (ResultList body = {0}; bodies_next(&page->report->results, &body);)
+        FOR_EACH (const Result, result, body.results, body.count)
+            if (is_skip_of(result, kind) && is_first_of_its_reason(result, &body))
+                add_reason(page, result, &body);
     page_add(page, "</details>\n");
 }
 
@@ -136,7 +176,10 @@ void html_add_properties(Page *page)
                (body || !strncmp(group.results[count].name, name, length + 1)))
             ran |= group.results[count++].verdict != VERDICT_SKIP;
         group.count = count;
-        add_group(page, &group, body ? body : phrase_format("%.*s", (int)length, name).text,
-                  ran && (!body || few_bodies));
+        if (ran || body)
+            add_group(page, &group, body ? body : phrase_format("%.*s", (int)length, name).text,
+                      ran && (!body || few_bodies));
     }
+    for (int kind = 0; kind < SKIP_KIND_COUNT; kind++)
+        add_skips(page, (SkipKind)kind);
 }

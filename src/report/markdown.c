@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/unicode.h"
+#include "report/skips.h"
 #include "report/wording.h"
 
 /* GitHub refuses a comment of more than 65,536 characters. */
@@ -153,6 +154,23 @@ static void add_changes(Text *text, const Report *report, bool blocking)
     end_list(&list);
 }
 
+/* Frees the line, which may be NULL. */
+static void add_paragraph(Text *text, char *line)
+{
+    if (!line)
+        return;
+    text_add(text, "\n");
+    add_plain(text, line);
+    text_add(text, "\n");
+    free(line);
+}
+
+static void add_skips(Text *text, const Report *report)
+{
+    for (int kind = 0; kind < SKIP_KIND_COUNT; kind++)
+        add_paragraph(text, skips_line(report, (SkipKind)kind, "; the HTML report says why"));
+}
+
 static void add_comparison(Text *text, const Report *report)
 {
     const Comparison *comparison = report->comparison;
@@ -169,6 +187,7 @@ static void add_comparison(Text *text, const Report *report)
         add_plain(text, comparison->notes[i]);
         text_add(text, "\n");
     }
+    add_skips(text, report);
     add_changes(text, report, true);
     add_findings(text, report);
     add_cells(text, &report->table);
@@ -204,6 +223,7 @@ static void add_run(Text *text, const Report *report)
     text_add(text, "\n\nSubject: ");
     add_plain(text, subject_phrase(run).text);
     text_add(text, "\n");
+    add_skips(text, report);
     add_findings(text, report);
     add_cells(text, &report->table);
     add_results(text, report, VERDICT_FAIL, "Failures");

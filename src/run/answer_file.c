@@ -76,8 +76,8 @@ static bool explain_mismatch(const Answers *answers, Error *error)
                          answers->flags, answers->cases.flags.data);
     return error_add(error,
                      "; answer every line once and in order, give 'arm cases' the solver's "
-                     "hello (--hello), and give both commands the same --suite, --cases, --seed "
-                     "and --rig");
+                     "hello (--hello), and give both commands the same --suite, --skip, --cases, "
+                     "--seed and --rig");
 }
 
 /* A file does not say its version, and cases written with no --hello hold requests that the solver
@@ -109,18 +109,35 @@ static bool make_cases(Answers *answers, const Config *config, const ArmRig *rig
 }
 
 /* The patterns in the hello's id, as case_file_make wrote them. */
-static cJSON *suites_in_flags(const char *flags)
+static cJSON *patterns_in_flags(const char *flags, const char *flag)
 {
-    static const char flag[] = " --suite ";
-    cJSON *suites = cJSON_CreateArray();
+    cJSON *patterns = cJSON_CreateArray();
     while ((flags = strstr(flags, flag))) {
         flags += strlen(flag);
         flags += *flags == '\'';
         char *pattern = text_format("%.*s", (int)strcspn(flags, "' "), flags);
-        cJSON_AddItemToArray(suites, cJSON_CreateString(pattern));
+        cJSON_AddItemToArray(patterns, cJSON_CreateString(pattern));
         free(pattern);
     }
-    return suites;
+    return patterns;
+}
+
+/* A run may leave out more than its file did. That is what the hello says; or else it is as much
+ * as the run, or nothing. */
+static bool make_unskipped_cases(Answers *answers, const Config *config, const ArmRig *rig,
+                                 const Subject *subject, Error *error)
+{
+    Config filed = *config;
+    cJSON *skip = answers->flags ? patterns_in_flags(answers->flags, " --skip ") : NULL;
+    filed.skip = skip ? skip : config->skip;
+    bool found = make_cases(answers, &filed, rig, subject, error);
+    if (!found && !skip && config->skip) {
+        filed.skip = NULL;
+        case_file_free(&answers->cases);
+        found = make_cases(answers, &filed, rig, subject, &(Error){0});
+    }
+    cJSON_Delete(skip);
+    return found;
 }
 
 /* A replay names one property, whose answers lie among those of a wider sweep: the one that the
@@ -137,13 +154,13 @@ static bool make_wider_cases(Answers *answers, const Config *config, const ArmRi
     const char *guesses[] = {group, "arm"};
     bool found = false;
     for (size_t i = 0; !found && i < (answers->flags ? 1 : COUNT_OF(guesses)); i++) {
-        cJSON *suites = answers->flags ? suites_in_flags(answers->flags)
+        cJSON *suites = answers->flags ? patterns_in_flags(answers->flags, " --suite ")
                                        : cJSON_CreateStringArray(&guesses[i], 1);
         Config wider = *config;
         Error ignored;
         wider.suites = suites;
         case_file_free(&answers->cases);
-        found = make_cases(answers, &wider, rig, subject, &ignored);
+        found = make_unskipped_cases(answers, &wider, rig, subject, &ignored);
         cJSON_Delete(suites);
     }
     free(group);
@@ -248,7 +265,7 @@ static bool load(Answers *answers, const Config *config, const ArmRig *rig, Subj
         return false;
     split_lines(answers);
     if (!read_hello(answers, subject, &hello, error) ||
-        !(make_cases(answers, config, rig, subject, error) ||
+        !(make_unskipped_cases(answers, config, rig, subject, error) ||
           make_wider_cases(answers, config, rig, subject)) ||
         !check_ids(answers, &identified, error))
         return false;

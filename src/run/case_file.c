@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "harness/block.h"
+#include "harness/pattern.h"
 #include "os/file.h"
 
 enum { MAX_REQUESTS = 4000000, ADAPTING_TRIES = 64 };
@@ -110,7 +111,7 @@ static void run_cases(Recorder *recorder, FiledProperty *property, uint64_t seed
     Block *block = NEW(Block, 1);
     for (int64_t number = 0; number < count; number++) {
         if (number % BLOCK_CASES == 0)
-            block_begin(block, &property->check, seed, number, BLOCK_CASES);
+            block_begin(block, &property->check, seed, count, number, BLOCK_CASES);
         size_t first = file ? file->request_count : 0;
         if (first > MAX_REQUESTS)
             break;
@@ -142,7 +143,8 @@ static void choose_properties(CaseFile *file, const Config *config, int version)
     arm_add_checks(file->arm, &all);
     for (size_t i = 0; i < all.count; i++) {
         const Check *check = &all.checks[i];
-        if (!config_selects(config, check->property.name) || check->skip)
+        if (!config_selects(config, check->property.name) || check->skip ||
+            pattern_any_matches(config->skip, check->property.name))
             continue;
         FiledProperty *property = APPEND(file->properties, file->property_count);
         property->check = *check;
@@ -161,14 +163,20 @@ static void choose_properties(CaseFile *file, const Config *config, int version)
     free(all.checks);
 }
 
+static void add_patterns(Text *flags, const char *flag, const cJSON *patterns)
+{
+    const cJSON *pattern;
+    cJSON_ArrayForEach (pattern, patterns) {
+        text_add(flags, flag);
+        text_add_shell_word(flags, pattern->valuestring);
+    }
+}
+
 static void describe_flags(Text *flags, const Config *config, int64_t cases)
 {
     text_addf(flags, "--seed %" PRId64 " --cases %" PRId64, config->seed, cases);
-    const cJSON *pattern;
-    cJSON_ArrayForEach (pattern, config->suites) {
-        text_add(flags, " --suite ");
-        text_add_shell_word(flags, pattern->valuestring);
-    }
+    add_patterns(flags, " --suite ", config->suites);
+    add_patterns(flags, " --skip ", config->skip);
 }
 
 static void add_markers(CaseFile *file, Recorder *recorder)

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "config/config.h"
+#include "harness/pattern.h"
 #include "os/clock.h"
 #include "os/json_file.h"
 #include "os/machine.h"
@@ -107,9 +108,17 @@ const cJSON *origin_config(const Run *run)
     return origin_get(run, "config");
 }
 
+bool origin_flag_skips(const Run *run, const char *property)
+{
+    return pattern_any_matches(json_get(run->config, "skip"), property) &&
+           !pattern_any_matches(json_get(origin_config(run), "skip"), property);
+}
+
 bool origin_is_narrowed(const Run *run)
 {
-    return cJSON_IsTrue(origin_get(run, "by_suite")) ||
+    return cJSON_GetArraySize(json_get(run->config, "skip")) >
+               cJSON_GetArraySize(json_get(origin_config(run), "skip")) ||
+           cJSON_IsTrue(origin_get(run, "by_suite")) ||
            cJSON_IsTrue(origin_get(run, "by_operands"));
 }
 

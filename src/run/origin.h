@@ -18,7 +18,9 @@ const cJSON *origin_changes(const Run *run);
 /* Whether it was made on this machine, so that its folder, config and solver are the user's own
  * choice, and not just what a database says. */
 bool origin_is_genuine(const Run *run);
-/* Whether --suite or operands chose its checks. */
+/* Whether --skip left that property out, and the config file did not. */
+bool origin_flag_skips(const Run *run, const char *property);
+/* Whether --suite, --skip or operands chose its checks. */
 bool origin_is_narrowed(const Run *run);
 /* What made `run` choose other checks than `other`, as "--suite"; NULL if no flag or operand did.
  */

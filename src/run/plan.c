@@ -83,6 +83,10 @@ static void keep_selected(const Config *config, CheckList *list)
         const cJSON *limit = pattern_limit_for(config->limits, check.property.name);
         if (limit)
             property_set_limit(&check.property, limit->valuedouble);
+        if (!check.skip && pattern_any_matches(config->skip, check.property.name)) {
+            check.skip = LEFT_OUT_REASON;
+            check.cannot_tell = NULL;
+        }
         if (config_selects(config, check.property.name))
             list->checks[kept++] = check;
     }
@@ -93,13 +97,17 @@ static void keep_selected(const Config *config, CheckList *list)
 static void account_for_subject(const Config *config, Plan *plan)
 {
     Check start = plan_start_check(plan->subject);
-    bool asked = false;
-    for (size_t i = 0; i < plan->checks.count; i++) {
-        const Check *check = &plan->checks.checks[i];
-        asked |= check->fixture == plan->arm && !check->skip;
+    bool asked = false, wanted = false;
+    FOR_EACH (const Check, check, plan->checks.checks, plan->checks.count) {
+        if (check->fixture != plan->arm)
+            continue;
+        asked |= !check->skip;
+        wanted |= !pattern_any_matches(config->skip, check->property.name);
     }
     bool failed = plan->subject->start_failure[0];
-    if (!failed && !asked)
+    if (!failed && (asked || !wanted) && pattern_any_matches(config->skip, start.property.name))
+        start.skip = LEFT_OUT_REASON;
+    else if (!failed && !asked)
         start.cannot_tell = "no chosen property applies to what the subject offers";
     if (failed || !asked || config_selects(config, start.property.name))
         *APPEND(plan->checks.checks, plan->checks.count) = start;
@@ -131,6 +139,9 @@ bool plan_check_suites(const Config *config, Error *error)
     cJSON_ArrayForEach (pattern, config->suites)
         if (!check_pattern(pattern->valuestring, error))
             return false;
+    cJSON_ArrayForEach (pattern, config->skip)
+        if (!check_pattern(pattern->valuestring, error))
+            return error_at(error, "skip");
     return true;
 }
 

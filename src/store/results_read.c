@@ -33,8 +33,9 @@ static void load_attachments(Store *store, Example *example, bool with_bytes)
 
 static void load_examples(Store *store, Result *result, ResultDetail detail)
 {
-    /* Only named cases have more than the worst, a remembered one and the simplest. */
-    enum { MOST_OUTLINED = WORST_KEPT + 2 };
+    /* Only named cases have more than the worst, a remembered one and the simplest, which may also
+     * be among the worst. */
+    enum { MOST_OUTLINED = WORST_KEPT + 3 };
     Query query = sql_query(store,
                             "SELECT id, role, number, value, failed, flaky, message, input, "
                             "explanation FROM examples WHERE result_id = ? ORDER BY id LIMIT ?",

@@ -89,6 +89,9 @@ ArmRigSeries *arm_rig_series_new(const ArmFixture *given)
 
 int arm_rig_series_draw(const ArmRigSeries *series, Trial *trial, bool fixed)
 {
+    /* Handing a rig over costs as much as dozens of cases. The core needs none handed. */
+    if (!fixed && series->given->subject->driver->take_rig)
+        return trial_lasting_variant(trial, "rig", series->labels, ARM_RIG_COUNT);
     return trial_variant(trial, "rig", series->labels, fixed ? ARM_FIXED_RIG_COUNT : ARM_RIG_COUNT,
                          fixed);
 }

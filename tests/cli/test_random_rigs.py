@@ -1,4 +1,5 @@
 """Random rigs and shifted shoulders find what the given rig hides, and their failures replay."""
+import json
 import re
 import shlex
 import subprocess
@@ -108,3 +109,12 @@ def test_the_core_passes_the_kept_hard_cases(rigproof):
     replayed = {p["name"]: p["remembered"] for p in results if p["remembered"]}
     assert replayed == {"arm.reach.nearest_orientation": 18, "arm.reach.position_first": 1}
     assert sum(replayed.values()) == len(list(folder.iterdir()))
+
+
+def test_a_rig_is_kept_for_many_cases_and_every_rig_is_met(rigproof):
+    subject = solver(rigproof, "s.py", any_rig=True)
+    logged = subject[0], f"tee -a requests.jsonl | {subject[1]}"
+    rigproof("run", "--suite", "arm.reach.bone_lengths", "--cases", 3000, "--jobs", 1, *logged)
+    with open(rigproof.folder / "requests.jsonl", encoding="utf-8") as requests:
+        rigs = [json.loads(line)["rig"]["name"] for line in requests if '"hello"' in line]
+    assert len(set(rigs)) == 129 and len(rigs) < 200

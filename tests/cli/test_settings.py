@@ -46,7 +46,7 @@ def test_each_flag_sets_its_key(project, table):
     values |= {"--clip-from": ("a", ["a"]),
                "--hands": ("map.json", {"l": {"wrist": "hand_l"}})}
     tool = rigproof.json("list", "tools.*")["properties"][0]["name"]
-    values["--suite"] = tool, [tool]
+    values["--suite"] = values["--skip"] = tool, [tool]
     for row in filter(lambda row: row["Flag"], table):
         word, expected = values[row["Flag"]]
         rest = {"--suite": tool, "--cases": 1, row["Flag"]: word}

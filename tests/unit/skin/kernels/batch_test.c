@@ -14,7 +14,7 @@ static void expect_batches_to_replay(const Check *check)
 {
     Block *block = NEW(Block, 1);
     Trial *replay = NEW(Trial, 1);
-    block_begin(block, check, 1, 0, CASES);
+    block_begin(block, check, 1, CASES, 0, CASES);
     while (!block_is_over(block)) {
         int first = block->done;
         block_step(block, check);
