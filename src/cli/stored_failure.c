@@ -67,7 +67,7 @@ static bool settle_solver(const Args *args, const Failure *failure, const Run *f
     if (strpbrk(failure->property, "*?[\\") || !strchr(failure->property, '.'))
         return error_set(error, "'%s' is a pattern, but a failure names one property",
                          failure->property);
-    if (!text_starts_with(failure->property, "arm.")) {
+    if (!text_starts_with(failure->property, "arm.") && !property_is_of_reach(failure->property)) {
         take_solver(NULL, json);
         return true;
     }

@@ -165,7 +165,7 @@ static bool draft_from_exam(const Args *args, const StoredFinding *finding, cons
 {
     const Ruling *ruling = plan_ruling(plan, 0);
     const Check *check = ruling ? &ruling->whole : plan->checks.checks;
-    if (!plan->checks.count || !check->fixture)
+    if (!plan->checks.count || !check->body || !check->fixture)
         return error_set(error, "its body cannot be judged now");
     Waiver waiver = {NULL,
                      check->body,

@@ -7,6 +7,7 @@
 #include "config/waiver.h"
 #include "os/file.h"
 #include "os/json_file.h"
+#include "skin/faults/reaching.h"
 #include "store/results.h"
 
 enum { FAILURE_VERSION = 1 };
@@ -35,7 +36,7 @@ static void narrow_config(cJSON *config, const Result *result)
         cJSON_DeleteItemFromObjectCaseSensitive(config, of_the_sweep[i]);
     if (result->body) {
         FOR_EACH_SETTING (setting, SECTION_SOLVER)
-            if (setting->type == SETTING_TEXT)
+            if (setting->type == SETTING_TEXT && !property_is_of_reach(result->name))
                 cJSON_DeleteItemFromObjectCaseSensitive(config, setting->key);
         config_json_choose_bodies(config, (const char *const *)&result->body, 1);
     } else {

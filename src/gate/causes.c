@@ -4,14 +4,20 @@
 
 #include "config/config.h"
 #include "gate/trend.h"
+#include "skin/faults/reaching.h"
 
-/* A body's properties do not depend on the solver, nor on other bodies. */
+static bool depends_on_solver(const Series *series)
+{
+    return !series->body || property_is_of_reach(series->name);
+}
+
+/* A body's properties do not depend on other bodies. */
 static bool input_matters(const Series *series, const RunInput *input)
 {
     static const char *const of_the_arm[] = {"rig", "subject", "program", "answers", NULL};
     for (const char *const *kind = of_the_arm; *kind; kind++)
         if (text_equal(input->kind, *kind))
-            return !series->body;
+            return depends_on_solver(series);
     if (text_equal(input->kind, "body"))
         return text_equal(input->path, series->body);
     return series->body && !text_equal(input->kind, "model") && !text_equal(input->kind, "failure");
@@ -58,7 +64,9 @@ static const cJSON *value_of(const Run *run, const char *body, const char *key)
 static void add_settings(const Series *series, const Run *before, const Run *after,
                          Comparison *causes)
 {
-    FOR_EACH_SETTING (setting, series->body ? SECTIONS_PER_BODY : SECTION_SOLVER) {
+    unsigned sections =
+        (series->body ? SECTIONS_PER_BODY : 0) | (depends_on_solver(series) ? SECTION_SOLVER : 0);
+    FOR_EACH_SETTING (setting, sections) {
         bool names_file = (setting->traits & (IS_PATH | MAY_NAME_A_POSE)) == IS_PATH;
         if (names_file || setting->group || setting->looser == LOOSER_NEVER)
             continue;
@@ -90,7 +98,7 @@ void note_causes(Comparison *causes, const Trend *trend, const TrendStep *step)
     store_load_inputs(trend->list->store, before);
     store_load_inputs(trend->list->store, after);
     add_inputs(series, before, after, causes);
-    if (!series->body)
+    if (depends_on_solver(series))
         add_subject(before, after, causes);
     add_settings(series, before, after, causes);
     if (step->changes_verdict && islessgreater(old->limit, now->limit))

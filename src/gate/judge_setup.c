@@ -3,6 +3,7 @@
 #include "config/config.h"
 #include "gate/judge.h"
 #include "os/file.h"
+#include "skin/faults/reaching.h"
 
 /* The hash of the input that `run` read at the place of `path` in the checkout of `named_by`. */
 static const char *hash_at(const Run *run, const char *kind, const Run *named_by, const char *path)
@@ -23,10 +24,10 @@ bool judge_tested_file_changed(const Judge *judge, const Result *result)
 {
     const Run *run = judge->after;
     FOR_EACH (const RunInput, input, run->inputs, run->input_count) {
-        bool is_tested = result->body ? text_equal(input->path, result->body)
-                                      : text_equal(input->kind, "subject") ||
-                                            text_equal(input->kind, "program") ||
-                                            text_equal(input->kind, "rig");
+        bool is_of_solver = text_equal(input->kind, "subject") ||
+                            text_equal(input->kind, "program") || text_equal(input->kind, "rig");
+        bool is_tested = text_equal(input->path, result->body) ||
+                         (is_of_solver && (!result->body || property_is_of_reach(result->name)));
         if (is_tested && has_changed(judge, input))
             return true;
     }

@@ -4,7 +4,7 @@
 
 #define PLACE_LABEL "where: "
 #define PLACE_VERTEX ", at vertex " /* ends the place's name */
-#define MOMENT_LABEL "when: "       /* only of a fault of one pose or clip */
+#define MOMENT_LABEL "when: "       /* only of a fault of one pose, clip or reach */
 #define WEIGHTS_LABEL "weights to blame: "
 #define BONE_LABEL "bone to blame: "
 #define VERTICES_LABEL "vertices to blame: "

@@ -17,6 +17,7 @@ typedef struct Worker {
     Shared *shared;
     Child child;
     bool busy;
+    const Check *prepared; /* the last of its checks that has a `prepare`, or NULL */
     uint64_t heartbeat;
     Watchdog watchdog; /* since its last heartbeat */
 } Worker;
@@ -120,8 +121,14 @@ void pool_start(Pool *pool, Task *task, bool fresh)
     while (&worker->shared->task != task)
         worker++;
     assert(!worker->busy);
-    if (fresh)
+    const Check *check = task->check;
+    if (fresh ||
+        (check->prepare && worker->prepared && worker->prepared->resident != check->resident)) {
         child_stop(&worker->child, EXIT_GRACE_S);
+        worker->prepared = NULL;
+    }
+    if (check->prepare)
+        worker->prepared = check;
     dispatch(pool, worker);
 }
 

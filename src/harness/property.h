@@ -55,6 +55,8 @@ typedef struct Check {
     /* Optional: slow set-up in a worker, such as starting a process, before the cases' timeout
      * applies. Called often, so it must be quick when there is nothing to do. */
     void (*prepare)(const struct Check *check);
+    /* What `prepare` starts, if checks differ in that. A worker holds one such thing at a time. */
+    const void *resident;
     const void *definition; /* the suite's own record of the property */
     const void *fixture;
     void (*run)(const struct Check *check, Trial *trial);

@@ -12,6 +12,7 @@ typedef struct Stage {
     const Vec3 *vertices_cm;
     Overlay overlay;
     RenderMesh whole;
+    bool has_target; /* then the arm's own row shows what a wide shot would */
 } Stage;
 
 /* What one row's shots point to. */
@@ -28,7 +29,7 @@ static Stage stage_make(const Character *character, const Posed *posed, const Pi
 {
     const Body *body = character->body;
     Stage stage = {name, posed ? posed->world : body->rest_world,
-                   posed ? posed->vertices_cm : body->rest_cm};
+                   posed ? posed->vertices_cm : body->rest_cm, .has_target = def->reach != NULL};
     stage.overlay = overlay_make(character, stage.vertices_cm, def);
     stage.whole = (RenderMesh){.positions = stage.vertices_cm,
                                .colours = stage.overlay.colours,
@@ -89,7 +90,9 @@ static void frame_row(Row *row, const Crop *crop, const Stage *stage, const Affi
                 vec3_add_scaled(centre_cm, vec3(0.5, 0.5, 0.5), side * crop->radius_cm);
     if (!crop->hand)
         centre_cm = row->frame[0];
-    for (size_t i = 0; i < stage->overlay.mark_count; i++) {
+    if (crop->target_cm)
+        *APPEND(row->frame, row->frame_count) = *crop->target_cm;
+    for (size_t i = 0; i < stage->overlay.mark_count && !stage->has_target; i++) {
         const StudyMark *mark = &stage->overlay.marks[i];
         row->needs_wide_shot |= mark->radius_px > 0
                                     ? vec3_distance(mark->to, centre_cm) > 2 * crop->radius_cm
@@ -109,7 +112,8 @@ static void make_row(const Character *character, const Crop *crop, const Stage *
                       .frame = row->frame,
                       .frame_count = row->frame_count,
                       .marks = stage->overlay.marks,
-                      .mark_count = stage->overlay.mark_count};
+                      .mark_count = stage->overlay.mark_count,
+                      .own_scale = crop->target_cm != NULL};
     if (crop->hand)
         hand_shots(crop->hand, &motion, &like, shots);
     else
@@ -168,10 +172,15 @@ void picture_png(const Character *character, const Posed *posed, const PictureDe
 {
     Stage stages[2];
     int count = 0;
-    if (def->beside_rest && posed)
+    if (def->reach)
+        stages[count++] = stage_make(character, def->reach->natural, def, "natural: ");
+    else if (def->beside_rest && posed)
         stages[count++] =
             stage_make(character, def->beside, def, def->beside ? "from: " : "rest: ");
-    stages[count] = stage_make(character, posed, def, count ? "posed: " : "");
+    stages[count] = stage_make(character, posed, def,
+                               def->reach ? "solver: "
+                               : count    ? "posed: "
+                                          : "");
     draw(character, def, stages, count + 1, false, png);
 }
 

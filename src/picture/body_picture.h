@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "skin/pose/posed.h"
+#include "skin/faults/reaching.h"
 
 typedef enum PictureFrame {
     FRAME_HANDS, /* a row for each hand; the whole body when there is none */
@@ -25,8 +25,10 @@ typedef struct PictureDef {
     const uint32_t *vertices;
     size_t vertex_count;
     const Edge *layers; /* or NULL: with `heat`, tints the layer of `b`, which lies over `a` */
-    int view_px;        /* each view's side; 0 for the default */
-    const char *title;  /* or NULL */
+    /* Or NULL. It is marked, the whole arm comes first, and the natural arm stands for `beside`. */
+    const Reaching *reach;
+    int view_px;       /* each view's side; 0 for the default */
+    const char *title; /* or NULL */
 } PictureDef;
 
 /* Appends the file to `png`. It reads the `world` and `vertices_cm` of `posed`; NULL is rest. */

@@ -30,6 +30,7 @@ typedef struct Crop {
     size_t triangle_count;
     uint32_t *framed; /* the vertices that a view should hold */
     size_t framed_count;
+    const Vec3 *target_cm; /* a reach's, which it should hold too; or NULL */
 } Crop;
 
 Crop crop_of_level(const Body *body, size_t lod);

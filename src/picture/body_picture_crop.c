@@ -106,6 +106,26 @@ static Crop crop_around(const Character *character, uint32_t vertex)
     return take_ball(ball, character->body);
 }
 
+/* The arm's skin, with enough of the trunk to show which way the arm points. */
+static Crop crop_of_arm(const Character *character, const Reaching *reach, size_t lod)
+{
+    static const double trunk_share = 0.7; /* of the arm's length */
+    const Body *body = character->body;
+    const Joint *shoulder = &character->joints[reach->hand->arm.shoulder];
+    double arm_cm = vec3_distance(shoulder->origin_cm, reach->hand->joints[0].origin_cm);
+    Crop crop = {.centre_cm = shoulder->origin_cm,
+                 .radius_cm = trunk_share * arm_cm,
+                 .lod = lod,
+                 .target_cm = &reach->target_cm};
+    bool *kept = NEW(bool, body->vertex_count);
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
+        kept[vertex] = holds(&crop, body, vertex) ||
+                       (body_lod_of(body, vertex) == lod &&
+                        character_joint_moves(character, shoulder->node, vertex));
+    take_vertices(&crop, body, kept);
+    return crop;
+}
+
 void crop_free(Crop *crop)
 {
     free(crop->triangles);
@@ -124,6 +144,8 @@ int crops_choose(const Character *character, const PictureDef *def, const Overla
     long worst_vertex = overlay->worst_vertex;
     size_t lod = overlay->lod;
     int count = 0;
+    if (def->reach)
+        crops[count++] = crop_of_arm(character, def->reach, lod);
     if (def->frame != FRAME_BODY && def->vertex_count > 0)
         crops[count++] = crop_around(character, def->vertices[0]);
     else if (def->frame == FRAME_FAULT && worst_vertex != NO_VERTEX)

@@ -173,6 +173,16 @@ static void mark_chosen(Overlay *overlay, const Survey *survey, const PictureDef
     free(pairs);
 }
 
+static void mark_target(Overlay *overlay, const Reaching *reach)
+{
+    static const Colour target_green = {0, 0.55F, 0.25F};
+    *APPEND(overlay->marks, overlay->mark_count) =
+        (StudyMark){reach->target_cm, reach->target_cm, {target_green, 2.5, true}, MARKER_RING, 8};
+    StudyNote *note = APPEND(overlay->notes, overlay->note_count);
+    note->colour = target_green;
+    text_put(note->text, sizeof note->text, "the target (green ring): %s", reach->target);
+}
+
 static void tint_layer(const Character *character, Edge layers, Overlay *overlay)
 {
     static const Colour layer_blue = {0.3F, 0.5F, 0.85F};
@@ -214,6 +224,8 @@ Overlay overlay_make(const Character *character, const Vec3 *vertices_cm, const 
             tint_layer(character, *def->layers, &overlay);
     }
     mark_chosen(&overlay, &survey, def);
+    if (def->reach)
+        mark_target(&overlay, def->reach);
     free(survey.heat);
     return overlay;
 }

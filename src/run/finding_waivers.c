@@ -118,18 +118,22 @@ void finding_refuse_waiver(const BodyChecks *checks, const Waiver *waiver,
     free(where);
 }
 
-/* A proof stops soon after its first tear, so what it finds here depends on faults elsewhere. */
-static bool is_steady(const Symptom *symptom)
+/* A proof stops soon after its first tear, so what it finds here depends on faults elsewhere. What
+ * a reach finds depends on the solver, and on whether the run has one. */
+static int steadiness(const Symptom *symptom)
 {
-    return !text_equal(symptom->property, "skin.proof");
+    return property_is_of_reach(symptom->property)       ? 0
+           : text_equal(symptom->property, "skin.proof") ? 1
+                                                         : 2;
 }
 
 static bool counts(const Waiver *waiver, const Symptom *symptom, const Diagnosis *diagnosis)
 {
     if (symptom->severity != SEVERITY_ERROR || !symptom_is_at(symptom, moment_of(waiver)))
         return false;
-    for (size_t i = 0; !is_steady(symptom) && i < diagnosis->count; i++)
-        if (diagnosis->symptoms[i]->severity == SEVERITY_ERROR && is_steady(diagnosis->symptoms[i]))
+    for (size_t i = 0; i < diagnosis->count; i++)
+        if (diagnosis->symptoms[i]->severity == SEVERITY_ERROR &&
+            steadiness(diagnosis->symptoms[i]) > steadiness(symptom))
             return false;
     return true;
 }

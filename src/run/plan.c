@@ -99,7 +99,7 @@ static void account_for_subject(const Config *config, Plan *plan)
     Check start = plan_start_check(plan->subject);
     bool asked = false, wanted = false;
     FOR_EACH (const Check, check, plan->checks.checks, plan->checks.count) {
-        if (check->fixture != plan->arm)
+        if (check->fixture != plan->arm && !property_is_of_reach(check->property.name))
             continue;
         asked |= !check->skip;
         wanted |= !pattern_any_matches(config->skip, check->property.name);
@@ -168,17 +168,22 @@ bool plan_open(const Config *config, Plan *plan, Run *run, Error *error)
         if (!check_waiver(waiver, plan, error))
             return error_at(error, "the config's waivers");
     bool wants_arm = wants_suite(config, "arm."), wants_skin = wants_suite(config, "skin.");
-    if ((wants_arm && !plan_open_arm(config, plan, run, error)) ||
-        (wants_skin && !plan_open_bodies(config, plan, run, error)))
+    bool wants_reach = wants_suite(config, REACH_PROPERTIES);
+    bool opens_arm = wants_arm || (wants_reach && config_json_starts_solver(config->json));
+    if (opens_arm && !plan_open_arm(config, plan, run, error))
+        return false;
+    plan->moves_bodies = wants_reach && opens_arm && config_json_solver(config->json) &&
+                         plan->arm->abilities & SUBJECT_REACH;
+    if (wants_skin && !plan_open_bodies(config, plan, run, error))
         return false;
     tools_add_checks(&plan->checks);
     selftest_add_checks(&plan->checks);
     keep_selected(config, &plan->checks);
     gather_groups(&plan->checks);
     if (config->subject || config->subject_cmd || config->answers) {
-        if (wants_arm)
+        if (wants_arm || (opens_arm && plan->subject->start_failure[0]))
             account_for_subject(config, plan);
-        else
+        else if (!plan->moves_bodies)
             path_list_add(&plan->warnings, "the subject is not tested: no arm property was chosen");
     }
     if (config->answers && plan->failures.count)
@@ -188,7 +193,7 @@ bool plan_open(const Config *config, Plan *plan, Run *run, Error *error)
     if (cJSON_GetArraySize(config->suites) == 0)
         path_list_add(&plan->warnings, "the config names nothing to check; give it bodies, a rig "
                                        "or a subject, or ask for the built-in ones with --suite");
-    if (!wants_arm) {
+    if (!opens_arm) {
         run->subject_kind = text_copy("none");
         run->subject_name = text_copy("");
         run->subject_version = text_copy("");

@@ -16,6 +16,7 @@ typedef struct Plan {
     FailureList failures; /* from files, to try first */
     Subject *subject;
     ArmFixture *arm;
+    bool moves_bodies; /* an outside solver reaches, and a chosen property asks it to on a body */
     PlanBody *bodies;
     size_t body_count;
     PathList texts;          /* see plan_keep_text */

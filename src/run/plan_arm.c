@@ -47,6 +47,12 @@ static Subject *open_library(const Config *config, const ArmRig *rig, Run *run, 
     return subject_open_library(config->subject, rig, config->timeout_s, error);
 }
 
+Subject *plan_start_solver(const Config *config, const ArmRig *rig, Error *error)
+{
+    return config->subject ? subject_open_library(config->subject, rig, config->timeout_s, error)
+                           : open_process(config, rig, error);
+}
+
 /* `rig` gets the user's, which the subject is offered. */
 static bool open_subject(const Config *config, ArmRig *rig, Plan *plan, Run *run, Error *error)
 {

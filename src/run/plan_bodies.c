@@ -2,6 +2,7 @@
  * their turn comes. */
 #include "base/memory.h"
 #include "run/plan_parts.h"
+#include "run/plan_reach.h"
 #include "run/plan_waivers.h"
 
 /* Enough to keep the workers busy while one body's slowest check ends. */
@@ -13,6 +14,7 @@ enum { MOST_VERTICES_AT_WORK = 1100000 };
 struct PlanBody {
     char *path;
     SkinFixture *skin;   /* NULL while it is not held */
+    Reacher *reacher;    /* or NULL */
     size_t vertex_count; /* 0 for a model that is no body */
     size_t swept_count;  /* of those, the ones that joints move */
     uint64_t hash;       /* of all that was read for it */
@@ -90,6 +92,7 @@ static void hold(Plan *plan, PlanBody *body)
     SkinFixture *skin = read_body(plan->config, body->path, &error);
     if (skin && hash_inputs(skin) == body->hash) {
         body->skin = skin;
+        skin->reacher = body->reacher;
         bind_checks(plan, body);
         return;
     }
@@ -112,6 +115,8 @@ static size_t add_body(Plan *plan, const char *path, SkinFixture *skin)
 {
     PlanBody *body = APPEND(plan->bodies, plan->body_count);
     *body = (PlanBody){text_copy(path), skin};
+    if (skin)
+        skin->reacher = body->reacher = plan_open_reacher(plan, skin);
     size_t first = plan->checks.count;
     skin_add_checks(skin, &plan->checks);
     for (size_t i = first; i < plan->checks.count; i++) {
@@ -146,10 +151,15 @@ bool plan_add_body(Plan *plan, const char *path, Run *run, Error *error)
 
 void plan_add_unjudged(Plan *plan, const char *path, const char *skip, const char *cannot_tell)
 {
-    for (size_t i = add_body(plan, path, NULL); i < plan->checks.count; i++) {
-        plan->checks.checks[i].skip = skip;
-        plan->checks.checks[i].cannot_tell = cannot_tell;
+    size_t kept = add_body(plan, path, NULL);
+    for (size_t i = kept; i < plan->checks.count; i++) {
+        Check check = plan->checks.checks[i];
+        check.skip = skip;
+        check.cannot_tell = cannot_tell;
+        if (plan->moves_bodies || !property_is_of_reach(check.property.name))
+            plan->checks.checks[kept++] = check;
     }
+    plan->checks.count = kept;
 }
 
 bool plan_hold_body(Plan *plan, const char *path)
@@ -159,6 +169,12 @@ bool plan_hold_body(Plan *plan, const char *path)
         return false;
     hold(plan, body);
     return true;
+}
+
+void plan_stop_solvers(Plan *plan)
+{
+    FOR_EACH (PlanBody, body, plan->bodies, plan->body_count)
+        reacher_stop(body->reacher);
 }
 
 void plan_release_body(Plan *plan, const char *path)
@@ -198,6 +214,7 @@ void plan_free_bodies(Plan *plan)
 {
     for (size_t i = 0; i < plan->body_count; i++) {
         skin_fixture_free(plan->bodies[i].skin);
+        reacher_free(plan->bodies[i].reacher);
         free(plan->bodies[i].path);
     }
     free(plan->bodies);

@@ -258,6 +258,8 @@ static bool settle_body(const Config *config, Plan *plan, size_t *next, Error *e
         plan_settle_findings(config, plan, *next);
     for (; ok && *next < plan->checks.count && plan->checks.checks[*next].body == body; ++*next)
         ok = !is_named || settle_check(config, plan, *next, error);
+    if (is_named)
+        plan_stop_solvers(plan);
     if (is_out_of_turn)
         plan_release_body(plan, body);
     return ok;

@@ -211,6 +211,14 @@ Reached ask_reach_quietly(Trial *trial, const ArmFixture *arm, ReachRequest requ
     return reached;
 }
 
+bool try_reach(Trial *trial, const ArmFixture *arm, ReachRequest request, Reached *reached)
+{
+    if (setjmp(case_end))
+        return false;
+    *reached = ask_reach_quietly(trial, arm, request);
+    return true;
+}
+
 Reached ask_reach(Trial *trial, const ArmFixture *arm, ReachRequest request)
 {
     if (trial_explaining(trial))

@@ -45,6 +45,8 @@ bool try_ask(Trial *trial, const ArmFixture *arm, const Operation *operation, co
 Reached ask_reach(Trial *trial, const ArmFixture *arm, ReachRequest request);
 /* Adds nothing to the explanation, for a property that asks many times. */
 Reached ask_reach_quietly(Trial *trial, const ArmFixture *arm, ReachRequest request);
+/* The same, but gives false in place of ending the case; for other suites. */
+bool try_reach(Trial *trial, const ArmFixture *arm, ReachRequest request, Reached *reached);
 /* The answer in every form. Two points get the roll of a hinged elbow, and a straight wrist. */
 Posture reached_posture(const ArmFixture *arm, const Reached *reached);
 /* The frames of its three bones in arm space, each at its pivot. */

@@ -96,9 +96,20 @@ static void add_place(const Character *character, uint32_t vertex, Text *text)
     body_map_free(&map);
 }
 
-static void show_vertices(Trial *trial, const SkinFixture *skin, const Findings *findings,
-                          const Posed *judged, Text *lines)
+static const char reach_caption[] =
+    "A natural arm, and the solver's: whole, and close to the fault. The green ring is the target.";
+
+static bool blames_solver(const Inspection *inspection)
 {
+    return inspection->moment.reach && inspection->moment.reach->natural_passes;
+}
+
+static void show_vertices(Trial *trial, const SkinFixture *skin, const Findings *findings,
+                          const Inspection *inspection)
+{
+    const Posed *judged = inspection->posed;
+    const Reaching *reach = inspection->moment.reach;
+    Text *lines = inspection->report;
     const Character *character = skin->character;
     const Finding *worst = findings_worst(findings);
     bool is_in_pose = judged || worst->witness.name;
@@ -109,7 +120,7 @@ static void show_vertices(Trial *trial, const SkinFixture *skin, const Findings 
     trial_name_place(trial, place.data);
     text_addf(lines, PLACE_LABEL "%s" PLACE_VERTEX "%u\n", place.data, culprits.vertices[0]);
     text_free(&place);
-    if (is_in_pose && !rule_is_of_motion(worst->rule))
+    if (is_in_pose && !rule_is_of_motion(worst->rule) && !blames_solver(inspection))
         culprits_add_blame(character, posed, &culprits, judged != NULL, lines);
     if (worst->witness.name)
         attach_pose(trial, "witness.json", "The pose, for skin stretch --pose FILE --direct",
@@ -119,8 +130,10 @@ static void show_vertices(Trial *trial, const SkinFixture *skin, const Findings 
             trial, skin, posed,
             (PictureDef){FRAME_FAULT, .vertices = culprits.vertices,
                          .vertex_count = judged ? 1 : culprits.count,
-                         .layers = worst->rule->is_of_layers ? &worst->worst_items : NULL},
-            judged ? "At rest, and in the pose that fails. The cross is the worst vertex."
+                         .layers = worst->rule->is_of_layers ? &worst->worst_items : NULL,
+                         .reach = reach},
+            reach    ? reach_caption
+            : judged ? "At rest, and in the pose that fails. The cross is the worst vertex."
             : is_in_pose
                 ? "At rest, and in the pose that fails. Crosses are the worst vertices."
                 : "At rest, and with fists and bent arms. Crosses are the vertices to blame.");
@@ -175,6 +188,32 @@ static void show_motion(Trial *trial, const SkinFixture *skin, const Finding *wo
     posed_free(posed);
 }
 
+static uint32_t vertex_nearest(const Body *body, Vec3 at_cm)
+{
+    uint32_t nearest = 0;
+    for (uint32_t vertex = 1; vertex < body->vertex_count; vertex++)
+        if (vec3_distance(body->rest_cm[vertex], at_cm) <
+            vec3_distance(body->rest_cm[nearest], at_cm))
+            nearest = vertex;
+    return nearest;
+}
+
+static void show_reach(Trial *trial, const SkinFixture *skin, const Finding *worst,
+                       const Inspection *inspection)
+{
+    const Body *body = skin->character->body;
+    trial_name_place(trial, body->nodes[worst->worst_items.a].name);
+    if (!trial_illustrating(trial))
+        return;
+    uint32_t vertex = vertex_nearest(body, body->rest_world[worst->worst_items.a].origin);
+    Posed *posed = pose_to_show(skin->character, inspection->posed, worst);
+    illustrate(trial, skin, posed,
+               (PictureDef){FRAME_FAULT, .vertices = &vertex, .vertex_count = 1,
+                            .reach = inspection->moment.reach},
+               reach_caption);
+    posed_free(posed);
+}
+
 /* A wrong skeleton tears sound weights, and only lint can tell. */
 static void add_repair(const SkinFixture *skin, const Findings *findings, Text *report)
 {
@@ -192,12 +231,17 @@ void evidence_tell(Trial *trial, const SkinFixture *skin, const Findings *findin
     Text *report = inspection->report;
     const Finding *worst = findings_worst(findings);
     if (worst && worst->rule->subject == OF_VERTICES)
-        show_vertices(trial, skin, findings, posed, report);
+        show_vertices(trial, skin, findings, inspection);
+    else if (worst && inspection->moment.reach)
+        show_reach(trial, skin, worst, inspection);
     else if (worst && worst->rule->subject == OF_BONES && rule_is_of_motion(worst->rule))
         show_motion(trial, skin, worst, inspection);
     else if (worst && worst->rule->subject == OF_BONES)
         show_hand(trial, skin, worst, posed);
-    add_repair(skin, findings, report);
+    if (worst && blames_solver(inspection))
+        text_add(report, "the solver is to blame: a natural arm gets there without this fault\n");
+    else
+        add_repair(skin, findings, report);
     for (const char *at = text_string(report); *at;) {
         size_t length = strcspn(at, "\n");
         trial_explain(trial, "%.*s", (int)length, at);

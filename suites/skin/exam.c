@@ -6,6 +6,8 @@
 
 /* The proof and the rules at rest find what rarer poses would. */
 enum { RANDOM_CASES = 64 };
+/* Nothing else finds what a solver does in one part of its workspace. */
+enum { REACH_CASES = 400 };
 /* Other poses break a little more of the same spot. */
 enum { MARGIN_EDGES = 2 };
 
@@ -20,7 +22,8 @@ static void run_checks(SkinExam *exam)
             continue;
         size_t known = exam->symptoms.count;
         check.fixture = &noting;
-        check.property.cases = RANDOM_CASES;
+        check.property.cases =
+            property_is_of_reach(check.property.name) ? REACH_CASES : RANDOM_CASES;
         judge_every_case(&check);
         for (; known < exam->symptoms.count; known++)
             exam->symptoms.items[known].property = text_copy(check.property.name);
@@ -68,14 +71,32 @@ static PartSet parts_of_rule(const Diagnosis *diagnosis, const char *code)
     return parts;
 }
 
+static bool is_of_solver(const Diagnosis *diagnosis)
+{
+    return diagnosis->lead->cause == CAUSE_SOLVER;
+}
+
+/* A solver's faults have the codes of a pose's or a clip's, but no moment. */
+static bool may_be_at(const SkinExam *exam, const Diagnosis *diagnosis, const char *code,
+                      Moment moment)
+{
+    if (is_of_solver(diagnosis))
+        return !moment_is_named(moment);
+    if (!moment_is_named(diagnosis_culprit(diagnosis)))
+        return true;
+    FOR_EACH (const Diagnosis, other, exam->diagnoses.items, exam->diagnoses.count)
+        if (!moment_is_named(moment) && is_of_solver(other) && parts_of_rule(other, code))
+            return false;
+    return symptom_is_at(diagnosis->lead, moment);
+}
+
 const Diagnosis *skin_exam_find(const SkinExam *exam, const char *code, const char *where,
                                 Moment moment)
 {
     const Diagnosis *near = NULL;
     PartSet named = part_set_named(where);
     FOR_EACH (const Diagnosis, diagnosis, exam->diagnoses.items, exam->diagnoses.count) {
-        if (!parts_of_rule(diagnosis, code) || (moment_is_named(diagnosis_culprit(diagnosis)) &&
-                                                !symptom_is_at(diagnosis->lead, moment)))
+        if (!parts_of_rule(diagnosis, code) || !may_be_at(exam, diagnosis, code, moment))
             continue;
         char *own = diagnosis_where(diagnosis);
         bool is_exact = text_equal(own, where);
@@ -146,20 +167,25 @@ static void add_margin(const Body *body, bool *marks)
     }
 }
 
-bool check_judges_motion(const Check *check)
+static bool looks_for_motion(const Check *check)
 {
     const CheckRow *row = check->definition;
     for (const Rule *rule = row ? row->check->rules : NULL; rule && rule->code; rule++)
         if (rule->severity == SEVERITY_ERROR && rule_is_of_motion(rule))
-            return check->case_kind != KIND_UNNAMED;
+            return true;
     return false;
+}
+
+bool check_judges_motion(const Check *check)
+{
+    return looks_for_motion(check) && check->case_kind != KIND_UNNAMED;
 }
 
 static bool judges_motion(const SkinExam *exam, const char *property)
 {
     FOR_EACH (const Check, check, exam->checks.checks, exam->checks.count)
         if (text_equal(check->property.name, property))
-            return check_judges_motion(check);
+            return looks_for_motion(check);
     return false;
 }
 
@@ -179,6 +205,8 @@ static bool shows_motion(const Diagnosis *diagnosis, const char *property, Momen
 static bool must_stay_in_view(const SkinExam *exam, const Diagnosis *other, const char *property,
                               Moment moment)
 {
+    if (is_of_solver(other) && !property_is_of_reach(property))
+        return false;
     if (diagnosis_is_of_motion(other))
         return !exam->is_covered[other - exam->diagnoses.items] &&
                shows_motion(other, property, moment);
@@ -189,6 +217,8 @@ bool skin_exam_cover(const SkinExam *exam, const Diagnosis *diagnosis, const cha
                      Cover *cover)
 {
     const Body *body = exam->skin->character->body;
+    if (is_of_solver(diagnosis) && !property_is_of_reach(property))
+        return false;
     /* A scattered fault may lie everywhere, so it excuses no part, and no other property. */
     PartSet parts = 0;
     for (size_t i = 0; i < diagnosis->count; i++) {

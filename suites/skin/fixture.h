@@ -41,7 +41,8 @@ typedef struct SkinFixture {
     Posed *random; /* scratch for skin_draw_random_joints */
     SkinBatch *batch;
 
-    struct SkinClips *clips; /* see clips.c */
+    struct SkinClips *clips;       /* see clips.c */
+    const struct Reacher *reacher; /* the plan's, if an outside solver is to move it; see reach.h */
 
     SkinInput *inputs; /* the files that were read */
     size_t input_count;

@@ -37,6 +37,8 @@ void judge_for_warnings(Trial *trial, const SkinFixture *skin, Inspection inspec
 /* One pose shows a fault of the body as well as another, but not a fault of the pose or clip. */
 static void name_moment(Trial *trial, const Finding *worst, Moment moment)
 {
+    if (worst && moment.reach)
+        trial_explain(trial, MOMENT_LABEL "the solver reaches for %s", moment.reach->target);
     if (!worst || !rule_is_of_motion(worst->rule))
         return;
     if (moment.clip)

@@ -4,6 +4,7 @@
 #include "suites/skin/clips.h"
 #include "suites/skin/evidence.h"
 #include "suites/skin/judge.h"
+#include "suites/skin/reach.h"
 
 static void run_at_rest(const Check *check, Trial *trial)
 {
@@ -103,7 +104,9 @@ static void fit_to_body(const SkinFixture *skin, Occasion occasion, Check *check
     }
     if (occasion == IN_CLIP)
         fit_to_clips(skin, check);
-    if (occasion == IN_CLIP || row->check->needs_no_hands)
+    if (occasion == IN_REACH)
+        fit_to_reacher(skin, check);
+    if (occasion == IN_CLIP || occasion == IN_REACH || row->check->needs_no_hands)
         return;
     check->cannot_tell = skin->inspector->cannot_tell;
     /* Chosen joints can be turned without hands. */
@@ -127,6 +130,7 @@ static Check claim_check(const SkinFixture *skin, const CheckRow *row, Occasion 
     static void (*const runs[])(const Check *, Trial *) = {[AT_REST] = run_at_rest,
                                                            [IN_NAMED_POSE] = run_named_pose,
                                                            [IN_RANDOM_POSE] = run_random_pose,
+                                                           [IN_REACH] = run_reach,
                                                            [IN_CLIP] = run_whole_clip};
     const Claim *claim = &row->check->claims[occasion];
     Check check = {{claim->property, claim->text, row->check->unit,
@@ -151,6 +155,8 @@ static void add_check(const SkinFixture *skin, Check check, CheckList *list)
 /* skin.clips says once for all why no clip is judged. Our own poses are not the user's to mend. */
 static bool has_cases(const SkinFixture *skin, const CheckRow *row, Occasion occasion)
 {
+    if (skin && occasion == IN_REACH)
+        return skin->reacher;
     if (skin && occasion == IN_CLIP)
         return !claim_check(skin, row, occasion).skip;
     return !skin || occasion != IN_NAMED_POSE || !row->check->spares_built_in_poses ||

@@ -14,6 +14,9 @@ typedef struct ArmNodes {
  * hands). */
 Joint *arms_find(const Body *body, const Skeleton *skeleton, HandList *hands, size_t *count);
 
-/* Sets the axes of an arm's joint, and how far it rests from neutral. */
+/* For an arm that has an elbow. */
+Bearings arm_bearings(const ArmNodes *arm, const Hand *hand, const Body *body,
+                      const Skeleton *skeleton);
+/* Sets the axes of an arm's joint, and how far it rests from neutral, by the hand's bearings. */
 void arm_measure_joint(Joint *joint, const ArmNodes *arm, const Hand *hand, const Body *body,
                        const Skeleton *skeleton);

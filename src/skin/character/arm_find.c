@@ -228,6 +228,8 @@ static void add_arm(Search *search, Hand *hand)
     int wrist = hand->joints[0].node;
     Chain chain = climb(search, hand, hand->lacks_wrist ? wrist : search->skeleton->parent[wrist]);
     ArmNodes arm = read_chain(&chain, hand);
+    if (arm.elbow != NO_NODE)
+        hand->arm.bearings = arm_bearings(&arm, hand, search->body, search->skeleton);
     if (arm.elbow == wrist) {
         hand->joints[0].role = ROLE_ELBOW;
         arm_measure_joint(&hand->joints[0], &arm, hand, search->body, search->skeleton);

@@ -8,11 +8,6 @@ static const double neutral_arm_deg = 45;
 /* An elbow bent further than this shows which way it hinges. */
 static const double plain_bend_deg = 25;
 
-/* The body's directions, as seen from one arm. */
-typedef struct Bearings {
-    Vec3 outward, up, front;
-} Bearings;
-
 /* Bodies stand square to the axes, however their spines curve. */
 static Vec3 snapped_to_axis(Vec3 unit)
 {
@@ -39,8 +34,8 @@ static Vec3 find_up(const Body *body, const Skeleton *skeleton, int trunk, doubl
     return snapped_to_axis(vec3_unit_or(spine, vec3(0, 1, 0)));
 }
 
-static Bearings find_bearings(const ArmNodes *arm, const Hand *hand, const Body *body,
-                              const Skeleton *skeleton)
+Bearings arm_bearings(const ArmNodes *arm, const Hand *hand, const Body *body,
+                      const Skeleton *skeleton)
 {
     Vec3 top_cm = body->rest_world[arm->shoulder == NO_NODE ? arm->elbow : arm->shoulder].origin;
     Vec3 outward = vec3_sub(hand->joints[0].origin_cm, top_cm);
@@ -77,7 +72,7 @@ static void swing_from(Vec3 neutral, Vec3 along, const Bearings *bearings, Vec3 
 void arm_measure_joint(Joint *joint, const ArmNodes *arm, const Hand *hand, const Body *body,
                        const Skeleton *skeleton)
 {
-    Bearings bearings = find_bearings(arm, hand, body, skeleton);
+    Bearings bearings = hand->arm.bearings;
     Vec3 elbow_cm = body->rest_world[arm->elbow].origin;
     Vec3 forearm = vec3_unit_or(vec3_sub(hand->joints[0].origin_cm, elbow_cm), hand->forward);
     Vec3 upper = forearm, curl, aside;

@@ -10,10 +10,16 @@ typedef struct HandFinger {
 
 enum { FINGER_MAX_JOINTS = 8, HAND_MAX_JOINTS = 1 + DIGIT_COUNT * FINGER_MAX_JOINTS };
 
+/* The body's directions, as seen from one arm. */
+typedef struct Bearings {
+    Vec3 outward, up, front;
+} Bearings;
+
 /* Places in the character's list of joints, or NO_JOINT. */
 typedef struct Arm {
     int collarbone, shoulder, elbow;
-    int forearm; /* a twist bone between the elbow and the wrist */
+    int forearm;       /* a twist bone between the elbow and the wrist */
+    Bearings bearings; /* if it has an elbow */
 } Arm;
 
 typedef struct Hand {

@@ -115,18 +115,21 @@ Vec3 orthonormal_to(Vec3 v, Vec3 axis)
                                                      : vec3_any_square(axis);
 }
 
+Affine joint_frame(const Body *body, const Skeleton *skeleton, int node)
+{
+    Affine frame = affine_from_parts(vec3(0, 0, 0), skeleton->rest[node].rotation, vec3(1, 1, 1));
+    int parent = skeleton->parent[node];
+    if (parent != NO_NODE)
+        frame = affine_mul(&body->rest_world[parent], &frame);
+    Affine inverse = affine_inverse(&frame);
+    return isfinite(affine_determinant(&inverse)) ? frame : affine_identity();
+}
+
 /* The axes are cross products in the joint's frame, so a mirror is no special case. */
 void joint_set_axes(Joint *joint, const Body *body, const Skeleton *skeleton, Vec3 along, Vec3 curl,
                     Vec3 aside)
 {
-    Affine frame =
-        affine_from_parts(vec3(0, 0, 0), skeleton->rest[joint->node].rotation, vec3(1, 1, 1));
-    int parent = skeleton->parent[joint->node];
-    if (parent != NO_NODE)
-        frame = affine_mul(&body->rest_world[parent], &frame);
-    Affine inverse = affine_inverse(&frame);
-    if (!isfinite(affine_determinant(&inverse)))
-        inverse = affine_identity();
+    Affine frame = joint_frame(body, skeleton, joint->node), inverse = affine_inverse(&frame);
     along = vec3_unit_or(affine_vector(&inverse, along), vec3(0, 1, 0));
     curl = orthonormal_to(affine_vector(&inverse, curl), along);
     Vec3 flex = vec3_cross(along, curl);

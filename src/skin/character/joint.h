@@ -83,6 +83,9 @@ void joint_set_ranges(Joint *joint, const AngleRange ranges[AXIS_COUNT]);
 /* For each node, which of `joints` is at or nearest above it, or NO_JOINT, as a new array. */
 int *joints_of_nodes(const Skeleton *skeleton, const Joint *joints, size_t count);
 
+/* Maps directions in the frame of the node's rest rotation to the world. It has an inverse. */
+Affine joint_frame(const Body *body, const Skeleton *skeleton, int node);
+
 /* From three directions in the world at rest: the bone's, and those in which flex and spread move
  * its end. */
 void joint_set_axes(Joint *joint, const Body *body, const Skeleton *skeleton, Vec3 along, Vec3 curl,

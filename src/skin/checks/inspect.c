@@ -87,7 +87,7 @@ const Sweep *inspector_sweep(Inspector *inspector)
 /* Gives whether the kernels' measure is all that the caller needs. */
 static bool measure_quickly(const CheckRow *row, const Inspection *inspection, double *measure)
 {
-    if (inspection->occasion != IN_RANDOM_POSE || !row->measure_swept ||
+    if (!occasion_turns_only_joints(inspection->occasion) || !row->measure_swept ||
         inspection_is_told(inspection) ||
         (row->turns_only_hands &&
          !posed_turns_only_hands(inspection->posed, inspection->character)))

@@ -27,7 +27,7 @@
     ROW(self_intersection_check)                                                                   \
     ROW(poke_through_check)                                                                        \
     ROW(morph_spikes_check)                                                                        \
-    ROW(impossible_joints_check)                                                                   \
+    ROW(impossible_joints_check, .skin = sweep_update_joints)                                      \
     ROW(jerky_motion_check)                                                                        \
     ROW(misfit_clips_check)                                                                        \
     ROW(flung_vertices_check, sweep_skin_hands, sweep_max_travel_cm, lanes_max_travel_cm,          \

@@ -12,9 +12,15 @@ typedef enum Occasion {
     AT_REST,
     IN_NAMED_POSE,
     IN_RANDOM_POSE, /* only the character's joints have left their rest */
+    IN_REACH,       /* likewise, as an outside solver has turned them */
     IN_CLIP,
     IN_STAGED_POSE,
 } Occasion;
+
+static inline bool occasion_turns_only_joints(Occasion occasion)
+{
+    return occasion == IN_RANDOM_POSE || occasion == IN_REACH;
+}
 
 typedef struct Inspection {
     Inspector *inspector;
@@ -40,7 +46,7 @@ typedef struct Inspection {
 typedef struct Claim {
     const char *property; /* never changes */
     const char *text;     /* one sentence that is true when it passes */
-    int64_t cases;        /* how many random poses */
+    int64_t cases;        /* how many random poses or reaches */
 } Claim;
 
 typedef struct SkinCheck {
@@ -78,7 +84,7 @@ static inline const Scope *inspection_scope(const Inspection *inspection)
 {
     if (inspection->scope)
         return inspection->scope;
-    return inspector_scope(inspection->inspector, inspection->occasion == IN_RANDOM_POSE);
+    return inspector_scope(inspection->inspector, occasion_turns_only_joints(inspection->occasion));
 }
 
 static inline bool inspection_is_told(const Inspection *inspection)

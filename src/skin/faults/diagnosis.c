@@ -28,6 +28,8 @@ static int most_telling_first(const void *a, const void *b)
     const Symptom *first = *(const Symptom *const *)a, *second = *(const Symptom *const *)b;
     int order = gravity_of(first) - gravity_of(second);
     order = order ? order : (int)first->rank - (int)second->rank;
+    order = order ? order
+                  : property_is_of_reach(first->property) - property_is_of_reach(second->property);
     order = order ? order : first->is_random - second->is_random;
     order = order ? order : more_harm_first(first->harm_cm, second->harm_cm);
     return order ? order : (first > second) - (first < second);
@@ -73,6 +75,8 @@ static bool have_one_motion(const Symptom *a, const Symptom *b)
     static const double same_moment_s = 0.25;
     if (!symptom_is_of_motion(a))
         return a->rank <= RANK_PIVOT && a->parts & part_set_of(b->main);
+    if (a->cause == CAUSE_SOLVER)
+        return false;
     if (a->clip && cause_outlasts_clip(a->cause) && b->cause == a->cause && b->clip && touch(a, b))
         return true;
     if (!share_pose_or_clip(a, b))
@@ -91,6 +95,8 @@ static bool have_one_cause(const Symptom *a, const Symptom *b)
         return false;
     if (a->is_scattered || b->is_scattered)
         return is_same_rule && (!symptom_is_doubt(a) || text_equal(a->message, b->message));
+    if (a->cause == CAUSE_SOLVER && b->cause == CAUSE_SOLVER)
+        return true;
     if (symptom_is_of_motion(a) || symptom_is_of_motion(b))
         return have_one_motion(a, b);
     if (a->rank == RANK_PLAYED || b->rank == RANK_PLAYED)
@@ -108,7 +114,7 @@ static bool have_one_cause(const Symptom *a, const Symptom *b)
 static bool explains(const Diagnosis *cause, const Diagnosis *effect)
 {
     const Symptom *lead = cause->lead, *other = effect->lead;
-    if (lead->severity != SEVERITY_ERROR ||
+    if (lead->severity != SEVERITY_ERROR || lead->cause == CAUSE_SOLVER ||
         (symptom_is_of_motion(lead) && !share_pose_or_clip(lead, other)))
         return false;
     if (other->severity == SEVERITY_WARNING && symptom_is_of_motion(lead) &&

@@ -7,7 +7,7 @@
 
 const char *const severity_names[SEVERITY_COUNT] = {"error", "warning", "note"};
 const char *const cause_names[CAUSE_COUNT] = {"weights", "binds", "hierarchy", "pivot",
-                                              "mesh",    "pose",  "clip"};
+                                              "mesh",    "pose",  "clip",      "solver"};
 
 static void finding_free(Finding *finding)
 {

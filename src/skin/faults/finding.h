@@ -15,6 +15,7 @@ typedef enum Cause {
     CAUSE_MESH,
     CAUSE_POSE,
     CAUSE_CLIP,
+    CAUSE_SOLVER,
     CAUSE_COUNT,
 } Cause;
 
@@ -59,7 +60,8 @@ typedef struct Rule {
 } Rule;
 
 /* Whether it finds what one pose or clip does wrong, which explains the tears seen there. In a
- * clip, CAUSE_POSE is told as CAUSE_CLIP unless a layered pose is to blame. */
+ * clip, CAUSE_POSE is told as CAUSE_CLIP unless a layered pose is to blame, and in a reach as
+ * CAUSE_SOLVER. */
 static inline bool rule_is_of_motion(const Rule *rule)
 {
     return rule->is_of_motion || rule->cause == CAUSE_POSE || rule->cause == CAUSE_CLIP;

@@ -84,9 +84,12 @@ static void see_joint(Watch *watch, const Limb *limb, const Joint *joint, const 
         return;
     double least = fmin(watch->faults.measure, watch->faults.inspection->limit);
     int partner = watch->partners[joint - limbs->character->joints];
-    see_excess(watch, joint, BENT, joint_excess(limbs, limb, joint, posed->local, least), time_s);
+    Poser poser = watch->faults.inspection->occasion == IN_REACH ? BY_SOLVER : BY_ANIMATOR;
+    see_excess(watch, joint, BENT, joint_excess(limbs, limb, joint, posed->local, poser, least),
+               time_s);
     if (partner != NO_NODE)
-        see_excess(watch, joint, WRUNG, wringing_excess(limbs, joint, partner, posed), time_s);
+        see_excess(watch, joint, WRUNG, wringing_excess(limbs, joint, partner, posed, poser),
+                   time_s);
 }
 
 static void see_pose(Watch *watch, const Posed *posed, double time_s)
@@ -148,6 +151,9 @@ const SkinCheck impossible_joints_check = {
     limit_of_shares,
     {[IN_NAMED_POSE] = {"skin.named_joints",
                         "No pose file turns a joint past its limit or wrings its skin shut."},
+     [IN_REACH] = {"skin.reach_joints",
+                   "No reach of the solver turns a joint past its limit or wrings its skin shut.",
+                   5000},
      [IN_CLIP] = {"skin.clip_joints",
                   "No clip holds a joint past its limit, or its skin wrung shut."}},
     inspect_clip,

@@ -51,9 +51,9 @@ static bool knows_forward(const Character *character, const Hand *hand)
 }
 
 static bool elbow_bends_back(const Character *character, const Hand *hand, const Joint *elbow,
-                             const Transform *local)
+                             const Transform *local, Poser poser)
 {
-    if (!knows_forward(character, hand))
+    if (poser == BY_ANIMATOR && !knows_forward(character, hand))
         return false;
     double own_deg[AXIS_COUNT], shoulder_deg[AXIS_COUNT];
     angles_from_neutral(&character->skeleton, elbow, local, own_deg);
@@ -64,8 +64,8 @@ static bool elbow_bends_back(const Character *character, const Hand *hand, const
     Quat roll = quat_about(elbow->axes[AXIS_TWIST], radians(shoulder_deg[AXIS_TWIST]));
     double bend_deg = vec3_length(swing_deg);
     return -own_deg[AXIS_FLEX] > back_of_arm * bend_deg &&
-           -vec3_dot(quat_rotate(roll, swing_deg), elbow->axes[AXIS_FLEX]) >
-               back_of_trunk * bend_deg;
+           (poser == BY_SOLVER || -vec3_dot(quat_rotate(roll, swing_deg), elbow->axes[AXIS_FLEX]) >
+                                      back_of_trunk * bend_deg);
 }
 
 /* An arm that swings on round behind the back is partly turned by spread, as these angles go. */
@@ -170,7 +170,7 @@ static bool may_reach(const Character *character, const Joint *joint, const Tran
 }
 
 Excess joint_excess(const Limbs *limbs, const Limb *limb, const Joint *joint,
-                    const Transform *local, double least)
+                    const Transform *local, Poser poser, double least)
 {
     const Character *character = limbs->character;
     Excess worst = {0};
@@ -180,7 +180,7 @@ Excess joint_excess(const Limbs *limbs, const Limb *limb, const Joint *joint,
     double angles_deg[AXIS_COUNT];
     sure_angles(&character->skeleton, joint, local, angles_deg);
     if (joint->role == ROLE_ELBOW && angles_deg[AXIS_FLEX] < 0 &&
-        !elbow_bends_back(character, limb->hand, joint, local))
+        !elbow_bends_back(character, limb->hand, joint, local, poser))
         angles_deg[AXIS_FLEX] = 0;
     /* Nobody sees how a ball of a hand is twisted. */
     if (joint->role == ROLE_WRIST && limb->hand->finger_count < 2)

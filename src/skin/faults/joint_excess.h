@@ -3,6 +3,10 @@
 
 #include "skin/faults/limbs.h"
 
+/* Animators' rigs put an arm's roll in any of its bones, so their poses get the benefit of a doubt.
+ * A solver's bones have known axes. */
+typedef enum Poser { BY_ANIMATOR, BY_SOLVER } Poser;
+
 typedef struct Excess {
     double share; /* of the limit */
     double angle_deg, limit_deg;
@@ -13,4 +17,4 @@ typedef struct Excess {
 /* How far the joint is turned against the character's `joint_limits`. Any share under `least` may
  * be given as 0. */
 Excess joint_excess(const Limbs *limbs, const Limb *limb, const Joint *joint,
-                    const Transform *local, double least);
+                    const Transform *local, Poser poser, double least);

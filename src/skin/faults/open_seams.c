@@ -108,5 +108,6 @@ const SkinCheck open_seams_check = {
     limit_cm,
     {[IN_NAMED_POSE] = {"skin.named_seams", "No named pose opens a seam of an arm or a hand."},
      [IN_RANDOM_POSE] = {"skin.random_seams",
-                         "No pose of the arms and hands within their ranges opens a seam.", 2000}},
+                         "No pose of the arms and hands within their ranges opens a seam.", 2000},
+     [IN_REACH] = {"skin.reach_seams", "No reach of the solver opens a seam.", 1000}},
 };

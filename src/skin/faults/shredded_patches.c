@@ -104,7 +104,7 @@ static inline bool is_longer(Vec3 a_cm, Vec3 b_cm, double limit_cm2)
 static Triangle *find_stretched(const Inspection *inspection, size_t *count)
 {
     static const CacheDef limits_def = {make_moving_limits, free};
-    const EdgeLimits *known = inspection->occasion == IN_RANDOM_POSE
+    const EdgeLimits *known = occasion_turns_only_joints(inspection->occasion)
                                   ? inspector_cached(inspection->inspector, &limits_def)
                                   : NULL;
     const Character *character = inspection->character;
@@ -261,6 +261,6 @@ const SkinCheck shredded_patches_check = {
     limit_cm2,
     {[IN_NAMED_POSE] = {"skin.named_patches", "No named pose shreds a patch of an arm or a hand."},
      [IN_RANDOM_POSE] = {"skin.random_patches",
-                         "No pose of the arms and hands within their ranges shreds a patch.",
-                         2000}},
+                         "No pose of the arms and hands within their ranges shreds a patch.", 2000},
+     [IN_REACH] = {"skin.reach_patches", "No reach of the solver shreds a patch.", 1000}},
 };

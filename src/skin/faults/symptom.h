@@ -4,7 +4,7 @@
 
 #include "skin/character/body_part.h"
 #include "skin/faults/finding.h"
-#include "skin/pose/posed.h"
+#include "skin/faults/reaching.h"
 
 /* How much a symptom tells of its cause, the most first. */
 typedef enum Rank {
@@ -29,6 +29,7 @@ typedef struct Moment {
     const char *pose, *clip;
     double time_s;         /* NaN for a whole clip, whose faults each have their own */
     const HandPose *layer; /* what is held over the clip, if that is known */
+    const Reaching *reach; /* or NULL; like a random pose, it has no name */
 } Moment;
 
 static inline bool moment_is_named(Moment moment)

@@ -223,3 +223,23 @@ void symptom_blame_vertices(const Character *character, const Finding *finding,
         blame_heaviest(body, worst.b, symptom);
     }
 }
+
+void symptom_blame_reach(const Reaching *reach, Symptom *symptom)
+{
+    bool is_of_skin = symptom->cause == CAUSE_WEIGHTS || symptom->cause == CAUSE_MESH;
+    if (symptom->severity != SEVERITY_ERROR)
+        return;
+    char *message =
+        text_format("%s, when the solver reaches for %s%s", symptom->message, reach->target,
+                    !is_of_skin             ? ""
+                    : reach->natural_passes ? "; a natural arm does no such harm there"
+                                            : "; a natural arm does the same there");
+    free(symptom->message);
+    symptom->message = message;
+    if (symptom->cause != CAUSE_POSE && !(is_of_skin && reach->natural_passes))
+        return;
+    symptom->cause = CAUSE_SOLVER;
+    free(symptom->fix);
+    symptom->fix = text_copy("in the solver, keep the elbow low and on its hinge, and limit each "
+                             "bone's roll");
+}

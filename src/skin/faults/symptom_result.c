@@ -42,7 +42,8 @@ static void add_unexplained(const Result *result, Symptoms *symptoms)
 {
     const Example *worst = result_worst_example(result);
     const char *why = result->reason ? result->reason : worst ? worst->message : NULL;
-    add_symptom(result, &result_rules[UNEXPLAINED], CAUSE_WEIGHTS,
+    add_symptom(result, &result_rules[UNEXPLAINED],
+                property_is_of_reach(result->name) ? CAUSE_SOLVER : CAUSE_WEIGHTS,
                 text_format("%s fails%s%s", result->name, why ? ": " : "", why ? why : ""), NULL,
                 symptoms);
 }

@@ -318,6 +318,8 @@ void symptoms_of_findings(const Character *character, const Findings *findings, 
         symptom->time_s = isnan(moment.time_s) ? symptom->time_s : moment.time_s;
         if (moment.clip && symptom->cause == CAUSE_POSE)
             blame_clip_or_layer(character->body, moment.layer, symptom);
+        if (moment.reach)
+            symptom_blame_reach(moment.reach, symptom);
         symptom->is_random = posed && !moment.pose && !moment.clip;
     }
     body_map_free(&map);

@@ -144,5 +144,6 @@ const SkinCheck torn_edges_check = {
     limit_of_shares,
     {[IN_NAMED_POSE] = {"skin.named_poses", "No named pose tears an edge of an arm or a hand."},
      [IN_RANDOM_POSE] = {"skin.random_poses",
-                         "No pose of the arms and hands within their ranges tears an edge.", 2000}},
+                         "No pose of the arms and hands within their ranges tears an edge.", 2000},
+     [IN_REACH] = {"skin.reach_tears", "No reach of the solver tears an edge.", 1000}},
 };

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 
 /* Of the volume at which skin has collapsed. A wrist is thin and bare; higher up, sound clips come
- * close to half a turn. */
+ * close to half a turn, and so does a sound solver at the shoulder. */
 static const double shut_wrist_share = 0.75, shut_arm_share = 0.12;
 /* Past this swing, a twist is no longer told from a bend. */
 static const double most_swing_deg = 120;
@@ -99,7 +99,8 @@ static Affine relative(const Affine *world, int node, int partner)
     return affine_mul(&to_partner, &world[node]);
 }
 
-Excess wringing_excess(const Limbs *limbs, const Joint *joint, int partner, const Posed *posed)
+Excess wringing_excess(const Limbs *limbs, const Joint *joint, int partner, const Posed *posed,
+                       Poser poser)
 {
     const Character *character = limbs->character;
     if (partner == NO_NODE || !node_is_shown(character, posed->local, joint->node) ||
@@ -112,8 +113,9 @@ Excess wringing_excess(const Limbs *limbs, const Joint *joint, int partner, cons
     if (!(hypot(along, turn.w) > cos(radians(most_swing_deg) / 2)))
         return (Excess){0};
     double twist_deg = degrees(2 * atan2(along, fabs(turn.w)));
-    double kept = character->thresholds.collapse_share *
-                  (joint->role == ROLE_WRIST ? shut_wrist_share : shut_arm_share);
+    bool is_lenient = poser == BY_SOLVER ? joint->role == ROLE_SHOULDER : joint->role != ROLE_WRIST;
+    double kept =
+        character->thresholds.collapse_share * (is_lenient ? shut_arm_share : shut_wrist_share);
     double shut_deg = degrees(2 * acos(sqrt(clamp(kept, 0, 1))));
     /* The hand's thumb side ends up where the other side belongs. */
     return (Excess){twist_deg / fmax(shut_deg, 1), twist_deg, shut_deg, "twists",

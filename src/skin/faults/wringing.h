@@ -11,4 +11,5 @@
 const int *inspector_twist_partners(Inspector *inspector);
 
 /* The twist from the bind pose, against the twist that wrings skin shut. */
-Excess wringing_excess(const Limbs *limbs, const Joint *joint, int partner, const Posed *posed);
+Excess wringing_excess(const Limbs *limbs, const Joint *joint, int partner, const Posed *posed,
+                       Poser poser);

@@ -1,0 +1,94 @@
+#include "suites/skin/reach_targets.h"
+
+#include "arm/natural.h"
+#include "skin/character/joint.h"
+
+/* From across the chest to a little behind the shoulder, and out to where the arm is straight. */
+static const ArmRange yaw_deg = {-60, 110}, pitch_deg = {-80, 80};
+static const double most_bend_deg = 145, most_reach = 1.05;
+/* An easy wrist, which leaves room for a solver whose elbow is not where the natural one is. */
+static const double wrist_roll_deg = 45, wrist_flex_deg = 30;
+/* A person lifts the collarbone to go further, which a solver of two bones cannot. From a T-pose,
+ * a shoulder's skin is wrung shut at 166. */
+static const double most_shoulder_twist_deg = 150;
+/* In arm lengths from the shoulder: the chest and the face end this far ahead, and begin this far
+ * inward. */
+static const double trunk_front = 0.2, trunk_side = 0.1;
+
+static double full_cm(const ArmRig *rig)
+{
+    return arm_upper_cm(rig) + arm_lower_cm(rig);
+}
+
+static double least_reach(const ArmRig *rig)
+{
+    double upper = arm_upper_cm(rig), lower = arm_lower_cm(rig), bend = radians(most_bend_deg);
+    return hypot(upper + lower * cos(bend), lower * sin(bend)) / full_cm(rig);
+}
+
+/* Or behind it. */
+static bool is_in_trunk(const ArmRig *rig, Vec3 at_cm)
+{
+    Vec3 at = vec3_scale(arm_mirror_point(rig->side, at_cm), 1 / full_cm(rig));
+    return at.x < trunk_front && at.y < -trunk_side;
+}
+
+/* From an arm held out to the side, whose elbow bends forward. */
+static double shoulder_twist_deg(const ArmRig *rig, const Posture *posture)
+{
+    const Affine t_pose = {{0, 1, 0}, {0, 0, 1}, {1, 0, 0}};
+    Affine upper =
+        judge_rotation(arm_mirror_rotation(rig->side, posture->rotations[ARM_BONE_UPPER]));
+    return fabs(judge_twist_between_deg(&t_pose, &upper));
+}
+
+static bool is_easy(const ArmRig *rig, Vec3 hand_cm, Vec3 bend)
+{
+    Posture posture = natural_posture(rig, hand_cm, bend);
+    return !is_in_trunk(rig, posture.hand_cm) && !is_in_trunk(rig, posture.elbow_cm) &&
+           shoulder_twist_deg(rig, &posture) <= most_shoulder_twist_deg;
+}
+
+static Vec3 wrist_cm(const ArmRig *rig, const ReachTarget *target)
+{
+    return arm_mirror_point(rig->side, vec3_scale(target->wrist, full_cm(rig)));
+}
+
+/* Most solvers point the elbow along the pole that they are sent, or straight down. */
+static bool counts(const ArmRig *rig, Vec3 hand_cm)
+{
+    Vec3 down = orthonormal_to(vec3(0, 0, -1), vec3_unit_or(hand_cm, vec3(1, 0, 0)));
+    return is_easy(rig, hand_cm, natural_bend(rig->side, hand_cm)) && is_easy(rig, hand_cm, down);
+}
+
+bool reach_target_draw(Trial *trial, const ArmFixture *arm, ReachTarget *target)
+{
+    double yaw = radians(trial_draw(trial, "outward_deg", yaw_deg.min, yaw_deg.max));
+    double pitch = radians(trial_draw(trial, "up_deg", pitch_deg.min, pitch_deg.max));
+    double reach = trial_draw(trial, "reach", least_reach(&arm->rig), most_reach);
+    *target = (ReachTarget){
+        vec3_scale(vec3(cos(pitch) * cos(yaw), cos(pitch) * sin(yaw), sin(pitch)), reach),
+        quat_identity()};
+    if (arm->abilities & SUBJECT_ORIENTATION) {
+        double roll = radians(trial_draw(trial, "wrist_roll_deg", -wrist_roll_deg, wrist_roll_deg));
+        double flex = radians(trial_draw(trial, "wrist_flex_deg", -wrist_flex_deg, wrist_flex_deg));
+        target->hand = quat_mul(quat_about(vec3(1, 0, 0), -roll), quat_about(vec3(0, 1, 0), flex));
+    }
+    bool is_counted = counts(&arm->rig, wrist_cm(&arm->rig, target));
+    if (!is_counted)
+        trial_discard(trial);
+    return is_counted;
+}
+
+ReachRequest reach_target_request(const ArmFixture *arm, const ReachTarget *target)
+{
+    const ArmRig *rig = &arm->rig;
+    Vec3 hand_cm = wrist_cm(rig, target);
+    Posture natural = natural_posture(rig, hand_cm, natural_bend(rig->side, hand_cm));
+    Quat forearm = quat_mul(natural.rotations[ARM_BONE_UPPER], natural.rotations[ARM_BONE_FOREARM]);
+    Quat orientation = quat_mul(forearm, arm_mirror_rotation(rig->side, target->hand));
+    Affine hand = affine_from_parts(hand_cm, orientation, vec3(1, 1, 1));
+    ArmEffector effector = arm->effectors[0];
+    return (ReachRequest){effector, judge_effector_cm(rig, &hand, effector),
+                          (arm->abilities & SUBJECT_ORIENTATION) != 0, orientation};
+}
