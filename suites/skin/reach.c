@@ -81,9 +81,8 @@ static bool ask_solver(Trial *trial, const Reacher *reacher, const ReachTarget *
            ask_for(trial, reacher->usual, target, it);
 }
 
-/* A file with several skeletons has several arms on a side. */
-static void pose_arms(const Character *character, HandSide side, const ArmRig *rig,
-                      const Posture *posture, Posed *posed)
+void reach_pose_arms(const Character *character, HandSide side, const ArmRig *rig,
+                     const Posture *posture, Posed *posed)
 {
     const Quat *own = posture->rotations;
     Quat forearm = quat_mul(own[ARM_BONE_UPPER], own[ARM_BONE_FOREARM]);
@@ -126,7 +125,7 @@ static Reaching describe(const Check *check, const Hand *hand, const Exchange *i
     const ArmRig *rig = &it->arm->rig;
     Vec3 hand_cm = it->posture.hand_cm;
     Posture natural = natural_posture(rig, hand_cm, natural_bend(rig->side, hand_cm));
-    pose_arms(character, hand->side, rig, &natural, skin->named);
+    reach_pose_arms(character, hand->side, rig, &natural, skin->named);
     posed_update(skin->named, character);
     Findings findings =
         skin_inspect(check->definition,
@@ -151,7 +150,7 @@ static void judge_reach(const Check *check, Trial *trial, const Hand *hand, cons
     const SkinFixture *skin = check->fixture;
     const CheckRow *row = check->definition;
     Posed *posed = skin->random;
-    pose_arms(skin->character, hand->side, &it->arm->rig, &it->posture, posed);
+    reach_pose_arms(skin->character, hand->side, &it->arm->rig, &it->posture, posed);
     (row->skin ? row->skin : sweep_skin)(skin->sweep, skin->character, posed);
     Reaching reach;
     bool is_told = trial_explaining(trial) || skin->symptoms;
@@ -167,7 +166,7 @@ void run_reach(const Check *check, Trial *trial)
     const Hand *hand = draw_hand(trial, skin->character);
     ReachTarget target;
     Exchange it;
-    if (!reach_target_draw(trial, skin->reacher->arm, &target))
+    if (!reach_target_draw(trial, skin, hand, &target))
         return;
     if (ask_solver(trial, skin->reacher, &target, &it)) {
         judge_reach(check, trial, hand, &it);

@@ -1,7 +1,7 @@
 #include "suites/skin/reach_targets.h"
 
 #include "arm/natural.h"
-#include "skin/character/joint.h"
+#include "skin/faults/wringing.h"
 
 /* From across the chest to a little behind the shoulder, and out to where the arm is straight. */
 static const ArmRange yaw_deg = {-60, 110}, pitch_deg = {-80, 80};
@@ -11,6 +11,9 @@ static const double wrist_roll_deg = 45, wrist_flex_deg = 30;
 /* A person lifts the collarbone to go further, which a solver of two bones cannot. From a T-pose,
  * a shoulder's skin is wrung shut at 166. */
 static const double most_shoulder_twist_deg = 150;
+/* Of a shoulder's limits on this body. The rest is for a solver whose elbow lies a little
+ * otherwise. */
+static const double most_strain = 0.85;
 /* In arm lengths from the shoulder: the chest and the face end this far ahead, and begin this far
  * inward. */
 static const double trunk_front = 0.2, trunk_side = 0.1;
@@ -42,11 +45,31 @@ static double shoulder_twist_deg(const ArmRig *rig, const Posture *posture)
     return fabs(judge_twist_between_deg(&t_pose, &upper));
 }
 
-static bool is_easy(const ArmRig *rig, Vec3 hand_cm, Vec3 bend)
+/* The most of its default limit that the body's shoulder takes. */
+static double strain_on_body(const SkinFixture *skin, const Hand *hand, const ArmRig *rig,
+                             const Posture *posture)
 {
+    Character usual = *skin->character;
+    usual.joint_limits = joint_limits_default();
+    usual.thresholds.collapse_share = thresholds_default().collapse_share;
+    Limbs limbs = *inspector_limbs(skin->inspector);
+    limbs.character = &usual;
+    reach_pose_arms(&usual, hand->side, rig, posture, skin->random);
+    sweep_update_joints(skin->sweep, &usual, skin->random);
+    const Limb *limb = &limbs.items[hand - usual.hands.items];
+    const Joint *shoulder = &usual.joints[hand->arm.shoulder];
+    int partner = inspector_twist_partners(skin->inspector)[hand->arm.shoulder];
+    return fmax(joint_excess(&limbs, limb, shoulder, skin->random->local, BY_SOLVER, 0).share,
+                wringing_excess(&limbs, shoulder, partner, skin->random, BY_SOLVER).share);
+}
+
+static bool is_easy(const SkinFixture *skin, const Hand *hand, Vec3 hand_cm, Vec3 bend)
+{
+    const ArmRig *rig = &skin->reacher->arm->rig;
     Posture posture = natural_posture(rig, hand_cm, bend);
     return !is_in_trunk(rig, posture.hand_cm) && !is_in_trunk(rig, posture.elbow_cm) &&
-           shoulder_twist_deg(rig, &posture) <= most_shoulder_twist_deg;
+           shoulder_twist_deg(rig, &posture) <= most_shoulder_twist_deg &&
+           !(strain_on_body(skin, hand, rig, &posture) > most_strain);
 }
 
 static Vec3 wrist_cm(const ArmRig *rig, const ReachTarget *target)
@@ -55,14 +78,18 @@ static Vec3 wrist_cm(const ArmRig *rig, const ReachTarget *target)
 }
 
 /* Most solvers point the elbow along the pole that they are sent, or straight down. */
-static bool counts(const ArmRig *rig, Vec3 hand_cm)
+static bool counts(const SkinFixture *skin, const Hand *hand, const ReachTarget *target)
 {
+    const ArmRig *rig = &skin->reacher->arm->rig;
+    Vec3 hand_cm = wrist_cm(rig, target);
     Vec3 down = orthonormal_to(vec3(0, 0, -1), vec3_unit_or(hand_cm, vec3(1, 0, 0)));
-    return is_easy(rig, hand_cm, natural_bend(rig->side, hand_cm)) && is_easy(rig, hand_cm, down);
+    return is_easy(skin, hand, hand_cm, natural_bend(rig->side, hand_cm)) &&
+           is_easy(skin, hand, hand_cm, down);
 }
 
-bool reach_target_draw(Trial *trial, const ArmFixture *arm, ReachTarget *target)
+bool reach_target_draw(Trial *trial, const SkinFixture *skin, const Hand *hand, ReachTarget *target)
 {
+    const ArmFixture *arm = skin->reacher->arm;
     double yaw = radians(trial_draw(trial, "outward_deg", yaw_deg.min, yaw_deg.max));
     double pitch = radians(trial_draw(trial, "up_deg", pitch_deg.min, pitch_deg.max));
     double reach = trial_draw(trial, "reach", least_reach(&arm->rig), most_reach);
@@ -74,7 +101,7 @@ bool reach_target_draw(Trial *trial, const ArmFixture *arm, ReachTarget *target)
         double flex = radians(trial_draw(trial, "wrist_flex_deg", -wrist_flex_deg, wrist_flex_deg));
         target->hand = quat_mul(quat_about(vec3(1, 0, 0), -roll), quat_about(vec3(0, 1, 0), flex));
     }
-    bool is_counted = counts(&arm->rig, wrist_cm(&arm->rig, target));
+    bool is_counted = counts(skin, hand, target);
     if (!is_counted)
         trial_discard(trial);
     return is_counted;

@@ -14,9 +14,11 @@ typedef struct ArmNodes {
  * hands). */
 Joint *arms_find(const Body *body, const Skeleton *skeleton, HandList *hands, size_t *count);
 
-/* For an arm that has an elbow. */
-Bearings arm_bearings(const ArmNodes *arm, const Hand *hand, const Body *body,
-                      const Skeleton *skeleton);
-/* Sets the axes of an arm's joint, and how far it rests from neutral, by the hand's bearings. */
+/* For an arm that has a shoulder. The other arm's may be NO_NODE. */
+Bearings arm_chest(const ArmNodes *arm, int other_shoulder, const Hand *hand, const Body *body,
+                   const Skeleton *skeleton);
+/* The axis about which an elbow bends, from its bones' unit directions. All are in the world. */
+Vec3 arm_hinge(const Bearings *bearings, Vec3 upper, Vec3 forearm);
+/* Sets the axes of an arm's joint, and how far it rests from neutral. */
 void arm_measure_joint(Joint *joint, const ArmNodes *arm, const Hand *hand, const Body *body,
                        const Skeleton *skeleton);

@@ -223,13 +223,11 @@ static int add_joint(Search *search, const ArmNodes *arm, const Hand *hand, int 
     return facts->joint;
 }
 
-static void add_arm(Search *search, Hand *hand)
+static ArmNodes add_arm(Search *search, Hand *hand)
 {
     int wrist = hand->joints[0].node;
     Chain chain = climb(search, hand, hand->lacks_wrist ? wrist : search->skeleton->parent[wrist]);
     ArmNodes arm = read_chain(&chain, hand);
-    if (arm.elbow != NO_NODE)
-        hand->arm.bearings = arm_bearings(&arm, hand, search->body, search->skeleton);
     if (arm.elbow == wrist) {
         hand->joints[0].role = ROLE_ELBOW;
         arm_measure_joint(&hand->joints[0], &arm, hand, search->body, search->skeleton);
@@ -238,14 +236,25 @@ static void add_arm(Search *search, Hand *hand)
     hand->arm.shoulder = add_joint(search, &arm, hand, arm.shoulder, ROLE_SHOULDER);
     hand->arm.elbow = add_joint(search, &arm, hand, arm.elbow, ROLE_ELBOW);
     hand->arm.forearm = add_joint(search, &arm, hand, arm.forearm, ROLE_FOREARM);
+    return arm;
 }
 
 Joint *arms_find(const Body *body, const Skeleton *skeleton, HandList *hands, size_t *count)
 {
     Search search = {body, skeleton};
     gather_facts(&search, hands);
-    FOR_EACH (Hand, hand, hands->items, hands->count)
-        add_arm(&search, hand);
+    ArmNodes *arms = NEW(ArmNodes, hands->count);
+    for (size_t i = 0; i < hands->count; i++)
+        arms[i] = add_arm(&search, &hands->items[i]);
+    for (size_t i = 0; i < hands->count; i++) {
+        if (arms[i].shoulder == NO_NODE)
+            continue;
+        size_t other = hand_opposite(hands, skeleton, i, NULL);
+        hands->items[i].arm.chest =
+            arm_chest(&arms[i], other == NO_HAND ? NO_NODE : arms[other].shoulder, &hands->items[i],
+                      body, skeleton);
+    }
+    free(arms);
     free(search.facts);
     *count = search.count;
     return search.joints;

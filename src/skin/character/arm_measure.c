@@ -34,8 +34,16 @@ static Vec3 find_up(const Body *body, const Skeleton *skeleton, int trunk, doubl
     return snapped_to_axis(vec3_unit_or(spine, vec3(0, 1, 0)));
 }
 
-Bearings arm_bearings(const ArmNodes *arm, const Hand *hand, const Body *body,
-                      const Skeleton *skeleton)
+static Bearings bearings_of(const Hand *hand, Vec3 outward, Vec3 up)
+{
+    outward = orthonormal_to(snapped_to_axis(orthonormal_to(outward, up)), up);
+    /* By its shape, which a mirror changes and its name does not. */
+    bool is_right = hand_shaped_side(hand) == HAND_RIGHT;
+    return (Bearings){outward, up, vec3_scale(vec3_cross(outward, up), is_right ? -1 : 1)};
+}
+
+static Bearings find_bearings(const ArmNodes *arm, const Hand *hand, const Body *body,
+                              const Skeleton *skeleton)
 {
     Vec3 top_cm = body->rest_world[arm->shoulder == NO_NODE ? arm->elbow : arm->shoulder].origin;
     Vec3 outward = vec3_sub(hand->joints[0].origin_cm, top_cm);
@@ -47,10 +55,7 @@ Bearings arm_bearings(const ArmNodes *arm, const Hand *hand, const Body *body,
         if (vec3_length(offset) > 0.05 * arm_cm)
             outward = offset;
     }
-    outward = orthonormal_to(snapped_to_axis(orthonormal_to(outward, up)), up);
-    /* By its shape, which a mirror changes and its name does not. */
-    bool is_right = vec3_dot(vec3_cross(hand->thumbward, hand->forward), hand->palmward) > 0;
-    return (Bearings){outward, up, vec3_scale(vec3_cross(outward, up), is_right ? -1 : 1)};
+    return bearings_of(hand, outward, up);
 }
 
 /* Carries a bone's frame from `neutral`, which is square to the front, to where it rests. Gives
@@ -69,10 +74,36 @@ static void swing_from(Vec3 neutral, Vec3 along, const Bearings *bearings, Vec3 
     swing_deg[AXIS_SPREAD] = angle_deg * vec3_dot(toward, raised);
 }
 
+static Vec3 neutral_arm(const Bearings *bearings)
+{
+    return vec3_add_scaled(vec3_scale(bearings->outward, cos(radians(neutral_arm_deg))),
+                           bearings->up, -sin(radians(neutral_arm_deg)));
+}
+
+Vec3 arm_hinge(const Bearings *bearings, Vec3 upper, Vec3 forearm)
+{
+    Vec3 curl = quat_rotate(quat_between(neutral_arm(bearings), upper), bearings->front);
+    Vec3 hinge = vec3_cross(upper, curl);
+    bool is_bent = degrees(vec3_angle_rad(upper, forearm)) > plain_bend_deg;
+    return is_bent ? vec3_unit_or(vec3_cross(upper, forearm), hinge) : hinge;
+}
+
+/* A collarbone may sweep far back, so the line between two shoulders is the surer guide. */
+Bearings arm_chest(const ArmNodes *arm, int other_shoulder, const Hand *hand, const Body *body,
+                   const Skeleton *skeleton)
+{
+    Bearings own = find_bearings(arm, hand, body, skeleton);
+    if (other_shoulder == NO_NODE)
+        return own;
+    Vec3 across =
+        vec3_sub(body->rest_world[arm->shoulder].origin, body->rest_world[other_shoulder].origin);
+    return bearings_of(hand, vec3_unit_or(vec3_reject(across, own.up), own.outward), own.up);
+}
+
 void arm_measure_joint(Joint *joint, const ArmNodes *arm, const Hand *hand, const Body *body,
                        const Skeleton *skeleton)
 {
-    Bearings bearings = hand->arm.bearings;
+    Bearings bearings = find_bearings(arm, hand, body, skeleton);
     Vec3 elbow_cm = body->rest_world[arm->elbow].origin;
     Vec3 forearm = vec3_unit_or(vec3_sub(hand->joints[0].origin_cm, elbow_cm), hand->forward);
     Vec3 upper = forearm, curl, aside;
@@ -86,8 +117,7 @@ void arm_measure_joint(Joint *joint, const ArmNodes *arm, const Hand *hand, cons
         joint_set_axes(joint, body, skeleton, along, curl, aside);
         return;
     }
-    Vec3 neutral = vec3_add_scaled(vec3_scale(bearings.outward, cos(radians(neutral_arm_deg))),
-                                   bearings.up, -sin(radians(neutral_arm_deg)));
+    Vec3 neutral = neutral_arm(&bearings);
     swing_from(neutral, upper, &bearings, &curl, &aside, swing_deg);
     if (joint->role == ROLE_SHOULDER) {
         joint_set_axes(joint, body, skeleton, upper, curl, aside);
@@ -95,10 +125,8 @@ void arm_measure_joint(Joint *joint, const ArmNodes *arm, const Hand *hand, cons
         joint->rest_spread_deg = swing_deg[AXIS_SPREAD];
         return;
     }
-    Vec3 hinge = vec3_cross(upper, curl);
-    double sign = vec3_dot(hinge, aside) < 0 ? -1 : 1;
-    if (degrees(vec3_angle_rad(upper, forearm)) > plain_bend_deg)
-        hinge = vec3_unit_or(vec3_cross(upper, forearm), hinge);
+    Vec3 hinge = arm_hinge(&bearings, upper, forearm);
+    double sign = vec3_dot(vec3_cross(upper, curl), aside) < 0 ? -1 : 1;
     joint_set_axes(joint, body, skeleton, forearm, vec3_cross(hinge, forearm),
                    vec3_scale(hinge, sign));
     if (joint->role == ROLE_ELBOW)

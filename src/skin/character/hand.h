@@ -18,8 +18,8 @@ typedef struct Bearings {
 /* Places in the character's list of joints, or NO_JOINT. */
 typedef struct Arm {
     int collarbone, shoulder, elbow;
-    int forearm;       /* a twist bone between the elbow and the wrist */
-    Bearings bearings; /* if it has an elbow */
+    int forearm;    /* a twist bone between the elbow and the wrist */
+    Bearings chest; /* if it has a shoulder */
 } Arm;
 
 typedef struct Hand {

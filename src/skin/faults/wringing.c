@@ -5,8 +5,9 @@
 /* Of the volume at which skin has collapsed. A wrist is thin and bare; higher up, sound clips come
  * close to half a turn, and so does a sound solver at the shoulder. */
 static const double shut_wrist_share = 0.75, shut_arm_share = 0.12;
-/* Past this swing, a twist is no longer told from a bend. */
-static const double most_swing_deg = 120;
+/* Past this swing, a twist is no longer told from a bend, but for a solver's elbow, which hinges.
+ */
+static const double most_swing_deg = 120, most_hinged_deg = 155;
 /* Less weight than this on either bone leaves a vertex its volume. */
 static const double least_weight = 0.15;
 
@@ -110,7 +111,8 @@ Excess wringing_excess(const Limbs *limbs, const Joint *joint, int partner, cons
     Affine now = relative(posed->world, joint->node, partner);
     Quat turn = skeleton_local(&now, &bound).rotation;
     double along = fabs(vec3_dot(quat_vector(turn), joint->axes[AXIS_TWIST]));
-    if (!(hypot(along, turn.w) > cos(radians(most_swing_deg) / 2)))
+    bool hinges = poser == BY_SOLVER && joint->role == ROLE_ELBOW;
+    if (!(hypot(along, turn.w) > cos(radians(hinges ? most_hinged_deg : most_swing_deg) / 2)))
         return (Excess){0};
     double twist_deg = degrees(2 * atan2(along, fabs(turn.w)));
     bool is_lenient = poser == BY_SOLVER ? joint->role == ROLE_SHOULDER : joint->role != ROLE_WRIST;

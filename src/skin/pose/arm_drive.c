@@ -1,5 +1,7 @@
 #include "skin/pose/arm_drive.h"
 
+#include "skin/character/arm.h"
+
 static Vec3 pivot_cm(const Character *character, int joint)
 {
     return character->body->rest_world[character->joints[joint].node].origin;
@@ -7,7 +9,7 @@ static Vec3 pivot_cm(const Character *character, int joint)
 
 Affine arm_drive_space(const Character *character, const Hand *hand)
 {
-    const Bearings *bearings = &hand->arm.bearings;
+    const Bearings *bearings = &hand->arm.chest;
     return (Affine){bearings->front, bearings->outward, bearings->up,
                     pivot_cm(character, hand->arm.shoulder)};
 }
@@ -22,53 +24,72 @@ Vec3 arm_drive_lower_cm(const Character *character, const Hand *hand)
     return vec3_sub(hand->joints[0].origin_cm, pivot_cm(character, hand->arm.elbow));
 }
 
-/* The way in which flex moves the forearm, in the world. */
-static Vec3 bend_direction(const Character *character, const Hand *hand)
+/* From the world at rest to the pose in which the node was bound, with `trunk` held still. */
+static Affine to_bound(const Character *character, int trunk, int node)
 {
-    const Joint *elbow = &character->joints[hand->arm.elbow];
-    Affine frame = joint_frame(character->body, &character->skeleton, elbow->node);
-    Affine inverse = affine_inverse(&frame);
-    Vec3 along = affine_vector(&inverse, arm_drive_lower_cm(character, hand));
-    return affine_vector(&frame, vec3_cross(elbow->axes[AXIS_FLEX], along));
+    Affine carry = bind_pose_carry(&character->bind, character->body, node);
+    if (trunk != NO_NODE) {
+        Affine whole = bind_pose_carry(&character->bind, character->body, trunk);
+        Affine back = affine_inverse(&whole);
+        carry = affine_mul(&back, &carry);
+    }
+    return isnormal(affine_determinant(&carry)) ? carry : affine_identity();
 }
 
-/* The rotation that takes X along the bone, and Y as near the hinge as it can. */
-static Quat resting(Vec3 bone, Vec3 hinge)
+/* The rotation in that space of a bone at rest. `along` and `hinge` are as it was bound. */
+static Quat resting(const Affine *space, const Affine *bound, Vec3 along, Vec3 hinge)
 {
-    Vec3 x = vec3_unit_or(bone, vec3(1, 0, 0)), y = orthonormal_to(hinge, x);
-    return quat_from_axes(x, y, vec3_cross(x, y));
+    Affine whole = affine_mul(bound, space), to_space = affine_inverse(&whole);
+    Vec3 x = vec3_unit_or(affine_vector(&to_space, along), vec3(1, 0, 0));
+    Vec3 z = orthonormal_to(affine_vector(&to_space, vec3_cross(hinge, along)), x);
+    return quat_from_axes(x, vec3_cross(z, x), z);
 }
 
-/* Turns the node from its rest. `axes` are those of `turn`, in the world at rest; a mirror between
- * them and the node's frame reverses a turn. */
-static void turn_node(const Character *character, int node, const Affine *axes, Quat turn,
-                      Transform *local)
+/* A turn about `axes`, which are in the world at rest, in the node's own frame. A mirror between
+ * the two reverses it. */
+static Quat in_node(const Character *character, int node, const Affine *axes, Quat turn)
 {
     Affine frame = joint_frame(character->body, &character->skeleton, node);
     Affine inverse = affine_inverse(&frame), to_node = affine_mul(&inverse, axes);
     Vec3 axis = vec3_unit_or(affine_vector(&to_node, quat_vector(turn)), vec3(1, 0, 0));
     Vec3 v =
         vec3_scale(axis, copysign(vec3_length(quat_vector(turn)), affine_determinant(&to_node)));
-    local[node].rotation =
-        quat_mul(character->skeleton.rest[node].rotation, (Quat){v.x, v.y, v.z, turn.w});
+    return (Quat){v.x, v.y, v.z, turn.w};
+}
+
+static void turn_wrist(const Character *character, const Hand *hand, Quat turn, Transform *local)
+{
+    int node = hand->joints[0].node;
+    const Affine *bound = character->bind.world;
+    Quat straight = skeleton_local(&bound[node], &bound[character->skeleton.parent[node]]).rotation;
+    /* A solver's thumb is on -Y, and its palm faces -Z. */
+    Affine palm = {hand->forward, vec3_scale(hand->thumbward, -1), vec3_scale(hand->palmward, -1)};
+    local[node].rotation = quat_mul(straight, in_node(character, node, &palm, turn));
 }
 
 void arm_drive_apply(const Character *character, const Hand *hand, const BoneTurns *turns,
                      Transform *local)
 {
-    Affine space = arm_drive_space(character, hand), to_space = affine_inverse(&space);
-    Vec3 upper = affine_vector(&to_space, arm_drive_upper_cm(character, hand));
-    Vec3 lower = affine_vector(&to_space, arm_drive_lower_cm(character, hand));
-    Vec3 hinge = vec3_cross(affine_vector(&to_space, bend_direction(character, hand)), lower);
-    Quat upper_turn = quat_mul(turns->upper, quat_inverse(resting(upper, hinge)));
-    Quat lower_turn = quat_mul(turns->forearm, quat_inverse(resting(lower, hinge)));
-    turn_node(character, character->joints[hand->arm.shoulder].node, &space, upper_turn, local);
-    turn_node(character, character->joints[hand->arm.elbow].node, &space,
-              quat_mul(quat_inverse(upper_turn), lower_turn), local);
-    if (hand->lacks_wrist)
-        return;
-    /* A solver's thumb is on -Y, and its palm faces -Z. */
-    Affine palm = {hand->forward, vec3_scale(hand->thumbward, -1), vec3_scale(hand->palmward, -1)};
-    turn_node(character, hand->joints[0].node, &palm,
-              quat_mul(quat_inverse(turns->forearm), turns->hand), local);
+    const Skeleton *skeleton = &character->skeleton;
+    int shoulder = character->joints[hand->arm.shoulder].node;
+    int elbow = character->joints[hand->arm.elbow].node;
+    Affine space = arm_drive_space(character, hand);
+    Affine upper_bound = to_bound(character, skeleton->parent[shoulder], shoulder);
+    Affine lower_bound = to_bound(character, skeleton->parent[shoulder], elbow);
+    Vec3 upper =
+        vec3_unit_or(affine_vector(&upper_bound, arm_drive_upper_cm(character, hand)), space.y);
+    Vec3 lower =
+        vec3_unit_or(affine_vector(&lower_bound, arm_drive_lower_cm(character, hand)), upper);
+    Vec3 hinge = arm_hinge(&hand->arm.chest, upper, lower);
+    Quat upper_turn =
+        quat_mul(turns->upper, quat_inverse(resting(&space, &upper_bound, upper, hinge)));
+    Quat lower_turn =
+        quat_mul(turns->forearm, quat_inverse(resting(&space, &lower_bound, lower, hinge)));
+    lower_turn = quat_mul(quat_inverse(upper_turn), lower_turn);
+    local[shoulder].rotation = quat_mul(skeleton->rest[shoulder].rotation,
+                                        in_node(character, shoulder, &space, upper_turn));
+    local[elbow].rotation =
+        quat_mul(skeleton->rest[elbow].rotation, in_node(character, elbow, &space, lower_turn));
+    if (!hand->lacks_wrist)
+        turn_wrist(character, hand, quat_mul(quat_inverse(turns->forearm), turns->hand), local);
 }

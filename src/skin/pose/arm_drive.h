@@ -2,8 +2,9 @@
  *
  * They come in the space of a right arm: X forward of the chest, Y outward and Z up, so a left arm
  * moves as its mirror image. At the identity a bone lies along X, the elbow bends toward Z, and the
- * wrist is as the character rests. The upper arm and the forearm then point as the solver's do,
- * however the body rests and whatever its bones' axes and lengths. */
+ * wrist is straight. The upper arm and the forearm then point as the solver's do, however the body
+ * rests and whatever its bones' axes and lengths. The hinge and the straight wrist are those of the
+ * bind pose, where the skin has no twist. */
 #pragma once
 
 #include "skin/character/character.h"
