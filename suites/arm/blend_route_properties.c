@@ -8,6 +8,8 @@
 
 /* Nearer to half a turn, either way round is the short one. */
 #define MOST_APART_DEG 170.0
+/* Float32 cannot tell which way is shorter within some 0.00002 degrees of half a turn. */
+#define HALF_TURN_MARGIN_DEG 0.001
 
 static Posture quietly_at(Trial *trial, const ArmFixture *arm, BlendRequest blend, double time_s)
 {
@@ -21,12 +23,26 @@ static Posture quietly_at(Trial *trial, const ArmFixture *arm, BlendRequest blen
     end_case();
 }
 
+/* Half a turn apart, both ways round are as short, and rounding picks one afresh in each frame.
+ * Every blend of quaternions has this singular place; only a strict one is asked to settle it. */
+static bool has_no_short_way(const ArmFixture *arm, const BlendRequest *blend)
+{
+    Posture from = posture_of_pose(&arm->rig, &blend->from);
+    from.is_by_rotations = true;
+    return !(arm->abilities & SUBJECT_STRICT) &&
+           blend_gap_deg(arm, &from, &blend->to) > 180 - HALF_TURN_MARGIN_DEG;
+}
+
 static void never_jumps(Trial *trial, const ArmFixture *arm)
 {
     enum { STEPS = 16, HALVINGS = 16 };
     const double step_s = 0.005;
     BlendRequest blend = draw_blend(trial, arm);
     double from_s = fmax(0, draw_time(trial, &blend) - STEPS * step_s / 2), steps_deg[STEPS];
+    if (has_no_short_way(arm, &blend)) {
+        trial_discard(trial);
+        return;
+    }
     Posture postures[STEPS + 1];
     int at = 0;
     for (int i = 0; i <= STEPS; i++)
