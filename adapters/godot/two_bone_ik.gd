@@ -13,6 +13,6 @@ func add_solver() -> Dictionary:
 	ik.set_end_bone_name(0, "Hand")
 	ik.set_target_node(0, target.get_path())
 	ik.set_pole_node(0, pole.get_path())
-	# The side of the forearm that the elbow's point is on. Without it, the elbow has no hinge.
+	# The side of the forearm that the elbow's point is on; Godot rolls it toward the pole.
 	ik.set_pole_direction(0, SkeletonModifier3D.SECONDARY_DIRECTION_MINUS_Y)
 	return {name = "godot-two-bone-ik"}

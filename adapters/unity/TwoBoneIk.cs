@@ -2,7 +2,7 @@ using System.Numerics;
 
 /// <summary>
 /// An example to replace with yours. It takes what Unity's Two Bone IK constraint takes, and like it
-/// corrects the animated pose in float32: bend the elbow, aim the arm, then swivel toward the hint.
+/// corrects the animated pose in float32.
 /// </summary>
 static class TwoBoneIk
 {
@@ -13,25 +13,24 @@ static class TwoBoneIk
         arm.LocalRotations[1] = Quaternion.CreateFromAxisAngle(-Vector3.UnitX, MathF.Acos(Math.Clamp(cosine, -1, 1)));
 
         // The hinge stays square to the line from shoulder to hand, even when the arm is straight.
+        // Swivel until the target lies in the arm's plane, aim about the hinge, and swivel to the hint.
         Vector3 Hinge() => Vector3.Transform(-Vector3.UnitX, arm.UpperRotation);
-        Turn(arm, arm.Hand, target, Hinge());
-        Turn(arm, Hinge(), Vector3.Cross(hint, target), target);
+        TurnShoulder(arm, arm.Hand, Hinge(), Vector3.Cross(arm.Hand, target));
+        TurnShoulder(arm, Hinge(), arm.Hand, target);
+        TurnShoulder(arm, arm.Hand, Hinge(), Vector3.Cross(hint, target));
 
         if (handRotation is Quaternion rotation)
             arm.LocalRotations[2] = Quaternion.Inverse(arm.ForearmRotation) * rotation;
     }
 
-    /// <summary>Turns the shoulder the short way, or about `halfTurnAxis` between opposites.</summary>
-    static void Turn(Arm arm, Vector3 from, Vector3 to, Vector3 halfTurnAxis)
+    /// <summary>Turns about `axis`, until `from` and `to` line up as seen along it.</summary>
+    static void TurnShoulder(Arm arm, Vector3 axis, Vector3 from, Vector3 to)
     {
-        float scale = from.Length() * to.Length();
-        if (scale < 1e-9f)
+        if (axis.LengthSquared() == 0)
             return;
-        Vector3 axis = Vector3.Cross(from, to);
-        float angle = MathF.Atan2(axis.Length(), Vector3.Dot(from, to));
-        if (axis.Length() < 1e-4f * scale) // too short for float32 to give it a direction
-            axis = halfTurnAxis;
-        Quaternion turn = Quaternion.CreateFromAxisAngle(Vector3.Normalize(axis), angle);
-        arm.LocalRotations[0] = Quaternion.Normalize(turn * arm.UpperRotation);
+        axis = Vector3.Normalize(axis);
+        (from, to) = (Vector3.Cross(axis, from), Vector3.Cross(axis, to));
+        float angle = MathF.Atan2(Vector3.Dot(axis, Vector3.Cross(from, to)), Vector3.Dot(from, to));
+        arm.LocalRotations[0] = Quaternion.Normalize(Quaternion.CreateFromAxisAngle(axis, angle) * arm.UpperRotation);
     }
 }
