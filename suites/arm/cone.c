@@ -60,6 +60,11 @@ Patch draw_patch(Trial *trial, const ArmFixture *arm, double cone_deg)
     return patch;
 }
 
+Vec3 patch_place(const Patch *patch, double u, double v)
+{
+    return vec3_add_scaled(vec3_add_scaled(patch->centre, patch->across, u), patch->along, v);
+}
+
 bool cone_is_free(const ArmFixture *arm, Vec3 pivot_cm)
 {
     return !(arm->abilities & SUBJECT_LIMITS) || range_allows_any_elbow(&arm->rig, pivot_cm);
@@ -86,9 +91,7 @@ static Stop stop_at(const ArmFixture *arm, const Patch *patch, Vec3 place)
 
 Stop stop_in_patch(const ArmFixture *arm, const Patch *patch, double u, double v)
 {
-    return stop_at(
-        arm, patch,
-        vec3_add_scaled(vec3_add_scaled(patch->centre, patch->across, u), patch->along, v));
+    return stop_at(arm, patch, patch_place(patch, u, v));
 }
 
 Stop stop_on_loop(const ArmFixture *arm, const Patch *patch, double laps)

@@ -18,6 +18,8 @@ typedef struct Patch {
 /* The pivot's place anywhere in the working cone. */
 Vec3 draw_in_cone(Trial *trial, const ArmFixture *arm);
 Patch draw_patch(Trial *trial, const ArmFixture *arm, double cone_deg);
+/* The place at `u` across and `v` along it. */
+Vec3 patch_place(const Patch *patch, double u, double v);
 /* Whether no declared limit has a say in where the elbow points, with the pivot there. */
 bool cone_is_free(const ArmFixture *arm, Vec3 pivot_cm);
 /* Asks the subject's first effector for where it is in that posture. */
@@ -33,7 +35,7 @@ typedef struct Stop {
     bool has_start;
 } Stop;
 
-/* At `u` across and `v` along the patch, or at the nearest place in its cone. */
+/* At that place of the patch, or at the nearest in its cone. */
 Stop stop_in_patch(const ArmFixture *arm, const Patch *patch, double u, double v);
 /* On the patch's circle, drawn toward the cone's middle until all of it is inside. */
 Stop stop_on_loop(const ArmFixture *arm, const Patch *patch, double laps);

@@ -85,6 +85,24 @@ static void find_jump(Search *search, double limit)
     }
 }
 
+/* A patch may only pass near a pole. A level one about the place found runs through it. */
+static void find_whole_jump(Search *search, double limit)
+{
+    const double cone_share = 0.1;
+    find_jump(search, limit);
+    const Sample *ends = search->ends;
+    if (gap(search, &ends[0], &ends[1]) <= limit)
+        return;
+    Search again = *search;
+    Patch *patch = &again.patch;
+    patch->centre = patch_place(patch, ends[0].u, ends[0].v);
+    patch->across = vec3_scale(vec3_unit_or(patch->across, patch->across), cone_share);
+    patch->along = vec3_cross(vec3(0, 0, 1), patch->across);
+    find_jump(&again, limit);
+    if (gap(search, &again.ends[0], &again.ends[1]) > gap(search, &ends[0], &ends[1]))
+        *search = again;
+}
+
 /* About the line to the pivot, from where the natural elbow points. */
 static double swivel_deg(const ArmFixture *arm, const Stop *stop)
 {
@@ -123,18 +141,26 @@ static bool find_jump_on_loop(Search *search)
     return at >= 0;
 }
 
+/* Gives the jump's size, and the stop at which it begins. */
 static double search_patch(Trial *trial, const ArmFixture *arm, const JumpKind *kind,
-                           double cone_deg, double limit)
+                           double cone_deg, double limit, Stop *at)
 {
     Search search = {trial, arm, kind, draw_patch(trial, arm, cone_deg)};
     if (!arm->subject->driver->is_file)
-        find_jump(&search, limit);
+        find_whole_jump(&search, limit);
     else if (!find_jump_on_loop(&search))
         return 0;
-    const Stop *a = &search.ends[0].stop, *b = &search.ends[1].stop;
-    jump_explain(trial, arm, kind, a, b);
-    /* Where a limit takes over the elbow, reaching the target comes first. */
-    return cone_deg > WORKING_CONE_DEG || cone_is_free(arm, a->pivot_cm) ? kind->between(a, b) : 0;
+    *at = search.ends[0].stop;
+    jump_explain(trial, arm, kind, at, &search.ends[1].stop);
+    return kind->between(at, &search.ends[1].stop);
+}
+
+/* Where a limit takes over the elbow, reaching the target comes first. */
+static void measure_in_cone(Trial *trial, const ArmFixture *arm, const JumpKind *kind, double limit)
+{
+    Stop at = {0};
+    double size = search_patch(trial, arm, kind, WORKING_CONE_DEG, limit, &at);
+    trial_measure(trial, size > 0 && cone_is_free(arm, at.pivot_cm) ? size : 0);
 }
 
 #define ELBOW_JUMP_CM 1.0
@@ -142,20 +168,31 @@ static double search_patch(Trial *trial, const ArmFixture *arm, const JumpKind *
 
 static void elbow_is_continuous(Trial *trial, const ArmFixture *arm)
 {
-    trial_measure(trial, search_patch(trial, arm, &elbow_jump, WORKING_CONE_DEG, ELBOW_JUMP_CM));
+    measure_in_cone(trial, arm, &elbow_jump, ELBOW_JUMP_CM);
 }
 
 static void roll_is_continuous(Trial *trial, const ArmFixture *arm)
 {
-    trial_measure(trial, search_patch(trial, arm, &roll_jump, WORKING_CONE_DEG, ROLL_JUMP_DEG));
+    measure_in_cone(trial, arm, &roll_jump, ROLL_JUMP_DEG);
 }
 
 static void finds_singular_places(Trial *trial, const ArmFixture *arm)
 {
+    const double told_share = 0.1;
     /* Straight behind, the pole that we send is itself singular. */
     double cone_deg = arm->abilities & SUBJECT_POLE ? 150 : 180;
-    double jump_cm = search_patch(trial, arm, &elbow_jump, cone_deg, ELBOW_JUMP_CM);
-    trial_measure(trial, fmin(1, jump_cm / (2 * arm_upper_cm(&arm->rig))));
+    Stop at = {0};
+    double jump_cm = search_patch(trial, arm, &elbow_jump, cone_deg, ELBOW_JUMP_CM, &at);
+    double share = fmin(1, jump_cm / (2 * arm_upper_cm(&arm->rig)));
+    double off_deg = degrees(vec3_angle_rad(at.pivot_cm, vec3(1, 0, 0)));
+    trial_measure(trial, share);
+    /* A strict subject is judged on how often it flips out there. */
+    if (share > told_share && off_deg > WORKING_CONE_DEG + 1 && !(arm->abilities & SUBJECT_STRICT))
+        trial_remark(trial,
+                     "outside the working cone, the elbow flips by %.0f cm at (%.0f, %.0f, %.0f) "
+                     "cm, %.0f deg from +X",
+                     jump_cm, round(at.pivot_cm.x) + 0.0, round(at.pivot_cm.y) + 0.0,
+                     round(at.pivot_cm.z) + 0.0, off_deg);
 }
 
 static const char *lacks_softening(const ArmFixture *arm)

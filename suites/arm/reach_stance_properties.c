@@ -44,7 +44,7 @@ static void elbow_follows_pole(Trial *trial, const ArmFixture *arm)
     trial_measure(trial, cone_is_free(arm, pivot_cm) && is_bent(&reached) ? off_deg : 0);
 }
 
-/* Gives false where the answer says nothing of the solver's taste. */
+/* Gives false where the answer says nothing of the solver's own choice. */
 static bool ask_in_cone(Trial *trial, const ArmFixture *arm, Reached *reached)
 {
     Vec3 pivot_cm = draw_in_cone(trial, arm);

@@ -45,6 +45,7 @@ POSED = {
                           fist("l")),
 }
 MEASURES = {"skin.named_collapse", "skin.random_collapse"}
+SINGULAR = "arm.reach.singular_places"
 # The tool that faulty_tools.c breaks for each.
 TOOLS = {
     "tools.rest_relative_identity": "fit",
@@ -91,7 +92,10 @@ def test_a_staged_pose_fails_without_failing_the_run(rigproof, tmp_path):
 
 def test_a_measure_is_no_pass_and_fails_only_against_a_limit(rigproof):
     assert {entry["name"] for entry in rigproof.json("list")["properties"]
-            if entry["measure"]} == MEASURES
+            if entry["measure"]} == MEASURES | {SINGULAR}
+    (rigproof.folder / "limit.json").write_text(json.dumps({"limits": {SINGULAR: 0.5}}))
+    assert failed(rigproof.json("run", "--config", "limit.json", "--suite", SINGULAR,
+                                code=1)) == {SINGULAR}
     sweep = "run", "sample", "--suite", "skin.*_collapse", "--cases", 50
     assert "pass" not in {r["verdict"] for r in rigproof.json(*sweep)["properties"]}
     BODIES["lost-volume"](rigproof)
@@ -153,7 +157,8 @@ def test_a_property_of_poses_fails_on_a_pose_file(rigproof, name):
 
 def test_every_property_has_a_failing_example(rigproof):
     listed = {entry["name"] for entry in rigproof.json("list")["properties"]}
-    shown = {"arm.subject.starts", "skin.staged_poses", *ALSO, *MEASURES, *TOOLS, *SELFTESTS}
+    shown = {"arm.subject.starts", "skin.staged_poses", SINGULAR}
+    shown |= {*ALSO, *MEASURES, *TOOLS, *SELFTESTS}
     shown |= {f"skin.{name}" for names in SKIN.values() for name in names}
     shown |= {*POSED, *(property_in_clips(rule) for rule in rigproof.json("list")["rules"]
                         if rule["code"] in CLIPS)}
