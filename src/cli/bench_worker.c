@@ -48,7 +48,8 @@ static bool open_benchmark(Served *served, const cJSON *hello, cJSON *answer, Er
     if (benchmark->needs && !open_subject(served, json_get(hello, "setup"), error))
         return false;
     Subject *subject = served->plan.subject;
-    const char *lack = subject ? subject_lack(subject->abilities, benchmark->needs) : NULL;
+    const char *lack =
+        subject ? subject_lack(arm_judgeable(subject->abilities), benchmark->needs) : NULL;
     if (lack) {
         json_add_string(answer, "skip", lack);
         return true;

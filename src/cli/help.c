@@ -43,7 +43,8 @@ static void add_setting(Text *out, const Setting *setting)
 {
     static const char *const looser[] = {
         [LOOSER_HIGHER] = "higher", [LOOSER_LOWER] = "lower",       [LOOSER_MORE] = "more",
-        [LOOSER_FEWER] = "fewer",   [LOOSER_NARROWER] = "narrower", [LOOSER_WIDER] = "wider"};
+        [LOOSER_FEWER] = "fewer",   [LOOSER_NARROWER] = "narrower", [LOOSER_WIDER] = "wider",
+        [LOOSER_OFF] = "off"};
     const char *group = setting->group, *flag = setting->flag.name;
     text_addf(out, "| `%s%s%s` | ", group ? group : "", group ? "." : "", setting->key);
     text_addf(out, flag ? "`%s` | " : "| ", flag);

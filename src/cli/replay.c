@@ -36,6 +36,23 @@ static void send_repair_to_failure(const Args *args, const Failure *failure, Tex
     args_repeat(args, "--db", flags);
 }
 
+/* Release 0.1 found such failures with no setting, and only strictness gives them a verdict. */
+static bool open_plan(StoredFailure *stored, Error *error)
+{
+    Plan *plan = &stored->plan;
+    if (!plan_open(&stored->config, plan, &stored->now, error))
+        return false;
+    if (!plan->checks.count || !text_equal(plan->checks.checks->skip, SUBJECT_NOT_STRICT))
+        return true;
+    warn("%s is a habit of the built-in core, so this replays it strictly; a run checks it only "
+         "with --strict, or \"strict\": true in the config",
+         stored->failure.property);
+    plan_free(plan);
+    run_free(&stored->now);
+    stored->config.strict = true;
+    return plan_open(&stored->config, plan, &stored->now, error);
+}
+
 static bool configure(const Args *args, StoredFailure *stored, Error *error)
 {
     const Failure *failure = &stored->failure;
@@ -54,7 +71,7 @@ static bool configure(const Args *args, StoredFailure *stored, Error *error)
     if (!stored_failure_configure(args, stored, error))
         return false;
     send_repair_to_failure(args, failure, &stored->config.repair_flags);
-    return plan_open(&stored->config, &stored->plan, &stored->now, error);
+    return open_plan(stored, error);
 }
 
 static void warn_of_changed_inputs(const Run *then, const Run *now)

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "cli/output.h"
 #include "report/skips.h"
+#include "report/solver_terms.h"
 #include "report/wording.h"
 
 enum { MOST_DRAWS_IN_FULL = 24, DRAWS_OF_A_LONG_INPUT = 8, MOST_BODIES_IN_FULL = 3 };
@@ -252,6 +253,20 @@ static void print_alike(const Report *report, const Result *first)
     }
 }
 
+/* Frees the line, which may be NULL. */
+static void print_line(char *line)
+{
+    if (line)
+        say("%s\n", line);
+    free(line);
+}
+
+static void print_subject(const Run *run)
+{
+    say("\nSubject: %s\n", subject_phrase(run).text);
+    print_line(declared_line(run));
+}
+
 void bench_print(const Run *run, const BenchList *list)
 {
     const RunInput *against = bench_opponent(run);
@@ -270,7 +285,7 @@ void bench_print(const Run *run, const BenchList *list)
             say("%s%s", bench_was_timed(result) ? "\n          " : "", result->reason);
         say("\n");
     }
-    say("\nSubject: %s\n", subject_phrase(run).text);
+    print_subject(run);
     if (against)
         say("Against: %s\n", against->path);
     say("Run %" PRId64 ": ", run->id);
@@ -333,7 +348,9 @@ static void print_sweep(const Report *report, const char *html_path, bool lists_
     print_cells(&report->table);
     if (has_many_bodies(&report->results))
         print_bodies(&report->results);
-    say("\nSubject: %s\nRun %" PRId64 ": ", subject_phrase(run).text, run->id);
+    print_subject(run);
+    print_line(miss_line(report));
+    say("Run %" PRId64 ": ", run->id);
     say_verdict(run_verdict_name(run), 0);
     say(" (%s); %s cases in %s, seed %" PRId64 "\nReport: %s\n",
         verdicts_phrase(&report->results).text, count_phrase(run->cases).text,

@@ -141,7 +141,11 @@ bool setup_for_run(const Args *args, Error *error)
 bool setup_describe_run(const Args *args, Run *run, Error *error)
 {
     run->label = text_copy(args_string(args, "--label", NULL));
-    run->config = cJSON_Duplicate(args->config->json, true);
+    if (!run->config)
+        run->config = cJSON_CreateObject();
+    const cJSON *setting;
+    cJSON_ArrayForEach (setting, args->config->json)
+        cJSON_AddItemToObject(run->config, setting->string, cJSON_Duplicate(setting, true));
     return origin_record(run, setup_config_path(args), args_has(args, "--suite"),
                          args->operand_count > 0, error) &&
            inputs_complete(run, error);

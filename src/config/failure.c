@@ -31,7 +31,8 @@ static void narrow_waivers(cJSON *config, const Failure *failure)
 
 static void narrow_config(cJSON *config, const Result *result)
 {
-    static const char *const of_the_sweep[] = {"suites", "failures", RUN_ORIGIN_KEY};
+    static const char *const of_the_sweep[] = {"suites", "failures", RUN_ORIGIN_KEY,
+                                               RUN_DECLARED_KEY};
     for (size_t i = 0; i < COUNT_OF(of_the_sweep); i++)
         cJSON_DeleteItemFromObjectCaseSensitive(config, of_the_sweep[i]);
     if (result->body) {

@@ -244,7 +244,7 @@ const Setting setting_table[] = {
      .flag = {"--answers", "FILE", "Judge a solver's answers to the requests of 'arm cases'"}},
     {"rig", SECTION_SOLVER, INTO(rig), .traits = IS_PATH,
      .flag = {"--rig", "FILE", "The arm's rig (default: the built-in one)"}},
-    {"strict", SECTION_SOLVER, INTO(strict),
+    {"strict", SECTION_SOLVER, INTO(strict), .looser = LOOSER_OFF,
      .flag = {"--strict", NULL, "Hold the solver to the built-in core's limits and habits"}},
     /* It is the limit between a slow answer and a hang. */
     {"timeout_s", SECTION_SOLVER, INTO(timeout_s), .unit = "s", .looser = LOOSER_HIGHER,

@@ -48,6 +48,7 @@ typedef enum Looser {
     LOOSER_FEWER,
     LOOSER_NARROWER, /* JointRanges */
     LOOSER_WIDER,
+    LOOSER_OFF, /* a switch that the solver may also declare, so it is judged with its terms */
 } Looser;
 
 enum {

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "config/config.h"
+#include "gate/terms.h"
 #include "gate/trend.h"
 #include "skin/faults/reaching.h"
 
@@ -51,6 +52,12 @@ static void add_subject(const Run *before, const Run *after, Comparison *causes)
     else if (!text_equal(before->subject_version, after->subject_version))
         comparison_note(causes, "the subject went from version '%s' to '%s'",
                         before->subject_version, after->subject_version);
+    TermChanges changes = term_changes(before, after);
+    for (size_t i = 0; i < changes.count; i++)
+        comparison_note(causes, "%s", changes.items[i].text);
+    term_changes_free(&changes);
+    if (terms_are_first_recorded(before, after) && !terms_are_strict(after))
+        comparison_note(causes, "rigproof no longer holds every solver strictly");
 }
 
 /* The body's own value of a setting, or else the one for all bodies. */
@@ -68,7 +75,8 @@ static void add_settings(const Series *series, const Run *before, const Run *aft
         (series->body ? SECTIONS_PER_BODY : 0) | (depends_on_solver(series) ? SECTION_SOLVER : 0);
     FOR_EACH_SETTING (setting, sections) {
         bool names_file = (setting->traits & (IS_PATH | MAY_NAME_A_POSE)) == IS_PATH;
-        if (names_file || setting->group || setting->looser == LOOSER_NEVER)
+        if (names_file || setting->group || setting->looser == LOOSER_NEVER ||
+            setting->looser == LOOSER_OFF)
             continue;
         const cJSON *old = value_of(before, series->body, setting->key);
         const cJSON *now = value_of(after, series->body, setting->key);

@@ -129,6 +129,9 @@ bool compare_sides(Comparison *comparison, Error *error)
         compare_sweeps(&sweeps);
     if (after->bench.finished)
         compare_benches(&benches);
+    const Judge *of_solver = before->sweep.id && after->sweep.finished ? &sweeps : &benches;
+    if (of_solver->after->finished)
+        judge_terms(of_solver);
     if (*error->message)
         return false;
     if (after->sweep.finished || after->bench.finished)

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "gate/comparison.h"
+#include "gate/terms.h"
 #include "store/benchmarks.h"
 #include "store/results.h"
 
@@ -44,7 +45,9 @@ static inline bool judge_same_path(const Judge *judge, const char *before, const
 /* Whether the two runs measured it with other defaults and rules of ours. */
 static inline bool judge_is_remeasured(const Judge *judge, const Result *result)
 {
-    return result->body && judge->before->skin_edition != judge->after->skin_edition;
+    return result->body ? judge->before->skin_edition != judge->after->skin_edition
+                        : text_starts_with(result->name, "arm.blend.") &&
+                              terms_are_first_recorded(judge->before, judge->after);
 }
 
 /* The policy that applies, against the one that the baseline was made under. */
@@ -54,6 +57,11 @@ void judge_policy(const Judge *judge);
 void judge_left_out(const Judge *judge, const char *filter, size_t count, size_t total);
 /* The solver, the files read and the tolerance. */
 void judge_setup(const Judge *judge);
+/* What the solver declares. The other two say whether that has told why a property of the candidate
+ * is now skipped, or has a higher limit. */
+void judge_terms(const Judge *judge);
+bool judge_terms_explain_skip(const Judge *judge, const Result *result);
+bool judge_terms_explain_limit(const Judge *judge, const Result *result);
 /* A body's thresholds, ranges and the like, which no result's limit need show. */
 void judge_body_settings(const Judge *judge, const char *before, const char *after);
 /* Whether the result's body, or else the solver's files or the rig, has changed. */

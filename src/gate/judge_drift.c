@@ -122,6 +122,14 @@ static bool load_cases(const Judge *judge, Result *before, Result *after)
            store_load_detail(comparison->candidate.store, after, DETAIL_MEASURES, judge->error);
 }
 
+/* Release 0.1 gave an outside solver's cases their random rigs in another order. */
+static bool ran_same_cases(const Judge *judge, const Result *before, const Result *after)
+{
+    return judge->before->seed == judge->after->seed &&
+           before->counts.cases == after->counts.cases &&
+           (after->body || !terms_are_first_recorded(judge->before, judge->after));
+}
+
 void judge_drift(const Judge *judge, Result *before, Result *after)
 {
     if (judge_is_remeasured(judge, after)) {
@@ -137,7 +145,7 @@ void judge_drift(const Judge *judge, Result *before, Result *after)
             judge_worst(judge, before, after, "the rate");
         return;
     }
-    if (judge->before->seed == judge->after->seed && before->counts.cases == after->counts.cases) {
+    if (ran_same_cases(judge, before, after)) {
         judge_worst(judge, before, after, "the worst measure");
         if (!after->body && after->verdict == VERDICT_WAIVED && load_cases(judge, before, after))
             judge_spread(judge, before, after);

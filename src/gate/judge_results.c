@@ -50,7 +50,8 @@ static bool setting_changed(const Judge *judge, const char *key)
 /* Nothing but our own rules can have changed what is said of it. */
 static bool only_rules_changed(const Judge *judge, const Result *result)
 {
-    if (!judge_is_remeasured(judge, result) || judge_tested_file_changed(judge, result))
+    if (!result->body || !judge_is_remeasured(judge, result) ||
+        judge_tested_file_changed(judge, result))
         return false;
     FOR_EACH_SETTING (setting, SECTIONS_PER_BODY)
         if (setting_changed(judge, setting->group ? setting->group : setting->key))
@@ -58,6 +59,14 @@ static bool only_rules_changed(const Judge *judge, const Result *result)
     const cJSON *was = config_stored_entry(judge->before, result->body);
     const cJSON *is = config_stored_entry(judge->after, result->body);
     return was == is || cJSON_Compare(was, is, true);
+}
+
+static bool is_newly_skipped(const Judge *judge, const Result *before, const Result *after)
+{
+    if (after->verdict != VERDICT_SKIP || !before || before->verdict == VERDICT_SKIP)
+        return false;
+    return result_is_left_out(after) ||
+           !(only_rules_changed(judge, after) || judge_terms_explain_skip(judge, after));
 }
 
 /* `before` may be NULL. */
@@ -77,8 +86,7 @@ static void judge_verdict(const Judge *judge, const Result *before, Result *afte
         JUDGE_ADD(judge, CHANGE_WAIVED, name, body, "%s", reason);
     else if (after->verdict == VERDICT_STAGED)
         JUDGE_ADD(judge, CHANGE_STAGED, name, body, "%s", reason);
-    else if (after->verdict == VERDICT_SKIP && before && before->verdict != VERDICT_SKIP &&
-             (result_is_left_out(after) || !only_rules_changed(judge, after)))
+    else if (is_newly_skipped(judge, before, after))
         JUDGE_WORST(judge, CHANGE_SKIPPED, before, after, "%s", reason);
     else if (is_sound && was_faulty)
         JUDGE_WORST(judge, CHANGE_FIXED, before, after, "it %s now", state);
@@ -90,7 +98,8 @@ static void judge_limit(const Judge *judge, const Result *before, const Result *
 {
     /* A new waiver's ceiling stands in for the limit, and is told as the waiver. */
     if (!(compared_limit(after) > compared_limit(before)) || isnan(before->limit) ||
-        (!after->body && after->verdict == VERDICT_WAIVED && before->verdict != VERDICT_WAIVED))
+        (!after->body && after->verdict == VERDICT_WAIVED && before->verdict != VERDICT_WAIVED) ||
+        judge_terms_explain_limit(judge, after))
         return;
     /* A body's limits follow the size of its hands, so a new export or edition moves them. */
     const cJSON *was = pattern_limit_for(json_get(judge->before->config, "limits"), after->name);

@@ -45,7 +45,7 @@ static bool includes(const Waiver *outer, const Waiver *inner)
 }
 
 /* A raised ceiling shows in the result's limit, but a body's waiver has none. */
-static void judge_terms(const Judge *judge, const Waiver *is)
+static void judge_region(const Judge *judge, const Waiver *is)
 {
     Waiver was, outgrown = {0};
     const cJSON *entry;
@@ -127,6 +127,6 @@ void judge_waivers(const Judge *judge)
         free(expiry);
         Waiver waiver;
         if (read_of_body(entry, &waiver))
-            (waiver.finding ? judge_finding : judge_terms)(judge, &waiver);
+            (waiver.finding ? judge_finding : judge_region)(judge, &waiver);
     }
 }

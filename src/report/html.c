@@ -4,6 +4,7 @@
 #include "base/embedded.h"
 #include "base/memory.h"
 #include "report/skips.h"
+#include "report/solver_terms.h"
 
 /* The rest of a longer list of changes is folded away. */
 enum { MOST_OF_A_KIND = 5 };
@@ -37,6 +38,14 @@ static void add_head(Page *page, const char *run_name, const char *verdict)
     text_addf(&page->html, "<style>\n%s</style>\n", embedded_text("src/report/style.css"));
 }
 
+/* Frees the line, which may be NULL. */
+static void add_paragraph(Page *page, char *line)
+{
+    if (line)
+        page_add(page, "<p>{}</p>", line);
+    free(line);
+}
+
 static void add_header(Page *page, const Report *report)
 {
     const Run *run = &report->run;
@@ -51,13 +60,13 @@ static void add_header(Page *page, const Report *report)
     if (run->kind == RUN_SWEEP)
         page_add(page, "<p>Properties: {}. {} cases.</p>", verdicts_phrase(&report->results).text,
                  count_phrase(run->cases).text);
-    char *left_out = skips_line(report, SKIP_LEFT_OUT, "");
-    if (left_out)
-        page_add(page, "<p>{}</p>", left_out);
-    free(left_out);
+    add_paragraph(page, skips_line(report, SKIP_LEFT_OUT, ""));
     if (run->kind == RUN_BENCH || report->benchmarks.count)
         page_add(page, "<p>Benchmarks: {}.</p>", bench_verdicts_phrase(&report->benchmarks).text);
-    page_add(page, "<p>Subject: {}</p></header>\n", subject_phrase(run).text);
+    page_add(page, "<p>Subject: {}</p>", subject_phrase(run).text);
+    add_paragraph(page, declared_line(run));
+    add_paragraph(page, miss_line(report));
+    page_add(page, "</header>\n");
     if (run->shards)
         page_add(page,
                  "<p class=\"notice\">This is only shard {} of {}; <code>rigproof merge</code> "

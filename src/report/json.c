@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/stats.h"
+#include "report/solver_terms.h"
 #include "report/wording.h"
 
 static void add_count(cJSON *json, const char *key, int64_t count)
@@ -34,6 +35,9 @@ cJSON *run_json(const Run *run)
     json_add_string(subject, "kind", run->subject_kind);
     json_add_string(subject, "name", run->subject_name);
     json_add_string(subject, "version", run->subject_version);
+    cJSON_AddItemToObject(subject, "declared",
+                          run_declared(run) ? cJSON_Duplicate(run_declared(run), true)
+                                            : cJSON_CreateNull());
     return json;
 }
 
@@ -154,12 +158,26 @@ static void add_table(cJSON *rows, const CellTable *table)
     }
 }
 
+static void add_misses(cJSON *misses, const ResultList *results)
+{
+    for (int i = 0; i < MISS_UNIT_COUNT; i++) {
+        const Result *worst = worst_miss(results, miss_units[i]);
+        if (!worst)
+            continue;
+        cJSON *miss = cJSON_AddObjectToObject(misses, miss_units[i]);
+        json_add_string(miss, "property", worst->name);
+        cJSON_AddNumberToObject(miss, "worst", worst->worst);
+        cJSON_AddNumberToObject(miss, "limit", worst->limit);
+    }
+}
+
 cJSON *report_json(const Report *report, const char *html_path)
 {
     cJSON *json = run_json(&report->run);
     json_add_string(json, "report", html_path);
     if (report->comparison)
         cJSON_AddItemToObject(json, "comparison", comparison_json(report->comparison));
+    add_misses(cJSON_AddObjectToObject(json, "worst_miss"), &report->results);
     cJSON *inputs = cJSON_AddArrayToObject(json, "inputs");
     for (size_t i = 0; i < report->run.input_count; i++) {
         cJSON *input = json_append_object(inputs);

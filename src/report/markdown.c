@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/unicode.h"
 #include "report/skips.h"
+#include "report/solver_terms.h"
 #include "report/wording.h"
 
 /* GitHub refuses a comment of more than 65,536 characters. */
@@ -165,8 +166,10 @@ static void add_paragraph(Text *text, char *line)
     free(line);
 }
 
-static void add_skips(Text *text, const Report *report)
+static void add_terms_and_skips(Text *text, const Report *report)
 {
+    add_paragraph(text, declared_line(&report->run));
+    add_paragraph(text, miss_line(report));
     for (int kind = 0; kind < SKIP_KIND_COUNT; kind++)
         add_paragraph(text, skips_line(report, (SkipKind)kind, "; the HTML report says why"));
 }
@@ -187,7 +190,7 @@ static void add_comparison(Text *text, const Report *report)
         add_plain(text, comparison->notes[i]);
         text_add(text, "\n");
     }
-    add_skips(text, report);
+    add_terms_and_skips(text, report);
     add_changes(text, report, true);
     add_findings(text, report);
     add_cells(text, &report->table);
@@ -223,7 +226,7 @@ static void add_run(Text *text, const Report *report)
     text_add(text, "\n\nSubject: ");
     add_plain(text, subject_phrase(run).text);
     text_add(text, "\n");
-    add_skips(text, report);
+    add_terms_and_skips(text, report);
     add_findings(text, report);
     add_cells(text, &report->table);
     add_results(text, report, VERDICT_FAIL, "Failures");

@@ -81,6 +81,7 @@ static bool open_subject(const Config *config, ArmRig *rig, Plan *plan, Run *run
     if (!plan->subject)
         return false;
     plan->subject->abilities |= config->strict ? SUBJECT_STRICT : 0;
+    run_set_declared(run, terms_to_json(&plan->subject->terms, plan->subject->abilities));
     run->subject_name = text_copy(plan->subject->name);
     run->subject_version = text_copy(plan->subject->version);
     return true;

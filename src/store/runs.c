@@ -1,5 +1,6 @@
 #include "store/runs.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -43,6 +44,18 @@ bool run_same_path(const Run *a, const char *of_a, const Run *b, const char *of_
 const char *run_kind_name(RunKind kind)
 {
     return kind == RUN_BENCH ? "bench" : "sweep";
+}
+
+const cJSON *run_declared(const Run *run)
+{
+    return json_get(run->config, RUN_DECLARED_KEY);
+}
+
+void run_set_declared(Run *run, cJSON *declared)
+{
+    assert(!run->config);
+    run->config = cJSON_CreateObject();
+    cJSON_AddItemToObject(run->config, RUN_DECLARED_KEY, declared);
 }
 
 const char *run_verdict_name(const Run *run)

@@ -17,6 +17,8 @@ const char *run_kind_name(RunKind kind);
 
 /* In a stored config, beside the settings; see run/origin.h. */
 #define RUN_ORIGIN_KEY "origin"
+/* Likewise; see run_declared. */
+#define RUN_DECLARED_KEY "declared"
 
 /* Owns its text. */
 typedef struct Run {
@@ -59,6 +61,11 @@ const RunInput *run_find_input(const Run *run, const char *kind, const char *pat
 const char *run_relative_path(const Run *run, const char *path);
 /* Whether two runs' paths name one place in their checkouts. NULL equals only NULL. */
 bool run_same_path(const Run *a, const char *of_a, const Run *b, const char *of_b);
+/* What its solver declared, as terms_to_json gives it. NULL without a solver, and in a run of
+ * release 0.1. */
+const cJSON *run_declared(const Run *run);
+/* Takes `declared`. It starts the run's config, which the settings join later. */
+void run_set_declared(Run *run, cJSON *declared);
 /* Its verdict, or "unfinished". */
 const char *run_verdict_name(const Run *run);
 void run_free(Run *run);

@@ -92,7 +92,8 @@ static cJSON *traits_of(const Run *run)
     char name[1024];
     const cJSON *item;
     cJSON_ArrayForEach (item, run->config) {
-        text_put(name, sizeof name, "setting '%s'", item->string);
+        text_put(name, sizeof name, item == run_declared(run) ? "solver's '%s'" : "setting '%s'",
+                 item->string);
         if (!text_equal(item->string, "seed") && !text_equal(item->string, RUN_ORIGIN_KEY))
             add_trait(traits, run, name, json_print(item, JSON_COMPACT));
     }

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "suites/arm/blend_case.h"
 #include "suites/arm/draw.h"
+#include "suites/arm/undeclared.h"
 
 static void is_repeatable(Trial *trial, const ArmFixture *arm)
 {
@@ -151,7 +152,7 @@ static const char *lacks_named_limits(const ArmFixture *arm)
 {
     return arm->subject->terms.names_limits || (arm->abilities & SUBJECT_STRICT)
                ? NULL
-               : subject_lack(0, SUBJECT_LIMITS);
+               : UNDECLARED_LIMITS;
 }
 
 /* The blend with a new goal after its first step. */

@@ -5,6 +5,7 @@
 #include "suites/arm/draw.h"
 #include "suites/arm/evidence.h"
 #include "suites/arm/jump.h"
+#include "suites/arm/undeclared.h"
 
 /* Nearer to half a turn, either way round is the short one. */
 #define MOST_APART_DEG 170.0
@@ -123,7 +124,7 @@ static void goes_short_way_round(Trial *trial, const ArmFixture *arm)
 
 static const char *lacks_curve(const ArmFixture *arm)
 {
-    return arm->subject->terms.curve == CURVE_OWN ? "the subject declares no curve" : NULL;
+    return arm->subject->terms.curve == CURVE_OWN ? UNDECLARED_CURVE : NULL;
 }
 
 /* One joint moves, so that every path is the same. */

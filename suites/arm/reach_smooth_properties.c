@@ -3,6 +3,7 @@
 #include "arm/natural.h"
 #include "suites/arm/draw.h"
 #include "suites/arm/jump.h"
+#include "suites/arm/undeclared.h"
 
 /* With a limit of 1 cm, an elbow may move 50 times as fast as its target. It does so within about
  * 2 degrees of a pole. */
@@ -197,7 +198,7 @@ static void finds_singular_places(Trial *trial, const ArmFixture *arm)
 
 static const char *lacks_softening(const ArmFixture *arm)
 {
-    return arm->soft_from < 1 ? NULL : "the subject does not declare soft_from";
+    return arm->soft_from < 1 ? NULL : UNDECLARED_SOFTENING;
 }
 
 static void softens_smoothly(Trial *trial, const ArmFixture *arm)

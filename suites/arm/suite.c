@@ -10,7 +10,7 @@
 #include "suites/arm/workspace.h"
 
 /* Two points say nothing of the hand's rotation, so nothing of the palm or the fingertip. */
-static unsigned judgeable(unsigned abilities)
+unsigned arm_judgeable(unsigned abilities)
 {
     if (!(abilities & SUBJECT_FRAMES))
         abilities &= ~(SUBJECT_PALM | SUBJECT_FINGERTIP | SUBJECT_ORIENTATION);
@@ -36,7 +36,7 @@ ArmFixture *arm_fixture_new(const ArmRig *rig, Subject *subject)
     ArmFixture *arm = NEW(ArmFixture, 1);
     arm->rig = subject->has_own_rig ? subject->rig : *rig;
     arm->subject = subject;
-    arm->abilities = judgeable(subject->abilities);
+    arm->abilities = arm_judgeable(subject->abilities);
     set_terms(arm, &subject->terms);
     for (ArmEffector effector = 0; effector < ARM_EFFECTOR_COUNT; effector++) {
         arm->ranges[effector] = range_measure(&arm->rig, effector);
@@ -177,4 +177,13 @@ void arm_add_checks(const ArmFixture *arm, CheckList *list)
                 .survey = survey_targets,
             };
         }
+}
+
+bool arm_property_is_miss(const char *name)
+{
+    for (const ArmProperty *const *set = arm_property_sets; *set; set++)
+        for (const ArmProperty *definition = *set; definition->check; definition++)
+            if (text_equal(definition->property.name, name))
+                return definition->accuracies == 1;
+    return false;
 }

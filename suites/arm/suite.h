@@ -57,6 +57,8 @@ typedef struct ArmProperty {
 /* Ends in NULL, and each set in {0}. The build gathers it from the NAME_properties.c files. */
 extern const ArmProperty *const arm_property_sets[];
 
+/* Those of a subject's abilities that its answers can show. */
+unsigned arm_judgeable(unsigned abilities);
 /* Copies the rig and borrows the subject. Takes a few milliseconds, to measure the arm's range. */
 ArmFixture *arm_fixture_new(const ArmRig *rig, Subject *subject);
 void arm_fixture_free(ArmFixture *arm);
@@ -64,3 +66,5 @@ void arm_fixture_free(ArmFixture *arm);
 /* Appends every property, with the subject's limits, and with `skip` set where it lacks what is
  * needed. The built-in core gets none of those. */
 void arm_add_checks(const ArmFixture *arm, CheckList *list);
+/* Whether the property of that name measures by how much a solver misses. */
+bool arm_property_is_miss(const char *name);

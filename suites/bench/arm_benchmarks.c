@@ -3,15 +3,32 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "arm/blend.h"
+#include "arm/natural.h"
 #include "base/memory.h"
 #include "base/random.h"
 #include "os/file.h"
 #include "suites/arm/jack_case.h"
 #include "suites/bench/suite.h"
 
-/* An iterative solver may miss a few. */
-enum { INPUTS = 128, MOST_WRONG = INPUTS / 10, BLEND_FRAMES = 10 };
-static const double WRONG_SHARE_OF_ARM = 0.01, WRONG_DEG = 2, FRAME_S = 1.0 / 60;
+enum { INPUTS = 128, BLEND_FRAMES = 10 };
+static const double FRAME_S = 1.0 / 60;
+
+/* Where an answer becomes wrong, and how many may be. */
+typedef struct Slack {
+    double share_of_arm, deg;
+    int most_wrong;
+} Slack;
+
+/* For a strict subject, and for whatever needs no search. */
+static const Slack TIGHT = {0.01, 2, INPUTS / 10};
+/* A solver with few iterations stops short, and stalls where the arm is folded or meets a limit.
+ * One that does no work misses nearly every target by more. */
+static const Slack LOOSE = {0.05, 10, INPUTS / 4};
+/* A declared accuracy adds to that, but cannot make every answer right. */
+static const double MOST_ACCURACY_SHARE = 0.1, MOST_ACCURACY_DEG = 20;
+/* Of each joint's way to another pose: more than a frame moves it, so that a start is no answer. */
+static const double START_SHARE = 0.25;
 
 typedef union Request {
     ReachRequest reach;
@@ -43,9 +60,12 @@ struct Cases {
     Subject *subject;
     const ArmRig *rig;
     ArmEffector effector;
-    double wrong_cm;
+    double arm_cm; /* from the shoulder to the pivot */
+    bool is_strict;
+    Slack slack;
     double frames_s[BLEND_FRAMES];
     ArmPose poses[INPUTS];
+    Posture starts[INPUTS];
     Request requests[INPUTS];
     Answer answers[INPUTS];
 };
@@ -76,19 +96,43 @@ static Vec3 judged_effector_cm(const Cases *cases, const ArmPose *pose)
     return judge_reach_cm(cases->rig, pose, cases->effector);
 }
 
+/* Any other pole might leave no legal pose on the target. */
+static Vec3 pole_of(const ArmRig *rig, const ArmPose *pose)
+{
+    JudgedArm arm = judge_arm(rig, pose);
+    Vec3 hand_cm = arm.hand.origin, axis = vec3_unit_or(hand_cm, vec3(1, 0, 0));
+    Vec3 aside_cm = vec3_add_scaled(arm.elbow_cm, axis, -vec3_dot(arm.elbow_cm, axis));
+    return natural_pole_cm(rig, hand_cm, vec3_unit_or(aside_cm, natural_bend(rig->side, hand_cm)));
+}
+
+/* As in a game, near the answer. It has its own draws, so that all solvers get the same targets. */
+static Posture start_near(const ArmRig *rig, const ArmPose *pose, int i)
+{
+    Random random = random_stream(1, (uint64_t)i);
+    ArmPose other = draw_pose(&random, rig), start = arm_pose_mix(pose, &other, START_SHARE);
+    return posture_of_pose(rig, &start);
+}
+
 static void draw_position(Cases *cases, int i, Random *random)
 {
     (void)random;
-    cases->requests[i].reach =
-        (ReachRequest){cases->effector, judged_effector_cm(cases, &cases->poses[i])};
+    const ArmPose *pose = &cases->poses[i];
+    ReachRequest *request = &cases->requests[i].reach;
+    *request = (ReachRequest){cases->effector, judged_effector_cm(cases, pose)};
+    if (cases->subject->abilities & SUBJECT_POLE)
+        request->pole_cm = pole_of(cases->rig, pose);
+    if (cases->subject->abilities & SUBJECT_START) {
+        cases->starts[i] = start_near(cases->rig, pose, i);
+        request->start = &cases->starts[i];
+    }
 }
 
 static void draw_far(Cases *cases, int i, Random *random)
 {
-    draw_position(cases, i, random);
+    cases->requests[i].reach =
+        (ReachRequest){cases->effector, judged_effector_cm(cases, &cases->poses[i])};
     Vec3 *target_cm = &cases->requests[i].reach.target_cm;
-    double straight_cm = arm_upper_cm(cases->rig) + arm_lower_cm(cases->rig) +
-                         vec3_length(cases->rig->effector_cm[cases->effector]);
+    double straight_cm = cases->arm_cm + vec3_length(cases->rig->effector_cm[cases->effector]);
     *target_cm = vec3_scale(vec3_unit_or(*target_cm, vec3(1, 0, 0)),
                             straight_cm * random_between(random, 1.01, 2));
 }
@@ -107,26 +151,62 @@ static void draw_fallback(Cases *cases, int i, Random *random)
     *orientation = quat_mul(*orientation, quat_from_rotation_vector(vec3(0, 0, PI)));
 }
 
-/* The answer must come as near as the pose that the target was made from, with whole bones. */
-static double position_fault(const Cases *cases, int i)
+/* From two points, the hand has a place but no rotation. */
+static JudgedArm answered_arm(const Cases *cases, int i)
 {
     const ReachAnswer *answer = &cases->answers[i].reach;
-    Vec3 target_cm = cases->requests[i].reach.target_cm, at_cm = answer->hand_cm;
-    double stretch_cm = 0;
-    if (cases->subject->abilities & SUBJECT_JOINTS)
-        at_cm = judged_effector_cm(cases, &answer->pose);
-    else
-        stretch_cm = fabs(vec3_length(answer->elbow_cm) - arm_upper_cm(cases->rig)) +
-                     fabs(vec3_distance(answer->elbow_cm, at_cm) - arm_lower_cm(cases->rig));
-    double known_cm = vec3_distance(judged_effector_cm(cases, &cases->poses[i]), target_cm);
-    return worse(vec3_distance(at_cm, target_cm) - known_cm, stretch_cm) / cases->wrong_cm;
+    unsigned abilities = cases->subject->abilities;
+    if (abilities & SUBJECT_JOINTS)
+        return judge_arm(cases->rig, &answer->pose);
+    if (!(abilities & SUBJECT_ROTATIONS))
+        return (JudgedArm){answer->elbow_cm, {.origin = answer->hand_cm}};
+    Affine bones[ARM_BONE_COUNT];
+    judge_bones(cases->rig, answer->rotations, vec3(0, 0, 0), bones);
+    return (JudgedArm){bones[ARM_BONE_FOREARM].origin, bones[ARM_BONE_HAND]};
+}
+
+/* The answer must come as near as the pose that the target was made from, with whole bones. */
+static double fault_beyond(const Cases *cases, int i, double allowed_cm)
+{
+    const ArmRig *rig = cases->rig;
+    JudgedArm arm = answered_arm(cases, i);
+    Vec3 target_cm = cases->requests[i].reach.target_cm;
+    double stretch_cm = fabs(vec3_length(arm.elbow_cm) - arm_upper_cm(rig)) +
+                        fabs(vec3_distance(arm.elbow_cm, arm.hand.origin) - arm_lower_cm(rig));
+    double miss_cm = vec3_distance(judge_effector_cm(rig, &arm.hand, cases->effector), target_cm) -
+                     vec3_distance(judged_effector_cm(cases, &cases->poses[i]), target_cm);
+    return worse((miss_cm - allowed_cm) / cases->slack.share_of_arm,
+                 stretch_cm / TIGHT.share_of_arm) /
+           cases->arm_cm;
+}
+
+/* At worst it stops where it begins to soften. */
+static double softness_cm(const Cases *cases, int i)
+{
+    double soft_from = cases->subject->terms.soft_from;
+    double reach_cm = vec3_length(judge_arm(cases->rig, &cases->poses[i]).hand.origin);
+    return cases->is_strict || soft_from == 0 ? 0 : fmax(0, reach_cm - soft_from * cases->arm_cm);
+}
+
+static double position_fault(const Cases *cases, int i)
+{
+    return fault_beyond(cases, i, softness_cm(cases, i));
 }
 
 static double exact_fault(const Cases *cases, int i)
 {
     Affine asked = judge_rotation(cases->requests[i].reach.orientation);
-    JudgedArm arm = judge_arm(cases->rig, &cases->answers[i].reach.pose);
-    return worse(position_fault(cases, i), judge_turn_between_deg(&asked, &arm.hand) / WRONG_DEG);
+    JudgedArm arm = answered_arm(cases, i);
+    return worse(position_fault(cases, i),
+                 judge_turn_between_deg(&asked, &arm.hand) / cases->slack.deg);
+}
+
+/* Only a strict subject must put the position first. Another may place its wrist for the turn that
+ * it was asked for, and then clamp the turn. */
+static double fallback_fault(const Cases *cases, int i)
+{
+    double hand_cm = vec3_length(cases->rig->effector_cm[cases->effector]);
+    return fault_beyond(cases, i, softness_cm(cases, i) + (cases->is_strict ? 0 : 2 * hand_cm));
 }
 
 static void draw_forward(Cases *cases, int i, Random *random)
@@ -143,7 +223,7 @@ static double forward_fault(const Cases *cases, int i)
     for (int part = 0; part < ARM_PART_COUNT; part++)
         miss_cm = worse(miss_cm, vec3_distance(parts[part].origin,
                                                cases->answers[i].placement.parts[part].origin_cm));
-    return miss_cm / cases->wrong_cm;
+    return miss_cm / (TIGHT.share_of_arm * cases->arm_cm);
 }
 
 static void draw_blend(Cases *cases, int i, Random *random)
@@ -153,13 +233,21 @@ static void draw_blend(Cases *cases, int i, Random *random)
                        cases->frames_s, BLEND_FRAMES};
 }
 
-/* Half the time has passed. */
+/* Half the time has passed. On a curve of its own, the elbow need only be on its way. */
 static double blend_fault(const Cases *cases, int i)
 {
+    const double least_share = 1e-3, most_overshoot = 0.25;
     const BlendRequest *request = &cases->requests[i].blend;
     const ArmPose *pose = &cases->answers[i].blended.pose;
-    double middle_deg = (request->from.elbow_flex_deg + request->to.elbow_flex_deg) / 2;
-    return arm_pose_is_finite(pose) ? fabs(pose->elbow_flex_deg - middle_deg) / WRONG_DEG : NAN;
+    double from_deg = request->from.elbow_flex_deg, way_deg = request->to.elbow_flex_deg - from_deg;
+    double off_deg = fabs(pose->elbow_flex_deg - from_deg - way_deg / 2);
+    if (!arm_pose_is_finite(pose))
+        return NAN;
+    if (cases->is_strict || cases->subject->terms.curve != CURVE_OWN || fabs(way_deg) < TIGHT.deg)
+        return off_deg / TIGHT.deg;
+    double off_share = off_deg / fabs(way_deg);
+    bool is_at_an_end = fabs(off_share - 0.5) < least_share;
+    return is_at_an_end ? 2 : off_share / (0.5 + most_overshoot);
 }
 
 static double jack_time_s(int i)
@@ -184,7 +272,7 @@ static double jack_fault(const Cases *cases, int i)
         return arm_pose_is_finite(pose) ? 0 : NAN;
     return vec3_distance(judged_effector_cm(cases, pose),
                          cases->requests[i].moment.jack.socket.position_cm) /
-           cases->wrong_cm;
+           (cases->slack.share_of_arm * cases->arm_cm);
 }
 
 static bool pass(void *state, Error *error)
@@ -207,7 +295,7 @@ static bool check(void *state, Error *error)
         wrong += !(fault <= 1);
     }
     memset(cases->answers, 0, sizeof cases->answers);
-    if (!not_finite && wrong <= MOST_WRONG)
+    if (!not_finite && wrong <= cases->slack.most_wrong)
         return true;
     return error_set(error,
                      "%d of %d answers are %s, so their speed means nothing; 'rigproof run' with "
@@ -251,6 +339,16 @@ static ArmEffector effector_for(const Kind *kind, const Subject *subject)
     return kind->effector == ARM_PIVOT ? ARM_FINGERTIP : ARM_PIVOT;
 }
 
+static Slack slack_for(const Cases *cases)
+{
+    const Terms *terms = &cases->subject->terms;
+    if (cases->is_strict)
+        return TIGHT;
+    return (Slack){LOOSE.share_of_arm +
+                       fmin(terms->accuracy_cm / cases->arm_cm, MOST_ACCURACY_SHARE),
+                   LOOSE.deg + fmin(terms->accuracy_deg, MOST_ACCURACY_DEG), LOOSE.most_wrong};
+}
+
 static bool open_cases(const void *definition, Subject *subject, TimedWork *work, Error *error)
 {
     (void)error;
@@ -259,7 +357,9 @@ static bool open_cases(const void *definition, Subject *subject, TimedWork *work
     const ArmRig *rig = &subject->rig;
     Cases *cases = NEW(Cases, 1);
     *cases = (Cases){kind, subject, rig, effector};
-    cases->wrong_cm = WRONG_SHARE_OF_ARM * (arm_upper_cm(rig) + arm_lower_cm(rig));
+    cases->arm_cm = arm_upper_cm(rig) + arm_lower_cm(rig);
+    cases->is_strict = subject->abilities & SUBJECT_STRICT;
+    cases->slack = slack_for(cases);
     for (int i = 0; i < BLEND_FRAMES; i++)
         cases->frames_s[i] = FRAME_S;
     Random random = {1};
@@ -279,11 +379,11 @@ const Benchmark arm_benchmarks[] = {
     {"bench.reach.far", "A reach for a position beyond the arm's length.", SUBJECT_REACH,
      open_cases, &(Kind){"far 1", ARM_PIVOT, draw_far, &reach_operation, position_fault}},
     {"bench.reach.exact", "A reach for the position and orientation of a legal pose.",
-     SUBJECT_REACH | SUBJECT_ORIENTATION | SUBJECT_JOINTS, open_cases,
+     SUBJECT_REACH | SUBJECT_ORIENTATION, open_cases,
      &(Kind){"exact 1", ARM_FINGERTIP, draw_exact, &reach_operation, exact_fault}},
     {"bench.reach.fallback", "A reach for a legal pose's position, with the hand turned backward.",
-     SUBJECT_REACH | SUBJECT_ORIENTATION | SUBJECT_JOINTS | SUBJECT_LIMITS, open_cases,
-     &(Kind){"fallback 1", ARM_FINGERTIP, draw_fallback, &reach_operation, position_fault}},
+     SUBJECT_REACH | SUBJECT_ORIENTATION | SUBJECT_LIMITS, open_cases,
+     &(Kind){"fallback 1", ARM_FINGERTIP, draw_fallback, &reach_operation, fallback_fault}},
     {"bench.arm.forward", "Forward kinematics: placing every part of a pose.", SUBJECT_FORWARD,
      open_cases,
      &(Kind){"forward 1", ARM_FINGERTIP, draw_forward, &forward_operation, forward_fault}},

@@ -87,7 +87,7 @@ def test_unoffered_operations_may_be_turned_down(rigproof):
     answers = [a if "reachable" in a else {"error": "unknown op"}
                for a in answer(rigproof, "--cases", "5", ids=False)]
     answers[0] = {"name": "reach-only", "ops": ["reach"]}
-    assert "no blend operation" in judge(rigproof, answers, "--cases", "5").stdout
+    assert "no blend operation" in judge(rigproof, answers, "--cases", "5", "--why-skipped").stdout
 
 
 def test_two_bone_example_with_its_hello(rigproof):

@@ -206,3 +206,40 @@ def test_bad_input_stores_nothing(rigproof):
     assert "only one" in rigproof.refuses("bench", "--against", "a.so", "--against-cmd", "b")
     assert "--slower-percent" in rigproof.refuses("bench", "--slower-percent", "-1")
     assert not (rigproof.folder / "reports").exists()
+
+
+SHORT = """
+import math, sys
+sys.dont_write_bytecode = True
+sys.path.insert(0, {folder!r})
+import two_bone
+
+exact = two_bone.solve
+def solve(upper, lower, target):
+    distance = math.hypot(*target)
+    return exact(upper, lower, [c * ({span}) / distance for c in target])
+two_bone.solve = solve
+two_bone.HELLO.update({hello!r})
+two_bone.main()
+"""
+
+
+@pytest.mark.parametrize("span, hello, is_timed", [
+    ("distance - 1", {}, True),
+    ("distance - 1", {"strict": True}, False),
+    ("distance - 4", {}, False),
+    ("distance - 4", {"accuracy": {"cm": 4}}, True),
+    ("distance / 2", {"accuracy": {"cm": 100}}, False),
+    ("min(distance, 42)", {}, False),
+    ("min(distance, 42)", {"soft_from": 0.7}, True),
+])
+def test_a_solver_that_stops_short_is_timed_unless_it_is_plainly_wrong(rigproof, span, hello,
+                                                                       is_timed):
+    (rigproof.folder / "s.py").write_text(
+        SHORT.format(folder=str(ROOT / "fixtures/subjects"), span=span, hello=hello))
+    hello = {"op": "hello", "version": 1, "benchmark": "bench.reach.position",
+             "setup": {"subject_cmd": f"{sys.executable} -S s.py"}}
+    requests = hello, {"op": "time", "passes": 1}, {"op": "check"}
+    *_, checked = rigproof("bench-worker", input="\n".join(map(json.dumps, requests))).stdout.split(
+        "\n")[:-1]
+    assert json.loads(checked) == {} if is_timed else "far from right" in checked

@@ -122,4 +122,4 @@ const RigproofSubject *rigproof_subject(const RigproofRig *rig)
                     "--suite", "arm.blend", code=1).stdout
     assert re.findall(r"^fail: (.*)", text, re.M) == ["arm.reach.cone"]
     assert "same way:\n    arm.reach.workspace: rigproof replay" in text
-    assert text.count("no blend operation") == 1
+    assert len(re.findall("^skip .* do not apply: .*no blend operation", text, re.M)) == 1

@@ -9,6 +9,7 @@ from gate_project import POSITION, project_fixture  # noqa: F401
 
 # A value and a looser one, for settings that have no default to scale.
 STRICT_AND_LOOSE = {
+    "off": (True, False),
     "more": (["ring"], ["ring", "little"]),
     "fewer": (["root", "lowerarm_*"], ["root"]),
     "narrower": ({}, {"wrist": {"flex_deg": [-60, 70]}}),

@@ -3,7 +3,7 @@ from gate_project import project_fixture  # noqa: F401
 from test_shards import contents, outcome
 
 # It misses high targets, and most at round heights, which only shrinking tries.
-MISS_CM = "(z > 21) * (1 + 9 * (z % 5 == 0))"
+MISS_CM = "(z > 21) * (1 + 9 * (z == round(z)))"
 FLAGS = "--suite", "arm.reach.reported_error", "--cases", 600
 
 

@@ -1,0 +1,23 @@
+/* How what a solver declares differs between two runs. */
+#pragma once
+
+#include "store/runs.h"
+
+typedef struct TermChange {
+    char *text; /* as in "accuracy.cm went from 0.05 to 0.5" */
+    bool is_looser;
+    double before, after; /* NaN when there is no number */
+} TermChange;
+
+typedef struct TermChanges {
+    TermChange *items;
+    size_t count;
+} TermChanges;
+
+/* Whether `before` tested a solver under release 0.1, which recorded no terms and held every solver
+ * strictly, and `after` has its terms. */
+bool terms_are_first_recorded(const Run *before, const Run *after);
+bool terms_are_strict(const Run *run);
+/* Against release 0.1, only what goes beyond our own defaults is a change. */
+TermChanges term_changes(const Run *before, const Run *after);
+void term_changes_free(TermChanges *changes);
