@@ -13,6 +13,7 @@ static const double plain_misfit = 0.02;
 
 typedef struct Exchange {
     const ArmFixture *arm;
+    const ReachTarget *target;
     ReachRequest request;
     Reached reached;
     Posture posture;
@@ -47,7 +48,7 @@ static bool is_finite(const Posture *posture)
 /* Gives false if the case has failed for want of a pose. */
 static bool ask_for(Trial *trial, const ArmFixture *arm, const ReachTarget *target, Exchange *it)
 {
-    *it = (Exchange){arm, reach_target_request(arm, target)};
+    *it = (Exchange){arm, target, reach_target_request(arm, target)};
     if (!try_reach(trial, arm, it->request, &it->reached))
         return false;
     it->posture = reached_posture(arm, &it->reached);
@@ -82,7 +83,7 @@ static bool ask_solver(Trial *trial, const Reacher *reacher, const ReachTarget *
 }
 
 void reach_pose_arms(const Character *character, HandSide side, const ArmRig *rig,
-                     const Posture *posture, Posed *posed)
+                     const Posture *posture, bool spares_shoulder, Posed *posed)
 {
     const Quat *own = posture->rotations;
     Quat forearm = quat_mul(own[ARM_BONE_UPPER], own[ARM_BONE_FOREARM]);
@@ -90,9 +91,14 @@ void reach_pose_arms(const Character *character, HandSide side, const ArmRig *ri
                        arm_mirror_rotation(rig->side, forearm),
                        arm_mirror_rotation(rig->side, quat_mul(forearm, own[ARM_BONE_HAND]))};
     posed_reset(posed, character);
-    FOR_EACH (const Hand, hand, character->hands.items, character->hands.count)
-        if (hand_has_whole_arm(hand) && hand->side == side)
-            arm_drive_apply(character, hand, &turns, posed->local);
+    FOR_EACH (const Hand, hand, character->hands.items, character->hands.count) {
+        if (!hand_has_whole_arm(hand) || hand->side != side)
+            continue;
+        arm_drive_apply(character, hand, &turns, posed->local);
+        int shoulder = character->joints[hand->arm.shoulder].node;
+        if (spares_shoulder)
+            posed->local[shoulder] = character->skeleton.rest[shoulder];
+    }
 }
 
 /* It lies from the body's wrist as it does from the solver's, whose bones may be others. */
@@ -125,7 +131,7 @@ static Reaching describe(const Check *check, const Hand *hand, const Exchange *i
     const ArmRig *rig = &it->arm->rig;
     Vec3 hand_cm = it->posture.hand_cm;
     Posture natural = natural_posture(rig, hand_cm, natural_bend(rig->side, hand_cm));
-    reach_pose_arms(character, hand->side, rig, &natural, skin->named);
+    reach_pose_arms(character, hand->side, rig, &natural, it->target->spares_shoulder, skin->named);
     posed_update(skin->named, character);
     Findings findings =
         skin_inspect(check->definition,
@@ -142,6 +148,8 @@ static void explain_exchange(Trial *trial, const Hand *hand, const Exchange *it)
                   arm_side_names[rig->side], arm_upper_cm(rig), arm_lower_cm(rig),
                   hand_side_name(hand->side),
                   (rig->side == ARM_LEFT) == (hand->side == HAND_LEFT) ? "" : " as in a mirror");
+    if (it->target->spares_shoulder)
+        trial_explain(trial, "  but not its shoulder, which even a natural arm strains there");
     explain_reach(trial, it->arm, &it->request, &it->reached);
 }
 
@@ -150,7 +158,8 @@ static void judge_reach(const Check *check, Trial *trial, const Hand *hand, cons
     const SkinFixture *skin = check->fixture;
     const CheckRow *row = check->definition;
     Posed *posed = skin->random;
-    reach_pose_arms(skin->character, hand->side, &it->arm->rig, &it->posture, posed);
+    reach_pose_arms(skin->character, hand->side, &it->arm->rig, &it->posture,
+                    it->target->spares_shoulder, posed);
     (row->skin ? row->skin : sweep_skin)(skin->sweep, skin->character, posed);
     Reaching reach;
     bool is_told = trial_explaining(trial) || skin->symptoms;

@@ -20,7 +20,7 @@ const Hand *reach_hand(const Character *character, HandSide side);
 /* Sets `local`: at rest, but for that side's arms, of which a file with several skeletons has many.
  */
 void reach_pose_arms(const Character *character, HandSide side, const ArmRig *rig,
-                     const Posture *posture, Posed *posed);
+                     const Posture *posture, bool spares_shoulder, Posed *posed);
 
 /* For a check of the occasion IN_REACH, on a body that has a `reacher`. */
 void fit_to_reacher(const SkinFixture *skin, Check *check);

@@ -1,6 +1,7 @@
 #include "suites/skin/reach_targets.h"
 
 #include "arm/natural.h"
+#include "base/memory.h"
 #include "skin/faults/wringing.h"
 
 /* From across the chest to a little behind the shoulder, and out to where the arm is straight. */
@@ -54,7 +55,7 @@ static double strain_on_body(const SkinFixture *skin, const Hand *hand, const Ar
     usual.thresholds.collapse_share = thresholds_default().collapse_share;
     Limbs limbs = *inspector_limbs(skin->inspector);
     limbs.character = &usual;
-    reach_pose_arms(&usual, hand->side, rig, posture, skin->random);
+    reach_pose_arms(&usual, hand->side, rig, posture, false, skin->random);
     sweep_update_joints(skin->sweep, &usual, skin->random);
     const Limb *limb = &limbs.items[hand - usual.hands.items];
     const Joint *shoulder = &usual.joints[hand->arm.shoulder];
@@ -63,28 +64,27 @@ static double strain_on_body(const SkinFixture *skin, const Hand *hand, const Ar
                 wringing_excess(&limbs, shoulder, partner, skin->random, BY_SOLVER).share);
 }
 
-static bool is_easy(const SkinFixture *skin, const Hand *hand, Vec3 hand_cm, Vec3 bend)
-{
-    const ArmRig *rig = &skin->reacher->arm->rig;
-    Posture posture = natural_posture(rig, hand_cm, bend);
-    return !is_in_trunk(rig, posture.hand_cm) && !is_in_trunk(rig, posture.elbow_cm) &&
-           shoulder_twist_deg(rig, &posture) <= most_shoulder_twist_deg &&
-           !(strain_on_body(skin, hand, rig, &posture) > most_strain);
-}
-
 static Vec3 wrist_cm(const ArmRig *rig, const ReachTarget *target)
 {
     return arm_mirror_point(rig->side, vec3_scale(target->wrist, full_cm(rig)));
 }
 
-/* Most solvers point the elbow along the pole that they are sent, or straight down. */
-static bool counts(const SkinFixture *skin, const Hand *hand, const ReachTarget *target)
+/* Most solvers point the elbow along the pole that they are sent, or straight down. Some swing it
+ * round to spare the wrist its roll. */
+static void try_natural_arms(const SkinFixture *skin, const Hand *hand, ReachTarget *target)
 {
     const ArmRig *rig = &skin->reacher->arm->rig;
     Vec3 hand_cm = wrist_cm(rig, target);
-    Vec3 down = orthonormal_to(vec3(0, 0, -1), vec3_unit_or(hand_cm, vec3(1, 0, 0)));
-    return is_easy(skin, hand, hand_cm, natural_bend(rig->side, hand_cm)) &&
-           is_easy(skin, hand, hand_cm, down);
+    Vec3 axis = vec3_unit_or(hand_cm, vec3(1, 0, 0)), pole = natural_bend(rig->side, hand_cm);
+    Quat hand_turn = arm_mirror_rotation(rig->side, target->hand);
+    Quat roll = quat_about(axis, 2 * atan2(hand_turn.x, hand_turn.w));
+    Vec3 bends[] = {pole, orthonormal_to(vec3(0, 0, -1), axis), quat_rotate(roll, pole)};
+    FOR_EACH (const Vec3, bend, bends, COUNT_OF(bends)) {
+        Posture posture = natural_posture(rig, hand_cm, *bend);
+        target->spares_shoulder = target->spares_shoulder || is_in_trunk(rig, posture.elbow_cm) ||
+                                  shoulder_twist_deg(rig, &posture) > most_shoulder_twist_deg ||
+                                  strain_on_body(skin, hand, rig, &posture) > most_strain;
+    }
 }
 
 bool reach_target_draw(Trial *trial, const SkinFixture *skin, const Hand *hand, ReachTarget *target)
@@ -101,10 +101,12 @@ bool reach_target_draw(Trial *trial, const SkinFixture *skin, const Hand *hand, 
         double flex = radians(trial_draw(trial, "wrist_flex_deg", -wrist_flex_deg, wrist_flex_deg));
         target->hand = quat_mul(quat_about(vec3(1, 0, 0), -roll), quat_about(vec3(0, 1, 0), flex));
     }
-    bool is_counted = counts(skin, hand, target);
-    if (!is_counted)
+    if (is_in_trunk(&arm->rig, wrist_cm(&arm->rig, target))) {
         trial_discard(trial);
-    return is_counted;
+        return false;
+    }
+    try_natural_arms(skin, hand, target);
+    return true;
 }
 
 ReachRequest reach_target_request(const ArmFixture *arm, const ReachTarget *target)

@@ -3,6 +3,7 @@
 #include "skin/faults/joint_excess.h"
 
 #include "base/memory.h"
+#include "skin/pose/arm_drive.h"
 
 /* A thumb's axes are less sure than a finger's, and it does bend further back and aside. */
 static const double thumb_allowance[AXIS_COUNT] = {1.15, 1.35, 1.35};
@@ -51,9 +52,9 @@ static bool knows_forward(const Character *character, const Hand *hand)
 }
 
 static bool elbow_bends_back(const Character *character, const Hand *hand, const Joint *elbow,
-                             const Transform *local, Poser poser)
+                             const Transform *local)
 {
-    if (poser == BY_ANIMATOR && !knows_forward(character, hand))
+    if (!knows_forward(character, hand))
         return false;
     double own_deg[AXIS_COUNT], shoulder_deg[AXIS_COUNT];
     angles_from_neutral(&character->skeleton, elbow, local, own_deg);
@@ -64,8 +65,8 @@ static bool elbow_bends_back(const Character *character, const Hand *hand, const
     Quat roll = quat_about(elbow->axes[AXIS_TWIST], radians(shoulder_deg[AXIS_TWIST]));
     double bend_deg = vec3_length(swing_deg);
     return -own_deg[AXIS_FLEX] > back_of_arm * bend_deg &&
-           (poser == BY_SOLVER || -vec3_dot(quat_rotate(roll, swing_deg), elbow->axes[AXIS_FLEX]) >
-                                      back_of_trunk * bend_deg);
+           -vec3_dot(quat_rotate(roll, swing_deg), elbow->axes[AXIS_FLEX]) >
+               back_of_trunk * bend_deg;
 }
 
 /* An arm that swings on round behind the back is partly turned by spread, as these angles go. */
@@ -152,6 +153,18 @@ static Excess excess_of_finger(const Limbs *limbs, const Hand *hand, const Joint
     return excess;
 }
 
+/* A solver has rolled the upper arm itself, so that alone tells which way is back. */
+static Excess excess_of_hinge(const Limbs *limbs, const Hand *hand, const Joint *elbow,
+                              const Transform *local)
+{
+    Vec3 forearm = arm_drive_forearm(limbs->character, hand, local);
+    double flex_deg = degrees(vec3_angle_rad(vec3(1, 0, 0), forearm));
+    if (-forearm.z > back_of_arm * hypot(forearm.y, forearm.z))
+        flex_deg = -flex_deg;
+    return excess_about(limbs, elbow, AXIS_FLEX, flex_deg,
+                        limit_deg(limbs->character, elbow, AXIS_FLEX, flex_deg));
+}
+
 static bool is_knuckle(const Joint *joint)
 {
     return joint->role == ROLE_PHALANX && joint->phalanx == 0 && joint->digit != DIGIT_THUMB;
@@ -174,13 +187,15 @@ Excess joint_excess(const Limbs *limbs, const Limb *limb, const Joint *joint,
 {
     const Character *character = limbs->character;
     Excess worst = {0};
+    if (poser == BY_SOLVER && joint->role == ROLE_ELBOW && is_judged(limbs, limb, joint))
+        return excess_of_hinge(limbs, limb->hand, joint, local);
     if (!is_judged(limbs, limb, joint) || !may_reach(character, joint, local, least) ||
         !node_is_shown(character, local, joint->node))
         return worst;
     double angles_deg[AXIS_COUNT];
     sure_angles(&character->skeleton, joint, local, angles_deg);
     if (joint->role == ROLE_ELBOW && angles_deg[AXIS_FLEX] < 0 &&
-        !elbow_bends_back(character, limb->hand, joint, local, poser))
+        !elbow_bends_back(character, limb->hand, joint, local))
         angles_deg[AXIS_FLEX] = 0;
     /* Nobody sees how a ball of a hand is twisted. */
     if (joint->role == ROLE_WRIST && limb->hand->finger_count < 2)

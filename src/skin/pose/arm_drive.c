@@ -67,29 +67,50 @@ static void turn_wrist(const Character *character, const Hand *hand, Quat turn, 
     local[node].rotation = quat_mul(straight, in_node(character, node, &palm, turn));
 }
 
-void arm_drive_apply(const Character *character, const Hand *hand, const BoneTurns *turns,
-                     Transform *local)
+static BoneTurns rest_turns(const Character *character, const Hand *hand)
 {
-    const Skeleton *skeleton = &character->skeleton;
     int shoulder = character->joints[hand->arm.shoulder].node;
-    int elbow = character->joints[hand->arm.elbow].node;
+    int trunk = character->skeleton.parent[shoulder];
     Affine space = arm_drive_space(character, hand);
-    Affine upper_bound = to_bound(character, skeleton->parent[shoulder], shoulder);
-    Affine lower_bound = to_bound(character, skeleton->parent[shoulder], elbow);
+    Affine upper_bound = to_bound(character, trunk, shoulder);
+    Affine lower_bound = to_bound(character, trunk, character->joints[hand->arm.elbow].node);
     Vec3 upper =
         vec3_unit_or(affine_vector(&upper_bound, arm_drive_upper_cm(character, hand)), space.y);
     Vec3 lower =
         vec3_unit_or(affine_vector(&lower_bound, arm_drive_lower_cm(character, hand)), upper);
     Vec3 hinge = arm_hinge(&hand->arm.chest, upper, lower);
-    Quat upper_turn =
-        quat_mul(turns->upper, quat_inverse(resting(&space, &upper_bound, upper, hinge)));
-    Quat lower_turn =
-        quat_mul(turns->forearm, quat_inverse(resting(&space, &lower_bound, lower, hinge)));
-    lower_turn = quat_mul(quat_inverse(upper_turn), lower_turn);
-    local[shoulder].rotation = quat_mul(skeleton->rest[shoulder].rotation,
-                                        in_node(character, shoulder, &space, upper_turn));
+    return (BoneTurns){resting(&space, &upper_bound, upper, hinge),
+                       resting(&space, &lower_bound, lower, hinge)};
+}
+
+void arm_drive_apply(const Character *character, const Hand *hand, const BoneTurns *turns,
+                     Transform *local)
+{
+    const Transform *rest = character->skeleton.rest;
+    int shoulder = character->joints[hand->arm.shoulder].node;
+    int elbow = character->joints[hand->arm.elbow].node;
+    Affine space = arm_drive_space(character, hand);
+    BoneTurns from = rest_turns(character, hand);
+    Quat upper = quat_mul(turns->upper, quat_inverse(from.upper));
+    Quat lower =
+        quat_mul(quat_inverse(upper), quat_mul(turns->forearm, quat_inverse(from.forearm)));
+    local[shoulder].rotation =
+        quat_mul(rest[shoulder].rotation, in_node(character, shoulder, &space, upper));
     local[elbow].rotation =
-        quat_mul(skeleton->rest[elbow].rotation, in_node(character, elbow, &space, lower_turn));
+        quat_mul(rest[elbow].rotation, in_node(character, elbow, &space, lower));
     if (!hand->lacks_wrist)
         turn_wrist(character, hand, quat_mul(quat_inverse(turns->forearm), turns->hand), local);
+}
+
+Vec3 arm_drive_forearm(const Character *character, const Hand *hand, const Transform *local)
+{
+    int elbow = character->joints[hand->arm.elbow].node;
+    Affine frame = joint_frame(character->body, &character->skeleton, elbow),
+           to_frame = affine_inverse(&frame);
+    Affine space = arm_drive_space(character, hand), to_space = affine_inverse(&space);
+    Quat turn =
+        quat_mul(quat_inverse(character->skeleton.rest[elbow].rotation), local[elbow].rotation);
+    Vec3 turned = quat_rotate(turn, affine_vector(&to_frame, arm_drive_lower_cm(character, hand)));
+    return quat_rotate(quat_inverse(rest_turns(character, hand).upper),
+                       affine_vector(&to_space, affine_vector(&frame, turned)));
 }

@@ -29,3 +29,5 @@ Vec3 arm_drive_lower_cm(const Character *character, const Hand *hand);
 /* Sets the shoulder, the elbow and the wrist. Twist bones are left to follow them. */
 void arm_drive_apply(const Character *character, const Hand *hand, const BoneTurns *turns,
                      Transform *local);
+/* The way that the forearm points in a pose, were the upper arm at the identity. */
+Vec3 arm_drive_forearm(const Character *character, const Hand *hand, const Transform *local);
