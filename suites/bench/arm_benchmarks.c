@@ -233,7 +233,20 @@ static void draw_blend(Cases *cases, int i, Random *random)
                        cases->frames_s, BLEND_FRAMES};
 }
 
-/* Half the time has passed. On a curve of its own, the elbow need only be on its way. */
+/* The elbow after the same time in one frame, or NaN. */
+static double flex_at_once_deg(const Cases *cases, BlendRequest request)
+{
+    double time_s = BLEND_FRAMES * FRAME_S;
+    request.steps_s = &time_s;
+    request.step_count = 1;
+    Posture posture = {0};
+    return subject_ask(cases->subject, &blend_operation, &request, &posture, &(Error){0})
+               ? posture.pose.elbow_flex_deg
+               : NAN;
+}
+
+/* Half the time has passed. On a curve of its own, the elbow need only be on its way, and as far
+ * on at any frame rate. */
 static double blend_fault(const Cases *cases, int i)
 {
     const double least_share = 1e-3, most_overshoot = 0.25;
@@ -247,7 +260,8 @@ static double blend_fault(const Cases *cases, int i)
         return off_deg / TIGHT.deg;
     double off_share = off_deg / fabs(way_deg);
     bool is_at_an_end = fabs(off_share - 0.5) < least_share;
-    return is_at_an_end ? 2 : off_share / (0.5 + most_overshoot);
+    return worse(is_at_an_end ? 2 : off_share / (0.5 + most_overshoot),
+                 fabs(flex_at_once_deg(cases, *request) - pose->elbow_flex_deg) / TIGHT.deg);
 }
 
 static double jack_time_s(int i)

@@ -84,11 +84,12 @@ def test_answers_are_judged_whether_or_not_their_cases_left_it_out(rigproof, ids
 
 def test_properties_that_do_not_apply_take_one_line(rigproof):
     rigproof("run", *TWO_BONE, "--cases", 5, "--markdown", "s.md", "--junit", "s.xml", code=None)
-    skipped = [p for p in rigproof.json("report", code=None)["properties"] if not p["cases"]]
+    rows = rigproof.json("report", code=None)["properties"]
+    skipped = [p for p in rows if p["verdict"] == "skip" and not p["cases"]]
     line = f"{len(skipped)} properties do not apply"
     row, = re.findall("^skip .*", rigproof("report", code=None).stdout, re.M)
     assert len(skipped) > 50 and line in row and line in (rigproof.folder / "s.md").read_text()
-    assert (rigproof.folder / "s.xml").read_text().count("<skipped") == len(skipped)
+    assert (rigproof.folder / "s.xml").read_text().count("<testcase") == len(rows)
     shown, folded = (rigproof.folder / "reports/index.html").read_text().split(line)
     listed = rigproof("report", "--why-skipped", code=None).stdout
     for one in skipped:

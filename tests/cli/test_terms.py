@@ -99,9 +99,8 @@ def test_what_goes_beyond_our_defaults_still_blocks(project):
 
 
 def test_a_failure_of_a_habit_replays_strictly(project):
-    project.configure(suites=["arm.reach.far_straight"])
     failure = {"version": 1, "property": HABIT, "input": {}, "config": {
         "subject_cmd": json.loads((project.folder / "rigproof.json").read_text())["subject_cmd"]}}
     (project.folder / "old.json").write_text(json.dumps(failure))
     done = project.rigproof("replay", "old.json", code=3)
-    assert "replays it strictly" in done.stderr and "Replayed input" in done.stdout or "Found" in done.stdout
+    assert "replays it strictly" in done.stderr and f"{HABIT}\n  Claim:" in done.stdout

@@ -2,8 +2,8 @@
 from gate_project import project_fixture  # noqa: F401
 from test_shards import contents, outcome
 
-# It misses high targets, and most at round heights, which only shrinking tries.
-MISS_CM = "(z > 21) * (1 + 9 * (z == round(z)))"
+# It misses high targets, and most where a straight arm is raised by a round 30 degrees.
+MISS_CM = "(z > 21) * (1 + 9 * (abs(z - 29.6) < 1e-9))"
 FLAGS = "--suite", "arm.reach.reported_error", "--cases", 600
 
 
