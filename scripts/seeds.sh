@@ -19,7 +19,8 @@ if (($# == 0)); then
         source scripts/packages.sh
         need_packages build test
         build_in build/test -DRIGPROOF_TESTS=ON -DRIGPROOF_SANITIZE=OFF
-        RIGPROOF_ALL_SEEDS=1 test_program_in build/test tests/cli/test_faulty_subjects.py
+        RIGPROOF_ALL_SEEDS=1 test_program_in build/test tests/cli/test_faulty_subjects.py \
+            tests/cli/test_game_solvers.py
     )
 fi
 

@@ -62,7 +62,8 @@ static bool write_cases(const Args *args, const Config *config, Error *error)
         return false;
     if (config->answers)
         file_note_input(config->answers, "the config's answers");
-    Subject declared = {.abilities = SUBJECT_EVERYTHING, .rig = rig};
+    Subject declared = {
+        .abilities = SUBJECT_EVERYTHING, .terms.curve = CURVE_SMOOTHSTEP, .rig = rig};
     if (!read_declaration(args_string(args, "--hello", NULL), &declared, error) ||
         !output_check(args, path, FILE_CASES, error))
         return false;

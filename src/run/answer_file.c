@@ -89,7 +89,7 @@ static bool make_cases(Answers *answers, const Config *config, const ArmRig *rig
     size_t given = answers->line_count - 1, wanted = 0;
     Subject widened = *subject;
     widened.abilities |= SUBJECT_OPERATIONS | SUBJECT_RETARGET | SUBJECT_LIMITS;
-    widened.terms.curve = CURVE_OWN;
+    widened.terms.curve = CURVE_SMOOTHSTEP;
     widened.terms.soft_from = 0;
     for (int version = CASE_FILE_VERSION; version > 0; version--)
         for (int is_widened = 0; is_widened < 2; is_widened++) {

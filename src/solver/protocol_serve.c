@@ -19,7 +19,7 @@ static bool serve_hello(Subject *core, const cJSON *request, Text *answer, Error
         if (operations[i]->option)
             text_addf(answer, ",\"%s\"", operations[i]->option);
     }
-    text_add(answer, "],\"shoulder_shift\":true,\"strict\":true");
+    text_add(answer, "],\"shoulder_shift\":true,\"strict\":true,\"curve\":\"smoothstep\"");
     return true;
 }
 

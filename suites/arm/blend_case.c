@@ -28,6 +28,12 @@ BlendRequest draw_blend(Trial *trial, const ArmFixture *arm)
     return blend;
 }
 
+/* A microsecond over, so that rounding in the sum of the frames cannot leave it short. */
+double draw_time_past(Trial *trial, double duration_s)
+{
+    return duration_s + 1e-6 + trial_draw(trial, "overrun_s", 0, 0.4);
+}
+
 void steady_frames(Frames *frames, double time_s, int rate_hz)
 {
     int whole = (int)(time_s * rate_hz);

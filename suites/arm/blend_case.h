@@ -21,6 +21,7 @@ BlendRequest draw_ends(Trial *trial, const ArmFixture *arm);
 BlendRequest draw_blend(Trial *trial, const ArmFixture *arm);
 /* A moment within it. */
 double draw_time(Trial *trial, const BlendRequest *blend);
+double draw_time_past(Trial *trial, double duration_s);
 /* Whole frames, then what is left. At most a second. */
 void steady_frames(Frames *frames, double time_s, int rate_hz);
 /* Frames that add up to `time_s`. Uneven ones may be of no length, or take all the time left. */

@@ -111,12 +111,6 @@ static void stays_put(Trial *trial, const ArmFixture *arm)
     trial_measure(trial, blend_gap_deg(arm, &pose, &blend.from));
 }
 
-/* A microsecond over, so that rounding in the sum of the frames cannot leave it short. */
-static double draw_time_past(Trial *trial, double duration_s)
-{
-    return duration_s + 1e-6 + trial_draw(trial, "overrun_s", 0, 0.4);
-}
-
 static void arrives_exactly(Trial *trial, const ArmFixture *arm)
 {
     BlendRequest blend = draw_blend(trial, arm);
@@ -136,74 +130,6 @@ static void arrives_at_once(Trial *trial, const ArmFixture *arm)
     Posture pose = blend_at(trial, arm, blend, time_s);
     bool waits = !ticked && blend_gap_deg(arm, &pose, &blend.from) <= arm->tolerance_deg;
     trial_measure(trial, waits ? 0 : blend_gap_deg(arm, &pose, &blend.to));
-}
-
-static void stays_legal(Trial *trial, const ArmFixture *arm)
-{
-    BlendRequest blend = draw_blend(trial, arm);
-    Frames frames;
-    draw_frames(trial, trial_draw(trial, "time_s", 0, 1.25 * blend.duration_s), &frames);
-    Posture pose = blend_after(trial, arm, blend, &frames);
-    trial_measure(trial, judge_excess_deg(&arm->rig, &pose.pose));
-}
-
-/* The shortest turn between two legal poses may leave the cone. */
-static const char *lacks_named_limits(const ArmFixture *arm)
-{
-    return arm->subject->terms.names_limits || (arm->abilities & SUBJECT_STRICT)
-               ? NULL
-               : UNDECLARED_LIMITS;
-}
-
-/* The blend with a new goal after its first step. */
-static BlendRequest draw_retarget(Trial *trial, const ArmFixture *arm, BlendRequest blend)
-{
-    blend.retargets = true;
-    blend.retarget_after = 1;
-    blend.retarget_to = draw_legal_pose(trial, &arm->rig, "retarget");
-    blend.retarget_duration_s = BLEND_USUAL_S;
-    explain_pose(trial, "then to", &blend.retarget_to);
-    return blend;
-}
-
-static void retargets_without_snap(Trial *trial, const ArmFixture *arm)
-{
-    BlendRequest blend = draw_blend(trial, arm), retargeted = draw_retarget(trial, arm, blend);
-    double time_s = draw_time(trial, &blend);
-    /* The step of no length shows a snap that waits for the next frame. */
-    Frames frames = {{time_s, 0}, 2};
-    Posture before = blend_at(trial, arm, blend, time_s);
-    Posture after = blend_after(trial, arm, retargeted, &frames);
-    trial_measure(trial, judge_posture_gap_deg(&arm->rig, &before, &after));
-}
-
-static void retarget_starts_afresh(Trial *trial, const ArmFixture *arm)
-{
-    BlendRequest blend = draw_blend(trial, arm), retargeted = draw_retarget(trial, arm, blend);
-    retargeted.retarget_duration_s = draw_duration_s(trial, "new_duration");
-    BlendRequest fresh = {.to = retargeted.retarget_to,
-                          .duration_s = retargeted.retarget_duration_s};
-    /* The first blend may be over by then. */
-    double time_s = trial_draw(trial, "time_s", 0, 1.25 * blend.duration_s);
-    Frames frames = {.count = trial_draw_int(trial, "steps", 1, 3)};
-    for (int i = 0; i < frames.count; i++)
-        frames.steps_s[i] = time_s / frames.count;
-    double later_s = trial_draw(trial, "later_s", 0, BLEND_LONGEST_S);
-    fresh.from = blend_after(trial, arm, blend, &frames).pose;
-    retargeted.retarget_after = frames.count;
-    frames.steps_s[frames.count++] = later_s;
-    Posture expected = blend_at(trial, arm, fresh, later_s);
-    Posture pose = blend_after(trial, arm, retargeted, &frames);
-    trial_measure(trial, judge_posture_gap_deg(&arm->rig, &pose, &expected));
-}
-
-static void retarget_arrives(Trial *trial, const ArmFixture *arm)
-{
-    BlendRequest blend = draw_retarget(trial, arm, draw_blend(trial, arm));
-    Frames frames = {{trial_draw(trial, "time_s", 0, 1.25 * blend.duration_s)}, 2};
-    frames.steps_s[1] = draw_time_past(trial, blend.retarget_duration_s);
-    Posture pose = blend_after(trial, arm, blend, &frames);
-    trial_measure(trial, blend_gap_deg(arm, &pose, &blend.retarget_to));
 }
 
 const ArmProperty arm_blend_properties[] = {
@@ -228,24 +154,5 @@ const ArmProperty arm_blend_properties[] = {
     {{"arm.blend.zero_duration", "A blend that takes no time is at its goal by the first frame.",
       "deg", BLEND_AGREE_DEG},
      arrives_at_once},
-    {{"arm.blend.legal", "A blend between legal poses is legal throughout.", "deg",
-      ARM_LIMIT_SLACK_DEG},
-     stays_legal,
-     SUBJECT_LIMITS,
-     .lack = lacks_named_limits},
-    {{"arm.blend.retarget_holds", "Changing the goal part-way does not move the arm.", "deg",
-      BLEND_AGREE_DEG},
-     retargets_without_snap,
-     SUBJECT_RETARGET},
-    {{"arm.blend.retarget_continues",
-      "After a change of goal, the arm moves as in a new blend from where it was.", "deg",
-      BLEND_AGREE_DEG},
-     retarget_starts_afresh,
-     SUBJECT_RETARGET | SUBJECT_STRICT},
-    {{"arm.blend.retarget_arrives",
-      "After a change of goal, the arm arrives at the new one in time.", "deg", BLEND_AGREE_DEG},
-     retarget_arrives,
-     SUBJECT_RETARGET,
-     .in_files_from = 2},
     {{0}},
 };

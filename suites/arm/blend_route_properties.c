@@ -279,6 +279,23 @@ static void roll_goes_short_way(Trial *trial, const ArmFixture *arm)
     trial_measure(trial, is_half_turn(arc) && !isnan(now) ? 0 : worse(0, outside_deg));
 }
 
+static void stays_legal(Trial *trial, const ArmFixture *arm)
+{
+    BlendRequest blend = draw_blend(trial, arm);
+    Frames frames;
+    draw_frames(trial, trial_draw(trial, "time_s", 0, 1.25 * blend.duration_s), &frames);
+    Posture pose = blend_after(trial, arm, blend, &frames);
+    trial_measure(trial, judge_excess_deg(&arm->rig, &pose.pose));
+}
+
+/* The shortest turn between two legal poses may leave the cone. */
+static const char *lacks_named_limits(const ArmFixture *arm)
+{
+    return arm->subject->terms.names_limits || (arm->abilities & SUBJECT_STRICT)
+               ? NULL
+               : UNDECLARED_LIMITS;
+}
+
 const ArmProperty arm_blend_route_properties[] = {
     {{"arm.blend.jumps", "No joint jumps during a blend.", "deg", 2, 1000},
      never_jumps,
@@ -310,5 +327,10 @@ const ArmProperty arm_blend_route_properties[] = {
     {{"arm.blend.short_way", "The shoulder rolls the short way round.", "deg", BLEND_AGREE_DEG},
      roll_goes_short_way,
      SUBJECT_STRICT},
+    {{"arm.blend.legal", "A blend between legal poses is legal throughout.", "deg",
+      ARM_LIMIT_SLACK_DEG},
+     stays_legal,
+     SUBJECT_LIMITS,
+     .lack = lacks_named_limits},
     {{0}},
 };

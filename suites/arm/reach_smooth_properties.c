@@ -187,13 +187,17 @@ static void finds_singular_places(Trial *trial, const ArmFixture *arm)
     double share = fmin(1, jump_cm / (2 * arm_upper_cm(&arm->rig)));
     double off_deg = degrees(vec3_angle_rad(at.pivot_cm, vec3(1, 0, 0)));
     trial_measure(trial, share);
-    /* A strict subject is judged on how often it flips out there. */
-    if (share > told_share && off_deg > WORKING_CONE_DEG + 1 && !(arm->abilities & SUBJECT_STRICT))
+    if (share > told_share && off_deg > WORKING_CONE_DEG + 1)
         trial_remark(trial,
                      "outside the working cone, the elbow flips by %.0f cm at (%.0f, %.0f, %.0f) "
                      "cm, %.0f deg from +X",
                      jump_cm, round(at.pivot_cm.x) + 0.0, round(at.pivot_cm.y) + 0.0,
                      round(at.pivot_cm.z) + 0.0, off_deg);
+}
+
+static const char *lacks_outside_solver(const ArmFixture *arm)
+{
+    return arm->abilities & SUBJECT_CONTROLLER ? "the core's flips are judged by their rate" : NULL;
 }
 
 static const char *lacks_softening(const ArmFixture *arm)
@@ -259,6 +263,7 @@ const ArmProperty arm_reach_smooth_properties[] = {
       "share of two upper arms", 0, 200, .is_measure = true},
      finds_singular_places,
      .given_rig_only = true,
+     .lack = lacks_outside_solver,
      .filed_cases = 200,
      .live_only = true},
     {{"arm.reach.softens",

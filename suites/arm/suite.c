@@ -148,7 +148,7 @@ static double limit_for(const ArmFixture *arm, const ArmProperty *definition)
 /* What is only about the inputs and outputs of other solvers. */
 static bool is_foreign_to_core(const ArmFixture *arm, const ArmProperty *definition)
 {
-    return arm->subject && arm->subject->driver->controller &&
+    return arm->subject && (arm->abilities & SUBJECT_CONTROLLER) &&
            (((definition->needs | group_of(definition).needs) & ~arm->abilities) ||
             (definition->lack && definition->lack(arm)));
 }

@@ -54,7 +54,8 @@ typedef struct ArmProperty {
     bool live_only;
 } ArmProperty;
 
-/* Ends in NULL, and each set in {0}. The build gathers it from the NAME_properties.c files. */
+/* Ends in NULL, and each set in {0}. The build gathers it from the NAME_properties.c files, in
+ * the order of their names. Answer files rest on that order. */
 extern const ArmProperty *const arm_property_sets[];
 
 /* Those of a subject's abilities that its answers can show. */

@@ -94,8 +94,7 @@ def test_a_measure_is_no_pass_and_fails_only_against_a_limit(rigproof):
     assert {entry["name"] for entry in rigproof.json("list")["properties"]
             if entry["measure"]} == MEASURES | {SINGULAR}
     (rigproof.folder / "limit.json").write_text(json.dumps({"limits": {SINGULAR: 0.5}}))
-    assert failed(rigproof.json("run", "--config", "limit.json", "--suite", SINGULAR,
-                                code=1)) == {SINGULAR}
+    assert failed(run(rigproof, "sound_softener", SINGULAR, "--config", "limit.json")) == {SINGULAR}
     sweep = "run", "sample", "--suite", "skin.*_collapse", "--cases", 50
     assert "pass" not in {r["verdict"] for r in rigproof.json(*sweep)["properties"]}
     BODIES["lost-volume"](rigproof)

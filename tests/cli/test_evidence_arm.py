@@ -48,7 +48,8 @@ def test_a_rare_miss_is_located_too(rigproof, tmp_path):
 
 
 def test_one_direction_is_not_given_as_a_range(rigproof):
-    line = where(rigproof, *faulty(rigproof, "never_straight"), "--suite", "arm.reach.far_straight")
+    line = where(rigproof, *faulty(rigproof, "never_straight"), "--strict", "--suite",
+                 "arm.reach.far_straight")
     assert line.endswith("from the shoulder, straight ahead, level")
 
 

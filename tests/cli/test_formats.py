@@ -1,6 +1,7 @@
 """Files as each release wrote them. Those under fixtures/formats are never rewritten."""
 import json
 import shutil
+import zlib
 
 import pytest
 
@@ -64,11 +65,24 @@ def test_a_file_from_a_later_release_is_refused(rigproof, project, name):
     assert name in message and "newer" in message
 
 
-def test_answer_files_of_version_1_still_fit_the_requests(rigproof, tmp_path):
-    """The count is that of release 0.1. A new property must not add requests."""
-    rigproof("arm", "cases", "--cases", 2, "-o", "cases.jsonl")
-    lines = (tmp_path / "cases.jsonl").read_text().splitlines()
-    assert len(lines) == 5789
+@pytest.mark.parametrize("count, message", [(5788, "nothing shows"), (5787, "has 5787 answers")])
+def test_answer_files_of_version_1_are_known_by_their_count(rigproof, tmp_path, count, message):
+    """Release 0.1 wrote 5,788 requests, so only that many answers get as far as being read."""
+    hello = {"name": "old", "reports": ["joints"],
+             "ops": ["reach", "forward", "blend", "retarget", "recipe", "named_pose", "jack"]}
+    (tmp_path / "answers.jsonl").write_text(json.dumps(hello) + "\n{}" * count)
+    assert message in rigproof.refuses("run", "--answers", "answers.jsonl", "--cases", 2)
+
+
+def test_the_requests_of_version_1_keep_their_values_and_order(rigproof, tmp_path):
+    """The sum is that of release 0.1's requests, rounded, without their ids and the markers."""
+    later = ("blend.jumps blend.short_way_round blend.curve blend.retarget_arrives reach.*_jumps "
+             "reach.elbow_up reach.hinge reach.free_wrist").split()
+    rigproof("arm", "cases", "--cases", 2, "-o", "cases.jsonl",
+             *(word for name in later for word in ("--skip", f"arm.{name}")))
+    requests = [{**json.loads(line, parse_float=lambda text: round(float(text), 3) + 0), "id": 0}
+                for line in (tmp_path / "cases.jsonl").read_text().splitlines()[1:-16]]
+    assert zlib.crc32(json.dumps(requests).replace("-0.0", "0").encode()) == 601776614
 
 
 def gate_against_0_1(rigproof, variant, config, code):

@@ -132,16 +132,18 @@ def named(run, verdict):
 
 
 def test_the_two_bone_example_passes_what_it_offers(rigproof):
-    run = rigproof.json("run", "--suite", "arm.*", "--subject", BUILT / "two_bone.so", *FLOAT32)
+    run = rigproof.json("run", "--suite", "arm.*", "--subject", BUILT / "two_bone.so")
     assert run["verdict"] == "pass" and run["subject"]["name"] == "two-bone"
     assert {"arm.reach.position", "arm.reach.singular", "arm.reach.bone_lengths",
             "arm.reach.finite"} <= named(run, "pass")
     assert {"arm.reach.legal", "arm.reach.twist"} <= named(run, "skip")
 
 
-def test_float32_fails_without_its_tolerance(rigproof):
-    run = rigproof.json("run", "--suite", "arm.reach.position", "--cases", 200, "--subject",
-                        BUILT / "two_bone.so", code=1)
+def test_strict_float32_fails_without_its_tolerance(rigproof):
+    sweep = ("run", "--suite", "arm.reach.position", "--cases", 200, "--strict", "--subject",
+             BUILT / "two_bone.so")
+    rigproof(*sweep, *FLOAT32)
+    run = rigproof.json(*sweep, code=1)
     assert 1e-8 < run["properties"][0]["worst"] < 1e-4
 
 
@@ -192,10 +194,12 @@ def test_a_library_built_on_the_first_header_passes_with_every_operation(rigproo
                         "-D_GNU_SOURCE", "-shared", "-fPIC", "-fvisibility=hidden",
                         "-ffunction-sections", "-Wl,--gc-sections", *libraries.split(),
                         include=FROZEN)
-    run = rigproof.json("run", "--suite", "arm.*", "--cases", 300, "--subject", library)
+    run = rigproof.json("run", "--suite", "arm.*", "--cases", 300, "--subject", library, "--strict")
     assert {name.split(".")[1] for name in named(run, "pass")} >= {"reach", "blend", "joints"}
     assert {name for name in named(run, "skip") if re.match(
-        r"arm\.(reach|blend|joints|layout|poses)\.", name)} == {"arm.reach.shifted"}
+        r"arm\.(reach|blend|joints|layout|poses)\.", name)} == {
+            "arm.blend.curve", *(f"arm.reach.{name}" for name in (
+                "shifted", "softens", "pole", "any_start", "free_wrist", "singular_places"))}
     assert "arm.jack.phases" in named(run, "skip")
 
 

@@ -110,8 +110,12 @@ def test_numbers_travel_exactly(rigproof):
 
 
 def test_the_core_passes_everything_through_the_protocol(rigproof):
+    direct = {result["name"]: result["verdict"] for result in
+              rigproof.json("run", "--suite", "arm.*", "--cases", 20)["properties"]}
+    assert "skip" not in direct.values()
     for name, verdict in verdicts(rigproof, "rigproof arm serve", "arm.*").items():
-        assert verdict == ("skip" if name.startswith("arm.controller.") else "pass"), name
+        is_served = name in direct and not name.startswith("arm.controller.")
+        assert verdict == (direct[name] if is_served else "skip") or name == "arm.subject.starts"
 
 
 def test_a_bare_hello_is_held_to_everything_it_answers(rigproof):
@@ -234,7 +238,7 @@ def test_angle_errors_left_out_of_easy_answers_are_not_passed_over(rigproof):
     command = proxy(rigproof, "answer = {key: value for key, value in answer.items() "
                     "if answer.get('limited') or not key.endswith('error_deg')}")
     done = rigproof("run", "--subject-cmd", command, "--suite", "arm.reach.position_first",
-                    "--cases", 10, code=1)
+                    "--strict", "--cases", 10, code=1)
     assert "hand_dir_error_deg: is here, but not in" in done.stdout
 
 

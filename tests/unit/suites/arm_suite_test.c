@@ -144,15 +144,17 @@ Test(arm_suite, two_bone_solver_takes_position_properties)
     ArmRig rig = arm_rig_default();
     Subject *subject = subject_open_builtin(&rig);
     subject->driver = &driver;
-    subject->abilities = SUBJECT_REACH | SUBJECT_PIVOT | SUBJECT_POINTS | SUBJECT_REACHABLE;
+    subject->abilities =
+        SUBJECT_REACH | SUBJECT_PIVOT | SUBJECT_POINTS | SUBJECT_REACHABLE | SUBJECT_STRICT;
     ResultList results = sweep(subject, &rig, "arm.*", 1e-4);
     cr_expect_eq(result_list_verdict(&results), VERDICT_PASS);
-    expect_only(results, VERDICT_PASS,
-                "arm.reach.finite arm.reach.reachable_is_true arm.reach.hit_is_reachable "
-                "arm.reach.repeatable arm.reach.elbow_flips arm.reach.position arm.reach.cone "
-                "arm.reach.workspace arm.reach.nearest arm.reach.singular arm.reach.bone_lengths "
-                "arm.reach.far_shortfall arm.reach.far_straight arm.reach.far_unreachable "
-                "arm.reach.inside_edge arm.reach.outside_edge ");
+    expect_only(
+        results, VERDICT_PASS,
+        "arm.reach.finite arm.reach.reachable_is_true arm.reach.hit_is_reachable "
+        "arm.reach.repeatable arm.reach.elbow_flips arm.reach.position arm.reach.cone "
+        "arm.reach.workspace arm.reach.nearest arm.reach.singular arm.reach.bone_lengths "
+        "arm.reach.far_shortfall arm.reach.far_straight arm.reach.far_unreachable "
+        "arm.reach.inside_edge arm.reach.outside_edge arm.reach.elbow_jumps arm.reach.elbow_up ");
 }
 
 /* A rig file with this fault is refused, so it can only be planted. */
