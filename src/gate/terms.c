@@ -10,10 +10,16 @@ static const cJSON *term(const Run *run, const char *key)
     return json_get(run_declared(run), key);
 }
 
+/* The built-in core's are not the project's choice, and a change of solver is told apart. */
+static bool has_terms(const Run *run)
+{
+    return run_declared(run) && !text_equal(run->subject_kind, "builtin");
+}
+
 bool terms_are_first_recorded(const Run *before, const Run *after)
 {
-    return before->id && !text_equal(before->subject_kind, "none") && !run_declared(before) &&
-           run_declared(after);
+    return before->id && !text_equal(before->subject_kind, "none") && !has_terms(before) &&
+           has_terms(after);
 }
 
 bool terms_are_strict(const Run *run)
@@ -86,10 +92,10 @@ static void add_parameters(TermChanges *changes, const cJSON *before, const cJSO
 TermChanges term_changes(const Run *before, const Run *after)
 {
     TermChanges changes = {0};
-    if (!run_declared(after) || !(run_declared(before) || terms_are_first_recorded(before, after)))
+    if (!has_terms(after) || !(has_terms(before) || terms_are_first_recorded(before, after)))
         return changes;
     bool is_strict = terms_are_strict(after);
-    if (run_declared(before) && terms_are_strict(before) != is_strict)
+    if (has_terms(before) && terms_are_strict(before) != is_strict)
         add(&changes, !is_strict, NAN, NAN,
             text_copy(is_strict ? "strict is now on"
                                 : "strict is now off, so the solver is no longer held to the "
@@ -99,7 +105,7 @@ TermChanges term_changes(const Run *before, const Run *after)
     double was_soft = number_in_force(before, run_declared(before), "soft_from", 1);
     double is_soft = number_in_force(after, run_declared(after), "soft_from", 1);
     add_number(&changes, "soft_from", was_soft, is_soft, is_soft < was_soft);
-    if (!run_declared(before))
+    if (!has_terms(before))
         return changes;
     add_value(&changes, "", "curve", term(before, "curve"), term(after, "curve"),
               !term(after, "curve") && !is_strict);

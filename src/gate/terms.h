@@ -14,10 +14,10 @@ typedef struct TermChanges {
     size_t count;
 } TermChanges;
 
-/* Whether `before` tested a solver under release 0.1, which recorded no terms and held every solver
- * strictly, and `after` has its terms. */
+/* Whether `after` has an outside solver's terms, and `before` was strict by no one's choice: it
+ * tested the built-in core, or any solver under release 0.1, which recorded no terms. */
 bool terms_are_first_recorded(const Run *before, const Run *after);
 bool terms_are_strict(const Run *run);
-/* Against release 0.1, only what goes beyond our own defaults is a change. */
+/* Against such a run, only what goes beyond our own defaults is a change. */
 TermChanges term_changes(const Run *before, const Run *after);
 void term_changes_free(TermChanges *changes);
