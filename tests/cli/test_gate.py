@@ -74,7 +74,7 @@ def test_policy_sets_how_much_growth_is_drift(project, before_cm, after_cm, poli
 
 
 def test_rate_drifts_only_beyond_chance(project):
-    project.configure(suites=["arm.reach.elbow_flips"], cases=50)
+    project.configure(suites=["arm.reach.elbow_flips"], cases=50, strict=True)
     project.baseline()
     project.run()
     set_rate = "UPDATE results SET cases = ?1, discards = 0, events = ?2, worst = 1.0 * ?2 / ?1"

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 from conftest import ROOT
+from test_shards import merged_like_whole
 
 # The two-bone example, which declares `hello` and may keep the first rig that it is sent.
 SOLVER = """
@@ -109,6 +110,11 @@ def test_the_core_passes_the_kept_hard_cases(rigproof):
     replayed = {p["name"]: p["remembered"] for p in results if p["remembered"]}
     assert replayed == {"arm.reach.nearest_orientation": 18, "arm.reach.position_first": 1}
     assert sum(replayed.values()) == len(list(folder.iterdir()))
+
+
+def test_shards_meet_the_same_rigs_as_the_whole_run(rigproof):
+    merged_like_whole(rigproof, "--suite", "arm.reach.bone_lengths", "--cases", 2100,
+                      *solver(rigproof, "s.py", stuck=True, any_rig=True), code=1)
 
 
 def test_a_rig_is_kept_for_many_cases_and_every_rig_is_met(rigproof):

@@ -24,7 +24,8 @@ def test_a_failing_property_is_left_out_and_the_run_says_so(project):
     assert line.replace("*", r"\*") in (project.folder / "s.md").read_text()
     project.configure(skip=[POSITION])
     assert left_out(project.run()) == {POSITION}
-    project.rigproof("replay", failure["worst_case"]["failure"], "--config", "rigproof.json", code=1)
+    project.rigproof("replay", failure["worst_case"]["failure"], "--config", "rigproof.json",
+                     code=1)
     assert left_out(project.run("--skip", LENGTHS, code=3)) == {POSITION, LENGTHS}
 
 
