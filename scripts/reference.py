@@ -4,6 +4,7 @@
 usage: scripts/reference.py PROGRAM [FOLDER]
 """
 import json
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -12,26 +13,60 @@ from typing import Any
 
 Row = dict[str, Any]
 
+# These commands link to the page that explains them, in place of the details in their --help.
+GUIDES = {
+    "init": "checking-a-character.md#keep-the-settings",
+    "replay": "sweeps.md#replaying-a-failure",
+    "bench": "benchmarks.md",
+    "waive": "gate.md#waivers",
+    "compare": "gate.md",
+    "gate": "gate.md",
+    "report": "sweeps.md#the-report",
+    "merge": "gate.md#shards",
+    "history": "gate.md#history",
+    "arm pose": "arm.md#pose",
+    "arm jack": "arm.md#the-jack-in",
+    "arm scenario": "arm.md#scenarios",
+    "arm serve": "protocol.md",
+    "arm cases": "protocol.md",
+    "arm import": "arm.md#importing-an-arm",
+    "skin stretch": "skin.md#faults-in-a-pose",
+    "skin displacement": "skin.md#faults-in-a-pose",
+    "skin prove": "skin.md#proof",
+    "skin lint": "skin.md#lint",
+    "skin lever": "skin.md#levers",
+    "skin ownership": "skin.md#ownership",
+    "skin canonical-rest": "formats.md#pose-files",
+    "skin clips": "checking-a-character.md#check-its-clips",
+    "skin sync": "checking-a-character.md#check-the-poses-that-you-ship",
+    "skin repair": "investigating-a-tear.md#mend-it",
+    "bench-worker": "benchmarks.md#the-worker-protocol",
+}
+
+# A finding that has a row in one of these pages' tables is not defined a second time.
+RULE_PAGES = {"lint": "skin.md#lint", "stretch": "skin.md#faults-in-a-pose", "motion": "motion.md"}
+
+DOCS = Path(__file__).parents[1] / "docs"
+
 PROPERTIES = """# Properties
 
 <!-- Written by scripts/reference.py. -->
 
 [The config file](config.md) can change each limit, and the lengths of `skin.*` scale with the hand.
-A property marked *fixed* goes through a list of cases, and the others
-[draw theirs](sweeps.md#cases).
+A *fixed* property goes through a list of cases, and the others [draw theirs](sweeps.md#cases).
+A limit stated neither beside nor above a property is 0 faults.
 """
 
-FINDINGS = """These are the codes of `findings[]`, under the `skin` command that gives them.
-Each is an error unless marked, and only an error fails.
+FINDINGS = """The codes of `findings[]`, by `skin` command, are errors unless marked.
+Only errors fail.
 """
 
 CONFIG = """# The config file
 
 <!-- Written by scripts/reference.py. -->
 
-Commands read `rigproof.json` in the current folder, or the file that `--config` names, and flags
-override it. Paths start from the file's own folder. An unknown key, or a pattern that matches no
-property, is an error.
+Commands read `./rigproof.json`, or `--config`, and flags override it. Paths start from the file's
+own folder. An unknown key, or a pattern that matches no property, is an error.
 
 ```json
 {
@@ -42,9 +77,8 @@ property, is an error.
 }
 ```
 
-Give at most one of `subject`, `subject_cmd` and `answers`. `limits` applies to the `skin` commands
-as it does to `run`. [Skin checks](skin.md) explains `thresholds` and `ranges`, and
-[Gating a release](gate.md) explains `policy` and `waivers`.
+Give at most one of `subject`, `subject_cmd` and `answers`. [Skin checks](skin.md) explains
+`thresholds` and `ranges`, and [Gating](gate.md) `policy` and `waivers`.
 
 ## Keys
 
@@ -60,20 +94,55 @@ def ask(program: str, *arguments: str) -> str:
                           encoding="utf-8").stdout
 
 
+def commands_page(program: str) -> str:
+    page, shared = ask(program, "help", "--format", "markdown").split("\n## Shared options\n")
+    for name, guide in GUIDES.items():
+        page, found = re.subn(rf"^(## `{name}(?: [^a-z].*)?`\n\n)(.*)\.\n(?:(?!\n- |\n## ).*\n)*",
+                              rf"\1[\2]({guide}).\n", page, flags=re.M)
+        if not found:
+            sys.exit(f"GUIDES names '{name}', which is no command")
+    lines: list[str] = []
+    for line in shared.splitlines(keepends=True):
+        repeated = line.startswith("- ") and line in lines
+        lines.append(line.split(": ")[0] + ": As above\n" if repeated else line)
+    return page.replace("adds an example", "adds details and an example") + (
+        "\n## Shared options\n" + "".join(lines))
+
+
 def limit_of(row: Row) -> str:
     return "a measure" if row["measure"] else f"{row['limit']:g} {row['unit']}"
 
 
 def claims(rows: list[Row]) -> str:
-    """A limit that many of the rows share is given once, above them."""
-    usual, uses = Counter(map(limit_of, rows)).most_common(1)[0]
-    stated = usual if uses > 3 else None
-    text = f"The limit is {stated} unless stated.\n\n" if stated else ""
+    """A limit that several rows share is given once, above them."""
+    by_limit: dict[str, list[Row]] = {"0 faults": []}
+    uses = Counter(map(limit_of, rows))
     for row in rows:
-        facts = "; ".join(filter(None, ["" if limit_of(row) == stated else limit_of(row),
-                                        "" if row["generated"] else "fixed"]))
-        text += f"- `{row['name']}`: {row['claim']}{facts and f' ({facts})'}\n"
-    return text
+        limit = limit_of(row)
+        by_limit.setdefault(limit if uses[limit] > 2 else "0 faults", []).append(row)
+    text = ""
+    for limit, members in by_limit.items():
+        text += "" if limit == "0 faults" else f"\nLimit {limit}:\n\n"
+        for row in members:
+            facts = "; ".join(filter(None, ["" if limit_of(row) == limit else limit_of(row),
+                                            "" if row["generated"] else "fixed"]))
+            text += f"- `{row['name']}`: {row['claim']}{facts and f' ({facts})'}\n"
+    return text.lstrip()
+
+
+def codes(command: str, rules: list[Row]) -> str:
+    link = RULE_PAGES.get(command)
+    page = (DOCS / link.split("#")[0]).read_text("utf-8") if link else ""
+    tabled = "".join(re.findall(r"^\| (`.*?) \|", page, re.M))
+    text, elsewhere = "", []
+    for rule in rules:
+        code = f"`{rule['code']}`"
+        head = code if rule["severity"] == "error" else f"{code} ({rule['severity']})"
+        if code in tabled:
+            elsewhere.append(head)
+        else:
+            text += f"- {head}: {rule['meaning']}\n"
+    return text + (f"- [With their rules]({link}): {', '.join(elsewhere)}\n" if elsewhere else "")
 
 
 def properties_page(program: str) -> str:
@@ -85,13 +154,11 @@ def properties_page(program: str) -> str:
     groups = {group: claims(rows) for group, rows in members.items()}
     groups["bench"] = "".join(f"- `{row['name']}`: {row['claim']}\n"
                               for row in listed["benchmarks"])
-    codes: dict[str, str] = {}
+    rules: dict[str, list[Row]] = {}
     for rule in listed["rules"] + listed["run_rules"]:
-        mark = "" if rule["severity"] == "error" else f" ({rule['severity']})"
-        codes[rule["command"]] = codes.get(rule["command"], "") + (
-            f"- `{rule['code']}`{mark}: {rule['meaning']}\n")
+        rules.setdefault(rule["command"], []).append(rule)
     groups["Findings"] = FINDINGS + "".join(
-        f"\n### {name}\n\n{rows}" for name, rows in codes.items())
+        f"\n### {command}\n\n{codes(command, rows)}" for command, rows in rules.items())
     return PROPERTIES + "".join(f"\n## {group}\n\n{rows}" for group, rows in groups.items())
 
 
@@ -121,8 +188,8 @@ def main() -> None:
     if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
     program = sys.argv[1]
-    folder = Path(sys.argv[2]) if len(sys.argv) == 3 else Path(__file__).parents[1] / "docs"
-    (folder / "commands.md").write_text(ask(program, "help", "--format", "markdown"), "utf-8")
+    folder = Path(sys.argv[2]) if len(sys.argv) == 3 else DOCS
+    (folder / "commands.md").write_text(commands_page(program), "utf-8")
     (folder / "properties.md").write_text(properties_page(program), "utf-8")
     (folder / "config.md").write_text(config_page(program), "utf-8")
 
