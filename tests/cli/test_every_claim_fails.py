@@ -10,6 +10,7 @@ from faulty_bodies import BODIES, CLIPS
 from faulty_rigs import FAULTS
 from solid_edit import Gloved, figure, fist, through_palm
 from test_faulty_subjects import FAULTY, run
+from test_skin_reach import JOINTS, OF_WEIGHTS
 
 # Properties that see the mistake of a faulty subject, beside the one in its row.
 ALSO = {
@@ -157,7 +158,7 @@ def test_a_property_of_poses_fails_on_a_pose_file(rigproof, name):
 def test_every_property_has_a_failing_example(rigproof):
     listed = {entry["name"] for entry in rigproof.json("list")["properties"]}
     shown = {"arm.subject.starts", "skin.staged_poses", SINGULAR}
-    shown |= {*ALSO, *MEASURES, *TOOLS, *SELFTESTS}
+    shown |= {*ALSO, *MEASURES, *TOOLS, *SELFTESTS, *OF_WEIGHTS, JOINTS}
     shown |= {f"skin.{name}" for names in SKIN.values() for name in names}
     shown |= {*POSED, *(property_in_clips(rule) for rule in rigproof.json("list")["rules"]
                         if rule["code"] in CLIPS)}
