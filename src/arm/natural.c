@@ -17,6 +17,15 @@ Vec3 natural_pole_cm(const ArmRig *rig, Vec3 hand_cm, Vec3 bend)
                            arm_upper_cm(rig));
 }
 
+Vec3 natural_pole_for(const ArmRig *rig, const ReachRequest *request)
+{
+    if (vec3_length(request->pole_cm) > 0)
+        return request->pole_cm;
+    Vec3 shoulder_cm = arm_mirror_point(rig->side, request->shoulder_shift_cm);
+    Vec3 hand_cm = vec3_sub(request->target_cm, shoulder_cm);
+    return vec3_add(shoulder_cm, natural_pole_cm(rig, hand_cm, natural_bend(rig->side, hand_cm)));
+}
+
 Posture natural_posture(const ArmRig *rig, Vec3 hand_cm, Vec3 bend)
 {
     double upper = arm_upper_cm(rig), lower = arm_lower_cm(rig);
@@ -30,7 +39,7 @@ Posture natural_posture(const ArmRig *rig, Vec3 hand_cm, Vec3 bend)
 
 Posture natural_start(const ArmRig *rig)
 {
-    Vec3 hand_cm = vec3_scale(vec3(0.7, 0, -0.2), arm_upper_cm(rig) + arm_lower_cm(rig));
+    Vec3 hand_cm = vec3(arm_lower_cm(rig), 0, -arm_upper_cm(rig));
     Posture start = natural_posture(rig, hand_cm, natural_bend(rig->side, hand_cm));
     ArmPose legal = arm_pose_clamped(rig, &start.pose);
     return posture_of_pose(rig, &legal);

@@ -58,6 +58,18 @@ static void draw_arm(View *view, const ArmRig *rig, const ArmPlacement *placemen
     }
 }
 
+static void draw_fins(View *view, const ArmPlacement *placement)
+{
+    static const Colour green = {0.1F, 0.65F, 0.35F};
+    for (int part = ARM_UPPER_ARM; part <= ARM_FOREARM; part++) {
+        ArmPlacedBox fin = placement->boxes[part];
+        Vec3 half = fin.half_cm;
+        fin.frame.origin_cm = arm_frame_point(&fin.frame, vec3(0, 0, 1.6 * half.z));
+        fin.half_cm = vec3(0.4 * half.x, 0.2 * half.y, 0.7 * half.z);
+        solid_box(view, &fin, green, green, SHADING_FLAT);
+    }
+}
+
 /* An arm that is known by two points alone. */
 static void draw_bones(View *view, Vec3 elbow_cm, Vec3 hand_cm, double radius_cm)
 {
@@ -255,9 +267,9 @@ static void hold_goal(Points *points, const ArmRig *rig, Vec3 goal_cm, double ro
     hold(points, vec3_scale(goal_cm, fmin(1, most_cm / vec3_length(goal_cm))), room_cm);
 }
 
-static Points points_to_hold(const Scene *scene, const ArmShot *shot)
+/* Adds to `points`. */
+static Points points_to_hold(const Scene *scene, const ArmShot *shot, Points points)
 {
-    Points points = {0};
     const ArmPose *poses = shot->framed_count ? shot->framed : &scene->pose;
     for (int i = 0; scene->points_cm && i < 3; i++)
         hold(&points, i < 2 ? scene->points_cm[i] : vec3(0, 0, 0), arm_upper_cm(scene->rig) / 8);
@@ -305,7 +317,9 @@ static Camera camera_for(const Scene *scene, const ArmShot *shot)
         solid_point(quat_rotate(frame, arm_mirror_point(side, sights[shot->viewpoint].forward)));
     framing.up =
         solid_point(quat_rotate(frame, arm_mirror_point(side, sights[shot->viewpoint].up)));
-    Points points = points_to_hold(scene, shot);
+    Points points = points_to_hold(scene, shot, (Points){0});
+    if (scene->beside && !is_close(shot))
+        points = points_to_hold(scene->beside, shot, points);
     Camera camera = camera_frame(points.at, points.count, &framing);
     free(points.at);
     return camera;
@@ -346,6 +360,8 @@ Image arm_picture(const Scene *scene, const ArmShot *shot)
         draw_bones(&view, scene->points_cm[0], scene->points_cm[1], arm_upper_cm(scene->rig) / 14);
     else
         draw_arm(&view, scene->rig, &placement);
+    if (scene->shows_roll && !scene->points_cm)
+        draw_fins(&view, &placement);
     if (shows_figure(scene, shot))
         draw_figure(&view, scene->eye->place_cm, up_of(scene), size);
     if (scene->wall && !is_close(shot))

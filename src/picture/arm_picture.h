@@ -32,6 +32,8 @@ typedef struct Scene {
     const Vec3 *points_cm;
     const Posture *turned; /* its rotations are drawn in place of the pose */
     double accuracy_cm;    /* a smaller miss is drawn as a hit; zero for the stated accuracy */
+    bool shows_roll; /* by a fin on each long bone, on the side toward which the elbow bends */
+    const struct Scene *beside; /* the camera holds that too, so that the two compare */
 } Scene;
 
 /* The scene round a controller's arm. It points into itself and the controller: do not copy it. */

@@ -39,15 +39,10 @@ static const Field answer_fields[] = {
 /* In the subject's axes, with a pole if it takes one. */
 static ReachRequest request_as_sent(const Subject *subject, const ReachRequest *request)
 {
-    const ArmRig *rig = &subject->rig;
     Axes axes = subject->terms.axes;
     ReachRequest sent = *request;
-    if ((subject->abilities & SUBJECT_POLE) && vec3_length(request->pole_cm) == 0) {
-        Vec3 shoulder_cm = arm_mirror_point(rig->side, request->shoulder_shift_cm);
-        Vec3 hand_cm = vec3_sub(request->target_cm, shoulder_cm);
-        sent.pole_cm =
-            vec3_add(shoulder_cm, natural_pole_cm(rig, hand_cm, natural_bend(rig->side, hand_cm)));
-    }
+    if (subject->abilities & SUBJECT_POLE)
+        sent.pole_cm = natural_pole_for(&subject->rig, request);
     sent.target_cm = axes_send_point(axes, sent.target_cm);
     sent.pole_cm = axes_send_point(axes, sent.pole_cm);
     sent.orientation = axes_send_rotation(axes, sent.orientation);

@@ -95,11 +95,13 @@ static void explain_request(Trial *trial, const ArmFixture *arm, const ReachRequ
     Vec3 sent = axes_send_point(axes, request->target_cm);
     if (axes != AXES_UNREAL)
         trial_explain(trial, "  sent as " POINT " in the axes of %s", XYZ(sent), axes_names[axes]);
-    if (vec3_length(request->pole_cm) > 0)
-        trial_explain(trial, "  with its pole at " POINT " cm", XYZ(request->pole_cm));
-    if (request->start)
+    Vec3 pole_cm = natural_pole_for(&arm->rig, request);
+    Posture start = request->start ? *request->start : natural_start(&arm->rig);
+    if (arm->abilities & SUBJECT_POLE)
+        trial_explain(trial, "  with its pole at " POINT " cm", XYZ(pole_cm));
+    if (arm->abilities & SUBJECT_START)
         trial_explain(trial, "  starting with the elbow at " POINT " and the hand at " POINT " cm",
-                      XYZ(request->start->elbow_cm), XYZ(request->start->hand_cm));
+                      XYZ(start.elbow_cm), XYZ(start.hand_cm));
     if (!request->has_orientation)
         return;
     Quat q = request->orientation;

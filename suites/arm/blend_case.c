@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "suites/arm/draw.h"
+#include "suites/arm/evidence.h"
 
 enum { MAX_UNEVEN_STEPS = 12 };
 
@@ -83,4 +84,13 @@ double draw_time(Trial *trial, const BlendRequest *blend)
 double blend_gap_deg(const ArmFixture *arm, const Posture *answer, const ArmPose *pose)
 {
     return judge_posture_gap_deg(&arm->rig, answer, &(Posture){.pose = *pose});
+}
+
+void measure_blend_gap(Trial *trial, const ArmFixture *arm, const Posture *answer,
+                       const ArmPose *pose)
+{
+    double gap_deg = blend_gap_deg(arm, answer, pose);
+    evidence_note_pose(trial, arm->rig.side, pose);
+    evidence_caption(trial, "where it should be: a joint is %.3g deg from here", gap_deg);
+    trial_measure(trial, gap_deg);
 }

@@ -32,3 +32,6 @@ Posture blend_after(Trial *trial, const ArmFixture *arm, BlendRequest blend, con
 Posture blend_at(Trial *trial, const ArmFixture *arm, BlendRequest blend, double time_s);
 /* The most that any joint of an answer differs from a pose. */
 double blend_gap_deg(const ArmFixture *arm, const Posture *answer, const ArmPose *pose);
+/* Measures that, and draws the pose below the answer. */
+void measure_blend_gap(Trial *trial, const ArmFixture *arm, const Posture *answer,
+                       const ArmPose *pose);

@@ -97,7 +97,7 @@ static void starts_where_it_was(Trial *trial, const ArmFixture *arm)
 {
     BlendRequest blend = draw_blend(trial, arm);
     Posture pose = blend_at(trial, arm, blend, 0);
-    trial_measure(trial, blend_gap_deg(arm, &pose, &blend.from));
+    measure_blend_gap(trial, arm, &pose, &blend.from);
 }
 
 /* Two poses drawn apart are almost never equal, and a slerp divides by the angle between them. */
@@ -108,7 +108,7 @@ static void stays_put(Trial *trial, const ArmFixture *arm)
     blend.to = blend.from;
     explain_pose(trial, "from and to", &blend.from);
     Posture pose = blend_at(trial, arm, blend, draw_time(trial, &blend));
-    trial_measure(trial, blend_gap_deg(arm, &pose, &blend.from));
+    measure_blend_gap(trial, arm, &pose, &blend.from);
 }
 
 static void arrives_exactly(Trial *trial, const ArmFixture *arm)
@@ -117,7 +117,7 @@ static void arrives_exactly(Trial *trial, const ArmFixture *arm)
     Frames frames;
     draw_frames(trial, draw_time_past(trial, blend.duration_s), &frames);
     Posture pose = blend_after(trial, arm, blend, &frames);
-    trial_measure(trial, blend_gap_deg(arm, &pose, &blend.to));
+    measure_blend_gap(trial, arm, &pose, &blend.to);
 }
 
 /* Until some time has passed, either end is a fair answer; 0 / 0 is not. */

@@ -73,6 +73,7 @@ static void never_jumps(Trial *trial, const ArmFixture *arm)
                   times_s[1] - times_s[0], times_s[0], blend.duration_s);
     explain_blended(trial, arm, "before", &ends[0]);
     explain_blended(trial, arm, "after", &ends[1]);
+    evidence_caption(trial, "an instant later: a joint turns %.3g deg", jump_deg);
     trial_measure(trial, jump_deg);
 }
 
@@ -102,7 +103,7 @@ static BlendRequest draw_one_turn(Trial *trial, const ArmFixture *arm)
  * it went the long way, whatever its path and however it overshot. */
 static void goes_short_way_round(Trial *trial, const ArmFixture *arm)
 {
-    enum { STEPS = 12 };
+    enum { STEPS = 32 };
     BlendRequest blend = draw_one_turn(trial, arm);
     Affine upper = judge_shoulder(&blend.from);
     Quat start = quat_from_axes(upper.x, upper.y, upper.z), followed = start;
@@ -118,7 +119,9 @@ static void goes_short_way_round(Trial *trial, const ArmFixture *arm)
     trial_explain(trial, "the upper arm turns %.4g deg, and the short way is %.4g deg", turned_deg,
                   fmin(turned_deg, 360 - turned_deg));
     evidence_note_pose(trial, arm->rig.side, &blend.from);
+    evidence_caption(trial, "the start");
     explain_blended(trial, arm, "half-way", &half_way);
+    evidence_caption(trial, "half-way through a turn of %.0f deg", turned_deg);
     trial_measure(trial, turned_deg);
 }
 
@@ -305,10 +308,10 @@ const ArmProperty arm_blend_route_properties[] = {
     {{"arm.blend.short_way_round",
       "Between poses that differ only in roll or only in yaw, a blend never goes the long way "
       "round.",
-      "deg", 180, 1000},
+      "deg", 180, 500},
      goes_short_way_round,
      .given_rig_only = true,
-     .filed_cases = 100,
+     .filed_cases = 50,
      .in_files_from = 2},
     {{"arm.blend.curve", "A joint that moves alone follows the declared curve.", "deg",
       BLEND_AGREE_DEG},

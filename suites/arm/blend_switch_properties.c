@@ -50,7 +50,7 @@ static void retarget_arrives(Trial *trial, const ArmFixture *arm)
     Frames frames = {{trial_draw(trial, "time_s", 0, 1.25 * blend.duration_s)}, 2};
     frames.steps_s[1] = draw_time_past(trial, blend.retarget_duration_s);
     Posture pose = blend_after(trial, arm, blend, &frames);
-    trial_measure(trial, blend_gap_deg(arm, &pose, &blend.retarget_to));
+    measure_blend_gap(trial, arm, &pose, &blend.retarget_to);
 }
 
 const ArmProperty arm_blend_switch_properties[] = {

@@ -1,7 +1,10 @@
 #include "suites/arm/evidence.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 
+#include "arm/natural.h"
 #include "arm/view.h"
 #include "picture/arm_picture.h"
 
@@ -84,6 +87,8 @@ void evidence_note_reach(const Trial *trial, const ArmFixture *arm, const ReachR
                          .has_points = !(arm->abilities & SUBJECT_FRAMES),
                          .points_cm = {reached->arm.elbow_cm, reached->effector_cm},
                          .target = *request};
+    if (arm->abilities & SUBJECT_POLE)
+        snapshot.target.pole_cm = natural_pole_for(&arm->rig, request);
     char miss[48] = "the answer is not finite", turn[32] = "";
     if (isfinite(reached->miss_cm))
         text_put(miss, sizeof miss, "misses by %.3g cm",
@@ -110,21 +115,39 @@ void evidence_note_jack(const Trial *trial, ArmSide side, const Affine *socket, 
     note(trial, &snapshot);
 }
 
-static Image draw_snapshot(const ArmFixture *arm, const Snapshot *snapshot)
+void evidence_caption(const Trial *trial, const char *format, ...)
 {
-    ArmRig rig = arm->rig;
-    rig.side = snapshot->side;
-    SceneEye eye = {vec3_scale(arm_view_point(&rig, vec3(0, 0, 0), 1), -1), rig.view.fov_deg,
-                    rig.view.near_cm, arm_view_scale(&rig, snapshot->jacking)};
-    Scene scene = {&rig,
-                   snapshot->posture.pose,
-                   .target = snapshot->kind == SNAPSHOT_REACH ? &snapshot->target : NULL,
-                   .wall = snapshot->kind == SNAPSHOT_JACK ? &snapshot->wall : NULL,
-                   .eye = snapshot->kind == SNAPSHOT_VIEW ? &eye : NULL,
-                   .points_cm = snapshot->has_points ? snapshot->points_cm : NULL,
-                   .turned = snapshot->posture.is_by_rotations ? &snapshot->posture : NULL,
-                   .accuracy_cm = arm->accuracy_cm};
-    return arm_picture_sheet(&scene, VIEW_PX, snapshot->caption[0] ? snapshot->caption : NULL);
+    if (!trial_illustrating(trial) || !snapshot_count || trial_failed(trial))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(snapshots[snapshot_count - 1].caption, sizeof snapshots->caption, format, arguments);
+    va_end(arguments);
+}
+
+typedef struct Row {
+    ArmRig rig;
+    SceneEye eye;
+    Scene scene;
+} Row;
+
+static void stage_row(Row *row, const ArmFixture *arm, const Snapshot *snapshot)
+{
+    ArmRig *rig = &row->rig;
+    *rig = arm->rig;
+    rig->side = snapshot->side;
+    row->eye = (SceneEye){vec3_scale(arm_view_point(rig, vec3(0, 0, 0), 1), -1), rig->view.fov_deg,
+                          rig->view.near_cm, arm_view_scale(rig, snapshot->jacking)};
+    row->scene = (Scene){rig,
+                         snapshot->posture.pose,
+                         .target = snapshot->kind == SNAPSHOT_REACH ? &snapshot->target : NULL,
+                         .wall = snapshot->kind == SNAPSHOT_JACK ? &snapshot->wall : NULL,
+                         .eye = snapshot->kind == SNAPSHOT_VIEW ? &row->eye : NULL,
+                         .points_cm = snapshot->has_points ? snapshot->points_cm : NULL,
+                         .turned = snapshot->posture.is_by_rotations ? &snapshot->posture : NULL,
+                         .accuracy_cm = arm->accuracy_cm,
+                         .shows_roll =
+                             snapshot->kind == SNAPSHOT_REACH || snapshot->posture.is_by_rotations};
 }
 
 void evidence_attach(Trial *trial, const ArmFixture *arm)
@@ -132,15 +155,22 @@ void evidence_attach(Trial *trial, const ArmFixture *arm)
     static const char *const captions[] = {
         [SNAPSHOT_POSE] = "The pose",
         [SNAPSHOT_VIEW] = "The pose, drawn with the rig's boxes",
-        [SNAPSHOT_REACH] = "The answer. The ring is the target, a red line joins it to a miss, and "
-                           "an orange dot is a pole",
+        [SNAPSHOT_REACH] =
+            "The answer. The ring is the target, and a red line joins it to a miss. An orange dot "
+            "is the pole, and green fins mark the side toward which the elbow should bend",
         [SNAPSHOT_JACK] = "The arm and the socket",
     };
     if (!snapshot_count)
         return;
     Image rows[MOST_ROWS];
+    Row staged[MOST_ROWS];
     for (int i = 0; i < snapshot_count; i++)
-        rows[i] = draw_snapshot(arm, &snapshots[i]);
+        stage_row(&staged[i], arm, &snapshots[i]);
+    for (int i = 0; i < snapshot_count; i++) {
+        staged[i].scene.beside = &staged[snapshot_count - 1 - i].scene;
+        rows[i] = arm_picture_sheet(&staged[i].scene, VIEW_PX,
+                                    *snapshots[i].caption ? snapshots[i].caption : NULL);
+    }
     Image image = image_sheet(&(Sheet){rows, NULL, snapshot_count, 1});
     Text png = {0};
     image_png(&image, &png);

@@ -14,5 +14,8 @@ void evidence_note_reach(const Trial *trial, const ArmFixture *arm, const ReachR
 void evidence_note_jack(const Trial *trial, ArmSide side, const Affine *socket, const ArmPose *pose,
                         double time_s);
 
+/* Says under the last note what to see in it, in place of the numbers of its pose. */
+void evidence_caption(const Trial *trial, const char *format, ...) PRINTF_LIKE(2);
+
 /* Attaches the picture, and forgets the notes. */
 void evidence_attach(Trial *trial, const ArmFixture *arm);

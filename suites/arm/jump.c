@@ -1,5 +1,7 @@
 #include "suites/arm/jump.h"
 
+#include "suites/arm/evidence.h"
+
 /* The whole arm's turn from one target to the other is left out. */
 static double elbow_move_cm(const Stop *a, const Stop *b)
 {
@@ -53,8 +55,17 @@ void jump_explain(Trial *trial, const ArmFixture *arm, const JumpKind *kind, con
         kind->what(a, b), kind->between(a, b), kind->unit,
         10 * vec3_distance(at_cm, b->request.target_cm), XYZ(at_cm),
         degrees(vec3_angle_rad(at_cm, vec3(1, 0, 0))));
+    jump_show(trial, arm, kind, a, b, "an instant later");
+}
+
+void jump_show(Trial *trial, const ArmFixture *arm, const JumpKind *kind, const Stop *a,
+               const Stop *b, const char *later)
+{
     stop_explain(trial, arm, a);
+    evidence_caption(trial, "target at (%.1f, %.1f, %.1f)", XYZ(a->request.target_cm));
     stop_explain(trial, arm, b);
+    evidence_caption(trial, "%s: %s %.3g %s", later, kind->what(a, b), kind->between(a, b),
+                     kind->unit);
 }
 
 /* The second largest of two steps on each side, since a jump out may be followed by one back. */

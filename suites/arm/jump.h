@@ -16,5 +16,9 @@ extern const JumpKind elbow_jump, roll_jump;
 void jump_explain(Trial *trial, const ArmFixture *arm, const JumpKind *kind, const Stop *a,
                   const Stop *b);
 
+/* Only shows them; `later` says when the second is. */
+void jump_show(Trial *trial, const ArmFixture *arm, const JumpKind *kind, const Stop *a,
+               const Stop *b, const char *later);
+
 /* Of evenly spaced steps, the largest that stands out from those around it; or -1. */
 int jump_among(const double *steps, int count);

@@ -90,8 +90,7 @@ static void measure_growth(Trial *trial, const ArmFixture *arm, const JumpKind *
                   "back at the same target after two more laps of a loop, %s %.3g %s; in the two "
                   "before, %.3g",
                   kind->what(&ends[3], &ends[LAPS]), later, kind->unit, earlier);
-    stop_explain(trial, arm, &ends[1]);
-    stop_explain(trial, arm, &ends[LAPS]);
+    jump_show(trial, arm, kind, &ends[3], &ends[LAPS], "the same target, two laps later");
     trial_measure(trial, later >= lasting_share * earlier ? later : 0);
 }
 
@@ -134,8 +133,7 @@ static void stays_still(Trial *trial, const ArmFixture *arm)
     trial_explain(trial,
                   "over %d frames after the target has stopped, the arm moves %.3g cm in one frame",
                   SETTLING, most_cm);
-    for (int i = 0; i < 2; i++)
-        stop_explain(trial, arm, &worst[i]);
+    jump_show(trial, arm, &elbow_jump, &worst[0], &worst[1], "the same target, a frame later");
     trial_measure(trial, most_cm);
 }
 

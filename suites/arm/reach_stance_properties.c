@@ -2,6 +2,7 @@
 #include "arm/natural.h"
 #include "suites/arm/cone.h"
 #include "suites/arm/draw.h"
+#include "suites/arm/evidence.h"
 
 /* An elbow that bends less points nowhere that a player could tell. */
 #define STRAIGHT_DEG 10.0
@@ -26,6 +27,12 @@ static double swivel_from_deg(const Reached *reached, Vec3 line, Vec3 toward)
         vec3_angle_rad(vec3_reject(reached->arm.elbow_cm, axis), vec3_reject(toward, axis)));
 }
 
+static void say_of_elbow(Trial *trial, const char *verb, double angle_deg, const char *way)
+{
+    trial_explain(trial, "the elbow %s %.3g deg %s", verb, angle_deg, way);
+    evidence_caption(trial, "the elbow %s %.3g deg %s", verb, angle_deg, way);
+}
+
 static void elbow_follows_pole(Trial *trial, const ArmFixture *arm)
 {
     Vec3 pivot_cm = draw_in_cone(trial, arm);
@@ -40,7 +47,7 @@ static void elbow_follows_pole(Trial *trial, const ArmFixture *arm)
     /* Past the wrist, either line is a fair one to turn about. */
     double off_deg = fmin(swivel_from_deg(&reached, reached.arm.hand.origin, request.pole_cm),
                           swivel_from_deg(&reached, request.target_cm, request.pole_cm));
-    trial_explain(trial, "the elbow points %.3g deg away from the pole", off_deg);
+    say_of_elbow(trial, "points", off_deg, "away from the pole");
     trial_measure(trial, cone_is_free(arm, pivot_cm) && is_bent(&reached) ? off_deg : 0);
 }
 
@@ -60,8 +67,7 @@ static void elbow_stays_down(Trial *trial, const ArmFixture *arm)
     if (!ask_in_cone(trial, arm, &reached))
         return;
     double raised_deg = 90 - swivel_from_deg(&reached, reached.arm.hand.origin, vec3(0, 0, 1));
-    trial_explain(trial, "the elbow points %.3g deg above level, where 90 is straight up",
-                  raised_deg);
+    say_of_elbow(trial, "points", raised_deg, "above level, where 90 is straight up");
     trial_measure(trial, raised_deg);
 }
 
@@ -74,9 +80,7 @@ static void elbow_bends_on_hinge(Trial *trial, const ArmFixture *arm)
     reached_bones(arm, &reached, bones);
     Vec3 forearm = judge_within(&bones[ARM_BONE_UPPER], bones[ARM_BONE_HAND].origin);
     double off_deg = fabs(degrees(atan2(forearm.y, forearm.z)));
-    trial_explain(trial,
-                  "the elbow bends %.3g deg off its hinge, where 90 is sideways and 180 backward",
-                  off_deg);
+    say_of_elbow(trial, "bends", off_deg, "off its hinge, where 90 is sideways and 180 backward");
     trial_measure(trial, off_deg);
 }
 
