@@ -116,7 +116,7 @@ def test_the_gitlab_jobs_in_the_manual(rigproof):
 def test_failures_merge_and_replay(rigproof):
     rigproof.env["FAULTY_SUBJECT"] = "never_straight"
     merged_like_whole(rigproof, "--subject", FAULTY, "--suite", "arm.reach.far*", "--cases", 3000,
-                      code=1)
+                      "--strict", code=1)
     failures = rows(rigproof.folder / "merged.db", "SELECT failure, value FROM v_failures")
     assert failures
     for failure, value in failures[:5]:
@@ -126,7 +126,8 @@ def test_failures_merge_and_replay(rigproof):
 def test_a_rate_is_judged_over_all_shards(rigproof):
     rigproof("run", "--suite", "arm.reach.*", "--cases", 1, "--db", "names.db", code=None)
     name = rows(rigproof.folder / "names.db", "SELECT name FROM results WHERE is_rate")[0][0]
-    args = ["--subject", PROGRAM.parent / "subjects/kdl_lma.so", "--suite", name, "--cases", 2048]
+    args = ["--subject", PROGRAM.parent / "subjects/kdl_lma.so", "--suite", name, "--cases", 2048,
+            "--strict"]
     rate = rigproof.json("run", *args, code=None)["properties"][0]["worst"]
     assert 0 < rate < 1
     (rigproof.folder / "rigproof.json").write_text(json.dumps({"limits": {name: rate}}))
