@@ -2,6 +2,7 @@
 
 #include "arm/natural.h"
 #include "base/memory.h"
+#include "skin/faults/wringing.h"
 #include "skin/pose/arm_drive.h"
 #include "suites/arm/ask.h"
 #include "suites/arm/evidence.h"
@@ -188,9 +189,13 @@ void run_reach(const Check *check, Trial *trial)
     evidence_attach(trial, it.arm);
 }
 
+/* The first look at a large body must not count against the solver's timeout. */
 static void prepare_solver(const Check *check)
 {
-    Subject *subject = ((const SkinFixture *)check->fixture)->reacher->arm->subject;
+    const SkinFixture *skin = check->fixture;
+    Subject *subject = skin->reacher->arm->subject;
+    inspector_limbs(skin->inspector);
+    inspector_twist_partners(skin->inspector);
     subject->driver->prepare(subject);
 }
 

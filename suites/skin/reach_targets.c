@@ -9,6 +9,7 @@ static const ArmRange yaw_deg = {-60, 110}, pitch_deg = {-80, 80};
 static const double most_bend_deg = 145, most_reach = 1.05;
 /* An easy wrist, which leaves room for a solver whose elbow is not where the natural one is. */
 static const double wrist_roll_deg = 45, wrist_flex_deg = 30;
+static const double elbow_out_deg = 45;
 /* A person lifts the collarbone to go further, which a solver of two bones cannot. From a T-pose,
  * a shoulder's skin is wrung shut at 166. */
 static const double most_shoulder_twist_deg = 150;
@@ -69,8 +70,8 @@ static Vec3 wrist_cm(const ArmRig *rig, const ReachTarget *target)
     return arm_mirror_point(rig->side, vec3_scale(target->wrist, full_cm(rig)));
 }
 
-/* Most solvers point the elbow along the pole that they are sent, or straight down. Some swing it
- * round to spare the wrist its roll. */
+/* A sound solver points the elbow along the pole that it is sent, or swings it from there to spare
+ * the wrist its roll; or else it points it down, or down and out. */
 static void try_natural_arms(const SkinFixture *skin, const Hand *hand, ReachTarget *target)
 {
     const ArmRig *rig = &skin->reacher->arm->rig;
@@ -78,7 +79,9 @@ static void try_natural_arms(const SkinFixture *skin, const Hand *hand, ReachTar
     Vec3 axis = vec3_unit_or(hand_cm, vec3(1, 0, 0)), pole = natural_bend(rig->side, hand_cm);
     Quat hand_turn = arm_mirror_rotation(rig->side, target->hand);
     Quat roll = quat_about(axis, 2 * atan2(hand_turn.x, hand_turn.w));
-    Vec3 bends[] = {pole, orthonormal_to(vec3(0, 0, -1), axis), quat_rotate(roll, pole)};
+    Vec3 down = orthonormal_to(vec3(0, 0, -1), axis);
+    Quat out = quat_about(axis, radians(rig->side == ARM_LEFT ? -elbow_out_deg : elbow_out_deg));
+    Vec3 bends[] = {pole, quat_rotate(roll, pole), down, quat_rotate(out, down)};
     FOR_EACH (const Vec3, bend, bends, COUNT_OF(bends)) {
         Posture posture = natural_posture(rig, hand_cm, *bend);
         target->spares_shoulder = target->spares_shoulder || is_in_trunk(rig, posture.elbow_cm) ||
