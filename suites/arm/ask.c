@@ -172,14 +172,16 @@ static void judge_orientation(const ReachRequest *request, Reached *reached)
     reached->turn_miss_deg = judge_turn_between_deg(&asked, hand);
 }
 
-/* An engine would scale or shear the skin by the square of a quaternion's length. */
-static void expect_unit_rotations(Trial *trial, const Quat rotations[ARM_BONE_COUNT])
+void expect_unit_rotations(Trial *trial, const Quat rotations[ARM_BONE_COUNT])
 {
     for (int bone = 0; bone < ARM_BONE_COUNT; bone++) {
         double length = sqrt(quat_dot(rotations[bone], rotations[bone]));
-        if (fabs(length - 1) > 0.01)
-            trial_fail(trial, "the rotation of the %s has length %.4g; normalise it",
-                       arm_bone_names[bone], length);
+        if (!(fabs(length - 1) > 0.01))
+            continue;
+        evidence_caption(trial, "as an engine draws it: the %s's quaternion has length %.2g",
+                         arm_bone_names[bone], length);
+        trial_fail(trial, "the rotation of the %s has length %.4g; normalise it",
+                   arm_bone_names[bone], length);
     }
 }
 
@@ -198,7 +200,6 @@ Reached ask_reach_quietly(Trial *trial, const ArmFixture *arm, ReachRequest requ
         reached.effector_cm = judge_effector_cm(rig, &reached.arm.hand, request.effector);
     } else if (arm->abilities & SUBJECT_ROTATIONS) {
         Affine bones[ARM_BONE_COUNT];
-        expect_unit_rotations(trial, reached.answer.rotations);
         reached.answer.pose.shoulder_shift_cm = request.shoulder_shift_cm;
         judge_bones(rig, reached.answer.rotations, request.shoulder_shift_cm, bones);
         reached.arm = (JudgedArm){bones[ARM_BONE_FOREARM].origin, bones[ARM_BONE_HAND]};

@@ -1,6 +1,7 @@
 /* Blends whose goal changes part-way. */
 #include "suites/arm/blend_case.h"
 #include "suites/arm/draw.h"
+#include "suites/arm/evidence.h"
 
 /* The blend with a new goal after its first step. */
 static BlendRequest draw_retarget(Trial *trial, const ArmFixture *arm, BlendRequest blend)
@@ -21,7 +22,9 @@ static void retargets_without_snap(Trial *trial, const ArmFixture *arm)
     Frames frames = {{time_s, 0}, 2};
     Posture before = blend_at(trial, arm, blend, time_s);
     Posture after = blend_after(trial, arm, retargeted, &frames);
-    trial_measure(trial, judge_posture_gap_deg(&arm->rig, &before, &after));
+    double snap_deg = judge_posture_gap_deg(&arm->rig, &before, &after);
+    evidence_caption(trial, "the same instant, with a new goal: a joint turns %.3g deg", snap_deg);
+    trial_measure(trial, snap_deg);
 }
 
 static void retarget_starts_afresh(Trial *trial, const ArmFixture *arm)

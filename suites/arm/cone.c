@@ -129,6 +129,8 @@ void stop_ask(Trial *trial, const ArmFixture *arm, Stop *stop)
 {
     stop->reached = ask_reach_quietly(trial, arm, request_of(stop));
     reached_bones(arm, &stop->reached, stop->bones);
+    if (arm->abilities & SUBJECT_ROTATIONS)
+        expect_unit_rotations(trial, stop->reached.answer.rotations);
     const Affine *hand = &stop->bones[ARM_BONE_HAND];
     if (vec3_is_finite(hand->x) && isfinite(stop->reached.miss_cm) &&
         vec3_is_finite(stop->reached.arm.elbow_cm))

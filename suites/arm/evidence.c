@@ -125,7 +125,16 @@ void evidence_caption(const Trial *trial, const char *format, ...)
     va_end(arguments);
 }
 
+/* An engine takes a quaternion to be of unit length, so a shorter one turns its bone less. */
+static Quat as_engine_turns(Quat q)
+{
+    double square = quat_dot(q, q), sine = 2 * q.w * vec3_length(quat_vector(q));
+    double cosine = 1 - 2 * (square - q.w * q.w);
+    return quat_about(vec3_unit_or(quat_vector(q), vec3(1, 0, 0)), atan2(sine, cosine));
+}
+
 typedef struct Row {
+    Posture turned;
     ArmRig rig;
     SceneEye eye;
     Scene scene;
@@ -136,6 +145,9 @@ static void stage_row(Row *row, const ArmFixture *arm, const Snapshot *snapshot)
     ArmRig *rig = &row->rig;
     *rig = arm->rig;
     rig->side = snapshot->side;
+    row->turned = snapshot->posture;
+    for (int bone = 0; bone < ARM_BONE_COUNT; bone++)
+        row->turned.rotations[bone] = as_engine_turns(row->turned.rotations[bone]);
     row->eye = (SceneEye){vec3_scale(arm_view_point(rig, vec3(0, 0, 0), 1), -1), rig->view.fov_deg,
                           rig->view.near_cm, arm_view_scale(rig, snapshot->jacking)};
     row->scene = (Scene){rig,
@@ -144,7 +156,7 @@ static void stage_row(Row *row, const ArmFixture *arm, const Snapshot *snapshot)
                          .wall = snapshot->kind == SNAPSHOT_JACK ? &snapshot->wall : NULL,
                          .eye = snapshot->kind == SNAPSHOT_VIEW ? &row->eye : NULL,
                          .points_cm = snapshot->has_points ? snapshot->points_cm : NULL,
-                         .turned = snapshot->posture.is_by_rotations ? &snapshot->posture : NULL,
+                         .turned = snapshot->posture.is_by_rotations ? &row->turned : NULL,
                          .accuracy_cm = arm->accuracy_cm,
                          .shows_roll =
                              snapshot->kind == SNAPSHOT_REACH || snapshot->posture.is_by_rotations};

@@ -10,6 +10,8 @@ static Reached ask_anything(Trial *trial, const ArmFixture *arm)
 static void answers_are_finite(Trial *trial, const ArmFixture *arm)
 {
     Reached reached = ask_anything(trial, arm);
+    if (arm->abilities & SUBJECT_ROTATIONS)
+        expect_unit_rotations(trial, reached.answer.rotations);
     trial_measure(trial, !fields_are_finite(reach_operation.answer, &reached.answer));
 }
 

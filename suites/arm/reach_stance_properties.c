@@ -134,9 +134,9 @@ const ArmProperty arm_reach_stance_properties[] = {
      elbow_stays_down,
      .given_rig_only = true,
      .in_files_from = 2},
-    /* Bones that are only aimed, each by the shortest turn, stray by some 60 degrees. */
+    /* Bones that are only aimed, each by the shortest turn, stray by up to 75 degrees. */
     {{"arm.reach.hinge", "In the working cone, the elbow does not bend against its hinge.", "deg",
-      75},
+      85},
      elbow_bends_on_hinge,
      .given_rig_only = true,
      .lack = lacks_frames,

@@ -16,8 +16,7 @@ ADAPTERS = ROOT / "adapters"
 
 # With the target on the shoulder, it turns about a zero axis and its quaternion shrinks to nothing.
 # On a path, nothing brings the elbow back.
-CCD_FAULTS = {"reach.finite", "reach.legal", "reach.repeatable", "reach.nearest", "reach.singular",
-              "reach.workspace", "path.drift", "path.wind_up"}
+CCD_FAULTS = {"reach.finite", "path.drift", "path.wind_up"}
 # It gives up once an iteration gains under 5 mm, which near full reach is short of its tolerance.
 FABRIK_MISSES = {"reach.position", "reach.legal_poses", "reach.cone", "reach.workspace",
                  "reach.nearest", "reach.singular", "reach.inside_edge"}
