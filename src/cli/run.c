@@ -174,11 +174,10 @@ const Command run_command = {
     .name = "run",
     .operands = "[BODY...]",
     .summary = "Sweep the properties, store the run and write its report",
-    .details =
-        "A BODY is a model file, a folder of them, or 'sample:VARIANT'\n"
-        "('rigproof skin sample' lists those). Bodies get the skin.* properties, and a rig\n"
-        "or a subject gets arm.*. With both, the solver also moves each body's arms, for\n"
-        "skin.reach_*. With none of them, the built-in arm and sample are checked.",
+    .details = "A BODY is a model file, a folder of them, or 'sample:VARIANT'\n"
+               "('rigproof skin sample' lists those). Bodies get the skin.* properties, and a rig\n"
+               "or a subject gets arm.*. With both, the solver also moves each body's arms, for\n"
+               "skin.reach_*. With none of them, the built-in arm and sample are checked.",
     .example = "rigproof run hero.glb --poses poses --label main",
     .options = {sweep_options, case_options, options, database_options, report_options,
                 listing_options, summary_options, json_options},
