@@ -53,6 +53,7 @@ PROPERTIES = """# Properties
 <!-- Written by scripts/reference.py. -->
 
 [The config file](config.md) can change each limit, and the lengths of `skin.*` scale with the hand.
+Those of `arm.*` are for a [strict](your-solver.md#what-is-judged) solver.
 A *fixed* property goes through a list of cases, and the others [draw theirs](sweeps.md#cases).
 A limit stated neither beside nor above a property is 0 faults.
 """
@@ -72,7 +73,7 @@ own folder. An unknown key, or a pattern that matches no property, is an error.
 {
   "bodies": ["models", {"path": "models/imp.glb", "lacks": ["ring", "little"]}],
   "subject": "build/libsolver.so",
-  "tolerance": {"cm": 0.05, "deg": 0.1},
+  "skip": ["arm.path.*"],
   "ranges": {"wrist": {"flex_deg": [-80, 80]}}
 }
 ```

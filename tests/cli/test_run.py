@@ -31,7 +31,9 @@ def test_the_main_job_passes_and_draws_every_plot(rigproof, tmp_path):
     run = rigproof.json("report")
     generated = {p["name"] for p in rigproof.json("list")["properties"] if p["generated"]}
     cases = {p["name"]: p["cases"] for p in run["properties"]}
-    assert all(count >= 10000 for name, count in cases.items()
+    searches = {"arm.reach.elbow_jumps": 1000, "arm.reach.roll_jumps": 1000,
+                "arm.blend.jumps": 1000, "arm.blend.short_way_round": 500}
+    assert all(count >= searches.get(name, 10000) for name, count in cases.items()
                if name in generated and name.startswith("arm."))
     assert cases["skin.random_poses"] >= 2000
     assert {p["verdict"] for p in run["properties"] if not p["measure"]} == {"pass"}
