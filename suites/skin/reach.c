@@ -102,6 +102,31 @@ void reach_pose_arms(const Character *character, HandSide side, const ArmRig *ri
     }
 }
 
+/* The limits on stretch are meant for the elbow's range, so the skin is folded no further. The
+ * joints are judged on the whole fold. */
+static double spared_fold_deg(const Check *check, const Hand *hand, const Posture *posture)
+{
+    const SkinFixture *skin = check->fixture;
+    const CheckRow *row = check->definition;
+    const Joint *elbow = &skin->character->joints[hand->arm.elbow];
+    double most_deg = joint_rest_deg(elbow, AXIS_FLEX) + elbow->ranges[AXIS_FLEX].high_deg;
+    bool judges_skin = row->skin != sweep_update_joints;
+    return judges_skin ? fmax(0, posture->pose.elbow_flex_deg - most_deg) : 0;
+}
+
+static void pose_for_check(const Check *check, const Hand *hand, const Exchange *it,
+                           Posture posture, Posed *posed)
+{
+    const SkinFixture *skin = check->fixture;
+    const Vec3 along = {1, 0, 0};
+    Quat *forearm = &posture.rotations[ARM_BONE_FOREARM];
+    Vec3 back = vec3_cross(quat_rotate(quat_normalise(*forearm), along), along);
+    double spared_rad = radians(spared_fold_deg(check, hand, &posture));
+    *forearm = quat_mul(quat_about(vec3_unit_or(back, vec3(0, 1, 0)), spared_rad), *forearm);
+    reach_pose_arms(skin->character, hand->side, &it->arm->rig, &posture,
+                    it->target->spares_shoulder, posed);
+}
+
 /* It lies from the body's wrist as it does from the solver's, whose bones may be others. */
 static Vec3 target_on_body(const Character *character, const Hand *hand, const Exchange *it,
                            const Posed *posed)
@@ -132,7 +157,7 @@ static Reaching describe(const Check *check, const Hand *hand, const Exchange *i
     const ArmRig *rig = &it->arm->rig;
     Vec3 hand_cm = it->posture.hand_cm;
     Posture natural = natural_posture(rig, hand_cm, natural_bend(rig->side, hand_cm));
-    reach_pose_arms(character, hand->side, rig, &natural, it->target->spares_shoulder, skin->named);
+    pose_for_check(check, hand, it, natural, skin->named);
     posed_update(skin->named, character);
     Findings findings =
         skin_inspect(check->definition,
@@ -142,7 +167,7 @@ static Reaching describe(const Check *check, const Hand *hand, const Exchange *i
     return reach;
 }
 
-static void explain_exchange(Trial *trial, const Hand *hand, const Exchange *it)
+static void explain_exchange(const Check *check, Trial *trial, const Hand *hand, const Exchange *it)
 {
     const ArmRig *rig = &it->arm->rig;
     trial_explain(trial, "the solver's %s arm, of %.4g + %.4g cm, moves the body's %s one%s",
@@ -151,6 +176,10 @@ static void explain_exchange(Trial *trial, const Hand *hand, const Exchange *it)
                   (rig->side == ARM_LEFT) == (hand->side == HAND_LEFT) ? "" : " as in a mirror");
     if (it->target->spares_shoulder)
         trial_explain(trial, "  but not its shoulder, which even a natural arm strains there");
+    double spared_deg = spared_fold_deg(check, hand, &it->posture);
+    if (spared_deg > 0)
+        trial_explain(trial, "  with %.0f deg less fold, at the end of the elbow's range",
+                      spared_deg);
     explain_reach(trial, it->arm, &it->request, &it->reached);
 }
 
@@ -159,8 +188,7 @@ static void judge_reach(const Check *check, Trial *trial, const Hand *hand, cons
     const SkinFixture *skin = check->fixture;
     const CheckRow *row = check->definition;
     Posed *posed = skin->random;
-    reach_pose_arms(skin->character, hand->side, &it->arm->rig, &it->posture,
-                    it->target->spares_shoulder, posed);
+    pose_for_check(check, hand, it, it->posture, posed);
     (row->skin ? row->skin : sweep_skin)(skin->sweep, skin->character, posed);
     Reaching reach;
     bool is_told = trial_explaining(trial) || skin->symptoms;
@@ -180,7 +208,7 @@ void run_reach(const Check *check, Trial *trial)
         return;
     if (ask_solver(trial, skin->reacher, &target, &it)) {
         judge_reach(check, trial, hand, &it);
-        explain_exchange(trial, hand, &it);
+        explain_exchange(check, trial, hand, &it);
     } else {
         trial_explain(trial, "request: %s to " POINT " cm", arm_effector_names[it.request.effector],
                       XYZ(it.request.target_cm));

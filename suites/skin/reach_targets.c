@@ -116,11 +116,13 @@ ReachRequest reach_target_request(const ArmFixture *arm, const ReachTarget *targ
 {
     const ArmRig *rig = &arm->rig;
     Vec3 hand_cm = wrist_cm(rig, target);
-    Posture natural = natural_posture(rig, hand_cm, natural_bend(rig->side, hand_cm));
+    Vec3 bend = natural_bend(rig->side, hand_cm);
+    Posture natural = natural_posture(rig, hand_cm, bend);
     Quat forearm = quat_mul(natural.rotations[ARM_BONE_UPPER], natural.rotations[ARM_BONE_FOREARM]);
     Quat orientation = quat_mul(forearm, arm_mirror_rotation(rig->side, target->hand));
     Affine hand = affine_from_parts(hand_cm, orientation, vec3(1, 1, 1));
     ArmEffector effector = arm->effectors[0];
     return (ReachRequest){effector, judge_effector_cm(rig, &hand, effector),
-                          (arm->abilities & SUBJECT_ORIENTATION) != 0, orientation};
+                          (arm->abilities & SUBJECT_ORIENTATION) != 0, orientation,
+                          .pole_cm = natural_pole_cm(rig, hand_cm, bend)};
 }

@@ -37,11 +37,11 @@ def reaches(report):
             if result["name"].startswith("skin.reach_")}
 
 
-def replay(rigproof, body, *options, args=(), code, **draws):
-    failure = {"version": 1, "property": JOINTS, "input": draws, "config": {"bodies": [str(body)]}}
+def replay(rigproof, body, *options, args=(), name=JOINTS, code, **draws):
+    failure = {"version": 1, "property": name, "input": draws, "config": {"bodies": [str(body)]}}
     (rigproof.folder / "case.json").write_text(json.dumps(failure))
-    return rigproof("replay", "case.json", "--subject-cmd", solver(*options), *args,
-                    code=code).stdout
+    subject = () if "--subject-cmd" in args else ("--subject-cmd", solver(*options))
+    return rigproof("replay", "case.json", *subject, *args, code=code).stdout
 
 
 @pytest.mark.parametrize("subject", [
@@ -98,6 +98,26 @@ def test_the_bodys_wrist_goes_to_the_target_however_it_rests(rigproof, turns, ar
                               for bone in ["upperarm", "lowerarm", "hand"])
     assert np.allclose(wrist - shoulder, [side[arm] * out, up, ahead], atol=0.1)
     assert elbow[1] < wrist[1] and (rigproof.folder / "case/fault.png").exists()
+
+
+@pytest.mark.parametrize("args, spared", [((), ["31"]), (("--range", "elbow.flex=0:145"), [])])
+def test_the_skin_is_folded_no_further_than_the_elbows_range(rigproof, args, spared):
+    def less_fold(name):
+        said = replay(rigproof, "sample:figure", "lengths=own", args=args, name=name, code=0,
+                      arm="right", outward_deg=0, up_deg=0, reach=0.334)
+        return re.findall(r"with (\d+) deg less fold", said)
+    assert (less_fold("skin.reach_tears"), less_fold(JOINTS)) == (spared, [])
+
+
+def test_the_pole_is_for_the_wrist_whatever_the_effector(rigproof):
+    def pole(effector):
+        hello = json.dumps({"effectors": [effector], "takes": ["pole"]})
+        command = shlex.join([sys.executable, str(ROOT / "tests/cli/game_solver.py"), hello])
+        said = replay(rigproof, "sample:figure", args=("--subject-cmd", command), code=None,
+                      arm="right", outward_deg=0, up_deg=0, reach=0.5, wrist_roll_deg=0,
+                      wrist_flex_deg=0)
+        return re.search(r"its pole at (.*) cm", said)[1]
+    assert pole("fingertip") == pole("pivot")
 
 
 @pytest.mark.parametrize("lengths", [(), ("lengths=own",), ("lengths=unsaid",)])
