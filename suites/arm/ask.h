@@ -56,15 +56,15 @@ void reached_bones(const ArmFixture *arm, const Reached *reached, Affine bones[A
 /* Adds an exchange that was asked quietly to the explanation and the picture. */
 void explain_reach(Trial *trial, const ArmFixture *arm, const ReachRequest *request,
                    const Reached *reached);
-/* How far short of that request a solver may fall because it softens. */
-double ask_softness_cm(const ArmFixture *arm, const ReachRequest *request);
+/* How far short of that request a solver may fall: it softens, or keeps its wrist straight. */
+double ask_shortfall_cm(const ArmFixture *arm, const ReachRequest *request);
 /* Measures how much further than `allowed_cm` the subject misses. One that declares no limits
  * is not allowed a miss that only the limits cause. */
 void ask_miss_beyond(Trial *trial, const ArmFixture *arm, ReachRequest request, double allowed_cm);
 /* A miss that some legal pose achieves; for the pivot, the least. */
 double ask_known_miss_cm(const ArmFixture *arm, const ReachRequest *request);
-/* The miss, or the arc at the fingertip of any turn beyond the subject's accuracy. Softening is
- * allowed for. */
+/* The miss, or the arc at the fingertip of any turn beyond the subject's accuracy. That shortfall
+ * is allowed for. */
 double ask_hand_miss_cm(const ArmFixture *arm, const ReachRequest *request, const Reached *reached);
 /* The miss within which a subject calls a target reached. */
 double ask_stated_cm(const ArmFixture *arm);

@@ -56,7 +56,8 @@ static void never_jumps(Trial *trial, const ArmFixture *arm)
     bool bisects = !arm->subject->driver->is_file;
     at = bisects ? at : jump_among(steps_deg, STEPS);
     trial_measure(trial, 0);
-    if (at < 0)
+    /* A blend that arrives within the first step makes it stand out too. */
+    if (at < 0 || (!bisects && at == 0 && from_s > 0))
         return;
     Posture ends[] = {postures[at], postures[at + 1]};
     double times_s[] = {from_s + at * step_s, from_s + (at + 1) * step_s};

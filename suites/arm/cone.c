@@ -39,15 +39,15 @@ Vec3 draw_in_cone(Trial *trial, const ArmFixture *arm)
 
 /* Without a third axis at the wrist, an orientation takes over the elbow. A file is written before
  * the form of the answers is known. */
-static bool has_free_wrist(const ArmFixture *arm)
+bool draw_is_oriented(Trial *trial, const ArmFixture *arm)
 {
+    static const char *const orientations[] = {"none", "natural"};
     return (arm->abilities & SUBJECT_ORIENTATION) && (arm->abilities & SUBJECT_ROTATIONS) &&
-           !arm->subject->driver->is_file;
+           !arm->subject->driver->is_file && trial_choose(trial, "orientation", orientations, 2);
 }
 
 Patch draw_patch(Trial *trial, const ArmFixture *arm, double cone_deg)
 {
-    static const char *const orientations[] = {"none", "natural"};
     Patch patch = {cone_deg, draw_place(trial, cone_deg)};
     double size = trial_draw(trial, "cone_share", 0.02, 0.4);
     double heading = radians(trial_draw(trial, "heading_deg", -180, 180));
@@ -55,7 +55,7 @@ Patch draw_patch(Trial *trial, const ArmFixture *arm, double cone_deg)
     patch.across = vec3_scale(vec3(cos(heading), sin(heading), 0), size);
     patch.along =
         vec3_scale(vec3(-sin(heading) * cos(tilt), cos(heading) * cos(tilt), sin(tilt)), size);
-    patch.is_oriented = has_free_wrist(arm) && trial_choose(trial, "orientation", orientations, 2);
+    patch.is_oriented = draw_is_oriented(trial, arm);
     patch.twist_deg = patch.is_oriented ? trial_draw(trial, "twist_deg", -80, 80) : 0;
     return patch;
 }

@@ -17,6 +17,8 @@ typedef struct Patch {
 
 /* The pivot's place anywhere in the working cone. */
 Vec3 draw_in_cone(Trial *trial, const ArmFixture *arm);
+/* Whether to ask for the hand's rotation too, where that leaves the elbow to the solver. */
+bool draw_is_oriented(Trial *trial, const ArmFixture *arm);
 Patch draw_patch(Trial *trial, const ArmFixture *arm, double cone_deg);
 /* The place at `u` across and `v` along it. */
 Vec3 patch_place(const Patch *patch, double u, double v);

@@ -68,7 +68,8 @@ void jump_show(Trial *trial, const ArmFixture *arm, const JumpKind *kind, const 
                      kind->unit);
 }
 
-/* The second largest of two steps on each side, since a jump out may be followed by one back. */
+/* The second largest of two steps on each side, since a jump out may be followed by one back.
+ * Near an end it is the largest: smooth motion that turns round makes one step of the few small. */
 static double usual_step(const double *steps, int count, int at)
 {
     double largest = 0, second = 0;
@@ -77,7 +78,7 @@ static double usual_step(const double *steps, int count, int at)
             second = fmax(second, fmin(largest, steps[i]));
             largest = fmax(largest, steps[i]);
         }
-    return second;
+    return at < 2 || at + 2 >= count ? largest : second;
 }
 
 int jump_among(const double *steps, int count)

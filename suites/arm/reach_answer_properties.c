@@ -79,14 +79,14 @@ static void hit_means_reachable(Trial *trial, const ArmFixture *arm)
     }
     Reached reached = ask_reach(trial, arm, request);
     trial_measure(trial, !reached.answer.reachable && !(reached.miss_cm > arm->tolerance_cm) &&
-                             ask_softness_cm(arm, &request) == 0);
+                             ask_shortfall_cm(arm, &request) == 0);
 }
 
 static void limited_has_cause(Trial *trial, const ArmFixture *arm)
 {
     ReachRequest request = draw_any_request(trial, arm);
     Reached reached = ask_reach(trial, arm, request);
-    bool missed = ask_softness_cm(arm, &request) > 0 || reached.miss_cm > arm->tolerance_cm ||
+    bool missed = ask_shortfall_cm(arm, &request) > 0 || reached.miss_cm > arm->tolerance_cm ||
                   reached.turn_miss_deg > arm->tolerance_deg;
     trial_measure(trial,
                   reached.answer.limited && !missed ? worse(0, -excess_deg(arm, &reached)) : 0);

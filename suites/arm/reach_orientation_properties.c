@@ -126,6 +126,17 @@ static void turn_is_limited(Trial *trial, const ArmFixture *arm)
     trial_discard(trial);
 }
 
+/* A solver that shares the hand's twist with the forearm may then go either way round. */
+static bool is_half_turned(const ArmFixture *arm, const Posture *posture)
+{
+    const Quat *own = posture->rotations;
+    Quat hinged = posture_of_pose(&arm->rig, &posture->pose).rotations[ARM_BONE_FOREARM];
+    Affine forearm = judge_rotation(hinged);
+    Affine hand = judge_rotation(quat_mul(own[ARM_BONE_FOREARM], own[ARM_BONE_HAND]));
+    return posture->is_by_rotations && !(arm->abilities & SUBJECT_STRICT) &&
+           judge_turn_between_deg(&forearm, &hand) > 180 - ARM_FLOAT_DEG;
+}
+
 static void ignores_quaternion_sign(Trial *trial, const ArmFixture *arm)
 {
     static const char *const kinds[] = {"the pose's", "arbitrary"};
@@ -136,7 +147,10 @@ static void ignores_quaternion_sign(Trial *trial, const ArmFixture *arm)
     negated.orientation = quat_scale(request.orientation, -1);
     Reached a = ask_reach(trial, arm, request), b = ask_reach(trial, arm, negated);
     Posture of_a = reached_posture(arm, &a), of_b = reached_posture(arm, &b);
-    trial_measure(trial, judge_posture_gap_deg(&arm->rig, &of_a, &of_b));
+    if (is_half_turned(arm, &of_a) && is_half_turned(arm, &of_b))
+        trial_discard(trial);
+    else
+        trial_measure(trial, judge_posture_gap_deg(&arm->rig, &of_a, &of_b));
 }
 
 static void ignores_quaternion_length(Trial *trial, const ArmFixture *arm)

@@ -28,7 +28,7 @@ static void judge_shifted_reports(Trial *trial, const ArmFixture *arm, const Rea
     if (arm->abilities & SUBJECT_ERROR)
         trial_measure(trial, fabs(answer->error_cm - reached->miss_cm));
     if ((arm->abilities & SUBJECT_REACHABLE) && !answer->reachable &&
-        ask_softness_cm(arm, request) == 0 &&
+        ask_shortfall_cm(arm, request) == 0 &&
         !ask_is_on_edge(arm, request->effector, vec3_distance(request->target_cm, shoulder_cm)))
         trial_fail(trial, "a target in range is reported as unreachable");
 }
@@ -128,7 +128,8 @@ static void far_targets_fall_short(Trial *trial, const ArmFixture *arm)
     Reached reached = ask_reach(trial, arm, request);
     double shortfall_cm = ask_known_miss_cm(arm, &request);
     trial_explain(trial, "the arm is %.9g cm too short", shortfall_cm);
-    trial_measure(trial, worse(0, reached.miss_cm - shortfall_cm - ask_softness_cm(arm, &request)));
+    trial_measure(trial,
+                  worse(0, reached.miss_cm - shortfall_cm - ask_shortfall_cm(arm, &request)));
     /* No limit excuses reaching further than the bones laid end to end. */
     double longest_cm = arm_upper_cm(&arm->rig) + arm_lower_cm(&arm->rig) +
                         vec3_length(arm->rig.effector_cm[request.effector]);

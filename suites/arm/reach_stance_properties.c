@@ -37,7 +37,7 @@ static void elbow_follows_pole(Trial *trial, const ArmFixture *arm)
 {
     Vec3 pivot_cm = draw_in_cone(trial, arm);
     Posture goal = swivelled(&arm->rig, pivot_cm, trial_draw(trial, "swivel_deg", -180, 180));
-    ReachRequest request = cone_request(arm, &goal, false);
+    ReachRequest request = cone_request(arm, &goal, draw_is_oriented(trial, arm));
     Vec3 aside_cm = vec3_reject(request.pole_cm, vec3_unit_or(pivot_cm, pivot_cm));
     request.pole_cm =
         vec3_add_scaled(request.pole_cm, aside_cm, trial_draw(trial, "further_aside", -0.5, 2));
@@ -56,7 +56,7 @@ static bool ask_in_cone(Trial *trial, const ArmFixture *arm, Reached *reached)
 {
     Vec3 pivot_cm = draw_in_cone(trial, arm);
     Posture goal = swivelled(&arm->rig, pivot_cm, 0);
-    *reached = ask_reach(trial, arm, cone_request(arm, &goal, false));
+    *reached = ask_reach(trial, arm, cone_request(arm, &goal, draw_is_oriented(trial, arm)));
     trial_measure(trial, 0);
     return cone_is_free(arm, pivot_cm) && is_bent(reached);
 }

@@ -13,7 +13,7 @@ HELLO = {"name": "game", "ops": ["reach"], "effectors": ["pivot"], "limits": Fal
 HABIT = sys.argv[2] if len(sys.argv) > 2 else None
 AXES = HELLO.get("axes", "unreal")
 UP, CM = ((0, 0, 1), 1) if AXES == "unreal" else ((0, 1, 0), 0.01)
-UPPER, LOWER = 28 * CM, 26 * CM
+UPPER, LOWER = HELLO["upper_cm"] * CM, HELLO["lower_cm"] * CM
 
 
 def dot(a, b):
@@ -62,6 +62,8 @@ def reach(request, start):
         pole = [f - u for f, u in zip(FORWARD[AXES], UP)]
     if HABIT == "switch" and dot(target, UP) > 10 * CM:
         pole = [p + 0.5 * h for p, h in zip(pole, hinge)]
+    if HABIT == "up-if-oriented" and "orientation" in request:
+        pole = UP
     if HABIT != "carries":
         elbow = [-c for c in turned(line, UP)]
         line = times(about(axis, math.atan2(dot(cross(axis, elbow), pole), dot(elbow, pole))), line)
@@ -69,6 +71,10 @@ def reach(request, start):
     hand = start[2]
     if "orientation" in request:
         hand = times(inverse(times(upper, forearm)), unit(request["orientation"], None))
+        if HABIT == "shares-twist":
+            twist = dot(hand, FORWARD[AXES]) * (1 if hand[3] > -1e-9 else -1)
+            share = about(FORWARD[AXES], math.atan2(twist, abs(hand[3])))
+            forearm, hand = times(forearm, share), times(inverse(share), hand)
     return [list(struct.unpack("4f", struct.pack("4f", *q))) for q in (upper, forearm, hand)]
 
 

@@ -101,7 +101,7 @@ def test_float32_passes_unless_it_is_strict(rigproof):
         assert not named(report, "skip")
 
 
-@pytest.mark.parametrize("accuracy_cm, code", [(None, 1), (0.2, 1), (0.5, 0)])
+@pytest.mark.parametrize("accuracy_cm, code", [(None, 1), (0.2, 1), (0.3, 0), (0.5, 0)])
 def test_a_coarse_solver_is_held_to_the_accuracy_that_it_declares(rigproof, accuracy_cm, code):
     hello = {"accuracy": {"cm": accuracy_cm}} if accuracy_cm else {}
     report = live(rigproof, hello, "--suite", "arm.reach.position", habit=["coarse"], code=code)
@@ -123,6 +123,55 @@ def test_a_flip_is_reported_with_its_place_and_size(rigproof):
             r"the elbow moves (\S+) cm as the target moves (\S+) mm at .*, (\d+) deg from \+X",
             result_of(report, "arm.reach.elbow_jumps")[case]["explanation"]).groups())
         assert size > 10 and gap <= 0.2 and angle == 45
+
+
+@pytest.mark.parametrize("hello, name", [({}, "arm.reach.elbow_up"), (TAKES, "arm.reach.pole")])
+def test_the_elbow_is_judged_with_an_orientation_too(rigproof, hello, name):
+    live(rigproof, hello, "--suite", name, habit=["up-if-oriented"], code=1)
+
+
+def test_a_twist_of_half_a_turn_may_be_shared_either_way_round(rigproof):
+    live(rigproof, TAKES, "--suite", "arm.reach.quaternion_sign", habit=["shares-twist"],
+         cases=3000, code=0)
+
+
+def test_the_first_frames_of_a_smooth_path_are_no_pop(rigproof):
+    live(rigproof, {"upper_cm": 3000, "lower_cm": 2800, **TAKES}, "--suite", "arm.path.pops",
+         cases=1000, code=0)
+
+
+@pytest.mark.parametrize("flags", ["0", "RIGPROOF_KEEPS_LIMITS"])
+def test_a_solver_may_reach_with_its_palm_on_a_straight_wrist(rigproof, flags):
+    (rigproof.folder / "palm.c").write_text(f"""
+        #include <math.h>
+        #include <rigproof/subject.h>
+        static RigproofStatus reach(const RigproofRig *rig, const RigproofReach *request,
+                                    RigproofAnswer *answer)
+        {{
+            RigproofVec3 t = request->target_cm, e = rig->effector_cm[RIGPROOF_PALM];
+            double a = rig->upper_cm, b = hypot(rig->lower_cm + e.x, e.z), deg = 180 / M_PI;
+            double off = atan2(e.z, rig->lower_cm + e.x), level = hypot(t.x, t.y);
+            double cosine = (level * level + t.z * t.z - a * a - b * b) / (2 * a * b);
+            double bend = acos(fmax(-1, fmin(1, cosine)));
+            if ({flags})
+                bend = fmin(bend, rig->limits.elbow_flex_deg.max / deg + off);
+            double pitch = atan2(t.z, level) - atan2(b * sin(bend), a + b * cos(bend));
+            answer->pose = (RigproofPose){{atan2(t.y, t.x) * deg, pitch * deg, 0,
+                                          (bend - off) * deg}};
+            return RIGPROOF_OK;
+        }}
+        const RigproofSubject *rigproof_subject(const RigproofRig *rig)
+        {{
+            static const RigproofSubject subject = {{
+                RIGPROOF_SUBJECT_HEAD, "palm", .reach = reach,
+                .flags = RIGPROOF_REACHES_PALM | RIGPROOF_GIVES_JOINTS | {flags}}};
+            return &subject;
+        }}""")
+    subprocess.run(["cc", "-shared", "-fPIC", "-I", ROOT / "src/include", "palm.c", "-o", "palm.so",
+                    "-lm"], cwd=rigproof.folder, check=True)
+    sweep = "--suite", "arm.reach.cone", "--suite", "arm.reach.far_shortfall", "--cases", 300
+    rigproof("run", "--subject", "palm.so", *sweep)
+    rigproof("run", "--subject", "palm.so", *sweep, "--strict", code=1)
 
 
 def test_a_singular_place_outside_the_cone_is_told_and_does_not_fail(rigproof):
