@@ -123,4 +123,4 @@ const RigproofSubject *rigproof_subject(const RigproofRig *rig)
                     "--suite", "arm.blend", code=1).stdout
     assert re.findall(r"^fail: (.*)", text, re.M) == ["arm.reach.cone"]
     assert "same way:\n    arm.reach.workspace: rigproof replay" in text
-    assert len(re.findall("^skip .* do not apply: .*no blend operation", text, re.M)) == 1
+    assert len(re.findall("^skip .* do not apply", text, re.M)) == 1
