@@ -123,6 +123,8 @@ static void pose_for_check(const Check *check, const Hand *hand, const Exchange 
     Vec3 back = vec3_cross(quat_rotate(quat_normalise(*forearm), along), along);
     double spared_rad = radians(spared_fold_deg(check, hand, &posture));
     *forearm = quat_mul(quat_about(vec3_unit_or(back, vec3(0, 1, 0)), spared_rad), *forearm);
+    if (it->target->spares_wrist)
+        posture.rotations[ARM_BONE_HAND] = quat_identity();
     reach_pose_arms(skin->character, hand->side, &it->arm->rig, &posture,
                     it->target->spares_shoulder, posed);
 }
@@ -176,6 +178,8 @@ static void explain_exchange(const Check *check, Trial *trial, const Hand *hand,
                   (rig->side == ARM_LEFT) == (hand->side == HAND_LEFT) ? "" : " as in a mirror");
     if (it->target->spares_shoulder)
         trial_explain(trial, "  but not its shoulder, which even a natural arm strains there");
+    if (it->target->spares_wrist)
+        trial_explain(trial, "  but not its wrist, which even a natural arm strains there");
     double spared_deg = spared_fold_deg(check, hand, &it->posture);
     if (spared_deg > 0)
         trial_explain(trial, "  with %.0f deg less fold, at the end of the elbow's range",

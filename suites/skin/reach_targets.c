@@ -10,6 +10,8 @@ static const double most_bend_deg = 145, most_reach = 1.05;
 /* An easy wrist, which leaves room for a solver whose elbow is not where the natural one is. */
 static const double wrist_roll_deg = 45, wrist_flex_deg = 30;
 static const double elbow_out_deg = 45;
+/* The wrist makes up for an elbow that is swung from the pole, and has room for this much. */
+static const double most_swivel_deg = 75;
 /* A person lifts the collarbone to go further, which a solver of two bones cannot. From a T-pose,
  * a shoulder's skin is wrung shut at 166. */
 static const double most_shoulder_twist_deg = 150;
@@ -71,22 +73,29 @@ static Vec3 wrist_cm(const ArmRig *rig, const ReachTarget *target)
 }
 
 /* A sound solver points the elbow along the pole that it is sent, or swings it from there to spare
- * the wrist its roll; or else it points it down, or down and out. */
+ * the wrist its roll; or else it points it down, or down and out. It swings about the line to the
+ * wrist, or to the effector if the hand's rotation is left to it. */
 static void try_natural_arms(const SkinFixture *skin, const Hand *hand, ReachTarget *target)
 {
     const ArmRig *rig = &skin->reacher->arm->rig;
-    Vec3 hand_cm = wrist_cm(rig, target);
-    Vec3 axis = vec3_unit_or(hand_cm, vec3(1, 0, 0)), pole = natural_bend(rig->side, hand_cm);
+    ReachRequest request = reach_target_request(skin->reacher->arm, target);
+    Vec3 hand_cm = wrist_cm(rig, target), pole = natural_bend(rig->side, hand_cm);
+    Vec3 axis = vec3_unit_or(request.has_orientation ? hand_cm : request.target_cm, vec3(1, 0, 0));
+    Vec3 aside = orthonormal_to(pole, axis);
     Quat hand_turn = arm_mirror_rotation(rig->side, target->hand);
-    Quat roll = quat_about(axis, 2 * atan2(hand_turn.x, hand_turn.w));
-    Vec3 down = orthonormal_to(vec3(0, 0, -1), axis);
-    Quat out = quat_about(axis, radians(rig->side == ARM_LEFT ? -elbow_out_deg : elbow_out_deg));
-    Vec3 bends[] = {pole, quat_rotate(roll, pole), down, quat_rotate(out, down)};
-    FOR_EACH (const Vec3, bend, bends, COUNT_OF(bends)) {
-        Posture posture = natural_posture(rig, hand_cm, *bend);
+    double down_rad = atan2(-vec3_cross(axis, aside).z, -aside.z);
+    double swivels_rad[] = {0, 2 * atan2(hand_turn.x, hand_turn.w), down_rad,
+                            down_rad +
+                                radians(rig->side == ARM_LEFT ? -elbow_out_deg : elbow_out_deg)};
+    FOR_EACH (const double, swivel_rad, swivels_rad, COUNT_OF(swivels_rad)) {
+        Quat swivel = quat_about(axis, *swivel_rad);
+        Posture posture =
+            natural_posture(rig, quat_rotate(swivel, hand_cm), quat_rotate(swivel, pole));
         target->spares_shoulder = target->spares_shoulder || is_in_trunk(rig, posture.elbow_cm) ||
                                   shoulder_twist_deg(rig, &posture) > most_shoulder_twist_deg ||
                                   strain_on_body(skin, hand, rig, &posture) > most_strain;
+        target->spares_wrist |=
+            request.has_orientation && fabs(wrap_deg(degrees(*swivel_rad))) > most_swivel_deg;
     }
 }
 

@@ -9,6 +9,8 @@ typedef struct ReachTarget {
     Quat hand;  /* on the forearm */
     /* Even a natural arm strains the shoulder there, so only the elbow and the wrist are turned. */
     bool spares_shoulder;
+    /* Natural elbows differ so much there that no rotation of the hand is easy for all of them. */
+    bool spares_wrist;
 } ReachTarget;
 
 /* Gives false, and discards the case, for a place in or behind the trunk. */

@@ -109,10 +109,18 @@ def test_the_skin_is_folded_no_further_than_the_elbows_range(rigproof, args, spa
     assert (less_fold("skin.reach_tears"), less_fold(JOINTS)) == (spared, [])
 
 
+def game_solver(**hello):
+    return shlex.join([sys.executable, str(ROOT / "tests/cli/game_solver.py"), json.dumps(hello)])
+
+
+def test_an_elbow_that_points_down_is_not_blamed_for_the_hand_that_we_ask_for(rigproof):
+    rigproof("run", "sample:figure", "--subject-cmd", game_solver(), "--suite", JOINTS, "--cases",
+             1000)
+
+
 def test_the_pole_is_for_the_wrist_whatever_the_effector(rigproof):
     def pole(effector):
-        hello = json.dumps({"effectors": [effector], "takes": ["pole"]})
-        command = shlex.join([sys.executable, str(ROOT / "tests/cli/game_solver.py"), hello])
+        command = game_solver(effectors=[effector], takes=["pole"])
         said = replay(rigproof, "sample:figure", args=("--subject-cmd", command), code=None,
                       arm="right", outward_deg=0, up_deg=0, reach=0.5, wrist_roll_deg=0,
                       wrist_flex_deg=0)
