@@ -10,12 +10,10 @@ static const double most_bend_deg = 145, most_reach = 1.05;
 /* An easy wrist, which leaves room for a solver whose elbow is not where the natural one is. */
 static const double wrist_roll_deg = 45, wrist_flex_deg = 30;
 static const double elbow_out_deg = 45;
-/* The wrist makes up for an elbow that is swung from the pole, and has room for this much. */
-static const double most_swivel_deg = 75;
 /* A person lifts the collarbone to go further, which a solver of two bones cannot. From a T-pose,
  * a shoulder's skin is wrung shut at 166. */
 static const double most_shoulder_twist_deg = 150;
-/* Of a shoulder's limits on this body. The rest is for a solver whose elbow lies a little
+/* Of a joint's limits on this body. The rest is for a solver whose elbow lies a little
  * otherwise. */
 static const double most_strain = 0.85;
 /* In arm lengths from the shoulder: the chest and the face end this far ahead, and begin this far
@@ -49,9 +47,9 @@ static double shoulder_twist_deg(const ArmRig *rig, const Posture *posture)
     return fabs(judge_twist_between_deg(&t_pose, &upper));
 }
 
-/* The most of its default limit that the body's shoulder takes. */
-static double strain_on_body(const SkinFixture *skin, const Hand *hand, const ArmRig *rig,
-                             const Posture *posture)
+/* The most of its default limit that a joint of the body's arm takes. */
+static double strain_on_body(const SkinFixture *skin, const Hand *hand, int index,
+                             const ArmRig *rig, const Posture *posture)
 {
     Character usual = *skin->character;
     usual.joint_limits = joint_limits_default();
@@ -61,10 +59,10 @@ static double strain_on_body(const SkinFixture *skin, const Hand *hand, const Ar
     reach_pose_arms(&usual, hand->side, rig, posture, false, skin->random);
     sweep_update_joints(skin->sweep, &usual, skin->random);
     const Limb *limb = &limbs.items[hand - usual.hands.items];
-    const Joint *shoulder = &usual.joints[hand->arm.shoulder];
-    int partner = inspector_twist_partners(skin->inspector)[hand->arm.shoulder];
-    return fmax(joint_excess(&limbs, limb, shoulder, skin->random->local, BY_SOLVER, 0).share,
-                wringing_excess(&limbs, shoulder, partner, skin->random, BY_SOLVER).share);
+    const Joint *joint = &usual.joints[index];
+    int partner = inspector_twist_partners(skin->inspector)[index];
+    return fmax(joint_excess(&limbs, limb, joint, skin->random->local, BY_SOLVER, 0).share,
+                wringing_excess(&limbs, joint, partner, skin->random, BY_SOLVER).share);
 }
 
 static Vec3 wrist_cm(const ArmRig *rig, const ReachTarget *target)
@@ -91,11 +89,18 @@ static void try_natural_arms(const SkinFixture *skin, const Hand *hand, ReachTar
         Quat swivel = quat_about(axis, *swivel_rad);
         Posture posture =
             natural_posture(rig, quat_rotate(swivel, hand_cm), quat_rotate(swivel, pole));
-        target->spares_shoulder = target->spares_shoulder || is_in_trunk(rig, posture.elbow_cm) ||
-                                  shoulder_twist_deg(rig, &posture) > most_shoulder_twist_deg ||
-                                  strain_on_body(skin, hand, rig, &posture) > most_strain;
-        target->spares_wrist |=
-            request.has_orientation && fabs(wrap_deg(degrees(*swivel_rad))) > most_swivel_deg;
+        target->spares_shoulder =
+            target->spares_shoulder || is_in_trunk(rig, posture.elbow_cm) ||
+            shoulder_twist_deg(rig, &posture) > most_shoulder_twist_deg ||
+            strain_on_body(skin, hand, hand->arm.shoulder, rig, &posture) > most_strain;
+        if (!request.has_orientation || hand->lacks_wrist || target->spares_wrist)
+            continue;
+        Quat *own = posture.rotations;
+        own[ARM_BONE_HAND] =
+            quat_mul(quat_inverse(quat_mul(own[ARM_BONE_UPPER], own[ARM_BONE_FOREARM])),
+                     request.orientation);
+        int wrist = (int)(hand->joints - skin->character->joints);
+        target->spares_wrist = strain_on_body(skin, hand, wrist, rig, &posture) > most_strain;
     }
 }
 

@@ -9,7 +9,7 @@ typedef struct ReachTarget {
     Quat hand;  /* on the forearm */
     /* Even a natural arm strains the shoulder there, so only the elbow and the wrist are turned. */
     bool spares_shoulder;
-    /* Natural elbows differ so much there that no rotation of the hand is easy for all of them. */
+    /* Likewise its wrist, to turn the hand as asked; so that is left straight. */
     bool spares_wrist;
 } ReachTarget;
 
