@@ -341,6 +341,11 @@ void ask_miss_beyond(Trial *trial, const ArmFixture *arm, ReachRequest request, 
     if (!(arm->abilities & SUBJECT_STRICT))
         allowed_cm = allowed_if_not_strict_cm(arm, &request, allowed_cm);
     trial_measure(trial, less_rounding_cm(arm, reached.miss_cm - allowed_cm));
+    /* A larger miss is no habit. */
+    if (trial_explaining(trial) && trial_failed(trial) && !(arm->abilities & SUBJECT_STRICT) &&
+        reached.miss_cm - allowed_cm < 0.05 * (arm_upper_cm(&arm->rig) + arm_lower_cm(&arm->rig)))
+        trial_explain(trial, "if it is iterative, declare its `accuracy`; if it holds back from "
+                             "full reach, `soft_from`");
 }
 
 double ask_known_miss_cm(const ArmFixture *arm, const ReachRequest *request)

@@ -53,7 +53,7 @@ static void never_pops(Trial *trial, const ArmFixture *arm)
     Stop stops[LAP_FRAMES + 1];
     drive_lap(trial, arm, stops);
     int worst = 0;
-    double most_cm = 0;
+    double most_cm = arm->tolerance_cm; /* rounding stands out too, among steps of nothing */
     for (int k = 0; k < 2; k++) {
         double steps[LAP_FRAMES];
         for (int i = 0; i < LAP_FRAMES; i++)
@@ -65,10 +65,9 @@ static void never_pops(Trial *trial, const ArmFixture *arm)
             worst_kind = kinds[k];
         }
     }
-    trial_measure(trial, 0);
     if (worst_kind)
         jump_explain(trial, arm, worst_kind, &stops[worst], &stops[worst + 1]);
-    trial_measure(trial, most_cm);
+    trial_measure(trial, worst_kind ? most_cm : 0);
 }
 
 /* What the last two of five laps add. A solver may settle from our start into a pose of its own, so

@@ -105,7 +105,9 @@ def test_float32_passes_unless_it_is_strict(rigproof):
 def test_a_coarse_solver_is_held_to_the_accuracy_that_it_declares(rigproof, accuracy_cm, code):
     hello = {"accuracy": {"cm": accuracy_cm}} if accuracy_cm else {}
     report = live(rigproof, hello, "--suite", "arm.reach.position", habit=["coarse"], code=code)
-    assert result_of(report, "arm.reach.position")["worst"] == pytest.approx(0.3, abs=0.01)
+    result = result_of(report, "arm.reach.position")
+    assert result["worst"] == pytest.approx(0.3, abs=0.01)
+    assert not code or "declare its `accuracy`" in result["simplest_case"]["explanation"]
 
 
 def test_accuracy_loosens_only_what_measures_a_miss(rigproof):
