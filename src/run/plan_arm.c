@@ -4,6 +4,7 @@
 #include "run/answer_file.h"
 #include "run/plan_parts.h"
 #include "suites/arm/ask.h"
+#include "suites/arm/explain.h"
 
 static void reports_start(const Check *check, Trial *trial)
 {

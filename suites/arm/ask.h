@@ -9,10 +9,6 @@
 /* For a property's `lack`: two points do not show a bone's roll. */
 const char *lacks_frames(const ArmFixture *arm);
 
-/* For explanations. */
-#define POINT "(%.9g, %.9g, %.9g)"
-#define XYZ(v) (v).x, (v).y, (v).z
-
 /* An answer, and what the judge makes of it. */
 typedef struct Reached {
     ReachAnswer answer;
@@ -53,31 +49,8 @@ void expect_unit_rotations(Trial *trial, const Quat rotations[ARM_BONE_COUNT]);
 Posture reached_posture(const ArmFixture *arm, const Reached *reached);
 /* The frames of its three bones in arm space, each at its pivot. */
 void reached_bones(const ArmFixture *arm, const Reached *reached, Affine bones[ARM_BONE_COUNT]);
-/* Adds an exchange that was asked quietly to the explanation and the picture. */
-void explain_reach(Trial *trial, const ArmFixture *arm, const ReachRequest *request,
-                   const Reached *reached);
-/* How far short of that request a solver may fall: it softens, or keeps its wrist straight. */
-double ask_shortfall_cm(const ArmFixture *arm, const ReachRequest *request);
-/* Measures how much further than `allowed_cm` the subject misses. One that declares no limits
- * is not allowed a miss that only the limits cause. */
-void ask_miss_beyond(Trial *trial, const ArmFixture *arm, ReachRequest request, double allowed_cm);
-/* A miss that some legal pose achieves; for the pivot, the least. */
-double ask_known_miss_cm(const ArmFixture *arm, const ReachRequest *request);
-/* The miss, or the arc at the fingertip of any turn beyond the subject's accuracy. That shortfall
- * is allowed for. */
-double ask_hand_miss_cm(const ArmFixture *arm, const ReachRequest *request, const Reached *reached);
-/* The miss within which a subject calls a target reached. */
-double ask_stated_cm(const ArmFixture *arm);
-/* At the very edge of the range, a subject's rounding may honestly put a target outside. */
-bool ask_is_on_edge(const ArmFixture *arm, ArmEffector effector, double distance_cm);
 Placed ask_forward(Trial *trial, const ArmFixture *arm, ArmSide side, ArmPose pose);
 Posture ask_blend(Trial *trial, const ArmFixture *arm, const BlendRequest *request);
 Posture ask_blend_quietly(Trial *trial, const ArmFixture *arm, const BlendRequest *request);
-void explain_blended(Trial *trial, const ArmFixture *arm, const char *label,
-                     const Posture *posture);
 ArmPose ask_recipe(Trial *trial, const ArmFixture *arm, const ArmRecipe *recipe);
 ArmPose ask_named_pose(Trial *trial, const ArmFixture *arm, ArmPoseName name);
-
-/* Quotes what the subject logged, if the case failed for want of an answer. */
-void explain_stderr_log(Trial *trial, const Subject *subject);
-void explain_pose(Trial *trial, const char *label, const ArmPose *pose);

@@ -4,6 +4,7 @@
 
 #include "suites/arm/draw.h"
 #include "suites/arm/evidence.h"
+#include "suites/arm/explain.h"
 
 enum { MAX_UNEVEN_STEPS = 12 };
 

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "suites/arm/blend_case.h"
 #include "suites/arm/draw.h"
+#include "suites/arm/explain.h"
 #include "suites/arm/undeclared.h"
 
 static void is_repeatable(Trial *trial, const ArmFixture *arm)

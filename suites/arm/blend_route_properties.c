@@ -4,6 +4,7 @@
 #include "suites/arm/blend_case.h"
 #include "suites/arm/draw.h"
 #include "suites/arm/evidence.h"
+#include "suites/arm/explain.h"
 #include "suites/arm/jump.h"
 #include "suites/arm/undeclared.h"
 

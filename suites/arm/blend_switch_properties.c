@@ -2,6 +2,7 @@
 #include "suites/arm/blend_case.h"
 #include "suites/arm/draw.h"
 #include "suites/arm/evidence.h"
+#include "suites/arm/explain.h"
 
 /* The blend with a new goal after its first step. */
 static BlendRequest draw_retarget(Trial *trial, const ArmFixture *arm, BlendRequest blend)

@@ -2,6 +2,7 @@
 
 #include "arm/natural.h"
 #include "suites/arm/draw.h"
+#include "suites/arm/explain.h"
 
 static const ArmRange reach_shares = {0.30, 0.95};
 

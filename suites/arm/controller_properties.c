@@ -4,6 +4,7 @@
 #include "suites/arm/carrier.h"
 #include "suites/arm/draw.h"
 #include "suites/arm/evidence.h"
+#include "suites/arm/explain.h"
 
 #define AGREE_DEG 1e-9
 #define JACK_S 4.8

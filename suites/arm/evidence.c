@@ -1,4 +1,5 @@
 #include "suites/arm/evidence.h"
+#include "suites/arm/explain.h"
 
 #include <stdarg.h>
 #include <stdio.h>

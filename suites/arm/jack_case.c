@@ -3,6 +3,7 @@
 #include "suites/arm/ask.h"
 #include "suites/arm/draw.h"
 #include "suites/arm/evidence.h"
+#include "suites/arm/explain.h"
 
 const double jack_starts_s[JACK_PHASE_COUNT] = {0, 0.3, 0.7, 1.0, 4.1, 4.45, 4.8};
 

@@ -1,6 +1,7 @@
 /* How the subject's parts move with the pose. */
 #include "suites/arm/ask.h"
 #include "suites/arm/draw.h"
+#include "suites/arm/explain.h"
 
 /* Below this a curl may move a fingertip by less than a subject's rounding. */
 #define CLEAR_CURL 0.05

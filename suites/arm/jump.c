@@ -1,6 +1,7 @@
 #include "suites/arm/jump.h"
 
 #include "suites/arm/evidence.h"
+#include "suites/arm/explain.h"
 
 /* The whole arm's turn from one target to the other is left out. */
 static double elbow_move_cm(const Stop *a, const Stop *b)

@@ -1,5 +1,6 @@
 /* The rig's parts, as the subject places them at rest. */
 #include "suites/arm/ask.h"
+#include "suites/arm/explain.h"
 
 static int expected_parent(int part)
 {

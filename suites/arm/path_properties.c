@@ -1,6 +1,7 @@
 /* A solver driven as a game drives it: frame by frame round a loop in the working cone, each answer
  * being the next start. */
 #include "suites/arm/jump.h"
+#include "suites/arm/miss.h"
 
 enum { LAP_FRAMES = 48 };
 
@@ -31,7 +32,7 @@ static void follows_target(Trial *trial, const ArmFixture *arm)
     int worst = 0;
     double most_cm = 0;
     for (int i = 0; i <= LAP_FRAMES; i++) {
-        double miss_cm = ask_hand_miss_cm(arm, &stops[i].request, &stops[i].reached);
+        double miss_cm = miss_of_hand_cm(arm, &stops[i].request, &stops[i].reached);
         if (miss_cm > most_cm && cone_is_free(arm, stops[i].pivot_cm)) {
             most_cm = miss_cm;
             worst = i;

@@ -3,6 +3,7 @@
 
 #include "suites/arm/ask.h"
 #include "suites/arm/draw.h"
+#include "suites/arm/explain.h"
 
 /* An elbow this near to straight or folded flat has no well-determined swing. */
 #define FLAT_DEG 1.5

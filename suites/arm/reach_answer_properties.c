@@ -1,6 +1,7 @@
 /* What holds of every answer to a reach: it is finite, legal, honest and repeatable. */
 #include "suites/arm/ask.h"
 #include "suites/arm/draw.h"
+#include "suites/arm/miss.h"
 
 static Reached ask_anything(Trial *trial, const ArmFixture *arm)
 {
@@ -60,7 +61,7 @@ static void reachable_means_hit(Trial *trial, const ArmFixture *arm)
 {
     Reached reached = ask_anything(trial, arm);
     trial_measure(trial,
-                  reached.answer.reachable ? worse(0, reached.miss_cm - ask_stated_cm(arm)) : 0);
+                  reached.answer.reachable ? worse(0, reached.miss_cm - miss_stated_cm(arm)) : 0);
 }
 
 static void hit_means_reachable(Trial *trial, const ArmFixture *arm)
@@ -73,20 +74,20 @@ static void hit_means_reachable(Trial *trial, const ArmFixture *arm)
         request.has_orientation = true;
         request.orientation = draw_orientation(trial);
     }
-    if (ask_is_on_edge(arm, request.effector, vec3_length(request.target_cm))) {
+    if (miss_is_on_edge(arm, request.effector, vec3_length(request.target_cm))) {
         trial_discard(trial);
         return;
     }
     Reached reached = ask_reach(trial, arm, request);
     trial_measure(trial, !reached.answer.reachable && !(reached.miss_cm > arm->tolerance_cm) &&
-                             ask_shortfall_cm(arm, &request) == 0);
+                             miss_shortfall_cm(arm, &request) == 0);
 }
 
 static void limited_has_cause(Trial *trial, const ArmFixture *arm)
 {
     ReachRequest request = draw_any_request(trial, arm);
     Reached reached = ask_reach(trial, arm, request);
-    bool missed = ask_shortfall_cm(arm, &request) > 0 || reached.miss_cm > arm->tolerance_cm ||
+    bool missed = miss_shortfall_cm(arm, &request) > 0 || reached.miss_cm > arm->tolerance_cm ||
                   reached.turn_miss_deg > arm->tolerance_deg;
     trial_measure(trial,
                   reached.answer.limited && !missed ? worse(0, -excess_deg(arm, &reached)) : 0);
@@ -96,7 +97,7 @@ static void miss_is_limited(Trial *trial, const ArmFixture *arm)
 {
     Reached reached = ask_anything(trial, arm);
     trial_measure(trial,
-                  reached.answer.limited ? 0 : worse(0, reached.miss_cm - ask_stated_cm(arm)));
+                  reached.answer.limited ? 0 : worse(0, reached.miss_cm - miss_stated_cm(arm)));
 }
 
 static void reports_true_error(Trial *trial, const ArmFixture *arm)
@@ -117,8 +118,8 @@ static void reports_true_angles(Trial *trial, const ArmFixture *arm)
 static bool is_alike(const ArmFixture *arm, const Reached *a, const Reached *b)
 {
     Posture of_a = reached_posture(arm, a), of_b = reached_posture(arm, b);
-    return vec3_distance(of_a.elbow_cm, of_b.elbow_cm) <= ask_stated_cm(arm) &&
-           vec3_distance(a->effector_cm, b->effector_cm) <= ask_stated_cm(arm) &&
+    return vec3_distance(of_a.elbow_cm, of_b.elbow_cm) <= miss_stated_cm(arm) &&
+           vec3_distance(a->effector_cm, b->effector_cm) <= miss_stated_cm(arm) &&
            (lacks_frames(arm) || judge_posture_gap_deg(&arm->rig, &of_a, &of_b) <=
                                      fmax(arm->accuracy_deg, arm->tolerance_deg));
 }

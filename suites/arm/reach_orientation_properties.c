@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "suites/arm/ask.h"
 #include "suites/arm/draw.h"
+#include "suites/arm/miss.h"
 
 /* The scopes of a case's tries at a request that meets its premise. */
 static const char *const redraws[] = {NULL, "second", "third", "fourth", "fifth", "sixth"};
@@ -49,7 +50,7 @@ static void reaches_box(Trial *trial, const ArmFixture *arm)
         if (!range_allows(&arm->rig, &request))
             continue;
         Reached reached = ask_reach(trial, arm, request);
-        trial_measure(trial, ask_hand_miss_cm(arm, &request, &reached));
+        trial_measure(trial, miss_of_hand_cm(arm, &request, &reached));
         return;
     }
     trial_discard(trial);
@@ -75,7 +76,7 @@ static void position_comes_first(Trial *trial, const ArmFixture *arm)
         request = draw_oriented_request(trial, arm);
     }
     request.orientation = draw_orientation(trial);
-    ask_miss_beyond(trial, arm, request, anywhere ? ask_known_miss_cm(arm, &request) : 0);
+    ask_miss_beyond(trial, arm, request, anywhere ? miss_known_cm(arm, &request) : 0);
 }
 
 /* A legal pose's request, with the orientation turned by `turn_deg`. */
@@ -159,7 +160,7 @@ static void ignores_quaternion_length(Trial *trial, const ArmFixture *arm)
     request.orientation =
         quat_scale(request.orientation, trial_draw(trial, "quaternion_length", 0.25, 4));
     Reached reached = ask_reach(trial, arm, request);
-    trial_measure(trial, ask_hand_miss_cm(arm, &request, &reached));
+    trial_measure(trial, miss_of_hand_cm(arm, &request, &reached));
 }
 
 const ArmProperty arm_reach_orientation_properties[] = {

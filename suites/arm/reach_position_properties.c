@@ -2,6 +2,8 @@
  * missing by less than a legal pose could is a matter for the legality properties. */
 #include "suites/arm/ask.h"
 #include "suites/arm/draw.h"
+#include "suites/arm/explain.h"
+#include "suites/arm/miss.h"
 
 static void reaches_legal_positions(Trial *trial, const ArmFixture *arm)
 {
@@ -28,8 +30,8 @@ static void judge_shifted_reports(Trial *trial, const ArmFixture *arm, const Rea
     if (arm->abilities & SUBJECT_ERROR)
         trial_measure(trial, fabs(answer->error_cm - reached->miss_cm));
     if ((arm->abilities & SUBJECT_REACHABLE) && !answer->reachable &&
-        ask_shortfall_cm(arm, request) == 0 &&
-        !ask_is_on_edge(arm, request->effector, vec3_distance(request->target_cm, shoulder_cm)))
+        miss_shortfall_cm(arm, request) == 0 &&
+        !miss_is_on_edge(arm, request->effector, vec3_distance(request->target_cm, shoulder_cm)))
         trial_fail(trial, "a target in range is reported as unreachable");
 }
 
@@ -44,7 +46,7 @@ static void reaches_from_shifted_shoulder(Trial *trial, const ArmFixture *arm)
     request.shoulder_shift_cm = pose.shoulder_shift_cm;
     explain_pose(trial, "the target is that of", &pose);
     Reached reached = ask_reach(trial, arm, request);
-    trial_measure(trial, ask_hand_miss_cm(arm, &request, &reached));
+    trial_measure(trial, miss_of_hand_cm(arm, &request, &reached));
     judge_shifted_reports(trial, arm, &request, &reached);
 }
 
@@ -77,13 +79,13 @@ static void comes_nearest(Trial *trial, const ArmFixture *arm)
     ArmPose rival = draw_legal_arm(trial, &arm->rig);
     double rival_cm = range_miss_cm(&arm->rig, range_on_upper_arm(&arm->rig, &rival, effector),
                                     request.target_cm);
-    ask_miss_beyond(trial, arm, request, fmin(rival_cm, ask_known_miss_cm(arm, &request)));
+    ask_miss_beyond(trial, arm, request, fmin(rival_cm, miss_known_cm(arm, &request)));
 }
 
 static void handles_singular_targets(Trial *trial, const ArmFixture *arm)
 {
     ReachRequest request = draw_singular_position(trial, arm);
-    ask_miss_beyond(trial, arm, request, ask_known_miss_cm(arm, &request));
+    ask_miss_beyond(trial, arm, request, miss_known_cm(arm, &request));
 }
 
 static void keeps_bone_lengths(Trial *trial, const ArmFixture *arm)
@@ -132,10 +134,10 @@ static void far_targets_fall_short(Trial *trial, const ArmFixture *arm)
 {
     ReachRequest request = far_request(trial, arm);
     Reached reached = ask_reach(trial, arm, request);
-    double shortfall_cm = ask_known_miss_cm(arm, &request);
+    double shortfall_cm = miss_known_cm(arm, &request);
     trial_explain(trial, "the arm is %.9g cm too short", shortfall_cm);
     trial_measure(trial,
-                  worse(0, reached.miss_cm - shortfall_cm - ask_shortfall_cm(arm, &request)));
+                  worse(0, reached.miss_cm - shortfall_cm - miss_shortfall_cm(arm, &request)));
     trial_measure(trial, worse(0, vec3_length(reached.effector_cm) -
                                       longest_cm(&arm->rig, request.effector)));
 }
@@ -170,7 +172,7 @@ static ReachRequest draw_past_far_edge(Trial *trial, const ArmFixture *arm, doub
 static void reaches_inside_far_edge(Trial *trial, const ArmFixture *arm)
 {
     ReachRequest request = draw_past_far_edge(trial, arm, -0.2);
-    ask_miss_beyond(trial, arm, request, ask_known_miss_cm(arm, &request));
+    ask_miss_beyond(trial, arm, request, miss_known_cm(arm, &request));
 }
 
 #define PAST_EDGE_CM 0.5
@@ -183,7 +185,7 @@ static void refuses_outside_far_edge(Trial *trial, const ArmFixture *arm)
     double least_cm = arm->abilities & SUBJECT_LIMITS ? PAST_EDGE_CM
                                                       : vec3_length(request.target_cm) -
                                                             longest_cm(&arm->rig, request.effector);
-    bool hits = fmax(least_cm, reached.miss_cm) <= ask_stated_cm(arm) + arm->tolerance_cm;
+    bool hits = fmax(least_cm, reached.miss_cm) <= miss_stated_cm(arm) + arm->tolerance_cm;
     trial_measure(trial, reached.answer.reachable && !hits);
 }
 

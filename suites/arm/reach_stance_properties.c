@@ -3,6 +3,7 @@
 #include "suites/arm/cone.h"
 #include "suites/arm/draw.h"
 #include "suites/arm/evidence.h"
+#include "suites/arm/miss.h"
 
 /* An elbow that bends less points nowhere that a player could tell. */
 #define STRAIGHT_DEG 10.0
@@ -120,7 +121,7 @@ static void wrist_bends_sideways(Trial *trial, const ArmFixture *arm)
     hand.origin = goal.hand_cm;
     request.target_cm = judge_effector_cm(rig, &hand, request.effector);
     Reached reached = ask_reach(trial, arm, request);
-    trial_measure(trial, ask_hand_miss_cm(arm, &request, &reached));
+    trial_measure(trial, miss_of_hand_cm(arm, &request, &reached));
 }
 
 const ArmProperty arm_reach_stance_properties[] = {

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "suites/arm/ask.h"
 #include "suites/arm/evidence.h"
+#include "suites/arm/explain.h"
 #include "suites/arm/rigs.h"
 #include "suites/arm/workspace.h"
 

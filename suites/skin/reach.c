@@ -6,6 +6,7 @@
 #include "skin/pose/arm_drive.h"
 #include "suites/arm/ask.h"
 #include "suites/arm/evidence.h"
+#include "suites/arm/explain.h"
 #include "suites/skin/judge.h"
 #include "suites/skin/reach_targets.h"
 
