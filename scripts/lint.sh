@@ -25,7 +25,8 @@ check '\.(c|h|cpp)$' clang-format --dry-run --Werror
 check '\.(ba)?sh$|^\.ci/run$' shellcheck -x
 check '\.py$' "$python" -m flake8
 check '^(src|scripts|fixtures|tests/peers)/.*\.py$' -n 1 "$python" -m mypy --strict
-check '\.mjs$' node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals \
+check '\.mjs$' -n 1 node --check
+check '^adapters/.*\.mjs$' node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals \
     --skipLibCheck --module nodenext --target es2022 --types node
 # The adapters need their engines' headers, so their tests compile them, with warnings as errors.
 mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -v '^adapters/')
