@@ -17,12 +17,12 @@ static const Vec3 plugged_upper = {0.6716, -0.7147, -0.1954},
 double arm_scene_scale(const ArmRig *rig)
 {
     double hand_cm = vec3_length(rig->effector_cm[ARM_FINGERTIP]);
-    return (arm_upper_cm(rig) + arm_lower_cm(rig) + hand_cm) / (SCENE_BONES_CM + SCENE_HAND_CM);
+    return (arm_length_cm(rig) + hand_cm) / (SCENE_BONES_CM + SCENE_HAND_CM);
 }
 
 double arm_bones_scale(const ArmRig *rig)
 {
-    return (arm_upper_cm(rig) + arm_lower_cm(rig)) / SCENE_BONES_CM;
+    return arm_length_cm(rig) / SCENE_BONES_CM;
 }
 
 double arm_fold_scale(const ArmRig *rig)

@@ -12,7 +12,7 @@ Vec3 natural_bend(ArmSide side, Vec3 hand_cm)
 /* Half-way along and an upper arm aside, so it serves as a direction and as a magnet. */
 Vec3 natural_pole_cm(const ArmRig *rig, Vec3 hand_cm, Vec3 bend)
 {
-    double along_cm = fmin(vec3_length(hand_cm), arm_upper_cm(rig) + arm_lower_cm(rig)) / 2;
+    double along_cm = fmin(vec3_length(hand_cm), arm_length_cm(rig)) / 2;
     return vec3_add_scaled(vec3_scale(vec3_unit_or(hand_cm, ahead), along_cm), bend,
                            arm_upper_cm(rig));
 }

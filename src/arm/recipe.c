@@ -38,7 +38,7 @@ ArmRecipe arm_named_recipe(const ArmRig *rig, ArmPoseName name)
 {
     assert(name < ARM_RECIPE_COUNT);
     ArmRecipe recipe = rig->recipes[name];
-    double scale = (arm_upper_cm(rig) + arm_lower_cm(rig)) / rig->recipe_arm_cm;
+    double scale = arm_length_cm(rig) / rig->recipe_arm_cm;
     recipe.pivot_cm = vec3_scale(recipe.pivot_cm, scale);
     recipe.shoulder_shift_cm = vec3_scale(recipe.shoulder_shift_cm, scale);
     return recipe;

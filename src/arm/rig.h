@@ -150,6 +150,12 @@ static inline double arm_lower_cm(const ArmRig *rig)
     return rig->parts[ARM_WRIST].offset_cm.x + rig->parts[ARM_HAND].offset_cm.x;
 }
 
+/* Shoulder to hand pivot, with the elbow straight. */
+static inline double arm_length_cm(const ArmRig *rig)
+{
+    return arm_upper_cm(rig) + arm_lower_cm(rig);
+}
+
 /* Between a right arm's space and that of `side`, either way. */
 static inline Vec3 arm_mirror_point(ArmSide side, Vec3 v)
 {

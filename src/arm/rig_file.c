@@ -194,7 +194,7 @@ bool arm_rig_from_json(const cJSON *json, ArmRig *rig, Error *error)
         !(read_parts(parts, &read, error) || error_at(error, "parts")) ||
         !(read_recipes(recipes, read.recipes, error) || error_at(error, "recipes")))
         return false;
-    read.recipe_arm_cm = arm_upper_cm(&read) + arm_lower_cm(&read);
+    read.recipe_arm_cm = arm_length_cm(&read);
     read.view = arm_view_scaled(default_view, arm_scene_scale(&read));
     if (!json_read_number(json, "recipe_arm_cm", JSON_OPTIONAL, &read.recipe_arm_cm, error) ||
         !read_object(json, "view", JSON_OPTIONAL, arm_view_fields, &read.view, error) ||

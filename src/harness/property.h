@@ -73,7 +73,8 @@ typedef struct Check {
     void (*survey)(const struct Check *check, const struct Survey *survey);
 } Check;
 
-/* How many cases it generates when the user asks for `cases`; 0 asks for its own number. */
+/* How many cases it generates when the user asks for `cases`; 0 asks for its own number.
+ * A costly property's cases grow in step with those of a usual one. */
 static inline int64_t check_budget(const Check *check, int64_t cases)
 {
     enum { USUAL_CASES = 10000 };

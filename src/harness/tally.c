@@ -7,7 +7,6 @@
 
 enum { SAMPLES_FOR_A_PLOT = 2500, SAMPLES_OTHERWISE = 64, MISSES_OF_A_BLOCK = 8 };
 
-/* A costly property's cases grow in step with those of a usual one. */
 Result result_begin(const Property *property, const char *body)
 {
     return (Result){

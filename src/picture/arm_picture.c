@@ -263,7 +263,7 @@ static void hold(Points *points, Vec3 point_cm, double room_cm)
 
 static void hold_goal(Points *points, const ArmRig *rig, Vec3 goal_cm, double room_cm)
 {
-    double most_cm = FRAMED_ARMS * (arm_upper_cm(rig) + arm_lower_cm(rig));
+    double most_cm = FRAMED_ARMS * arm_length_cm(rig);
     hold(points, vec3_scale(goal_cm, fmin(1, most_cm / vec3_length(goal_cm))), room_cm);
 }
 

@@ -133,7 +133,6 @@ static bool make_unskipped_cases(Answers *answers, const Config *config, const A
     bool found = make_cases(answers, &filed, rig, subject, error);
     if (!found && !skip && config->skip) {
         filed.skip = NULL;
-        case_file_free(&answers->cases);
         found = make_cases(answers, &filed, rig, subject, &(Error){0});
     }
     cJSON_Delete(skip);
@@ -159,7 +158,6 @@ static bool make_wider_cases(Answers *answers, const Config *config, const ArmRi
         Config wider = *config;
         Error ignored;
         wider.suites = suites;
-        case_file_free(&answers->cases);
         found = make_unskipped_cases(answers, &wider, rig, subject, &ignored);
         cJSON_Delete(suites);
     }
@@ -246,8 +244,7 @@ static bool check_markers(Answers *answers, Subject *subject, Error *error)
         Vec3 reached_cm = subject->abilities & SUBJECT_FRAMES
                               ? arm_effector_cm(rig, &answer.pose, marker->effector)
                               : answer.hand_cm;
-        met += vec3_distance(reached_cm, marker->target_cm) <
-               MARKER_SHARE * (arm_upper_cm(rig) + arm_lower_cm(rig));
+        met += vec3_distance(reached_cm, marker->target_cm) < MARKER_SHARE * arm_length_cm(rig);
     }
     if (met >= CASE_FILE_MARKERS / 2)
         return true;

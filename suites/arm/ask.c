@@ -66,6 +66,17 @@ void expect_unit_rotations(Trial *trial, const Quat rotations[ARM_BONE_COUNT])
     }
 }
 
+JudgedArm answered_arm(const ArmRig *rig, unsigned abilities, const ReachAnswer *answer)
+{
+    if (abilities & SUBJECT_JOINTS)
+        return judge_arm(rig, &answer->pose);
+    if (!(abilities & SUBJECT_ROTATIONS))
+        return (JudgedArm){answer->elbow_cm, {.origin = answer->hand_cm}};
+    Affine bones[ARM_BONE_COUNT];
+    judge_bones(rig, answer->rotations, answer->pose.shoulder_shift_cm, bones);
+    return (JudgedArm){bones[ARM_BONE_FOREARM].origin, bones[ARM_BONE_HAND]};
+}
+
 Reached ask_reach_quietly(Trial *trial, const ArmFixture *arm, ReachRequest request)
 {
     const ArmRig *rig = &arm->rig;
@@ -77,18 +88,13 @@ Reached ask_reach_quietly(Trial *trial, const ArmFixture *arm, ReachRequest requ
         if (vec3_distance(reached.answer.pose.shoulder_shift_cm, request.shoulder_shift_cm) >
             arm->tolerance_cm)
             trial_fail(trial, "the subject shifted the shoulder");
-        reached.arm = judge_arm(rig, &reached.answer.pose);
-        reached.effector_cm = judge_effector_cm(rig, &reached.arm.hand, request.effector);
     } else if (arm->abilities & SUBJECT_ROTATIONS) {
-        Affine bones[ARM_BONE_COUNT];
         reached.answer.pose.shoulder_shift_cm = request.shoulder_shift_cm;
-        judge_bones(rig, reached.answer.rotations, request.shoulder_shift_cm, bones);
-        reached.arm = (JudgedArm){bones[ARM_BONE_FOREARM].origin, bones[ARM_BONE_HAND]};
-        reached.effector_cm = judge_effector_cm(rig, &reached.arm.hand, request.effector);
-    } else {
-        reached.arm.elbow_cm = reached.answer.elbow_cm;
-        reached.effector_cm = reached.arm.hand.origin = reached.answer.hand_cm;
     }
+    reached.arm = answered_arm(rig, arm->abilities, &reached.answer);
+    reached.effector_cm = arm->abilities & SUBJECT_FRAMES
+                              ? judge_effector_cm(rig, &reached.arm.hand, request.effector)
+                              : reached.answer.hand_cm;
     reached.miss_cm = vec3_distance(reached.effector_cm, request.target_cm);
     if (request.has_orientation)
         judge_orientation(&request, &reached);

@@ -45,6 +45,8 @@ Reached ask_reach_quietly(Trial *trial, const ArmFixture *arm, ReachRequest requ
 bool try_reach(Trial *trial, const ArmFixture *arm, ReachRequest request, Reached *reached);
 /* Fails the case for a quaternion that an engine would make a wrong matrix of. */
 void expect_unit_rotations(Trial *trial, const Quat rotations[ARM_BONE_COUNT]);
+/* Where an answer puts the arm, in whichever form a subject with those abilities gives it. */
+JudgedArm answered_arm(const ArmRig *rig, unsigned abilities, const ReachAnswer *answer);
 /* The answer in every form. Two points get the roll of a hinged elbow, and a straight wrist. */
 Posture reached_posture(const ArmFixture *arm, const Reached *reached);
 /* The frames of its three bones in arm space, each at its pivot. */

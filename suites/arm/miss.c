@@ -3,9 +3,7 @@
 /* An effector off the forearm's line gets a little further if the wrist bends to line it up. */
 static double wrist_gain_cm(const ArmRig *rig, ArmEffector effector)
 {
-    double full_cm =
-        arm_upper_cm(rig) + arm_lower_cm(rig) + vec3_length(rig->effector_cm[effector]);
-    return range_free_miss_cm(rig, effector, vec3(full_cm, 0, 0));
+    return range_free_miss_cm(rig, effector, vec3(range_longest_cm(rig, effector), 0, 0));
 }
 
 /* At worst it stops where it begins to soften. A hand that is told how to turn adds no reach. */
@@ -17,7 +15,7 @@ double miss_shortfall_cm(const ArmFixture *arm, const ReachRequest *request)
     Vec3 offset_cm = judge_mirror_point(rig->side, rig->effector_cm[request->effector]);
     Vec3 goal_cm =
         vec3_sub(request->target_cm, judge_mirror_point(rig->side, request->shoulder_shift_cm));
-    double full_cm = arm_upper_cm(rig) + arm_lower_cm(rig), stiff_cm = 0;
+    double full_cm = arm_length_cm(rig), stiff_cm = 0;
     if (request->has_orientation) {
         Affine hand = judge_rotation(request->orientation);
         goal_cm = vec3_sub(goal_cm, affine_vector(&hand, offset_cm));
@@ -82,7 +80,7 @@ void ask_miss_beyond(Trial *trial, const ArmFixture *arm, ReachRequest request, 
     trial_measure(trial, less_rounding_cm(arm, reached.miss_cm - allowed_cm));
     /* A larger miss is no habit. */
     if (trial_explaining(trial) && trial_failed(trial) && !(arm->abilities & SUBJECT_STRICT) &&
-        reached.miss_cm - allowed_cm < 0.05 * (arm_upper_cm(&arm->rig) + arm_lower_cm(&arm->rig)))
+        reached.miss_cm - allowed_cm < 0.05 * arm_length_cm(&arm->rig))
         trial_explain(trial, "if it is iterative, declare its `accuracy`; if it holds back from "
                              "full reach, `soft_from`");
 }

@@ -40,7 +40,7 @@ static void named_poses_land(Trial *trial, const ArmFixture *arm)
     const ArmRig *rig = &arm->rig;
     ArmPoseName name = fixed_pose_name(trial, ARM_RECIPE_COUNT);
     ArmPose pose = ask_named_pose(trial, arm, name);
-    double scale = (arm_upper_cm(rig) + arm_lower_cm(rig)) / rig->recipe_arm_cm;
+    double scale = arm_length_cm(rig) / rig->recipe_arm_cm;
     Vec3 pivot = vec3_scale(rig->recipes[name].pivot_cm, scale);
     trial_explain(trial, "its recipe puts the pivot at " POINT " cm", XYZ(pivot));
     trial_measure(trial, vec3_distance(unshifted(rig, pose).hand.origin, pivot));

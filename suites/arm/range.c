@@ -6,6 +6,11 @@ enum { FLEX_STEPS = 120 /* over a whole turn */, HALVINGS = 40, MOST_STEPS = 200
 /* A pose this far inside every limit stays legal under a solver's rounding. */
 #define ROOM_DEG 0.01
 
+double range_longest_cm(const ArmRig *rig, ArmEffector effector)
+{
+    return arm_length_cm(rig) + vec3_length(rig->effector_cm[effector]);
+}
+
 Vec3 range_on_upper_arm(const ArmRig *rig, const ArmPose *pose, ArmEffector effector)
 {
     Affine hand = judge_hand_on_upper_arm(rig, pose);

@@ -11,6 +11,9 @@ typedef struct EffectorRange {
 
 EffectorRange range_measure(const ArmRig *rig, ArmEffector effector);
 
+/* The bones and the hand laid end to end. No limit excuses reaching further. */
+double range_longest_cm(const ArmRig *rig, ArmEffector effector);
+
 /* The effector in the upper arm's frame, which depends on the elbow and the wrist alone. */
 Vec3 range_on_upper_arm(const ArmRig *rig, const ArmPose *pose, ArmEffector effector);
 /* The same, from fully folded (0) to fully stretched (1). */

@@ -29,7 +29,7 @@ static ReachRequest draw_in_box(Trial *trial, const ArmFixture *arm)
 {
     static const char *const twists[] = {"palm down", "thumb up", "palm up", "thumb down"};
     const ArmRig *rig = &arm->rig;
-    double scale = (arm_upper_cm(rig) + arm_lower_cm(rig)) / 59.2;
+    double scale = arm_length_cm(rig) / 59.2;
     ArmEffector effector = draw_effector(trial, arm);
     Affine hand =
         judge_turn(vec3(1, 0, 0), -90.0 * trial_choose(trial, "twist", twists, COUNT_OF(twists)));

@@ -124,12 +124,6 @@ static ReachRequest far_request(Trial *trial, const ArmFixture *arm)
     return position_request(effector, vec3(ratios[number % FAR_COUNT] * far_cm, 0, 0));
 }
 
-/* No limit excuses reaching further than the bones laid end to end. */
-static double longest_cm(const ArmRig *rig, ArmEffector effector)
-{
-    return arm_upper_cm(rig) + arm_lower_cm(rig) + vec3_length(rig->effector_cm[effector]);
-}
-
 static void far_targets_fall_short(Trial *trial, const ArmFixture *arm)
 {
     ReachRequest request = far_request(trial, arm);
@@ -139,7 +133,7 @@ static void far_targets_fall_short(Trial *trial, const ArmFixture *arm)
     trial_measure(trial,
                   worse(0, reached.miss_cm - shortfall_cm - miss_shortfall_cm(arm, &request)));
     trial_measure(trial, worse(0, vec3_length(reached.effector_cm) -
-                                      longest_cm(&arm->rig, request.effector)));
+                                      range_longest_cm(&arm->rig, request.effector)));
 }
 
 static void far_targets_straighten_arm(Trial *trial, const ArmFixture *arm)
@@ -182,9 +176,10 @@ static void refuses_outside_far_edge(Trial *trial, const ArmFixture *arm)
     ReachRequest request = draw_past_far_edge(trial, arm, PAST_EDGE_CM);
     Reached reached = ask_reach(trial, arm, request);
     /* The edge is that of the rig's limits. An arm without them, or a coarse one, may get there. */
-    double least_cm = arm->abilities & SUBJECT_LIMITS ? PAST_EDGE_CM
-                                                      : vec3_length(request.target_cm) -
-                                                            longest_cm(&arm->rig, request.effector);
+    double least_cm =
+        arm->abilities & SUBJECT_LIMITS
+            ? PAST_EDGE_CM
+            : vec3_length(request.target_cm) - range_longest_cm(&arm->rig, request.effector);
     bool hits = fmax(least_cm, reached.miss_cm) <= miss_stated_cm(arm) + arm->tolerance_cm;
     trial_measure(trial, reached.answer.reachable && !hits);
 }

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "os/file.h"
+#include "suites/arm/ask.h"
 #include "suites/arm/jack_case.h"
 #include "suites/bench/suite.h"
 
@@ -101,7 +102,7 @@ static Vec3 pole_of(const ArmRig *rig, const ArmPose *pose)
 {
     JudgedArm arm = judge_arm(rig, pose);
     Vec3 hand_cm = arm.hand.origin, axis = vec3_unit_or(hand_cm, vec3(1, 0, 0));
-    Vec3 aside_cm = vec3_add_scaled(arm.elbow_cm, axis, -vec3_dot(arm.elbow_cm, axis));
+    Vec3 aside_cm = vec3_reject(arm.elbow_cm, axis);
     return natural_pole_cm(rig, hand_cm, vec3_unit_or(aside_cm, natural_bend(rig->side, hand_cm)));
 }
 
@@ -132,7 +133,7 @@ static void draw_far(Cases *cases, int i, Random *random)
     cases->requests[i].reach =
         (ReachRequest){cases->effector, judged_effector_cm(cases, &cases->poses[i])};
     Vec3 *target_cm = &cases->requests[i].reach.target_cm;
-    double straight_cm = cases->arm_cm + vec3_length(cases->rig->effector_cm[cases->effector]);
+    double straight_cm = range_longest_cm(cases->rig, cases->effector);
     *target_cm = vec3_scale(vec3_unit_or(*target_cm, vec3(1, 0, 0)),
                             straight_cm * random_between(random, 1.01, 2));
 }
@@ -151,25 +152,11 @@ static void draw_fallback(Cases *cases, int i, Random *random)
     *orientation = quat_mul(*orientation, quat_from_rotation_vector(vec3(0, 0, PI)));
 }
 
-/* From two points, the hand has a place but no rotation. */
-static JudgedArm answered_arm(const Cases *cases, int i)
-{
-    const ReachAnswer *answer = &cases->answers[i].reach;
-    unsigned abilities = cases->subject->abilities;
-    if (abilities & SUBJECT_JOINTS)
-        return judge_arm(cases->rig, &answer->pose);
-    if (!(abilities & SUBJECT_ROTATIONS))
-        return (JudgedArm){answer->elbow_cm, {.origin = answer->hand_cm}};
-    Affine bones[ARM_BONE_COUNT];
-    judge_bones(cases->rig, answer->rotations, vec3(0, 0, 0), bones);
-    return (JudgedArm){bones[ARM_BONE_FOREARM].origin, bones[ARM_BONE_HAND]};
-}
-
 /* The answer must come as near as the pose that the target was made from, with whole bones. */
 static double fault_beyond(const Cases *cases, int i, double allowed_cm)
 {
     const ArmRig *rig = cases->rig;
-    JudgedArm arm = answered_arm(cases, i);
+    JudgedArm arm = answered_arm(cases->rig, cases->subject->abilities, &cases->answers[i].reach);
     Vec3 target_cm = cases->requests[i].reach.target_cm;
     double stretch_cm = fabs(vec3_length(arm.elbow_cm) - arm_upper_cm(rig)) +
                         fabs(vec3_distance(arm.elbow_cm, arm.hand.origin) - arm_lower_cm(rig));
@@ -196,7 +183,7 @@ static double position_fault(const Cases *cases, int i)
 static double exact_fault(const Cases *cases, int i)
 {
     Affine asked = judge_rotation(cases->requests[i].reach.orientation);
-    JudgedArm arm = answered_arm(cases, i);
+    JudgedArm arm = answered_arm(cases->rig, cases->subject->abilities, &cases->answers[i].reach);
     return worse(position_fault(cases, i),
                  judge_turn_between_deg(&asked, &arm.hand) / cases->slack.deg);
 }
@@ -371,7 +358,7 @@ static bool open_cases(const void *definition, Subject *subject, TimedWork *work
     const ArmRig *rig = &subject->rig;
     Cases *cases = NEW(Cases, 1);
     *cases = (Cases){kind, subject, rig, effector};
-    cases->arm_cm = arm_upper_cm(rig) + arm_lower_cm(rig);
+    cases->arm_cm = arm_length_cm(rig);
     cases->is_strict = subject->abilities & SUBJECT_STRICT;
     cases->slack = slack_for(cases);
     for (int i = 0; i < BLEND_FRAMES; i++)

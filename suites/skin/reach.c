@@ -78,7 +78,7 @@ static bool ask_solver(Trial *trial, const Reacher *reacher, const ReachTarget *
     const ArmRig *offered = &reacher->arm->rig;
     if (!ask_for(trial, reacher->arm, target, it))
         return false;
-    double slack_cm = plain_misfit * (arm_upper_cm(offered) + arm_lower_cm(offered));
+    double slack_cm = plain_misfit * arm_length_cm(offered);
     return !reacher->usual ||
            misfit_cm(&reacher->usual->rig, it) + slack_cm > misfit_cm(offered, it) ||
            ask_for(trial, reacher->usual, target, it);
@@ -144,7 +144,7 @@ static Vec3 target_on_body(const Character *character, const Hand *hand, const E
         arm_mirror_point(rig->side, vec3_sub(it->request.target_cm, it->posture.hand_cm));
     double scale = (vec3_length(arm_drive_upper_cm(character, hand)) +
                     vec3_length(arm_drive_lower_cm(character, hand))) /
-                   (arm_upper_cm(rig) + arm_lower_cm(rig));
+                   arm_length_cm(rig);
     return vec3_add_scaled(wrist_cm, affine_vector(&space, beyond_cm), scale);
 }
 

@@ -20,21 +20,16 @@ static const double most_strain = 0.85;
  * inward. */
 static const double trunk_front = 0.2, trunk_side = 0.1;
 
-static double full_cm(const ArmRig *rig)
-{
-    return arm_upper_cm(rig) + arm_lower_cm(rig);
-}
-
 static double least_reach(const ArmRig *rig)
 {
     double upper = arm_upper_cm(rig), lower = arm_lower_cm(rig), bend = radians(most_bend_deg);
-    return hypot(upper + lower * cos(bend), lower * sin(bend)) / full_cm(rig);
+    return hypot(upper + lower * cos(bend), lower * sin(bend)) / arm_length_cm(rig);
 }
 
 /* Or behind it. */
 static bool is_in_trunk(const ArmRig *rig, Vec3 at_cm)
 {
-    Vec3 at = vec3_scale(arm_mirror_point(rig->side, at_cm), 1 / full_cm(rig));
+    Vec3 at = vec3_scale(arm_mirror_point(rig->side, at_cm), 1 / arm_length_cm(rig));
     return at.x < trunk_front && at.y < -trunk_side;
 }
 
@@ -67,7 +62,7 @@ static double strain_on_body(const SkinFixture *skin, const Hand *hand, int inde
 
 static Vec3 wrist_cm(const ArmRig *rig, const ReachTarget *target)
 {
-    return arm_mirror_point(rig->side, vec3_scale(target->wrist, full_cm(rig)));
+    return arm_mirror_point(rig->side, vec3_scale(target->wrist, arm_length_cm(rig)));
 }
 
 /* A sound solver points the elbow along the pole that it is sent, or swings it from there to spare
