@@ -12,6 +12,7 @@ static const struct {
     [CHANGE_STILL_FAILING] = {"still_failing", "still failing", ALWAYS, EFFECT_FAILS},
     [CHANGE_WAIVER_EXPIRED] = {"waiver_expired", "waiver expired", ALWAYS, EFFECT_FAILS},
     [CHANGE_DRIFT] = {"drift", "drift", UNLESS_ALLOWED, EFFECT_FAILS},
+    [CHANGE_MOVED] = {"moved", "moved", UNLESS_ALLOWED, EFFECT_FAILS},
     [CHANGE_SLOWER] = {"slower", "slower", UNLESS_ALLOWED, EFFECT_FAILS},
     [CHANGE_MISSING] = {"missing", "missing", UNLESS_ALLOWED, EFFECT_FAILS},
     [CHANGE_SKIPPED] = {"skipped", "now skipped", UNLESS_ALLOWED, EFFECT_FAILS},

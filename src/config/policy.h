@@ -10,6 +10,7 @@ typedef enum ChangeKind {
     CHANGE_STILL_FAILING,
     CHANGE_WAIVER_EXPIRED,
     CHANGE_DRIFT,
+    CHANGE_MOVED,
     CHANGE_SLOWER,
     CHANGE_MISSING,
     CHANGE_SKIPPED,
@@ -45,6 +46,7 @@ typedef struct Policy {
     const char *baseline; /* points into the JSON; or NULL */
     double slower_percent;
     double drift_factor, drift_floor, drift_room_percent;
+    double moved_cm;                 /* at size 1 */
     bool blocks[CHANGE_KIND_COUNT];  /* as the config says */
     bool allowed[CHANGE_KIND_COUNT]; /* for this command alone */
     bool is_separate;                /* asked for by name, from a file that the runs do not read */
