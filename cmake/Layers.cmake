@@ -23,6 +23,7 @@ set(layers
     src/skin/proof
     src/skin/checks
     src/skin/repair
+    src/skin/diff
     src/arm
     src/arm/import
     src/solver

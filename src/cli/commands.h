@@ -31,6 +31,7 @@
     X(skin_stretch) \
     X(skin_motion) \
     X(skin_displacement) \
+    X(skin_diff) \
     X(skin_prove) \
     X(skin_lint) \
     X(skin_lever) \

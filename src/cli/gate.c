@@ -79,7 +79,6 @@ static bool compare_with(Store *store, const Args *args, const char *name, Compa
  * not this succeeds. */
 static bool baseline_compare(Store *store, const Args *args, Comparison *comparison, Error *error)
 {
-    *comparison = (Comparison){0};
     int count = args->operand_count;
     if (count == 2 && args_has(args, "--baseline"))
         return error_set(error, "the baseline is given twice; drop --baseline or '%s'",
@@ -111,7 +110,7 @@ static Exit judge(const Args *args, bool is_gate, Error *error)
 {
     const char *path = args_string(args, "--db", DEFAULT_DATABASE);
     Store *store;
-    Comparison comparison = {0};
+    Comparison comparison = {.is_illustrated = is_gate};
     Report report = {.database = path};
     bool ok = open_if_there(path, &store, error) &&
               baseline_compare(store, args, &comparison, error) &&
@@ -157,9 +156,10 @@ const Command gate_command = {
     .details =
         "RUN is an id, a label or a commit; the default is the newest run. The bench that\n"
         "follows a sweep is judged with it. It exits with 1 on a failure, drift, a slowdown,\n"
-        "an expired waiver, a looser limit or anything gone missing, and with 3 when there is\n"
-        "no baseline or a filtered one, or the run is unfinished, inconclusive or has fewer\n"
-        "cases. Without RUN it also exits with 3 if the project has changed since the run.\n"
+        "skin or an elbow that moved, an expired waiver, a looser limit or anything gone missing,\n"
+        "and with 3 when there is no baseline or a filtered one, or the run is unfinished,\n"
+        "inconclusive or has fewer cases.\n"
+        "Without RUN it also exits with 3 if the project has changed since the run.\n"
         "It also writes the report again, with what changed at the top.",
     .example = "rigproof gate --baseline main --junit reports/junit.xml",
     .options = {baseline_options, database_options, report_options, summary_options, json_options},
@@ -180,7 +180,7 @@ const Command compare_command = {
 
 static bool report_changes(Store *store, const Args *args, Error *error)
 {
-    Comparison comparison;
+    Comparison comparison = {.is_illustrated = true};
     Report report = {0};
     bool ok =
         baseline_compare(store, args, &comparison, error) &&

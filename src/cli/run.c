@@ -6,7 +6,7 @@
 #include "harness/sweep.h"
 #include "os/clock.h"
 #include "os/machine.h"
-#include "run/plan.h"
+#include "run/plan_records.h"
 #include "store/cases.h"
 #include "store/spool.h"
 
@@ -78,6 +78,18 @@ static bool sweep_stage(Store *store, const Plan *plan, Stage *stage, SweepOptio
     return ok;
 }
 
+/* They are the same in every shard, so the first keeps them. */
+static bool keep_records(Store *store, const Plan *plan, size_t first, const ResultList *results,
+                         const Run *run, Error *error)
+{
+    RecordList records = {0};
+    if (run->shard <= 1)
+        plan_make_records(plan, first, results, &records);
+    bool ok = store_add_records(store, run->id, &records, error);
+    record_list_free(&records);
+    return ok;
+}
+
 static bool sweep_and_store(Store *store, Plan *plan, const SweepOptions *sweep, Run *run,
                             Error *error)
 {
@@ -94,7 +106,8 @@ static bool sweep_and_store(Store *store, Plan *plan, const SweepOptions *sweep,
         ok = !results.count || spool_add(&spool, &results, error);
         result_list_free(&results);
         stage.end = plan_hold_from(plan, stage.first);
-        ok = ok && sweep_stage(store, plan, &stage, *sweep, &results, error);
+        ok = ok && sweep_stage(store, plan, &stage, *sweep, &results, error) &&
+             keep_records(store, plan, stage.first, &results, run, error);
         verdict_counts_add(&verdicts, &results);
     }
     ok = ok && (!stage.writer || case_writer_flush(stage.writer, error));

@@ -57,6 +57,8 @@ static void compare_sweeps(const Judge *judge)
                            judge->error);
     judge_results(judge, &before, &after);
     judge_waivers(judge);
+    if (judge->before->id)
+        judge_moved(judge);
     result_list_free(&before);
     result_list_free(&after);
 }

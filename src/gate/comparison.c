@@ -137,6 +137,7 @@ void comparison_free(Comparison *comparison)
         char *strings[] = {one->name, one->body, one->unit, one->reason, one->place, one->line};
         for (size_t j = 0; j < COUNT_OF(strings); j++)
             free(strings[j]);
+        text_free(&one->picture);
     }
     for (size_t i = 0; i < comparison->note_count; i++)
         free(comparison->notes[i]);

@@ -15,6 +15,7 @@ typedef struct Change {
     char *reason;         /* one line, which holds the numbers but not the name or body */
     char *place;          /* "skin.tear on hero.glb"; may be "" */
     char *line;           /* its kind, place and reason */
+    Text picture;         /* a PNG, or empty */
 } Change;
 
 /* The runs that stand for one build. One that it lacks has id 0. */
@@ -29,8 +30,9 @@ const Run *side_main_run(const Side *side);
 
 typedef struct Comparison {
     Side candidate, baseline;
-    Policy policy;   /* that applies */
-    Change *changes; /* the gravest effect first, then by kind */
+    Policy policy;       /* that applies */
+    bool is_illustrated; /* set it before comparing, for changes to have pictures */
+    Change *changes;     /* the gravest effect first, then by kind */
     size_t change_count;
     char **notes; /* how far the two sides compare, a line each */
     size_t note_count;

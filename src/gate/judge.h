@@ -57,6 +57,8 @@ void judge_policy(const Judge *judge);
 void judge_left_out(const Judge *judge, const char *filter, size_t count, size_t total);
 /* The solver, the files read and the tolerance. */
 void judge_setup(const Judge *judge);
+/* Whether the built-in solver was checked in place of the user's. */
+bool judge_solver_is_replaced(const Judge *judge);
 /* What the solver declares. The other two say whether that has told why a property of the candidate
  * is now skipped, or has a higher limit. */
 void judge_terms(const Judge *judge);
@@ -73,5 +75,7 @@ void judge_results(const Judge *judge, const ResultList *before, const ResultLis
 void judge_waivers(const Judge *judge);
 /* Of two results that are within their limits. */
 void judge_drift(const Judge *judge, Result *before, Result *after);
+/* From the two runs' records, once their results have been judged. */
+void judge_moved(const Judge *judge);
 /* `after` has its samples. */
 void judge_benchmarks(const Judge *judge, const BenchList *before, const BenchList *after);

@@ -70,6 +70,11 @@ static bool is_built_in(const Run *run)
     return text_equal(run->subject_kind, "builtin") || text_equal(run->subject_name, "rigproof");
 }
 
+bool judge_solver_is_replaced(const Judge *judge)
+{
+    return is_built_in(judge->after) && !is_built_in(judge->before);
+}
+
 static void judge_subject(const Judge *judge)
 {
     const Run *before = judge->before, *after = judge->after;
@@ -77,7 +82,7 @@ static void judge_subject(const Judge *judge)
     /* With no solver on a side, the arm's properties show as missing or added. */
     if (text_equal(before->subject_kind, "none") || text_equal(after->subject_kind, "none"))
         return;
-    if (is_built_in(after) && !is_built_in(before))
+    if (judge_solver_is_replaced(judge))
         JUDGE_ADD(judge, CHANGE_SUBJECT, NULL, NULL,
                   "the built-in solver was %s in place of '%s'; name yours in the config", verb,
                   before->subject_name);

@@ -98,6 +98,8 @@ static void add_kind(Page *page, const Change *changes, size_t count)
         else
             page_add(page, "<b>{}</b> ", change->place);
         page_add(page, "{}</p></div>\n", change->reason);
+        if (change->picture.length)
+            page_add_file(page, "moved.png", "Before, and after.", &change->picture);
     }
     page_add(page, count > MOST_OF_A_KIND ? "</details>\n" : "");
 }

@@ -6,7 +6,9 @@
 #include "os/encoding.h"
 #include "os/file.h"
 #include "run/case_file.h"
+#include "solver/answer_record.h"
 #include "solver/wire.h"
+#include "suites/arm/ask.h"
 
 #define MAX_FILE_BYTES ((size_t)INT32_MAX)
 /* A marker is met within this share of the arm's length. Its targets spread over ten times as much
@@ -199,8 +201,8 @@ static bool exchange(Remote *remote, Error *error)
 }
 
 /* No answer is asked for twice, so a NaN must count even in a field that its property ignores. */
-static bool ask(Subject *subject, const Operation *operation, const void *request, void *answer,
-                Error *error)
+static bool ask_file(Subject *subject, const Operation *operation, const void *request,
+                     void *answer, Error *error)
 {
     if (!remote_ask(subject, operation, request, answer, error))
         return false;
@@ -284,7 +286,7 @@ static void close_answers(Subject *subject)
 
 Subject *answer_file_open(const Config *config, const ArmRig *rig, uint64_t *hash, Error *error)
 {
-    static const SubjectDriver driver = {ask, .close = close_answers, .is_file = true};
+    static const SubjectDriver driver = {ask_file, .close = close_answers, .is_file = true};
     Answers *answers = NEW(Answers, 1);
     answers->remote.exchange = exchange;
     Subject *subject = NEW(Subject, 1);
@@ -343,4 +345,24 @@ void answer_file_bind(Check *check)
         check->run = run_from_file;
     if (property && !check->fixed_cases)
         check->property.cases = property->check.property.cases;
+}
+
+void answer_file_record(const ArmFixture *arm, cJSON *record)
+{
+    Answers *answers = arm->subject->state;
+    FOR_EACH (const FiledReach, reach, answers->cases.recorded, answers->cases.recorded_count) {
+        const ReachRequest *request = &reach->request;
+        ReachAnswer answer = {0};
+        answers->next = reach->number;
+        answers->end = reach->number + 1;
+        if (!(arm->abilities & SUBJECT_REACH) ||
+            !remote_ask(arm->subject, &reach_operation, request, &answer, &(Error){0}))
+            continue;
+        JudgedArm judged = answered_arm(&arm->rig, arm->abilities, &answer);
+        Vec3 at_cm = request->target_cm;
+        char *words = text_format("its %s reaches for (%.3f, %.3f, %.3f) cm",
+                                  arm_effector_names[request->effector], at_cm.x, at_cm.y, at_cm.z);
+        answer_record_add(record, words, (const Vec3[]){judged.elbow_cm, judged.hand.origin});
+        free(words);
+    }
 }

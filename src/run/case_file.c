@@ -7,6 +7,7 @@
 #include "harness/block.h"
 #include "harness/pattern.h"
 #include "os/file.h"
+#include "suites/arm/cone.h"
 
 enum { MAX_REQUESTS = 4000000, ADAPTING_TRIES = 64 };
 
@@ -50,6 +51,14 @@ static void note_request(Recorder *recorder)
         add_with_id(recorder->text, request, case_file_id(file, file->request_count - 1).text);
 }
 
+/* Within the working cone, where rounding does not choose the elbow. */
+static void note_reach(CaseFile *file, const ReachRequest *request)
+{
+    if (file->recorded_count < CASE_FILE_RECORDED && !request->has_orientation && !request->start &&
+        cone_holds(file->arm, request->target_cm))
+        file->recorded[file->recorded_count++] = (FiledReach){file->request_count - 1, *request};
+}
+
 static bool record(Subject *subject, const Operation *operation, const void *request, void *answer,
                    Error *error)
 {
@@ -57,6 +66,8 @@ static bool record(Subject *subject, const Operation *operation, const void *req
     Recorder *recorder = subject->state;
     protocol_write_request(&recorder->request, subject, operation, request);
     note_request(recorder);
+    if (recorder->file && operation == &reach_operation)
+        note_reach(recorder->file, request);
     void **first = recorder->first_answers;
     for (int i = 0; operations[i] != operation; i++)
         first++;

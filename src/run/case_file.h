@@ -15,7 +15,9 @@ enum {
     CASE_FILE_CASES = 500,
     /* Easy reaches whose targets follow from all the other requests. Answers that carry no id are
      * tied to their cases by these. */
-    CASE_FILE_MARKERS = 16
+    CASE_FILE_MARKERS = 16,
+    /* Plain reaches whose answers are recorded, as those to a live solver's fixed requests are. */
+    CASE_FILE_RECORDED = 200
 };
 
 typedef struct FiledCase {
@@ -30,6 +32,11 @@ typedef struct FiledProperty {
     size_t case_count;
 } FiledProperty;
 
+typedef struct FiledReach {
+    size_t number; /* among the requests */
+    ReachRequest request;
+} FiledReach;
+
 typedef struct CaseFile {
     Text flags; /* that choose these cases; the hello's id */
     FiledProperty *properties;
@@ -39,6 +46,8 @@ typedef struct CaseFile {
     uint64_t rig_hash;
     int marker_count;
     ReachRequest markers[CASE_FILE_MARKERS];
+    int recorded_count;
+    FiledReach recorded[CASE_FILE_RECORDED];
     ArmFixture *arm;
 } CaseFile;
 

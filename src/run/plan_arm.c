@@ -88,6 +88,13 @@ static bool open_subject(const Config *config, ArmRig *rig, Plan *plan, Run *run
     return true;
 }
 
+Check plan_guard_check(const Config *config, Check check)
+{
+    check.timeout_s = config->subject || config->subject_cmd ? config->timeout_s : 0;
+    check.crash_fails = config->subject != NULL;
+    return check;
+}
+
 /* A tolerance only ever raises a limit, so that one meant for rounding leaves wider ones alone. */
 static void apply_config(const Config *config, Check *check)
 {
@@ -96,8 +103,7 @@ static void apply_config(const Config *config, Check *check)
         property->limit = fmax(property->limit, config->tolerance_cm);
     if (!property->is_rate && text_equal(property->unit, "deg"))
         property->limit = fmax(property->limit, config->tolerance_deg);
-    check->timeout_s = config->subject || config->subject_cmd ? config->timeout_s : 0;
-    check->crash_fails = config->subject != NULL;
+    *check = plan_guard_check(config, *check);
     if (config->answers)
         answer_file_bind(check);
 }

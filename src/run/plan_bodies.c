@@ -171,6 +171,12 @@ bool plan_hold_body(Plan *plan, const char *path)
     return true;
 }
 
+const Character *plan_character(const Plan *plan, const char *path)
+{
+    const PlanBody *body = find_body(plan, path);
+    return body && body->skin ? body->skin->character : NULL;
+}
+
 void plan_stop_solvers(Plan *plan)
 {
     FOR_EACH (PlanBody, body, plan->bodies, plan->body_count)

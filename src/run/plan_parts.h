@@ -15,12 +15,16 @@ void plan_add_unjudged(Plan *plan, const char *path, const char *skip, const cha
 /* Holds one body out of turn; `path` may be NULL. Gives whether to release it afterwards. */
 bool plan_hold_body(Plan *plan, const char *path);
 void plan_release_body(Plan *plan, const char *path);
+/* NULL unless that body is held. */
+const Character *plan_character(const Plan *plan, const char *path);
 /* Ends the copies of the solver that this process has asked for reaches. */
 void plan_stop_solvers(Plan *plan);
 void plan_free_bodies(Plan *plan);
 
 /* Another copy of the config's library or process, which is offered that rig. */
 Subject *plan_start_solver(const Config *config, const ArmRig *rig, Error *error);
+/* The check, ready for a crash or a hang of the config's solver. */
+Check plan_guard_check(const Config *config, Check check);
 /* The check that stands for an outside subject's start; with no subject, only to be listed. */
 Check plan_start_check(const Subject *subject);
 /* A copy that lasts as long as the plan, though its bodies come and go. NULL for NULL. */

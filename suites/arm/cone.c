@@ -33,6 +33,13 @@ static Vec3 pivot_at(const ArmFixture *arm, Vec3 place, double cone_deg)
                       lerp(span_cm.min, span_cm.max, (clamp(place.z, -1, 1) + 1) / 2));
 }
 
+bool cone_holds(const ArmFixture *arm, Vec3 point_cm)
+{
+    double share = vec3_length(point_cm) / arm_length_cm(&arm->rig);
+    return share >= reach_shares.min && share <= reach_shares.max &&
+           degrees(vec3_angle_rad(point_cm, vec3(1, 0, 0))) <= WORKING_CONE_DEG;
+}
+
 Vec3 draw_in_cone(Trial *trial, const ArmFixture *arm)
 {
     return pivot_at(arm, draw_place(trial, WORKING_CONE_DEG), WORKING_CONE_DEG);

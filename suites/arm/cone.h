@@ -15,6 +15,7 @@ typedef struct Patch {
     double twist_deg; /* of the hand at the cone's edge, if so */
 } Patch;
 
+bool cone_holds(const ArmFixture *arm, Vec3 point_cm);
 /* The pivot's place anywhere in the working cone. */
 Vec3 draw_in_cone(Trial *trial, const ArmFixture *arm);
 /* Whether to ask for the hand's rotation too, where that leaves the elbow to the solver. */

@@ -154,30 +154,32 @@ static bool is_foreign_to_core(const ArmFixture *arm, const ArmProperty *definit
             (definition->lack && definition->lack(arm)));
 }
 
+Check arm_check_of(const ArmFixture *arm, const ArmProperty *definition)
+{
+    Property property = definition->property;
+    property.limit = limit_for(arm, definition);
+    if (!property.cases && !definition->fixed_cases)
+        property.cases = ARM_CASES;
+    return (Check){
+        .property = property,
+        .skip = reason_to_skip(arm, definition),
+        .fixed_cases =
+            definition->fixed_cases * (sweeps_rigs(arm, definition) ? ARM_FIXED_RIG_COUNT : 1),
+        .is_costly = definition->filed_cases > 0,
+        .prepare = arm->subject && arm->subject->driver->prepare ? prepare_subject : NULL,
+        .definition = definition,
+        .fixture = arm,
+        .run = run_check,
+        .survey = survey_targets,
+    };
+}
+
 void arm_add_checks(const ArmFixture *arm, CheckList *list)
 {
-    bool prepares = arm->subject && arm->subject->driver->prepare;
     for (const ArmProperty *const *set = arm_property_sets; *set; set++)
-        for (const ArmProperty *definition = *set; definition->check; definition++) {
-            if (is_foreign_to_core(arm, definition))
-                continue;
-            Property property = definition->property;
-            property.limit = limit_for(arm, definition);
-            if (!property.cases && !definition->fixed_cases)
-                property.cases = ARM_CASES;
-            *APPEND(list->checks, list->count) = (Check){
-                .property = property,
-                .skip = reason_to_skip(arm, definition),
-                .fixed_cases = definition->fixed_cases *
-                               (sweeps_rigs(arm, definition) ? ARM_FIXED_RIG_COUNT : 1),
-                .is_costly = definition->filed_cases > 0,
-                .prepare = prepares ? prepare_subject : NULL,
-                .definition = definition,
-                .fixture = arm,
-                .run = run_check,
-                .survey = survey_targets,
-            };
-        }
+        for (const ArmProperty *definition = *set; definition->check; definition++)
+            if (!is_foreign_to_core(arm, definition))
+                *APPEND(list->checks, list->count) = arm_check_of(arm, definition);
 }
 
 bool arm_property_is_miss(const char *name)

@@ -64,8 +64,9 @@ unsigned arm_judgeable(unsigned abilities);
 ArmFixture *arm_fixture_new(const ArmRig *rig, Subject *subject);
 void arm_fixture_free(ArmFixture *arm);
 
-/* Appends every property, with the subject's limits, and with `skip` set where it lacks what is
- * needed. The built-in core gets none of those. */
+/* With the subject's limit, and with `skip` set if it lacks what is needed. */
+Check arm_check_of(const ArmFixture *arm, const ArmProperty *definition);
+/* Appends that of every property. The built-in core gets none that it would skip. */
 void arm_add_checks(const ArmFixture *arm, CheckList *list);
 /* Whether the property of that name measures by how much a solver misses. */
 bool arm_property_is_miss(const char *name);

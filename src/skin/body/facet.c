@@ -25,19 +25,40 @@ Vec3 facet_normal(const Facet *facet)
                         vec3(0, 0, 0));
 }
 
-double facet_distance_cm(const Facet *facet, Vec3 point_cm)
+Vec3 facet_nearest(const Facet *facet, Vec3 point_cm, double shares[3])
 {
     const Vec3 *at_cm = facet->corners_cm;
-    Vec3 normal = facet_normal(facet);
-    double least_cm = INFINITY;
-    bool is_over = true;
+    Vec3 normal = facet_normal(facet), nearest_cm = at_cm[0];
+    double areas[3], least_cm = INFINITY;
+    shares[0] = 1;
+    shares[1] = shares[2] = 0;
     for (int i = 0; i < 3; i++) {
         Span side = {at_cm[i], at_cm[(i + 1) % 3]};
         Vec3 turn = vec3_cross(vec3_sub(side.from_cm, point_cm), vec3_sub(side.to_cm, point_cm));
-        is_over &= vec3_dot(turn, normal) > 0;
-        least_cm = fmin(least_cm, span_distance_cm(side, point_cm));
+        areas[(i + 2) % 3] = vec3_dot(turn, normal);
+        Vec3 on_side_cm = span_nearest_to_point(side, point_cm);
+        double gap_cm = vec3_distance(on_side_cm, point_cm);
+        if (!(gap_cm < least_cm))
+            continue;
+        least_cm = gap_cm;
+        nearest_cm = on_side_cm;
+        double along_cm = vec3_distance(side.from_cm, on_side_cm);
+        double share = along_cm > 0 ? along_cm / vec3_distance(side.from_cm, side.to_cm) : 0;
+        shares[i] = 1 - share;
+        shares[(i + 1) % 3] = share;
+        shares[(i + 2) % 3] = 0;
     }
-    return is_over ? fabs(vec3_dot(vec3_sub(at_cm[0], point_cm), normal)) : least_cm;
+    if (!(areas[0] > 0 && areas[1] > 0 && areas[2] > 0))
+        return nearest_cm;
+    for (int i = 0; i < 3; i++)
+        shares[i] = areas[i] / (areas[0] + areas[1] + areas[2]);
+    return vec3_add_scaled(point_cm, normal, vec3_dot(vec3_sub(at_cm[0], point_cm), normal));
+}
+
+double facet_distance_cm(const Facet *facet, Vec3 point_cm)
+{
+    double shares[3];
+    return vec3_distance(facet_nearest(facet, point_cm, shares), point_cm);
 }
 
 bool facet_cut(const Facet *facet, Vec3 on_plane_cm, Vec3 normal, Span *cut)

@@ -29,6 +29,8 @@ static inline Facet facet_of(const Vec3 *vertices_cm, const Triangle *triangle)
 
 /* At length 1; or 0 if it has no area. */
 Vec3 facet_normal(const Facet *facet);
+/* Its point that is nearest to another; `shares` gets the weight of each corner in that. */
+Vec3 facet_nearest(const Facet *facet, Vec3 point_cm, double shares[3]);
 double facet_distance_cm(const Facet *facet, Vec3 point_cm);
 /* Whether the plane cuts it, and where. */
 bool facet_cut(const Facet *facet, Vec3 on_plane_cm, Vec3 normal, Span *cut);

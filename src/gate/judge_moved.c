@@ -1,0 +1,168 @@
+/* What is still within every limit, but different: skin or an elbow that goes elsewhere. */
+#include <string.h>
+
+#include "base/memory.h"
+#include "gate/judge.h"
+#include "picture/move_picture.h"
+#include "skin/faults/finding.h"
+#include "store/findings.h"
+#include "store/records.h"
+
+/* They are slow to draw, and large. */
+enum { MOST_PICTURES = 12 };
+
+typedef struct Movement {
+    const Judge *judge;
+    StoredFindings found_before, found_after;
+    size_t pictures;
+    size_t unread, coarse; /* records */
+} Movement;
+
+/* Mending a fault moves what was at fault. */
+static Change *add_move(Movement *movement, const char *body, bool is_mended, const char *message,
+                        double distance_cm)
+{
+    Comparison *comparison = movement->judge->comparison;
+    Effect effect =
+        is_mended ? EFFECT_NONE : policy_effect(&comparison->policy, CHANGE_MOVED, NULL);
+    Change *change = comparison_add(comparison, CHANGE_MOVED, effect, NULL, body, "%s%s", message,
+                                    is_mended ? "; the baseline had a fault there" : "");
+    return change_set_numbers(change, 0, distance_cm, "cm");
+}
+
+static bool takes_picture(Movement *movement)
+{
+    return movement->judge->comparison->is_illustrated && movement->pictures++ < MOST_PICTURES;
+}
+
+static bool is_fault_of_skin(const StoredFinding *finding)
+{
+    bool is_of_motion = finding->is_staged;
+    for (Cause cause = CAUSE_POSE; cause < CAUSE_COUNT; cause++)
+        is_of_motion |= text_equal(finding->cause, cause_names[cause]);
+    return !is_of_motion &&
+           (finding->is_waived || text_equal(finding->severity, severity_names[SEVERITY_ERROR]));
+}
+
+/* A finding names where a fault is worst, and its mending may reach all along that arm. */
+static bool explains(const StoredFinding *finding, const Move *move)
+{
+    PartSet parts = part_set_named(finding->where);
+    HandSide side = parts ? part_side(__builtin_ctzll(parts)) : HAND_SIDE_UNKNOWN;
+    return !side || !move->side || side == move->side;
+}
+
+static bool is_still_found(const Movement *movement, const StoredFinding *old)
+{
+    FOR_EACH (const StoredFinding, one, movement->found_after.items, movement->found_after.count)
+        if (is_fault_of_skin(one) && text_equal(one->where, old->where) &&
+            judge_same_path(movement->judge, old->body, one->body))
+            return true;
+    return false;
+}
+
+static bool is_mending(const Movement *movement, const char *old_body, const Move *move)
+{
+    FOR_EACH (const StoredFinding, one, movement->found_before.items, movement->found_before.count)
+        if (move->kind != MOVE_LOST && text_equal(one->body, old_body) && is_fault_of_skin(one) &&
+            explains(one, move) && !is_still_found(movement, one))
+            return true;
+    return false;
+}
+
+static void judge_body(Movement *movement, const StoredRecord *before, const StoredRecord *after)
+{
+    SkinDiff *diff =
+        skin_diff_new(&before->bytes, &after->bytes, movement->judge->comparison->policy.moved_cm);
+    movement->unread += !diff;
+    if (!diff)
+        return;
+    movement->coarse += diff->is_coarse;
+    FOR_EACH (const Move, move, diff->moves, diff->move_count) {
+        Change *change = add_move(movement, after->body, is_mending(movement, before->body, move),
+                                  move->message, move->distance_cm);
+        if (takes_picture(movement))
+            skin_move_png(diff, move, &change->picture);
+    }
+    skin_diff_free(diff);
+}
+
+static bool solver_has_change(const Comparison *comparison, ChangeKind kind)
+{
+    FOR_EACH (const Change, change, comparison->changes, comparison->change_count)
+        if (change->kind == kind && !change->body)
+            return true;
+    return false;
+}
+
+static void judge_solver(Movement *movement, const StoredRecord *before, const StoredRecord *after)
+{
+    Comparison *comparison = movement->judge->comparison;
+    AnswerDiff diff;
+    if (judge_solver_is_replaced(movement->judge))
+        return;
+    if (!answer_records_compare(&before->bytes, &after->bytes, comparison->policy.moved_cm, &diff))
+        movement->unread++;
+    else if (!diff.shared_count)
+        comparison_note(comparison,
+                        "The two solvers' records share no request, so what moved is "
+                        "not judged; write the cases of an answer file alike each time.");
+    if (!diff.moved_count)
+        return;
+    Change *change = add_move(movement, NULL, solver_has_change(comparison, CHANGE_FIXED),
+                              diff.message, diff.most_cm);
+    if (takes_picture(movement))
+        answer_move_png(&diff, &change->picture);
+}
+
+static void judge_pair(Movement *movement, StoredRecord *before, StoredRecord *after)
+{
+    const Judge *judge = movement->judge;
+    if (store_load_record(judge->comparison->baseline.store, before, judge->error) &&
+        store_load_record(judge->comparison->candidate.store, after, judge->error) &&
+        (before->bytes.length != after->bytes.length ||
+         memcmp(text_string(&before->bytes), text_string(&after->bytes), after->bytes.length) != 0))
+        (after->body ? judge_body : judge_solver)(movement, before, after);
+    text_free(&before->bytes);
+    text_free(&after->bytes);
+}
+
+static void note_gaps(const Movement *movement, const RecordList *before, const RecordList *after)
+{
+    const Judge *judge = movement->judge;
+    if (after->count && !before->count && judge->before->verdict != VERDICT_FAIL)
+        comparison_note(judge->comparison,
+                        "The baseline has no record of deformation or of the solver's answers, so "
+                        "what moved is not judged until you store a new one.");
+    if (movement->unread)
+        JUDGE_ADD(judge, CHANGE_INCONCLUSIVE, NULL, NULL,
+                  "what moved cannot be told: %zu of the records are damaged, or from a later "
+                  "rigproof",
+                  movement->unread);
+    if (movement->coarse)
+        comparison_note(judge->comparison,
+                        "The records of %zu of the bodies are too coarse for policy.moved_cm, so "
+                        "their own error stands in for it.",
+                        movement->coarse);
+}
+
+void judge_moved(const Judge *judge)
+{
+    Store *old_store = judge->comparison->baseline.store,
+          *store = judge->comparison->candidate.store;
+    Movement movement = {judge};
+    RecordList before = {0}, after = {0};
+    if (store_list_records(old_store, judge->before->id, &before, judge->error) &&
+        store_list_records(store, judge->after->id, &after, judge->error) &&
+        store_load_findings(old_store, judge->before->id, &movement.found_before, judge->error) &&
+        store_load_findings(store, judge->after->id, &movement.found_after, judge->error))
+        FOR_EACH (StoredRecord, is, after.items, after.count)
+            FOR_EACH (StoredRecord, was, before.items, before.count)
+                if (judge_same_path(judge, was->body, is->body))
+                    judge_pair(&movement, was, is);
+    note_gaps(&movement, &before, &after);
+    stored_findings_free(&movement.found_before);
+    stored_findings_free(&movement.found_after);
+    record_list_free(&before);
+    record_list_free(&after);
+}
