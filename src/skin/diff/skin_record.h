@@ -8,7 +8,7 @@
 
 enum {
     RECORD_VERSION = 1,
-    RECORD_POSES = 12,
+    RECORD_POSES = 13,
     RECORD_SLOTS = 8,
     RECORD_WHOLE_WEIGHT = 1024,
     RECORD_MOST_BONES = 512, /* any more move with their parents */
