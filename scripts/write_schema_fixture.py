@@ -20,7 +20,8 @@ REACH = "run --suite arm.reach.workspace --cases 40"
 COMMANDS = [
     ("skin sample cross-hand -o torn.glb", 0),
     (f"{REACH} --keep all --label passing", 0),
-    ("run torn.glb --suite selftest.expect --suite skin.named_poses --cases 40 --label failing", 1),
+    ("run torn.glb --suite selftest.expect --suite skin.named_poses --cases 40 --label failing "
+     "--config staging.json", 1),
     ("bench arm.blend --budget 0 --label timed", 0),
     (f"{REACH} --shard 1/1 --label merged", 0),
     (f"merge {DATABASE} {DATABASE}", 0),
@@ -36,6 +37,9 @@ def main() -> int:
     if not args.program.is_file():
         parser.error(f"{args.program} is missing; build it, or give --program")
     with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "staging.json").write_text('{"staged_poses": "staged"}')
+        Path(folder, "staged").mkdir()
+        Path(folder, "staged/point.json").write_text('{"bones": {"index_01_l": [0, 0, 0, 1]}}')
         for command, code in COMMANDS:
             done = subprocess.run([args.program.resolve(), *command.split()], cwd=folder,
                                   env=dict(os.environ, RIGPROOF_MACHINE="fixture"),

@@ -23,6 +23,7 @@ static const struct {
                                  EFFECT_UNDECIDED},
     [CHANGE_INCONCLUSIVE] = {"inconclusive", "inconclusive", ALWAYS, EFFECT_UNDECIDED},
     [CHANGE_NEW_WARNING] = {"new_warning", "new warning", ON_REQUEST, EFFECT_FAILS},
+    [CHANGE_STAGED_DIFFERS] = {"staged_differs", "staged differs", ON_REQUEST, EFFECT_FAILS},
     [CHANGE_UNSURE] = {"unsure", "unsure", ON_REQUEST, EFFECT_UNDECIDED},
     [CHANGE_OTHER_MACHINE] = {"other_machine", "other machine", ON_REQUEST, EFFECT_UNDECIDED},
     [CHANGE_WAIVED] = {"waived", "waived"},

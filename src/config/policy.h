@@ -4,6 +4,8 @@
 #include "config/settings.h"
 
 #define DEFAULT_SLOWER_PERCENT 3.0
+#define DEFAULT_DRIFT_FACTOR 10.0
+#define DEFAULT_DRIFT_FLOOR 1e-6
 
 typedef enum ChangeKind {
     CHANGE_NEW_FAILURE,
@@ -20,6 +22,7 @@ typedef enum ChangeKind {
     CHANGE_PARTIAL_BASELINE,
     CHANGE_INCONCLUSIVE,
     CHANGE_NEW_WARNING,
+    CHANGE_STAGED_DIFFERS,
     CHANGE_UNSURE,
     CHANGE_OTHER_MACHINE,
     CHANGE_WAIVED,

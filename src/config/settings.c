@@ -301,11 +301,13 @@ const Setting setting_table[] = {
      "The least slowdown that counts, for `bench` too", .group = "policy",
      .fallback = DEFAULT_SLOWER_PERCENT, .unit = "%", .looser = LOOSER_HIGHER},
     {"drift_factor", SECTION_POLICY, INTO(policy.drift_factor),
-     "Growth by more than this factor is drift", .group = "policy", .fallback = 10, .least = 1,
-     .looser = LOOSER_HIGHER},
+     "Growth by more than this factor is drift; unless it is raised, so is a solver's "
+     "threefold growth by over a hundredth of the limit", .group = "policy",
+     .fallback = DEFAULT_DRIFT_FACTOR, .least = 1, .looser = LOOSER_HIGHER},
     {"drift_floor", SECTION_POLICY, INTO(policy.drift_floor),
-     "Growth by less than this, in the property's unit, is never drift", .group = "policy",
-     .fallback = 1e-6, .looser = LOOSER_HIGHER},
+     "Growth by less than this, in the property's unit, is never drift; nor is single-precision "
+     "rounding, unless this is lowered", .group = "policy",
+     .fallback = DEFAULT_DRIFT_FLOOR, .looser = LOOSER_HIGHER},
     {"drift_room_percent", SECTION_POLICY, INTO(policy.drift_room_percent),
      "Growth that takes more than this share of the room left under the limit is drift",
      .group = "policy", .fallback = 50, .most = 100, .unit = "%", .looser = LOOSER_HIGHER},

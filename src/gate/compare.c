@@ -12,7 +12,7 @@ static void note_differences(const Judge *judge)
     if (before->seed != after->seed)
         comparison_note(judge->comparison,
                         "The seeds differ (%" PRId64 " and %" PRId64 "), so drift is judged on "
-                        "shared inputs and on whole distributions, not on the worst values.",
+                        "the few cases that both runs measured.",
                         before->seed, after->seed);
     if (!text_equal(before->tool_version, after->tool_version))
         comparison_note(judge->comparison, "The baseline was made by rigproof %s, and this by %s.",
@@ -59,6 +59,7 @@ static void compare_sweeps(const Judge *judge)
     judge_waivers(judge);
     if (judge->before->id)
         judge_moved(judge);
+    judge_staged(judge);
     result_list_free(&before);
     result_list_free(&after);
 }

@@ -73,6 +73,8 @@ bool judge_tested_file_changed(const Judge *judge, const Result *result);
 void judge_results(const Judge *judge, const ResultList *before, const ResultList *after);
 /* Those that have expired, or that allow more than in the baseline. */
 void judge_waivers(const Judge *judge);
+/* Those that are not as they ship. */
+void judge_staged(const Judge *judge);
 /* Of two results that are within their limits. */
 void judge_drift(const Judge *judge, Result *before, Result *after);
 /* From the two runs' records, once their results have been judged. */

@@ -1,49 +1,67 @@
-/* Accuracy that got worse within its limit. On the same cases the worst values compare. On other
- * cases they do not: an unchanged solver's worst rounding error moves a thousandfold with the seed.
- */
+/* Accuracy that got worse within its limit. The worst values alone do not show it: they come from
+ * other cases under another seed, and so do the aimed ones after the least change of rounding. So
+ * growth must also show on the inputs that both runs measured. */
 #include <inttypes.h>
 #include <math.h>
 
-#include "gate/judge.h"
+#include "gate/shared_inputs.h"
 
 /* Below this share of the limit, growth in a body's measures is what any new export brings. */
 static const double SLIGHT_SHARE = 0.1;
-/* For one property of an unchanged build, on other cases. */
-static const double FALSE_ALARM = 1e-6, FALSE_ALARM_DEVIATIONS = 4.75;
-/* At most so many cases climb from others, in all and in one block: see block.c. */
-static const double AIMED_SHARE = 0.25, AIMED_IN_A_BLOCK = 128;
+/* A solver's growth by this share of the limit is no noise, so a smaller factor is enough, unless
+ * the policy has raised its own. */
+static const double PLAIN_SHARE = 0.01, PLAIN_FACTOR = 3;
+/* What single precision can add to a measure: a dozen ulps of an arm's length, or the error of an
+ * arc cosine near 1. */
+static const double ROUNDING = 1e-4, ROUNDING_DEG = 0.03;
+/* For a share of cases that has not changed, once in a million. */
+static const double FALSE_ALARM_DEVIATIONS = 4.75;
+
+/* The least growth that counts. A policy that lowers the floor asks to see rounding. */
+static double least_growth(const Policy *policy, const Result *result)
+{
+    if (policy->drift_floor < DEFAULT_DRIFT_FLOOR)
+        return policy->drift_floor;
+    double rounding = text_equal(result->unit, "deg") ? ROUNDING_DEG : ROUNDING;
+    return fmax(policy->drift_floor, fmin(rounding, SLIGHT_SHARE * compared_limit(result)));
+}
 
 /* The most that a measure which was `value` may become. */
 static double ceiling_over(const Judge *judge, const Result *result, double value)
 {
     const Policy *policy = &judge->comparison->policy;
-    double limit = compared_limit(result), slight = fmax(policy->drift_floor, SLIGHT_SHARE * limit);
-    double by_factor = fmax(policy->drift_factor * fmax(value, 0),
-                            value + (result->body ? slight : policy->drift_floor));
+    double limit = compared_limit(result), least = least_growth(policy, result);
+    double slight = fmax(least, SLIGHT_SHARE * limit), plain = fmax(least, PLAIN_SHARE * limit);
+    double by_factor =
+        fmax(policy->drift_factor * fmax(value, 0), value + (result->body ? slight : least));
+    if (!result->body && !result->is_rate && policy->drift_factor <= DEFAULT_DRIFT_FACTOR)
+        by_factor = fmin(by_factor, fmax(PLAIN_FACTOR * value, value + plain));
     double by_room = value + fmax((limit - value) * policy->drift_room_percent / 100, slight);
     return fmin(by_factor, by_room);
 }
 
-static void add_growth(const Judge *judge, const Result *result, const char *what, double before,
-                       double after)
+static bool has_grown(const Judge *judge, const Result *result, double from, double to)
+{
+    return isfinite(from) && to > ceiling_over(judge, result, from);
+}
+
+static void add_growth(const Judge *judge, const Result *result, const char *what,
+                       const char *where, double before, double after)
 {
     char within[64] = "";
     if (!isnan(result->limit))
         text_put(within, sizeof within, ", within its limit of %.3g", result->limit);
     change_set_numbers(JUDGE_ADD(judge, CHANGE_DRIFT, result->name, result->body,
-                                 "%s grew from %.3g to %.3g %s%s", what, before, after,
-                                 result->unit, within),
+                                 "%s grew from %.3g to %.3g %s%s%s", what, before, after,
+                                 result->unit, where, within),
                        before, after, result->unit);
 }
 
-static void judge_worst(const Judge *judge, const Result *before, const Result *after,
-                        const char *what)
+static void add_fall(const Judge *judge, const Result *before, const Result *after,
+                     const char *what)
 {
-    if (after->worst > ceiling_over(judge, after, before->worst))
-        add_growth(judge, after, what, before->worst, after->worst);
-    else if (before->worst > ceiling_over(judge, before, after->worst))
-        JUDGE_WORST(judge, CHANGE_IMPROVED, before, after, "%s fell from %.3g to %.3g %s", what,
-                    before->worst, after->worst, after->unit);
+    JUDGE_WORST(judge, CHANGE_IMPROVED, before, after, "%s fell from %.3g to %.3g %s", what,
+                before->worst, after->worst, after->unit);
 }
 
 static double judged_cases(const Result *result)
@@ -81,53 +99,56 @@ static void judge_spread(const Judge *judge, const Result *before, const Result 
                            (double)was, (double)is, "cases");
 }
 
-/* Fixed cases, such as named poses, are the same under any seed. */
-static bool judge_shared_inputs(const Judge *judge, const Result *before, const Result *after)
+static void judge_rate(const Judge *judge, const Result *before, const Result *after)
 {
-    for (size_t i = 0; i < after->example_count; i++) {
-        for (size_t j = 0; j < before->example_count; j++) {
-            const Example *is = &after->examples[i], *was = &before->examples[j];
-            if (is->value > ceiling_over(judge, after, before->worst) &&
-                cJSON_Compare(is->input, was->input, true)) {
-                add_growth(judge, after, "the measure of one input", was->value, is->value);
-                return true;
-            }
-        }
-    }
-    return false;
+    if (!shares_differ(before, before->counts.events, after, after->counts.events))
+        return;
+    if (has_grown(judge, after, before->worst, after->worst))
+        add_growth(judge, after, "the rate", "", before->worst, after->worst);
+    else if (has_grown(judge, before, after->worst, before->worst))
+        add_fall(judge, before, after, "the rate");
 }
 
-/* Were nothing changed, each of the largest measures of both runs would be the candidate's with
- * chance n / (m + n). Cases that climbed from another are no evidence of their own. */
-static bool judge_distribution(const Judge *judge, const Result *before, const Result *after,
-                               double ceiling)
+/* Two answer files with other seeds share no input. Luck can raise the worst of one, but not most
+ * of its cases above the worst of this many. */
+static bool most_cases_grew(const Judge *judge, const Result *before, const Result *after)
 {
-    int64_t above = cases_above(after, ceiling);
-    double m = judged_cases(before), n = judged_cases(after);
-    double independent = fmax((double)above - AIMED_SHARE * (double)after->counts.cases,
-                              (double)above / (AIMED_IN_A_BLOCK + 1));
-    if (!(pow(n / (m + n), independent) < FALSE_ALARM))
-        return false;
-    JUDGE_WORST(judge, CHANGE_DRIFT, before, after,
-                "%" PRId64 " of %.0f cases measure more than %.3g %s, up to %.3g; "
-                "the baseline's worst was %.3g",
-                above, n, ceiling, after->unit, after->worst, before->worst);
-    return true;
+    enum { ENOUGH_CASES = 50 };
+    return fmin(judged_cases(before), judged_cases(after)) >= ENOUGH_CASES &&
+           has_grown(judge, after, before->worst, histogram_quantile(after->histogram, 0.5));
+}
+
+/* Of a result whose worst measure has grown. */
+static void judge_growth(const Judge *judge, const Result *before, const Result *after,
+                         SharedWorst shared)
+{
+    SharedWorst kept = shared_worst_example(before, after);
+    if (has_grown(judge, after, before->worst, kept.after))
+        shared = kept;
+    if (has_grown(judge, after, shared.before, shared.after)) {
+        add_growth(judge, after, "the worst measure", " on the baseline's inputs", shared.before,
+                   shared.after);
+        return;
+    }
+    bool is_general = most_cases_grew(judge, before, after);
+    Change *change = JUDGE_WORST(
+        judge, CHANGE_UNSURE, before, after,
+        "the worst measure is %.3g %s and was %.3g, %s on inputs that the baseline did not "
+        "measure%s",
+        after->worst, after->unit, before->worst, is_general ? "and most cases grew, but" : "but",
+        after->peaks.is_fixed || shared_all_draws(judge, before, after)
+            ? ""
+            : "; run the baseline's seed and number of cases to tell");
+    if (is_general &&
+        policy_effect(&judge->comparison->policy, CHANGE_DRIFT, after->name) != EFFECT_NONE)
+        change->effect = EFFECT_UNDECIDED;
 }
 
 static bool load_cases(const Judge *judge, Result *before, Result *after)
 {
     const Comparison *comparison = judge->comparison;
-    return store_load_detail(comparison->baseline.store, before, DETAIL_MEASURES, judge->error) &&
-           store_load_detail(comparison->candidate.store, after, DETAIL_MEASURES, judge->error);
-}
-
-/* Release 0.1 gave an outside solver's cases their random rigs in another order. */
-static bool ran_same_cases(const Judge *judge, const Result *before, const Result *after)
-{
-    return judge->before->seed == judge->after->seed &&
-           before->counts.cases == after->counts.cases &&
-           (after->body || !terms_are_first_recorded(judge->before, judge->after));
+    return store_load_detail(comparison->baseline.store, before, DETAIL_CASES, judge->error) &&
+           store_load_detail(comparison->candidate.store, after, DETAIL_CASES, judge->error);
 }
 
 void judge_drift(const Judge *judge, Result *before, Result *after)
@@ -141,28 +162,29 @@ void judge_drift(const Judge *judge, Result *before, Result *after)
         return;
     }
     if (after->is_rate) {
-        if (shares_differ(before, before->counts.events, after, after->counts.events))
-            judge_worst(judge, before, after, "the rate");
+        judge_rate(judge, before, after);
         return;
     }
-    if (ran_same_cases(judge, before, after)) {
-        judge_worst(judge, before, after, "the worst measure");
-        if (!after->body && after->verdict == VERDICT_WAIVED && load_cases(judge, before, after))
-            judge_spread(judge, before, after);
+    bool grew = has_grown(judge, after, before->worst, after->worst);
+    /* Fewer cases find less. */
+    bool fell = has_grown(judge, before, after->worst, before->worst) &&
+                after->counts.cases >= before->counts.cases;
+    bool may_spread = !after->body && after->verdict == VERDICT_WAIVED;
+    /* A reference case that fails leaves a warning. */
+    if (!(grew || fell || may_spread || after->warning) || !load_cases(judge, before, after))
         return;
-    }
-    double ceiling = ceiling_over(judge, after, before->worst);
-    if (!(after->worst > ceiling) || !load_cases(judge, before, after) ||
-        judge_shared_inputs(judge, before, after) ||
-        judge_distribution(judge, before, after, ceiling))
-        return;
-    Change *change =
-        JUDGE_WORST(judge, CHANGE_UNSURE, before, after,
-                    "the worst measure is %.3g %s and was %.3g, but on other cases; run "
-                    "the baseline's seed and number of cases to tell",
-                    after->worst, after->unit, before->worst);
-    /* Luck is the likely cause only while what is tested stays the same. */
-    if (judge_tested_file_changed(judge, after) &&
-        policy_effect(&judge->comparison->policy, CHANGE_DRIFT, after->name) != EFFECT_NONE)
-        change->effect = EFFECT_UNDECIDED;
+    SharedWorst shared = shared_worst(judge, before, after);
+    if (!result_has_failures(after) && peak_fails(shared.after, after->limit) &&
+        !peak_fails(shared.before, after->limit))
+        change_set_numbers(JUDGE_ADD(judge, CHANGE_DRIFT, after->name, after->body,
+                                     "an input that passed in the baseline now fails; --seed %d "
+                                     "shows it",
+                                     REFERENCE_SEED),
+                           shared.before, isinf(shared.after) ? NAN : shared.after, after->unit);
+    else if (grew)
+        judge_growth(judge, before, after, shared);
+    else if (fell && has_grown(judge, before, shared.after, shared.before))
+        add_fall(judge, before, after, "the worst measure");
+    if (may_spread && shared_all_draws(judge, before, after))
+        judge_spread(judge, before, after);
 }

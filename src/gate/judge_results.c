@@ -229,7 +229,6 @@ void judge_results(const Judge *judge, const ResultList *before, const ResultLis
     if (other_budgets)
         comparison_note(judge->comparison,
                         "The number of cases differs for %zu of the properties, so their drift is "
-                        "judged on shared inputs and on whole distributions, not on the worst "
-                        "values.",
+                        "judged on the few cases that both runs measured.",
                         other_budgets);
 }

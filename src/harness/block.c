@@ -5,15 +5,19 @@
 
 #include "os/file.h"
 
-/* The last quarter of every period climbs from the block's worst cases so far. Both are
- * multiples of the batch size. */
-enum { AIM_PERIOD = 128, AIM_FROM = 96 };
+/* See turn_of. */
+enum { LONGEST_CYCLE = 2 * BLOCK_CASES };
 static const double FIRST_STRIDE = 0.25, LAST_STRIDE = 1e-4;
 
 double check_case_limit(const Check *check)
 {
     const Property *property = &check->property;
     return property->is_rate || property->is_measure ? INFINITY : property->limit;
+}
+
+int64_t block_leading_cases(int64_t budget)
+{
+    return ((budget < LONGEST_CYCLE ? budget : LONGEST_CYCLE) + 1) / 2;
 }
 
 void block_begin(Block *block, const Check *check, uint64_t seed, int64_t budget, int64_t first,
@@ -54,9 +58,8 @@ static int64_t varied_before(int64_t number, int64_t cycle, int64_t half)
  * others share the rest evenly, starting where the seed says. */
 static double turn_of(const Block *block, int64_t number)
 {
-    enum { LONGEST_CYCLE = 2 * BLOCK_CASES };
     int64_t cycle = block->budget < LONGEST_CYCLE ? block->budget : LONGEST_CYCLE;
-    int64_t half = (cycle + 1) / 2;
+    int64_t half = block_leading_cases(block->budget);
     if (number % cycle < half)
         return -1;
     double turn = random_unit(&(Random){block->stream}) +

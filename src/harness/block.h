@@ -6,6 +6,9 @@
 #include "harness/property.h"
 
 enum { BLOCK_CASES = 512, BREAKS_BEFORE_STOPPING = 3 };
+/* The last quarter of every period climbs from the block's worst cases so far. Both are
+ * multiples of the batch size. */
+enum { AIM_PERIOD = 128, AIM_FROM = 96 };
 
 typedef struct BlockCase {
     double value;
@@ -33,6 +36,9 @@ typedef struct Block {
 
 /* The limit that each single case is held to. */
 double check_case_limit(const Check *check);
+
+/* How many of a sweep's first cases are drawn as they are under any larger budget. */
+int64_t block_leading_cases(int64_t budget);
 
 void block_begin(Block *block, const Check *check, uint64_t seed, int64_t budget, int64_t first,
                  int count);

@@ -69,6 +69,8 @@ void result_free(Result *result)
     text_free(&result->symptoms);
     free(result->histogram);
     free(result->samples);
+    free(result->peaks.own.items);
+    free(result->peaks.reference.items);
     for (size_t i = 0; result->share && i < result->share->wave_count; i++)
         free(result->share->waves[i].histogram);
     if (result->share)
@@ -202,6 +204,15 @@ void result_add_symptoms(Result *result, const Example *example, const char *lin
     text_add_bytes(&result->symptoms, lines, length);
 }
 
+/* The verdict is that of the run's own seed, but a failure that was seen must not go untold. */
+static void warn_of_reference(Result *result)
+{
+    double worst = peaks_worst(&result->peaks.reference, INT64_MAX);
+    if (!result->warning && !result->share && !result_has_failures(result) &&
+        peak_fails(worst, result->limit))
+        result->warning = text_format("a reference case fails; --seed %d shows it", REFERENCE_SEED);
+}
+
 void result_judge(Result *result)
 {
     const Counts *counts = &result->counts;
@@ -210,6 +221,7 @@ void result_judge(Result *result)
     result->worst = worst ? worst->value : NAN;
     if (result->is_rate && !counts->failures && judged > 0)
         result->worst = (double)counts->events / (double)judged;
+    warn_of_reference(result);
 
     free(result->reason);
     result->reason = NULL;

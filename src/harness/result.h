@@ -5,6 +5,7 @@
 #include "harness/explanation.h"
 #include "harness/histogram.h"
 #include "harness/named_case.h"
+#include "harness/peaks.h"
 
 typedef enum Verdict {
     VERDICT_PASS,
@@ -76,6 +77,14 @@ typedef struct Share {
     size_t wave_count;
 } Share;
 
+/* What another run can be compared on. A rate has none. */
+typedef struct CasePeaks {
+    bool is_fixed; /* its cases are the same under any seed, so it has no peaks */
+    Peaks own;
+    Peaks reference;         /* see REFERENCE_SEED; they count toward nothing else */
+    int64_t reference_cases; /* how many of that seed's first cases those cover */
+} CasePeaks;
+
 typedef struct Result {
     int64_t id; /* in the store */
     char *name, *claim, *unit;
@@ -93,6 +102,7 @@ typedef struct Result {
     size_t sample_count;
     Example *examples; /* within a role, the worst first */
     size_t example_count;
+    CasePeaks peaks;
     NamedCases named; /* each that failed or warned has an example */
     Text symptoms;    /* of a body; see trial_report_symptoms. Those of named cases come first */
     Share *share;     /* NULL unless a shard made it */

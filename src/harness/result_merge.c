@@ -61,6 +61,11 @@ static void merge_measures(const ResultList *parts, int64_t end, Result *merged)
                 add_counts(merged, &share->waves[i].counts, share->waves[i].histogram, -1);
         for (size_t i = 0; i < part->sample_count && part->samples[i].number < end; i++)
             *APPEND(merged->samples, merged->sample_count) = part->samples[i];
+        CasePeaks *peaks = &merged->peaks;
+        peaks->is_fixed = part->peaks.is_fixed;
+        peaks_join(&peaks->own, &part->peaks.own, end);
+        peaks_join(&peaks->reference, &part->peaks.reference, INT64_MAX);
+        peaks->reference_cases += part->peaks.reference_cases;
         if (part->warning && share->warning_at < warning_at) {
             free(merged->warning);
             merged->warning = text_copy(part->warning);

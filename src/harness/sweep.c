@@ -157,6 +157,51 @@ static bool run_wave(Sweep *sweep, int64_t first, int64_t end, Error *error)
     return true;
 }
 
+/* An answer file cannot be asked for more, and a failure leaves no drift to judge. */
+static int64_t count_reference_cases(const Sweep *sweep, const Tally *tally)
+{
+    /* A costly check has few cases, and half as many again would be felt. */
+    enum { COSTLY_DIVISOR = 4 };
+    const Check *check = tally->check;
+    if (sweep->options->seed == REFERENCE_SEED || check->fixed_cases || check->never_aims ||
+        check->property.is_rate || !is_ours(sweep, tally, 0) || tally->given_up ||
+        result_has_failures(tally->result))
+        return 0;
+    int64_t divisor = check->is_costly ? COSTLY_DIVISOR : 1;
+    return (block_leading_cases(tally->budget) + divisor - 1) / divisor;
+}
+
+static void collect_reference(Sweep *sweep)
+{
+    const Task *task = pool_wait(sweep->pool, NULL);
+    if (task->is_lost)
+        return;
+    tally_add_reference(task->owner, &task->block);
+    sweep->silent_checks += task->block.hung;
+}
+
+/* Each task ends where aiming would begin. */
+static void run_reference_cases(Sweep *sweep)
+{
+    FOR_EACH (Tally, tally, sweep->tallies, sweep->count) {
+        int64_t end = count_reference_cases(sweep, tally);
+        for (int64_t first = 0; first < end; first += AIM_PERIOD) {
+            Task *task;
+            while (!(task = pool_take(sweep->pool, tally->check, TASK_BLOCK)))
+                collect_reference(sweep);
+            if (pool_trouble(sweep->pool, tally->check) || subject_is_dead(sweep, tally))
+                break;
+            int count = end - first < AIM_FROM ? (int)(end - first) : AIM_FROM;
+            task->owner = tally;
+            block_begin(&task->block, tally->check, REFERENCE_SEED, tally->budget, first, count);
+            pool_start(sweep->pool, task, false);
+            tally->result->peaks.reference_cases = first + count;
+        }
+    }
+    while (pool_is_busy(sweep->pool))
+        collect_reference(sweep);
+}
+
 static void finish_tally(Tally *tally)
 {
     tally_end(tally);
@@ -197,6 +242,8 @@ bool sweep_run(const CheckList *checks, const SweepOptions *options, ResultList 
     bool ok = true;
     for (int64_t first = 0, end = 2; ok && first < most_blocks; first = end, end *= 2)
         ok = run_wave(&sweep, first, end, error);
+    if (ok)
+        run_reference_cases(&sweep);
     for (size_t i = 0; ok && i < sweep.count; i++)
         finish_tally(&sweep.tallies[i]);
     if (ok)

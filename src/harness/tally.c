@@ -28,6 +28,7 @@ void tally_begin(Tally *tally, const Check *check, int64_t cases, Result *result
     *result = result_begin(&check->property, check->body);
     tally->check = check;
     tally->result = result;
+    result->peaks.is_fixed = check->fixed_cases > 0;
     if (check->case_names && check->fixture && !check->skip) {
         const char *const *names = check->case_names(check);
         result->named.kind = check->case_kind;
@@ -95,6 +96,18 @@ static void note_named_cases(const Block *block, NamedCases *cases)
     }
 }
 
+static void offer_peaks(const Block *block, Peaks *peaks)
+{
+    for (int i = 0; i < block->done; i++)
+        if (block->cases[i].status != CASE_DISCARDED && !block->cases[i].aimed)
+            peaks_offer(peaks, block->first + i, block->cases[i].value);
+}
+
+void tally_add_reference(Tally *tally, const Block *block)
+{
+    offer_peaks(block, &tally->result->peaks.reference);
+}
+
 void tally_add_block(Tally *tally, const Block *block)
 {
     Result *result = tally->result;
@@ -121,6 +134,8 @@ void tally_add_block(Tally *tally, const Block *block)
     }
     if (result->named.count)
         note_named_cases(block, &result->named);
+    if (!result->peaks.is_fixed && !result->is_rate)
+        offer_peaks(block, &result->peaks.own);
     if (tally->check->survey)
         keep_misses(tally, block);
     tally->breaks += block->breaks;

@@ -23,6 +23,8 @@ void tally_begin(Tally *tally, const Check *check, int64_t cases, Result *result
 /* In a shard: the blocks that are added next belong to the wave that ends before case `end`. */
 void tally_begin_wave(Tally *tally, int64_t end);
 void tally_add_block(Tally *tally, const Block *block);
+/* A block of reference cases; see REFERENCE_SEED. */
+void tally_add_reference(Tally *tally, const Block *block);
 void tally_add_remembered(Tally *tally, const Case *record);
 /* Whether the subject broke down so often that more cases would only cost time. */
 bool tally_has_stopped(const Tally *tally);

@@ -4,6 +4,7 @@
 #include "run/plan_parts.h"
 #include "run/plan_reach.h"
 #include "run/plan_waivers.h"
+#include "run/staged.h"
 
 /* Enough to keep the workers busy while one body's slowest check ends. */
 enum { MOST_BODIES_HELD = 8, ENOUGH_VERTICES_HELD = 250000 };
@@ -137,6 +138,7 @@ bool plan_add_body(Plan *plan, const char *path, Run *run, Error *error)
         return false;
     FOR_EACH (const SkinInput, input, skin->inputs, skin->input_count)
         run_add_input(run, input->kind, input->path, input->hash);
+    staged_record(plan->config, path, run);
     for (size_t i = 0; i < skin->warning_count; i++)
         path_list_add(&plan->warnings, skin->warnings[i]);
     add_body(plan, path, skin);

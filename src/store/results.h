@@ -10,7 +10,8 @@ typedef enum ResultDetail {
      * their attachments, and only the inputs that a failure tells of. */
     DETAIL_OUTLINE,
     DETAIL_MEASURES, /* the histogram and every input, but no attachment */
-    DETAIL_ALL,      /* also attachments, samples, symptoms, named cases and a shard's share */
+    DETAIL_CASES,    /* also samples, peaks and named cases */
+    DETAIL_ALL,      /* also attachments, symptoms and a shard's share */
 } ResultDetail;
 
 /* A measure is stored as a skip that ran cases and has no limit, and a staged failure as waived. */

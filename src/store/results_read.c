@@ -5,6 +5,7 @@
 #include "harness/case.h"
 #include "skin/checks/shared_properties.h"
 #include "store/named_cases.h"
+#include "store/peaks.h"
 #include "store/results.h"
 #include "store/sql.h"
 
@@ -49,7 +50,7 @@ static void load_examples(Store *store, Result *result, ResultDetail detail)
         for (ExampleRole known = ROLE_WORST; known <= ROLE_REMEMBERED; known++)
             if (text_equal(role, example_role_name(known)))
                 example->role = known;
-        if (detail != DETAIL_MEASURES)
+        if (detail == DETAIL_OUTLINE || detail == DETAIL_ALL)
             load_attachments(store, example, detail == DETAIL_ALL);
     }
 }
@@ -156,11 +157,14 @@ static void load_detail(Store *store, Result *result, ResultDetail detail)
     if (detail == DETAIL_OUTLINE)
         drop_untold_inputs(result);
     else
-        load_distribution(store, result, detail == DETAIL_ALL);
+        load_distribution(store, result, detail >= DETAIL_CASES);
     if (detail == DETAIL_ALL) {
         store_load_symptoms(store, result);
-        store_load_named_cases(store, result);
         load_share(store, result);
+    }
+    if (detail >= DETAIL_CASES) {
+        store_load_named_cases(store, result);
+        store_load_peaks(store, result);
     }
 }
 

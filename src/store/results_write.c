@@ -4,6 +4,7 @@
 
 #include "os/file.h"
 #include "store/named_cases.h"
+#include "store/peaks.h"
 #include "store/results.h"
 #include "store/sql.h"
 
@@ -126,6 +127,7 @@ void store_insert_result(Store *store, int64_t run_id, Result *result)
         sql_run(store, "INSERT INTO symptoms VALUES (?, ?)", "ii", result->id,
                 store_insert_blob(store, &result->symptoms));
     store_insert_named_cases(store, result);
+    store_insert_peaks(store, result);
     if (result->share)
         insert_share(store, result->id, result->share);
 }

@@ -75,6 +75,11 @@ void run_free(Run *run)
         free(run->inputs[i].path);
     }
     free(run->inputs);
+    FOR_EACH (StagedPose, pose, run->staged, run->staged_count) {
+        free(pose->path);
+        free(pose->difference);
+    }
+    free(run->staged);
     cJSON_Delete(run->config);
     *run = (Run){0};
 }
@@ -117,6 +122,9 @@ void store_insert_run(Store *store, Run *run)
     for (size_t i = 0; i < run->input_count; i++)
         sql_run(store, "INSERT INTO inputs VALUES (?, ?, ?, ?)", "isss", run->id,
                 run->inputs[i].kind, run->inputs[i].path, run->inputs[i].hash);
+    FOR_EACH (const StagedPose, pose, run->staged, run->staged_count)
+        sql_run(store, "INSERT INTO staged_poses VALUES (?, ?, ?, ?)", "issd", run->id, pose->path,
+                pose->difference, pose->turn_deg);
     /* Microseconds, but always after the runs that are here, even if the clock has stepped back. */
     sql_run(store,
             "UPDATE runs SET recency = max(?, (SELECT max(recency) + 1 FROM runs)) WHERE id = ?",
@@ -170,6 +178,18 @@ void store_load_inputs(Store *store, Run *run)
     }
 }
 
+static void load_staged(Store *store, Run *run)
+{
+    Query query = sql_query(
+        store,
+        "SELECT path, difference, turn_deg FROM staged_poses WHERE run_id = ? ORDER BY rowid", "i",
+        run->id);
+    while (sql_next(&query)) {
+        StagedPose *pose = APPEND(run->staged, run->staged_count);
+        sql_read(&query, "ssd", &pose->path, &pose->difference, &pose->turn_deg);
+    }
+}
+
 bool store_load_run(Store *store, int64_t id, Run *run, Error *error)
 {
     *run = (Run){0};
@@ -181,6 +201,7 @@ bool store_load_run(Store *store, int64_t id, Run *run, Error *error)
         run->verdict = of_shard ? verdict_from_name(of_shard) : run->verdict;
     }
     store_load_inputs(store, run);
+    load_staged(store, run);
     return sql_check(store, error) &&
            (run->id || error_set(error, "%s: has no run %" PRId64 "; 'rigproof history' lists them",
                                  store->path, id));

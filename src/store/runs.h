@@ -10,6 +10,13 @@ typedef struct RunInput {
     char hash[17];
 } RunInput;
 
+/* A staged pose that is not as it ships, or a shipped one that is not staged. */
+typedef struct StagedPose {
+    char *path;
+    char *difference; /* this and the turn are those of a SyncedPose */
+    double turn_deg;
+} StagedPose;
+
 /* A sweep has results; a bench has benchmarks (see benchmarks.h). */
 typedef enum RunKind { RUN_SWEEP, RUN_BENCH } RunKind;
 
@@ -46,6 +53,8 @@ typedef struct Run {
     int64_t failing; /* results, from store_list_runs */
     RunInput *inputs;
     size_t input_count;
+    StagedPose *staged; /* not set in a list */
+    size_t staged_count;
 } Run;
 
 typedef struct RunList {

@@ -80,6 +80,14 @@ class Project:
         with closing(sqlite3.connect(self.folder / "reports/rigproof.db")) as database, database:
             return database.execute(statement, values).fetchall()
 
+    def plant(self, run, name, worst):
+        """As if the first case of that property had measured `worst`, and no other more."""
+        where = "WHERE run_id = ? AND name = ?"
+        self.sql(f"UPDATE results SET worst = ? {where}", worst, run, name)
+        self.sql("INSERT INTO blobs (hash, content) VALUES (0, ?)", json.dumps([[0, worst]]))
+        self.sql("UPDATE peaks SET own = (SELECT max(id) FROM blobs) WHERE result_id IN "
+                 f"(SELECT id FROM results {where})", run, name)
+
     def git(self, *args):
         return subprocess.check_output(
             ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", *args],

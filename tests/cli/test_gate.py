@@ -45,22 +45,10 @@ def test_reach_error_that_grew_within_its_limit_blocks(project, limit_cm, flags)
     assert [change["before"], change["after"]] == pytest.approx([1e-10, 1e-3], rel=0.01)
 
 
-def test_drift_in_a_corner_blocks_on_the_same_cases_and_is_unsure_on_others(project):
-    project.baseline()
-    project.solver(miss_cm="1e-3 if z > 40 else 1e-10")
-    project.run()
-    project.blocker("drift")
-    project.run("--seed", 2)
-    assert [c["body"] for c in project.gate(code=3)["changes"]] == [None, "solver.py"]
-    project.sql("DELETE FROM inputs WHERE run_id = 1")
-    assert kinds(project.gate()) == ["unsure"]
-    project.configure(policy={"block": {"unsure": True}})
-    assert "baseline's seed" in project.blocker("unsure", code=3)["reason"]
-
-
 @pytest.mark.parametrize("before_cm, after_cm, policy, drifts", [
     (1e-12, 1e-8, {}, False), (1e-12, 1e-8, {"drift_floor": 1e-9}, True),
     (1e-4, 5e-4, {}, False), (1e-4, 5e-4, {"drift_factor": 2}, True),
+    (1e-3, 5e-3, {}, True), (1e-3, 5e-3, {"drift_factor": 20}, False), (1e-12, 2e-5, {}, False),
     (0.02, 0.03, {}, False), (0.02, 0.04, {}, True),
     (0.02, 0.04, {"drift_room_percent": 90}, False), (0.048, 0.0495, {}, False)])
 def test_policy_sets_how_much_growth_is_drift(project, before_cm, after_cm, policy, drifts):

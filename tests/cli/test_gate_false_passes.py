@@ -83,17 +83,6 @@ def test_policy_cannot_be_relaxed_along_with_the_drift_that_it_hides(project):
     assert "policy.drift_floor" in project.blocker("looser_limit")["reason"]
 
 
-def test_unsure_drift_of_a_changed_solver_decides_nothing(project):
-    project.configure(subject_cmd=None, subject=str(TWO_BONE), suites=[POSITION])
-    project.baseline()
-    project.run("--cases", 201)
-    project.sql("UPDATE results SET worst = 0.01 WHERE run_id = 2 AND name = ?", POSITION)
-    assert kinds(project.gate()) == ["unsure"]
-    project.sql("UPDATE inputs SET hash = 'earlier' WHERE run_id = 1")
-    project.blocker("unsure", code=3)
-    project.gate("--allow", "drift")
-
-
 def test_failed_baseline_is_pointed_out(project):
     project.solver(miss_cm=1)
     project.baseline(code=1)

@@ -156,6 +156,7 @@ def test_a_better_property_in_a_run_that_another_stops(project, statement, code,
         project.run()
     better(project)
     project.sql(statement + " WHERE run_id = 4 AND name != ?", POSITION)
+    project.sql("UPDATE peaks SET is_fixed = 1")  # so that any worst value is of shared inputs
     sentence, _ = agreed(project, POSITION, code)
     assert f"the gate stops it for other results ({summary})." in sentence
 

@@ -13,10 +13,6 @@ def measured(project):
     return project
 
 
-def plant(project, run, worst):
-    project.sql("UPDATE results SET worst = ? WHERE run_id = ? AND name = ?", worst, run, MEASURE)
-
-
 def test_no_output_counts_a_measure_as_a_pass(measured):
     lever, measure = measured.run(*FILES)["properties"]
     assert (lever["verdict"], lever["measure"]) == ("pass", False)
@@ -63,8 +59,8 @@ def test_a_limit_makes_it_a_check_and_dropping_the_limit_is_looser(measured):
 @pytest.mark.parametrize("before, after, found", [
     (0.5, 0.9, ["drift"]), (0.5, 0.7, []), (0.001, 0.05, []), (0.9, 0.5, ["improved"])])
 def test_a_measure_drifts_as_a_share_of_the_whole(measured, before, after, found):
-    plant(measured, measured.baseline()["run"], before)
-    plant(measured, measured.run()["run"], after)
+    measured.plant(measured.baseline()["run"], MEASURE, before)
+    measured.plant(measured.run()["run"], MEASURE, after)
     assert kinds(measured.gate(code=int(found == ["drift"]))) == found
 
 
