@@ -1,6 +1,8 @@
 #include "cli/audit.h"
 
+#include "cli/body.h"
 #include "cli/output.h"
+#include "suites/skin/repair_advice.h"
 
 Audit audit_new(const Args *args, const Character *character)
 {
@@ -17,8 +19,6 @@ Audit audit_make(const Args *args, const char *command, const Character *charact
     inspection.json = audit.json;
     audit.findings = skin_inspect_all(command, inspection);
     inspector_free(inspection.inspector);
-    if (inspection.occasion == AT_REST)
-        findings_add_repair(character, &audit.findings, &audit.report);
     if (audit.json)
         findings_add_json(character, &audit.findings, inspection.posed, audit.json);
     return audit;
@@ -60,11 +60,27 @@ void audit_free(Audit *audit)
     cJSON_Delete(audit->json);
 }
 
+static void advise_repair(const Args *args, Audit *audit)
+{
+    BodySettings settings;
+    Error ignored;
+    if (!read_body_settings(args, audit->character->body->path, &settings, &ignored))
+        return;
+    RepairAdvice advice = {audit->character, &settings};
+    Symptoms symptoms = {0};
+    symptoms_of_findings(audit->character, &audit->findings, NULL, (Moment){0}, &symptoms);
+    repair_advice_add_line(&advice, &symptoms, &audit->report);
+    symptoms_free(&symptoms);
+    repair_advice_free(&advice);
+}
+
 Exit audit_at_rest(const Args *args, const char *command, Character *character, HandSide side)
 {
     if (!character)
         return EXIT_BAD_INPUT;
     Audit audit = audit_make(args, command, character, (Inspection){.side = side});
+    if (!audit.json)
+        advise_repair(args, &audit);
     Exit exit = audit_finish(&audit);
     character_free(character);
     return exit;

@@ -10,6 +10,7 @@
 #include "report/json.h"
 #include "report/plot.h"
 #include "report/wording.h"
+#include "run/plan_advice.h"
 #include "run/plan_waivers.h"
 
 static const Option options[] = {
@@ -221,6 +222,8 @@ static Exit replay_on(const Args *args, const Failure *failure, const Plan *plan
     if (!output_check(args, args_string(args, "--png", NULL), FILE_PNG, error) ||
         !sweep_replay(check, failure->input, saves, &replay, error))
         return EXIT_BAD_INPUT;
+    if (replay.example.failed)
+        plan_advise_repair_of(plan, check, &replay.example.explanation);
     PathList saved = {0};
     bool ok = save_files(args, &check->property, &replay.example.explanation, &saved, error);
     const Ruling *ruling = plan_ruling(plan, (size_t)(check - plan->checks.checks));

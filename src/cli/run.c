@@ -1,3 +1,5 @@
+#include "cli/run.h"
+
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -6,6 +8,7 @@
 #include "harness/sweep.h"
 #include "os/clock.h"
 #include "os/machine.h"
+#include "run/plan_advice.h"
 #include "run/plan_records.h"
 #include "store/cases.h"
 #include "store/spool.h"
@@ -70,8 +73,10 @@ static bool sweep_stage(Store *store, const Plan *plan, Stage *stage, SweepOptio
     sweep.remembered = remembered;
     sweep.caller = stage;
     ok = ok && sweep_run(&checks, &sweep, results, error);
-    if (ok)
+    if (ok) {
         plan_conclude(plan, stage->first, results);
+        plan_advise_repair(plan, stage->first, results);
+    }
     for (size_t i = 0; i < checks.count; i++)
         cJSON_Delete(remembered[i]);
     free(remembered);
@@ -138,10 +143,15 @@ static bool read_shard(const Args *args, Run *run, Error *error)
     return true;
 }
 
+static int most_jobs(const Plan *plan)
+{
+    return (int)fmin(fmin(machine_cores(), MAX_JOBS), (double)plan_most_jobs(plan));
+}
+
 static Exit run_plan(const Args *args, Plan *plan, Run *run, Error *error)
 {
     const Config *config = args->config;
-    int64_t jobs = (int64_t)fmin(fmin(machine_cores(), MAX_JOBS), (double)plan_most_jobs(plan));
+    int64_t jobs = most_jobs(plan);
     const char *label = args_string(args, "--label", NULL);
     int keep_all = 0;
     if (!args_integer(args, "--jobs", 1, MAX_JOBS, &jobs, error) ||
@@ -180,6 +190,50 @@ static Exit run(const Args *args, Error *error)
     Exit status = ok ? run_plan(args, &plan, &record, error) : EXIT_BAD_INPUT;
     run_free(&record);
     plan_free(&plan);
+    return status;
+}
+
+static bool configure_for(const Args *args, const char *path, const char *like, Config *config,
+                          Error *error)
+{
+    const cJSON *given = args->config->json;
+    cJSON *json = cJSON_Duplicate(given, true), *bodies = cJSON_CreateArray();
+    const cJSON *entry = config_body_entry(given, path);
+    if (!entry)
+        entry = args_has(args, "--failure") ? cJSON_GetArrayItem(json_get(given, "bodies"), 0)
+                                            : config_body_entry(given, like);
+    cJSON *body = cJSON_IsObject(entry) ? cJSON_Duplicate(entry, true) : cJSON_CreateObject();
+    config_json_set(body, "path", cJSON_CreateString(path));
+    cJSON_AddItemToArray(bodies, body);
+    config_json_set(json, "bodies", bodies);
+    config_json_set(json, "suites", cJSON_CreateStringArray((const char *const[]){"skin.*"}, 1));
+    if (!config_take(json, config, error))
+        return false;
+    text_add(&config->repair_flags, text_string(&args->config->repair_flags));
+    return true;
+}
+
+Exit run_unrecorded(const Args *args, const char *path, const char *like, StoredFindings *findings,
+                    Error *error)
+{
+    Config config = config_defaults();
+    Args own = *args;
+    Plan plan = {0};
+    Run record = {0};
+    Store *store = NULL;
+    own.config = &config;
+    bool ok = configure_for(args, path, like, &config, error) &&
+              plan_open(&config, &plan, &record, error) &&
+              setup_describe_run(&own, &record, error) && (store = store_open_nameless(error));
+    SweepOptions sweep = {(uint64_t)config.seed, config.cases, most_jobs(&plan),
+                          .progress = show_progress};
+    ok = ok && sweep_and_store(store, &plan, &sweep, &record, error) &&
+         store_load_findings(store, record.id, findings, error);
+    Exit status = ok ? exit_for_verdict(record.verdict) : EXIT_BAD_INPUT;
+    store_close(store);
+    run_free(&record);
+    plan_free(&plan);
+    config_free(&config);
     return status;
 }
 

@@ -294,8 +294,7 @@ void bench_print(const Run *run, const BenchList *list)
         measure_phrase(run->duration_s, "s").text);
 }
 
-/* Among many bodies, warnings are left to the table. */
-static void print_findings(const StoredFindings *findings, bool is_brief)
+void print_findings(const StoredFindings *findings, bool is_brief)
 {
     for (size_t i = 0; i < findings->count; i++) {
         const StoredFinding *finding = &findings->items[i];

@@ -4,6 +4,8 @@
 #include "report/report.h"
 
 void run_print(const Report *report, const char *html_path, bool lists_skips);
+/* Among many bodies it is brief, and leaves the warnings to the table. */
+void print_findings(const StoredFindings *findings, bool is_brief);
 void bench_print(const Run *run, const BenchList *list);
 /* Without `whole`, a long list of one kind of change is cut short. */
 void comparison_print(const Comparison *comparison, bool whole);

@@ -8,11 +8,21 @@
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/publish.h"
+#include "cli/run.h"
+#include "cli/run_print.h"
 #include "formats/formats.h"
-#include "skin/repair/repair.h"
-#include "suites/skin/suite.h"
+#include "report/json.h"
+#include "skin/faults/symptom_result.h"
+#include "suites/skin/repair_advice.h"
 
 enum { SHOWN_VERTICES = 8 };
+
+/* What `run` says of the written file; or, when there is none, of the body as it is. */
+typedef struct Outcome {
+    const char *out; /* or NULL */
+    Exit status;
+    StoredFindings findings;
+} Outcome;
 
 static const Option repair_options[] = {
     {"--diagnose", NULL, "say what would be mended, and write nothing"},
@@ -103,28 +113,31 @@ static cJSON *add_blames(cJSON *json, const char *key, const Body *body, const u
     return object;
 }
 
-/* A fault that new weights would not mend. */
-static bool is_beyond_repair(const Finding *finding)
+/* The vertices of repair's own checks, where the run too finds a fault. */
+static void add_remaining(const Body *body, const Repair *repair, const Outcome *outcome,
+                          cJSON *json)
 {
-    return finding->fails && finding->rule->blame == BLAME_NONE;
-}
-
-static void add_json(const Audit *audit, const Repair *repair, const uint16_t *remaining,
-                     const char *out)
-{
-    const Body *body = audit->character->body;
-    json_add_string(audit->json, "output", out);
-    cJSON_AddItemToObject(audit->json, "vertices", vertices_json(body, repair->mended, UINT16_MAX));
-    add_blames(audit->json, "mended", body, repair->mended);
-    cJSON *left = add_blames(audit->json, "remaining", body, remaining);
-    for (size_t i = 0; i < audit->findings.count; i++) {
-        const Finding *finding = &audit->findings.items[i];
-        if (!is_beyond_repair(finding))
+    if (outcome->status != EXIT_FAULT) {
+        cJSON_AddObjectToObject(json, "remaining");
+        return;
+    }
+    cJSON *left = add_blames(json, "remaining", body, repair->remaining);
+    FOR_EACH (const Finding, finding, repair->left.items, repair->left.count) {
+        if (!finding->fails || finding->rule->blame != BLAME_NONE)
             continue;
         cJSON *vertices = cJSON_AddArrayToObject(left, finding->rule->code);
         for (size_t j = 0; j < finding->count && finding->rule->subject == OF_VERTICES; j++)
             cJSON_AddItemToArray(vertices, cJSON_CreateNumber(finding->items[j]));
     }
+}
+
+static void add_json(const Body *body, const Repair *repair, const Outcome *outcome, cJSON *json)
+{
+    json_add_string(json, "output", outcome->out);
+    cJSON_AddItemToObject(json, "vertices", vertices_json(body, repair->mended, UINT16_MAX));
+    add_blames(json, "mended", body, repair->mended);
+    add_remaining(body, repair, outcome, json);
+    cJSON_AddItemToObject(json, "findings", findings_json(&outcome->findings));
 }
 
 static void add_blame_lines(const Body *body, const uint16_t *blame, Text *text)
@@ -143,28 +156,17 @@ static void add_blame_lines(const Body *body, const uint16_t *blame, Text *text)
     }
 }
 
-static void add_report(Audit *audit, const Repair *repair, const uint16_t *remaining,
-                       const char *out, const char *advice)
+static void add_report(const Body *body, const Repair *repair, const Outcome *outcome, Text *text)
 {
-    const Body *body = audit->character->body;
-    const Findings *left = &audit->findings;
-    Text *text = &audit->report;
-    text_addf(text, "%s %zu of %zu vertices\n", out ? "mended" : "would mend", repair->mended_count,
-              body->vertex_count);
+    text_addf(text, "%s %zu of %zu vertices\n", outcome->out ? "mended" : "would mend",
+              repair->mended_count, body->vertex_count);
     add_blame_lines(body, repair->mended, text);
-    if (left->failed)
+    if (outcome->status == EXIT_FAULT && (outcome->out || repair->left.failed)) {
         text_add(text, "still wrong afterwards:\n");
-    else if (repair->mended_count > 0 && !left->cannot_tell)
+        add_blame_lines(body, repair->remaining, text);
+    } else if (outcome->status == EXIT_PASSED && outcome->out && repair->mended_count > 0) {
         text_add(text, "checked again: no fault is left\n");
-    size_t length = text->length;
-    add_blame_lines(body, remaining, text);
-    if (text->length > length)
-        text_addf(text, "%s\n", advice);
-    for (size_t i = 0; i < left->count; i++)
-        if (is_beyond_repair(&left->items[i]))
-            findings_add_report(audit->character, &(Findings){&left->items[i], 1}, text);
-    if (out)
-        text_addf(text, "wrote %s\n", out);
+    }
 }
 
 static bool *nodes_with_weight(const Body *body)
@@ -192,45 +194,44 @@ static void warn_of_emptied_bones(const Body *body, const Body *mended)
     free(after);
 }
 
-/* The result as `run` would read it, with the body's poses and clips. */
-static SkinFixture *open_result(const Args *args, const Text *glb, Error *error)
+static void warn_of_choice(const Body *body, const Text *glb)
 {
-    BodySettings settings;
-    if (!read_body_settings(args, args->operands[0], &settings, error))
-        return NULL;
-    settings.staged_poses = NULL;
-    return skin_fixture_open(args->operands[0], glb, &settings, error);
+    Error ignored;
+    Body *mended = body_load_bytes(body->path, glb->data, glb->length,
+                                   &(BodyOptions){.allow_broken_weights = true}, &ignored);
+    if (mended)
+        warn_of_emptied_bones(body, mended);
+    body_free(mended);
 }
 
-static Exit tell_result(const Args *args, const Character *character, Repair *repair,
-                        const char *out, bool was_chosen)
+static const char *doubt_of(const Outcome *outcome)
+{
+    if (outcome->status != EXIT_INCONCLUSIVE)
+        return NULL;
+    FOR_EACH (const StoredFinding, finding, outcome->findings.items, outcome->findings.count)
+        if (text_equal(finding->code, result_rules[0].code))
+            return finding->message;
+    return "no property could be judged";
+}
+
+static Exit tell_result(const Args *args, const Character *character, const Repair *repair,
+                        const Outcome *outcome)
 {
     Audit audit = audit_new(args, character);
-    const char *advice =
-        repair->left.failed
-            ? "choose a wider region with --vertices or --bones, or add edge loops there"
-            : "only a shipped pose or clip, or the engine, shows it; 'rigproof run' says which";
-    Error unread;
-    SkinFixture *result = open_result(args, &repair->glb, &unread);
-    Findings shipped =
-        result ? skin_judge_shipped(result) : (Findings){.cannot_tell = unread.message};
-    findings_merge(&audit.findings, &repair->left);
-    findings_merge(&audit.findings, &shipped);
-    if (result && was_chosen)
-        warn_of_emptied_bones(character->body, result->character->body);
-    if (character->hands.count == 0 && character->has_chosen_bones)
-        audit.findings.cannot_tell = "the body has no hands, so no pose was tried; check the "
-                                     "result's clips with 'rigproof run --bones'";
-    uint16_t *remaining = repair_blame(character, &audit.findings);
-    if (audit.json)
-        add_json(&audit, repair, remaining, out);
+    bool is_told = !audit.json;
+    if (is_told)
+        add_report(character->body, repair, outcome, &audit.report);
     else
-        add_report(&audit, repair, remaining, out, advice);
-    free(remaining);
+        add_json(character->body, repair, outcome, audit.json);
     /* A diagnosis is a verdict on the input. */
-    audit.findings.failed |= !out && repair->mended_count > 0;
+    audit.findings.failed =
+        outcome->status == EXIT_FAULT || (!outcome->out && repair->mended_count > 0);
+    audit.findings.cannot_tell = doubt_of(outcome);
     Exit exit = audit_finish(&audit);
-    skin_fixture_free(result);
+    if (is_told)
+        print_findings(&outcome->findings, false);
+    if (is_told && outcome->out)
+        say("wrote %s\n", outcome->out);
     return exit;
 }
 
@@ -246,16 +247,59 @@ static bool write_model(const Args *args, const Body *body, const Text *glb, con
     return ok;
 }
 
+static bool judge_file(const Args *args, const char *path, Outcome *outcome, Error *error)
+{
+    stored_findings_free(&outcome->findings);
+    outcome->status = run_unrecorded(args, path, args->operands[0], &outcome->findings, error);
+    return outcome->status != EXIT_BAD_INPUT;
+}
+
+static bool moves_skin(const Body *body, const Repair *repair)
+{
+    bool moves = false;
+    for (size_t vertex = 0; vertex < body->vertex_count; vertex++)
+        moves |= (repair->mended[vertex] & ~(1U << BLAME_SUM)) != 0;
+    return moves;
+}
+
+/* Repair tries harder poses than a run may draw, and knows nothing of waivers or skipped
+ * properties. What the run lets pass must not change. */
+static bool mend(const Args *args, RepairRequest request, Repair *repair, Outcome *outcome,
+                 Error *error)
+{
+    const Config *config = args->config;
+    if (!repair_character(&request, repair, error))
+        return false;
+    bool may_pass = !repair->failed_at_rest || config->waivers || config->skip;
+    bool is_doubted = may_pass && !request.only && moves_skin(request.character->body, repair);
+    if ((is_doubted || !outcome->out) && !judge_file(args, args->operands[0], outcome, error))
+        return false;
+    if (!is_doubted || outcome->status == EXIT_FAULT)
+        return true;
+    repair_free(repair);
+    request.only_tidies = true;
+    return repair_character(&request, repair, error);
+}
+
 static Exit repair_and_print(const Args *args, const Character *character, const bool *chosen,
                              Error *error)
 {
-    const char *out = args_has(args, "--diagnose") ? NULL : args->operands[1];
-    if (out && !check_model_output(args, out, error))
+    Outcome outcome = {args_has(args, "--diagnose") ? NULL : args->operands[1]};
+    const char *out = outcome.out;
+    BodySettings settings;
+    if ((out && !check_model_output(args, out, error)) ||
+        !read_body_settings(args, args->operands[0], &settings, error))
         return EXIT_BAD_INPUT;
+    RepairRequest request = skin_repair_request(character, &settings);
+    request.only = chosen;
     Repair repair;
-    bool ok = repair_character(character, chosen, &repair, error) &&
-              (!out || write_model(args, character->body, &repair.glb, out, error));
-    Exit exit = ok ? tell_result(args, character, &repair, out, chosen) : EXIT_BAD_INPUT;
+    bool ok = mend(args, request, &repair, &outcome, error) &&
+              (!out || (write_model(args, character->body, &repair.glb, out, error) &&
+                        judge_file(args, out, &outcome, error)));
+    if (ok && chosen)
+        warn_of_choice(character->body, &repair.glb);
+    Exit exit = ok ? tell_result(args, character, &repair, &outcome) : EXIT_BAD_INPUT;
+    stored_findings_free(&outcome.findings);
     repair_free(&repair);
     return exit;
 }
@@ -281,10 +325,11 @@ const Command skin_repair_command = {
     .operands = "IN [OUT]",
     .summary = "Mend bad weights, and write a new file",
     .details =
-        "Mends far levers, bad sums, open seams, dead hands, fused fingers, and the misbound\n"
-        "regions round tears and shredded patches. Nothing else in the file changes. With\n"
-        "--vertices or --bones it gives new weights to those vertices alone, faulty or not.\n"
-        "It checks the result, also in the body's poses and clips, and exits 1 if a fault is left.",
+        "Mends what 'rigproof run' fails for its weights, from the collarbones to the fingertips.\n"
+        "Nothing else in the file changes, nor does a body that passes. With --vertices or "
+        "--bones\n"
+        "it gives new weights to those vertices alone, faulty or not. Its findings and its exit\n"
+        "code are those of 'rigproof run' on the file that it writes.",
     .example = "rigproof skin repair sample:misbound-patch mended.glb",
     .options = {repair_options, body_options, database_options, json_options},
     .run = run,

@@ -171,6 +171,14 @@ static void add_misses(cJSON *misses, const ResultList *results)
     }
 }
 
+cJSON *findings_json(const StoredFindings *findings)
+{
+    cJSON *json = cJSON_CreateArray();
+    for (size_t i = 0; i < findings->count; i++)
+        add_finding(json_append_object(json), &findings->items[i]);
+    return json;
+}
+
 cJSON *report_json(const Report *report, const char *html_path)
 {
     cJSON *json = run_json(&report->run);
@@ -189,9 +197,7 @@ cJSON *report_json(const Report *report, const char *html_path)
         report->run.kind == RUN_BENCH ? cJSON_AddArrayToObject(json, "benchmarks") : NULL;
     for (size_t i = 0; timed && i < report->benchmarks.count; i++)
         add_benchmark(json_append_object(timed), &report->benchmarks.results[i]);
-    cJSON *findings = cJSON_AddArrayToObject(json, "findings");
-    for (size_t i = 0; i < report->findings.count; i++)
-        add_finding(json_append_object(findings), &report->findings.items[i]);
+    cJSON_AddItemToObject(json, "findings", findings_json(&report->findings));
     add_table(cJSON_AddArrayToObject(json, "table"), &report->table);
     cJSON *properties = cJSON_AddArrayToObject(json, "properties");
     for (size_t i = 0; i < report->results.count; i++)

@@ -7,6 +7,7 @@
 cJSON *run_json(const Run *run);
 /* With a `database`, a failed example also gets its id and replay command. */
 cJSON *example_json(const Example *example, const char *database);
+cJSON *findings_json(const StoredFindings *findings);
 /* `html_path` may be NULL. */
 cJSON *report_json(const Report *report, const char *html_path);
 cJSON *comparison_json(const Comparison *comparison);

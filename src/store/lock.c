@@ -79,7 +79,7 @@ bool store_explain_lock(const Store *store, Error *error)
 
 void store_claim_run(Store *store, int64_t id)
 {
-    if (!store->failed)
+    if (!store->failed && *sqlite3_db_filename(store->db, "main"))
         file_lock_byte(&store->claims, store->path, FIRST_BYTE + id);
 }
 

@@ -65,16 +65,14 @@ static bool migrate(Store *store, Schema schema, Error *error)
     return sql_commit(store, error);
 }
 
-static bool connect_store(Store *store, StoreMode mode, Schema schema, Error *error)
+static bool connect_store(Store *store, const char *name, StoreMode mode, Schema schema,
+                          Error *error)
 {
-    /* The prefix keeps SQLite from reading ":memory:" or "file:" as anything but a name. */
-    char *name = text_format("%s%s", store->path[0] == '/' ? "" : "./", store->path);
     /* Only one thread uses a store. */
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
                 (mode == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
     if (sqlite3_open_v2(name, &store->db, flags, NULL) != SQLITE_OK)
         sql_fail(store);
-    free(name);
     sqlite3_busy_handler(store->db, store_wait_for_lock, store);
     int64_t version = read_version(store, schema);
     if (!sql_check(store, error)) {
@@ -103,7 +101,11 @@ Store *store_open_with_schema(const char *path, StoreMode mode, Schema schema, E
         return NULL;
     Store *store = NEW(Store, 1);
     store->path = text_copy(path);
-    if (connect_store(store, mode, schema, error)) {
+    /* The prefix keeps SQLite from reading ":memory:" or "file:" as anything but a name. */
+    char *name = text_format("%s%s", path[0] == '/' ? "" : "./", path);
+    ok = connect_store(store, name, mode, schema, error);
+    free(name);
+    if (ok) {
         file_note_input(path, STORE_ROLE);
         return store;
     }
@@ -111,12 +113,28 @@ Store *store_open_with_schema(const char *path, StoreMode mode, Schema schema, E
     return NULL;
 }
 
+static Schema current_schema(const char *steps[COUNT_OF(STEP_FILES)])
+{
+    for (size_t i = 0; i < COUNT_OF(STEP_FILES); i++)
+        steps[i] = embedded_text(STEP_FILES[i]);
+    return (Schema){steps, COUNT_OF(STEP_FILES)};
+}
+
 Store *store_open(const char *path, StoreMode mode, Error *error)
 {
     const char *steps[COUNT_OF(STEP_FILES)];
-    for (size_t i = 0; i < COUNT_OF(steps); i++)
-        steps[i] = embedded_text(STEP_FILES[i]);
-    return store_open_with_schema(path, mode, (Schema){steps, COUNT_OF(steps)}, error);
+    return store_open_with_schema(path, mode, current_schema(steps), error);
+}
+
+Store *store_open_nameless(Error *error)
+{
+    const char *steps[COUNT_OF(STEP_FILES)];
+    Store *store = NEW(Store, 1);
+    store->path = text_copy("the temporary database");
+    if (connect_store(store, "", STORE_CREATE, current_schema(steps), error))
+        return store;
+    store_close(store);
+    return NULL;
 }
 
 void store_close(Store *store)

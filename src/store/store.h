@@ -13,6 +13,8 @@ typedef enum StoreMode { STORE_MUST_EXIST, STORE_CREATE } StoreMode;
 
 /* Migrates an older database. A foreign or newer one is refused, untouched. */
 Store *store_open(const char *path, StoreMode mode, Error *error);
+/* An empty one, which SQLite removes however the process ends. */
+Store *store_open_nameless(Error *error);
 void store_close(Store *store);
 const char *store_path(const Store *store);
 /* Whether the first bytes of an SQLite file mark it as rigproof's. */

@@ -139,7 +139,7 @@ static bool repair(void *state, Error *error)
 {
     Sample *sample = state;
     Repair result = {0};
-    bool ok = repair_character(sample->character, NULL, &result, error);
+    bool ok = repair_character(&(RepairRequest){sample->character}, &result, error);
     bool mended = result.mended_count > 0 && !result.left.failed;
     sample->wrong = mended ? NULL : "it did not mend the faulty sample";
     repair_free(&result);

@@ -214,16 +214,6 @@ static void show_reach(Trial *trial, const SkinFixture *skin, const Finding *wor
     posed_free(posed);
 }
 
-/* A wrong skeleton tears sound weights, and only lint can tell. */
-static void add_repair(const SkinFixture *skin, const Findings *findings, Text *report)
-{
-    Findings lint = skin_inspect(skin_check_of("skin.lint"),
-                                 (Inspection){skin->inspector, AT_REST, .measure_only = true});
-    if (!findings_blame_skeleton(&lint))
-        findings_add_repair(skin->character, findings, report);
-    findings_free(&lint);
-}
-
 void evidence_tell(Trial *trial, const SkinFixture *skin, const Findings *findings,
                    const Inspection *inspection)
 {
@@ -240,8 +230,6 @@ void evidence_tell(Trial *trial, const SkinFixture *skin, const Findings *findin
         show_hand(trial, skin, worst, posed);
     if (worst && blames_solver(inspection))
         text_add(report, "the solver is to blame: a natural arm gets there without this fault\n");
-    else
-        add_repair(skin, findings, report);
     for (const char *at = text_string(report); *at;) {
         size_t length = strcspn(at, "\n");
         trial_explain(trial, "%.*s", (int)length, at);

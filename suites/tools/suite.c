@@ -108,7 +108,7 @@ static Character *repaired(Trial *trial, const Character *character)
 {
     Repair repair;
     Error error;
-    bool ok = repair_character(character, NULL, &repair, &error);
+    bool ok = repair_character(&(RepairRequest){character}, &repair, &error);
     Character *result = glb_open(trial, ok ? &repair.glb : NULL, &error);
     repair_free(&repair);
     return result;

@@ -14,7 +14,8 @@ static const Rule rules[] = {
      DRIFT, .blame = BLAME_ADRIFT, .measures_harm = true},
     {"doubtful-piece", SEVERITY_WARNING, OF_VERTICES,
      "a loose piece lies by a finger, and does not follow it", DRIFT,
-     "unless it is a prop or a guard, give it to 'skin repair --vertices'", .measures_harm = true},
+     "unless it is a prop or a guard, weight it to the finger that it lies on",
+     .measures_harm = true},
     {0},
 };
 

@@ -6,8 +6,8 @@
 
 /* Adds whole lines: each finding, where it is and what mends it. */
 void findings_add_report(const Character *character, const Findings *findings, Text *text);
-/* Adds the line with the repair command, if that would mend any. */
-void findings_add_repair(const Character *character, const Findings *findings, Text *text);
+/* Adds the command that repairs the body, with no newline. */
+void report_add_repair_command(const Character *character, Text *text);
 /* Adds the warnings, on one line with no newline. */
 void findings_add_warnings(const Findings *findings, Text *text);
 /* Adds the keys "findings" and "places". `posed` is NULL at rest. */

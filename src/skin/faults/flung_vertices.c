@@ -9,8 +9,7 @@
 static const Rule rules[] = {
     {"flung-vertex", SEVERITY_ERROR, OF_VERTICES,
      "a pose moves a vertex farther than a finger could travel", "cm",
-     "weight them to a nearer bone; 'skin repair' mends those that are far levers",
-     .measures_harm = true},
+     "weight them to a nearer bone", .measures_harm = true},
     {0},
 };
 

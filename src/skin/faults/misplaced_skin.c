@@ -10,8 +10,7 @@ static const Rule rules[] = {
      .blame = BLAME_SLIPPED, .measures_harm = true},
     {"doubtful-skin", SEVERITY_WARNING, OF_VERTICES,
      "a few vertices stray from the bone that they lie on", "cm from where they belong",
-     "look at them in a pose; if it shows, give them to 'skin repair --vertices'",
-     .measures_harm = true},
+     "look at them in a pose; if it shows, weight them to that bone", .measures_harm = true},
     {0},
 };
 

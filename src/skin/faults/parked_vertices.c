@@ -11,8 +11,7 @@ static const Rule rules[] = {
     {"parked-in-hand", SEVERITY_ERROR, OF_VERTICES,
      "part of a hand is left on the root or a neutral bone", .blame = BLAME_PARKED},
     {"parked-vertex", SEVERITY_WARNING, OF_VERTICES,
-     "left on a neutral bone, or on the root amid a limb",
-     .fix = "weight them to the limb, or give them to 'skin repair --vertices'",
+     "left on a neutral bone, or on the root amid a limb", .fix = "weight them to the limb",
      .is_scattered = true},
     {0},
 };

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/cause_labels.h"
 #include "os/file.h"
 #include "sample/sample.h"
 #include "skin/faults/finding_report.h"
@@ -34,25 +33,10 @@ static void add_ranges(const Character *character, Text *text)
         }
 }
 
-/* A rigid mesh has no weights to mend. */
-static bool has_weights(const Body *body, const Finding *finding)
+void report_add_repair_command(const Character *character, Text *text)
 {
-    bool found = finding->rule->subject != OF_VERTICES;
-    for (size_t i = 0; i < finding->count && !found; i++)
-        found = !body_is_rigid(body, finding->items[i]);
-    return found;
-}
-
-void findings_add_repair(const Character *character, const Findings *findings, Text *text)
-{
-    bool helps = false;
-    for (size_t i = 0; i < findings->count; i++)
-        helps |= finding_is_for_repair(&findings->items[i]) &&
-                 has_weights(character->body, &findings->items[i]);
-    if (!helps || findings_blame_skeleton(findings))
-        return;
     const Body *body = character->body;
-    text_addf(text, REPAIR_LABEL "rigproof skin repair %s", *body->path == '-' ? "./" : "");
+    text_addf(text, "rigproof skin repair %s", *body->path == '-' ? "./" : "");
     text_add_shell_word(text, body->path);
     text_add(text, " ");
     add_output(body, text);
@@ -60,5 +44,4 @@ void findings_add_repair(const Character *character, const Findings *findings, T
     add_ranges(character, text);
     if (character->size_was_given)
         text_addf(text, " --size %s", number_exact(character->size).text);
-    text_add(text, "\n");
 }

@@ -14,7 +14,7 @@ static const Rule rules[] = {
      "the skin on a bone of a hand follows other bones", DRIFT, .blame = BLAME_SLIPPED,
      .measures_harm = true},
     {"stiff-finger", SEVERITY_WARNING, OF_BONES, "a finger bends at its first joint alone",
-     .fix = "unless that is meant, give the finger to 'skin repair --bones'"},
+     .fix = "unless that is meant, paint the finger's outer skin on to its outer bones"},
     {0},
 };
 

@@ -1,9 +1,6 @@
 #include "skin/faults/symptom_blame.h"
 
-#include <string.h>
-
 #include "base/memory.h"
-#include "harness/cause_labels.h"
 #include "skin/faults/finding_report.h"
 #include "skin/faults/rigid_parts.h"
 
@@ -40,28 +37,29 @@ static Rank rank_of(const Rule *rule)
     }
 }
 
-static char *fix_of(const Character *character, const Finding *finding)
+static const char *fix_of(const Rule *rule)
 {
-    if (finding->rule->fix)
-        return text_copy(finding->rule->fix);
-    Finding alone = *finding;
-    Text line = {0};
-    findings_add_repair(character, &(Findings){&alone, 1}, &line);
-    const char *command = line.length ? line.data + strlen(REPAIR_LABEL) : "";
-    char *fix = *command ? text_format("paint the weights again, or run: %.*s",
-                                       (int)strlen(command) - 1, command)
-                         : text_copy("if it shows, paint the weights again");
-    text_free(&line);
-    return fix;
+    if (rule->fix)
+        return rule->fix;
+    switch (rule->blame) {
+    case BLAME_SUM:
+        return "normalise the weights, with each bone once in a vertex, and export again";
+    case BLAME_BROKEN:
+        return "weight those vertices to the bones that their neighbours follow";
+    case BLAME_DEAD:
+        return "paint each finger's skin on to that finger's own bones";
+    default:
+        return "if it shows, paint the weights again";
+    }
 }
 
-Symptom *symptom_begin(const Character *character, const Finding *finding, Symptoms *symptoms)
+Symptom *symptom_begin(const Finding *finding, Symptoms *symptoms)
 {
     const Rule *rule = finding->rule;
     bool is_allowed = rule->severity == SEVERITY_ERROR && !finding->fails;
     Symptom *symptom = APPEND(symptoms->items, symptoms->count);
     *symptom = (Symptom){text_copy(rule->code),
-                         .fix = fix_of(character, finding),
+                         .fix = text_copy(fix_of(rule)),
                          .severity = is_allowed ? SEVERITY_WARNING : rule->severity,
                          .cause = rule->cause,
                          .rank = rank_of(rule),
@@ -138,6 +136,32 @@ static void blame_heaviest(const Body *body, uint32_t vertex, Symptom *symptom)
         symptom_add_bone(body, influence_heaviest(body_influences(body, vertex))->node, symptom);
 }
 
+/* What to paint, on which bones, and where; or NULL if the weights do not show it. */
+static char *painting_fix(const Character *character, Blame blame, Edge worst, uint32_t farthest)
+{
+    const Body *body = character->body;
+    const Placement *placement = &character->placements[farthest];
+    int first = body_heaviest_node(body, worst.a), second = body_heaviest_node(body, worst.b);
+    if (blame == BLAME_SEAM && worst.a != worst.b)
+        return text_format(
+            "give the two sides of the seam the same weights, as at vertices %u and %u", worst.a,
+            worst.b);
+    if (!is_well_placed(placement) && placement->blamed != NO_NODE &&
+        placement->blamed != placement->home)
+        return text_format("round vertex %u, move weight from %s to %s", farthest,
+                           body->nodes[placement->blamed].name, body->nodes[placement->home].name);
+    if (first == NO_NODE || second == NO_NODE)
+        return NULL;
+    if (first != second)
+        return text_format("round vertex %u, blend %s into %s over more skin", worst.a,
+                           body->nodes[first].name, body->nodes[second].name);
+    return text_format(
+        blame == BLAME_TEAR || blame == BLAME_SHRED
+            ? "round vertex %u, smooth the weights of %s and the bones beside it"
+            : "round vertex %u, which follows %s, weight the skin to the bone that it lies on",
+        worst.a, body->nodes[first].name);
+}
+
 static void blame_parent(const Body *body, RigidPart part, Symptom *symptom)
 {
     symptom->cause = CAUSE_HIERARCHY;
@@ -175,8 +199,7 @@ static void blame_if_fused(const Character *character, Edge torn, Symptom *sympt
     symptom->message = text_format(
         "the %s and %s fingers share their skin, which tears when they part",
         digit_name(first < second ? first : second), digit_name(first < second ? second : first));
-    symptom->fix = text_copy("cut the fingers apart, or let one chain of bones move both, as "
-                             "'rigproof skin repair' does");
+    symptom->fix = text_copy("cut the fingers apart, or let one chain of bones move both");
 }
 
 /* A fault that the full detail shares is the mesh's, and not one level's. */
@@ -208,6 +231,13 @@ void symptom_blame_vertices(const Character *character, const Finding *finding,
         if (symptom->severity == SEVERITY_ERROR && placement->harm_cm > 0 &&
             (isnan(symptom->harm_cm) || symptom->rank == RANK_WEIGHTS))
             symptom->harm_cm = fmax(symptom->harm_cm, placement->harm_cm);
+        char *fix = finding->rule->blame == BLAME_NONE
+                        ? NULL
+                        : painting_fix(character, finding->rule->blame, worst, farthest);
+        if (fix) {
+            free(symptom->fix);
+            symptom->fix = fix;
+        }
         RigidPart part;
         if (rigid_part_at_fault(character, farthest, &part))
             blame_parent(body, part, symptom);

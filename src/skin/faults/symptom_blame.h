@@ -4,7 +4,7 @@
 #include "skin/faults/symptom.h"
 
 /* Appends one with what the rule alone tells. */
-Symptom *symptom_begin(const Character *character, const Finding *finding, Symptoms *symptoms);
+Symptom *symptom_begin(const Finding *finding, Symptoms *symptoms);
 /* A new string, for a symptom that holds `extent` of the finding's vertices or bones. */
 char *symptom_message(const Finding *finding, int64_t extent);
 void symptom_add_bone(const Body *body, int node, Symptom *symptom);

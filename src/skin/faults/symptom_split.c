@@ -83,7 +83,7 @@ static void add_side(const BodyMap *map, const Finding *finding, Fault lead, boo
 {
     uint32_t first = lead.items.a;
     const Body *body = map->character->body;
-    Symptom *symptom = symptom_begin(map->character, finding, symptoms);
+    Symptom *symptom = symptom_begin(finding, symptoms);
     symptom->main = map->of_node[first];
     symptom->time_s = lead.time_s;
     symptom_add_bone(body, (int)first, symptom);
@@ -226,7 +226,7 @@ static Edge measure_stretch(const Spread *spread, Symptom *symptom)
 static void add_stretch(const Spread *spread, uint32_t stretch, Symptoms *symptoms)
 {
     const Character *character = spread->map->character;
-    Symptom *symptom = symptom_begin(character, spread->finding, symptoms);
+    Symptom *symptom = symptom_begin(spread->finding, symptoms);
     for (int part = 0; part < PART_COUNT; part++) {
         if (sets_find(spread->stretches, part) == stretch) {
             symptom->parts |= part_set_of(part);
@@ -278,7 +278,7 @@ void symptoms_of_finding(const BodyMap *map, const Finding *finding, const Posed
     } else if (finding->rule->subject == OF_BONES) {
         split_bones(map, finding, symptoms);
     } else {
-        Symptom *symptom = symptom_begin(map->character, finding, symptoms);
+        Symptom *symptom = symptom_begin(finding, symptoms);
         symptom->extent = (int64_t)finding->count;
         symptom->message = symptom_message(finding, symptom->extent);
         symptom->main = PART_OTHER;

@@ -7,7 +7,7 @@
 
 static const Rule rules[] = {
     {"torn-at-rest", SEVERITY_ERROR, OF_VERTICES, "the file's default pose already tears the skin",
-     "cm of growth", "export in the bind pose, and give that file to 'skin repair'",
+     "cm of growth", "export in the bind pose, and smooth the weights where that file tears",
      .measures_harm = true},
     {0},
 };

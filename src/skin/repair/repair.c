@@ -1,35 +1,72 @@
-/* The rounds of a repair. Each writes a file, loads it and looks for faults afresh, and is kept
- * only if it leaves clearly fewer. They stop where no round helps, and a round depends on nothing
- * but the file before it, so a second repair changes nothing. */
+/* The rounds of a repair. Each tries the methods in turn: it writes a file, loads it and looks for
+ * faults afresh, and keeps the first that leaves clearly fewer. They stop where no method helps,
+ * and a round depends on nothing but the file before it, so a second repair changes nothing. */
 #include <string.h>
 
 #include "base/memory.h"
-#include "skin/repair/repair_stages.h"
+#include "skin/repair/repair_methods.h"
+
+/* The search for a tear ends soon where there is one. The verdict on the result is not ours. */
+static const uint64_t proof_steps = 1000000;
 
 /* One version of the body, and what is wrong with it. */
 typedef struct Version {
     const Character *character;
     Character *owned; /* the same, unless it is the original */
     Findings findings;
+    bool fails_at_rest;
     uint16_t *faults;
-    size_t at_rest_count, posed_count;
+    size_t stored_count, posed_count; /* of vertices with BLAMES_STORED, and with others */
+    double worst_share;               /* of the harm that is allowed */
 } Version;
 
-/* Takes the body, which is NULL for the original's own. */
-static Version version_of(const Character *original, Body *body)
+typedef struct Mender {
+    const RepairRequest *request;
+    Version now;
+    bool plays_shipped;
+    uint16_t *reasons; /* of every round that was kept */
+    Error *error;
+    bool failed;
+} Mender;
+
+static void count_faults(Version *version)
 {
-    Character *owned = body ? character_with_body(original, body) : NULL;
-    Version version = {owned ? owned : original, owned};
+    const Character *character = version->character;
+    free(version->faults);
+    version->faults = repair_blame(character, &version->findings);
+    version->stored_count = version->posed_count = 0;
+    for (size_t vertex = 0; vertex < character->body->vertex_count; vertex++) {
+        version->stored_count += (version->faults[vertex] & BLAMES_STORED) != 0;
+        version->posed_count += (version->faults[vertex] & ~BLAMES_STORED) != 0;
+        version->worst_share = fmax(version->worst_share, character->placements[vertex].share);
+    }
+}
+
+static void add_shipped(Mender *mender, Version *version)
+{
+    Text glb = {0};
+    if (model_write(&(ModelEdit){version->character->body->model}, NULL, &glb, mender->error)) {
+        Findings shipped = mender->request->judge_shipped(mender->request, &glb);
+        findings_merge(&version->findings, &shipped);
+        count_faults(version);
+    } else {
+        mender->failed = true;
+    }
+    text_free(&glb);
+}
+
+/* Takes the character, which is NULL for the original. */
+static Version version_of(const Mender *mender, Character *owned)
+{
+    Version version = {owned ? owned : mender->request->character, owned};
     Inspector *inspector = inspector_new(version.character);
-    version.findings = skin_inspect_all(NULL, (Inspection){inspector, AT_REST});
+    version.findings =
+        skin_inspect_all(NULL, (Inspection){inspector, AT_REST, .proof_steps = &proof_steps});
+    version.fails_at_rest = version.findings.failed;
     Findings posed = repair_probe(inspector);
     findings_merge(&version.findings, &posed);
     inspector_free(inspector);
-    version.faults = repair_blame(version.character, &version.findings);
-    for (size_t vertex = 0; vertex < original->body->vertex_count; vertex++) {
-        version.at_rest_count += (version.faults[vertex] & BLAMES_AT_REST) != 0;
-        version.posed_count += (version.faults[vertex] & ~BLAMES_AT_REST) != 0;
-    }
+    count_faults(&version);
     return version;
 }
 
@@ -40,117 +77,112 @@ static void version_free(Version *version)
     free(version->faults);
 }
 
-typedef struct Mender {
-    const Character *original;
-    Version now;
-    uint16_t *reasons; /* of every round that was kept */
-    Error *error;
-    bool failed;
-} Mender;
-
-static bool is_better(const Version *next, const Version *now)
+/* Faults also vanish when the body can no longer be judged. */
+static bool is_spoilt(const Version *next, const Version *now)
 {
-    if (next->at_rest_count != now->at_rest_count)
-        return 4 * next->at_rest_count <= 3 * now->at_rest_count;
-    return now->posed_count > 0 && 4 * next->posed_count <= 3 * now->posed_count;
+    static const double harm_slack = 1.1;
+    return next->character->joint_count < now->character->joint_count ||
+           (character_cannot_tell(next->character) && !character_cannot_tell(now->character)) ||
+           findings_blame_skeleton(&next->findings) ||
+           next->worst_share > harm_slack * fmax(1, now->worst_share);
 }
 
-static Body *load_edited(ModelEdit edit, Error *error)
+static bool is_better(const Version *next, const Version *now, const Method *method)
 {
+    if (method == repair_methods)
+        return (double)next->stored_count <= method->most_left * (double)now->stored_count;
+    return !is_spoilt(next, now) && next->stored_count <= now->stored_count &&
+           (double)next->posed_count <= method->most_left * (double)now->posed_count;
+}
+
+/* The weights tell much about a hand, so each version is read as `run` would read it. */
+static Character *load_edited(Mender *mender, ModelEdit edit)
+{
+    const CharacterOptions *given = mender->request->options;
+    CharacterOptions options = given ? *given : (CharacterOptions){0};
+    options.body = (BodyOptions){.allow_broken_weights = true};
     Text glb = {0};
-    bool packed = model_write(&edit, NULL, &glb, error);
-    BodyOptions options = {.allow_broken_weights = true};
-    Body *body =
-        packed ? body_load_bytes(edit.model->path, glb.data, glb.length, &options, error) : NULL;
+    Character *character = model_write(&edit, NULL, &glb, mender->error)
+                               ? character_of_glb(edit.model->path, &glb, &options, mender->error)
+                               : NULL;
     text_free(&glb);
-    return body;
+    mender->failed |= !character;
+    return character;
 }
 
-static Body *mended_body(const Surface *surface, const Guide *guide, const uint16_t *region,
-                         Error *error)
+/* Gives whether the method's weights are worth keeping, and then the version that has them. A
+ * method with no bound is kept whatever it leaves. */
+static bool attempt(Mender *mender, const Workpiece *piece, const Method *method, Version *next)
 {
-    const Body *body = surface->character->body;
+    const Body *body = mender->now.character->body;
     Draft *draft = draft_new(body);
-    repair_inpaint(surface, guide, region, draft);
-    Body *mended = load_edited(draft_edit(draft), error);
-    draft_free(draft);
-    return mended;
-}
-
-/* Mends the region, and gives whether that was kept. The surface is then out of date. */
-static bool attempt(Mender *mender, const Surface *surface, const Guide *guide,
-                    const uint16_t *region, bool is_forced)
-{
-    size_t vertex_count = surface->character->body->vertex_count, first = 0;
-    while (first < vertex_count && !region[first])
+    uint16_t *region = method->draft(piece, draft);
+    size_t first = 0;
+    while (first < body->vertex_count && !region[first])
         first++;
-    Body *body = first < vertex_count ? mended_body(surface, guide, region, mender->error) : NULL;
-    mender->failed |= first < vertex_count && !body;
-    if (!body)
-        return false;
-    Version next = version_of(mender->original, body);
-    if (!is_forced && !is_better(&next, &mender->now)) {
-        version_free(&next);
-        return false;
+    Character *mended = first < body->vertex_count ? load_edited(mender, draft_edit(draft)) : NULL;
+    draft_free(draft);
+    *next = mended ? version_of(mender, mended) : (Version){0};
+    bool is_kept = mended && (isinf(method->most_left) || is_better(next, &mender->now, method));
+    if (is_kept && mender->plays_shipped) {
+        add_shipped(mender, next);
+        is_kept = is_better(next, &mender->now, method);
     }
-    for (size_t vertex = 0; vertex < vertex_count; vertex++)
+    for (size_t vertex = 0; is_kept && vertex < body->vertex_count; vertex++)
         mender->reasons[vertex] |= region[vertex];
-    version_free(&mender->now);
-    mender->now = next;
-    return true;
+    if (!is_kept)
+        version_free(next);
+    free(region);
+    return is_kept;
 }
 
-typedef enum Round {
-    ROUND_AT_REST, /* faults that need no pose */
-    ROUND_POSED,   /* the others, and the region round them */
-    ROUND_JOINED,  /* fused fingers as one, which costs them their own motion, so it comes last */
-    ROUND_EXACT,   /* the chosen vertices alone */
-} Round;
-
-/* `chosen` is for ROUND_EXACT, which is always kept. */
-static bool run_round(Mender *mender, Round round, const bool *chosen)
+static bool is_due(const Mender *mender, const Method *method)
 {
-    size_t vertex_count = mender->now.character->body->vertex_count;
-    uint16_t *faults = memory_copy(mender->now.faults, vertex_count, sizeof(uint16_t));
-    for (size_t vertex = 0; chosen && vertex < vertex_count; vertex++)
-        faults[vertex] |= chosen[vertex] ? BLAME_BIT(BLAME_CHOSEN) : 0;
-    Surface surface;
-    Guide guide;
-    surface_init(&surface, mender->now.character, faults);
-    guide_init(&guide, &surface, faults, round == ROUND_JOINED);
-    bool kept = false;
-    if (round == ROUND_POSED) {
-        for (int level = 0; level < REGION_LEVELS && !kept && !mender->failed; level++) {
-            uint16_t *region = repair_grow_region(&surface, &guide, faults, level);
-            kept = attempt(mender, &surface, &guide, region, false);
-            free(region);
-        }
-    } else if (round == ROUND_JOINED) {
-        uint16_t *region = repair_joined_region(&surface, &guide);
-        kept = attempt(mender, &surface, &guide, region, false);
-        free(region);
-    } else {
-        for (size_t vertex = 0; vertex < vertex_count; vertex++)
-            faults[vertex] &= round == ROUND_EXACT ? BLAME_BIT(BLAME_CHOSEN) : BLAMES_AT_REST;
-        kept = attempt(mender, &surface, &guide, faults, chosen != NULL);
-    }
-    guide_free(&guide);
-    surface_free(&surface);
-    free(faults);
-    return kept;
+    return method == repair_methods ? mender->now.stored_count > 0
+                                    : mender->now.posed_count > 0 && !mender->request->only_tidies;
 }
 
-/* Every round that is kept cuts a count by a quarter, so this ends. */
-static void mend_all(Mender *mender)
+/* Gives whether any of the methods was kept. They end in {0}. */
+static bool run_round(Mender *mender, const Method *methods)
 {
-    for (bool kept = true; kept && !mender->failed;) {
-        kept = mender->now.at_rest_count > 0 && run_round(mender, ROUND_AT_REST, NULL);
-        if (kept || mender->failed)
-            continue;
-        kept = mender->now.posed_count > 0 && run_round(mender, ROUND_POSED, NULL);
-        if (!kept && !mender->failed && mender->now.posed_count > 0)
-            kept = run_round(mender, ROUND_JOINED, NULL);
+    Workpiece piece;
+    Version next;
+    bool is_kept = false;
+    workpiece_init(&piece, mender->now.character, mender->now.faults);
+    for (const Method *method = methods; method->draft && !is_kept && !mender->failed; method++)
+        is_kept = (isinf(method->most_left) || is_due(mender, method)) &&
+                  attempt(mender, &piece, method, &next);
+    workpiece_free(&piece);
+    if (is_kept) {
+        version_free(&mender->now);
+        mender->now = next;
     }
+    return is_kept && !mender->failed;
+}
+
+/* Every round that is kept cuts a count by a share, so this ends. */
+static void mend_skin(Mender *mender)
+{
+    while (mender->now.stored_count + mender->now.posed_count > 0 &&
+           run_round(mender, repair_methods))
+        continue;
+}
+
+/* Clips take long to play, and seldom show what poses in range did not, so they come last. */
+static void mend_shipped(Mender *mender)
+{
+    size_t known = mender->now.posed_count;
+    add_shipped(mender, &mender->now);
+    mender->plays_shipped = true;
+    if (mender->now.posed_count > known && !mender->failed)
+        mend_skin(mender);
+}
+
+static void mend_chosen(Mender *mender, const bool *chosen)
+{
+    for (size_t vertex = 0; vertex < mender->now.character->body->vertex_count; vertex++)
+        mender->now.faults[vertex] |= chosen[vertex] ? BLAME_BIT(BLAME_CHOSEN) : 0;
+    run_round(mender, (const Method[]){{draft_chosen, INFINITY}, {0}});
 }
 
 static bool slots_differ(const Body *before, const Body *after, size_t vertex)
@@ -183,25 +215,33 @@ static void sum_up(const Mender *mender, const Body *original, Repair *repair)
     }
 }
 
-bool repair_character(const Character *character, const bool *only, Repair *repair, Error *error)
+bool repair_character(const RepairRequest *request, Repair *repair, Error *error)
 {
+    const Character *character = request->character;
+    Mender mender = {request, .error = error};
+    Character *as_gltf = NULL;
     *repair = (Repair){0};
-    Body *body = NULL;
     /* An engine's cuts must not reach the file. */
     if (character->body->engine != ENGINE_GLTF &&
-        !(body = load_edited((ModelEdit){character->body->model}, error)))
+        !(as_gltf = load_edited(&mender, (ModelEdit){character->body->model})))
         return false;
-    Mender mender = {character, version_of(character, body),
-                     NEW(uint16_t, character->body->vertex_count), error};
-    if (only)
-        run_round(&mender, ROUND_EXACT, only);
+    mender.now = version_of(&mender, as_gltf);
+    mender.reasons = NEW(uint16_t, character->body->vertex_count);
+    repair->failed_at_rest = mender.now.fails_at_rest;
+    if (request->only)
+        mend_chosen(&mender, request->only);
     else
-        mend_all(&mender);
+        mend_skin(&mender);
+    if (!request->only && request->judge_shipped && !mender.failed)
+        mend_shipped(&mender);
     if (!mender.failed) {
         sum_up(&mender, character->body, repair);
         mender.failed = !model_write(&(ModelEdit){mender.now.character->body->model}, NULL,
                                      &repair->glb, error);
     }
+    symptoms_of_findings(mender.now.character, &mender.now.findings, NULL, (Moment){0},
+                         &repair->symptoms);
+    repair->remaining = repair_blame(mender.now.character, &mender.now.findings);
     findings_merge(&repair->left, &mender.now.findings);
     version_free(&mender.now);
     free(mender.reasons);
@@ -212,6 +252,8 @@ void repair_free(Repair *repair)
 {
     text_free(&repair->glb);
     free(repair->mended);
+    free(repair->remaining);
     findings_free(&repair->left);
+    symptoms_free(&repair->symptoms);
     *repair = (Repair){0};
 }

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "formats/formats.h"
-#include "skin/faults/finding.h"
+#include "skin/faults/symptom.h"
 
 typedef struct BlameName {
     const char *code; /* never changes */
@@ -17,14 +17,24 @@ typedef struct Repair {
     Text glb;         /* the mended file */
     uint16_t *mended; /* Blame bits for each vertex: why its weights changed, or 0 */
     size_t mended_count;
-    Findings left; /* what the checks find in the result, at rest and within the joints' ranges */
+    bool failed_at_rest; /* the original did, so it is faulty whichever poses a run draws */
+    /* What repair's own checks find in the result. The verdict on it is that of `run`. */
+    Findings left;
+    Symptoms symptoms;
+    uint16_t *remaining; /* Blame bits for each vertex */
 } Repair;
 
-/* The character may have broken weights, and is judged by glTF's rule whatever its engine.
- * `only`, unless NULL, marks the vertices that get new weights, and no others do. Free the repair
- * even after a failure. */
-bool repair_character(const Character *character, const bool *only, Repair *repair, Error *error);
-void repair_free(Repair *repair);
+typedef struct RepairRequest {
+    /* It may have broken weights, and is judged by glTF's rule whatever its engine. */
+    const Character *character;
+    const CharacterOptions *options; /* with which it was opened, or NULL */
+    const bool *only; /* unless NULL, these vertices get new weights, and no others */
+    bool only_tidies; /* it mends the stored numbers, and moves no skin */
+    /* Optional: what the body's own poses and clips show in a version of the file. */
+    Findings (*judge_shipped)(const struct RepairRequest *request, const Text *glb);
+    const void *context;
+} RepairRequest;
 
-/* The Blame bits that findings give each vertex, as a new array. */
-uint16_t *repair_blame(const Character *character, const Findings *findings);
+/* Free the repair even after a failure. */
+bool repair_character(const RepairRequest *request, Repair *repair, Error *error);
+void repair_free(Repair *repair);

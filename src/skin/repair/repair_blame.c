@@ -31,8 +31,7 @@ static void blame_dead_hand(const Character *character, int wrist, uint16_t *bla
     if (hand == end)
         return;
     const Body *body = character->body;
-    Vec3 wrist_cm = body->rest_world[hand->joints[0].node].origin;
-    Vec3 centre_cm = vec3_add_scaled(wrist_cm, hand->forward, hand->length_cm / 2);
+    Vec3 centre_cm = vec3_add_scaled(hand->joints[0].origin_cm, hand->forward, hand->length_cm / 2);
     size_t nearest = 0;
     for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
         double distance_cm = vec3_distance(body->rest_cm[vertex], centre_cm);

@@ -2,7 +2,7 @@
  * correction, which meets the healthy weights at the rim and fades away from it. With no guide
  * that is plain harmonic inpainting. */
 #include "base/memory.h"
-#include "skin/repair/repair_stages.h"
+#include "skin/repair/repair_misbinding.h"
 
 /* At size 1: how fast the correction fades, and how close a loose piece lies if it is stuck on. */
 static const double fade_cm = 1, stuck_on_cm = 0.5;
@@ -15,7 +15,8 @@ typedef struct Painter {
     const Surface *surface;
     const Guide *guide;
     const uint16_t *blame;
-    Influence *scratch;     /* room for any vertex's influences */
+    const Misbinding *misbinding; /* or NULL */
+    Influence *scratch;           /* room for any vertex's influences */
     uint32_t *source;       /* for each point, a vertex whose weights are kept, or NO_VERTEX */
     uint32_t *blend_number; /* for each point with no source */
     Blend *blends;
@@ -83,11 +84,6 @@ typedef struct Hole {
     size_t node_count;
 } Hole;
 
-static const Blend *guide_at(const Painter *painter, uint32_t point)
-{
-    return painter->guide->blend_of[point];
-}
-
 static void note_nodes(const Painter *painter, Hole *hole, const Blend *blend)
 {
     for (int i = 0; blend && i < blend->count; i++) {
@@ -102,8 +98,8 @@ static void find_rim(const Painter *painter, Hole *hole)
     hole->is_guided = true;
     for (size_t row = 0; row < hole->count; row++) {
         uint32_t point = hole->points[row];
-        hole->is_guided &= guide_at(painter, point) != NULL;
-        note_nodes(painter, hole, guide_at(painter, point));
+        hole->is_guided &= guide_at(painter->guide, point) != NULL;
+        note_nodes(painter, hole, guide_at(painter->guide, point));
         IndexList around = weld_neighbours(&painter->surface->graph, point);
         FOR_EACH (const uint32_t, next, around.items, around.count) {
             if (painter->source[*next] == NO_VERTEX)
@@ -123,7 +119,7 @@ static void find_rim(const Painter *painter, Hole *hole)
  */
 static double unguided_step(const Painter *painter, uint32_t from, uint32_t to, int node)
 {
-    const Blend *a = guide_at(painter, from), *b = guide_at(painter, to);
+    const Blend *a = guide_at(painter->guide, from), *b = guide_at(painter->guide, to);
     return a && b ? 0 : blend_weight(b, node) - blend_weight(a, node);
 }
 
@@ -141,7 +137,7 @@ static void load_node(const Painter *painter, const Hole *hole, int node, double
     FOR_EACH (const RimEdge, edge, hole->rim, hole->rim_count)
         load[edge->row] += edge->stiffness *
                            (blend_weight(&edge->healthy, node) -
-                            blend_weight(guide_at(painter, edge->outside), node) +
+                            blend_weight(guide_at(painter->guide, edge->outside), node) +
                             unguided_step(painter, hole->points[edge->row], edge->outside, node));
 }
 
@@ -151,7 +147,7 @@ static void solve_hole(const Painter *painter, const Hole *hole)
     double *load = NEW(double, hole->count), *correction = NEW(double, hole->count);
     double *hold = NEW(double, hole->count);
     for (size_t row = 0; row < hole->count; row++)
-        if (guide_at(painter, hole->points[row]))
+        if (guide_at(painter->guide, hole->points[row]))
             hold[row] =
                 laplacian_hold(surface, hole->points[row], fade_cm * surface->character->size);
     for (size_t i = 0; i < hole->rim_count; i++)
@@ -162,7 +158,7 @@ static void solve_hole(const Painter *painter, const Hole *hole)
         laplacian_solve(laplacian, load, correction);
         for (size_t row = 0; row < hole->count; row++) {
             uint32_t point = hole->points[row];
-            double weight = blend_weight(guide_at(painter, point), *node) + correction[row];
+            double weight = blend_weight(guide_at(painter->guide, point), *node) + correction[row];
             if (weight > least_solved_weight)
                 blend_add(result_at(painter, point), *node, weight);
         }
@@ -194,8 +190,8 @@ static bool paint_loose_piece(Painter *painter, const Hole *hole)
     bool stands_clear = false;
     for (size_t row = 0; row < hole->count; row++) {
         uint32_t point = hole->points[row], nearest = nearest_healthy(painter, point);
-        const HandGuide *hand = painter->guide->hand_of[point];
-        stands_clear |= nearest == NO_VERTEX || (hand && hand->is_mirrored) ||
+        stands_clear |= nearest == NO_VERTEX || painter->guide->is_mirror ||
+                        !painter->guide->hand_of[point] ||
                         vec3_distance(surface->at_cm[point], surface->at_cm[nearest]) >
                             stuck_on_cm * surface->character->size;
     }
@@ -209,14 +205,14 @@ static bool paint_loose_piece(Painter *painter, const Hole *hole)
     return true;
 }
 
-static Digit leading_digit(const HandGuide *guide, const Blend *blend, double *share)
+static Digit leading_digit(const Character *character, const Blend *blend, double *share)
 {
     double shares[DIGIT_COUNT] = {0};
     Digit leading = DIGIT_THUMB;
     for (int i = 0; i < blend->count; i++) {
-        int joint = guide->joint_of_node[blend->nodes[i]];
-        if (joint > 0)
-            shares[guide->hand->joints[joint].digit] += blend->weights[i];
+        Digit digit = digit_of_node(character, blend->nodes[i]);
+        if (digit != DIGIT_NONE)
+            shares[digit] += blend->weights[i];
     }
     double sum = 0;
     for (Digit digit = DIGIT_THUMB; digit < DIGIT_COUNT; digit++) {
@@ -227,41 +223,63 @@ static Digit leading_digit(const HandGuide *guide, const Blend *blend, double *s
     return leading;
 }
 
-static void add_blend(Blend *sum, const Blend *blend, double factor)
-{
-    for (int i = 0; i < blend->count; i++)
-        blend_add(sum, blend->nodes[i], factor * blend->weights[i]);
-}
-
 /* The side of a ring may lie nearest to the next finger, and would be torn off by it. Such a piece
  * takes the mean weights of its part that follows its own finger. */
 static void keep_to_one_finger(const Painter *painter, const Hole *hole)
 {
-    const HandGuide *guide = NULL;
+    const Character *character = painter->surface->character;
+    bool is_adrift = false;
     Blend all = {0}, own = {0};
     for (size_t row = 0; row < hole->count; row++) {
         uint32_t point = hole->points[row];
-        uint32_t vertex = weld_members(&painter->surface->weld, point).items[0];
-        if (painter->blame[vertex] & BLAME_BIT(BLAME_ADRIFT) && painter->guide->hand_of[point])
-            guide = painter->guide->hand_of[point];
-        add_blend(&all, result_at(painter, point), 1);
+        is_adrift |=
+            painter->blame[surface_vertex(painter->surface, point)] & BLAME_BIT(BLAME_ADRIFT);
+        blend_add_blend(&all, result_at(painter, point), 1);
     }
-    if (!guide)
+    if (!is_adrift)
         return;
     double share;
-    Digit digit = leading_digit(guide, &all, &share);
+    Digit digit = leading_digit(character, &all, &share);
     size_t count = 0;
     for (size_t row = 0; row < hole->count; row++) {
         const Blend *blend = result_at(painter, hole->points[row]);
-        if (leading_digit(guide, blend, &share) == digit && share > least_near_share) {
-            add_blend(&own, blend, 1);
+        if (leading_digit(character, blend, &share) == digit && share > least_near_share) {
+            blend_add_blend(&own, blend, 1);
             count++;
         }
     }
     for (size_t row = 0; row < hole->count && count > 0 && count < hole->count; row++) {
         *result_at(painter, hole->points[row]) = (Blend){0};
-        add_blend(result_at(painter, hole->points[row]), &own, 1 / (double)count);
+        blend_add_blend(result_at(painter, hole->points[row]), &own, 1 / (double)count);
     }
+}
+
+/* A piece that did not bend, and that lies on one bone from end to end, is a robot's phalanx or a
+ * plate. It stays rigid. */
+static void keep_rigid(const Painter *painter, const Hole *hole)
+{
+    static const double least_weight = 0.1, least_share = 0.9;
+    const Surface *surface = painter->surface;
+    if (!surface->character->placements[surface_vertex(surface, hole->points[0])].is_rigid)
+        return;
+    Blend all = {0};
+    FOR_EACH (const uint32_t, point, hole->points, hole->count)
+        blend_add_blend(&all, result_at(painter, *point), surface->area_cm2[*point]);
+    int node = blend_heaviest(&all);
+    double on_bone = 0;
+    FOR_EACH (const uint32_t, point, hole->points, hole->count)
+        on_bone += blend_weight(result_at(painter, *point), node) > least_weight;
+    for (size_t row = 0; row < hole->count && on_bone > least_share * (double)hole->count; row++)
+        *result_at(painter, hole->points[row]) = (Blend){1, {node}, {1}};
+}
+
+static void salvage_hole(const Painter *painter, const Hole *hole)
+{
+    Blend **results = NEW(Blend *, hole->count);
+    for (size_t row = 0; row < hole->count; row++)
+        results[row] = result_at(painter, hole->points[row]);
+    misbinding_salvage(painter->misbinding, (IndexList){hole->points, hole->count}, results);
+    free((void *)results);
 }
 
 static void paint_holes(Painter *painter)
@@ -279,10 +297,16 @@ static void paint_holes(Painter *painter)
             continue;
         Hole hole = {piece, surface_take_piece(surface, point, open, piece)};
         find_rim(painter, &hole);
-        if (hole.rim_count > 0 || !paint_loose_piece(painter, &hole))
+        bool is_solved = hole.rim_count > 0 || !paint_loose_piece(painter, &hole);
+        if (is_solved)
             solve_hole(painter, &hole);
-        if (hole.rim_count == 0)
+        if (painter->misbinding)
+            salvage_hole(painter, &hole);
+        if (hole.rim_count == 0 && !(is_solved && painter->guide->is_mirror)) {
             keep_to_one_finger(painter, &hole);
+            if (is_solved)
+                keep_rigid(painter, &hole);
+        }
         free(hole.rim);
         free(hole.nodes);
     }
@@ -304,12 +328,14 @@ static void draft_vertex(const Painter *painter, size_t vertex, Draft *draft)
     draft_set(draft, vertex, painter->scratch, count);
 }
 
-void repair_inpaint(const Surface *surface, const Guide *guide, const uint16_t *blame, Draft *draft)
+void repair_inpaint(const Surface *surface, const Guide *guide, const uint16_t *blame,
+                    const Misbinding *misbinding, Draft *draft)
 {
     const Body *body = surface->character->body;
     Painter painter = {surface,
                        guide,
                        blame,
+                       misbinding,
                        NEW(Influence, body->binding_count + BLEND_MAX),
                        NEW(uint32_t, surface->count),
                        NEW(uint32_t, surface->count),

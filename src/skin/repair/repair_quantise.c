@@ -34,6 +34,27 @@ void blend_add_vertex(Blend *blend, const Body *body, size_t vertex, double fact
         blend_add(blend, list.items[i].node, factor * list.items[i].weight);
 }
 
+void blend_add_blend(Blend *blend, const Blend *other, double factor)
+{
+    for (int i = 0; i < other->count; i++)
+        blend_add(blend, other->nodes[i], factor * other->weights[i]);
+}
+
+Blend blend_of_vertex(const Body *body, size_t vertex)
+{
+    Blend blend = {0};
+    blend_add_vertex(&blend, body, vertex, 1);
+    return blend;
+}
+
+int blend_heaviest(const Blend *blend)
+{
+    int heaviest = 0;
+    for (int i = 1; i < blend->count; i++)
+        heaviest = blend->weights[i] > blend->weights[heaviest] ? i : heaviest;
+    return blend->count ? blend->nodes[heaviest] : NO_NODE;
+}
+
 double blend_weight(const Blend *blend, int node)
 {
     for (int i = 0; blend && i < blend->count; i++)

@@ -3,7 +3,7 @@
  * fingers (the bone heat of Baran and Popović, 2007). A digit's share is then handed from joint to
  * joint by the point's place along it. */
 #include "base/memory.h"
-#include "skin/repair/repair_stages.h"
+#include "skin/repair/repair_guide.h"
 
 /* At size 1. */
 static const double seed_cm = 3, farthest_cm = 8, wrist_reach_cm = 2.6, behind_wrist_cm = 5;
@@ -105,29 +105,30 @@ static double past_wrist_cm(const Hand *hand, Vec3 point_cm)
 }
 
 /* 1 if the normals round the bones face out, and -1 if they face in. */
-static double outward_sign(const Chains *chains, const Surface *surface, const Vec3 *normals,
-                           const uint32_t *points, size_t count)
+static double outward_sign(const Chains *chains, const Surface *surface, const uint32_t *points,
+                           size_t count)
 {
     double votes = 0;
     for (size_t i = 0; i < count; i++)
-        votes += closest_chain(chains, surface->at_cm[points[i]], normals[points[i]], 0).facing;
+        votes +=
+            closest_chain(chains, surface->at_cm[points[i]], surface->normals[points[i]], 0).facing;
     return votes < 0 ? -1 : 1;
 }
 
 /* A thigh beside the hand is near too, but only the hand's own pieces lie close to its bones. */
-void guide_find_points(HandGuide *guide, const Surface *surface, const Vec3 *normals)
+void guide_find_points(HandGuide *guide, const Surface *surface)
 {
-    const Hand *hand = guide->hand;
+    const Hand *hand = &guide->hand;
     double size = surface->character->size;
     Chains chains = chains_of(surface->character, hand);
     bool *near = NEW(bool, surface->count);
     for (size_t point = 0; point < surface->count; point++) {
         Vec3 at_cm = surface->at_cm[point];
-        near[point] =
-            vec3_distance(at_cm, hand->joints[0].origin_cm) <
-                hand->length_cm + farthest_cm * size &&
-            past_wrist_cm(hand, at_cm) > -behind_wrist_cm * size &&
-            closest_chain(&chains, at_cm, normals[point], 0).distance_cm < farthest_cm * size;
+        near[point] = vec3_distance(at_cm, hand->joints[0].origin_cm) <
+                          hand->length_cm + farthest_cm * size &&
+                      past_wrist_cm(hand, at_cm) > -behind_wrist_cm * size &&
+                      closest_chain(&chains, at_cm, surface->normals[point], 0).distance_cm <
+                          farthest_cm * size;
     }
     guide->points = NEW(uint32_t, surface->count);
     for (uint32_t point = 0; point < surface->count; point++) {
@@ -136,9 +137,8 @@ void guide_find_points(HandGuide *guide, const Surface *surface, const Vec3 *nor
         uint32_t *piece = guide->points + guide->count;
         size_t count = surface_take_piece(surface, point, near, piece), close = 0;
         for (size_t i = 0; i < count; i++)
-            close +=
-                closest_chain(&chains, surface->at_cm[piece[i]], normals[piece[i]], 0).distance_cm <
-                seed_cm * size;
+            close += closest_chain(&chains, surface->at_cm[piece[i]], surface->normals[piece[i]], 0)
+                         .distance_cm < seed_cm * size;
         guide->count += 4 * close >= count ? count : 0;
     }
     free(near);
@@ -200,22 +200,22 @@ static bool join_fused(const HandGuide *guide, const Chains *chains, const Surfa
 
 /* `count` values for each chain in turn, as a new array. */
 static double *diffuse_shares(HandGuide *guide, const Chains *chains, const Surface *surface,
-                              const Vec3 *normals)
+                              bool may_join)
 {
     size_t count = guide->count;
-    double sign = outward_sign(chains, surface, normals, guide->points, count);
+    double sign = outward_sign(chains, surface, guide->points, count);
     double *hold = NEW(double, count), *load = NEW(double, count);
     int *drawn_to = NEW(int, count);
     for (size_t i = 0; i < count; i++) {
         uint32_t point = guide->points[i];
-        Closest closest =
-            closest_chain(chains, surface->at_cm[point], vec3_scale(normals[point], sign), 2);
+        Closest closest = closest_chain(chains, surface->at_cm[point],
+                                        vec3_scale(surface->normals[point], sign), 2);
         drawn_to[i] = closest.chain;
         hold[i] = laplacian_hold(surface, point,
                                  clamp(0.6 * closest.distance_cm, 0.5 * surface->character->size,
                                        surface->character->size));
     }
-    guide->is_joined = guide->may_join && join_fused(guide, chains, surface, drawn_to);
+    guide->is_joined = may_join && join_fused(guide, chains, surface, drawn_to);
     uint32_t *row_of = NEW(uint32_t, surface->count);
     Laplacian *laplacian = laplacian_new(surface, guide->points, count, hold, row_of);
     double *shares = NEW(double, count *(size_t)chains->count);
@@ -230,12 +230,6 @@ static double *diffuse_shares(HandGuide *guide, const Chains *chains, const Surf
     free(hold);
     free(load);
     return shares;
-}
-
-/* From 0 to 1 as a point passes a joint, over `reach_cm` on either side. */
-static double passed(double past_cm, double reach_cm)
-{
-    return smoothstep(0.5 + past_cm / (2 * reach_cm));
 }
 
 /* The nearer bones decide, but smoothly, so that a finger bent at rest has no crease. A thick part
@@ -256,7 +250,7 @@ static void weigh_chain(const Chain *chain, Vec3 point_cm, double share, int wri
     for (int bone = 0; bone < chain->bone_count && share > 0; bone++) {
         double bone_cm = chain->along_cm[bone + 1] - chain->along_cm[bone];
         double reach_cm = fmax((bone ? 0.33 : 0.45) * bone_cm, 0.4 * away_cm / total);
-        double onward = share * passed(along_cm / total - chain->along_cm[bone], reach_cm);
+        double onward = share * joint_passed(along_cm / total - chain->along_cm[bone], reach_cm);
         blend_add(blend, node, share - onward);
         node = chain->nodes[bone];
         share = onward;
@@ -264,32 +258,24 @@ static void weigh_chain(const Chain *chain, Vec3 point_cm, double share, int wri
     blend_add(blend, node, share);
 }
 
-static int forearm_of(const Character *character, int wrist)
-{
-    int node = character->skeleton.parent[wrist];
-    while (node != NO_NODE && !character->body->nodes[node].is_joint)
-        node = character->skeleton.parent[node];
-    return node == NO_NODE ? wrist : node;
-}
-
-void guide_from_skeleton(HandGuide *guide, const Surface *surface, const Vec3 *normals)
+void guide_paint_hand(HandGuide *guide, const Surface *surface, bool may_join, Blend *blends)
 {
     const Character *character = surface->character;
-    Chains chains = chains_of(character, guide->hand);
-    double *shares = diffuse_shares(guide, &chains, surface, normals);
-    int wrist = guide->hand->joints[0].node, forearm = forearm_of(character, wrist);
+    const Hand *hand = &guide->hand;
+    Chains chains = chains_of(character, hand);
+    double *shares = diffuse_shares(guide, &chains, surface, may_join);
+    int wrist = hand->joints[0].node;
     for (size_t i = 0; i < guide->count; i++) {
         Vec3 at_cm = surface->at_cm[guide->points[i]];
-        double in_hand =
-            passed(past_wrist_cm(guide->hand, at_cm), wrist_reach_cm * character->size);
+        double in_hand = joint_passed(past_wrist_cm(hand, at_cm), wrist_reach_cm * character->size);
         double kept[DIGIT_COUNT] = {0}, sum = 0;
         for (int c = 0; c < chains.count; c++)
             sum += kept[c] = fmax(shares[(size_t)c * guide->count + i] - least_share, 0);
-        blend_add(&guide->blends[i], forearm, 1 - in_hand);
+        blend_add(&blends[i], guide->forearm, 1 - in_hand);
+        blend_add(&blends[i], wrist, sum > 0 ? 0 : in_hand);
         for (int c = 0; c < chains.count; c++)
             if (kept[c] > 0)
-                weigh_chain(&chains.items[c], at_cm, in_hand * kept[c] / sum, wrist,
-                            &guide->blends[i]);
+                weigh_chain(&chains.items[c], at_cm, in_hand * kept[c] / sum, wrist, &blends[i]);
     }
     free(shares);
 }

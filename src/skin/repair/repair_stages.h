@@ -1,4 +1,4 @@
-/* The stages of a repair: blame, a guide to the right weights, the region, inpainting, writing. */
+/* The tools of a repair: blame, blends, the surface, a solver over it, and writing. */
 #pragma once
 
 #include "skin/body/weld.h"
@@ -9,10 +9,21 @@
 #define NO_VERTEX UINT32_MAX
 
 enum {
-    /* These show at rest, and cause other faults, so they are mended first. */
-    BLAMES_AT_REST = BLAME_BIT(BLAME_BROKEN) | BLAME_BIT(BLAME_SUM) | BLAME_BIT(BLAME_LEVER) |
-                     BLAME_BIT(BLAME_PARKED),
+    /* Of the numbers in the file, wherever the skin goes. They are mended first. */
+    BLAMES_STORED = BLAME_BIT(BLAME_BROKEN) | BLAME_BIT(BLAME_SUM),
+    /* Such weights may put a vertex in the wrong place even at rest. */
+    BLAMES_UNTRUSTED = BLAME_BIT(BLAME_BROKEN) | BLAME_BIT(BLAME_LEVER) | BLAME_BIT(BLAME_PARKED),
 };
+
+/* Why a vertex of a region is mended, given its own faults. */
+static inline uint16_t region_blame(uint16_t faults)
+{
+    return (uint16_t)(faults & ~BLAME_BIT(BLAME_SUM) ? faults & ~BLAME_BIT(BLAME_SUM)
+                                                     : BLAME_BIT(BLAME_MISBOUND));
+}
+
+/* repair_blame.c: the Blame bits that findings give each vertex, as a new array. */
+uint16_t *repair_blame(const Character *character, const Findings *findings);
 
 /* repair_probe.c: what the checks find in a fixed set of poses in range. */
 Findings repair_probe(Inspector *inspector);
@@ -29,6 +40,10 @@ typedef struct Blend {
 /* repair_quantise.c. A full blend loses its lightest weight. */
 void blend_add(Blend *blend, int node, double weight);
 void blend_add_vertex(Blend *blend, const Body *body, size_t vertex, double factor);
+void blend_add_blend(Blend *blend, const Blend *other, double factor);
+Blend blend_of_vertex(const Body *body, size_t vertex);
+/* NO_NODE if it is empty. */
+int blend_heaviest(const Blend *blend);
 double blend_weight(const Blend *blend, int node);
 /* Fills the slots, heaviest first and summing to `unit`, from weights whose `binding` is a joint's
  * number in the skin. Reorders `weights`. False, with the slots untouched, if none is positive. */
@@ -38,17 +53,26 @@ bool repair_quantise(Influence *weights, size_t count, double unit, WeightSlot *
  * vertex's packed weights to sum to 1, unless they miss it by enough to be a fault. */
 void repair_undo_rounding(const Primitive *primitive, WeightSlot *slots);
 
-/* repair_surface.c: the welded surface. A point is a group of the weld. */
+/* repair_surface.c: the welded surface in the bind pose, where the skin lies as it was modelled
+ * whatever its weights. A point is a group of the weld. */
 typedef struct Surface {
     const Character *character;
     size_t count;
     Weld weld;
     WeldGraph graph;
     Vec3 *at_cm;
+    Vec3 *normals; /* at length 1; they may face in or out */
+    double *area_cm2;
 } Surface;
 
 void surface_init(Surface *surface, const Character *character, const uint16_t *blame);
 void surface_free(Surface *surface);
+static inline uint32_t surface_vertex(const Surface *surface, size_t point)
+{
+    return weld_members(&surface->weld, point).items[0];
+}
+/* Marks the points at which a vertex has any of those bits, as a new array. */
+bool *surface_points_with(const Surface *surface, const uint16_t *blame, unsigned bits);
 /* Lists the points that steps between `allowed` points join to `start`, and clears their marks. */
 size_t surface_take_piece(const Surface *surface, uint32_t start, bool *allowed, uint32_t *piece);
 /* Also marks the points within that distance, along edges, of a marked one. */
@@ -83,41 +107,6 @@ Laplacian *laplacian_new(const Surface *surface, const uint32_t *points, size_t 
 void laplacian_solve(Laplacian *laplacian, const double *load, double *x);
 void laplacian_free(Laplacian *laplacian);
 
-/* What the weights on one hand should be like. */
-typedef struct HandGuide {
-    const Hand *hand;
-    uint32_t *points;
-    Blend *blends; /* for each of those */
-    size_t count;
-    int *joint_of_node; /* the hand's joint at or above each node, or -1 */
-    bool is_faulty, is_mirrored;
-    bool may_join, is_joined; /* fingers that share one skin, so that it follows one of them */
-} HandGuide;
-
-typedef struct Guide {
-    HandGuide *hands;
-    size_t count;
-    const HandGuide **hand_of; /* for each point; NULL where there is no guide */
-    const Blend **blend_of;
-} Guide;
-
-/* repair_guide.c: guides the hands in which a vertex is blamed. */
-void guide_init(Guide *guide, const Surface *surface, const uint16_t *blame, bool may_join);
-void guide_free(Guide *guide);
-/* repair_skeleton.c. `normals` are of the surface's points, and face either all out or all in. */
-void guide_find_points(HandGuide *guide, const Surface *surface, const Vec3 *normals);
-void guide_from_skeleton(HandGuide *guide, const Surface *surface, const Vec3 *normals);
-/* repair_mirror.c: false, with nothing changed, unless the hands are mirror images. */
-bool guide_from_mirror(HandGuide *guide, const HandGuide *other, const Surface *surface);
-
-/* repair_region.c: from the faults that poses show, the vertices to mend, as a new array of Blame
- * bits. Each level takes in more than the one before. */
-enum { REGION_LEVELS = 4 };
-uint16_t *repair_grow_region(const Surface *surface, const Guide *guide, const uint16_t *faults,
-                             int level);
-/* The same for all the fingers of the hands that the guide has joined. */
-uint16_t *repair_joined_region(const Surface *surface, const Guide *guide);
-
 /* repair_write.c: new weights for some vertices of a body. */
 typedef struct Draft Draft;
 
@@ -127,7 +116,3 @@ void draft_set(Draft *draft, size_t vertex, const Influence *weights, size_t cou
 /* For model_write; it lasts as long as the draft. */
 ModelEdit draft_edit(const Draft *draft);
 void draft_free(Draft *draft);
-
-/* repair_inpaint.c: gives every blamed vertex new weights, if there are any to be had. */
-void repair_inpaint(const Surface *surface, const Guide *guide, const uint16_t *blame,
-                    Draft *draft);

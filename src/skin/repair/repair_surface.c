@@ -6,17 +6,18 @@
 /* Weights that cannot be trusted may also put a vertex in the wrong place at rest, as when the
  * mesh is stored in other units. Such a vertex borrows the matrix of the nearest trusted one in its
  * primitive, or failing that of a joint. */
-static Vec3 *places_cm(const Body *body, const uint16_t *blame)
+static Vec3 *places_cm(const Character *character, const uint16_t *blame)
 {
-    Vec3 *at_cm = memory_copy(body->rest_cm, body->vertex_count, sizeof(Vec3));
+    const Body *body = character->body;
+    Vec3 *at_cm = memory_copy(character->bind.vertices_cm, body->vertex_count, sizeof(Vec3));
     Affine *palette = NEW(Affine, body->binding_count);
-    skin_palette(body, body->rest_world, palette);
+    skin_palette(body, character->bind.world, palette);
     for (size_t p = 0; p < body->primitive_count; p++) {
         const Primitive *primitive = &body->primitives[p];
         size_t first = primitive->first_vertex, count = primitive->vertex_count, untrusted = 0;
         bool *trusted = NEW(bool, count);
         for (size_t i = 0; i < count; i++) {
-            trusted[i] = !(blame[first + i] & BLAMES_AT_REST & ~BLAME_BIT(BLAME_SUM));
+            trusted[i] = !(blame[first + i] & BLAMES_UNTRUSTED);
             untrusted += !trusted[i];
         }
         Nearest nearest;
@@ -38,18 +39,40 @@ static Vec3 *places_cm(const Body *body, const uint16_t *blame)
     return at_cm;
 }
 
+static void measure_points(Surface *surface)
+{
+    const Body *body = surface->character->body;
+    const Vec3 *at_cm = surface->at_cm;
+    Vec3 *normals = surface->normals = NEW(Vec3, surface->count);
+    surface->area_cm2 = NEW(double, surface->count);
+    FOR_EACH (const Triangle, triangle, body->triangles, body->triangle_count) {
+        uint32_t points[3];
+        for (int c = 0; c < 3; c++)
+            points[c] = surface->weld.group_of[triangle->corners[c]];
+        Vec3 normal = vec3_cross(vec3_sub(at_cm[points[1]], at_cm[points[0]]),
+                                 vec3_sub(at_cm[points[2]], at_cm[points[0]]));
+        for (int c = 0; c < 3; c++) {
+            normals[points[c]] = vec3_add(normals[points[c]], normal);
+            surface->area_cm2[points[c]] += vec3_length(normal) / 6;
+        }
+    }
+    for (size_t point = 0; point < surface->count; point++)
+        normals[point] = vec3_unit_or(normals[point], vec3(0, 0, 0));
+}
+
 void surface_init(Surface *surface, const Character *character, const uint16_t *blame)
 {
     const Body *body = character->body;
-    Vec3 *vertices_cm = places_cm(body, blame);
+    Vec3 *vertices_cm = places_cm(character, blame);
     *surface = (Surface){character};
     weld_body(&surface->weld, body, vertices_cm, character->thresholds.weld_cm, NULL);
     weld_graph_init(&surface->graph, &surface->weld, body);
     surface->count = surface->weld.group_count;
     surface->at_cm = NEW(Vec3, surface->count);
     for (size_t point = 0; point < surface->count; point++)
-        surface->at_cm[point] = vertices_cm[weld_members(&surface->weld, point).items[0]];
+        surface->at_cm[point] = vertices_cm[surface_vertex(surface, point)];
     free(vertices_cm);
+    measure_points(surface);
 }
 
 void surface_free(Surface *surface)
@@ -57,6 +80,16 @@ void surface_free(Surface *surface)
     weld_graph_free(&surface->graph);
     weld_free(&surface->weld);
     free(surface->at_cm);
+    free(surface->normals);
+    free(surface->area_cm2);
+}
+
+bool *surface_points_with(const Surface *surface, const uint16_t *blame, unsigned bits)
+{
+    bool *points = NEW(bool, surface->count);
+    for (size_t vertex = 0; vertex < surface->character->body->vertex_count; vertex++)
+        points[surface->weld.group_of[vertex]] |= (blame[vertex] & bits) != 0;
+    return points;
 }
 
 size_t surface_take_piece(const Surface *surface, uint32_t start, bool *allowed, uint32_t *piece)

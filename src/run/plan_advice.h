@@ -1,0 +1,9 @@
+/* A run recommends repair only where it has tried that, and seen it help. */
+#pragma once
+
+#include "run/plan.h"
+
+/* For the results of the checks from number `first`, whose bodies are held. */
+void plan_advise_repair(const Plan *plan, size_t first, ResultList *results);
+/* For one failed case. */
+void plan_advise_repair_of(const Plan *plan, const Check *check, Explanation *explanation);

@@ -1,0 +1,192 @@
+#include "skin/repair/repair_methods.h"
+
+#include "base/memory.h"
+#include "skin/repair/repair_misbinding.h"
+#include "skin/repair/repair_region.h"
+
+/* At size 1. The first takes in one ring of neighbours. */
+static const double narrow_margin_cm = 0.01, margin_cm = 1.5, wide_margin_cm = 5;
+
+void workpiece_init(Workpiece *piece, const Character *character, const uint16_t *faults)
+{
+    piece->faults = faults;
+    surface_init(&piece->surface, character, faults);
+    guide_init(&piece->skeleton, &piece->surface, false);
+    mirror_init(&piece->mirror, &piece->surface, &piece->skeleton);
+}
+
+void workpiece_free(Workpiece *piece)
+{
+    mirror_free(&piece->mirror);
+    guide_free(&piece->skeleton);
+    surface_free(&piece->surface);
+}
+
+static size_t vertex_count(const Workpiece *piece)
+{
+    return piece->surface.character->body->vertex_count;
+}
+
+static uint16_t *inpaint(const Workpiece *piece, const Guide *guide, uint16_t *region, Draft *draft)
+{
+    repair_inpaint(&piece->surface, guide, region, NULL, draft);
+    return region;
+}
+
+/* The other side, unless it has faults where the region lies, or is in the region itself. */
+static const Guide *guide_for(const Workpiece *piece, const uint16_t *region)
+{
+    const Surface *surface = &piece->surface;
+    unsigned bits = ~BLAME_BIT(BLAME_SUM);
+    bool *inside = surface_points_with(surface, region, bits);
+    bool *faulty = surface_points_with(surface, piece->faults, bits);
+    bool is_sound = piece->mirror.guide.is_mirror;
+    for (size_t point = 0; point < surface->count; point++) {
+        uint32_t twin = piece->mirror.twin_of[point];
+        is_sound &= !inside[point] || twin == NO_VERTEX || !(inside[twin] || faulty[twin]);
+    }
+    free(inside);
+    free(faulty);
+    return is_sound ? &piece->mirror.guide : &piece->skeleton;
+}
+
+static uint16_t *repaint(const Workpiece *piece, uint16_t *region, Draft *draft)
+{
+    return inpaint(piece, guide_for(piece, region), region, draft);
+}
+
+static uint16_t *repaint_blamed(const Workpiece *piece, unsigned bits, Draft *draft)
+{
+    uint16_t *region = NEW(uint16_t, vertex_count(piece));
+    for (size_t vertex = 0; vertex < vertex_count(piece); vertex++)
+        region[vertex] = (uint16_t)(piece->faults[vertex] & bits);
+    return repaint(piece, region, draft);
+}
+
+uint16_t *draft_chosen(const Workpiece *piece, Draft *draft)
+{
+    return repaint_blamed(piece, BLAME_BIT(BLAME_CHOSEN), draft);
+}
+
+static uint16_t *draft_stored(const Workpiece *piece, Draft *draft)
+{
+    return repaint_blamed(piece, BLAMES_STORED, draft);
+}
+
+static uint16_t *draft_untrusted(const Workpiece *piece, Draft *draft)
+{
+    return repaint_blamed(piece, BLAMES_UNTRUSTED, draft);
+}
+
+static uint16_t *draft_swaps(const Workpiece *piece, Draft *draft)
+{
+    return repair_swap_groups(&piece->surface, &piece->skeleton, piece->faults, draft);
+}
+
+static uint16_t *draft_mirror(const Workpiece *piece, Draft *draft)
+{
+    if (!piece->mirror.is_painted_alike)
+        return NEW(uint16_t, vertex_count(piece));
+    return inpaint(
+        piece, &piece->mirror.guide,
+        region_unlike_mirror(&piece->surface, &piece->skeleton, &piece->mirror, piece->faults),
+        draft);
+}
+
+static uint16_t *draft_seams(const Workpiece *piece, Draft *draft)
+{
+    return repaint(piece, region_of_seams(&piece->surface, &piece->skeleton, piece->faults), draft);
+}
+
+/* Takes the seeds. */
+static uint16_t *rebind(const Workpiece *piece, const Guide *guide, bool *seeds, Draft *draft)
+{
+    Misbinding misbinding;
+    misbinding_init(&misbinding, &piece->surface, guide, piece->mirror.twin_nodes, piece->faults,
+                    seeds);
+    repair_inpaint(&piece->surface, guide, misbinding.region, &misbinding, draft);
+    uint16_t *region = memory_copy(misbinding.region, vertex_count(piece), sizeof(uint16_t));
+    misbinding_free(&misbinding);
+    free(seeds);
+    return region;
+}
+
+static bool *faulty_points(const Workpiece *piece)
+{
+    return surface_points_with(&piece->surface, piece->faults, ~BLAME_BIT(BLAME_SUM));
+}
+
+static uint16_t *draft_patches_by_mirror(const Workpiece *piece, Draft *draft)
+{
+    return rebind(piece, &piece->mirror.guide,
+                  mirror_sound_twins(&piece->mirror, &piece->surface, piece->faults), draft);
+}
+
+static uint16_t *draft_patches(const Workpiece *piece, Draft *draft)
+{
+    return rebind(piece, &piece->skeleton, faulty_points(piece), draft);
+}
+
+static uint16_t *repaint_round(const Workpiece *piece, double distance_cm, Draft *draft)
+{
+    return repaint(piece, region_round_faults(&piece->surface, piece->faults, distance_cm), draft);
+}
+
+static uint16_t *draft_faults(const Workpiece *piece, Draft *draft)
+{
+    return repaint_round(piece, narrow_margin_cm, draft);
+}
+
+static uint16_t *draft_margin(const Workpiece *piece, Draft *draft)
+{
+    return repaint_round(piece, margin_cm, draft);
+}
+
+static uint16_t *draft_wide_margin(const Workpiece *piece, Draft *draft)
+{
+    return repaint_round(piece, wide_margin_cm, draft);
+}
+
+static uint16_t *repaint_limbs(const Workpiece *piece, Extent extent, Draft *draft)
+{
+    bool *seeds = faulty_points(piece);
+    uint16_t *region =
+        region_of_limbs(&piece->surface, &piece->skeleton, piece->faults, seeds, extent);
+    free(seeds);
+    return repaint(piece, region, draft);
+}
+
+static uint16_t *draft_blurred_hands(const Workpiece *piece, Draft *draft)
+{
+    return repaint_limbs(piece, EXTENT_BLURRED_HAND, draft);
+}
+
+static uint16_t *draft_hands(const Workpiece *piece, Draft *draft)
+{
+    return repaint_limbs(piece, EXTENT_HAND, draft);
+}
+
+static uint16_t *draft_arms(const Workpiece *piece, Draft *draft)
+{
+    return repaint_limbs(piece, EXTENT_ARM, draft);
+}
+
+/* Fused fingers as one, which costs them their own motion. */
+static uint16_t *draft_joined(const Workpiece *piece, Draft *draft)
+{
+    Guide joined;
+    guide_init(&joined, &piece->surface, true);
+    uint16_t *region =
+        inpaint(piece, &joined, region_of_joined(&piece->surface, &joined, piece->faults), draft);
+    guide_free(&joined);
+    return region;
+}
+
+/* The more of the painting a method throws away, the more it must mend. */
+const Method repair_methods[] = {
+    {draft_stored, 0.75},  {draft_swaps, 0.95},         {draft_mirror, 0.95},
+    {draft_seams, 0.95},   {draft_blurred_hands, 0.75}, {draft_patches_by_mirror, 0.75},
+    {draft_patches, 0.75}, {draft_untrusted, 0.75},     {draft_faults, 0.75},
+    {draft_margin, 0.6},   {draft_wide_margin, 0.5},    {draft_hands, 0.5},
+    {draft_arms, 0.25},    {draft_joined, 0.75},        {0},
+};

@@ -1,0 +1,28 @@
+/* The ways to mend a body, those that keep most of the artist's work first. */
+#pragma once
+
+#include "skin/repair/repair_guide.h"
+
+/* One version of a body, with what all the methods need of it. */
+typedef struct Workpiece {
+    const uint16_t *faults; /* Blame bits for each vertex */
+    Surface surface;
+    Guide skeleton;
+    Mirror mirror;
+} Workpiece;
+
+/* It must not move until it is freed. */
+void workpiece_init(Workpiece *piece, const Character *character, const uint16_t *faults);
+void workpiece_free(Workpiece *piece);
+
+typedef struct Method {
+    /* Drafts new weights, and gives the vertices that get them as a new array of Blame bits. */
+    uint16_t *(*draft)(const Workpiece *piece, Draft *draft);
+    double most_left; /* it is kept if it leaves no more than this share of the faults */
+} Method;
+
+/* Ends in {0}. The first mends only what is wrong with the stored numbers. */
+extern const Method repair_methods[];
+
+/* Gives new weights to the vertices that have BLAME_CHOSEN. */
+uint16_t *draft_chosen(const Workpiece *piece, Draft *draft);

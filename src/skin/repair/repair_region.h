@@ -1,0 +1,22 @@
+/* From the faults that the checks find, the vertices to paint afresh. Each function gives a new
+ * array of Blame bits. */
+#pragma once
+
+#include "skin/repair/repair_guide.h"
+
+/* All that is joined to a fault and differs from a sound mirror image. */
+uint16_t *region_unlike_mirror(const Surface *surface, const Guide *skeleton, const Mirror *mirror,
+                               const uint16_t *faults);
+/* At each open seam, the copies that fit worst. */
+uint16_t *region_of_seams(const Surface *surface, const Guide *guide, const uint16_t *faults);
+/* The faults, and the skin within that distance of them at size 1. */
+uint16_t *region_round_faults(const Surface *surface, const uint16_t *faults, double margin_cm);
+
+typedef enum Extent { EXTENT_BLURRED_HAND, EXTENT_HAND, EXTENT_ARM } Extent;
+
+/* Each hand or arm in which `seeds` marks a point. A hand is blurred if its fingers pull at each
+ * other throughout, as they do when they are weighted by distance. */
+uint16_t *region_of_limbs(const Surface *surface, const Guide *skeleton, const uint16_t *faults,
+                          const bool *seeds, Extent extent);
+/* All the fingers of the faulty hands that the guide has joined. */
+uint16_t *region_of_joined(const Surface *surface, const Guide *guide, const uint16_t *faults);

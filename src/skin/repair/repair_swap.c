@@ -1,0 +1,103 @@
+/* Vertex groups that were renamed or swapped whole are painted as well as ever. Each goes back to
+ * the bone on which it lies, and no weight is guessed. */
+#include "base/memory.h"
+#include "skin/repair/repair_misbinding.h"
+
+/* A group has left its bone if it has under this share of the skin there, and it lies on another
+ * if it has this many times as much of that one's. */
+static const double left_share = 0.25, elsewhere_ratio = 3;
+
+/* Of one node's weights, each times the area. */
+typedef struct Overlap {
+    Blend with; /* times the guide's weight, by group in place of node */
+    double all_cm2;
+} Overlap;
+
+typedef struct Swapper {
+    const Character *character;
+    Overlap *overlaps;          /* for each node */
+    double *due_cm2, *held_cm2; /* for each group: by the guide, and how much of that it has */
+    int *targets;               /* for each node */
+} Swapper;
+
+static void measure_point(const Swapper *swapper, const Surface *surface, const Blend *due,
+                          uint32_t point)
+{
+    const Character *character = swapper->character;
+    InfluenceList list = body_influences(character->body, surface_vertex(surface, point));
+    double area_cm2 = surface->area_cm2[point];
+    FOR_EACH (const Influence, one, list.items, list.count)
+        swapper->overlaps[one->node].all_cm2 += one->weight * area_cm2;
+    for (int i = 0; i < due->count; i++) {
+        int group = group_of_node(character, due->nodes[i]);
+        swapper->due_cm2[group] += due->weights[i] * area_cm2;
+        FOR_EACH (const Influence, one, list.items, list.count) {
+            double cm2 = one->weight * due->weights[i] * area_cm2;
+            blend_add(&swapper->overlaps[one->node].with, group, cm2);
+            swapper->held_cm2[group] += group_of_node(character, one->node) == group ? cm2 : 0;
+        }
+    }
+}
+
+static bool is_deserted(const Swapper *swapper, int group)
+{
+    return (size_t)group < swapper->character->joint_count &&
+           swapper->held_cm2[group] < left_share * swapper->due_cm2[group];
+}
+
+static int target_of(const Swapper *swapper, int node)
+{
+    const Character *character = swapper->character;
+    const Overlap *overlap = &swapper->overlaps[node];
+    int own = group_of_node(character, node), best = blend_heaviest(&overlap->with);
+    if (best == NO_NODE || best == own || !is_deserted(swapper, own) || !is_deserted(swapper, best))
+        return node;
+    double there_cm2 = blend_weight(&overlap->with, best);
+    return there_cm2 > elsewhere_ratio * blend_weight(&overlap->with, own) &&
+                   there_cm2 > left_share * overlap->all_cm2
+               ? character->joints[best].node
+               : node;
+}
+
+/* Gives whether any group moves. */
+static bool choose_targets(const Swapper *swapper)
+{
+    const Character *character = swapper->character;
+    bool any = false;
+    for (int node = 0; node < (int)character->body->node_count; node++) {
+        swapper->targets[node] = target_of(swapper, node);
+        any |= swapper->targets[node] != node;
+    }
+    return any;
+}
+
+uint16_t *repair_swap_groups(const Surface *surface, const Guide *skeleton, const uint16_t *faults,
+                             Draft *draft)
+{
+    const Character *character = surface->character;
+    const Body *body = character->body;
+    Swapper swapper = {character, NEW(Overlap, body->node_count),
+                       NEW(double, group_count(character)), NEW(double, group_count(character)),
+                       NEW(int, body->node_count)};
+    for (uint32_t point = 0; point < surface->count; point++)
+        measure_point(&swapper, surface, &skeleton->blends[point], point);
+    uint16_t *region = NEW(uint16_t, body->vertex_count);
+    Influence *moved = NEW(Influence, body->binding_count);
+    bool any = choose_targets(&swapper);
+    for (size_t vertex = 0; any && vertex < body->vertex_count; vertex++) {
+        InfluenceList list = body_influences(body, vertex);
+        for (size_t i = 0; i < list.count; i++) {
+            moved[i] = (Influence){0, swapper.targets[list.items[i].node], list.items[i].weight};
+            if (moved[i].node != list.items[i].node)
+                region[vertex] = region_blame(faults[vertex]);
+        }
+        if (region[vertex])
+            draft_set(draft, vertex, moved, list.count);
+    }
+    free(moved);
+    free(swapper.overlaps);
+    free(swapper.due_cm2);
+    free(swapper.held_cm2);
+    free(swapper.targets);
+    return region;
+}
