@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
+#include "cli/run_locate.h"
 #include "cli/run_print.h"
 #include "os/file.h"
 #include "report/json.h"
@@ -122,12 +123,20 @@ char *report_write(const Report *report, const Args *args, Error *error)
     return NULL;
 }
 
+static void print_json(const Report *report, const char *page, const Args *args)
+{
+    cJSON *json = report_json(report, page);
+    if (args_has(args, "--locate"))
+        findings_add_locations(args->config, &report->findings, json_get(json, "findings"));
+    say_json(json);
+}
+
 bool publish_report(const Report *report, const Args *args, Error *error)
 {
     char *path = report_write(report, args, error);
     bool ok = path && summaries_write(args, report, error);
     if (ok && args_has(args, "--json"))
-        say_json(report_json(report, path));
+        print_json(report, path, args);
     else if (ok)
         run_print(report, path, args_has(args, "--why-skipped"));
     free(path);

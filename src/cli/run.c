@@ -21,6 +21,7 @@ static const Option options[] = {
     {"--label", "TEXT", "A name for the run, such as 'main'"},
     {"--shard", "I/N", "Run only share I of N, from 1; 'rigproof merge' joins the shares"},
     {"--keep", "sample|all", "Which cases to store, besides the worst (default: a sample)"},
+    {"--locate", NULL, "With --json, give each finding's vertices and a pose that shows it"},
     {0},
 };
 
@@ -184,6 +185,8 @@ static Exit run_plan(const Args *args, Plan *plan, Run *run, Error *error)
 
 static Exit run(const Args *args, Error *error)
 {
+    if (args_has(args, "--locate") && !args_has(args, "--json"))
+        return bad_input(error, "--locate adds to the JSON; give --json too");
     Plan plan = {0};
     Run record = {0};
     bool ok = setup_for_run(args, error) && plan_open(args->config, &plan, &record, error);

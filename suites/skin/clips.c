@@ -290,7 +290,8 @@ static void run(const Check *check, Trial *trial)
     trial_explain(trial, "the worst of its %zu moments is at %.6g s%s%s", clip->motion.moment_count,
                   time_s, layer ? ", under the pose " : "", layer ? layer : "");
     judge_case(trial, skin, NULL, at_moment(skin, index, time_s));
-    if (!isnan(scan.warned_s) && scan.warned_s != time_s && trial_explaining(trial))
+    if (!isnan(scan.warned_s) && scan.warned_s != time_s &&
+        (trial_explaining(trial) || skin->observe))
         judge_for_warnings(trial, skin, at_moment(skin, index, scan.warned_s));
 }
 

@@ -59,8 +59,13 @@ static void illustrate(Trial *trial, const SkinFixture *skin, const Posed *posed
 }
 
 /* A fist shows nothing of skin that stays behind an elbow or a shoulder. */
-static void bend_arms(const Character *character, Posed *posed)
+Posed *evidence_fists_and_bent_arms(const Character *character)
 {
+    Posed *posed = posed_new(character);
+    HandPose fist;
+    hand_pose_built_in(character, "fist", &fist);
+    hand_pose_apply(&fist, posed->local);
+    hand_pose_free(&fist);
     FOR_EACH (const Joint, joint, character->joints, character->joint_count) {
         double angles_deg[AXIS_COUNT] = {joint->ranges[AXIS_FLEX].high_deg,
                                          joint->ranges[AXIS_SPREAD].low_deg};
@@ -68,21 +73,18 @@ static void bend_arms(const Character *character, Posed *posed)
             posed->local[joint->node].rotation =
                 joint_rotation(&character->skeleton, joint, angles_deg);
     }
+    return posed;
 }
 
 /* The pose that was judged, or else the finding's witness, or else fists and bent arms. */
 static Posed *pose_to_show(const Character *character, const Posed *judged, const Finding *finding)
 {
-    Posed *posed = posed_new(character);
-    HandPose fist;
-    hand_pose_built_in(character, "fist", &fist);
+    Posed *posed = judged || finding->witness.name ? posed_new(character)
+                                                   : evidence_fists_and_bent_arms(character);
     if (judged)
         posed_copy(posed, judged, character);
-    else
-        hand_pose_apply(finding->witness.name ? &finding->witness : &fist, posed->local);
-    if (!judged && !finding->witness.name)
-        bend_arms(character, posed);
-    hand_pose_free(&fist);
+    else if (finding->witness.name)
+        hand_pose_apply(&finding->witness, posed->local);
     posed_update(posed, character);
     return posed;
 }

@@ -34,6 +34,9 @@ typedef struct SkinFixture {
     struct SkinView *at_moment; /* a list of the views that judge one pose or clip, or NULL */
     Findings *notes;            /* if not NULL, gathers what each case finds */
     Symptoms *symptoms;         /* likewise, of each case that fails */
+    /* If not NULL, it is shown what each case finds. */
+    void (*observe)(void *observer, const Findings *findings, const Inspection *inspection);
+    void *observer;
 
     PoseSet shipped, staged; /* the named poses are those that ship */
 

@@ -30,6 +30,8 @@ void judge_for_warnings(Trial *trial, const SkinFixture *skin, Inspection inspec
         if (finding->rule->severity == SEVERITY_WARNING)
             warnings.items[warnings.count++] = *finding;
     report_symptoms(trial, skin, &warnings, &inspection);
+    if (skin->observe)
+        skin->observe(skin->observer, &warnings, &inspection);
     free(warnings.items);
     findings_free(&findings);
 }
@@ -55,7 +57,8 @@ void judge_case(Trial *trial, const SkinFixture *skin, const CheckRow *row, Insp
     Text report = {0}, warning = {0};
     inspection.inspector = skin_inspector_at(skin, inspection.moment);
     inspection.report = trial_explaining(trial) ? &report : NULL;
-    inspection.measure_only = !inspection.report && !skin->notes && !skin->symptoms;
+    inspection.measure_only =
+        !inspection.report && !skin->notes && !skin->symptoms && !skin->observe;
     Findings findings = row ? skin_inspect(row, inspection) : skin_inspect_all(NULL, inspection);
     trial_measure(trial, findings.measure);
     if (findings.cannot_tell && !findings.failed) {
@@ -79,6 +82,8 @@ void judge_case(Trial *trial, const SkinFixture *skin, const CheckRow *row, Insp
         report_symptoms(trial, skin, &findings, &inspection);
         evidence_tell(trial, skin, &findings, &inspection);
     }
+    if (skin->observe)
+        skin->observe(skin->observer, &findings, &inspection);
     if (skin->symptoms && findings.failed)
         symptoms_of_findings(skin->character, &findings, inspection.posed, inspection.moment,
                              skin->symptoms);

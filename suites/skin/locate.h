@@ -1,0 +1,16 @@
+/* The skin that a run's finding is about, and a pose that shows it. A run stores neither, so they
+ * are found again, with no seed. */
+#pragma once
+
+#include "store/findings.h"
+#include "suites/skin/fixture.h"
+
+typedef struct Location {
+    const StoredFinding *finding; /* the caller's */
+    bool *vertices;               /* marks; for a fault of bones, the skin of its place */
+    Posed *posed;                 /* lasts no longer than the fixture; its vertices are not set */
+} Location;
+
+/* Fills in the rest of each location, whose finding is of this body. */
+void skin_locate(const SkinFixture *skin, Location *locations, size_t count);
+void location_free(Location *location);
