@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Installs the engines that `scripts/test.sh --engines` runs. Sourced by it.
-# Each goes in a folder of its own, and the system's packages stay as they are.
+# Installs the programs that `scripts/test.sh --engines` and `--blender` run. Sourced by it.
+# Each engine goes in a folder of its own, and the system's packages stay as they are.
 
 # Godot 4 is only in Debian sid, and needs sid's C library. So its packages are unpacked into the
 # folder given, from the system's own Debian mirror, and `godot` there starts it with that library.
@@ -54,4 +54,10 @@ need_engines() {
     [[ -v RIGPROOF_DOTNET ]] || need_dotnet "$folder/dotnet"
     export RIGPROOF_GODOT=${RIGPROOF_GODOT:-$folder/godot/godot}
     export RIGPROOF_DOTNET=${RIGPROOF_DOTNET:-$folder/dotnet/lib/dotnet/dotnet}
+}
+
+# Sets RIGPROOF_BLENDER, which turns its tests on, unless it is set already.
+need_blender() {
+    [[ -v RIGPROOF_BLENDER ]] || need_packages blender
+    export RIGPROOF_BLENDER=${RIGPROOF_BLENDER:-blender}
 }

@@ -25,6 +25,11 @@ check '\.(c|h|cpp)$' clang-format --dry-run --Werror
 check '\.(ba)?sh$|^\.ci/run$' shellcheck -x
 check '\.py$' "$python" -m flake8
 check '^(src|scripts|fixtures|tests/peers)/.*\.py$' -n 1 "$python" -m mypy --strict
+# The add-on is checked whole. Debian has no stubs of Blender's modules, so their types are Any.
+if grep -q '^adapters/blender/' < <(printf '%s\n' "${files[@]}"); then
+    "$python" -m mypy --strict --python-version 3.10 --ignore-missing-imports \
+        --allow-subclassing-any adapters/blender/rigproof
+fi
 check '\.mjs$' -n 1 node --check
 check '^adapters/.*\.mjs$' node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals \
     --skipLibCheck --module nodenext --target es2022 --types node

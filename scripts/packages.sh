@@ -48,6 +48,12 @@ peers_packages=(
     libopenblas0-pthread:module:openblas
 )
 
+# Debian's Blender does not bring the numpy that its glTF exporter needs.
+blender_packages=(
+    blender:command:blender
+    python3-numpy:python:numpy
+)
+
 fuzz_packages=(
     clang:command:clang
     libclang-rt-dev:runtime:fuzzer
@@ -89,7 +95,7 @@ is_present() {
     esac >/dev/null 2>&1 || [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>&1) == installed ]]
 }
 
-# Installs what is missing of the groups named: build, test, package, peers, fuzz, coverage or lint.
+# Installs what is missing of the groups named, each of which is a GROUP_packages above.
 need_packages() {
     local entries=() missing=() group entry as_root=()
     for group in "$@"; do
@@ -98,6 +104,7 @@ need_packages() {
         test) entries+=("${test_packages[@]}") ;;
         package) entries+=("${package_packages[@]}") ;;
         peers) entries+=("${peers_packages[@]}") ;;
+        blender) entries+=("${blender_packages[@]}") ;;
         fuzz) entries+=("${fuzz_packages[@]}") ;;
         coverage) entries+=("${coverage_packages[@]}") ;;
         lint) entries+=("${lint_packages[@]}") ;;

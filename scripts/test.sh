@@ -5,6 +5,8 @@
 #   --coverage   with the counters that scripts/coverage.sh reads
 #   --engines    with the adapters for Godot and C# too; RIGPROOF_GODOT and RIGPROOF_DOTNET name
 #                programs of your own, or else they are installed under build/engines
+#   --blender    with the add-on for Blender too; RIGPROOF_BLENDER names a program of your own, or
+#                else Debian's is installed
 # The adapters for ozz are tested if RIGPROOF_OZZ names a folder with its include/ and lib/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -18,14 +20,16 @@ strict=OFF
 sanitize=OFF
 coverage=OFF
 engines=OFF
+blender=OFF
 for argument in "$@"; do
     case $argument in
     --strict) strict=ON ;;
     --sanitize) sanitize=ON build=build/sanitize ;;
     --coverage) coverage=ON build=build/coverage ;;
     --engines) engines=ON ;;
+    --blender) blender=ON ;;
     *)
-        echo "usage: scripts/test.sh [--strict] [--engines] [--sanitize | --coverage]" >&2
+        echo "usage: scripts/test.sh [--strict] [--engines] [--blender] [--sanitize | --coverage]" >&2
         exit 2
         ;;
     esac
@@ -35,6 +39,9 @@ need_packages build test package
 need_npm_packages
 if [[ $engines == ON ]]; then
     need_engines build/engines
+fi
+if [[ $blender == ON ]]; then
+    need_blender
 fi
 build_in "$build" -DRIGPROOF_TESTS=ON -DRIGPROOF_WERROR=$strict -DRIGPROOF_SANITIZE=$sanitize \
     -DRIGPROOF_COVERAGE=$coverage

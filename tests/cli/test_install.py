@@ -1,6 +1,7 @@
 """The installed program, its package, its man page and its completion."""
 import re
 import subprocess
+import zipfile
 
 import pytest
 
@@ -49,6 +50,13 @@ def test_a_plugin_builds_from_the_installed_files_alone(prefix, tmp_path):
                   "--config", examples / "two_bone.json", "--suite", "arm.reach.bone_lengths",
                   cwd=tmp_path)
     assert re.search(r"\b1 passed", text)
+
+
+def test_the_blender_add_on_is_installed_whole(prefix):
+    source = ROOT / "adapters/blender"
+    with zipfile.ZipFile(prefix / "share/rigproof/rigproof-blender.zip") as add_on:
+        assert {name: add_on.read(name) for name in add_on.namelist()} == {
+            str(path.relative_to(source)): path.read_bytes() for path in source.rglob("*.py")}
 
 
 def test_the_man_page_has_every_option_and_no_warning(prefix, rigproof):
