@@ -10,6 +10,7 @@
 #include "cli/publish.h"
 #include "cli/run.h"
 #include "cli/run_print.h"
+#include "cli/skin_repair_from.h"
 #include "formats/formats.h"
 #include "report/json.h"
 #include "skin/faults/symptom_result.h"
@@ -27,6 +28,7 @@ typedef struct Outcome {
 static const Option repair_options[] = {
     {"--diagnose", NULL, "say what would be mended, and write nothing"},
     {"--vertices", "LIST", "mend only these, as in 12,40-55", true},
+    {"--from", "OTHER", "take the arms' weights from an earlier export or a base body"},
     {"--failure", "FAILURE", "read the body with the settings that found this failure"},
     {FORCE_OPTION},
     {0},
@@ -64,9 +66,10 @@ static bool choose_vertices(const char *list, const Body *body, bool *chosen, Er
     }
 }
 
-static bool choose_bones(const Character *character, bool *chosen, Error *error)
+/* Another file may have skin for bones that have lost theirs. */
+static bool choose_bones(const Args *args, const Character *character, bool *chosen, Error *error)
 {
-    bool any = false;
+    bool any = args_has(args, "--from");
     for (size_t vertex = 0; vertex < character->body->vertex_count; vertex++) {
         InfluenceList list = body_influences(character->body, vertex);
         for (size_t i = 0; i < list.count; i++)
@@ -88,7 +91,7 @@ static bool choose_region(const Args *args, const Character *character, bool **c
     for (int i = 0; args_nth(args, "--vertices", i); i++)
         if (!choose_vertices(args_nth(args, "--vertices", i), character->body, *chosen, error))
             return false;
-    return !args_has(args, "--bones") || choose_bones(character, *chosen, error);
+    return !args_has(args, "--bones") || choose_bones(args, character, *chosen, error);
 }
 
 static cJSON *vertices_json(const Body *body, const uint16_t *blame, unsigned bits)
@@ -223,6 +226,7 @@ static Exit tell_result(const Args *args, const Character *character, const Repa
         add_report(character->body, repair, outcome, &audit.report);
     else
         add_json(character->body, repair, outcome, audit.json);
+    tell_transfer(args, repair, &audit);
     /* A diagnosis is a verdict on the input. */
     audit.findings.failed =
         outcome->status == EXIT_FAULT || (!outcome->out && repair->mended_count > 0);
@@ -271,7 +275,8 @@ static bool mend(const Args *args, RepairRequest request, Repair *repair, Outcom
     if (!repair_character(&request, repair, error))
         return false;
     bool may_pass = !repair->failed_at_rest || config->waivers || config->skip;
-    bool is_doubted = may_pass && !request.only && moves_skin(request.character->body, repair);
+    bool is_doubted =
+        may_pass && !request.only && !request.from && moves_skin(request.character->body, repair);
     if ((is_doubted || !outcome->out) && !judge_file(args, args->operands[0], outcome, error))
         return false;
     if (!is_doubted || outcome->status == EXIT_FAULT)
@@ -281,8 +286,8 @@ static bool mend(const Args *args, RepairRequest request, Repair *repair, Outcom
     return repair_character(&request, repair, error);
 }
 
-static Exit repair_and_print(const Args *args, const Character *character, const bool *chosen,
-                             Error *error)
+static Exit repair_and_print(const Args *args, const Character *character, const Character *from,
+                             const bool *chosen, Error *error)
 {
     Outcome outcome = {args_has(args, "--diagnose") ? NULL : args->operands[1]};
     const char *out = outcome.out;
@@ -292,11 +297,12 @@ static Exit repair_and_print(const Args *args, const Character *character, const
         return EXIT_BAD_INPUT;
     RepairRequest request = skin_repair_request(character, &settings);
     request.only = chosen;
+    request.from = from;
     Repair repair;
     bool ok = mend(args, request, &repair, &outcome, error) &&
               (!out || (write_model(args, character->body, &repair.glb, out, error) &&
                         judge_file(args, out, &outcome, error)));
-    if (ok && chosen)
+    if (ok && (chosen || from))
         warn_of_choice(character->body, &repair.glb);
     Exit exit = ok ? tell_result(args, character, &repair, &outcome) : EXIT_BAD_INPUT;
     stored_findings_free(&outcome.findings);
@@ -312,10 +318,13 @@ static Exit run(const Args *args, Error *error)
     }
     Character *character = open_character_to_mend(args, args->operands[0], error);
     bool *chosen = NULL;
-    Exit exit = character && choose_region(args, character, &chosen, error)
-                    ? repair_and_print(args, character, chosen, error)
-                    : EXIT_BAD_INPUT;
+    Character *from = NULL;
+    Exit exit =
+        character && choose_region(args, character, &chosen, error) && open_from(args, &from, error)
+            ? repair_and_print(args, character, from, chosen, error)
+            : EXIT_BAD_INPUT;
     free(chosen);
+    character_free(from);
     character_free(character);
     return exit;
 }
@@ -329,7 +338,9 @@ const Command skin_repair_command = {
         "Nothing else in the file changes, nor does a body that passes. With --vertices or "
         "--bones\n"
         "it gives new weights to those vertices alone, faulty or not. Its findings and its exit\n"
-        "code are those of 'rigproof run' on the file that it writes.",
+        "code are those of 'rigproof run' on the file that it writes.\n"
+        "With --from it mends nothing else, but gives the arms the weights of OTHER wherever they\n"
+        "differ, faulty or not. OTHER may have another mesh, scale, pose or names of bones.",
     .example = "rigproof skin repair sample:misbound-patch mended.glb",
     .options = {repair_options, body_options, database_options, json_options},
     .run = run,

@@ -158,3 +158,49 @@ bool facet_tree_search(const FacetTree *tree, const FacetSearch *search)
     walk_box(&walk, 1, 0, tree->count);
     return walk.visited <= MOST_VISITED;
 }
+
+static double square_gap_cm2(const FacetBox *box, Vec3 point_cm)
+{
+    double sum = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double at_cm = coordinate(point_cm, axis), slack_cm = box_slack * fabs(at_cm);
+        double below_cm = box->low_cm[axis] - at_cm, above_cm = at_cm - box->high_cm[axis];
+        double gap_cm = (below_cm > above_cm ? below_cm : above_cm) - slack_cm;
+        sum += gap_cm > 0 ? gap_cm * gap_cm : 0;
+    }
+    return sum;
+}
+
+typedef struct NearWalk {
+    const FacetTree *tree;
+    const FacetsNear *search;
+    size_t visited;
+} NearWalk;
+
+static void walk_near(NearWalk *walk, size_t at, size_t first, size_t end)
+{
+    const FacetTree *tree = walk->tree;
+    const FacetsNear *search = walk->search;
+    if (walk->visited++ > MOST_VISITED)
+        return;
+    if (end - first <= FACETS_IN_LEAF) {
+        FOR_EACH (const Triangle, triangle, tree->triangles + first, end - first) {
+            Facet facet = facet_of(tree->vertices_cm, triangle);
+            search->visit(search->context, triangle, &facet);
+        }
+        return;
+    }
+    const size_t bounds[] = {first, (first + end) / 2, end};
+    const double gaps_cm2[] = {square_gap_cm2(&tree->boxes[2 * at], search->point_cm),
+                               square_gap_cm2(&tree->boxes[2 * at + 1], search->point_cm)};
+    for (size_t i = 0; i < 2; i++) {
+        size_t half = i ^ (gaps_cm2[1] < gaps_cm2[0]);
+        if (gaps_cm2[half] <= *search->reach_cm * *search->reach_cm)
+            walk_near(walk, 2 * at + half, bounds[half], bounds[half + 1]);
+    }
+}
+
+void facet_tree_near(const FacetTree *tree, const FacetsNear *search)
+{
+    walk_near(&(NearWalk){tree, search}, 1, 0, tree->count);
+}

@@ -23,6 +23,17 @@ typedef struct FacetSearch {
     void *context;
 } FacetSearch;
 
+typedef struct FacetsNear {
+    Vec3 point_cm;
+    const double *reach_cm; /* which the visitor may shorten */
+    void (*visit)(void *context, const Triangle *triangle, const Facet *facet);
+    void *context;
+} FacetsNear;
+
+/* Visits the triangles within reach of the point, and some others, roughly the nearest first. It
+ * gives up where thousands lie on top of each other. */
+void facet_tree_near(const FacetTree *tree, const FacetsNear *search);
+
 /* Visits each triangle that comes within the margin of the span, and some others. False if it gave
  * up, as it does where thousands lie on top of each other. */
 bool facet_tree_search(const FacetTree *tree, const FacetSearch *search);

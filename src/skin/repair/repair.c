@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "skin/repair/repair_methods.h"
+#include "skin/repair/transfer.h"
 
 /* The search for a tear ends soon where there is one. The verdict on the result is not ours. */
 static const uint64_t proof_steps = 1000000;
@@ -138,6 +138,8 @@ static bool attempt(Mender *mender, const Workpiece *piece, const Method *method
 
 static bool is_due(const Mender *mender, const Method *method)
 {
+    if (method->most_left >= 1)
+        return true;
     return method == repair_methods ? mender->now.stored_count > 0
                                     : mender->now.posed_count > 0 && !mender->request->only_tidies;
 }
@@ -149,9 +151,9 @@ static bool run_round(Mender *mender, const Method *methods)
     Version next;
     bool is_kept = false;
     workpiece_init(&piece, mender->now.character, mender->now.faults);
+    piece.mended = mender->reasons;
     for (const Method *method = methods; method->draft && !is_kept && !mender->failed; method++)
-        is_kept = (isinf(method->most_left) || is_due(mender, method)) &&
-                  attempt(mender, &piece, method, &next);
+        is_kept = is_due(mender, method) && attempt(mender, &piece, method, &next);
     workpiece_free(&piece);
     if (is_kept) {
         version_free(&mender->now);
@@ -163,9 +165,13 @@ static bool run_round(Mender *mender, const Method *methods)
 /* Every round that is kept cuts a count by a share, so this ends. */
 static void mend_skin(Mender *mender)
 {
+    size_t posed_count = mender->now.posed_count;
     while (mender->now.stored_count + mender->now.posed_count > 0 &&
            run_round(mender, repair_methods))
         continue;
+    /* A layer that was mended along with its skin can now follow that skin. */
+    if (mender->now.posed_count < posed_count && !mender->failed)
+        run_round(mender, (const Method[]){{draft_layers, 1}, {0}});
 }
 
 /* Clips take long to play, and seldom show what poses in range did not, so they come last. */
@@ -183,6 +189,28 @@ static void mend_chosen(Mender *mender, const bool *chosen)
     for (size_t vertex = 0; vertex < mender->now.character->body->vertex_count; vertex++)
         mender->now.faults[vertex] |= chosen[vertex] ? BLAME_BIT(BLAME_CHOSEN) : 0;
     run_round(mender, (const Method[]){{draft_chosen, INFINITY}, {0}});
+}
+
+static void mend_from(Mender *mender, TransferSummary *summary)
+{
+    const RepairRequest *request = mender->request;
+    FOR_EACH (const Finding, finding, mender->now.findings.items, mender->now.findings.count)
+        if (finding->fails && finding->rule->cause == CAUSE_BINDS)
+            mender->failed = !error_set(mender->error,
+                                        "--from: %s: its binds bend its skin out of shape (%s); "
+                                        "mend those first, as 'rigproof skin lint' says",
+                                        request->character->body->path, finding->rule->code);
+    if (mender->failed)
+        return;
+    Draft *draft = draft_new(mender->now.character->body);
+    mender->failed = !transfer_from(mender->now.character, request->from, request->only, draft,
+                                    mender->reasons, summary, mender->error);
+    Character *mended = mender->failed ? NULL : load_edited(mender, draft_edit(draft));
+    draft_free(draft);
+    if (!mended)
+        return;
+    version_free(&mender->now);
+    mender->now = version_of(mender, mended);
 }
 
 static bool slots_differ(const Body *before, const Body *after, size_t vertex)
@@ -228,11 +256,13 @@ bool repair_character(const RepairRequest *request, Repair *repair, Error *error
     mender.now = version_of(&mender, as_gltf);
     mender.reasons = NEW(uint16_t, character->body->vertex_count);
     repair->failed_at_rest = mender.now.fails_at_rest;
-    if (request->only)
+    if (request->from)
+        mend_from(&mender, &repair->transfer);
+    else if (request->only)
         mend_chosen(&mender, request->only);
     else
         mend_skin(&mender);
-    if (!request->only && request->judge_shipped && !mender.failed)
+    if (!request->only && !request->from && request->judge_shipped && !mender.failed)
         mend_shipped(&mender);
     if (!mender.failed) {
         sum_up(&mender, character->body, repair);
@@ -252,6 +282,7 @@ void repair_free(Repair *repair)
 {
     text_free(&repair->glb);
     free(repair->mended);
+    free(repair->transfer.lacking);
     free(repair->remaining);
     findings_free(&repair->left);
     symptoms_free(&repair->symptoms);

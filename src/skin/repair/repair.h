@@ -13,6 +13,13 @@ typedef struct BlameName {
 
 extern const BlameName blame_names[BLAME_COUNT];
 
+/* What another file had to give. */
+typedef struct TransferSummary {
+    size_t compared_count, unmatched_count; /* of the vertices on the arms */
+    int *lacking;                           /* the arms' bones with skin, where it has none */
+    size_t lacking_count;
+} TransferSummary;
+
 typedef struct Repair {
     Text glb;         /* the mended file */
     uint16_t *mended; /* Blame bits for each vertex: why its weights changed, or 0 */
@@ -22,14 +29,16 @@ typedef struct Repair {
     Findings left;
     Symptoms symptoms;
     uint16_t *remaining; /* Blame bits for each vertex */
+    TransferSummary transfer;
 } Repair;
 
 typedef struct RepairRequest {
     /* It may have broken weights, and is judged by glTF's rule whatever its engine. */
     const Character *character;
     const CharacterOptions *options; /* with which it was opened, or NULL */
-    const bool *only; /* unless NULL, these vertices get new weights, and no others */
-    bool only_tidies; /* it mends the stored numbers, and moves no skin */
+    const bool *only;      /* unless NULL, these vertices get new weights, and no others */
+    const Character *from; /* unless NULL, the new weights are this one's; see transfer.h */
+    bool only_tidies;      /* it mends the stored numbers, and moves no skin */
     /* Optional: what the body's own poses and clips show in a version of the file. */
     Findings (*judge_shipped)(const struct RepairRequest *request, const Text *glb);
     const void *context;

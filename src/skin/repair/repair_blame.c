@@ -19,6 +19,8 @@ const BlameName blame_names[BLAME_COUNT] = {
     [BLAME_MISBOUND] = {"misbound", "in the misbound region round a fault"},
     [BLAME_FUSED] = {"fused-fingers",
                      "in fingers that share one skin, which now follows one of them"},
+    [BLAME_MATCHED] = {"matched", "takes the weights of the skin beneath it, or in the other file"},
+    [BLAME_INPAINTED] = {"inpainted", "stands off that skin, so is filled in from round it"},
 };
 
 /* By place, since a dead hand's weights say nothing of where it is. With no skin there, the

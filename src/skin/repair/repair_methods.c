@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "skin/repair/repair_misbinding.h"
 #include "skin/repair/repair_region.h"
+#include "skin/repair/transfer.h"
 
 /* At size 1. The first takes in one ring of neighbours. */
 static const double narrow_margin_cm = 0.01, margin_cm = 1.5, wide_margin_cm = 5;
@@ -184,9 +185,20 @@ static uint16_t *draft_joined(const Workpiece *piece, Draft *draft)
 
 /* The more of the painting a method throws away, the more it must mend. */
 const Method repair_methods[] = {
-    {draft_stored, 0.75},  {draft_swaps, 0.95},         {draft_mirror, 0.95},
-    {draft_seams, 0.95},   {draft_blurred_hands, 0.75}, {draft_patches_by_mirror, 0.75},
-    {draft_patches, 0.75}, {draft_untrusted, 0.75},     {draft_faults, 0.75},
-    {draft_margin, 0.6},   {draft_wide_margin, 0.5},    {draft_hands, 0.5},
-    {draft_arms, 0.25},    {draft_joined, 0.75},        {0},
+    {draft_stored, 0.75},
+    {draft_layers, 0.95},
+    {draft_swaps, 0.95},
+    {draft_mirror, 0.95},
+    {draft_seams, 0.95},
+    {draft_blurred_hands, 0.75},
+    {draft_patches_by_mirror, 0.75},
+    {draft_patches, 0.75},
+    {draft_untrusted, 0.75},
+    {draft_faults, 0.75},
+    {draft_margin, 0.6},
+    {draft_wide_margin, 0.5},
+    {draft_hands, 0.5},
+    {draft_arms, 0.25},
+    {draft_joined, 0.75},
+    {0},
 };

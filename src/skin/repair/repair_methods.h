@@ -6,6 +6,7 @@
 /* One version of a body, with what all the methods need of it. */
 typedef struct Workpiece {
     const uint16_t *faults; /* Blame bits for each vertex */
+    const uint16_t *mended; /* the same, for what earlier rounds changed */
     Surface surface;
     Guide skeleton;
     Mirror mirror;

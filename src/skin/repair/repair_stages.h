@@ -66,6 +66,9 @@ typedef struct Surface {
 } Surface;
 
 void surface_init(Surface *surface, const Character *character, const uint16_t *blame);
+/* Its two halves: the vertices' places, as a new array; and the surface over any such places. */
+Vec3 *surface_places_cm(const Character *character, const uint16_t *blame);
+void surface_init_at(Surface *surface, const Character *character, const Vec3 *vertices_cm);
 void surface_free(Surface *surface);
 static inline uint32_t surface_vertex(const Surface *surface, size_t point)
 {

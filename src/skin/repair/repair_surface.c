@@ -6,7 +6,7 @@
 /* Weights that cannot be trusted may also put a vertex in the wrong place at rest, as when the
  * mesh is stored in other units. Such a vertex borrows the matrix of the nearest trusted one in its
  * primitive, or failing that of a joint. */
-static Vec3 *places_cm(const Character *character, const uint16_t *blame)
+Vec3 *surface_places_cm(const Character *character, const uint16_t *blame)
 {
     const Body *body = character->body;
     Vec3 *at_cm = memory_copy(character->bind.vertices_cm, body->vertex_count, sizeof(Vec3));
@@ -60,10 +60,9 @@ static void measure_points(Surface *surface)
         normals[point] = vec3_unit_or(normals[point], vec3(0, 0, 0));
 }
 
-void surface_init(Surface *surface, const Character *character, const uint16_t *blame)
+void surface_init_at(Surface *surface, const Character *character, const Vec3 *vertices_cm)
 {
     const Body *body = character->body;
-    Vec3 *vertices_cm = places_cm(character, blame);
     *surface = (Surface){character};
     weld_body(&surface->weld, body, vertices_cm, character->thresholds.weld_cm, NULL);
     weld_graph_init(&surface->graph, &surface->weld, body);
@@ -71,8 +70,14 @@ void surface_init(Surface *surface, const Character *character, const uint16_t *
     surface->at_cm = NEW(Vec3, surface->count);
     for (size_t point = 0; point < surface->count; point++)
         surface->at_cm[point] = vertices_cm[surface_vertex(surface, point)];
-    free(vertices_cm);
     measure_points(surface);
+}
+
+void surface_init(Surface *surface, const Character *character, const uint16_t *blame)
+{
+    Vec3 *vertices_cm = surface_places_cm(character, blame);
+    surface_init_at(surface, character, vertices_cm);
+    free(vertices_cm);
 }
 
 void surface_free(Surface *surface)
