@@ -10,7 +10,7 @@ enum { MOST_SAMPLES = 200 };
 static const double covering_share = 0.5, spoilt_share = 0.1;
 /* At size 1, for each radian: what starts a patch at a suspect point; and elsewhere on the same arm
  * of a faulty layer, whose weights may differ from the skin's by design. */
-static const double suspect_cm = 0.1, plain_cm = 0.5;
+static const double suspect_cm = 0.1, plain_cm = 0.3;
 
 /* These cast no doubt on which bones a vertex follows. */
 static const unsigned innocent_blames =
@@ -169,12 +169,11 @@ static void paint_layers(const Wardrobe *wardrobe, Draft *draft, uint16_t *regio
     transfer_match(&transfer, is_worn);
     Difference *differences = transfer_differences(&transfer, false);
     for (size_t point = 0; point < count; point++) {
-        double cm = differences[point].sure_cm / wardrobe->character->size;
-        changed[point] =
-            wardrobe->is_suspect[point]
-                ? cm > suspect_cm
-                : cm > plain_cm &&
-                      is_faulty[side_of(wardrobe, surface_vertex(&shape->surface, point))];
+        bool is_on_faulty_arm = is_faulty[side_of(wardrobe, surface_vertex(&shape->surface, point))];
+        double least_cm = wardrobe->is_suspect[point] ? suspect_cm
+                          : is_on_faulty_arm          ? plain_cm
+                                                      : INFINITY;
+        changed[point] = differences[point].cm > least_cm * wardrobe->character->size;
     }
     transfer_grow(&transfer, differences, changed);
     transfer_paint(&transfer, changed, draft, region);
