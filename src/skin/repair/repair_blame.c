@@ -45,6 +45,14 @@ static void blame_dead_hand(const Character *character, int wrist, uint16_t *bla
     blame[nearest] |= BLAME_BIT(BLAME_DEAD);
 }
 
+/* Where sound skin comes through a layer, it is the layer that is wrong. */
+static void blame_covers(const Finding *finding, uint16_t *blame)
+{
+    FOR_EACH (const Fault, fault, finding->faults, finding->kept_faults)
+        if (!(blame[fault->items.a] & ~BLAME_BIT(BLAME_SUM)))
+            blame[fault->items.b] |= BLAME_BIT(BLAME_SLIPPED);
+}
+
 uint16_t *repair_blame(const Character *character, const Findings *findings)
 {
     uint16_t *blame = NEW(uint16_t, character->body->vertex_count);
@@ -63,5 +71,8 @@ uint16_t *repair_blame(const Character *character, const Findings *findings)
                 blame_dead_hand(character, (int)*item, blame);
         }
     }
+    FOR_EACH (const Finding, finding, findings->items, findings->count)
+        if (finding->rule->is_of_layers && finding->fails && mended & BLAME_BIT(BLAME_SLIPPED))
+            blame_covers(finding, blame);
     return blame;
 }

@@ -8,6 +8,8 @@ enum { MOST_SAMPLES = 200 };
 /* Of a piece's suspect area: how much must lie over skin, and how much of that over a fault of
  * that skin makes it wait. */
 static const double covering_share = 0.5, spoilt_share = 0.1;
+/* How much of a piece must lie over skin, if nothing else says that it is worn. */
+static const double whole_share = 0.8;
 /* At size 1, for each radian: what starts a patch at a suspect point; and elsewhere on the same arm
  * of a faulty layer, whose weights may differ from the skin's by design. */
 static const double suspect_cm = 0.1, plain_cm = 0.3;
@@ -99,8 +101,10 @@ static void sample_suspects(const Wardrobe *wardrobe, const uint16_t *faults)
     for (uint32_t point = 0; point < surface->count; point++) {
         uint32_t vertex = surface_vertex(surface, point);
         Cover *cover = cover_of(wardrobe, vertex);
-        if (!wardrobe->is_suspect[point] || cover->sheath_count == 0 ||
-            cover->seen_count++ % (1 + cover->suspect_count / MOST_SAMPLES) != 0)
+        /* A suspect piece is asked where it is suspect, and any other all over. */
+        size_t asked_count = cover->suspect_count > 0 ? cover->suspect_count : cover->count;
+        if ((cover->suspect_count > 0 && !wardrobe->is_suspect[point]) ||
+            cover->sheath_count == 0 || cover->seen_count++ % (1 + asked_count / MOST_SAMPLES) != 0)
             continue;
         Vec3 at_cm = surface->at_cm[point];
         BoneFilter filter = {BONES_BUT_PROPS, .rig = bone_map_rig(&wardrobe->bones, vertex)};
@@ -119,7 +123,14 @@ static void sample_suspects(const Wardrobe *wardrobe, const uint16_t *faults)
     facet_tree_free(&tree);
 }
 
-/* A layer may be many pieces, so it is all of its primitive, unless that holds the skin too. */
+static bool is_over_sound_skin(const Cover *cover, double least_share)
+{
+    return cover->covering_cm2 > least_share * cover->sampled_cm2 &&
+           cover->spoilt_cm2 <= spoilt_share * cover->covering_cm2;
+}
+
+/* A layer may be many pieces, so it is all of its primitive, unless that holds the skin too.
+ * There it is the pieces that lie wholly over others. */
 static bool mark_layers(const Wardrobe *wardrobe)
 {
     const Body *body = wardrobe->character->body;
@@ -127,19 +138,22 @@ static bool mark_layers(const Wardrobe *wardrobe)
     FOR_EACH (const Primitive, primitive, body->primitives, body->primitive_count) {
         uint32_t first = (uint32_t)primitive->first_vertex, end = first + primitive->vertex_count;
         size_t apart_count = 0, suspect_count = 0;
+        bool has_layer = false;
         for (uint32_t vertex = first; vertex < end && !primitive->is_rigid; vertex++) {
             Cover *cover = cover_of(wardrobe, vertex);
-            cover->is_layer |= cover->covering_cm2 > covering_share * cover->sampled_cm2 &&
-                               cover->spoilt_cm2 <= spoilt_share * cover->covering_cm2;
-            any |= cover->is_layer;
-            suspect_count += cover->sampled_cm2 > 0;
+            bool is_suspect = cover->suspect_count > 0;
+            cover->is_layer |= is_suspect && is_over_sound_skin(cover, covering_share);
+            has_layer |= cover->is_layer;
+            suspect_count += is_suspect && cover->sampled_cm2 > 0;
             apart_count += cover->is_layer && cover->is_apart;
         }
-        for (uint32_t vertex = first; vertex < end && 2 * apart_count > suspect_count; vertex++) {
+        bool is_all_layer = 2 * apart_count > suspect_count;
+        for (uint32_t vertex = first; vertex < end && has_layer; vertex++) {
             Cover *cover = cover_of(wardrobe, vertex);
-            cover->is_layer |=
-                !wardrobe->character->placements[vertex].is_prop || cover->suspect_count > 0;
+            if (!cover->is_layer && !wardrobe->character->placements[vertex].is_prop)
+                cover->is_layer = is_all_layer || is_over_sound_skin(cover, whole_share);
         }
+        any |= has_layer;
     }
     return any;
 }
@@ -169,7 +183,8 @@ static void paint_layers(const Wardrobe *wardrobe, Draft *draft, uint16_t *regio
     transfer_match(&transfer, is_worn);
     Difference *differences = transfer_differences(&transfer, false);
     for (size_t point = 0; point < count; point++) {
-        bool is_on_faulty_arm = is_faulty[side_of(wardrobe, surface_vertex(&shape->surface, point))];
+        bool is_on_faulty_arm =
+            is_faulty[side_of(wardrobe, surface_vertex(&shape->surface, point))];
         double least_cm = wardrobe->is_suspect[point] ? suspect_cm
                           : is_on_faulty_arm          ? plain_cm
                                                       : INFINITY;

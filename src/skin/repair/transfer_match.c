@@ -87,6 +87,11 @@ static int *find_stand_ins(const Transfer *transfer)
             if (transfer->gives[vertex] && heir_of(transfer, one->node) != NO_NODE)
                 has_skin[heir_of(transfer, one->node)] = true;
     }
+    /* Skin is often deleted under clothes, so within one body no joint of an arm counts as extra.
+     */
+    for (size_t i = 0; !transfer->heirs && i < transfer->target->surface.character->joint_count;
+         i++)
+        has_skin[transfer->target->surface.character->joints[i].node] = true;
     int *stand_ins = NEW(int, skeleton->count);
     FOR_EACH (const int, node, skeleton->order, skeleton->count) {
         int parent = skeleton->parent[*node];
@@ -418,7 +423,7 @@ static Partner *find_partners(const Transfer *transfer, const uint32_t *points, 
     return partners;
 }
 
-/* Turns the closest point into a match. Skin past the source's open end does not stand over it. */
+/* Turns the closest point into a match. Skin well past the source's open end has none. */
 static void match_facing(Transfer *transfer, uint32_t point, double side, const Partner *partner)
 {
     double size = transfer->target->surface.character->size;
@@ -436,9 +441,11 @@ static void match_facing(Transfer *transfer, uint32_t point, double side, const 
     *match = search.best.fit == FIT_MATCHED ? search.best : *match;
     Vec3 step_cm = vec3_sub(search.at_cm, match_place_cm(transfer, match));
     bool is_over =
-        match->gap_cm < detour_cm * size ||
+        match->gap_cm < detour_cm * size / 2 ||
         fabs(vec3_dot(step_cm, match_normal(transfer, match))) > over_cosine * match->gap_cm;
-    match->fit = !is_over ? FIT_NONE : search.best.fit == FIT_MATCHED ? FIT_MATCHED : FIT_OVER;
+    match->fit = is_over && search.best.fit == FIT_MATCHED         ? FIT_MATCHED
+                 : is_over || match->gap_cm < hand_reach_cm * size ? FIT_OVER
+                                                                   : FIT_NONE;
 }
 
 /* The finger that has most of the point's new weight, or DIGIT_NONE. */

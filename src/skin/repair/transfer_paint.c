@@ -9,7 +9,7 @@
 static const double faint_cm = 0.02, rim_cm = 1.5;
 /* At size 1: a match that is this close is taken as it is. Others are smoothed over this share of
  * their gap, which evens out the jumps of a closest point in a crease. */
-static const double tight_cm = 0.3, blur_share = 0.3;
+static const double tight_cm = 0.3, blur_share = 0.5;
 /* Less is the solver's own error. */
 static const double least_solved_weight = 1e-4;
 
