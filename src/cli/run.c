@@ -5,12 +5,14 @@
 #include "cli/output.h"
 #include "cli/publish.h"
 #include "cli/setup.h"
+#include "gate/compare.h"
 #include "harness/sweep.h"
 #include "os/clock.h"
 #include "os/machine.h"
 #include "run/plan_advice.h"
 #include "run/plan_records.h"
 #include "store/cases.h"
+#include "store/peaks.h"
 #include "store/spool.h"
 
 enum { MAX_JOBS = 256, MAX_SHARDS = 10000 };
@@ -42,6 +44,7 @@ static cJSON *earlier_failures(Store *store, const FailureList *files, const Che
 typedef struct Stage {
     size_t first, end, total; /* in the plan's checks */
     CaseWriter *writer;       /* or NULL */
+    int64_t baseline;         /* the sweep that the gate would choose here, or 0 */
 } Stage;
 
 static void show_progress(void *caller, const char *label, double done)
@@ -61,26 +64,31 @@ static bool sweep_stage(Store *store, const Plan *plan, Stage *stage, SweepOptio
                         ResultList *results, Error *error)
 {
     const CheckList checks = {plan->checks.checks + stage->first, stage->end - stage->first};
-    cJSON **remembered = NEW(cJSON *, checks.count);
+    cJSON **remembered = NEW(cJSON *, checks.count), **revisited = NEW(cJSON *, checks.count);
     bool ok = true;
     for (size_t i = 0; ok && i < checks.count; i++) {
         const Check *check = &checks.checks[i];
         /* Fixed cases all run anyway. */
         if (check->fixed_cases || check->never_aims)
             continue;
+        revisited[i] = store_worst_input(store, stage->baseline, check->property.name, check->body);
         remembered[i] = earlier_failures(store, &plan->failures, check, error);
         ok = remembered[i] != NULL;
     }
     sweep.remembered = remembered;
+    sweep.revisited = revisited;
     sweep.caller = stage;
     ok = ok && sweep_run(&checks, &sweep, results, error);
     if (ok) {
         plan_conclude(plan, stage->first, results);
         plan_advise_repair(plan, stage->first, results);
     }
-    for (size_t i = 0; i < checks.count; i++)
+    for (size_t i = 0; i < checks.count; i++) {
         cJSON_Delete(remembered[i]);
+        cJSON_Delete(revisited[i]);
+    }
     free(remembered);
+    free(revisited);
     return ok;
 }
 
@@ -96,12 +104,21 @@ static bool keep_records(Store *store, const Plan *plan, size_t first, const Res
     return ok;
 }
 
+/* A name that fits no run, or several, is for the gate to complain of. */
+static int64_t find_baseline(Store *store, const Config *config)
+{
+    const char *name = config->policy.baseline;
+    int64_t ids[2] = {0};
+    compare_find_baseline(store, name ? name : DEFAULT_BASELINE, ids, &(Error){0});
+    return ids[0];
+}
+
 static bool sweep_and_store(Store *store, Plan *plan, const SweepOptions *sweep, Run *run,
                             Error *error)
 {
     if (!store_begin_run(store, run, error))
         return false;
-    Stage stage = {.total = plan->checks.count};
+    Stage stage = {.total = plan->checks.count, .baseline = find_baseline(store, plan->config)};
     stage.writer = sweep->keep_block ? case_writer_new(store, run->id, &plan->checks) : NULL;
     Spool spool = {store};
     ResultList results = {0};

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "gate/shared_inputs.h"
+#include "store/peaks.h"
 
 /* Below this share of the limit, growth in a body's measures is what any new export brings. */
 static const double SLIGHT_SHARE = 0.1;
@@ -118,18 +119,42 @@ static bool most_cases_grew(const Judge *judge, const Result *before, const Resu
            has_grown(judge, after, before->worst, histogram_quantile(after->histogram, 0.5));
 }
 
-/* Of a result whose worst measure has grown. */
-static void judge_growth(const Judge *judge, const Result *before, const Result *after,
-                         SharedWorst shared)
+/* Inputs that the candidate measured only for the gate leave its verdict alone. Gives whether one
+ * that passed in the baseline now fails. */
+static bool judge_extra_failure(const Judge *judge, const Result *before, const Result *after)
 {
-    SharedWorst kept = shared_worst_example(before, after);
-    if (has_grown(judge, after, before->worst, kept.after))
-        shared = kept;
+    if (result_has_failures(after))
+        return false;
+    SharedWorst shared = shared_worst(judge, before, after);
+    const Example *revisited = shared_revisited(before, after);
+    char how[64];
+    text_put(how, sizeof how, "--seed %d", REFERENCE_SEED);
+    if (revisited && peak_fails(after->peaks.revisited_value, after->limit)) {
+        shared = (SharedWorst){revisited->value, after->peaks.revisited_value};
+        text_put(how, sizeof how, "'rigproof replay %" PRId64 "' with this build", revisited->id);
+    }
+    if (!peak_fails(shared.after, after->limit) || peak_fails(shared.before, after->limit))
+        return false;
+    change_set_numbers(JUDGE_ADD(judge, CHANGE_DRIFT, after->name, after->body,
+                                 "an input that passed in the baseline now fails; %s shows it",
+                                 how),
+                       shared.before, isinf(shared.after) ? NAN : shared.after, after->unit);
+    return true;
+}
+
+/* Of a candidate that has measured much more than the baseline's worst, on whatever input. */
+static void judge_growth(const Judge *judge, const Result *before, const Result *after)
+{
+    SharedWorst shared = shared_worst_example(before, after);
+    if (!has_grown(judge, after, before->worst, shared.after))
+        shared = shared_worst(judge, before, after);
     if (has_grown(judge, after, shared.before, shared.after)) {
         add_growth(judge, after, "the worst measure", " on the baseline's inputs", shared.before,
                    shared.after);
         return;
     }
+    if (!has_grown(judge, after, before->worst, after->worst))
+        return;
     bool is_general = most_cases_grew(judge, before, after);
     Change *change = JUDGE_WORST(
         judge, CHANGE_UNSURE, before, after,
@@ -151,10 +176,36 @@ static bool load_cases(const Judge *judge, Result *before, Result *after)
            store_load_detail(comparison->candidate.store, after, DETAIL_CASES, judge->error);
 }
 
+/* With the inputs that it measured only for the gate. */
+static double highest_measure(const Judge *judge, Result *after)
+{
+    store_load_peaks(judge->comparison->candidate.store, after);
+    const CasePeaks *peaks = &after->peaks;
+    return fmax(fmax(after->worst, peaks_worst(&peaks->reference, INT64_MAX)),
+                peaks->revisited ? peaks->revisited_value : NAN);
+}
+
+static void judge_worst(const Judge *judge, Result *before, Result *after)
+{
+    double highest = highest_measure(judge, after);
+    bool grew = has_grown(judge, after, before->worst, highest);
+    /* Fewer cases find less. */
+    bool fell = has_grown(judge, before, after->worst, before->worst) &&
+                after->counts.cases >= before->counts.cases;
+    if (!(grew || fell || peak_fails(highest, after->limit)) || !load_cases(judge, before, after) ||
+        judge_extra_failure(judge, before, after))
+        return;
+    SharedWorst shared = shared_worst(judge, before, after);
+    if (grew)
+        judge_growth(judge, before, after);
+    else if (fell && has_grown(judge, before, shared.after, shared.before))
+        add_fall(judge, before, after, "the worst measure");
+}
+
 void judge_drift(const Judge *judge, Result *before, Result *after)
 {
     if (judge_is_remeasured(judge, after)) {
-        if (after->worst > ceiling_over(judge, after, before->worst))
+        if (has_grown(judge, after, before->worst, after->worst))
             JUDGE_WORST(judge, CHANGE_UNSURE, before, after,
                         "the worst measure is %.3g %s and was %.3g, but by other rules; store the "
                         "baseline again to tell",
@@ -165,26 +216,8 @@ void judge_drift(const Judge *judge, Result *before, Result *after)
         judge_rate(judge, before, after);
         return;
     }
-    bool grew = has_grown(judge, after, before->worst, after->worst);
-    /* Fewer cases find less. */
-    bool fell = has_grown(judge, before, after->worst, before->worst) &&
-                after->counts.cases >= before->counts.cases;
-    bool may_spread = !after->body && after->verdict == VERDICT_WAIVED;
-    /* A reference case that fails leaves a warning. */
-    if (!(grew || fell || may_spread || after->warning) || !load_cases(judge, before, after))
-        return;
-    SharedWorst shared = shared_worst(judge, before, after);
-    if (!result_has_failures(after) && peak_fails(shared.after, after->limit) &&
-        !peak_fails(shared.before, after->limit))
-        change_set_numbers(JUDGE_ADD(judge, CHANGE_DRIFT, after->name, after->body,
-                                     "an input that passed in the baseline now fails; --seed %d "
-                                     "shows it",
-                                     REFERENCE_SEED),
-                           shared.before, isinf(shared.after) ? NAN : shared.after, after->unit);
-    else if (grew)
-        judge_growth(judge, before, after, shared);
-    else if (fell && has_grown(judge, before, shared.after, shared.before))
-        add_fall(judge, before, after, "the worst measure");
-    if (may_spread && shared_all_draws(judge, before, after))
+    judge_worst(judge, before, after);
+    if (!after->body && after->verdict == VERDICT_WAIVED && load_cases(judge, before, after) &&
+        shared_all_draws(judge, before, after))
         judge_spread(judge, before, after);
 }

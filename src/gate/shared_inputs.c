@@ -118,5 +118,16 @@ SharedWorst shared_worst_example(const Result *before, const Result *after)
         FOR_EACH (const Example, was, before->examples, before->example_count)
             if (cJSON_Compare(is->input, was->input, true))
                 offer(&worst, was->value, is->value);
+    const Example *revisited = shared_revisited(before, after);
+    if (revisited)
+        offer(&worst, revisited->value, after->peaks.revisited_value);
     return worst;
+}
+
+const Example *shared_revisited(const Result *before, const Result *after)
+{
+    FOR_EACH (const Example, was, before->examples, before->example_count)
+        if (cJSON_Compare(after->peaks.revisited, was->input, true))
+            return was;
+    return NULL;
 }

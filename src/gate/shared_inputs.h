@@ -14,3 +14,5 @@ bool shared_all_draws(const Judge *judge, const Result *before, const Result *af
 SharedWorst shared_worst(const Judge *judge, const Result *before, const Result *after);
 /* Among the cases that both kept whole, which may be aimed ones. */
 SharedWorst shared_worst_example(const Result *before, const Result *after);
+/* The baseline's case that the candidate measured again, or NULL. */
+const Example *shared_revisited(const Result *before, const Result *after);

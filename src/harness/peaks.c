@@ -15,7 +15,7 @@ static size_t count_before(const Peaks *peaks, int64_t end)
 
 void peaks_offer(Peaks *peaks, int64_t number, double value)
 {
-    value = isnan(value) ? INFINITY : value;
+    value = peak_value(value);
     size_t place = count_before(peaks, number), count = peaks->count;
     if (place && value <= peaks->items[place - 1].value)
         return;

@@ -14,7 +14,7 @@ enum { REFERENCE_SEED = 1 };
 
 typedef struct Peak {
     int64_t number;
-    double value; /* infinite for a case that failed without a number */
+    double value; /* see peak_value */
 } Peak;
 
 /* Both the numbers and the values rise. Starts as {0}. */
@@ -23,13 +23,19 @@ typedef struct Peaks {
     size_t count;
 } Peaks;
 
+/* Of a case that measured `value`, which is NaN for a failure without a number. */
+static inline double peak_value(double value)
+{
+    return isnan(value) ? INFINITY : value;
+}
+
 /* `limit` is NaN for a measure. */
 static inline bool peak_fails(double value, double limit)
 {
     return value == INFINITY || value > limit;
 }
 
-/* Cases may come in any order. NaN is a failure. */
+/* Cases may come in any order. */
 void peaks_offer(Peaks *peaks, int64_t number, double value);
 /* Offers those of `from` that lie before case `end`. */
 void peaks_join(Peaks *peaks, const Peaks *from, int64_t end);

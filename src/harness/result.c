@@ -71,6 +71,7 @@ void result_free(Result *result)
     free(result->samples);
     free(result->peaks.own.items);
     free(result->peaks.reference.items);
+    cJSON_Delete(result->peaks.revisited);
     for (size_t i = 0; result->share && i < result->share->wave_count; i++)
         free(result->share->waves[i].histogram);
     if (result->share)
@@ -205,12 +206,16 @@ void result_add_symptoms(Result *result, const Example *example, const char *lin
 }
 
 /* The verdict is that of the run's own seed, but a failure that was seen must not go untold. */
-static void warn_of_reference(Result *result)
+static void warn_of_other_cases(Result *result)
 {
-    double worst = peaks_worst(&result->peaks.reference, INT64_MAX);
-    if (!result->warning && !result->share && !result_has_failures(result) &&
-        peak_fails(worst, result->limit))
+    const CasePeaks *peaks = &result->peaks;
+    if (result->warning || result->share || result_has_failures(result))
+        return;
+    if (peak_fails(peaks_worst(&peaks->reference, INT64_MAX), result->limit))
         result->warning = text_format("a reference case fails; --seed %d shows it", REFERENCE_SEED);
+    else if (peaks->revisited && peak_fails(peaks->revisited_value, result->limit))
+        result->warning =
+            text_copy("the baseline's worst input fails; the gate says how to see it");
 }
 
 void result_judge(Result *result)
@@ -221,7 +226,7 @@ void result_judge(Result *result)
     result->worst = worst ? worst->value : NAN;
     if (result->is_rate && !counts->failures && judged > 0)
         result->worst = (double)counts->events / (double)judged;
-    warn_of_reference(result);
+    warn_of_other_cases(result);
 
     free(result->reason);
     result->reason = NULL;

@@ -157,17 +157,43 @@ static bool run_wave(Sweep *sweep, int64_t first, int64_t end, Error *error)
     return true;
 }
 
-/* An answer file cannot be asked for more, and a failure leaves no drift to judge. */
+/* Whether more inputs can help the gate. An answer file cannot be asked for them, and a failure
+ * leaves no drift to judge. */
+static bool may_drift(const Sweep *sweep, const Tally *tally)
+{
+    const Check *check = tally->check;
+    return tally->budget && !check->fixed_cases && !check->never_aims && !check->property.is_rate &&
+           !tally->given_up && !result_has_failures(tally->result) &&
+           !pool_trouble(sweep->pool, check) && !subject_is_dead(sweep, tally);
+}
+
+static void revisit_inputs(Sweep *sweep)
+{
+    for (size_t i = 0; sweep->options->revisited && i < sweep->count; i++) {
+        const Tally *tally = &sweep->tallies[i];
+        const cJSON *input = sweep->options->revisited[i];
+        if (!input || !may_drift(sweep, tally))
+            continue;
+        Task *task = pool_take_case(sweep->pool, tally->check, NULL, input);
+        pool_start(sweep->pool, task, false);
+        const Case *record = task_case(task);
+        if (pool_wait(sweep->pool, NULL)->is_lost || record->adjusted ||
+            record->status == CASE_DISCARDED)
+            continue;
+        tally->result->peaks.revisited = cJSON_Duplicate(input, true);
+        tally->result->peaks.revisited_value = peak_value(record->value);
+        sweep->silent_checks += record->status == CASE_HUNG;
+    }
+}
+
 static int64_t count_reference_cases(const Sweep *sweep, const Tally *tally)
 {
     /* A costly check has few cases, and half as many again would be felt. */
     enum { COSTLY_DIVISOR = 4 };
-    const Check *check = tally->check;
-    if (sweep->options->seed == REFERENCE_SEED || check->fixed_cases || check->never_aims ||
-        check->property.is_rate || !is_ours(sweep, tally, 0) || tally->given_up ||
-        result_has_failures(tally->result))
+    if (sweep->options->seed == REFERENCE_SEED || !is_ours(sweep, tally, 0) ||
+        !may_drift(sweep, tally))
         return 0;
-    int64_t divisor = check->is_costly ? COSTLY_DIVISOR : 1;
+    int64_t divisor = tally->check->is_costly ? COSTLY_DIVISOR : 1;
     return (block_leading_cases(tally->budget) + divisor - 1) / divisor;
 }
 
@@ -189,7 +215,7 @@ static void run_reference_cases(Sweep *sweep)
             Task *task;
             while (!(task = pool_take(sweep->pool, tally->check, TASK_BLOCK)))
                 collect_reference(sweep);
-            if (pool_trouble(sweep->pool, tally->check) || subject_is_dead(sweep, tally))
+            if (!may_drift(sweep, tally))
                 break;
             int count = end - first < AIM_FROM ? (int)(end - first) : AIM_FROM;
             task->owner = tally;
@@ -244,6 +270,8 @@ bool sweep_run(const CheckList *checks, const SweepOptions *options, ResultList 
         ok = run_wave(&sweep, first, end, error);
     if (ok)
         run_reference_cases(&sweep);
+    if (ok && options->shard <= 1)
+        revisit_inputs(&sweep);
     for (size_t i = 0; ok && i < sweep.count; i++)
         finish_tally(&sweep.tallies[i]);
     if (ok)

@@ -12,6 +12,8 @@ typedef struct SweepOptions {
     int shard, shards; /* this is shard number `shard`, from 1; 0 shards for the whole sweep */
     /* Optional: for each check, an array of inputs to try first, or NULL. */
     cJSON *const *remembered;
+    /* Optional: for each check, the baseline's worst input, to measure again; or NULL. */
+    cJSON *const *revisited;
     void (*progress)(void *caller, const char *label, double done); /* optional */
     /* Optional: gets each block as it ends, with its check's index. A failure ends the sweep. */
     bool (*keep_block)(void *caller, size_t check, const Block *block, Error *error);

@@ -25,8 +25,11 @@ void store_insert_peaks(Store *store, const Result *result)
     const CasePeaks *peaks = &result->peaks;
     int64_t own = insert_rows(store, &peaks->own),
             reference = insert_rows(store, &peaks->reference);
-    sql_run(store, "INSERT INTO peaks VALUES (?, ?, ?, ?, ?)", "iniii", result->id, peaks->is_fixed,
-            own, reference, peaks->reference_cases);
+    char *revisited = peaks->revisited ? json_print(peaks->revisited, JSON_COMPACT) : NULL;
+    sql_run(store, "INSERT INTO peaks VALUES (?, ?, ?, ?, ?, ?, ?)", "iniiisd", result->id,
+            peaks->is_fixed, own, reference, peaks->reference_cases, revisited,
+            revisited ? peaks->revisited_value : NAN);
+    free(revisited);
 }
 
 static void read_rows(Query *query, Peaks *peaks)
@@ -44,14 +47,29 @@ static void read_rows(Query *query, Peaks *peaks)
 void store_load_peaks(Store *store, Result *result)
 {
     Query query = sql_query(store,
-                            "SELECT is_fixed, reference_cases, (SELECT content FROM blobs WHERE id "
-                            "= own), (SELECT content FROM blobs WHERE id = reference) FROM peaks "
-                            "WHERE result_id = ?",
+                            "SELECT is_fixed, reference_cases, revisited, revisited_value, (SELECT "
+                            "content FROM blobs WHERE id = own), (SELECT content FROM blobs WHERE "
+                            "id = reference) FROM peaks WHERE result_id = ?",
                             "i", result->id);
     CasePeaks *peaks = &result->peaks;
     while (sql_next(&query)) {
-        sql_read(&query, "fi", &peaks->is_fixed, &peaks->reference_cases);
+        cJSON_Delete(peaks->revisited);
+        sql_read(&query, "fijd", &peaks->is_fixed, &peaks->reference_cases, &peaks->revisited,
+                 &peaks->revisited_value);
         read_rows(&query, &peaks->own);
         read_rows(&query, &peaks->reference);
     }
+}
+
+cJSON *store_worst_input(Store *store, int64_t run_id, const char *name, const char *body)
+{
+    cJSON *input = NULL;
+    Query query = sql_query(store,
+                            "SELECT input FROM examples JOIN results ON results.id = result_id "
+                            "WHERE name = ? AND body IS ? AND run_id = ? AND NOT failed "
+                            "ORDER BY examples.id LIMIT 1",
+                            "ssi", name, body, run_id);
+    while (sql_next(&query))
+        sql_read(&query, "j", &input);
+    return input;
 }

@@ -14,7 +14,9 @@ CREATE TABLE peaks (
     is_fixed        INTEGER NOT NULL,
     own             INTEGER NOT NULL REFERENCES blobs, -- JSON: [[case, value], ...]
     reference       INTEGER NOT NULL REFERENCES blobs, -- likewise
-    reference_cases INTEGER NOT NULL
+    reference_cases INTEGER NOT NULL,
+    revisited       TEXT, -- JSON: the draws by name
+    revisited_value REAL
 );
 CREATE INDEX peaks_by_own ON peaks (own);
 CREATE INDEX peaks_by_reference ON peaks (reference);

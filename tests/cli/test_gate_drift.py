@@ -1,4 +1,5 @@
 """Drift is growth on an input that the baseline measured too."""
+import re
 import subprocess
 import sys
 
@@ -54,6 +55,23 @@ def test_a_peak_that_only_aiming_found_is_no_drift_under_the_same_seed(project):
     project.solver(miss_cm=f"0.01 if x == {x!r} else 1e-9 * abs(z)")
     project.run()
     assert kinds(project.gate()) == ["unsure"]
+
+
+@pytest.mark.parametrize("peak_cm, words", [(0.02, "grew from 0.001 to 0.02"), (1, "now fails")])
+def test_the_worst_input_of_a_baseline_at_hand_is_measured_again(project, peak_cm, words):
+    project.solver(miss_cm="1e-9 * abs(z)")
+    project.run("--keep", "all")
+    (x,), = project.sql("SELECT x FROM v_cases WHERE aimed AND x NOT IN "
+                        "(SELECT x FROM v_cases WHERE NOT aimed) ORDER BY number LIMIT 1")
+    project.solver(miss_cm=f"1e-3 if x == {x!r} else 1e-9 * abs(z)")
+    project.configure(policy={"baseline": "trunk"})
+    project.run("--label", "trunk")
+    project.solver(miss_cm=f"{peak_cm} if x == {x!r} else 1e-9 * abs(z)")
+    project.run("--seed", 2)
+    reason = project.blocker("drift")["reason"]
+    assert words in reason
+    for number in re.findall(r"replay (\d+)", reason):
+        assert project.rigproof.json("replay", number, code=1)["value"] == pytest.approx(1, rel=0.1)
 
 
 def test_single_precision_is_no_drift(project):
