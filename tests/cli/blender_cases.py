@@ -1,5 +1,6 @@
 """The cases of test_blender.py. Each runs in a Blender of its own, beside figure.glb."""
 import json
+import re
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -72,7 +73,7 @@ def case_a_fault_is_found_shown_mended_and_undone():
     result = check()
     words, offered = panel()
     assert result.verdict == "fail" and "Error: left ring finger" in words
-    assert result.findings[0].message in words and ".glb" not in words
+    assert result.findings[0].message in words and not re.search(r"\.glb|vertex \d", words)
     assert offered == {"check", "select", "show_pose", "apply_weights"}
 
     press(buttons.select, finding=0)
@@ -138,6 +139,14 @@ def case_a_crowded_scene_maps_back_exactly():
     prop = bpy.context.object
     prop.parent, prop.parent_type, prop.parent_bone = rig, "BONE", "hand_r"
     prop.hide_set(True)
+    # Controls that lie on the dead finger's bones, and must get none of its weight.
+    activate(rig, "EDIT")
+    parent = rig.data.edit_bones["hand_l"]
+    for bone in [bone for bone in parent.children_recursive if bone.name[0] in "r薬"]:
+        control = rig.data.edit_bones.new(f"f_ring.0{len(bone.parent_recursive)}.L")
+        control.head, control.tail, control.use_deform = bone.head, bone.tail, False
+        control.parent, parent = parent, control
+    activate(rig)
     # An IK arm, a driven finger and a pose that no key holds.
     ik = rig.pose.bones["lowerarm_l"].constraints.new("IK")
     ik.target, ik.chain_count = stranger, 2
@@ -201,7 +210,6 @@ def case_what_cannot_be_done_changes_nothing():
     for owner, field, value, button, words in (
             (body.vertex_groups["hand_l"], "lock_weight", True, buttons.apply_weights, "hand_l"),
             (rig.data.bones["ring_02_l"], "use_deform", False, buttons.apply_weights, "ring_02_l"),
-            (body.data.vertices[0].co, "x", 9, buttons.apply_weights, "changed since"),
             (body.vertex_groups["hand_r"], "name", "paw", buttons.apply_weights, "changed since"),
             (body, "name", "other", buttons.select, "no longer"),
             (body, "hide_select", True, buttons.select, "hidden")):
@@ -209,6 +217,9 @@ def case_what_cannot_be_done_changes_nothing():
         setattr(owner, field, value)
         assert words in refusal(button), field
         setattr(owner, field, kept)
+    body.data.vertices[0].co *= 2
+    assert "changed since" in refusal(buttons.apply_weights)
+    body.data.vertices[0].co /= 2
     twin = body.copy()
     assert "single user" in refusal(buttons.apply_weights)
     bpy.data.objects.remove(twin)

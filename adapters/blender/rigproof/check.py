@@ -23,7 +23,11 @@ PASSED, FAULT, INCONCLUSIVE = 0, 1, 3
 REMARKS = {PASSED: "", FAULT: "They will not mend every fault.",
            INCONCLUSIVE: "rigproof cannot tell whether they mend every fault."}
 MODEL, MENDED = "character.glb", "mended.glb"
-REPAIR_COMMAND = re.compile(rf"(run:? )?rigproof skin repair {re.escape(MODEL)}.*")
+# The program speaks of a file that the artist never sees, and numbers the vertices as it does.
+REWORDINGS = {rf"(run:? )?rigproof skin repair {re.escape(MODEL)}.*": "apply the mended weights",
+              r"\b(round|at) vertex \d+": "in these vertices",
+              r"\bvertex \d+": "a vertex",
+              r"\bvertices \d+ and \d+": "two vertices"}
 START_EXPORT = ("import importlib, pathlib, sys;"
                 "package, folder = map(pathlib.Path, sys.argv[-2:]);"
                 "sys.path.insert(0, str(package.parent));"
@@ -116,6 +120,22 @@ def config_options() -> list[str]:
     return []
 
 
+def mark_unsaved() -> None:
+    if not bpy.data.is_dirty:
+        bpy.ops.ed.undo_push(message="Check Character")
+
+
+def save_copy(path: str) -> None:
+    """Blender then counts the open file as saved, and would quit without asking. It does so after
+    the next timers, so the second round of them undoes that."""
+    if bpy.data.is_dirty:
+        bpy.app.timers.register(lambda: bpy.app.timers.register(mark_unsaved, first_interval=0.1))
+    try:
+        bpy.ops.wm.save_as_mainfile(filepath=path, copy=True, compress=False)
+    except RuntimeError as error:
+        raise Refusal(f"Blender could not save a copy to export: {error}") from error
+
+
 def export(folder: Path) -> Generator[str, None, Character]:
     context = bpy.context
     armature = chosen_armature(context)
@@ -123,10 +143,7 @@ def export(folder: Path) -> Generator[str, None, Character]:
     if not importlib.util.find_spec("numpy"):
         raise Refusal("Blender's glTF exporter needs numpy. On Debian, install python3-numpy.")
     copy = str(folder / "temporary copy.blend")
-    try:
-        bpy.ops.wm.save_as_mainfile(filepath=copy, copy=True, compress=False)
-    except RuntimeError as error:
-        raise Refusal(f"Blender could not save a copy to export: {error}") from error
+    save_copy(copy)
     character = Character.of(armature, parts)
     request = {"model": MODEL, "objects": [obj.name_full for obj in [armature, *parts]]}
     (folder / "request.json").write_text(json.dumps(request), "utf-8")
@@ -143,6 +160,12 @@ def export(folder: Path) -> Generator[str, None, Character]:
     return character
 
 
+def reworded(text: str) -> str:
+    for pattern, words in REWORDINGS.items():
+        text = re.sub(pattern, words, text)
+    return text
+
+
 def read_finding(found: Any, glb: Glb, sources: Any) -> Finding:
     vertices: dict[str, set[int]] = {}
     for part in found["vertices"]:
@@ -153,8 +176,8 @@ def read_finding(found: Any, glb: Glb, sources: Any) -> Finding:
     moment = (f"In {found['clip']}, at {found['time_s'] or 0:.2f} s: " if "clip" in found
               else f"In the pose {found['pose']}: " if "pose" in found else "")
     return Finding(
-        found["severity"], found["where"], moment + found["message"],
-        REPAIR_COMMAND.sub("apply the mended weights", found["fix"]), vertices,
+        found["severity"], found["where"], moment + reworded(found["message"]),
+        reworded(found["fix"]), vertices,
         {glb.nodes[joint["node"]]["name"]: joint["matrix"] for joint in found["joints"]},
         [(sources[str(morph["node"])][0],
           glb.mesh(morph["node"])["extras"]["targetNames"][morph["target"]], morph["weight"])

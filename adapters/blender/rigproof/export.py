@@ -105,8 +105,15 @@ def paints_weights(modifier: bpy.types.Modifier) -> bool:
                 and modifier.use_vert_data and "VGROUP_WEIGHTS" in modifier.data_types_verts)
 
 
+def has_idle_controls(armature: bpy.types.Object, meshes: list[bpy.types.Object]) -> bool:
+    """The exporter skins by a bone that does not deform, if it has a vertex group."""
+    controls = {bone.name for bone in armature.data.bones if not bone.use_deform}
+    return bool(controls) and all(controls.isdisjoint(obj.vertex_groups.keys()) for obj in meshes)
+
+
 def main(folder: Path) -> None:
-    """Reads request.json, and writes the model, maybe its cage, and trace.json."""
+    """Reads request.json, whose first object is the armature. Writes the model, maybe a cage to
+    mend in its place, and trace.json."""
     request = json.loads((folder / "request.json").read_text("utf-8"))
     if bpy.context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
@@ -132,9 +139,12 @@ def main(folder: Path) -> None:
              "painted_by": {modifier.id_data.name_full: modifier.name
                             for modifier in applied if paints_weights(modifier)},
              "cage": request["model"]}
-    # Weights can only go back to vertices that the artist has, so those are what is mended.
+    # Weights can only go back to the vertices that the artist has, and to bones that deform.
     reshaping = [modifier for modifier in applied if modifier.type != "MIRROR"]
-    if reshaping:
+    drops_controls = not settings.get("export_def_bones") and has_idle_controls(objects[0], meshes)
+    if reshaping or drops_controls:
+        if drops_controls:
+            settings["export_def_bones"] = True
         for modifier in reshaping:
             modifier.show_viewport = False
         trace["cage"] = "cage-" + request["model"]

@@ -30,8 +30,7 @@ def plan(obj: bpy.types.Object, bones: bpy.types.bpy_prop_collection,
     idle = {bone for _, bone, weight in edits if weight and not bones[bone].use_deform}
     if idle:
         raise Refusal("The mended weights need these bones, which are not set to deform: "
-                      f"{', '.join(sorted(idle))}. Turn on their Deform option, or export only "
-                      "deformation bones and check again.")
+                      f"{', '.join(sorted(idle))}. Turn on their Deform option.")
     return edits
 
 
