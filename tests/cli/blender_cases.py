@@ -234,6 +234,22 @@ def case_what_cannot_be_done_changes_nothing():
     assert "changed since" in refusal(buttons.select)
 
 
+def case_a_linked_character_is_checked_but_not_changed():
+    rig, body = import_body()
+    planted, library = plant(body), str(Path("library.blend").absolute())
+    bpy.ops.wm.save_as_mainfile(filepath=library, copy=True)
+    bpy.data.batch_remove([rig, body])
+    with bpy.data.libraries.load(library, link=True) as (found, linked):
+        linked.objects = found.objects
+    for obj in linked.objects:
+        bpy.context.scene.collection.objects.link(obj)
+    bpy.context.view_layer.update()
+    [vertices] = check().findings[0].vertices.values()
+    assert vertices <= planted
+    for button in buttons.select, buttons.show_pose, buttons.apply_weights:
+        assert "linked from another file" in refusal(button)
+
+
 def case_trouble_is_told():
     assert "Armature modifier" in refusal(buttons.check)
     rig, body = import_body()

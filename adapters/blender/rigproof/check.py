@@ -25,9 +25,9 @@ REMARKS = {PASSED: "", FAULT: "They will not mend every fault.",
 MODEL, MENDED = "character.glb", "mended.glb"
 # The program speaks of a file that the artist never sees, and numbers the vertices as it does.
 REWORDINGS = {rf"(run:? )?rigproof skin repair {re.escape(MODEL)}.*": "apply the mended weights",
-              r"\b(round|at) vertex \d+": "in these vertices",
+              r"\b(round|at) vertex \d+": "in this skin",
               r"\bvertex \d+": "a vertex",
-              r"\bvertices \d+ and \d+": "two vertices"}
+              r", as at vertices \d+ and \d+": ""}
 START_EXPORT = ("import importlib, pathlib, sys;"
                 "package, folder = map(pathlib.Path, sys.argv[-2:]);"
                 "sys.path.insert(0, str(package.parent));"

@@ -122,6 +122,8 @@ def main(folder: Path) -> None:
     meshes = [obj for obj in objects if obj.type == "MESH"]
     gather(objects)
     for obj in meshes:
+        if obj.data.library or obj.data.override_library:
+            obj.data = obj.data.copy()
         tag(obj.data)
     modifiers = [modifier for obj in meshes for modifier in obj.modifiers
                  if modifier.show_viewport and modifier.type != "ARMATURE"]

@@ -32,8 +32,8 @@ class State:
                 self.running = running
         except StopIteration as end:
             self.result = end.value
-        except Refusal as refusal:
-            self.problem = str(refusal)
+        except (Refusal, OSError) as problem:
+            self.problem = str(problem)
         return self.running is not None
 
     def checked(self) -> Result:
