@@ -15,6 +15,7 @@ typedef struct Version {
     Character *owned; /* the same, unless it is the original */
     Findings findings;
     bool fails_at_rest;
+    bool is_undecided; /* nothing fails, but the proof that nothing can has run out of steps */
     uint16_t *faults;
     size_t stored_count, posed_count; /* of vertices with BLAMES_STORED, and with others */
     double worst_share;               /* of the harm that is allowed */
@@ -24,7 +25,8 @@ typedef struct Mender {
     const RepairRequest *request;
     Version now;
     bool plays_shipped;
-    uint16_t *reasons; /* of every round that was kept */
+    bool needs_proof, was_undecided; /* a version must not be undecided; and whether one was */
+    uint16_t *reasons;               /* of every round that was kept */
     Error *error;
     bool failed;
 } Mender;
@@ -65,6 +67,13 @@ static Version version_of(const Mender *mender, Character *owned)
     version.fails_at_rest = version.findings.failed;
     Findings posed = repair_probe(inspector);
     findings_merge(&version.findings, &posed);
+    if (owned && !version.findings.failed && version.findings.cannot_tell &&
+        !inspector->cannot_tell) {
+        Findings proof =
+            skin_inspect(skin_check_of("skin.proof"), (Inspection){inspector, AT_REST});
+        version.is_undecided = !proof.failed && proof.cannot_tell;
+        findings_merge(&version.findings, &proof);
+    }
     inspector_free(inspector);
     count_faults(&version);
     return version;
@@ -124,6 +133,8 @@ static bool attempt(Mender *mender, const Workpiece *piece, const Method *method
     draft_free(draft);
     *next = mended ? version_of(mender, mended) : (Version){0};
     bool is_kept = mended && (isinf(method->most_left) || is_better(next, &mender->now, method));
+    is_kept &= !(next->is_undecided && mender->needs_proof);
+    mender->was_undecided |= next->is_undecided;
     if (is_kept && mender->plays_shipped) {
         add_shipped(mender, next);
         is_kept = is_better(next, &mender->now, method);
@@ -163,12 +174,23 @@ static bool run_round(Mender *mender, const Method *methods)
 }
 
 /* Every round that is kept cuts a count by a share, so this ends. */
-static void mend_skin(Mender *mender)
+static void run_rounds(Mender *mender, bool needs_proof)
 {
-    size_t posed_count = mender->now.posed_count;
+    mender->needs_proof = needs_proof;
     while (mender->now.stored_count + mender->now.posed_count > 0 &&
            run_round(mender, repair_methods))
         continue;
+    mender->needs_proof = false;
+}
+
+/* Skin that is left on the verge of tearing can be neither cleared nor torn, so a wider method is
+ * better if there is one. */
+static void mend_skin(Mender *mender)
+{
+    size_t posed_count = mender->now.posed_count;
+    run_rounds(mender, true);
+    if (mender->was_undecided)
+        run_rounds(mender, false);
     /* A layer that was mended along with its skin can now follow that skin. */
     if (mender->now.posed_count < posed_count && !mender->failed)
         run_round(mender, (const Method[]){{draft_layers, 1}, {0}});

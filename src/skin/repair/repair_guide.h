@@ -50,7 +50,9 @@ double guide_gap_cm(const Guide *guide, const Surface *surface, uint32_t vertex)
 void guide_find_points(HandGuide *guide, const Surface *surface);
 void guide_paint_hand(HandGuide *guide, const Surface *surface, bool may_join, Blend *blends);
 
-/* repair_mirror.c */
+/* repair_mirror.c. At size 1, a vertex that differs less from its image is painted like it. */
+#define MIRROR_ALIKE_CM 0.005
+
 typedef struct Mirror {
     Guide guide;           /* the skeleton's where the other side has no such skin */
     uint32_t *twin_of;     /* for each point, the nearest to its image, or NO_VERTEX */

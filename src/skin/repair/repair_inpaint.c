@@ -258,7 +258,7 @@ static void keep_to_one_finger(const Painter *painter, const Hole *hole)
  * plate. It stays rigid. */
 static void keep_rigid(const Painter *painter, const Hole *hole)
 {
-    static const double least_weight = 0.1, least_share = 0.9;
+    static const double least_weight = 0.1, least_share = 0.8;
     const Surface *surface = painter->surface;
     if (!surface->character->placements[surface_vertex(surface, hole->points[0])].is_rigid)
         return;

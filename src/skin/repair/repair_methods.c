@@ -34,21 +34,25 @@ static uint16_t *inpaint(const Workpiece *piece, const Guide *guide, uint16_t *r
     return region;
 }
 
-/* The other side, unless it has faults where the region lies, or is in the region itself. */
+/* The other side, unless it has faults where the region lies, or is in the region itself, or has
+ * just the weights that are to go. */
 static const Guide *guide_for(const Workpiece *piece, const uint16_t *region)
 {
     const Surface *surface = &piece->surface;
     unsigned bits = ~BLAME_BIT(BLAME_SUM);
     bool *inside = surface_points_with(surface, region, bits);
     bool *faulty = surface_points_with(surface, piece->faults, bits);
-    bool is_sound = piece->mirror.guide.is_mirror;
+    bool is_sound = piece->mirror.guide.is_mirror, differs = false;
     for (size_t point = 0; point < surface->count; point++) {
         uint32_t twin = piece->mirror.twin_of[point];
         is_sound &= !inside[point] || twin == NO_VERTEX || !(inside[twin] || faulty[twin]);
+        differs |= inside[point] &&
+                   guide_gap_cm(&piece->mirror.guide, surface, surface_vertex(surface, point)) >
+                       MIRROR_ALIKE_CM * surface->character->size;
     }
     free(inside);
     free(faulty);
-    return is_sound ? &piece->mirror.guide : &piece->skeleton;
+    return is_sound && differs ? &piece->mirror.guide : &piece->skeleton;
 }
 
 static uint16_t *repaint(const Workpiece *piece, uint16_t *region, Draft *draft)
@@ -148,28 +152,38 @@ static uint16_t *draft_wide_margin(const Workpiece *piece, Draft *draft)
     return repaint_round(piece, wide_margin_cm, draft);
 }
 
-static uint16_t *repaint_limbs(const Workpiece *piece, Extent extent, Draft *draft)
+static uint16_t *faulty_limbs(const Workpiece *piece, Extent extent)
 {
     bool *seeds = faulty_points(piece);
     uint16_t *region =
         region_of_limbs(&piece->surface, &piece->skeleton, piece->faults, seeds, extent);
     free(seeds);
-    return repaint(piece, region, draft);
+    return region;
 }
 
+/* What blurred a hand was seldom kept to it, so a sound other side also mends the arm. */
 static uint16_t *draft_blurred_hands(const Workpiece *piece, Draft *draft)
 {
-    return repaint_limbs(piece, EXTENT_BLURRED_HAND, draft);
+    uint16_t *region = faulty_limbs(piece, EXTENT_BLURRED_HAND);
+    const Guide *guide = guide_for(piece, region);
+    if (guide->is_mirror) {
+        uint16_t *unlike =
+            region_unlike_mirror(&piece->surface, &piece->skeleton, &piece->mirror, piece->faults);
+        for (size_t vertex = 0; vertex < vertex_count(piece); vertex++)
+            region[vertex] |= unlike[vertex];
+        free(unlike);
+    }
+    return inpaint(piece, guide, region, draft);
 }
 
 static uint16_t *draft_hands(const Workpiece *piece, Draft *draft)
 {
-    return repaint_limbs(piece, EXTENT_HAND, draft);
+    return repaint(piece, faulty_limbs(piece, EXTENT_HAND), draft);
 }
 
 static uint16_t *draft_arms(const Workpiece *piece, Draft *draft)
 {
-    return repaint_limbs(piece, EXTENT_ARM, draft);
+    return repaint(piece, faulty_limbs(piece, EXTENT_ARM), draft);
 }
 
 /* Fused fingers as one, which costs them their own motion. */
@@ -187,7 +201,7 @@ static uint16_t *draft_joined(const Workpiece *piece, Draft *draft)
 const Method repair_methods[] = {
     {draft_stored, 0.75},
     {draft_layers, 0.95},
-    {draft_swaps, 0.95},
+    {draft_swaps, 0.85},
     {draft_mirror, 0.95},
     {draft_seams, 0.95},
     {draft_blurred_hands, 0.75},

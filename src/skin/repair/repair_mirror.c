@@ -6,10 +6,12 @@
 
 /* At size 1: an image this near a point is that point, and one this far from any skin has none. */
 static const double exact_cm = 0.02, farthest_cm = 1.5;
-/* Sides are painted alike if this share of their blended skin agrees to this, at size 1. */
-static const double alike_share = 0.25, alike_cm = 0.02;
+/* Sides are painted alike if this share of their blended skin agrees. */
+static const double alike_share = 0.25;
 /* At size 1, how far from a fault skin is trusted as a guide. */
-static const double sound_margin_cm = 2;
+static const double sound_margin_cm = 1;
+/* Of a stretch of faults, the share whose twins must be trusted. */
+static const double sound_share = 0.6;
 
 typedef struct Reflector {
     const Surface *surface;
@@ -164,8 +166,8 @@ static bool is_painted_alike(const Mirror *mirror, const Surface *surface)
             body_influences(surface->character->body, vertex).count < 2)
             continue;
         blended++;
-        alike +=
-            guide_gap_cm(&mirror->guide, surface, vertex) < alike_cm * surface->character->size;
+        alike += guide_gap_cm(&mirror->guide, surface, vertex) <
+                 MIRROR_ALIKE_CM * surface->character->size;
     }
     return alike >= alike_share * blended;
 }
@@ -202,13 +204,29 @@ void mirror_free(Mirror *mirror)
     free(mirror->twin_nodes);
 }
 
+/* Where both sides are noisy, some twins lie clear of any fault by chance. So each stretch of
+ * faults is taken or left whole. */
 bool *mirror_sound_twins(const Mirror *mirror, const Surface *surface, const uint16_t *faults)
 {
     bool *points = surface_points_with(surface, faults, ~BLAME_BIT(BLAME_SUM));
     bool *doubted = memory_copy(points, surface->count, sizeof(bool));
     surface_widen(surface, sound_margin_cm * surface->character->size, doubted);
-    for (size_t point = 0; point < surface->count; point++)
-        points[point] &= mirror->twin_of[point] != NO_VERTEX && !doubted[mirror->twin_of[point]];
+    bool *open = memory_copy(doubted, surface->count, sizeof(bool));
+    uint32_t *piece = NEW(uint32_t, surface->count);
+    for (uint32_t start = 0; start < surface->count; start++) {
+        size_t count = open[start] ? surface_take_piece(surface, start, open, piece) : 0;
+        double faulty = 0, sound = 0;
+        FOR_EACH (const uint32_t, point, piece, count) {
+            uint32_t twin = mirror->twin_of[*point];
+            faulty += points[*point] && twin != NO_VERTEX;
+            points[*point] &= twin != NO_VERTEX && !doubted[twin];
+            sound += points[*point];
+        }
+        FOR_EACH (const uint32_t, point, piece, count)
+            points[*point] &= sound > sound_share * faulty;
+    }
     free(doubted);
+    free(open);
+    free(piece);
     return points;
 }

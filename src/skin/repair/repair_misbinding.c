@@ -144,14 +144,14 @@ static bool is_misbound(const Grower *grower, uint32_t vertex)
                 starved_share * least_lack);
 }
 
-static void try_point(Grower *grower, uint32_t point)
+static void take_point(Grower *grower, uint32_t point, bool is_sure)
 {
     Misbinding *misbinding = grower->misbinding;
     IndexList members = weld_members(&grower->surface->weld, point);
     if (misbinding->patch_of[point])
         return;
     FOR_EACH (const uint32_t, vertex, members.items, members.count) {
-        if (!is_misbound(grower, *vertex))
+        if (!is_sure && !is_misbound(grower, *vertex))
             continue;
         misbinding->region[*vertex] = region_blame(grower->faults[*vertex]);
         misbinding->patch_of[point] = grower->number;
@@ -165,7 +165,7 @@ static void spread(Grower *grower)
     for (size_t next = 0; next < grower->count; next++) {
         IndexList around = weld_neighbours(&grower->surface->graph, grower->points[next]);
         FOR_EACH (const uint32_t, point, around.items, around.count)
-            try_point(grower, *point);
+            take_point(grower, *point, false);
     }
 }
 
@@ -177,25 +177,26 @@ static Digit digit_at(const Grower *grower, uint32_t point)
                : DIGIT_NONE;
 }
 
-/* A finger may be built of loose pieces, and one that is misbound whole tears nowhere. */
+/* A finger may be built of loose pieces, and one that is misbound whole tears nowhere. A dab goes
+ * through the hand, and on to the next finger. */
 static void hop_to_pieces(Grower *grower)
 {
     const Surface *surface = grower->surface;
     const HandGuide *hand = NULL;
     bool has_digit[DIGIT_COUNT] = {0}, has_foreign;
-    FOR_EACH (const uint32_t, point, grower->points, grower->count)
-        if (digit_at(grower, *point) != DIGIT_NONE) {
-            hand = grower->guide->hand_of[*point];
+    FOR_EACH (const uint32_t, point, grower->points, grower->count) {
+        hand = grower->guide->hand_of[*point] ? grower->guide->hand_of[*point] : hand;
+        if (digit_at(grower, *point) != DIGIT_NONE)
             has_digit[digit_at(grower, *point)] = true;
-        }
+    }
     for (size_t i = 0; hand && i < hand->count; i++) {
         uint32_t point = hand->points[i], vertex = surface_vertex(surface, point);
         const Placement *placement = &surface->character->placements[vertex];
         Digit digit = digit_at(grower, point);
-        if (digit != DIGIT_NONE && has_digit[digit] && placement->is_sheath &&
-            !placement->is_prop &&
-            guilty_excess(grower, vertex, &has_foreign) > (1 + gross_weight) / 2)
-            try_point(grower, point);
+        bool is_gross = guilty_excess(grower, vertex, &has_foreign) > (1 + gross_weight) / 2;
+        if (placement->is_sheath && !placement->is_prop &&
+            (has_foreign || (is_gross && digit != DIGIT_NONE && has_digit[digit])))
+            take_point(grower, point, false);
     }
 }
 
@@ -219,17 +220,37 @@ static void find_starved(const Grower *grower)
     free(lack);
 }
 
+/* A rigid piece, such as a robot's forearm, is misbound whole if most of it is. */
+static void fill_rigid_pieces(Grower *grower)
+{
+    const Surface *surface = grower->surface;
+    const Placement *placements = surface->character->placements;
+    double *lead_cm2 = NEW(double, surface->character->body->vertex_count);
+    for (uint32_t point = 0; point < surface->count; point++)
+        lead_cm2[placements[surface_vertex(surface, point)].piece] +=
+            surface->area_cm2[point] *
+            (grower->misbinding->patch_of[point] == grower->number ? 1 : -1);
+    for (uint32_t point = 0; point < surface->count; point++) {
+        const Placement *placement = &placements[surface_vertex(surface, point)];
+        if (placement->is_rigid && lead_cm2[placement->piece] > 0)
+            take_point(grower, point, true);
+    }
+    free(lead_cm2);
+}
+
 static void grow_patch(Grower *grower, IndexList cluster)
 {
     grower->count = 0;
     find_guilty(grower, cluster);
     FOR_EACH (const uint32_t, point, cluster.items, cluster.count)
-        try_point(grower, *point);
+        take_point(grower, *point, false);
     spread(grower);
     hop_to_pieces(grower);
     spread(grower);
     find_starved(grower);
     spread(grower);
+    if (grower->count > 0)
+        fill_rigid_pieces(grower);
 }
 
 void misbinding_init(Misbinding *misbinding, const Surface *surface, const Guide *guide,

@@ -2,9 +2,8 @@
 
 #include "base/memory.h"
 
-/* At size 1: a vertex that differs less from its mirror image is painted like it. One that differs
- * by the second, and fits the skeleton that much worse or better, is plainly wrong or right. */
-static const double alike_cm = 0.01, plain_cm = 1;
+/* At size 1, a difference from the mirror image that would be seen. */
+static const double visible_cm = 0.5;
 /* A hand is blurred if this share of its fingers' outer skin has some weight on another finger,
  * between these bounds. */
 static const double blurred_share = 0.5, least_bleed = 0.1, most_bleed = 0.9;
@@ -35,6 +34,16 @@ static double mirror_gain_cm(const Surface *surface, const Guide *skeleton, cons
                      placements[surface_vertex(surface, mirror->twin_of[point])].harm_cm;
 }
 
+/* A trunk is seldom painted alike on both sides, so there only what an arm drags is in question. */
+static bool has_stray_weight(const Character *character, uint32_t vertex, const Blend *mirrored)
+{
+    InfluenceList list = body_influences(character->body, vertex);
+    FOR_EACH (const Influence, one, list.items, list.count)
+        if (character_moves_node(character, one->node) && !(blend_weight(mirrored, one->node) > 0))
+            return true;
+    return character->placements[vertex].blamed != NO_NODE;
+}
+
 /* The other side may have a fault of its own, which must not be copied. A loose piece that is
  * misbound whole tears nowhere, so what is plainly wrong in a faulty arm needs no seed. */
 uint16_t *region_unlike_mirror(const Surface *surface, const Guide *skeleton, const Mirror *mirror,
@@ -49,17 +58,20 @@ uint16_t *region_unlike_mirror(const Surface *surface, const Guide *skeleton, co
             is_faulty[skeleton->arm_of[point] - skeleton->hands] = true;
     for (uint32_t vertex = 0; vertex < character->body->vertex_count; vertex++) {
         uint32_t point = surface->weld.group_of[vertex], twin = mirror->twin_of[point];
-        if (twin == NO_VERTEX ||
-            !(guide_gap_cm(&mirror->guide, surface, vertex) > alike_cm * character->size))
+        double gap_cm = twin == NO_VERTEX ? 0 : guide_gap_cm(&mirror->guide, surface, vertex);
+        if (!(gap_cm > MIRROR_ALIKE_CM * character->size))
             continue;
-        double gain_cm = mirror_gain_cm(surface, skeleton, mirror, vertex);
+        uint32_t other = surface_vertex(surface, twin);
+        bool is_worse = mirror_gain_cm(surface, skeleton, mirror, vertex) > 0;
         const HandGuide *arm = skeleton->arm_of[point];
-        differs[vertex] = gain_cm > -plain_cm * character->size ||
-                          (!faults[surface_vertex(surface, twin)] &&
-                           character->placements[surface_vertex(surface, twin)].blamed == NO_NODE);
+        if (!arm && !faults[vertex] &&
+            !has_stray_weight(character, vertex, &mirror->guide.blends[point]))
+            continue;
+        differs[vertex] = is_worse || is_well_placed(&character->placements[other]) ||
+                          character->placements[other].share < character->placements[vertex].share;
         open[point] |= differs[vertex];
         seeds[point] |= arm && is_faulty[arm - skeleton->hands] && mirror->is_exact[point] &&
-                        gain_cm > plain_cm * character->size;
+                        is_worse && gap_cm > visible_cm * character->size;
     }
     uint16_t *region = region_new(surface);
     uint32_t *piece = NEW(uint32_t, surface->count);

@@ -80,9 +80,11 @@ static bool undo_crossing(const Salvage *salvage, size_t row, Blend *blend)
     return true;
 }
 
-/* Marks the groups that the theory leaves starved, and gives whether it fits: none that matters is
- * starved, nor, if `is_strict`, glutted. */
-static bool fits(const Salvage *salvage, Theory *theory, bool is_strict, bool *is_starved)
+typedef enum Misfit { MISFIT_STARVED, MISFIT_GLUTTED } Misfit;
+
+/* Marks the groups that the theory leaves with far less than their due, or far more, and gives
+ * whether those are too slight to refute it. */
+static bool fits(const Salvage *salvage, Theory *theory, Misfit kind, bool *is_misfit)
 {
     const Character *character = salvage->misbinding->surface->character;
     size_t count = group_count(character);
@@ -100,8 +102,9 @@ static bool fits(const Salvage *salvage, Theory *theory, bool is_strict, bool *i
     }
     double misfit = 0;
     for (size_t group = 0; group < count; group++) {
-        is_starved[group] = given[group] < starved_share * due[group];
-        if (is_starved[group] || (is_strict && due[group] < starved_share * given[group]))
+        is_misfit[group] = kind == MISFIT_STARVED ? given[group] < starved_share * due[group]
+                                                  : due[group] < starved_share * given[group];
+        if (is_misfit[group])
             misfit += fabs(due[group] - given[group]);
     }
     free(given);
@@ -137,10 +140,10 @@ void misbinding_salvage(const Misbinding *misbinding, IndexList points, Blend *c
 {
     Salvage salvage = {misbinding, points, results};
     bool *is_starved = NEW(bool, group_count(misbinding->surface->character));
-    Theory *theory = fits(&salvage, undo_crossing, true, is_starved) ? undo_crossing
-                     : fits(&salvage, undo_dab, false, is_starved)   ? undo_dab
-                                                                     : NULL;
-    fits(&salvage, as_it_was, false, is_starved);
+    Theory *theory = fits(&salvage, undo_dab, MISFIT_STARVED, is_starved)        ? undo_dab
+                     : fits(&salvage, undo_crossing, MISFIT_GLUTTED, is_starved) ? undo_crossing
+                                                                                 : NULL;
+    fits(&salvage, as_it_was, MISFIT_STARVED, is_starved);
     for (size_t row = 0; row < points.count; row++) {
         Blend blend = {0};
         if (!theory || !theory(&salvage, row, &blend))

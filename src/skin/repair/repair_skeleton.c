@@ -10,6 +10,16 @@ static const double seed_cm = 3, farthest_cm = 8, wrist_reach_cm = 2.6, behind_w
 /* A share below this is the far tail of the diffusion. */
 static const double least_share = 0.02;
 
+/* How weight passes to a bone: over this share of its length on either side, starting this share of
+ * that early. They were fitted to the painting of eight public characters. */
+typedef struct Ramp {
+    double reach, lead;
+} Ramp;
+
+static const Ramp base_ramp = {0.45, 0.2}, knuckle_ramp = {0.7, 0.1}, outer_ramp = {0.33, 0};
+/* The least reach, as a share of the skin's distance from the bone. */
+static const double thickness_reach = 0.6;
+
 /* From the wrist, or for a thumb from its base, to the tip. */
 typedef struct Chain {
     Vec3 at_cm[FINGER_MAX_JOINTS + 2];
@@ -212,8 +222,8 @@ static double *diffuse_shares(HandGuide *guide, const Chains *chains, const Surf
                                         vec3_scale(surface->normals[point], sign), 2);
         drawn_to[i] = closest.chain;
         hold[i] = laplacian_hold(surface, point,
-                                 clamp(0.6 * closest.distance_cm, 0.5 * surface->character->size,
-                                       surface->character->size));
+                                 clamp(closest.distance_cm, 0.5 * surface->character->size,
+                                       2 * surface->character->size));
     }
     guide->is_joined = may_join && join_fused(guide, chains, surface, drawn_to);
     uint32_t *row_of = NEW(uint32_t, surface->count);
@@ -249,8 +259,12 @@ static void weigh_chain(const Chain *chain, Vec3 point_cm, double share, int wri
     int node = wrist;
     for (int bone = 0; bone < chain->bone_count && share > 0; bone++) {
         double bone_cm = chain->along_cm[bone + 1] - chain->along_cm[bone];
-        double reach_cm = fmax((bone ? 0.33 : 0.45) * bone_cm, 0.4 * away_cm / total);
-        double onward = share * joint_passed(along_cm / total - chain->along_cm[bone], reach_cm);
+        Ramp ramp = bone == 0                       ? base_ramp
+                    : bone == 1 && !chain->is_thumb ? knuckle_ramp
+                                                    : outer_ramp;
+        double reach_cm = fmax(ramp.reach * bone_cm, thickness_reach * away_cm / total);
+        double past_cm = along_cm / total - chain->along_cm[bone] + ramp.lead * reach_cm;
+        double onward = share * joint_passed(past_cm, reach_cm);
         blend_add(blend, node, share - onward);
         node = chain->nodes[bone];
         share = onward;
