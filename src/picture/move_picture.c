@@ -16,7 +16,8 @@ typedef struct Row {
     Vec3 *posed_cm;
     Colour *colours;
     Triangle *triangles;
-    RenderMesh mesh;
+    RenderMesh mesh, resting;
+    StudyMark marks[2], resting_mark;
     Vec3 spot_cm; /* where the place that moved is, in this row */
     char labels[STUDY_COLUMNS][32];
 } Row;
@@ -29,6 +30,7 @@ typedef struct Stage {
     double radius_cm, hottest_cm;
     Vec3 *frame_cm;
     size_t frame_count;
+    Vec3 resting_frame_cm[2];
 } Stage;
 
 static bool is_shown(const Stage *stage, const RecordSurface *surface, const Triangle *triangle)
@@ -67,10 +69,59 @@ static void fill_row(Stage *stage, const RecordSurface *surface, Row *row)
             *APPEND(row->triangles, kept) = *triangle;
     row->mesh = (RenderMesh){
         row->posed_cm, NULL, row->colours, count, (const uint32_t *)row->triangles, kept};
+    row->resting = row->mesh;
+    row->resting.positions = surface->places_cm;
     const Move *move = stage->move;
     row->spot_cm = surface == move->surface || move->kind == MOVE_GONE
                        ? posed_cm(stage, move->surface, move->vertex, stage->place_cm)
                        : move->surface->shifts[move->vertex].other_cm;
+}
+
+/* From the place into the skin. */
+static Vec3 inward_at(const Move *move)
+{
+    const RecordSurface *surface = move->surface;
+    Vec3 sum = {0};
+    FOR_EACH (const Triangle, triangle, surface->record.triangles,
+              surface->record.head.triangle_count) {
+        const uint32_t *at = triangle->corners;
+        Facet facet = facet_of(surface->places_cm, triangle);
+        if (at[0] == move->vertex || at[1] == move->vertex || at[2] == move->vertex)
+            sum = vec3_sub(sum, facet_normal(&facet));
+    }
+    return vec3_unit_or(sum, vec3(0, 0, -1));
+}
+
+/* A pose may hide the place, so the last shot faces it at rest. */
+static void aim_shots(const Stage *stage, Row *row, Vec3 from_cm, const char *name,
+                      StudyShot *shots)
+{
+    Pen pen = {mark_colour, 2, true};
+    row->marks[0] = (StudyMark){row->spot_cm, row->spot_cm, pen, MARKER_RING, 6};
+    row->marks[1] = (StudyMark){from_cm, row->spot_cm, pen};
+    row->resting_mark = (StudyMark){stage->place_cm, stage->place_cm, pen, MARKER_RING, 6};
+    const StudyShot views[STUDY_COLUMNS] = {
+        {"front", {0, 0, -1}, {0, 1, 0}},
+        {"below", {0, 1, 0}, {0, 0, 1}},
+        {"back", {0, 0, 1}, {0, 1, 0}},
+        {"at rest",
+         inward_at(stage->move),
+         {0.01, 1, 0.1},
+         &row->resting,
+         stage->resting_frame_cm,
+         COUNT_OF(stage->resting_frame_cm),
+         &row->resting_mark,
+         1,
+         true},
+    };
+    for (int i = 0; i < STUDY_COLUMNS; i++) {
+        shots[i] = views[i].mesh ? views[i]
+                                 : (StudyShot){NULL,       views[i].forward,    views[i].up,
+                                               &row->mesh, stage->frame_cm,     stage->frame_count,
+                                               row->marks, COUNT_OF(row->marks)};
+        text_put(row->labels[i], sizeof row->labels[i], "%s: %s", name, views[i].label);
+        shots[i].label = row->labels[i];
+    }
 }
 
 void skin_move_png(const SkinDiff *diff, const Move *move, Text *png)
@@ -84,28 +135,12 @@ void skin_move_png(const SkinDiff *diff, const Move *move, Text *png)
     fill_row(&stage, &diff->before, &rows[BEFORE]);
     fill_row(&stage, &diff->after, &rows[AFTER]);
     StudyShot shots[ROWS * STUDY_COLUMNS];
-    StudyMark marks[ROWS][2];
-    for (size_t i = 0; i < ROWS; i++) {
-        Row *row = &rows[i];
-        Pen pen = {mark_colour, 2, true};
-        marks[i][0] = (StudyMark){row->spot_cm, row->spot_cm, pen, MARKER_RING, 6};
-        marks[i][1] = (StudyMark){rows[BEFORE].spot_cm, row->spot_cm, pen};
-        StudyShot *own = &shots[i * STUDY_COLUMNS];
-        study_scene_shots(&(StudyShot){.mesh = &row->mesh,
-                                       .frame = stage.frame_cm,
-                                       .frame_count = stage.frame_count,
-                                       .marks = marks[i],
-                                       .mark_count = COUNT_OF(marks[i])},
-                          own);
-        /* Palms mostly face down, and the trunk is in the way of a view from the side. */
-        own[1].label = "below";
-        own[1].forward = vec3(0, 1, 0);
-        own[1].up = vec3(0, 0, 1);
-        for (int k = 0; k < STUDY_COLUMNS; k++) {
-            text_put(row->labels[k], sizeof row->labels[k], "%s: %s", row_names[i], own[k].label);
-            own[k].label = row->labels[k];
-        }
-    }
+    Vec3 aside = vec3_any_square(inward_at(move));
+    for (int i = 0; i < 2; i++)
+        stage.resting_frame_cm[i] =
+            vec3_add_scaled(stage.place_cm, aside, (i ? 0.7 : -0.7) * stage.radius_cm);
+    for (size_t i = 0; i < ROWS; i++)
+        aim_shots(&stage, &rows[i], rows[BEFORE].spot_cm, row_names[i], &shots[i * STUDY_COLUMNS]);
     StudyNote note = {colour_ink};
     char legend[64];
     text_put(note.text, sizeof note.text, "%s", move->message);

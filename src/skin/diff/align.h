@@ -5,5 +5,5 @@
 
 /* The similarity that takes most of the joints of `after` to those of `before`. */
 Affine align_frame(const SkinRecord *before, const SkinRecord *after);
-/* For each bone of `after`, the joint of `before` that it is, or 0; as a new array. */
-uint16_t *align_joints(const SkinRecord *before, const SkinRecord *after, const Affine *frame);
+/* For each bone of `after`, the one of `before` that it is, or 0; as a new array. */
+uint16_t *align_bones(const SkinRecord *before, const SkinRecord *after, const Affine *frame);

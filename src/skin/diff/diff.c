@@ -105,8 +105,9 @@ static void tally_loss(SkinDiff *diff, const uint16_t *twins, BoneKey hand, int 
                  (digit == DIGIT_COUNT ? key.digit < DIGIT_COUNT || key.role == ROLE_WRIST
                                        : key.digit == digit && key.role == ROLE_PHALANX);
     }
+    /* A hand that is no longer found would go unchecked. */
     for (size_t i = 0; i < after->head.bone_count; i++)
-        is[i] = was[twins[i]];
+        is[i] = was[twins[i]] && (digit < DIGIT_COUNT || after->bones[i].key.hand);
     uint32_t vertex = 0, ignored = 0;
     if (most_weight(before, was, &vertex) < had_share ||
         most_weight(after, is, &ignored) >= lost_share)
@@ -134,12 +135,16 @@ static Move move_of(const SkinDiff *diff, const Tally *tally)
 {
     Move move = tally->worst;
     Text where = {0};
-    part_add_name(tally->main, tally->lost ? tally->lost : tally->parts, &where);
+    part_add_name(tally->main,
+                  tally->lost ? tally->lost
+                              : tally->parts & part_set_of_hand(part_side(tally->main)),
+                  &where);
     move.where = text_take(&where);
     move.side = part_side(tally->main);
     move.distance_cm = isfinite(move.distance_cm) ? move.distance_cm : NAN;
     if (move.kind == MOVE_LOST)
-        move.message = text_format("lost the %s: no skin follows its joints now", move.where);
+        move.message =
+            text_format("lost the %s: its joints move no skin now, or are not found", move.where);
     else if (isnan(move.distance_cm))
         move.message = text_format("skin of the %s is gone", move.where);
     else if (move.kind == MOVE_GONE)
@@ -166,16 +171,13 @@ static void add_move(SkinDiff *diff, Move move)
     *place = move;
 }
 
-/* Gives what align_joints does. */
+/* Gives what align_bones does. */
 static uint16_t *lay_together(RecordSurface *before, RecordSurface *after)
 {
     Affine in_place = affine_identity(), frame = align_frame(&before->record, &after->record);
-    uint16_t *twins = align_joints(&before->record, &after->record, &frame);
+    uint16_t *twins = align_bones(&before->record, &after->record, &frame);
     record_surface_place(before, &in_place, NULL);
-    const BoneMotion *guides[RECORD_MOST_BONES] = {0};
-    for (size_t i = 0; i < after->record.head.bone_count; i++)
-        guides[i] = twins[i] ? &before->motion[twins[i]] : NULL;
-    record_surface_place(after, &frame, guides);
+    record_surface_place(after, &frame, &(MotionGuide){&before->record, before->motion, twins});
     return twins;
 }
 

@@ -6,7 +6,7 @@
 #include "skin/pose/pose.h"
 #include "skin/pose/posed.h"
 
-enum { LOW = -1, HIGH = 1, MOST_TURNS = 3 };
+enum { LOW = -1, HIGH = 1, MOST_TURNS = 3, HAND_MARKS = 2 };
 
 /* The joints of a role, at one end of their range. */
 typedef struct Turn {
@@ -95,6 +95,8 @@ static void add_turns(SkinRecord *record, const Character *character, const int 
     for (int pose = 0; pose < RECORD_POSES; pose++) {
         strike(character, &fist, pose, posed);
         for (size_t i = 1; i < record->head.bone_count; i++) {
+            if (record->bones[i].key.kind == BONE_PLAIN)
+                continue;
             Quat above = rotation_from_bind(character, posed, character->skeleton.parent[nodes[i]]);
             Quat turn =
                 quat_mul(quat_inverse(above), rotation_from_bind(character, posed, nodes[i]));
@@ -140,12 +142,20 @@ static BoneKey key_of_joint(const Character *character, const Joint *joint)
     return key;
 }
 
+static void store_point(float xyz[3], Vec3 at_cm)
+{
+    xyz[0] = (float)clamp(at_cm.x, -FLT_MAX, FLT_MAX);
+    xyz[1] = (float)clamp(at_cm.y, -FLT_MAX, FLT_MAX);
+    xyz[2] = (float)clamp(at_cm.z, -FLT_MAX, FLT_MAX);
+}
+
 static uint16_t add_bone(SkinRecord *record, BoneKey key, uint16_t parent, Vec3 origin_cm)
 {
-    if (record->head.bone_count == RECORD_MOST_BONES || !(vec3_length(origin_cm) < FLT_MAX))
+    if (record->head.bone_count == RECORD_MOST_BONES || !vec3_is_finite(origin_cm))
         return parent;
-    record->bones[record->head.bone_count] =
-        (RecordBone){{(float)origin_cm.x, (float)origin_cm.y, (float)origin_cm.z}, parent, key};
+    RecordBone *bone = &record->bones[record->head.bone_count];
+    *bone = (RecordBone){.parent = parent, .key = key};
+    store_point(bone->origin_cm, origin_cm);
     return (uint16_t)record->head.bone_count++;
 }
 
@@ -155,9 +165,9 @@ static void add_marks(SkinRecord *record, const Character *character, const uint
     for (size_t i = 0; i < character->hands.count; i++) {
         const Hand *hand = &character->hands.items[i];
         const Joint *wrist = hand->joints;
-        const Vec3 ways[] = {hand->forward, hand->palmward};
+        const Vec3 ways[HAND_MARKS] = {hand->forward, hand->palmward};
         BoneKey key = key_of_hand(&character->hands, i, BONE_MARK);
-        for (; key.number < COUNT_OF(ways); key.number++) {
+        for (; key.number < HAND_MARKS; key.number++) {
             Vec3 at_cm = vec3_add_scaled(wrist->origin_cm, ways[key.number], hand->length_cm / 2);
             add_bone(record, key, bone_of[wrist->node],
                      bind_pose_point(&character->bind, character->body, wrist->node, at_cm));
@@ -165,29 +175,101 @@ static void add_marks(SkinRecord *record, const Character *character, const uint
     }
 }
 
+/* What one node moves itself. */
+typedef struct NodeSkin {
+    double weight;
+    Vec3 sum_cm;
+    bool bears_skin; /* or has a node below it that does */
+    bool is_driven;
+} NodeSkin;
+
+static NodeSkin *survey_nodes(const Character *character)
+{
+    const Body *body = character->body;
+    NodeSkin *skins = NEW(NodeSkin, body->node_count);
+    for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
+        InfluenceList list = body_influences(body, vertex);
+        FOR_EACH (const Influence, one, list.items, list.count) {
+            NodeSkin *skin = &skins[one->node];
+            skin->weight += fabs(one->weight);
+            skin->sum_cm = vec3_add_scaled(skin->sum_cm, character->bind.vertices_cm[vertex],
+                                           fabs(one->weight));
+            skin->bears_skin = true;
+        }
+    }
+    for (size_t i = body->node_count; i-- > 0;)
+        if (body->nodes[body->order[i]].parent != NO_NODE)
+            skins[body->nodes[body->order[i]].parent].bears_skin |=
+                skins[body->order[i]].bears_skin;
+    FOR_EACH (const Constraint, one, character->constraints.items, character->constraints.count)
+        skins[one->bound.node].is_driven = true;
+    return skins;
+}
+
+static BoneKey key_of_node(const Character *character, const NodeSkin *skins, int node)
+{
+    const Joint *joint = character_joint_at(character, node);
+    if (skins[node].is_driven)
+        return (BoneKey){BONE_DRIVEN};
+    return joint && character_range_role(character, joint) != ROLE_TIP
+               ? key_of_joint(character, joint)
+               : (BoneKey){BONE_PLAIN};
+}
+
+/* Bones that no pose turns are kept too, for the baseline may have read one as a joint. */
+static bool is_worth_keeping(const Body *body, const NodeSkin *skins, int node)
+{
+    return skins[node].weight > 0 || (skins[node].bears_skin && body->nodes[node].is_joint);
+}
+
+/* `nodes` has that of each bone. */
+static void add_file_parents(SkinRecord *record, const Body *body, const uint16_t *bone_of,
+                             const int *nodes)
+{
+    uint16_t *above = NEW(uint16_t, body->node_count);
+    FOR_EACH (const int, node, body->order, body->node_count) {
+        int parent = body->nodes[*node].parent;
+        uint16_t bone = bone_of[*node];
+        above[*node] = parent == NO_NODE ? 0 : above[parent];
+        if (!bone || nodes[bone] != *node)
+            continue;
+        record->bones[bone].file_parent = above[*node];
+        above[*node] = bone;
+    }
+    free(above);
+}
+
 uint16_t *record_add_bones(SkinRecord *record, const Character *character)
 {
     const Skeleton *skeleton = &character->skeleton;
     uint16_t *bone_of = NEW(uint16_t, skeleton->count);
-    bool *is_driven = NEW(bool, skeleton->count);
+    NodeSkin *skins = survey_nodes(character);
     int nodes[RECORD_MOST_BONES] = {0};
-    FOR_EACH (const Constraint, one, character->constraints.items, character->constraints.count)
-        is_driven[one->bound.node] = true;
+    size_t spoken_for = 1 + character->joint_count + character->constraints.count +
+                        HAND_MARKS * character->hands.count;
     record->bones = NEW(RecordBone, RECORD_MOST_BONES);
     record->head.bone_count = 1;
     FOR_EACH (const int, node, skeleton->order, skeleton->count) {
-        const Joint *joint = character_joint_at(character, *node);
         int above = skeleton->parent[*node];
         uint16_t parent = bone_of[*node] = above == NO_NODE ? 0 : bone_of[above];
-        if (!is_driven[*node] && (!joint || character_range_role(character, joint) == ROLE_TIP))
+        BoneKey key = key_of_node(character, skins, *node);
+        if (key.kind == BONE_PLAIN &&
+            (!is_worth_keeping(character->body, skins, *node) || spoken_for++ >= RECORD_MOST_BONES))
             continue;
-        BoneKey key = is_driven[*node] ? (BoneKey){BONE_DRIVEN} : key_of_joint(character, joint);
-        bone_of[*node] = add_bone(record, key, parent, character->bind.world[*node].origin);
-        if (bone_of[*node] != parent)
-            nodes[bone_of[*node]] = *node;
+        uint16_t bone = add_bone(record, key, parent, character->bind.world[*node].origin);
+        if (bone == parent)
+            continue;
+        bone_of[*node] = bone;
+        nodes[bone] = *node;
+        record->bones[bone].node = (uint16_t)*node;
+        const NodeSkin *skin = &skins[*node];
+        store_point(record->bones[bone].skin_cm, skin->weight > 0
+                                                     ? vec3_scale(skin->sum_cm, 1 / skin->weight)
+                                                     : character->bind.world[*node].origin);
     }
+    add_file_parents(record, character->body, bone_of, nodes);
     add_turns(record, character, nodes);
     add_marks(record, character, bone_of);
-    free(is_driven);
+    free(skins);
     return bone_of;
 }

@@ -69,10 +69,11 @@ static bool is_whole(const SkinRecord *record)
 {
     const RecordHead *head = &record->head;
     bool ok = true;
-    for (size_t i = 1; i < head->bone_count; i++) {
+    for (size_t i = 0; i < head->bone_count; i++) {
         const RecordBone *bone = &record->bones[i];
-        ok &= bone->parent < i && vec3_is_finite(record_origin_cm(bone)) &&
-              bone->key.side <= HAND_RIGHT && bone->key.digit <= DIGIT_COUNT;
+        ok &= (bone->parent < i || bone->parent == 0) && bone->file_parent < head->bone_count &&
+              vec3_is_finite(record_origin_cm(bone)) && bone->key.side <= HAND_RIGHT &&
+              bone->key.digit <= DIGIT_COUNT;
     }
     FOR_EACH (const RecordVertex, vertex, record->vertices, head->vertex_count) {
         ok &= vertex->part < PART_COUNT;

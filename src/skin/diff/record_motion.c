@@ -17,29 +17,73 @@ static Quat stored_turn(const int16_t *stored, Quat frame)
     return quat_mul(frame, quat_mul(turn, quat_inverse(frame)));
 }
 
-BoneMotion *record_motion(const SkinRecord *record, const Affine *frame,
-                          const BoneMotion *const *guides)
+typedef struct Mover {
+    const SkinRecord *record;
+    const Affine *frame;
+    const MotionGuide *guide;
+    uint16_t own_twins[RECORD_MOST_BONES]; /* for each of the guide's bones */
+    bool is_begun[RECORD_MOST_BONES];
+    BoneMotion *motion;
+} Mover;
+
+/* Names and clips hint at which limb a loose bone follows, so the guide's reading of that holds
+ * wherever the file has not changed. */
+static uint16_t parent_of(const Mover *mover, uint16_t bone)
 {
-    BoneMotion *motion = NEW(BoneMotion, record->head.bone_count);
-    Quat framing = rotation_within(frame);
+    const RecordBone *own = &mover->record->bones[bone];
+    const MotionGuide *guide = mover->guide;
+    if (!guide || !guide->twins[bone])
+        return own->parent;
+    const RecordBone *twin = &guide->record->bones[guide->twins[bone]];
+    bool hangs_alike = mover->own_twins[twin->file_parent] == own->file_parent &&
+                       guide->twins[own->file_parent] == twin->file_parent;
+    return hangs_alike && (!twin->parent || mover->own_twins[twin->parent])
+               ? mover->own_twins[twin->parent]
+               : own->parent;
+}
+
+static Quat rotation_of(const Mover *mover, uint16_t bone, int pose, Quat of_parent)
+{
+    const RecordBone *own = &mover->record->bones[bone];
+    const MotionGuide *guide = mover->guide;
+    if (guide && guide->record->bones[guide->twins[bone]].key.kind == BONE_JOINT)
+        return guide->motion[guide->twins[bone]].rotations[pose];
+    return guide && own->key.kind != BONE_DRIVEN
+               ? of_parent
+               : quat_mul(of_parent, stored_turn(own->turns[pose], rotation_within(mover->frame)));
+}
+
+/* Parents from two readings may form a circle, in which the first bone then counts as still. */
+static const BoneMotion *move_bone(Mover *mover, uint16_t bone)
+{
+    BoneMotion *own = &mover->motion[bone];
+    if (mover->is_begun[bone])
+        return own;
+    mover->is_begun[bone] = true;
     for (int pose = 0; pose < RECORD_POSES; pose++) {
-        motion->rotations[pose] = quat_identity();
-        motion->carries[pose] = affine_identity();
+        own->rotations[pose] = quat_identity();
+        own->carries[pose] = affine_identity();
     }
-    for (size_t i = 1; i < record->head.bone_count; i++) {
-        const RecordBone *bone = &record->bones[i];
-        const BoneMotion *parent = &motion[bone->parent];
-        Vec3 origin_cm = affine_point(frame, record_origin_cm(bone));
-        for (int pose = 0; pose < RECORD_POSES; pose++) {
-            Quat rotation =
-                guides && bone->key.kind == BONE_JOINT
-                    ? (guides[i] ? guides[i] : parent)->rotations[pose]
-                    : quat_mul(parent->rotations[pose], stored_turn(bone->turns[pose], framing));
-            Vec3 shift_cm = vec3_sub(affine_point(&parent->carries[pose], origin_cm),
-                                     quat_rotate(rotation, origin_cm));
-            motion[i].rotations[pose] = rotation;
-            motion[i].carries[pose] = affine_from_parts(shift_cm, rotation, vec3(1, 1, 1));
-        }
+    const BoneMotion *parent = move_bone(mover, parent_of(mover, bone));
+    Vec3 origin_cm = affine_point(mover->frame, record_origin_cm(&mover->record->bones[bone]));
+    for (int pose = 0; pose < RECORD_POSES; pose++) {
+        Quat rotation = rotation_of(mover, bone, pose, parent->rotations[pose]);
+        Vec3 shift_cm = vec3_sub(affine_point(&parent->carries[pose], origin_cm),
+                                 quat_rotate(rotation, origin_cm));
+        own->rotations[pose] = rotation;
+        own->carries[pose] = affine_from_parts(shift_cm, rotation, vec3(1, 1, 1));
     }
-    return motion;
+    return own;
+}
+
+BoneMotion *record_motion(const SkinRecord *record, const Affine *frame, const MotionGuide *guide)
+{
+    uint16_t count = (uint16_t)record->head.bone_count;
+    Mover mover = {record, frame, guide, .motion = NEW(BoneMotion, count)};
+    for (uint16_t bone = 1; guide && bone < count; bone++)
+        if (guide->twins[bone])
+            mover.own_twins[guide->twins[bone]] = bone;
+    for (uint16_t bone = 0; bone < count; bone++)
+        move_bone(&mover, bone);
+    return mover.motion;
 }

@@ -9,11 +9,17 @@ typedef struct BoneMotion {
     Affine carries[RECORD_POSES];
 } BoneMotion;
 
+/* The motion that a baseline has for the same skeleton. */
+typedef struct MotionGuide {
+    const SkinRecord *record;
+    const BoneMotion *motion;
+    const uint16_t *twins; /* see align_bones */
+} MotionGuide;
+
 /* One for each bone, as a new array. `frame` is a similarity that moves the whole record first.
- * With `guides`, a joint takes the rotations of its guide, or follows its parent if that is NULL.
- */
-BoneMotion *record_motion(const SkinRecord *record, const Affine *frame,
-                          const BoneMotion *const *guides);
+ * With a guide, only its joints turn, as they do there; but the pivots, the constraints and the
+ * parents that the file gives are still the record's own. */
+BoneMotion *record_motion(const SkinRecord *record, const Affine *frame, const MotionGuide *guide);
 
 /* Where skin with those weights takes a point. */
 static inline Vec3 record_carry(const BoneMotion *motion, const RecordWeights *skin, int pose,

@@ -9,13 +9,12 @@
 /* At size 1. */
 static const double step_cm = 0.02, still_cm = 0.05, rounding_cm = 0.1;
 
-typedef enum Layer { LAYER_STILL, LAYER_MOVING, LAYER_COUNT } Layer;
+typedef enum Layer { LAYER_MOVING, LAYER_STILL, LAYER_COUNT } Layer;
 
-/* Still skin is kept only so that it shows when an arm begins to drag it. */
-static const struct {
-    double first_radius_cm;
-    size_t most_kept;
-} layers[LAYER_COUNT] = {{2, 3000}, {0.05, 12000}};
+/* Still skin is kept so that it shows when an arm begins to drag it, and is the first to be
+ * thinned. */
+enum { MOST_MOVING = 12000, MOST_KEPT = 15000 };
+static const double first_radius_cm = 0.05, coarse_still_cm = 2;
 
 static const double radius_growth = 1.4;
 /* Of the radius. An arm's weights change more slowly than a hand's, but its error is the same. */
@@ -97,8 +96,6 @@ static void describe_vertices(Thinner *thinner, const uint16_t *bone_of)
         vertex->is_still = move_alike(thinner->motion, &vertex->skin, &unmoved,
                                       place_cm(thinner, i), still_cm * character->size);
         vertex->is_prop = !vertex->is_still && character->placements[i].is_prop;
-        if (vertex->is_still)
-            vertex->skin = unmoved;
     }
 }
 
@@ -139,7 +136,8 @@ static uint32_t find_stand_in(Thinner *thinner, uint32_t vertex, double radius_c
     return vertex;
 }
 
-static bool thin_layer(Thinner *thinner, Layer layer)
+/* Gives how many it kept, or stops at one more than `most`. */
+static size_t thin_layer(Thinner *thinner, Layer layer, size_t most)
 {
     size_t kept = 0;
     memset(thinner->first, 0, BUCKETS * sizeof *thinner->first);
@@ -147,10 +145,10 @@ static bool thin_layer(Thinner *thinner, Layer layer)
         if (thinner->all[i].is_still != (layer == LAYER_STILL))
             continue;
         thinner->stand_in[i] = find_stand_in(thinner, i, thinner->radius_cm[layer]);
-        if (thinner->stand_in[i] == i && ++kept > layers[layer].most_kept)
-            return false;
+        if (thinner->stand_in[i] == i && ++kept > most)
+            break;
     }
-    return true;
+    return kept;
 }
 
 /* Gives the number that each of the body's vertices has in the record, as a new array. */
@@ -210,9 +208,11 @@ static void keep_triangles(const Body *body, const uint32_t *numbers, SkinRecord
 /* `record` has only its bones. */
 static void write_thinned(Thinner *thinner, const BodyMap *map, SkinRecord record, Text *bytes)
 {
-    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
-        while (!thin_layer(thinner, layer))
-            thinner->radius_cm[layer] *= radius_growth;
+    size_t moving;
+    while ((moving = thin_layer(thinner, LAYER_MOVING, MOST_MOVING)) > MOST_MOVING)
+        thinner->radius_cm[LAYER_MOVING] *= radius_growth;
+    while (thin_layer(thinner, LAYER_STILL, MOST_KEPT - moving) > MOST_KEPT - moving)
+        thinner->radius_cm[LAYER_STILL] *= radius_growth;
     record.head.error_cm =
         error_share * thinner->radius_cm[LAYER_MOVING] + rounding_cm * record.head.size;
     uint32_t *numbers = keep_vertices(thinner, map, &record);
@@ -241,12 +241,13 @@ void skin_record_make(const Character *character, Text *bytes)
     BodyMap map;
     body_map_init(&map, character);
     for (Layer layer = 0; layer < LAYER_COUNT; layer++)
-        thinner.radius_cm[layer] = layers[layer].first_radius_cm * character->size;
+        thinner.radius_cm[layer] = first_radius_cm * character->size;
     for (write_thinned(&thinner, &map, record, bytes); bytes->length > RECORD_MOST_BYTES;
          write_thinned(&thinner, &map, record, bytes)) {
         text_free(bytes);
-        for (Layer layer = 0; layer < LAYER_COUNT; layer++)
-            thinner.radius_cm[layer] *= radius_growth;
+        if (thinner.radius_cm[LAYER_STILL] > coarse_still_cm * character->size)
+            thinner.radius_cm[LAYER_MOVING] *= radius_growth;
+        thinner.radius_cm[LAYER_STILL] *= radius_growth;
     }
     body_map_free(&map);
     free(thinner.all);

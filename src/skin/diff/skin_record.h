@@ -1,7 +1,7 @@
-/* How a body deforms, in few enough bytes to keep with every run: the joints that the checks turn,
- * their turns in a fixed set of poses, and the skin in its bind pose with its weights on them. A
- * dense skin is thinned, so that each vertex stands for neighbours that move as it does. It holds
- * no names. These structs are stored as they are, so a change needs a new RECORD_VERSION. */
+/* How a body deforms, in few enough bytes to keep with every run: its bones, their turns in a fixed
+ * set of poses, and the skin in its bind pose with its weights. A dense skin is thinned, so that
+ * each vertex stands for neighbours that move as it does. It holds no names. These structs are
+ * stored as they are, so a change needs a new RECORD_VERSION. */
 #pragma once
 
 #include "skin/character/body_part.h"
@@ -11,7 +11,7 @@ enum {
     RECORD_POSES = 13,
     RECORD_SLOTS = 8,
     RECORD_WHOLE_WEIGHT = 1024,
-    RECORD_MOST_BONES = 512, /* any more move with their parents */
+    RECORD_MOST_BONES = 1024, /* any more move with their parents */
     RECORD_MOST_BYTES = 150000,
 };
 
@@ -19,7 +19,7 @@ enum {
 const char *record_pose_name(int pose);
 
 typedef enum BoneKind {
-    BONE_STILL,  /* number 0, which stands for all that no joint moves */
+    BONE_PLAIN,  /* follows its parent. Number 0 is the world */
     BONE_JOINT,  /* turned by the poses */
     BONE_DRIVEN, /* by a constraint */
     BONE_MARK,   /* a point off a wrist, which shows how its hand lies; it has no skin */
@@ -33,7 +33,9 @@ typedef struct BoneKey {
 
 typedef struct RecordBone {
     float origin_cm[3];
-    uint16_t parent; /* an earlier one */
+    float skin_cm[3]; /* the middle of what it moves */
+    uint16_t parent;  /* an earlier one, as in a Skeleton */
+    uint16_t file_parent, node;
     BoneKey key;
     int16_t turns[RECORD_POSES][4]; /* from the bind pose, on its parent, about the world's axes */
 } RecordBone;
@@ -75,9 +77,14 @@ void skin_record_free(SkinRecord *record);
 /* Fills in the record's bones, and gives the one that each node moves with, as a new array. */
 uint16_t *record_add_bones(SkinRecord *record, const Character *character);
 
+static inline Vec3 record_point_cm(const float xyz[3])
+{
+    return vec3(xyz[0], xyz[1], xyz[2]);
+}
+
 static inline Vec3 record_origin_cm(const RecordBone *bone)
 {
-    return vec3(bone->origin_cm[0], bone->origin_cm[1], bone->origin_cm[2]);
+    return record_point_cm(bone->origin_cm);
 }
 
 static inline Vec3 record_place_cm(const SkinRecord *record, const RecordVertex *vertex)

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 
 /* At size 1. The first covers compression. Skin beyond the last has no place on the other. */
-static const double least_slack_cm = 0.1, most_slack_cm = 2, farthest_cm = 128;
+static const double least_slack_cm = 0.1, most_slack_cm = 2, farthest_cm = 3;
 /* Less is not worth a further search. */
 static const double settled_cm = 0.05;
 
@@ -16,8 +16,7 @@ static double reach_cm(const RecordSurface *surface, uint32_t vertex)
     return record->vertices[vertex].reach * record->head.step_cm * surface->scale;
 }
 
-void record_surface_place(RecordSurface *surface, const Affine *frame,
-                          const BoneMotion *const *guides)
+void record_surface_place(RecordSurface *surface, const Affine *frame, const MotionGuide *guide)
 {
     const SkinRecord *record = &surface->record;
     size_t count = record->head.vertex_count, triangle_count = record->head.triangle_count;
@@ -27,7 +26,7 @@ void record_surface_place(RecordSurface *surface, const Affine *frame,
         surface->places_cm[i] = affine_point(frame, record_place_cm(record, &record->vertices[i]));
         surface->most_reach_cm = fmax(surface->most_reach_cm, reach_cm(surface, i));
     }
-    surface->motion = record_motion(record, frame, guides);
+    surface->motion = record_motion(record, frame, guide);
     surface->tree = facet_tree_of(memory_copy(record->triangles, triangle_count, sizeof(Triangle)),
                                   triangle_count, surface->places_cm);
     surface->shifts = NEW(Shift, count);
@@ -41,11 +40,16 @@ typedef struct Probe {
     Shift *shift;
 } Probe;
 
-/* A prop passes through the hand that holds it. */
-static bool is_of_kind(const Probe *probe, const Triangle *triangle)
+static bool is_of_level(const Probe *probe, size_t vertex)
 {
-    const RecordVertex *corner = &probe->other->record.vertices[triangle->corners[0]];
-    return corner->lod == probe->vertex->lod && (corner->is_prop || !probe->vertex->is_prop);
+    return probe->other->record.vertices[vertex].lod == probe->vertex->lod;
+}
+
+/* A new prop passes through the hand that holds it, so only another shows that it was there. */
+static bool is_of_kind(const Probe *probe, size_t vertex)
+{
+    return is_of_level(probe, vertex) &&
+           (probe->other->record.vertices[vertex].is_prop || !probe->vertex->is_prop);
 }
 
 static void search(Probe *probe, double margin_cm,
@@ -59,7 +63,8 @@ static void find_nearest(void *context, const Triangle *triangle, const Facet *f
 {
     Probe *probe = context;
     Shift *shift = probe->shift;
-    double gap_cm = is_of_kind(probe, triangle) ? facet_distance_cm(facet, probe->at_cm) : INFINITY;
+    double gap_cm =
+        is_of_kind(probe, triangle->corners[0]) ? facet_distance_cm(facet, probe->at_cm) : INFINITY;
     if (!(gap_cm < shift->gap_cm))
         return;
     shift->gap_cm = gap_cm;
@@ -68,9 +73,9 @@ static void find_nearest(void *context, const Triangle *triangle, const Facet *f
         shift->reach_cm = fmax(shift->reach_cm, reach_cm(probe->other, *corner));
 }
 
-/* The other's weights there carry the vertex's own point, so a gap between the two counts for
- * nothing. */
-static void try_place(Probe *probe, const Triangle *triangle, const double shares[3])
+/* The weights of each corner of the triangle carry one of the `points_cm`. */
+static void try_place(Probe *probe, const Triangle *triangle, const double shares[3],
+                      const Vec3 points_cm[3])
 {
     const RecordSurface *other = probe->other;
     double most_cm = 0;
@@ -81,7 +86,7 @@ static void try_place(Probe *probe, const Triangle *triangle, const double share
         for (int i = 0; i < 3; i++) {
             const RecordWeights *skin = &other->record.vertices[triangle->corners[i]].skin;
             carried_cm = vec3_add_scaled(
-                carried_cm, record_carry(other->motion, skin, pose, probe->at_cm), shares[i]);
+                carried_cm, record_carry(other->motion, skin, pose, points_cm[i]), shares[i]);
         }
         double cm = vec3_distance(carried_cm, probe->posed_cm[pose]);
         /* Of poses that tie, the first is named. */
@@ -103,23 +108,34 @@ static bool is_settled(const Probe *probe)
     return probe->shift->moved_cm <= probe->settled_cm;
 }
 
+/* A vertex within a triangle may move with the flat triangle, as when an edge loop is dissolved, or
+ * by its corners' blended weights, as after a subdivision. Either way it keeps its gap. */
 static void try_facet(void *context, const Triangle *triangle, const Facet *facet)
 {
     Probe *probe = context;
+    if (is_settled(probe) || !is_of_level(probe, triangle->corners[0]))
+        return;
     double shares[3];
-    if (!is_settled(probe) && is_of_kind(probe, triangle) &&
-        vec3_distance(facet_nearest(facet, probe->at_cm, shares), probe->at_cm) <= probe->within_cm)
-        try_place(probe, triangle, shares);
+    Vec3 at_cm = probe->at_cm, gap_cm = vec3_sub(at_cm, facet_nearest(facet, at_cm, shares));
+    if (vec3_length(gap_cm) > probe->within_cm)
+        return;
+    const Vec3 *corners_cm = facet->corners_cm;
+    try_place(probe, triangle, shares, (const Vec3[]){at_cm, at_cm, at_cm});
+    try_place(probe, triangle, shares,
+              (const Vec3[]){vec3_add(corners_cm[0], gap_cm), vec3_add(corners_cm[1], gap_cm),
+                             vec3_add(corners_cm[2], gap_cm)});
 }
 
 /* A corner that may have been kept in place of this very vertex. */
 static void try_stand_ins(void *context, const Triangle *triangle, const Facet *facet)
 {
     Probe *probe = context;
-    for (int i = 0; i < 3 && !is_settled(probe) && is_of_kind(probe, triangle); i++)
-        if (vec3_distance(facet->corners_cm[i], probe->at_cm) <=
+    Vec3 at_cm = probe->at_cm;
+    for (int i = 0; i < 3 && !is_settled(probe) && is_of_level(probe, triangle->corners[0]); i++)
+        if (vec3_distance(facet->corners_cm[i], at_cm) <=
             reach_cm(probe->other, triangle->corners[i]) + probe->slack_cm)
-            try_place(probe, triangle, (const double[]){i == 0, i == 1, i == 2});
+            try_place(probe, triangle, (const double[]){i == 0, i == 1, i == 2},
+                      (const Vec3[]){at_cm, at_cm, at_cm});
 }
 
 static Probe probe_of(RecordSurface *own, const RecordSurface *other, size_t vertex, double size)
@@ -143,23 +159,46 @@ static double *gaps_round_cm(const RecordSurface *own)
     return gaps_cm;
 }
 
+/* From afar a search of the tree visits nearly all of it, and the nearest vertex tells as much. */
+static double far_gap_cm(const Probe *probe)
+{
+    const RecordSurface *other = probe->other;
+    double least_cm2 = INFINITY;
+    for (size_t i = 0; i < other->record.head.vertex_count; i++) {
+        Vec3 gap_cm = vec3_sub(other->places_cm[i], probe->at_cm);
+        if (vec3_dot(gap_cm, gap_cm) < least_cm2 && is_of_kind(probe, i))
+            least_cm2 = vec3_dot(gap_cm, gap_cm);
+    }
+    return sqrt(least_cm2);
+}
+
+static void find_gap(Probe *probe, double far_cm)
+{
+    Shift *shift = probe->shift;
+    *shift = (Shift){INFINITY};
+    double margin_cm = probe->slack_cm / 2;
+    while (shift->gap_cm > margin_cm && margin_cm < far_cm) {
+        margin_cm = fmin(2 * margin_cm, far_cm);
+        search(probe, margin_cm, find_nearest);
+    }
+    if (shift->gap_cm > far_cm)
+        *shift = (Shift){fmin(shift->gap_cm, far_gap_cm(probe))};
+    shift->moved_cm = shift->gap_cm > far_cm ? shift->gap_cm : INFINITY;
+}
+
 void record_surface_measure(RecordSurface *own, const RecordSurface *other, double size)
 {
     size_t count = own->record.head.vertex_count;
+    double far_cm = farthest_cm * size + other->most_reach_cm / 2;
     for (size_t i = 0; i < count; i++) {
         Probe probe = probe_of(own, other, i, size);
-        *probe.shift = (Shift){INFINITY, .moved_cm = INFINITY};
-        double margin_cm = probe.slack_cm / 2;
-        while (probe.shift->gap_cm > margin_cm && margin_cm < farthest_cm * size) {
-            margin_cm *= 2;
-            search(&probe, margin_cm, find_nearest);
-        }
+        find_gap(&probe, far_cm);
     }
     double *gaps_cm = gaps_round_cm(own);
     for (size_t i = 0; i < count; i++) {
         Probe probe = probe_of(own, other, i, size);
         const Shift *shift = probe.shift;
-        if (!isfinite(shift->gap_cm))
+        if (shift->gap_cm > far_cm)
             continue;
         for (int pose = 0; pose < RECORD_POSES; pose++)
             probe.posed_cm[pose] =

@@ -24,8 +24,7 @@ typedef struct RecordSurface {
 } RecordSurface;
 
 /* Its record is already read. The other two are as for record_motion. */
-void record_surface_place(RecordSurface *surface, const Affine *frame,
-                          const BoneMotion *const *guides);
+void record_surface_place(RecordSurface *surface, const Affine *frame, const MotionGuide *guide);
 /* Fills in the shifts of `own`. `size` is the baseline's. */
 void record_surface_measure(RecordSurface *own, const RecordSurface *other, double size);
 void record_surface_free(RecordSurface *surface);
