@@ -47,14 +47,15 @@ Findings __wrap_skin_inspect(const CheckRow *row, Inspection inspection)
 
 /* It smooths other vertices each time. */
 WRAP(repair_character);
-bool __wrap_repair_character(const Character *character, const bool *chosen, Repair *repair,
-                             Error *error)
+bool __wrap_repair_character(const RepairRequest *request, Repair *repair, Error *error)
 {
+    const Character *character = request->character;
     bool *only = NEW(bool, character->body->vertex_count);
     for (size_t vertex = 0; vertex < character->body->vertex_count; vertex++)
         only[vertex] = vertex % 7 == character->body->hash % 7;
-    bool ok =
-        __real_repair_character(character, is_broken("repair") ? only : chosen, repair, error);
+    RepairRequest other = *request;
+    other.only = only;
+    bool ok = __real_repair_character(is_broken("repair") ? &other : request, repair, error);
     free(only);
     return ok;
 }
