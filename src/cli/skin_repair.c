@@ -226,11 +226,11 @@ static Exit tell_result(const Args *args, const Character *character, const Repa
         add_report(character->body, repair, outcome, &audit.report);
     else
         add_json(character->body, repair, outcome, audit.json);
-    tell_transfer(args, repair, &audit);
     /* A diagnosis is a verdict on the input. */
     audit.findings.failed =
         outcome->status == EXIT_FAULT || (!outcome->out && repair->mended_count > 0);
     audit.findings.cannot_tell = doubt_of(outcome);
+    tell_transfer(args, repair, &audit);
     Exit exit = audit_finish(&audit);
     if (is_told)
         print_findings(&outcome->findings, false);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "cli/body.h"
+#include "cli/output.h"
 
 enum { SHOWN_BONES = 8 };
 
@@ -39,6 +40,7 @@ static void add_json(const char *path, const Repair *repair, const Body *body, c
     cJSON_AddNumberToObject(json, "inpainted", (double)count_blamed(repair, body, BLAME_INPAINTED));
     cJSON_AddNumberToObject(json, "compared", (double)summary->compared_count);
     cJSON_AddNumberToObject(json, "not_compared", (double)summary->unmatched_count);
+    cJSON_AddNumberToObject(json, "gap_cm", summary->gap_cm);
     cJSON *bones = cJSON_AddArrayToObject(json, "kept_bones");
     FOR_EACH (const int, node, summary->lacking, summary->lacking_count)
         cJSON_AddItemToArray(bones, cJSON_CreateString(body->nodes[*node].name));
@@ -49,10 +51,10 @@ static void add_report(const char *path, const Repair *repair, const Body *body,
     const TransferSummary *summary = &repair->transfer;
     text_addf(text,
               "from %s: %zu matched and %zu inpainted; it has skin for %zu of the %zu "
-              "vertices on the arms\n",
+              "vertices on the arms, a mean %.2f cm away\n",
               path, count_blamed(repair, body, BLAME_MATCHED),
               count_blamed(repair, body, BLAME_INPAINTED), summary->compared_count,
-              summary->compared_count + summary->unmatched_count);
+              summary->compared_count + summary->unmatched_count, summary->gap_cm);
     if (summary->lacking_count == 0)
         return;
     text_add(text, "it has no skin on these bones, so they keep theirs:");
@@ -66,6 +68,10 @@ static void add_report(const char *path, const Repair *repair, const Body *body,
 void tell_transfer(const Args *args, const Repair *repair, Audit *audit)
 {
     const char *path = args_string(args, "--from", NULL);
+    if (repair->transfer.spoils && audit->findings.failed)
+        warn("%s: its weights bring faults that %s did not have; keep the original, or narrow the "
+             "transfer with --bones or --vertices",
+             path, audit->character->body->path);
     if (path && audit->json)
         add_json(path, repair, audit->character->body, audit->json);
     else if (path)

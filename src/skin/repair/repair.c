@@ -231,8 +231,10 @@ static void mend_from(Mender *mender, TransferSummary *summary)
     draft_free(draft);
     if (!mended)
         return;
+    bool was_sound = !mender->now.findings.failed;
     version_free(&mender->now);
     mender->now = version_of(mender, mended);
+    summary->spoils = was_sound && mender->now.findings.failed;
 }
 
 static bool slots_differ(const Body *before, const Body *after, size_t vertex)

@@ -16,6 +16,8 @@ extern const BlameName blame_names[BLAME_COUNT];
 /* What another file had to give. */
 typedef struct TransferSummary {
     size_t compared_count, unmatched_count; /* of the vertices on the arms */
+    double gap_cm;                          /* the mean, of those that were compared */
+    bool spoils;                            /* the result has faults, and the original had none */
     int *lacking;                           /* the arms' bones with skin, where it has none */
     size_t lacking_count;
 } TransferSummary;

@@ -8,7 +8,7 @@ static const double plain_cm = 0.1;
 /* At size 1: a piece is in the source too if most of it lies this close. */
 static const double same_surface_cm = 0.3;
 /* Of the skin on the arms' bones that the source has. With less matched it is another creature. */
-static const double least_matched_share = 0.6;
+static const double least_matched_share = 0.75;
 
 typedef struct PieceTally {
     size_t count, close_count, sheath_count;
@@ -61,8 +61,9 @@ static double count_matches(const Transfer *transfer, TransferSummary *summary)
         if ((has_arms && placement->zone == ZONE_ELSEWHERE) ||
             body_is_rigid(character->body, vertex))
             continue;
-        bool is_matched =
-            transfer->matches[transfer->target->surface.weld.group_of[vertex]].fit >= FIT_MATCHED;
+        const Match *match = &transfer->matches[transfer->target->surface.weld.group_of[vertex]];
+        bool is_matched = match->fit >= FIT_MATCHED;
+        summary->gap_cm += is_matched ? match->gap_cm : 0;
         summary->compared_count += is_matched;
         summary->unmatched_count += !is_matched;
         bool is_due = !has_arms || (placement->is_sheath && !placement->is_prop &&
@@ -70,6 +71,7 @@ static double count_matches(const Transfer *transfer, TransferSummary *summary)
         due += is_due;
         found += is_due && is_matched;
     }
+    summary->gap_cm /= fmax((double)summary->compared_count, 1);
     return due > 0 ? found / due : summary->compared_count > 0;
 }
 

@@ -2,6 +2,7 @@
  * carries the weight that is on it or below it. The change in that, times the lever to the joint,
  * is the distance for each radian that the joint turns; the joints' distances add as squares. */
 #include "base/memory.h"
+#include "skin/faults/stored_weights.h"
 #include "skin/repair/transfer_stages.h"
 
 /* With this much of its weight on an arm, skin has no business with a bone of the trunk. */
@@ -49,6 +50,17 @@ Blend transfer_keep_own_bones(const Transfer *transfer, uint32_t vertex, const B
     for (int i = 0; i < rest.count && rest_sum > 0; i++)
         blend_add(&kept, rest.nodes[i], rest.weights[i] / rest_sum * (1 - kept_sum));
     return kept;
+}
+
+bool transfer_is_stored_badly(const Body *body, uint32_t vertex)
+{
+    const Primitive *primitive = body_primitive_of(body, vertex);
+    size_t count = 0;
+    const WeightSlot *slots = body_slots_of(body, vertex, &count);
+    double sum = 0;
+    FOR_EACH (const WeightSlot, slot, slots, count)
+        sum += slot->weight / primitive->weight_unit;
+    return body->weight_faults[vertex] || !(fabs(sum - 1) <= weight_sum_tolerance(primitive));
 }
 
 /* What a joint carries of the vertex, of its offer, and of the three corners of its match. */
@@ -114,6 +126,11 @@ static Difference difference_at(Scales *scales, uint32_t vertex, const Match *ma
         scales->is_everywhere ? 1 : fmax(arm_share(character, &own), arm_share(character, &offer));
     if (most == 0)
         return (Difference){0};
+    const Body *source = transfer->source->surface.character->body;
+    uint32_t giver = match->fit == FIT_TWIN ? transfer->twins[vertex] : match->triangle.corners[0];
+    if (transfer_is_stored_badly(character->body, vertex) &&
+        !transfer_is_stored_badly(source, giver))
+        return (Difference){INFINITY, INFINITY};
     carry(scales, &own, OWN);
     carry(scales, &offer, OFFERED);
     for (int i = 0; i < 3 && match->fit == FIT_MATCHED; i++) {
@@ -123,9 +140,7 @@ static Difference difference_at(Scales *scales, uint32_t vertex, const Match *ma
     }
     Vec3 at_cm = transfer->target->vertices_cm[vertex];
     double doubt = doubt_of(transfer, match, at_cm), cm2 = 0, sure_cm2 = 0;
-    double rounding =
-        rounding_of(character->body, vertex) +
-        rounding_of(transfer->source->surface.character->body, match->triangle.corners[0]);
+    double rounding = rounding_of(character->body, vertex) + rounding_of(source, giver);
     FOR_EACH (const int, node, scales->listed, scales->count) {
         const double *shares = scales->carried[*node].shares, *corners = shares + FIRST_CORNER;
         double spread = fmax(fmax(corners[0], corners[1]), corners[2]) -

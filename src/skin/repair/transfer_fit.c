@@ -8,6 +8,8 @@ enum { MOST_SAMPLES = 600, SETTLING_STEPS = 24 };
 static const double farthest_cm = 3, exact_cm = 0.005;
 /* A later way must leave no more than this share of the gap, for it assumes more. */
 static const double clear_share = 0.9;
+/* Unposed, a finger may lie snugly on the wrong one, so that way must fit this much better. */
+static const double unposed_handicap = 2;
 /* Settling that changes the scale by more has lost the shape. */
 static const double most_growth = 1.2;
 
@@ -122,6 +124,7 @@ Vec3 *transfer_fit(const Character *target, const Character *source, int *pairs)
                           ? moved_vertices(source, moves)
                           : NULL;
         double gap_cm = at_cm ? try_vertices(&trial, at_cm, posing == POSING_WHOLE) : INFINITY;
+        gap_cm *= posing < POSING_JOINTS ? unposed_handicap : 1;
         bool is_best = gap_cm < clear_share * least_cm;
         free(is_best ? best_cm : at_cm);
         free(is_best ? best_moves : moves);

@@ -196,6 +196,35 @@ static bool may_give(const Transfer *transfer, uint32_t theirs, uint32_t own)
            (list.count == 0 || transfer->rigs[heir] == transfer->rigs[list.items->node]);
 }
 
+/* The finger that the vertex both lies on and follows, or DIGIT_NONE. The skin at a knuckle is also
+ * the web's. */
+static Digit sure_finger(const Character *character, uint32_t vertex)
+{
+    const Placement *placement = &character->placements[vertex];
+    int heaviest = body_heaviest_node(character->body, vertex);
+    if (!placement->is_sheath || placement->is_mitten || heaviest == NO_NODE ||
+        !character_moves_node(character, heaviest))
+        return DIGIT_NONE;
+    const Joint *home = &character->joints[character->joint_of_node[placement->home]];
+    return home->role == ROLE_PHALANX && home->phalanx > 0 &&
+                   home->digit == character->joints[character->joint_of_node[heaviest]].digit
+               ? home->digit
+               : DIGIT_NONE;
+}
+
+static bool are_on_two_fingers(const Transfer *transfer, uint32_t theirs, uint32_t own)
+{
+    Digit digit = sure_finger(transfer->target->surface.character, own);
+    if (digit == DIGIT_NONE)
+        return false;
+    const Character *target = transfer->target->surface.character;
+    int heir =
+        heir_of(transfer, body_heaviest_node(transfer->source->surface.character->body, theirs));
+    int joint = heir == NO_NODE ? NO_JOINT : target->joint_of_node[heir];
+    return sure_finger(transfer->source->surface.character, theirs) != DIGIT_NONE &&
+           joint != NO_JOINT && target->joints[joint].digit != digit;
+}
+
 enum { MOST_TWINS = 32 };
 
 typedef struct Search {
@@ -224,7 +253,8 @@ static void try_closer(void *context, const Triangle *triangle, const Facet *fac
     Vec3 step_cm = vec3_sub(search->at_cm, facet_nearest(facet, search->at_cm, shares));
     double cm = vec3_length(step_cm);
     if (!(cm < search->reach_cm) ||
-        !may_give(search->transfer, triangle->corners[0], search->vertex))
+        !may_give(search->transfer, triangle->corners[0], search->vertex) ||
+        are_on_two_fingers(search->transfer, triangle->corners[0], search->vertex))
         return;
     Match match = {
         FIT_MATCHED, *triangle, {(float)shares[0], (float)shares[1], (float)shares[2]}, (float)cm};

@@ -97,7 +97,7 @@ static void draft_vertex(const Painter *painter, uint32_t vertex, const Blend *o
     InfluenceList own = body_influences(body, vertex), new = {weights, (size_t)blend.count};
     /* The sound side of a seam stays bit for bit. */
     if (offer->count == 0 ||
-        (influences_shared(own, new) > 1 - 1e-6 && !body->weight_faults[vertex]))
+        (influences_shared(own, new) > 1 - 1e-6 && !transfer_is_stored_badly(body, vertex)))
         return;
     draft_set(painter->draft, vertex, weights, new.count);
     painter->region[vertex] = BLAME_BIT(how);

@@ -109,6 +109,8 @@ typedef struct Difference {
 /* For each point, as a new array; 0 unless it is matched. Without `is_everywhere`, only weight that
  * is on an arm, or should be, counts. */
 Difference *transfer_differences(const Transfer *transfer, bool is_everywhere);
+/* Whether its numbers in the file are faulty, which is a difference however it moves. */
+bool transfer_is_stored_badly(const Body *body, uint32_t vertex);
 /* Gives back to the bones that the source lacks the weight that the vertex has on them. */
 Blend transfer_keep_own_bones(const Transfer *transfer, uint32_t vertex, const Blend *offer);
 
