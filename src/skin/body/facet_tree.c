@@ -184,9 +184,12 @@ static void walk_near(NearWalk *walk, size_t at, size_t first, size_t end)
     if (walk->visited++ > MOST_VISITED)
         return;
     if (end - first <= FACETS_IN_LEAF) {
-        FOR_EACH (const Triangle, triangle, tree->triangles + first, end - first) {
-            Facet facet = facet_of(tree->vertices_cm, triangle);
-            search->visit(search->context, triangle, &facet);
+        for (size_t i = first; i < end; i++) {
+            FacetBox box = box_of(tree, i, i + 1);
+            if (square_gap_cm2(&box, search->point_cm) > *search->reach_cm * *search->reach_cm)
+                continue;
+            Facet facet = facet_of(tree->vertices_cm, &tree->triangles[i]);
+            search->visit(search->context, &tree->triangles[i], &facet);
         }
         return;
     }

@@ -4,12 +4,15 @@
 #include "skin/character/bone_map.h"
 #include "skin/repair/transfer_stages.h"
 
+/* Of a piece, and again of its suspect points. */
 enum { MOST_SAMPLES = 200 };
-/* Of a piece's suspect area: how much must lie over skin, and how much of that over a fault of
- * that skin makes it wait. */
+/* Of a piece's suspect area: how much must lie over skin, and how much of that over a fault of that
+ * skin makes it wait. */
 static const double covering_share = 0.5, spoilt_share = 0.1;
-/* How much of a piece must lie over skin, if nothing else says that it is worn. */
-static const double whole_share = 0.8;
+/* A mannequin's pieces overlap at their ends, and a nail lies over a finger. What is worn runs
+ * alongside the skin, and at size 1 covers this much of it: alone, or with the other pieces of its
+ * primitive that are that wholly over skin. */
+static const double parallel_cosine = 0.7, least_cover_cm2 = 60, whole_share = 0.6;
 /* At size 1, for each radian: what starts a patch at a suspect point; and elsewhere on the same arm
  * of a faulty layer, whose weights may differ from the skin's by design. */
 static const double suspect_cm = 0.1, plain_cm = 0.3;
@@ -18,18 +21,24 @@ static const double suspect_cm = 0.1, plain_cm = 0.3;
 static const unsigned innocent_blames =
     BLAME_BIT(BLAME_SUM) | BLAME_BIT(BLAME_MATCHED) | BLAME_BIT(BLAME_INPAINTED);
 
+/* Areas, as samples tell them. */
+typedef struct Coverage {
+    size_t count, seen_count; /* of vertices, and of the points passed so far */
+    double all_cm2, covering_cm2;
+    double spoilt_cm2; /* over faulty skin */
+    double apart_cm2;  /* over another primitive */
+} Coverage;
+
 typedef struct Cover {
-    size_t count, sheath_count, suspect_count, seen_count;
-    double sampled_cm2, covering_cm2, spoilt_cm2;
-    bool is_apart; /* the skin beneath is in another primitive */
-    bool is_layer;
+    Coverage whole, suspect;
+    bool is_sheath, is_layer;
 } Cover;
 
 typedef struct Wardrobe {
     const Character *character;
     Shape shape;
     BoneMap bones;
-    Cover *covers;    /* by piece */
+    Cover *covers;    /* by piece, which is the number of one of its vertices */
     bool *is_suspect; /* for each point */
     bool *is_skin;    /* for each vertex: whether it may give weights */
 } Wardrobe;
@@ -49,11 +58,11 @@ static bool count_pieces(Wardrobe *wardrobe, const uint16_t *suspect)
         const Placement *placement = &character->placements[vertex];
         Cover *cover = cover_of(wardrobe, vertex);
         bool is_sheath = placement->is_sheath && !placement->is_prop;
-        sheaths += is_sheath && cover->sheath_count == 0;
-        cover->count++;
-        cover->sheath_count += is_sheath;
-        cover->suspect_count += suspect[vertex] != 0;
-        any |= cover->sheath_count > 0 && cover->suspect_count > 0;
+        sheaths += is_sheath && !cover->is_sheath;
+        cover->is_sheath |= is_sheath;
+        cover->whole.count++;
+        cover->suspect.count += suspect[vertex] != 0;
+        any |= cover->is_sheath && cover->suspect.count > 0;
     }
     return any && sheaths > 1;
 }
@@ -63,8 +72,8 @@ static void mark_skin(const Wardrobe *wardrobe)
     const Character *character = wardrobe->character;
     for (uint32_t vertex = 0; vertex < character->body->vertex_count; vertex++) {
         const Cover *cover = cover_of(wardrobe, vertex);
-        wardrobe->is_skin[vertex] = cover->sheath_count > 0 && !cover->is_layer &&
-                                    body_is_weighted(character->body, vertex);
+        wardrobe->is_skin[vertex] =
+            cover->is_sheath && !cover->is_layer && body_is_weighted(character->body, vertex);
     }
 }
 
@@ -73,6 +82,7 @@ typedef struct Sounding {
     const Character *character;
     const uint16_t *faults;
     uint32_t vertex;
+    Vec3 normal;
     Span span;
     bool has_skin, has_sound_skin, is_apart;
 } Sounding;
@@ -86,14 +96,30 @@ static void try_beneath(void *context, const Triangle *triangle, const Facet *fa
     Crossing crossing;
     if (placements[beneath].piece == placements[own].piece ||
         body_lod_of(body, beneath) != body_lod_of(body, own) ||
-        !facet_crossing(facet, sounding->span, &crossing))
+        !facet_crossing(facet, sounding->span, &crossing) ||
+        fabs(vec3_dot(facet_normal(facet), sounding->normal)) < parallel_cosine)
         return;
     sounding->has_skin = true;
     sounding->has_sound_skin |= !(sounding->faults[beneath] & ~innocent_blames);
     sounding->is_apart |= body_primitive_of(body, beneath) != body_primitive_of(body, own);
 }
 
-static void sample_suspects(const Wardrobe *wardrobe, const uint16_t *faults)
+/* How many points this one stands for, or 0. */
+static size_t take_turn(Coverage *coverage)
+{
+    size_t stride = 1 + coverage->count / MOST_SAMPLES;
+    return coverage->seen_count++ % stride == 0 ? stride : 0;
+}
+
+static void add_sounding(Coverage *coverage, const Sounding *sounding, double area_cm2)
+{
+    coverage->all_cm2 += area_cm2;
+    coverage->covering_cm2 += area_cm2 * sounding->has_skin;
+    coverage->spoilt_cm2 += area_cm2 * (sounding->has_skin && !sounding->has_sound_skin);
+    coverage->apart_cm2 += area_cm2 * sounding->is_apart;
+}
+
+static void measure_covers(const Wardrobe *wardrobe, const uint16_t *faults)
 {
     const Surface *surface = &wardrobe->shape.surface;
     const Character *character = wardrobe->character;
@@ -101,61 +127,61 @@ static void sample_suspects(const Wardrobe *wardrobe, const uint16_t *faults)
     for (uint32_t point = 0; point < surface->count; point++) {
         uint32_t vertex = surface_vertex(surface, point);
         Cover *cover = cover_of(wardrobe, vertex);
-        /* A suspect piece is asked where it is suspect, and any other all over. */
-        size_t asked_count = cover->suspect_count > 0 ? cover->suspect_count : cover->count;
-        if ((cover->suspect_count > 0 && !wardrobe->is_suspect[point]) ||
-            cover->sheath_count == 0 || cover->seen_count++ % (1 + asked_count / MOST_SAMPLES) != 0)
+        size_t whole = take_turn(&cover->whole);
+        size_t suspect = wardrobe->is_suspect[point] ? take_turn(&cover->suspect) : 0;
+        if (!cover->is_sheath || whole + suspect == 0)
             continue;
         Vec3 at_cm = surface->at_cm[point];
         BoneFilter filter = {BONES_BUT_PROPS, .rig = bone_map_rig(&wardrobe->bones, vertex)};
-        double cm, area_cm2 = surface->area_cm2[point];
+        double cm;
         const Bone *bone = bone_map_nearest(&wardrobe->bones, at_cm, filter, &cm);
-        if (!bone)
-            continue;
-        Sounding sounding = {character, faults, vertex,
-                             (Span){at_cm, vec3_sub(at_cm, bone_offset_cm(bone, at_cm))}};
-        facet_tree_search(&tree, &(FacetSearch){sounding.span, 0, try_beneath, &sounding});
-        cover->sampled_cm2 += area_cm2;
-        cover->covering_cm2 += area_cm2 * sounding.has_skin;
-        cover->spoilt_cm2 += area_cm2 * (sounding.has_skin && !sounding.has_sound_skin);
-        cover->is_apart |= sounding.is_apart;
+        Sounding sounding = {character, faults, vertex, surface->normals[point]};
+        if (bone && bone->joint != NO_JOINT) {
+            sounding.span = (Span){at_cm, vec3_sub(at_cm, bone_offset_cm(bone, at_cm))};
+            facet_tree_search(&tree, &(FacetSearch){sounding.span, 0, try_beneath, &sounding});
+        }
+        add_sounding(&cover->whole, &sounding, (double)whole * surface->area_cm2[point]);
+        add_sounding(&cover->suspect, &sounding, (double)suspect * surface->area_cm2[point]);
     }
     facet_tree_free(&tree);
 }
 
-static bool is_over_sound_skin(const Cover *cover, double least_share)
+static bool is_over_sound_skin(const Coverage *coverage, double least_share)
 {
-    return cover->covering_cm2 > least_share * cover->sampled_cm2 &&
-           cover->spoilt_cm2 <= spoilt_share * cover->covering_cm2;
+    return coverage->covering_cm2 > least_share * coverage->all_cm2 &&
+           coverage->spoilt_cm2 <= spoilt_share * coverage->covering_cm2;
 }
 
-/* A layer may be many pieces, so it is all of its primitive, unless that holds the skin too.
- * There it is the pieces that lie wholly over others. */
-static bool mark_layers(const Wardrobe *wardrobe)
+/* A layer may be many pieces. If they fill a primitive, it is all of that; and in the skin's own,
+ * it is those that lie wholly over others. Gives whether the primitive has one with a fault. */
+static bool mark_layer(const Wardrobe *wardrobe, const Primitive *primitive)
 {
-    const Body *body = wardrobe->character->body;
-    bool any = false;
-    FOR_EACH (const Primitive, primitive, body->primitives, body->primitive_count) {
-        uint32_t first = (uint32_t)primitive->first_vertex, end = first + primitive->vertex_count;
-        size_t apart_count = 0, suspect_count = 0;
-        bool has_layer = false;
-        for (uint32_t vertex = first; vertex < end && !primitive->is_rigid; vertex++) {
-            Cover *cover = cover_of(wardrobe, vertex);
-            bool is_suspect = cover->suspect_count > 0;
-            cover->is_layer |= is_suspect && is_over_sound_skin(cover, covering_share);
-            has_layer |= cover->is_layer;
-            suspect_count += is_suspect && cover->sampled_cm2 > 0;
-            apart_count += cover->is_layer && cover->is_apart;
-        }
-        bool is_all_layer = 2 * apart_count > suspect_count;
-        for (uint32_t vertex = first; vertex < end && has_layer; vertex++) {
-            Cover *cover = cover_of(wardrobe, vertex);
-            if (!cover->is_layer && !wardrobe->character->placements[vertex].is_prop)
-                cover->is_layer = is_all_layer || is_over_sound_skin(cover, whole_share);
-        }
-        any |= has_layer;
+    const Character *character = wardrobe->character;
+    const Cover *covers = wardrobe->covers + primitive->first_vertex;
+    double least_cm2 = least_cover_cm2 * character->size * character->size;
+    double worn_cm2 = 0, apart_cm2 = 0, all_cm2 = 0;
+    FOR_EACH (const Cover, cover, covers, primitive->vertex_count) {
+        const Coverage *whole = &cover->whole;
+        worn_cm2 += whole->covering_cm2 > whole_share * whole->all_cm2 ? whole->covering_cm2 : 0;
+        apart_cm2 += whole->apart_cm2;
+        all_cm2 += whole->all_cm2;
     }
-    return any;
+    bool is_all_worn = apart_cm2 > fmax(least_cm2, whole_share * all_cm2), is_faulty = false;
+    for (size_t i = 0; i < primitive->vertex_count; i++) {
+        Cover *cover = cover_of(wardrobe, (uint32_t)(primitive->first_vertex + i));
+        bool is_worn = is_all_worn || cover->whole.covering_cm2 > least_cm2 ||
+                       (worn_cm2 > least_cm2 && is_over_sound_skin(&cover->whole, whole_share));
+        cover->is_layer |= is_worn && is_over_sound_skin(&cover->suspect, covering_share);
+        is_faulty |= cover->is_layer;
+    }
+    for (size_t i = 0; i < primitive->vertex_count && is_faulty; i++) {
+        uint32_t vertex = (uint32_t)(primitive->first_vertex + i);
+        Cover *cover = cover_of(wardrobe, vertex);
+        cover->is_layer |= is_all_worn
+                               ? !character->placements[vertex].is_prop || cover->suspect.count > 0
+                               : is_over_sound_skin(&cover->whole, whole_share);
+    }
+    return is_faulty;
 }
 
 static HandSide side_of(const Wardrobe *wardrobe, uint32_t vertex)
@@ -207,8 +233,12 @@ static void dress(Wardrobe *wardrobe, const Workpiece *piece, const uint16_t *su
     wardrobe->is_suspect = surface_points_with(&wardrobe->shape.surface, suspect, ~0U);
     wardrobe->is_skin = NEW(bool, character->body->vertex_count);
     mark_skin(wardrobe);
-    sample_suspects(wardrobe, piece->faults);
-    if (mark_layers(wardrobe)) {
+    measure_covers(wardrobe, piece->faults);
+    bool any = false;
+    FOR_EACH (const Primitive, primitive, character->body->primitives,
+              character->body->primitive_count)
+        any |= !primitive->is_rigid && mark_layer(wardrobe, primitive);
+    if (any) {
         mark_skin(wardrobe);
         paint_layers(wardrobe, draft, region);
     }

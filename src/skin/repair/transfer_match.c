@@ -1,6 +1,5 @@
 /* Finds for each point of the target the closest point of the source that faces the same way. */
 #include "base/memory.h"
-#include "skin/character/bone_map.h"
 #include "skin/repair/transfer_stages.h"
 
 /* At size 1. Vertices this close are one, rounded in two ways. */
@@ -22,16 +21,6 @@ static const double over_cosine = 0.5;
  * on. */
 static const double side_poll_cm = 2, finger_poll_cm = 0.7;
 
-Vec3 *transfer_bound_vertices(const Character *character)
-{
-    uint16_t *blame = NEW(uint16_t, character->body->vertex_count);
-    for (size_t vertex = 0; vertex < character->body->vertex_count; vertex++)
-        blame[vertex] = body_is_weighted(character->body, vertex) ? 0 : BLAME_BIT(BLAME_BROKEN);
-    Vec3 *at_cm = surface_places_cm(character, blame);
-    free(blame);
-    return at_cm;
-}
-
 /* Of each vertex's own triangles, as a new array. */
 static Vec3 *unwelded_normals(const Shape *shape)
 {
@@ -46,115 +35,6 @@ static Vec3 *unwelded_normals(const Shape *shape)
     for (size_t i = 0; i < body->vertex_count; i++)
         normals[i] = vec3_unit_or(normals[i], vec3(0, 0, 0));
     return normals;
-}
-
-Shape shape_of(const Character *character, Vec3 *vertices_cm)
-{
-    Shape shape = {.vertices_cm = vertices_cm};
-    surface_init_at(&shape.surface, character, vertices_cm);
-    return shape;
-}
-
-void shape_free(Shape *shape)
-{
-    surface_free(&shape->surface);
-    free(shape->vertices_cm);
-}
-
-FacetTree transfer_tree(const Body *body, const Vec3 *vertices_cm, const bool *marked)
-{
-    Triangle *triangles = NEW(Triangle, body->triangle_count);
-    size_t count = 0;
-    FOR_EACH (const Triangle, one, body->triangles, body->triangle_count)
-        if (marked[one->corners[0]] && marked[one->corners[1]] && marked[one->corners[2]])
-            triangles[count++] = *one;
-    return facet_tree_of(triangles, count, vertices_cm);
-}
-
-static int heir_of(const Transfer *transfer, int node)
-{
-    return transfer->heirs ? transfer->heirs[node] : node;
-}
-
-static int *find_stand_ins(const Transfer *transfer)
-{
-    const Skeleton *skeleton = &transfer->target->surface.character->skeleton;
-    const Body *source = transfer->source->surface.character->body;
-    bool *has_skin = NEW(bool, skeleton->count);
-    for (size_t vertex = 0; vertex < source->vertex_count; vertex++) {
-        InfluenceList list = body_influences(source, vertex);
-        FOR_EACH (const Influence, one, list.items, list.count)
-            if (transfer->gives[vertex] && heir_of(transfer, one->node) != NO_NODE)
-                has_skin[heir_of(transfer, one->node)] = true;
-    }
-    /* Skin is often deleted under clothes, so within one body no joint of an arm counts as extra.
-     */
-    for (size_t i = 0; !transfer->heirs && i < transfer->target->surface.character->joint_count;
-         i++)
-        has_skin[transfer->target->surface.character->joints[i].node] = true;
-    int *stand_ins = NEW(int, skeleton->count);
-    FOR_EACH (const int, node, skeleton->order, skeleton->count) {
-        int parent = skeleton->parent[*node];
-        stand_ins[*node] = has_skin[*node]     ? *node
-                           : parent == NO_NODE ? NO_NODE
-                                               : stand_ins[parent];
-    }
-    free(has_skin);
-    return stand_ins;
-}
-
-Transfer transfer_new(const Shape *target, const Shape *source, const int *heirs, const bool *gives)
-{
-    const Character *character = target->surface.character;
-    BoneMap bones = bone_map_of(character);
-    Transfer transfer = {target,
-                         source,
-                         heirs,
-                         gives,
-                         transfer_tree(source->surface.character->body, source->vertices_cm, gives),
-                         memory_copy(bones.rigs, character->body->node_count, sizeof(uint32_t)),
-                         .matches = NEW(Match, target->surface.count),
-                         .twins = NEW(uint32_t, character->body->vertex_count)};
-    transfer.stand_ins = find_stand_ins(&transfer);
-    bone_map_free(&bones);
-    return transfer;
-}
-
-void transfer_free(Transfer *transfer)
-{
-    facet_tree_free(&transfer->tree);
-    free(transfer->rigs);
-    free(transfer->stand_ins);
-    free(transfer->matches);
-    free(transfer->twins);
-}
-
-void transfer_add_source(const Transfer *transfer, uint32_t vertex, double factor, Blend *blend)
-{
-    InfluenceList list = body_influences(transfer->source->surface.character->body, vertex);
-    FOR_EACH (const Influence, one, list.items, list.count)
-        if (heir_of(transfer, one->node) != NO_NODE)
-            blend_add(blend, heir_of(transfer, one->node), factor * one->weight);
-}
-
-Blend transfer_offer(const Transfer *transfer, uint32_t vertex)
-{
-    const Match *match = &transfer->matches[transfer->target->surface.weld.group_of[vertex]];
-    Blend blend = {0};
-    if (match->fit == FIT_TWIN)
-        transfer_add_source(transfer, transfer->twins[vertex], 1, &blend);
-    for (int i = 0; i < 3 && match->fit == FIT_MATCHED; i++)
-        transfer_add_source(transfer, match->triangle.corners[i], match->shares[i], &blend);
-    return blend;
-}
-
-Vec3 match_place_cm(const Transfer *transfer, const Match *match)
-{
-    Vec3 sum_cm = {0};
-    for (int i = 0; i < 3; i++)
-        sum_cm = vec3_add_scaled(sum_cm, transfer->source->vertices_cm[match->triangle.corners[i]],
-                                 match->shares[i]);
-    return sum_cm;
 }
 
 static Vec3 match_normal(const Transfer *transfer, const Match *match)
@@ -191,7 +71,7 @@ static bool may_give(const Transfer *transfer, uint32_t theirs, uint32_t own)
          target->placements[theirs].piece == target->placements[own].piece))
         return false;
     InfluenceList list = body_influences(target->body, own);
-    int heir = heir_of(transfer, body_influences(source, theirs).items->node);
+    int heir = transfer_heir(transfer, body_influences(source, theirs).items->node);
     return heir != NO_NODE &&
            (list.count == 0 || transfer->rigs[heir] == transfer->rigs[list.items->node]);
 }
@@ -203,7 +83,8 @@ static Digit sure_finger(const Character *character, uint32_t vertex)
     const Placement *placement = &character->placements[vertex];
     int heaviest = body_heaviest_node(character->body, vertex);
     if (!placement->is_sheath || placement->is_mitten || heaviest == NO_NODE ||
-        !character_moves_node(character, heaviest))
+        !character_moves_node(character, heaviest) ||
+        !character_moves_node(character, placement->home))
         return DIGIT_NONE;
     const Joint *home = &character->joints[character->joint_of_node[placement->home]];
     return home->role == ROLE_PHALANX && home->phalanx > 0 &&
@@ -218,8 +99,8 @@ static bool are_on_two_fingers(const Transfer *transfer, uint32_t theirs, uint32
     if (digit == DIGIT_NONE)
         return false;
     const Character *target = transfer->target->surface.character;
-    int heir =
-        heir_of(transfer, body_heaviest_node(transfer->source->surface.character->body, theirs));
+    int heir = transfer_heir(transfer,
+                             body_heaviest_node(transfer->source->surface.character->body, theirs));
     int joint = heir == NO_NODE ? NO_JOINT : target->joint_of_node[heir];
     return sure_finger(transfer->source->surface.character, theirs) != DIGIT_NONE &&
            joint != NO_JOINT && target->joints[joint].digit != digit;
@@ -434,8 +315,9 @@ typedef struct Partner {
 static Partner *find_partners(const Transfer *transfer, const uint32_t *points, const double *sides,
                               size_t count)
 {
+    enum { MOST_VOTERS = 20000 };
     Partner *partners = NEW(Partner, transfer->target->surface.character->body->vertex_count);
-    for (size_t row = 0; row < count; row++) {
+    for (size_t row = 0; row < count; row += 1 + count / MOST_VOTERS) {
         Search search = search_facing(transfer, points[row], sides[row], parallel_deg);
         search.best = transfer->matches[points[row]];
         if (search.best.fit != FIT_TWIN) {
@@ -463,7 +345,7 @@ static void match_facing(Transfer *transfer, uint32_t point, double side, const 
     /* Only in a hand is other skin so near that it might be mistaken for the point's own. */
     if (is_hem && !is_on_hand(transfer, match))
         search.least_cosine = -1;
-    search.piece = &partner->piece;
+    search.piece = partner->lead > 0 ? &partner->piece : NULL;
     run_search(&search, try_closer);
     search.piece = NULL;
     if (search.best.fit == FIT_NONE)

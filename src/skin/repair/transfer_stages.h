@@ -45,7 +45,7 @@ bool transfer_pose(const Character *target, const Character *source, const int *
  * NULL. A vertex with no place is not finite. Adds the pairs that places show. */
 Vec3 *transfer_fit(const Character *target, const Character *source, int *pairs);
 
-/* transfer_match.c: a welded surface, and the vertices that it was made of. */
+/* transfer_shape.c: a welded surface, and the vertices that it was made of. */
 typedef struct Shape {
     Surface surface;
     Vec3 *vertices_cm;
@@ -91,13 +91,20 @@ typedef struct Transfer {
 Transfer transfer_new(const Shape *target, const Shape *source, const int *heirs,
                       const bool *gives);
 void transfer_free(Transfer *transfer);
-/* Matches the marked points. */
-void transfer_match(Transfer *transfer, const bool *points);
+
+static inline int transfer_heir(const Transfer *transfer, int node)
+{
+    return transfer->heirs ? transfer->heirs[node] : node;
+}
+
 Vec3 match_place_cm(const Transfer *transfer, const Match *match);
 /* Adds the weights of a vertex of the source, on the target's nodes. */
 void transfer_add_source(const Transfer *transfer, uint32_t vertex, double factor, Blend *blend);
 /* What the source has for a vertex of the target whose point is matched. */
 Blend transfer_offer(const Transfer *transfer, uint32_t vertex);
+
+/* transfer_match.c: matches the marked points. */
+void transfer_match(Transfer *transfer, const bool *points);
 
 /* transfer_compare.c: how far a point would move, for each radian that the joints turn, if it had
  * the source's weights. */
