@@ -127,7 +127,7 @@ SharedWorst shared_worst_example(const Result *before, const Result *after)
 const Example *shared_revisited(const Result *before, const Result *after)
 {
     FOR_EACH (const Example, was, before->examples, before->example_count)
-        if (cJSON_Compare(after->peaks.revisited, was->input, true))
+        if (was->input && after->peaks.revisited == input_hash(was->input))
             return was;
     return NULL;
 }

@@ -1,7 +1,10 @@
 #include "harness/case.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "os/file.h"
 
 void case_copy(Case *to, const Case *from)
 {
@@ -63,6 +66,14 @@ cJSON *case_input(const Case *record)
             cJSON_AddNumberToObject(input, key, record->draws[i].value);
     }
     return input;
+}
+
+uint64_t input_hash(const cJSON *input)
+{
+    char *text = json_print(input, JSON_COMPACT);
+    uint64_t hash = content_hash(text, strlen(text));
+    free(text);
+    return hash;
 }
 
 void worst_cases_offer(WorstCases *worst, const Case *record)

@@ -88,6 +88,8 @@ bool ranks_worse(bool failed, double value, int64_t number, bool other_failed, d
 bool case_is_worse(const Case *a, const Case *b);
 /* The draws as an object, by name; choices by their label. A repeated name gets "#2" and so on. */
 cJSON *case_input(const Case *record);
+/* Of such an object. */
+uint64_t input_hash(const cJSON *input);
 void case_draw_key(const Case *record, int index, char *key, size_t size);
 
 enum { WORST_KEPT = 4 };

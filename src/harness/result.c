@@ -71,7 +71,6 @@ void result_free(Result *result)
     free(result->samples);
     free(result->peaks.own.items);
     free(result->peaks.reference.items);
-    cJSON_Delete(result->peaks.revisited);
     for (size_t i = 0; result->share && i < result->share->wave_count; i++)
         free(result->share->waves[i].histogram);
     if (result->share)

@@ -83,8 +83,8 @@ typedef struct CasePeaks {
     Peaks own;
     Peaks reference;         /* see REFERENCE_SEED; they count toward nothing else */
     int64_t reference_cases; /* how many of that seed's first cases those cover */
-    cJSON *revisited;        /* the baseline's worst input, if it was at hand; or NULL */
-    double revisited_value;  /* what it measures now, as a Peak's value */
+    uint64_t revisited; /* the input_hash of the baseline's worst case, if that was at hand; or 0 */
+    double revisited_value; /* what it measures now, as a Peak's value */
 } CasePeaks;
 
 typedef struct Result {

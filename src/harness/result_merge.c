@@ -66,8 +66,8 @@ static void merge_measures(const ResultList *parts, int64_t end, Result *merged)
         peaks_join(&peaks->own, &part->peaks.own, end);
         peaks_join(&peaks->reference, &part->peaks.reference, INT64_MAX);
         peaks->reference_cases += part->peaks.reference_cases;
-        if (part->peaks.revisited && !peaks->revisited) {
-            peaks->revisited = cJSON_Duplicate(part->peaks.revisited, true);
+        if (part->peaks.revisited) {
+            peaks->revisited = part->peaks.revisited;
             peaks->revisited_value = part->peaks.revisited_value;
         }
         if (part->warning && share->warning_at < warning_at) {

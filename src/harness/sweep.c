@@ -180,7 +180,7 @@ static void revisit_inputs(Sweep *sweep)
         if (pool_wait(sweep->pool, NULL)->is_lost || record->adjusted ||
             record->status == CASE_DISCARDED)
             continue;
-        tally->result->peaks.revisited = cJSON_Duplicate(input, true);
+        tally->result->peaks.revisited = input_hash(input);
         tally->result->peaks.revisited_value = peak_value(record->value);
         sweep->silent_checks += record->status == CASE_HUNG;
     }

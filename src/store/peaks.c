@@ -25,11 +25,9 @@ void store_insert_peaks(Store *store, const Result *result)
     const CasePeaks *peaks = &result->peaks;
     int64_t own = insert_rows(store, &peaks->own),
             reference = insert_rows(store, &peaks->reference);
-    char *revisited = peaks->revisited ? json_print(peaks->revisited, JSON_COMPACT) : NULL;
-    sql_run(store, "INSERT INTO peaks VALUES (?, ?, ?, ?, ?, ?, ?)", "iniiisd", result->id,
-            peaks->is_fixed, own, reference, peaks->reference_cases, revisited,
-            revisited ? peaks->revisited_value : NAN);
-    free(revisited);
+    sql_run(store, "INSERT INTO peaks VALUES (?, ?, ?, ?, ?, ?, ?)", "iniiiid", result->id,
+            peaks->is_fixed, own, reference, peaks->reference_cases, (int64_t)peaks->revisited,
+            peaks->revisited_value);
 }
 
 static void read_rows(Query *query, Peaks *peaks)
@@ -53,9 +51,10 @@ void store_load_peaks(Store *store, Result *result)
                             "i", result->id);
     CasePeaks *peaks = &result->peaks;
     while (sql_next(&query)) {
-        cJSON_Delete(peaks->revisited);
-        sql_read(&query, "fijd", &peaks->is_fixed, &peaks->reference_cases, &peaks->revisited,
+        int64_t revisited;
+        sql_read(&query, "fiid", &peaks->is_fixed, &peaks->reference_cases, &revisited,
                  &peaks->revisited_value);
+        peaks->revisited = (uint64_t)revisited;
         read_rows(&query, &peaks->own);
         read_rows(&query, &peaks->reference);
     }

@@ -15,7 +15,7 @@ CREATE TABLE peaks (
     own             INTEGER NOT NULL REFERENCES blobs, -- JSON: [[case, value], ...]
     reference       INTEGER NOT NULL REFERENCES blobs, -- likewise
     reference_cases INTEGER NOT NULL,
-    revisited       TEXT, -- JSON: the draws by name
+    revisited       INTEGER NOT NULL,
     revisited_value REAL
 );
 CREATE INDEX peaks_by_own ON peaks (own);

@@ -15,8 +15,17 @@ def one_property(project):
     project.configure(suites=[POSITION])
 
 
-def drawn_targets(project, run):
-    return project.sql("SELECT number, x FROM v_cases WHERE run = ? AND NOT aimed", run)
+def first_x(project, *flags):
+    """Of the target of a new run's first case."""
+    project.run("--keep", "all", *flags)
+    return project.sql("SELECT x FROM v_cases WHERE number = 0")[0][0]
+
+
+def aimed_x(project):
+    """Of a target that a new run meets only by aiming."""
+    project.run("--keep", "all")
+    return project.sql("SELECT x FROM v_cases WHERE aimed AND x NOT IN "
+                       "(SELECT x FROM v_cases WHERE NOT aimed) ORDER BY number")[0][0]
 
 
 @pytest.mark.parametrize("before, after", [
@@ -32,8 +41,7 @@ def test_growth_in_a_corner_blocks_under_any_seed_and_budget(project, before, af
 
 def test_growth_on_inputs_that_the_baseline_never_met_does_not_block(project):
     project.configure(cases=40)
-    project.run("--seed", 2, "--keep", "all")
-    _, x = drawn_targets(project, 1)[0]
+    x = first_x(project, "--seed", 2)
     project.solver(miss_cm=f"0.01 if x == {x!r} else 1e-10")
     project.baseline()
     project.run("--seed", 2)
@@ -47,9 +55,7 @@ def test_growth_on_inputs_that_the_baseline_never_met_does_not_block(project):
 
 def test_a_peak_that_only_aiming_found_is_no_drift_under_the_same_seed(project):
     project.solver(miss_cm="1e-9 * abs(z)")
-    project.run("--keep", "all")
-    (x,), = project.sql("SELECT x FROM v_cases WHERE aimed AND x NOT IN "
-                        "(SELECT x FROM v_cases WHERE NOT aimed) ORDER BY number LIMIT 1")
+    x = aimed_x(project)
     project.solver(miss_cm=f"0.01 if x == {x!r} else 1e-9 * abs(x)")
     project.baseline()
     project.solver(miss_cm=f"0.01 if x == {x!r} else 1e-9 * abs(z)")
@@ -60,9 +66,7 @@ def test_a_peak_that_only_aiming_found_is_no_drift_under_the_same_seed(project):
 @pytest.mark.parametrize("peak_cm, words", [(0.02, "grew from 0.001 to 0.02"), (1, "now fails")])
 def test_the_worst_input_of_a_baseline_at_hand_is_measured_again(project, peak_cm, words):
     project.solver(miss_cm="1e-9 * abs(z)")
-    project.run("--keep", "all")
-    (x,), = project.sql("SELECT x FROM v_cases WHERE aimed AND x NOT IN "
-                        "(SELECT x FROM v_cases WHERE NOT aimed) ORDER BY number LIMIT 1")
+    x = aimed_x(project)
     project.solver(miss_cm=f"1e-3 if x == {x!r} else 1e-9 * abs(z)")
     project.configure(policy={"baseline": "trunk"})
     project.run("--label", "trunk")
@@ -86,8 +90,7 @@ def test_single_precision_is_no_drift(project):
 
 
 def test_a_reference_case_that_now_fails_blocks(project):
-    project.baseline("--keep", "all")
-    _, x = drawn_targets(project, 1)[0]
+    x = first_x(project, "--label", "main")
     project.solver(miss_cm=f"1 if x == {x!r} else 1e-10")
     assert "--seed 1 shows it" in project.run("--seed", 2)["properties"][0]["warning"]
     assert "now fails" in project.blocker("drift")["reason"]

@@ -22,7 +22,7 @@ def test_each_output_has_each_pose_once_in_the_words_of_sync(project):
     project.run()
     changes = project.gate()["changes"]
     assert [(c["kind"], c["effect"], c["body"]) for c in changes] == [
-        (KIND, "none", path) for path in ("staged/<new>.json", "staged/fist.json", "poses/old.json")]
+        (KIND, "none", f"{path}.json") for path in ("staged/<new>", "staged/fist", "poses/old")]
     assert changes[1]["reason"] == "it differs by up to 20 deg, in index_01_l, index_01_r"
     assert (changes[1]["after"], changes[1]["unit"]) == (pytest.approx(20), "deg")
     synced = project.rigproof("skin", "sync", "staged", "poses", code=1).stdout
