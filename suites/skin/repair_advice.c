@@ -53,12 +53,14 @@ static void try_repair(RepairAdvice *advice)
     repair_free(&repair);
 }
 
-/* Fused fingers are a fault of the mesh that tears. Sums are mended though they only warn. */
+/* Fused fingers are a fault of the mesh that tears, and swapped groups may look like stray pivots.
+ * Sums are mended though they only warn. */
 static bool may_be_mended(const Symptom *symptom)
 {
     if (symptom->severity != SEVERITY_ERROR)
         return symptom->is_scattered && symptom->rank == RANK_WEIGHTS;
-    return !symptom->is_waived && (symptom->cause == CAUSE_WEIGHTS || symptom->rank == RANK_TEAR);
+    return !symptom->is_waived && (symptom->cause == CAUSE_WEIGHTS || symptom->rank == RANK_TEAR ||
+                                   symptom->rank == RANK_PIVOT);
 }
 
 static bool mends(RepairAdvice *advice, const Symptom *symptom)

@@ -193,8 +193,13 @@ static void search_open(Work *work)
         shorten_search(work);
     for (uint64_t own_steps = FIRST_ROUND_STEPS; search_round(work, own_steps);)
         own_steps *= ROUND_GROWTH;
-    for (size_t i = 0; i < work->open_count; i++)
-        counts_of(work, &work->open[i].pair)->undecided += !work->open[i].is_settled;
+    FOR_EACH (const OpenPair, open, work->open, work->open_count) {
+        if (open->is_settled)
+            continue;
+        counts_of(work, &open->pair)->undecided++;
+        work->proof.is_undecided[open->pair.ends.a] = work->proof.is_undecided[open->pair.ends.b] =
+            true;
+    }
 }
 
 static Witness simplest_witness(Work *work)
@@ -229,6 +234,7 @@ static const char *why_undecided(const Work *work, const Character *character)
 Proof prove_character(const Character *character, uint64_t budget_steps)
 {
     Work work = {.proof.blamed = NEW(uint8_t, character->body->vertex_count),
+                 .proof.is_undecided = NEW(bool, character->body->vertex_count),
                  .last_step = budget_steps,
                  .steps_when_torn = budget_steps / BUDGET_PARTS_WHEN_TORN};
     Prover *prover = &work.prover;
@@ -255,6 +261,7 @@ void proof_free(Proof *proof)
 {
     free(proof->witness.turns);
     free(proof->blamed);
+    free(proof->is_undecided);
     *proof = (Proof){0};
 }
 

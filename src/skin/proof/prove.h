@@ -45,6 +45,7 @@ typedef struct Proof {
     Witness witness; /* when torn */
     uint8_t *blamed; /* those bits, for each vertex */
     size_t blamed_count;
+    bool *is_undecided; /* for each vertex: it ends a pair that was neither cleared nor broken */
 } Proof;
 
 enum { PROOF_DEFAULT_STEPS = 20000000 };

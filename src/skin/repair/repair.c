@@ -15,7 +15,6 @@ typedef struct Version {
     Character *owned; /* the same, unless it is the original */
     Findings findings;
     bool fails_at_rest;
-    bool is_undecided; /* nothing fails, but the proof that nothing can has run out of steps */
     uint16_t *faults;
     size_t stored_count, posed_count; /* of vertices with BLAMES_STORED, and with others */
     double worst_share;               /* of the harm that is allowed */
@@ -25,8 +24,9 @@ typedef struct Mender {
     const RepairRequest *request;
     Version now;
     bool plays_shipped;
-    bool needs_proof, was_undecided; /* a version must not be undecided; and whether one was */
-    uint16_t *reasons;               /* of every round that was kept */
+    bool gave_up;      /* any painting would make the skin worse */
+    uint16_t *reasons; /* of every round that was kept */
+    uint16_t *guessed; /* the same, but for the methods that are exact */
     Error *error;
     bool failed;
 } Mender;
@@ -68,12 +68,8 @@ static Version version_of(const Mender *mender, Character *owned)
     Findings posed = repair_probe(inspector);
     findings_merge(&version.findings, &posed);
     if (owned && !version.findings.failed && version.findings.cannot_tell &&
-        !inspector->cannot_tell) {
-        Findings proof =
-            skin_inspect(skin_check_of("skin.proof"), (Inspection){inspector, AT_REST});
-        version.is_undecided = !proof.failed && proof.cannot_tell;
-        findings_merge(&version.findings, &proof);
-    }
+        !inspector->cannot_tell)
+        repair_finish_proof(owned, &version.findings);
     inspector_free(inspector);
     count_faults(&version);
     return version;
@@ -86,7 +82,7 @@ static void version_free(Version *version)
     free(version->faults);
 }
 
-/* Faults also vanish when the body can no longer be judged. */
+/* Faults also vanish when the body can no longer be judged, or its skeleton gets the blame. */
 static bool is_spoilt(const Version *next, const Version *now)
 {
     static const double harm_slack = 1.1;
@@ -96,9 +92,16 @@ static bool is_spoilt(const Version *next, const Version *now)
            next->worst_share > harm_slack * fmax(1, now->worst_share);
 }
 
+/* A dead hand hides that its bones lie outside its fingers, until it is painted to follow them. */
+static bool shows_unfit_skeleton(const Version *next, const Version *now)
+{
+    return findings_get(&now->findings, "dead-hand") && next->worst_share < 1 &&
+           findings_blame_skeleton(&next->findings);
+}
+
 static bool is_better(const Version *next, const Version *now, const Method *method)
 {
-    if (method == repair_methods)
+    if (method->need == NEEDS_STORED_FAULT)
         return (double)next->stored_count <= method->most_left * (double)now->stored_count;
     return !is_spoilt(next, now) && next->stored_count <= now->stored_count &&
            (double)next->posed_count <= method->most_left * (double)now->posed_count;
@@ -133,14 +136,15 @@ static bool attempt(Mender *mender, const Workpiece *piece, const Method *method
     draft_free(draft);
     *next = mended ? version_of(mender, mended) : (Version){0};
     bool is_kept = mended && (isinf(method->most_left) || is_better(next, &mender->now, method));
-    is_kept &= !(next->is_undecided && mender->needs_proof);
-    mender->was_undecided |= next->is_undecided;
+    mender->gave_up |= !is_kept && mended && shows_unfit_skeleton(next, &mender->now);
     if (is_kept && mender->plays_shipped) {
         add_shipped(mender, next);
         is_kept = is_better(next, &mender->now, method);
     }
-    for (size_t vertex = 0; is_kept && vertex < body->vertex_count; vertex++)
+    for (size_t vertex = 0; is_kept && vertex < body->vertex_count; vertex++) {
         mender->reasons[vertex] |= region[vertex];
+        mender->guessed[vertex] |= method->is_exact ? 0 : region[vertex];
+    }
     if (!is_kept)
         version_free(next);
     free(region);
@@ -149,10 +153,12 @@ static bool attempt(Mender *mender, const Workpiece *piece, const Method *method
 
 static bool is_due(const Mender *mender, const Method *method)
 {
-    if (method->most_left >= 1)
-        return true;
-    return method == repair_methods ? mender->now.stored_count > 0
-                                    : mender->now.posed_count > 0 && !mender->request->only_tidies;
+    const Version *now = &mender->now;
+    if (method->need == NEEDS_NOTHING || method->need == NEEDS_STORED_FAULT)
+        return method->need == NEEDS_NOTHING || now->stored_count > 0;
+    return !mender->request->only_tidies && !mender->gave_up &&
+           (now->posed_count > 0 ||
+            (method->need == NEEDS_ANY_FAULT && findings_blame_skeleton(&now->findings)));
 }
 
 /* Gives whether any of the methods was kept. They end in {0}. */
@@ -160,9 +166,13 @@ static bool run_round(Mender *mender, const Method *methods)
 {
     Workpiece piece;
     Version next;
-    bool is_kept = false;
+    bool is_kept = false, any_is_due = false;
+    for (const Method *method = methods; method->draft; method++)
+        any_is_due |= is_due(mender, method);
+    if (!any_is_due)
+        return false;
     workpiece_init(&piece, mender->now.character, mender->now.faults);
-    piece.mended = mender->reasons;
+    piece.mended = mender->guessed;
     for (const Method *method = methods; method->draft && !is_kept && !mender->failed; method++)
         is_kept = is_due(mender, method) && attempt(mender, &piece, method, &next);
     workpiece_free(&piece);
@@ -174,26 +184,14 @@ static bool run_round(Mender *mender, const Method *methods)
 }
 
 /* Every round that is kept cuts a count by a share, so this ends. */
-static void run_rounds(Mender *mender, bool needs_proof)
-{
-    mender->needs_proof = needs_proof;
-    while (mender->now.stored_count + mender->now.posed_count > 0 &&
-           run_round(mender, repair_methods))
-        continue;
-    mender->needs_proof = false;
-}
-
-/* Skin that is left on the verge of tearing can be neither cleared nor torn, so a wider method is
- * better if there is one. */
 static void mend_skin(Mender *mender)
 {
     size_t posed_count = mender->now.posed_count;
-    run_rounds(mender, true);
-    if (mender->was_undecided)
-        run_rounds(mender, false);
+    while (run_round(mender, repair_methods))
+        continue;
     /* A layer that was mended along with its skin can now follow that skin. */
     if (mender->now.posed_count < posed_count && !mender->failed)
-        run_round(mender, (const Method[]){{draft_layers, 1}, {0}});
+        run_round(mender, (const Method[]){{draft_layers, 1, NEEDS_NOTHING}, {0}});
 }
 
 /* Clips take long to play, and seldom show what poses in range did not, so they come last. */
@@ -210,7 +208,7 @@ static void mend_chosen(Mender *mender, const bool *chosen)
 {
     for (size_t vertex = 0; vertex < mender->now.character->body->vertex_count; vertex++)
         mender->now.faults[vertex] |= chosen[vertex] ? BLAME_BIT(BLAME_CHOSEN) : 0;
-    run_round(mender, (const Method[]){{draft_chosen, INFINITY}, {0}});
+    run_round(mender, (const Method[]){{draft_chosen, INFINITY, NEEDS_NOTHING}, {0}});
 }
 
 static void mend_from(Mender *mender, TransferSummary *summary)
@@ -279,6 +277,7 @@ bool repair_character(const RepairRequest *request, Repair *repair, Error *error
         return false;
     mender.now = version_of(&mender, as_gltf);
     mender.reasons = NEW(uint16_t, character->body->vertex_count);
+    mender.guessed = NEW(uint16_t, character->body->vertex_count);
     repair->failed_at_rest = mender.now.fails_at_rest;
     if (request->from)
         mend_from(&mender, &repair->transfer);
@@ -299,6 +298,7 @@ bool repair_character(const RepairRequest *request, Repair *repair, Error *error
     findings_merge(&repair->left, &mender.now.findings);
     version_free(&mender.now);
     free(mender.reasons);
+    free(mender.guessed);
     return !mender.failed;
 }
 

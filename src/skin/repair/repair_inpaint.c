@@ -258,19 +258,25 @@ static void keep_to_one_finger(const Painter *painter, const Hole *hole)
  * plate. It stays rigid. */
 static void keep_rigid(const Painter *painter, const Hole *hole)
 {
-    static const double least_weight = 0.1, least_share = 0.8;
+    /* It may overhang a joint by this much at size 1, with this share of its points. */
+    static const double overhang_cm = 5, overhang_share = 0.2, least_weight = 0.1;
     const Surface *surface = painter->surface;
     if (!surface->character->placements[surface_vertex(surface, hole->points[0])].is_rigid)
         return;
     Blend all = {0};
     FOR_EACH (const uint32_t, point, hole->points, hole->count)
         blend_add_blend(&all, result_at(painter, *point), surface->area_cm2[*point]);
-    int node = blend_heaviest(&all);
-    double on_bone = 0;
-    FOR_EACH (const uint32_t, point, hole->points, hole->count)
-        on_bone += blend_weight(result_at(painter, *point), node) > least_weight;
-    for (size_t row = 0; row < hole->count && on_bone > least_share * (double)hole->count; row++)
-        *result_at(painter, hole->points[row]) = (Blend){1, {node}, {1}};
+    Blend rigid = {1, {blend_heaviest(&all)}, {1}};
+    double beyond = 0;
+    FOR_EACH (const uint32_t, point, hole->points, hole->count) {
+        const Blend *result = result_at(painter, *point);
+        if (all.count == 0 ||
+            blends_gap_cm(surface, *point, result, &rigid) > overhang_cm * surface->character->size)
+            return;
+        beyond += blend_weight(result, rigid.nodes[0]) < least_weight;
+    }
+    for (size_t row = 0; row < hole->count && beyond < overhang_share * (double)hole->count; row++)
+        *result_at(painter, hole->points[row]) = rigid;
 }
 
 static void salvage_hole(const Painter *painter, const Hole *hole)

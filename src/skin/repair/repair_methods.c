@@ -1,5 +1,7 @@
 #include "skin/repair/repair_methods.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "skin/repair/repair_misbinding.h"
 #include "skin/repair/repair_region.h"
@@ -88,14 +90,22 @@ static uint16_t *draft_swaps(const Workpiece *piece, Draft *draft)
     return repair_swap_groups(&piece->surface, &piece->skeleton, piece->faults, draft);
 }
 
+/* Only where the vertices mirror too. Elsewhere the other side differs a little all over. */
 static uint16_t *draft_mirror(const Workpiece *piece, Draft *draft)
 {
+    static const double least_exact_share = 0.7;
     if (!piece->mirror.is_painted_alike)
         return NEW(uint16_t, vertex_count(piece));
-    return inpaint(
-        piece, &piece->mirror.guide,
-        region_unlike_mirror(&piece->surface, &piece->skeleton, &piece->mirror, piece->faults),
-        draft);
+    uint16_t *region =
+        region_unlike_mirror(&piece->surface, &piece->skeleton, &piece->mirror, piece->faults);
+    double count = 0, exact = 0;
+    for (size_t vertex = 0; vertex < vertex_count(piece); vertex++) {
+        count += region[vertex] != 0;
+        exact += region[vertex] && piece->mirror.is_exact[piece->surface.weld.group_of[vertex]];
+    }
+    if (exact < least_exact_share * count)
+        memset(region, 0, vertex_count(piece) * sizeof *region);
+    return inpaint(piece, &piece->mirror.guide, region, draft);
 }
 
 static uint16_t *draft_seams(const Workpiece *piece, Draft *draft)
@@ -152,6 +162,51 @@ static uint16_t *draft_wide_margin(const Workpiece *piece, Draft *draft)
     return repaint_round(piece, wide_margin_cm, draft);
 }
 
+/* Where the skeleton says little of the skin, as in a skirt or a toy, the weights are only evened
+ * out. */
+static uint16_t *smooth_round(const Workpiece *piece, double distance_cm, Draft *draft)
+{
+    Guide none = piece->skeleton;
+    none.blends = NEW(Blend, piece->surface.count);
+    uint16_t *region = inpaint(
+        piece, &none, region_round_faults(&piece->surface, piece->faults, distance_cm), draft);
+    free(none.blends);
+    return region;
+}
+
+static uint16_t *draft_smoothed(const Workpiece *piece, Draft *draft)
+{
+    return smooth_round(piece, narrow_margin_cm, draft);
+}
+
+static uint16_t *draft_widely_smoothed(const Workpiece *piece, Draft *draft)
+{
+    return smooth_round(piece, wide_margin_cm, draft);
+}
+
+/* Hands weight to the bone that the skin lies on, no more than makes it well placed. Harm is
+ * continuous, so this fades out towards the skin that was well placed already. */
+static uint16_t *draft_homeward(const Workpiece *piece, Draft *draft)
+{
+    static const double kept_share = 0.45;
+    const Character *character = piece->surface.character;
+    uint16_t *region = region_ill_placed(&piece->surface, piece->faults);
+    Influence *weights = NEW(Influence, character->body->binding_count + 1);
+    for (size_t vertex = 0; vertex < vertex_count(piece); vertex++) {
+        const Placement *placement = &character->placements[vertex];
+        if (!region[vertex] || placement->home == NO_NODE)
+            continue;
+        InfluenceList list = body_influences(character->body, vertex);
+        double kept = fmin(1, kept_share / placement->share);
+        for (size_t i = 0; i < list.count; i++)
+            weights[i] = (Influence){0, list.items[i].node, kept * list.items[i].weight};
+        weights[list.count] = (Influence){0, placement->home, 1 - kept};
+        draft_set(draft, vertex, weights, list.count + 1);
+    }
+    free(weights);
+    return region;
+}
+
 static uint16_t *faulty_limbs(const Workpiece *piece, Extent extent)
 {
     bool *seeds = faulty_points(piece);
@@ -161,19 +216,9 @@ static uint16_t *faulty_limbs(const Workpiece *piece, Extent extent)
     return region;
 }
 
-/* What blurred a hand was seldom kept to it, so a sound other side also mends the arm. */
-static uint16_t *draft_blurred_hands(const Workpiece *piece, Draft *draft)
+static uint16_t *draft_blurred(const Workpiece *piece, Draft *draft)
 {
-    uint16_t *region = faulty_limbs(piece, EXTENT_BLURRED_HAND);
-    const Guide *guide = guide_for(piece, region);
-    if (guide->is_mirror) {
-        uint16_t *unlike =
-            region_unlike_mirror(&piece->surface, &piece->skeleton, &piece->mirror, piece->faults);
-        for (size_t vertex = 0; vertex < vertex_count(piece); vertex++)
-            region[vertex] |= unlike[vertex];
-        free(unlike);
-    }
-    return inpaint(piece, guide, region, draft);
+    return repaint(piece, faulty_limbs(piece, EXTENT_BLURRED), draft);
 }
 
 static uint16_t *draft_hands(const Workpiece *piece, Draft *draft)
@@ -198,21 +243,27 @@ static uint16_t *draft_joined(const Workpiece *piece, Draft *draft)
 }
 
 /* The more of the painting a method throws away, the more it must mend. */
+/* clang-format off */
 const Method repair_methods[] = {
-    {draft_stored, 0.75},
-    {draft_layers, 0.95},
-    {draft_swaps, 0.85},
-    {draft_mirror, 0.95},
-    {draft_seams, 0.95},
-    {draft_blurred_hands, 0.75},
-    {draft_patches_by_mirror, 0.75},
+    {draft_stored, 0.75, NEEDS_STORED_FAULT},
+    {draft_layers, 0.6},
+    {draft_swaps, 0.85, NEEDS_ANY_FAULT, .is_exact = true},
+    {draft_mirror, 0.95, .is_exact = true},
+    {draft_seams, 0.95, .is_exact = true},
+    {draft_blurred, 0.75},
+    {draft_patches_by_mirror, 0.4},
     {draft_patches, 0.75},
+    {draft_layers, 0.95},
     {draft_untrusted, 0.75},
     {draft_faults, 0.75},
     {draft_margin, 0.6},
+    {draft_smoothed, 0.6},
+    {draft_homeward, 0.6},
     {draft_wide_margin, 0.5},
     {draft_hands, 0.5},
+    {draft_widely_smoothed, 0.25},
     {draft_arms, 0.25},
     {draft_joined, 0.75},
     {0},
 };
+/* clang-format on */

@@ -104,8 +104,11 @@ static bool is_foreign(const Grower *grower, uint32_t vertex, int node)
     uint32_t point = grower->surface->weld.group_of[vertex];
     const HandGuide *arm = grower->guide->arm_of[point];
     size_t group = (size_t)group_of_node(character, node);
-    if (arm && (group == character->joint_count ? grower->guide->hand_of[point] != NULL
-                                                : character->joints[group].side != arm->hand.side))
+    bool is_in_arm = group < character->joint_count;
+    if (arm && is_in_arm && character->joints[group].side != arm->hand.side)
+        return true;
+    if (grower->guide->hand_of[point] &&
+        (!is_in_arm || character->joints[group].role == ROLE_SHOULDER))
         return true;
     const Placement *placement = &character->placements[vertex];
     return grower->faults[vertex] & BLAMES_UNTRUSTED ||
@@ -194,8 +197,8 @@ static void hop_to_pieces(Grower *grower)
         const Placement *placement = &surface->character->placements[vertex];
         Digit digit = digit_at(grower, point);
         bool is_gross = guilty_excess(grower, vertex, &has_foreign) > (1 + gross_weight) / 2;
-        if (placement->is_sheath && !placement->is_prop &&
-            (has_foreign || (is_gross && digit != DIGIT_NONE && has_digit[digit])))
+        is_gross &= placement->is_sheath && digit != DIGIT_NONE && has_digit[digit];
+        if (!placement->is_prop && (has_foreign || is_gross))
             take_point(grower, point, false);
     }
 }

@@ -2,6 +2,7 @@
  * of the joints' ranges, and poses climbed to strain one edge most. */
 #include "base/memory.h"
 #include "base/random.h"
+#include "skin/proof/prove.h"
 #include "skin/repair/repair_stages.h"
 
 enum { CURL_PROBES = 2 * DIGIT_COUNT + 1, PROBES = CURL_PROBES + 40, CLIMBS = 12 };
@@ -166,4 +167,15 @@ Findings repair_probe(Inspector *inspector)
     free(prober.strains);
     free(prober.probes);
     return prober.findings;
+}
+
+void repair_finish_proof(const Character *character, Findings *findings)
+{
+    static const Rule rule = {"not-cleared", SEVERITY_ERROR, OF_VERTICES,
+                              "the proof does not clear an edge", .blame = BLAME_TEAR};
+    Proof proof = prove_character(character, PROOF_DEFAULT_STEPS);
+    for (size_t vertex = 0; vertex < character->body->vertex_count; vertex++)
+        if (proof.blamed[vertex] || proof.is_undecided[vertex])
+            findings_note(findings, &rule, vertex, 0)->fails = true;
+    proof_free(&proof);
 }

@@ -7,6 +7,8 @@ static const double visible_cm = 0.5;
 /* A hand is blurred if this share of its fingers' outer skin has some weight on another finger,
  * between these bounds. */
 static const double blurred_share = 0.5, least_bleed = 0.1, most_bleed = 0.9;
+/* An arm is astray if this share of its skin is that far from the guide, at size 1. */
+static const double astray_share = 0.2, astray_cm = 2;
 
 static uint16_t *region_new(const Surface *surface)
 {
@@ -51,11 +53,14 @@ uint16_t *region_unlike_mirror(const Surface *surface, const Guide *skeleton, co
 {
     const Character *character = surface->character;
     bool *seeds = mirror_sound_twins(mirror, surface, faults), *open = NEW(bool, surface->count);
-    bool *differs = NEW(bool, character->body->vertex_count),
-         *is_faulty = NEW(bool, skeleton->count);
-    for (uint32_t point = 0; point < surface->count; point++)
+    bool *differs = NEW(bool, character->body->vertex_count), is_faulty[HAND_RIGHT + 1] = {0};
+    for (uint32_t point = 0; point < surface->count; point++) {
+        int blamed = character->placements[surface_vertex(surface, point)].blamed;
         if (seeds[point] && skeleton->arm_of[point])
-            is_faulty[skeleton->arm_of[point] - skeleton->hands] = true;
+            is_faulty[skeleton->arm_of[point]->hand.side] = true;
+        else if (seeds[point] && blamed != NO_NODE && character_moves_node(character, blamed))
+            is_faulty[character->joints[character->joint_of_node[blamed]].side] = true;
+    }
     for (uint32_t vertex = 0; vertex < character->body->vertex_count; vertex++) {
         uint32_t point = surface->weld.group_of[vertex], twin = mirror->twin_of[point];
         double gap_cm = twin == NO_VERTEX ? 0 : guide_gap_cm(&mirror->guide, surface, vertex);
@@ -70,8 +75,8 @@ uint16_t *region_unlike_mirror(const Surface *surface, const Guide *skeleton, co
         differs[vertex] = is_worse || is_well_placed(&character->placements[other]) ||
                           character->placements[other].share < character->placements[vertex].share;
         open[point] |= differs[vertex];
-        seeds[point] |= arm && is_faulty[arm - skeleton->hands] && mirror->is_exact[point] &&
-                        is_worse && gap_cm > visible_cm * character->size;
+        seeds[point] |= arm && is_faulty[arm->hand.side] && mirror->is_exact[point] && is_worse &&
+                        gap_cm > visible_cm * character->size;
     }
     uint16_t *region = region_new(surface);
     uint32_t *piece = NEW(uint32_t, surface->count);
@@ -87,7 +92,6 @@ uint16_t *region_unlike_mirror(const Surface *surface, const Guide *skeleton, co
     free(seeds);
     free(open);
     free(differs);
-    free(is_faulty);
     free(piece);
     return region;
 }
@@ -157,6 +161,27 @@ uint16_t *region_round_faults(const Surface *surface, const uint16_t *faults, do
     return region;
 }
 
+uint16_t *region_ill_placed(const Surface *surface, const uint16_t *faults)
+{
+    uint16_t *region = region_new(surface);
+    bool *seeds = surface_points_with(surface, faults, ~BLAMES_STORED),
+         *open = NEW(bool, surface->count);
+    uint32_t *piece = NEW(uint32_t, surface->count);
+    for (uint32_t point = 0; point < surface->count; point++)
+        open[point] =
+            !is_well_placed(&surface->character->placements[surface_vertex(surface, point)]);
+    for (uint32_t point = 0; point < surface->count; point++) {
+        size_t count =
+            seeds[point] && open[point] ? surface_take_piece(surface, point, open, piece) : 0;
+        for (size_t i = 0; i < count; i++)
+            blame_point(surface, faults, piece[i], region);
+    }
+    free(seeds);
+    free(open);
+    free(piece);
+    return region;
+}
+
 static bool is_blurred(const Surface *surface, const Guide *skeleton, const HandGuide *hand)
 {
     const Character *character = surface->character;
@@ -188,23 +213,68 @@ static bool is_held(const Surface *surface, const uint16_t *faults, uint32_t poi
            !(faults[vertex] & ~BLAME_BIT(BLAME_DEAD));
 }
 
+static bool is_arm_astray(const Surface *surface, const Guide *skeleton, const HandGuide *arm)
+{
+    double all_cm2 = 0, astray_cm2 = 0;
+    for (uint32_t point = 0; point < surface->count; point++) {
+        if (skeleton->arm_of[point] != arm || skeleton->hand_of[point])
+            continue;
+        all_cm2 += surface->area_cm2[point];
+        if (guide_gap_cm(skeleton, surface, surface_vertex(surface, point)) >
+            astray_cm * surface->character->size)
+            astray_cm2 += surface->area_cm2[point];
+    }
+    return astray_cm2 > astray_share * all_cm2;
+}
+
+/* Marks the arm, and the skin beyond its shoulder that it drags. */
+static void mark_arm(const Surface *surface, const Guide *skeleton, const HandGuide *arm,
+                     bool *marked)
+{
+    bool *open = NEW(bool, surface->count);
+    uint32_t *piece = NEW(uint32_t, surface->count);
+    for (uint32_t point = 0; point < surface->count; point++)
+        open[point] =
+            skeleton->arm_of[point]
+                ? skeleton->arm_of[point] == arm
+                : surface->character->placements[surface_vertex(surface, point)].blamed != NO_NODE;
+    for (uint32_t point = 0; point < surface->count; point++) {
+        size_t count = open[point] && skeleton->arm_of[point]
+                           ? surface_take_piece(surface, point, open, piece)
+                           : 0;
+        for (size_t i = 0; i < count; i++)
+            marked[piece[i]] = true;
+    }
+    free(open);
+    free(piece);
+}
+
 uint16_t *region_of_limbs(const Surface *surface, const Guide *skeleton, const uint16_t *faults,
                           const bool *seeds, Extent extent)
 {
-    const HandGuide **limb_of = extent == EXTENT_ARM ? skeleton->arm_of : skeleton->hand_of;
-    bool *is_due = NEW(bool, skeleton->count);
-    for (uint32_t point = 0; point < surface->count; point++)
+    const HandGuide **limb_of = extent == EXTENT_HAND ? skeleton->hand_of : skeleton->arm_of;
+    bool *is_due = NEW(bool, skeleton->count), *marked = NEW(bool, surface->count);
+    for (uint32_t point = 0; point < surface->count; point++) {
         if (seeds[point] && limb_of[point])
             is_due[limb_of[point] - skeleton->hands] = true;
-    for (size_t i = 0; extent == EXTENT_BLURRED_HAND && i < skeleton->count; i++)
-        is_due[i] = is_due[i] && is_blurred(surface, skeleton, &skeleton->hands[i]);
+        marked[point] = extent == EXTENT_ARM && seeds[point];
+    }
+    FOR_EACH (const HandGuide, hand, skeleton->hands, skeleton->count) {
+        if (!is_due[hand - skeleton->hands] ||
+            (extent == EXTENT_BLURRED && !is_blurred(surface, skeleton, hand)))
+            continue;
+        FOR_EACH (const uint32_t, point, hand->points, hand->count)
+            marked[*point] |= skeleton->hand_of[*point] == hand;
+        if (extent == EXTENT_ARM ||
+            (extent == EXTENT_BLURRED && is_arm_astray(surface, skeleton, hand)))
+            mark_arm(surface, skeleton, hand, marked);
+    }
     uint16_t *region = region_new(surface);
     for (uint32_t point = 0; point < surface->count; point++)
-        if (limb_of[point]
-                ? is_due[limb_of[point] - skeleton->hands] && !is_held(surface, faults, point)
-                : extent == EXTENT_ARM && seeds[point])
+        if (marked[point] && !is_held(surface, faults, point))
             blame_point(surface, faults, point, region);
     free(is_due);
+    free(marked);
     return region;
 }
 

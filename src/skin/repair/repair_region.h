@@ -11,11 +11,14 @@ uint16_t *region_unlike_mirror(const Surface *surface, const Guide *skeleton, co
 uint16_t *region_of_seams(const Surface *surface, const Guide *guide, const uint16_t *faults);
 /* The faults, and the skin within that distance of them at size 1. */
 uint16_t *region_round_faults(const Surface *surface, const uint16_t *faults, double margin_cm);
+/* The skin that is joined to a fault and not well placed. */
+uint16_t *region_ill_placed(const Surface *surface, const uint16_t *faults);
 
-typedef enum Extent { EXTENT_BLURRED_HAND, EXTENT_HAND, EXTENT_ARM } Extent;
+typedef enum Extent { EXTENT_BLURRED, EXTENT_HAND, EXTENT_ARM } Extent;
 
 /* Each hand or arm in which `seeds` marks a point. A hand is blurred if its fingers pull at each
- * other throughout, as they do when they are weighted by distance. */
+ * other throughout, as they do when they are weighted by distance; its arm is then taken too, if
+ * that is far from the guide. */
 uint16_t *region_of_limbs(const Surface *surface, const Guide *skeleton, const uint16_t *faults,
                           const bool *seeds, Extent extent);
 /* All the fingers of the faulty hands that the guide has joined. */

@@ -27,6 +27,9 @@ uint16_t *repair_blame(const Character *character, const Findings *findings);
 
 /* repair_probe.c: what the checks find in a fixed set of poses in range. */
 Findings repair_probe(Inspector *inspector);
+/* Adds what a proof with all its steps finds. Skin that is left on the verge of tearing can be
+ * neither cleared nor torn, and that counts as torn. */
+void repair_finish_proof(const Character *character, Findings *findings);
 
 /* Weights on nodes; an influence's binding is not used. Starts as {0}. */
 enum { BLEND_MAX = 12 };
