@@ -66,8 +66,8 @@ class Figure(Rig):
                                   for name in ("POSITION", "JOINTS_0", "WEIGHTS_0"))
         weights = np.zeros((len(points), len(self.json["skins"][0]["joints"])))
         np.add.at(weights, (np.arange(len(points))[:, None], joints), shares)
-        return Skin(points.astype(float), self.read(primitive["indices"]).reshape(-1, 3).astype(int),
-                    weights / weights.sum(axis=1, keepdims=True))
+        triangles = self.read(primitive["indices"]).reshape(-1, 3).astype(int)
+        return Skin(points.astype(float), triangles, weights / weights.sum(axis=1, keepdims=True))
 
     def primitive_of(self, skin):
         primitive = {"attributes": {"POSITION": self.add_floats(skin.points, "VEC3")}}

@@ -84,7 +84,8 @@ def test_a_glove_follows_the_hand_as_that_is_once_mended(rigproof, sound):
 def softly_damaged(figure):
     """A patch of the left hand that no check fails, and the vertices in it."""
     skin = figure.skin()
-    share = 0.25 * np.clip(1 - np.linalg.norm(skin.points - [0.85, 1.43, 0.008], axis=1) / 0.02, 0, 1)
+    away_m = np.linalg.norm(skin.points - [0.85, 1.43, 0.008], axis=1)
+    share = 0.25 * np.clip(1 - away_m / 0.02, 0, 1)
     damaged = figure.moved(skin, ["middle_01_l", "middle_02_l", "middle_03_l"], "hand_l", share)
     figure.set_skin(damaged)
     return set(np.flatnonzero(np.abs(damaged.weights - skin.weights).sum(axis=1) > 0))
@@ -137,7 +138,8 @@ def test_from_restores_a_soft_patch_and_nothing_else(rigproof, sound, edit):
 
 def test_from_itself_changes_nothing_even_at_an_open_seam(rigproof, sound):
     body = "sample:open-seam"
-    assert rigproof.json("skin", "repair", body, "out.glb", "--from", body, code=1)["vertices"] == []
+    report = rigproof.json("skin", "repair", body, "out.glb", "--from", body, code=1)
+    assert report["vertices"] == []
     assert "matched and 0 inpainted" in rigproof("skin", "repair", body, "out.glb", "--from",
                                                  sound).stdout
 
@@ -174,7 +176,8 @@ def test_bones_narrow_a_transfer_even_to_those_that_lost_their_skin(rigproof, so
 def test_a_file_that_does_not_fit_is_refused_and_a_faulty_one_fails(rigproof, sound):
     figure = Figure(sound)
     figure.set_skin(figure.skin().merged().offset(0.05)).save(sound.with_name("blob.glb"))
-    assert "matches only" in rigproof.refuses("skin", "repair", sound, "out.glb", "--from", "blob.glb")
+    message = rigproof.refuses("skin", "repair", sound, "out.glb", "--from", "blob.glb")
+    assert "matches only" in message
     assert not sound.with_name("out.glb").exists()
     assert "is an input" in rigproof.refuses("skin", "repair", "sample", sound, "--from", sound,
                                              "--force")

@@ -186,11 +186,12 @@ static bool run_round(Mender *mender, const Method *methods)
 /* Every round that is kept cuts a count by a share, so this ends. */
 static void mend_skin(Mender *mender)
 {
-    size_t posed_count = mender->now.posed_count;
+    size_t fault_count = mender->now.stored_count + mender->now.posed_count;
     while (run_round(mender, repair_methods))
         continue;
     /* A layer that was mended along with its skin can now follow that skin. */
-    if (mender->now.posed_count < posed_count && !mender->failed)
+    if (mender->now.stored_count + mender->now.posed_count < fault_count &&
+        !mender->request->only_tidies && !mender->failed)
         run_round(mender, (const Method[]){{draft_layers, 1, NEEDS_NOTHING}, {0}});
 }
 

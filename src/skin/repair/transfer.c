@@ -12,6 +12,7 @@ static const double least_matched_share = 0.75;
 
 typedef struct PieceTally {
     size_t count, close_count, sheath_count;
+    size_t foreign_count; /* that follow other bones than the source there does */
     bool is_astray;
 } PieceTally;
 
@@ -21,8 +22,19 @@ static bool takes_part(const PieceTally *piece, const Placement *placement)
 {
     if (2 * piece->close_count > piece->count)
         return true;
-    return !placement->is_prop &&
-           (piece->is_astray || (piece->sheath_count > 0 && !placement->is_rigid));
+    return !placement->is_prop && (piece->is_astray || 2 * piece->foreign_count > piece->count ||
+                                   (piece->sheath_count > 0 && !placement->is_rigid));
+}
+
+static bool follows_other_bones(const Transfer *transfer, size_t point)
+{
+    static const double least_share = 0.25;
+    const Surface *surface = &transfer->target->surface;
+    uint32_t vertex = surface_vertex(surface, point);
+    Blend offer = transfer_offer(transfer, vertex);
+    int heaviest = body_heaviest_node(surface->character->body, vertex);
+    return offer.count > 0 && heaviest != NO_NODE &&
+           blend_weight(&offer, transfer->stand_ins[heaviest]) < least_share;
 }
 
 static void drop_foreign_pieces(Transfer *transfer)
@@ -39,6 +51,7 @@ static void drop_foreign_pieces(Transfer *transfer)
         piece->close_count +=
             match->fit >= FIT_MATCHED && match->gap_cm < same_surface_cm * character->size;
         piece->sheath_count += placement->is_sheath;
+        piece->foreign_count += placement->is_sheath && follows_other_bones(transfer, point);
         piece->is_astray |= is_misplaced(placement);
     }
     for (size_t point = 0; point < count; point++) {
