@@ -144,6 +144,16 @@ def test_from_itself_changes_nothing_even_at_an_open_seam(rigproof, sound):
                                                  sound).stdout
 
 
+def test_from_restores_a_bad_sum_and_leaves_weights_that_are_only_rounded(rigproof, sound):
+    figure = Figure(sound)
+    steps = np.diff(np.round(255 * np.cumsum(figure["WEIGHTS_0"], axis=1)), prepend=0)
+    steps[500] //= 2
+    figure["WEIGHTS_0"] = steps.astype("u1")
+    figure.save(sound.with_name("in.glb"))
+    report = rigproof.json("skin", "repair", "in.glb", "out.glb", "--from", sound)
+    assert report["vertices"] == [500]
+
+
 def test_from_spares_a_prop_and_a_bone_that_the_other_lacks(rigproof, sound):
     figure, hand = with_a_twist_bone(Figure(sound)), left_hand(sound)
     stick = hand._replace(points=(hand.points - [0.8, 1.42, 0]) * [0.1, 0.3, 6] + [0.8, 1.4, 0])

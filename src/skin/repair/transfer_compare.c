@@ -59,8 +59,9 @@ bool transfer_is_stored_badly(const Body *body, uint32_t vertex)
     const WeightSlot *slots = body_slots_of(body, vertex, &count);
     double sum = 0;
     FOR_EACH (const WeightSlot, slot, slots, count)
-        sum += slot->weight / primitive->weight_unit;
-    return body->weight_faults[vertex] || !(fabs(sum - 1) <= weight_sum_tolerance(primitive));
+        sum += slot->weight;
+    return body->weight_faults[vertex] ||
+           !(fabs(sum / primitive->weight_unit - 1) <= weight_sum_tolerance(primitive));
 }
 
 /* What a joint carries of the vertex, of its offer, and of the three corners of its match. */
