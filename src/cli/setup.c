@@ -89,8 +89,8 @@ bool setup_take(const Args *args, Config *config, Error *error)
     if (!config_take(config->json, config, error))
         return false;
     args_repeat(args, "--config", &config->repair_flags);
-    FOR_EACH_SETTING (setting, SECTION_BODY)
-        if (!(setting->traits & (NOT_FOR_REPAIR | ADDED_FOR_REPAIR)))
+    FOR_EACH_SETTING (setting, SECTIONS_PER_BODY)
+        if (setting->flag.name && !(setting->traits & (NOT_FOR_REPAIR | ADDED_FOR_REPAIR)))
             args_repeat(args, setting->flag.name, &config->repair_flags);
     return true;
 }

@@ -30,6 +30,7 @@ static const Option repair_options[] = {
     {"--vertices", "LIST", "mend only these, as in 12,40-55", true},
     {"--from", "OTHER", "take the arms' weights from an earlier export or a base body"},
     {"--failure", "FAILURE", "read the body with the settings that found this failure"},
+    {.sections = SECTION_MOTION},
     {FORCE_OPTION},
     {0},
 };
@@ -274,7 +275,8 @@ static bool mend(const Args *args, RepairRequest request, Repair *repair, Outcom
     const Config *config = args->config;
     if (!repair_character(&request, repair, error))
         return false;
-    bool may_pass = !repair->failed_at_rest || config->waivers || config->skip;
+    bool may_pass = !repair->failed_at_rest || config->waivers || config->skip ||
+                    request.character->body->engine != ENGINE_GLTF;
     bool is_doubted =
         may_pass && !request.only && !request.from && moves_skin(request.character->body, repair);
     if ((is_doubted || !outcome->out) && !judge_file(args, args->operands[0], outcome, error))

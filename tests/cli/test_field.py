@@ -1,11 +1,15 @@
 """Public characters, and faults planted in one, get the verdicts that their tables give."""
 import csv
+import json
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from conftest import CORPUS
+from rig_edit import quaternion, rotation
+from skin_edit import Figure
 from verdict import check_blame, check_verdict
 
 FIELD = CORPUS.parent / "field"
@@ -55,6 +59,36 @@ def test_a_changed_character(rigproof, row):
     if row["verdict"] == "fail":
         harm_cm = float(re.search(r"([\d.]+) cm", row["harm"])[1])
         check_blame(errors, path.stem, row["cause"], harm_cm)
+
+
+def posed_cm(path):
+    """The first mesh at rest, in the fist, with the elbows bent and with the arms lowered."""
+    fist = json.loads((CORPUS / "poses/pose_fist.json").read_text())["bones"]
+    turns = [{}, {}, {"lowerarm_l": [0, -1, 0, 1], "lowerarm_r": [0, 1, 0, 1]},
+             {"upperarm_l": [0, 0, -0.7, 1], "upperarm_r": [0, 0, 0.7, 1]}]
+    for number, in_world in enumerate(turns):
+        figure = Figure(path)
+        for bone, local in fist.items() if number == 1 else ():
+            figure.node(bone)["rotation"] = local
+        for bone, turn in in_world.items():
+            frame, node = figure.world(figure.index(bone))[:3, :3], figure.node(bone)
+            node["rotation"] = quaternion(
+                rotation(node["rotation"]) @ np.linalg.inv(frame) @ rotation(turn) @ frame).tolist()
+        yield 100 * figure.posed(figure.skin())
+
+
+@pytest.mark.parametrize("row", cases(row for row in rows("faults") if row["cause"] == "weights"))
+def test_wrong_weights_are_repaired(rigproof, row):
+    report = rigproof.json("skin", "repair", FIELD / "faults" / row["file"], "out.glb")
+    if row["file"] in ("quantised-seam.glb", "draco-seam.glb"):
+        assert len(report["vertices"]) == 1, "one copy of one vertex is wrong"
+        return
+    rest, *found = posed_cm(rigproof.folder / "out.glb")
+    sound_rest, *sound = posed_cm(CORPUS / "bodies/human-male.glb")
+    twins = np.arange(len(rest)) % len(sound_rest)
+    for vertex in np.flatnonzero(np.linalg.norm(rest - sound_rest[twins], axis=1) > 1e-3):
+        twins[vertex] = np.linalg.norm(sound_rest - rest[vertex], axis=1).argmin()
+    assert np.linalg.norm(np.array(found) - np.array(sound)[:, twins], axis=2).max() < 1
 
 
 @pytest.mark.parametrize("row", cases(filter(is_about_motion, rows("faults"))))

@@ -51,14 +51,17 @@ def test_a_corpus_file_gets_one_verdict(rigproof, corpus, name):
     assert_one_verdict(rigproof, corpus / name)
 
 
-def test_repair_tells_of_a_fault_that_it_cannot_mend(rigproof):
+def test_repair_mends_what_tears_at_rest(rigproof):
     body, = BODIES["torn-at-rest"](rigproof)
-    torn = rigproof.json("skin", "lint", body, code=1)["findings"][0]
-    report = rigproof.json("skin", "repair", body, "out.glb", code=1)
-    assert set(report["remaining"]["torn-at-rest"]) & set(torn["vertices"])
-    said = rigproof("skin", "repair", body, "out.glb", code=1).stdout
-    assert "export in the bind pose" in said and "no fault is left" not in said
-    rigproof("skin", "lint", "out.glb", code=1)
+    assert "no fault is left" in rigproof("skin", "repair", body, "out.glb").stdout
+    rigproof("skin", "lint", "out.glb")
+
+
+def test_repair_tells_of_a_fault_that_it_cannot_mend(rigproof):
+    report = rigproof.json("skin", "repair", "sample:orphaned-finger", "out.glb", code=1)
+    assert "wrong-parent" in report["remaining"]
+    said = rigproof("skin", "repair", "sample:orphaned-finger", "out.glb", code=1).stdout
+    assert report["findings"][0]["fix"] in said and "no fault is left" not in said
 
 
 def with_a_torn_clip(rigproof):
@@ -76,7 +79,8 @@ def test_repair_plays_the_clips(rigproof):
     body = with_a_torn_clip(rigproof)
     rigproof("run", body, "--suite", "skin.clips", code=1)
     rigproof("skin", "prove", body)
-    assert "'rigproof run' says which" in rigproof("skin", "repair", body, "out.glb", code=1).stdout
+    report = rigproof.json("skin", "repair", body, "out.glb", code=1)
+    assert report["vertices"] == [] and report["findings"][0]["clip"] == "Grab"
 
 
 @pytest.mark.parametrize("name, command", [

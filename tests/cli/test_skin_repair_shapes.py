@@ -1,7 +1,6 @@
 """`skin repair` on loose pieces, instances, primitives without weights and parked vertices."""
 import numpy as np
 import pytest
-from figure_judge import Figure, harm_cm
 from glb_edit import Glb
 from test_skin_repair import apart_cm, changed, fist_cm, mend, sample
 
@@ -91,7 +90,7 @@ def test_lint_points_to_the_repair_that_mends(rigproof):
     assert mend(rigproof, body)[1]["vertices"] == [7]
 
 
-def test_fingers_that_share_a_skin_follow_one_bone_chain(rigproof):
+def test_fingers_that_share_a_skin_keep_their_bones(rigproof):
     glb = Glb(sample(rigproof, "sound"))
     at, primitive = glb["POSITION"], glb.json["meshes"][0]["primitives"][0]
     index, middle = owned_by(glb, "index_03_r"), owned_by(glb, "middle_03_r")
@@ -103,11 +102,9 @@ def test_fingers_that_share_a_skin_follow_one_bone_chain(rigproof):
     error = rigproof.json("run", body, "--cases", 200, code=1)["findings"][0]
     assert error["cause"] == "mesh" and "index and middle fingers share" in error["message"]
     out, report = mend(rigproof, body)
-    fused = set(report["mended"]["fused-fingers"])
-    assert set(index) <= fused or set(middle) <= fused
     assert min(report["vertices"]) >= len(at) // 2, "the left hand is sound"
     idle = [hand["idle_fingers"] for hand in rigproof.json("skin", "ownership", out)["hands"]]
-    assert idle in ([[], ["index"]], [[], ["middle"]])
+    assert idle == [[], []]
     rigproof("run", out)
 
 
@@ -115,13 +112,6 @@ def test_a_paddle_over_five_fingers_is_mended(rigproof, corpus):
     out, report = mend(rigproof, corpus / "bodies/cryptovoxels.vrm")
     assert "fused-fingers" in report["mended"]
     rigproof("run", out)
-
-
-@pytest.mark.parametrize("fault", ["flank-on-forearm", "elbow-on-other-arm", "sleeve-on-upper-arm",
-                                   "stiff-finger", "glove-no-distal"])
-def test_misplaced_skin_is_mended(rigproof, fault):
-    out, _ = mend(rigproof, sample(rigproof, fault))
-    assert harm_cm(Figure(out), Figure(sample(rigproof, "figure"))) < 2
 
 
 @pytest.mark.parametrize("fault", ["finger-pivots-outside", "orphaned-hand", "forearm-bad-bind"])

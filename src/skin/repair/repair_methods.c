@@ -147,6 +147,24 @@ static uint16_t *repaint_round(const Workpiece *piece, double distance_cm, Draft
     return repaint(piece, region_round_faults(&piece->surface, piece->faults, distance_cm), draft);
 }
 
+/* Noise leaves some vertices right by chance, and nothing of the painting to keep. */
+static uint16_t *draft_noise(const Workpiece *piece, Draft *draft)
+{
+    const Placement *placements = piece->surface.character->placements;
+    uint16_t *noisy = NEW(uint16_t, vertex_count(piece));
+    size_t noisy_count = 0, count = 0;
+    for (size_t vertex = 0; vertex < vertex_count(piece); vertex++) {
+        noisy[vertex] = piece->faults[vertex] & BLAME_BIT(BLAME_SHRED) ? piece->faults[vertex] : 0;
+        count += noisy[vertex] != 0;
+        noisy_count += noisy[vertex] && placements[vertex].is_noisy;
+    }
+    uint16_t *region = 2 * noisy_count > count
+                           ? region_round_faults(&piece->surface, noisy, margin_cm)
+                           : NEW(uint16_t, vertex_count(piece));
+    free(noisy);
+    return repaint(piece, region, draft);
+}
+
 static uint16_t *draft_faults(const Workpiece *piece, Draft *draft)
 {
     return repaint_round(piece, narrow_margin_cm, draft);
@@ -231,15 +249,33 @@ static uint16_t *draft_arms(const Workpiece *piece, Draft *draft)
     return repaint(piece, faulty_limbs(piece, EXTENT_ARM), draft);
 }
 
+static uint16_t *join_fingers(const Workpiece *piece, bool only_mittens, Draft *draft)
+{
+    bool *seeds =
+        points_torn_between_fingers(&piece->surface, &piece->skeleton, piece->faults, only_mittens);
+    if (!memchr(seeds, true, piece->surface.count)) {
+        free(seeds);
+        return NEW(uint16_t, vertex_count(piece));
+    }
+    Guide joined;
+    guide_init(&joined, &piece->surface, true);
+    uint16_t *region = region_of_joined(&piece->surface, &joined, piece->faults, seeds);
+    inpaint(piece, &joined, region, draft);
+    guide_free(&joined);
+    free(seeds);
+    return region;
+}
+
+/* A mitten has no fingers to part, so it loses nothing by following one. */
+static uint16_t *draft_mittens(const Workpiece *piece, Draft *draft)
+{
+    return join_fingers(piece, true, draft);
+}
+
 /* Fused fingers as one, which costs them their own motion. */
 static uint16_t *draft_joined(const Workpiece *piece, Draft *draft)
 {
-    Guide joined;
-    guide_init(&joined, &piece->surface, true);
-    uint16_t *region =
-        inpaint(piece, &joined, region_of_joined(&piece->surface, &joined, piece->faults), draft);
-    guide_free(&joined);
-    return region;
+    return join_fingers(piece, false, draft);
 }
 
 /* The more of the painting a method throws away, the more it must mend. */
@@ -247,9 +283,11 @@ static uint16_t *draft_joined(const Workpiece *piece, Draft *draft)
 const Method repair_methods[] = {
     {draft_stored, 0.75, NEEDS_STORED_FAULT},
     {draft_layers, 0.6},
-    {draft_swaps, 0.85, NEEDS_ANY_FAULT, .is_exact = true},
     {draft_mirror, 0.95, .is_exact = true},
+    {draft_swaps, 0.85, NEEDS_ANY_FAULT, .is_exact = true},
     {draft_seams, 0.95, .is_exact = true},
+    {draft_mittens, 0.6},
+    {draft_noise, 0.6},
     {draft_blurred, 0.75},
     {draft_patches_by_mirror, 0.4},
     {draft_patches, 0.75},

@@ -286,10 +286,39 @@ static bool has_finger(const Character *character, const Blend *blend)
     return false;
 }
 
-uint16_t *region_of_joined(const Surface *surface, const Guide *guide, const uint16_t *faults)
+static Digit digit_followed(const Surface *surface, uint32_t point)
+{
+    int node = body_heaviest_node(surface->character->body, surface_vertex(surface, point));
+    return node == NO_NODE ? DIGIT_NONE : digit_of_node(surface->character, node);
+}
+
+bool *points_torn_between_fingers(const Surface *surface, const Guide *skeleton,
+                                  const uint16_t *faults, bool only_mittens)
 {
     const Character *character = surface->character;
-    bool *seeds = surface_points_with(surface, faults, ~BLAME_BIT(BLAME_SUM));
+    bool *torn = surface_points_with(surface, faults, BLAME_BIT(BLAME_TEAR));
+    bool *between = NEW(bool, surface->count);
+    for (uint32_t point = 0; point < surface->count; point++) {
+        const HandGuide *hand = skeleton->hand_of[point];
+        if (!torn[point] || !hand ||
+            (only_mittens && character->has_fingers[hand - skeleton->hands]))
+            continue;
+        Digit own = digit_followed(surface, point);
+        IndexList around = weld_neighbours(&surface->graph, point);
+        FOR_EACH (const uint32_t, next, around.items, around.count) {
+            Digit other = digit_followed(surface, *next);
+            between[point] |=
+                torn[*next] && own != DIGIT_NONE && other != DIGIT_NONE && own != other;
+        }
+    }
+    free(torn);
+    return between;
+}
+
+uint16_t *region_of_joined(const Surface *surface, const Guide *guide, const uint16_t *faults,
+                           const bool *seeds)
+{
+    const Character *character = surface->character;
     uint16_t *region = region_of_limbs(surface, guide, faults, seeds, EXTENT_HAND);
     for (size_t vertex = 0; vertex < character->body->vertex_count; vertex++) {
         uint32_t point = surface->weld.group_of[vertex];
@@ -298,6 +327,5 @@ uint16_t *region_of_joined(const Surface *surface, const Guide *guide, const uin
                       (has_finger(character, &guide->blends[point]) || has_finger(character, &own));
         region[vertex] = is_due ? BLAME_BIT(BLAME_FUSED) : 0;
     }
-    free(seeds);
     return region;
 }

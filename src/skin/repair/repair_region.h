@@ -21,5 +21,9 @@ typedef enum Extent { EXTENT_BLURRED, EXTENT_HAND, EXTENT_ARM } Extent;
  * that is far from the guide. */
 uint16_t *region_of_limbs(const Surface *surface, const Guide *skeleton, const uint16_t *faults,
                           const bool *seeds, Extent extent);
-/* All the fingers of the faulty hands that the guide has joined. */
-uint16_t *region_of_joined(const Surface *surface, const Guide *guide, const uint16_t *faults);
+/* Marks where a hand tears between the skin of two fingers, as a new array. */
+bool *points_torn_between_fingers(const Surface *surface, const Guide *skeleton,
+                                  const uint16_t *faults, bool only_mittens);
+/* All the fingers of the hands in which `seeds` marks a point, and which the guide has joined. */
+uint16_t *region_of_joined(const Surface *surface, const Guide *guide, const uint16_t *faults,
+                           const bool *seeds);

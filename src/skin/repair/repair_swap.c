@@ -59,15 +59,21 @@ static int target_of(const Swapper *swapper, int node)
                : node;
 }
 
-/* Gives whether any group moves. */
+/* Gives whether groups move, and leave no bone bare. If one would, they were merged as well. */
 static bool choose_targets(const Swapper *swapper)
 {
     const Character *character = swapper->character;
-    bool any = false;
+    bool *is_taken = NEW(bool, character->body->node_count), any = false;
     for (int node = 0; node < (int)character->body->node_count; node++) {
         swapper->targets[node] = target_of(swapper, node);
+        is_taken[swapper->targets[node]] = true;
         any |= swapper->targets[node] != node;
     }
+    for (int joint = 0; joint < (int)character->joint_count; joint++) {
+        int node = character->joints[joint].node;
+        any &= is_taken[node] || group_of_node(character, node) != joint;
+    }
+    free(is_taken);
     return any;
 }
 

@@ -40,6 +40,7 @@ typedef struct Wardrobe {
     BoneMap bones;
     Cover *covers;    /* by piece, which is the number of one of its vertices */
     bool *is_suspect; /* for each point */
+    bool has_faults;  /* or else only what repair has painted is in question */
     bool *is_skin;    /* for each vertex: whether it may give weights */
 } Wardrobe;
 
@@ -217,6 +218,8 @@ static void paint_layers(const Wardrobe *wardrobe, Draft *draft, uint16_t *regio
         changed[point] = differences[point].cm > least_cm * wardrobe->character->size;
     }
     transfer_grow(&transfer, differences, changed);
+    for (size_t point = 0; point < count; point++)
+        changed[point] &= wardrobe->has_faults || wardrobe->is_suspect[point];
     transfer_paint(&transfer, changed, draft, region);
     transfer_free(&transfer);
     free(differences);
@@ -255,6 +258,8 @@ uint16_t *draft_layers(const Workpiece *piece, Draft *draft)
     for (size_t vertex = 0; vertex < count; vertex++)
         suspect[vertex] = (piece->faults[vertex] | piece->mended[vertex]) & ~innocent_blames;
     Wardrobe wardrobe = {piece->surface.character, .covers = NEW(Cover, count)};
+    for (size_t vertex = 0; vertex < count; vertex++)
+        wardrobe.has_faults |= (piece->faults[vertex] & ~innocent_blames) != 0;
     if (count_pieces(&wardrobe, suspect))
         dress(&wardrobe, piece, suspect, draft, region);
     free(wardrobe.covers);
