@@ -58,7 +58,7 @@ static void compare_sweeps(const Judge *judge)
     judge_results(judge, &before, &after);
     judge_waivers(judge);
     if (judge->before->id)
-        judge_moved(judge);
+        judge_moved(judge, &before, &after);
     judge_staged(judge);
     result_list_free(&before);
     result_list_free(&after);

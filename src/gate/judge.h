@@ -12,6 +12,7 @@ typedef struct Judge {
     Comparison *comparison;
     const Run *before, *after; /* of one kind; `before` has id 0 when there is none */
     Error *error;              /* empty, unless the store could not be read */
+    double rescale; /* in judge_drift: from a measure of `before` to the size of `after` */
 } Judge;
 
 /* Adds a change with the effect that the policy gives it. */
@@ -57,8 +58,6 @@ void judge_policy(const Judge *judge);
 void judge_left_out(const Judge *judge, const char *filter, size_t count, size_t total);
 /* The solver, the files read and the tolerance. */
 void judge_setup(const Judge *judge);
-/* Whether the built-in solver was checked in place of the user's. */
-bool judge_solver_is_replaced(const Judge *judge);
 /* What the solver declares. The other two say whether that has told why a property of the candidate
  * is now skipped, or has a higher limit. */
 void judge_terms(const Judge *judge);
@@ -76,8 +75,9 @@ void judge_waivers(const Judge *judge);
 /* Those that are not as they ship. */
 void judge_staged(const Judge *judge);
 /* Of two results that are within their limits. */
-void judge_drift(const Judge *judge, Result *before, Result *after);
-/* From the two runs' records, once their results have been judged. */
-void judge_moved(const Judge *judge);
+void judge_drift(const Judge *runs, Result *before, Result *after);
+/* From the two runs' records. */
+void judge_moved(const Judge *judge, const ResultList *results_before,
+                 const ResultList *results_after);
 /* `after` has its samples. */
 void judge_benchmarks(const Judge *judge, const BenchList *before, const BenchList *after);

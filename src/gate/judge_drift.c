@@ -6,6 +6,7 @@
 
 #include "gate/shared_inputs.h"
 #include "store/peaks.h"
+#include "store/records.h"
 
 /* Below this share of the limit, growth in a body's measures is what any new export brings. */
 static const double SLIGHT_SHARE = 0.1;
@@ -41,9 +42,14 @@ static double ceiling_over(const Judge *judge, const Result *result, double valu
     return fmin(by_factor, by_room);
 }
 
-static bool has_grown(const Judge *judge, const Result *result, double from, double to)
+static bool has_grown(const Judge *judge, const Result *after, double was, double is)
 {
-    return isfinite(from) && to > ceiling_over(judge, result, from);
+    return isfinite(was) && is > ceiling_over(judge, after, was * judge->rescale);
+}
+
+static bool has_fallen(const Judge *judge, const Result *before, double was, double is)
+{
+    return isfinite(is) && was > ceiling_over(judge, before, is / judge->rescale);
 }
 
 static void add_growth(const Judge *judge, const Result *result, const char *what,
@@ -106,7 +112,7 @@ static void judge_rate(const Judge *judge, const Result *before, const Result *a
         return;
     if (has_grown(judge, after, before->worst, after->worst))
         add_growth(judge, after, "the rate", "", before->worst, after->worst);
-    else if (has_grown(judge, before, after->worst, before->worst))
+    else if (has_fallen(judge, before, before->worst, after->worst))
         add_fall(judge, before, after, "the rate");
 }
 
@@ -190,7 +196,7 @@ static void judge_worst(const Judge *judge, Result *before, Result *after)
     double highest = highest_measure(judge, after);
     bool grew = has_grown(judge, after, before->worst, highest);
     /* Fewer cases find less. */
-    bool fell = has_grown(judge, before, after->worst, before->worst) &&
+    bool fell = has_fallen(judge, before, before->worst, after->worst) &&
                 after->counts.cases >= before->counts.cases;
     if (!(grew || fell || peak_fails(highest, after->limit)) || !load_cases(judge, before, after) ||
         judge_extra_failure(judge, before, after))
@@ -198,12 +204,27 @@ static void judge_worst(const Judge *judge, Result *before, Result *after)
     SharedWorst shared = shared_worst(judge, before, after);
     if (grew)
         judge_growth(judge, before, after);
-    else if (fell && has_grown(judge, before, shared.after, shared.before))
+    else if (fell && has_fallen(judge, before, shared.before, shared.after))
         add_fall(judge, before, after, "the worst measure");
 }
 
-void judge_drift(const Judge *judge, Result *before, Result *after)
+/* A body in another unit has other lengths and areas, and limits to match. */
+static double rescale_of(const Judge *judge, const Result *before, const Result *after)
 {
+    int power = text_equal(after->unit, "cm") ? 1 : text_equal(after->unit, "cm²") ? 2 : 0;
+    if (!after->body || !power || before->limit == after->limit)
+        return 1;
+    const Comparison *comparison = judge->comparison;
+    double ratio = store_body_size(comparison->candidate.store, judge->after->id, after->body) /
+                   store_body_size(comparison->baseline.store, judge->before->id, before->body);
+    return isnormal(ratio) ? pow(ratio, power) : 1;
+}
+
+void judge_drift(const Judge *runs, Result *before, Result *after)
+{
+    Judge rescaled = *runs;
+    rescaled.rescale = rescale_of(runs, before, after);
+    const Judge *judge = &rescaled;
     if (judge_is_remeasured(judge, after)) {
         if (has_grown(judge, after, before->worst, after->worst))
             JUDGE_WORST(judge, CHANGE_UNSURE, before, after,

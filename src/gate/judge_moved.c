@@ -13,20 +13,21 @@ enum { MOST_PICTURES = 12 };
 
 typedef struct Movement {
     const Judge *judge;
+    const ResultList *results_before, *results_after;
     StoredFindings found_before, found_after;
     size_t pictures;
     size_t unread, coarse; /* records */
 } Movement;
 
-/* Mending a fault moves what was at fault. */
-static Change *add_move(Movement *movement, const char *body, bool is_mended, const char *message,
-                        double distance_cm)
+/* A fault that was mended, or has just been waived, moves what is at fault. */
+static Change *add_move(Movement *movement, const char *body, bool is_explained,
+                        const char *message, double distance_cm)
 {
     Comparison *comparison = movement->judge->comparison;
     Effect effect =
-        is_mended ? EFFECT_NONE : policy_effect(&comparison->policy, CHANGE_MOVED, NULL);
+        is_explained ? EFFECT_NONE : policy_effect(&comparison->policy, CHANGE_MOVED, NULL);
     Change *change = comparison_add(comparison, CHANGE_MOVED, effect, NULL, body, "%s%s", message,
-                                    is_mended ? "; the baseline had a fault there" : "");
+                                    is_explained ? "; a fault there was mended or waived" : "");
     return change_set_numbers(change, 0, distance_cm, "cm");
 }
 
@@ -45,27 +46,34 @@ static bool is_fault_of_skin(const StoredFinding *finding)
 }
 
 /* A finding names where a fault is worst, and its mending may reach all along that arm. */
-static bool explains(const StoredFinding *finding, const Move *move)
+static bool explains(const StoredFinding *finding, const char *body, const Move *move)
 {
+    if (!text_equal(finding->body, body) || !is_fault_of_skin(finding))
+        return false;
     PartSet parts = part_set_named(finding->where);
     HandSide side = parts ? part_side(__builtin_ctzll(parts)) : HAND_SIDE_UNKNOWN;
     return !side || !move->side || side == move->side;
 }
 
-static bool is_still_found(const Movement *movement, const StoredFinding *old)
+static bool has_fault_at(const StoredFindings *findings, const char *body, const char *where)
 {
-    FOR_EACH (const StoredFinding, one, movement->found_after.items, movement->found_after.count)
-        if (is_fault_of_skin(one) && text_equal(one->where, old->where) &&
-            judge_same_path(movement->judge, old->body, one->body))
+    FOR_EACH (const StoredFinding, one, findings->items, findings->count)
+        if (is_fault_of_skin(one) && text_equal(one->body, body) && text_equal(one->where, where))
             return true;
     return false;
 }
 
-static bool is_mending(const Movement *movement, const char *old_body, const Move *move)
+static bool is_explained(const Movement *movement, const char *old_body, const char *body,
+                         const Move *move)
 {
-    FOR_EACH (const StoredFinding, one, movement->found_before.items, movement->found_before.count)
-        if (move->kind != MOVE_LOST && text_equal(one->body, old_body) && is_fault_of_skin(one) &&
-            explains(one, move) && !is_still_found(movement, one))
+    const StoredFindings *before = &movement->found_before, *after = &movement->found_after;
+    FOR_EACH (const StoredFinding, one, before->items, before->count)
+        if (move->kind != MOVE_LOST && explains(one, old_body, move) &&
+            !has_fault_at(after, body, one->where))
+            return true;
+    FOR_EACH (const StoredFinding, one, after->items, after->count)
+        if (one->is_waived && explains(one, body, move) &&
+            !has_fault_at(before, old_body, one->where))
             return true;
     return false;
 }
@@ -79,19 +87,23 @@ static void judge_body(Movement *movement, const StoredRecord *before, const Sto
         return;
     movement->coarse += diff->is_coarse;
     FOR_EACH (const Move, move, diff->moves, diff->move_count) {
-        Change *change = add_move(movement, after->body, is_mending(movement, before->body, move),
-                                  move->message, move->distance_cm);
+        Change *change =
+            add_move(movement, after->body, is_explained(movement, before->body, after->body, move),
+                     move->message, move->distance_cm);
         if (takes_picture(movement))
             skin_move_png(diff, move, &change->picture);
     }
     skin_diff_free(diff);
 }
 
-static bool solver_has_change(const Comparison *comparison, ChangeKind kind)
+static bool solver_is_explained(const Movement *movement)
 {
-    FOR_EACH (const Change, change, comparison->changes, comparison->change_count)
-        if (change->kind == kind && !change->body)
+    FOR_EACH (const Result, is, movement->results_after->results, movement->results_after->count) {
+        const Result *was =
+            is->body ? NULL : result_list_find(movement->results_before, is->name, NULL);
+        if (was && (was->verdict == VERDICT_WAIVED) != (is->verdict == VERDICT_WAIVED))
             return true;
+    }
     return false;
 }
 
@@ -99,7 +111,8 @@ static void judge_solver(Movement *movement, const StoredRecord *before, const S
 {
     Comparison *comparison = movement->judge->comparison;
     AnswerDiff diff;
-    if (judge_solver_is_replaced(movement->judge))
+    if (run_solver_is_built_in(movement->judge->before) !=
+        run_solver_is_built_in(movement->judge->after))
         return;
     if (!answer_records_compare(&before->bytes, &after->bytes, comparison->policy.moved_cm, &diff))
         movement->unread++;
@@ -109,8 +122,8 @@ static void judge_solver(Movement *movement, const StoredRecord *before, const S
                         "not judged; write the cases of an answer file alike each time.");
     if (!diff.moved_count)
         return;
-    Change *change = add_move(movement, NULL, solver_has_change(comparison, CHANGE_FIXED),
-                              diff.message, diff.most_cm);
+    Change *change =
+        add_move(movement, NULL, solver_is_explained(movement), diff.message, diff.most_cm);
     if (takes_picture(movement))
         answer_move_png(&diff, &change->picture);
 }
@@ -130,7 +143,7 @@ static void judge_pair(Movement *movement, StoredRecord *before, StoredRecord *a
 static void note_gaps(const Movement *movement, const RecordList *before, const RecordList *after)
 {
     const Judge *judge = movement->judge;
-    if (after->count && !before->count && judge->before->verdict != VERDICT_FAIL)
+    if (after->count && !before->count)
         comparison_note(judge->comparison,
                         "The baseline has no record of deformation or of the solver's answers, so "
                         "what moved is not judged until you store a new one.");
@@ -146,11 +159,12 @@ static void note_gaps(const Movement *movement, const RecordList *before, const 
                         movement->coarse);
 }
 
-void judge_moved(const Judge *judge)
+void judge_moved(const Judge *judge, const ResultList *results_before,
+                 const ResultList *results_after)
 {
     Store *old_store = judge->comparison->baseline.store,
           *store = judge->comparison->candidate.store;
-    Movement movement = {judge};
+    Movement movement = {judge, results_before, results_after};
     RecordList before = {0}, after = {0};
     if (store_list_records(old_store, judge->before->id, &before, judge->error) &&
         store_list_records(store, judge->after->id, &after, judge->error) &&

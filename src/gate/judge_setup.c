@@ -64,17 +64,6 @@ static void judge_inputs(const Judge *judge)
     }
 }
 
-/* `rigproof arm serve` is the built-in solver too, behind a pipe. */
-static bool is_built_in(const Run *run)
-{
-    return text_equal(run->subject_kind, "builtin") || text_equal(run->subject_name, "rigproof");
-}
-
-bool judge_solver_is_replaced(const Judge *judge)
-{
-    return is_built_in(judge->after) && !is_built_in(judge->before);
-}
-
 static void judge_subject(const Judge *judge)
 {
     const Run *before = judge->before, *after = judge->after;
@@ -82,7 +71,7 @@ static void judge_subject(const Judge *judge)
     /* With no solver on a side, the arm's properties show as missing or added. */
     if (text_equal(before->subject_kind, "none") || text_equal(after->subject_kind, "none"))
         return;
-    if (judge_solver_is_replaced(judge))
+    if (run_solver_is_built_in(after) && !run_solver_is_built_in(before))
         JUDGE_ADD(judge, CHANGE_SUBJECT, NULL, NULL,
                   "the built-in solver was %s in place of '%s'; name yours in the config", verb,
                   before->subject_name);

@@ -88,6 +88,7 @@ void plan_make_records(const Plan *plan, size_t first, const ResultList *results
             continue;
         StoredRecord *record = APPEND(records->items, records->count);
         record->body = text_copy(last = check->body);
+        record->size = character->size;
         skin_record_make(character, &record->bytes);
     }
 }

@@ -9,6 +9,7 @@
 
 typedef struct StoredRecord {
     char *body;
+    double size; /* the body's */
     int64_t blob_id;
     Text bytes;
 } StoredRecord;
@@ -23,4 +24,6 @@ bool store_add_records(Store *store, int64_t run_id, const RecordList *list, Err
 /* Without their bytes, which the next fills in. */
 bool store_list_records(Store *store, int64_t run_id, RecordList *list, Error *error);
 bool store_load_record(Store *store, StoredRecord *record, Error *error);
+/* NaN if the run has no record of that body. */
+double store_body_size(Store *store, int64_t run_id, const char *body);
 void record_list_free(RecordList *list);

@@ -58,6 +58,11 @@ void run_set_declared(Run *run, cJSON *declared)
     cJSON_AddItemToObject(run->config, RUN_DECLARED_KEY, declared);
 }
 
+bool run_solver_is_built_in(const Run *run)
+{
+    return text_equal(run->subject_kind, "builtin") || text_equal(run->subject_name, "rigproof");
+}
+
 const char *run_verdict_name(const Run *run)
 {
     return run->finished || run->shard_done ? verdict_name(run->verdict) : "unfinished";

@@ -75,6 +75,8 @@ bool run_same_path(const Run *a, const char *of_a, const Run *b, const char *of_
 const cJSON *run_declared(const Run *run);
 /* Takes `declared`. It starts the run's config, which the settings join later. */
 void run_set_declared(Run *run, cJSON *declared);
+/* `rigproof arm serve` is the built-in solver too, behind a pipe. */
+bool run_solver_is_built_in(const Run *run);
 /* Its verdict, or "unfinished". */
 const char *run_verdict_name(const Run *run);
 void run_free(Run *run);

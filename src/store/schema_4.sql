@@ -3,6 +3,7 @@
 CREATE TABLE records (
     run_id  INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
     body    TEXT, -- NULL for the solver
+    size    REAL, -- the body's
     content INTEGER NOT NULL REFERENCES blobs -- see skin_record.h and answer_record.h
 );
 CREATE INDEX records_by_run ON records (run_id);

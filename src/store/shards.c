@@ -265,7 +265,8 @@ bool store_join_shards(Store *store, Shard *const *shards, int count, int64_t *i
     }
     if (ok) {
         store_insert_findings(store, *id);
-        sql_run(store, "INSERT INTO records SELECT ?, body, content FROM records WHERE run_id = ?",
+        sql_run(store,
+                "INSERT INTO records SELECT ?, body, size, content FROM records WHERE run_id = ?",
                 "ii", *id, shards[0]->run.id);
         sql_run(store, "UPDATE runs SET verdict = ? WHERE id = ?", "si",
                 verdict_name(result_list_verdict(&merged)), *id);

@@ -9,10 +9,11 @@
 /* Off the axes, where solvers are singular and rounding may choose the elbow. */
 static const double yaws_deg[] = {-80, -54, -28, -2, 24, 50, 76};
 static const double pitches_deg[] = {-68, -46, -24, -3, 19, 41, 63};
+/* A folded elbow swings far for a small miss near its pole, so near targets spread less. */
 static const struct {
-    double share;
+    double share, spread;
     bool is_oriented;
-} depths[] = {{0.4}, {0.65}, {0.9}, {0.65, true}};
+} depths[] = {{0.4, 0.65}, {0.65, 0.85}, {0.9, 1}, {0.65, 0.85, true}};
 
 static const double blend_shares[] = {0.25, 0.5, 0.75};
 
@@ -30,8 +31,9 @@ typedef struct Aim {
 
 static Aim aim_of(size_t request)
 {
-    return (Aim){yaws_deg[request % COUNT_OF(yaws_deg)],
-                 pitches_deg[request % DIRECTIONS / COUNT_OF(yaws_deg)],
+    double spread = depths[request / DIRECTIONS].spread;
+    return (Aim){round(spread * yaws_deg[request % COUNT_OF(yaws_deg)]),
+                 round(spread * pitches_deg[request % DIRECTIONS / COUNT_OF(yaws_deg)]),
                  depths[request / DIRECTIONS].share, depths[request / DIRECTIONS].is_oriented};
 }
 

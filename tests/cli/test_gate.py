@@ -163,6 +163,7 @@ def test_changed_asset_is_compared_with_the_same_path(project):
     project.run(code=1)
     changes = project.gate(code=1)["changes"]
     assert {(c["kind"], c["body"]) for c in changes} == {("new_failure", "imp.glb"),
+                                                         ("moved", "imp.glb"),
                                                          ("input_changed", "imp.glb")}
 
 

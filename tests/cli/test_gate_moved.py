@@ -39,6 +39,10 @@ def swivel(project, degrees):
         SWIVELLED.format(folder=str(ROOT / "fixtures/subjects"), degrees=degrees))
 
 
+def dead(whole):
+    return whole.painted("*_0?_r *leaf_r", "hand_r")
+
+
 def pictures_of_changes(project):
     page = (project.folder / "reports/index.html").read_text()
     return len(re.findall("data:image/png", page.split('id="changes"')[1].split("<h2")[0]))
@@ -68,6 +72,24 @@ def test_a_soft_patch_blocks_until_it_is_allowed(hero):
     hero.blocker("looser_limit")
 
 
+@pytest.mark.parametrize("scale", [0.01, 100])
+def test_another_unit_neither_moves_nor_drifts(hero, scale):
+    hero.baseline()
+    hero.rigproof("skin", "sample", "figure", "--scale", scale, "-o", "hero.glb", "--force")
+    hero.run()
+    assert kinds(hero.gate()) == ["input_changed"]
+
+
+def test_a_fault_that_has_just_been_waived_may_move(hero):
+    hero.configure(suites=["skin.ownership"])
+    hero.baseline()
+    export(hero.rigproof, "hero.glb", dead)
+    hero.run(code=1)
+    hero.rigproof("waive", "--finding", 1, "--reason", "a cast", "--until", "2099-01-01")
+    hero.run()
+    assert "moved" in kinds(hero.gate())
+
+
 def test_records_go_through_shards_and_other_databases(hero):
     for shard in ("1/2", "2/2"):
         hero.run("--shard", shard, "--db", f"shard{shard[0]}.db", code=None)
@@ -78,8 +100,6 @@ def test_records_go_through_shards_and_other_databases(hero):
 
 
 def test_mending_a_fault_excuses_only_that_side(hero):
-    def dead(whole):
-        return whole.painted("*_0?_r *leaf_r", "hand_r")
     hero.configure(suites=["skin.ownership"])
     export(hero.rigproof, "hero.glb", dead)
     hero.baseline(code=1)
