@@ -60,11 +60,11 @@ void audit_free(Audit *audit)
     cJSON_Delete(audit->json);
 }
 
-static void advise_repair(const Args *args, Audit *audit)
+void audit_advise_repair(const Args *args, Audit *audit)
 {
     BodySettings settings;
     Error ignored;
-    if (!read_body_settings(args, audit->character->body->path, &settings, &ignored))
+    if (audit->json || !read_body_settings(args, audit->character->body->path, &settings, &ignored))
         return;
     RepairAdvice advice = {audit->character, &settings};
     Symptoms symptoms = {0};
@@ -79,8 +79,7 @@ Exit audit_at_rest(const Args *args, const char *command, Character *character, 
     if (!character)
         return EXIT_BAD_INPUT;
     Audit audit = audit_make(args, command, character, (Inspection){.side = side});
-    if (!audit.json)
-        advise_repair(args, &audit);
+    audit_advise_repair(args, &audit);
     Exit exit = audit_finish(&audit);
     character_free(character);
     return exit;

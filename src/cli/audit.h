@@ -18,6 +18,8 @@ Audit audit_new(const Args *args, const Character *character);
 /* Makes the checks of that `skin` command. The inspection needs no inspector or outputs. */
 Audit audit_make(const Args *args, const char *command, const Character *character,
                  Inspection inspection);
+/* Adds to the report of a body at rest the command that repairs it, if a trial of that helps. */
+void audit_advise_repair(const Args *args, Audit *audit);
 /* Prints it, frees it, and gives its exit code. */
 Exit audit_finish(Audit *audit);
 void audit_free(Audit *audit);

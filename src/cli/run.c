@@ -213,6 +213,19 @@ static Exit run(const Args *args, Error *error)
     return status;
 }
 
+/* The config's choice among the skin properties, or all of them. A failure's config names one. */
+static cJSON *skin_suites(const Args *args)
+{
+    cJSON *suites = cJSON_CreateArray();
+    const cJSON *pattern;
+    cJSON_ArrayForEach (pattern, args->config->suites)
+        if (text_starts_with(pattern->valuestring, "skin") && !args_has(args, "--failure"))
+            cJSON_AddItemToArray(suites, cJSON_Duplicate(pattern, false));
+    if (!suites->child)
+        cJSON_AddItemToArray(suites, cJSON_CreateString("skin.*"));
+    return suites;
+}
+
 static bool configure_for(const Args *args, const char *path, const char *like, Config *config,
                           Error *error)
 {
@@ -226,7 +239,7 @@ static bool configure_for(const Args *args, const char *path, const char *like, 
     config_json_set(body, "path", cJSON_CreateString(path));
     cJSON_AddItemToArray(bodies, body);
     config_json_set(json, "bodies", bodies);
-    config_json_set(json, "suites", cJSON_CreateStringArray((const char *const[]){"skin.*"}, 1));
+    config_json_set(json, "suites", skin_suites(args));
     if (!config_take(json, config, error))
         return false;
     text_add(&config->repair_flags, text_string(&args->config->repair_flags));

@@ -100,6 +100,7 @@ static Exit prove(const Args *args, const Character *character, const Coverage *
 {
     warn_of_unchecked(character);
     Audit audit = audit_make(args, "prove", character, (Inspection){.proof_steps = &steps});
+    audit_advise_repair(args, &audit);
     const Finding *torn = audit.findings.items;
     if (!write_outputs(args, character, torn, error)) {
         audit_free(&audit);

@@ -275,7 +275,7 @@ static bool mend(const Args *args, RepairRequest request, Repair *repair, Outcom
     const Config *config = args->config;
     if (!repair_character(&request, repair, error))
         return false;
-    bool may_pass = !repair->failed_at_rest || config->waivers || config->skip ||
+    bool may_pass = !repair->failed_at_rest || config->waivers || config->skip || config->suites ||
                     request.character->body->engine != ENGINE_GLTF;
     bool is_doubted =
         may_pass && !request.only && !request.from && moves_skin(request.character->body, repair);

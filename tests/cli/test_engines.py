@@ -49,9 +49,9 @@ def test_no_command_passes_a_file_that_godot_refuses(rigproof):
     assert_godot_refuses(rigproof, body, "KHR_mesh_quantization")
     (rigproof.folder / "rigproof.json").write_text('{"engine": "godot"}')
     assert "KHR_mesh_quantization" in rigproof("run", body, "--suite", "skin", code=1).stdout
-    for command, *options in (["prove"], ["lever"], ["ownership"], ["stretch", "--pose", "fist"],
-                              ["repair", "--diagnose"]):
+    for command, *options in (["prove"], ["lever"], ["ownership"], ["stretch", "--pose", "fist"]):
         assert "Godot" in rigproof("skin", command, body, *options, code=3).stdout
+    assert "Godot" in rigproof("skin", "repair", body, "--diagnose", code=1).stdout
 
 
 def test_godot_refuses_draco(rigproof):

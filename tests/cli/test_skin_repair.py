@@ -221,6 +221,6 @@ def test_refusals(rigproof):
 
 
 def test_the_engine_does_not_change_the_file(rigproof):
-    rigproof("skin", "repair", "sample:open-seam", "a.glb")
-    rigproof("skin", "repair", "sample:open-seam", "b.glb", "--engine", "godot")
+    rigproof("skin", "repair", "sample:wrong-finger", "a.glb")
+    rigproof("skin", "repair", "sample:wrong-finger", "b.glb", "--engine", "godot")
     assert changed(rigproof.folder / "a.glb", rigproof.folder / "b.glb") == []

@@ -283,8 +283,8 @@ static uint16_t *draft_joined(const Workpiece *piece, Draft *draft)
 const Method repair_methods[] = {
     {draft_stored, 0.75, NEEDS_STORED_FAULT},
     {draft_layers, 0.6},
-    {draft_mirror, 0.95, .is_exact = true},
     {draft_swaps, 0.85, NEEDS_ANY_FAULT, .is_exact = true},
+    {draft_mirror, 0.95, .is_exact = true},
     {draft_seams, 0.95, .is_exact = true},
     {draft_mittens, 0.6},
     {draft_noise, 0.6},

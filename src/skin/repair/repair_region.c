@@ -46,6 +46,20 @@ static bool has_stray_weight(const Character *character, uint32_t vertex, const 
     return character->placements[vertex].blamed != NO_NODE;
 }
 
+/* Whether it follows a faulty side's forearm or hand, as its mirror image does not. */
+static bool is_dragged(const Character *character, uint32_t vertex, const Blend *mirrored,
+                       const bool *is_faulty)
+{
+    InfluenceList list = body_influences(character->body, vertex);
+    FOR_EACH (const Influence, one, list.items, list.count) {
+        const Joint *joint = character_joint_at(character, one->node);
+        if (joint && is_faulty[joint->side] && joint->role != ROLE_COLLARBONE &&
+            joint->role != ROLE_SHOULDER && !(blend_weight(mirrored, one->node) > 0))
+            return true;
+    }
+    return false;
+}
+
 /* The other side may have a fault of its own, which must not be copied. A loose piece that is
  * misbound whole tears nowhere, so what is plainly wrong in a faulty arm needs no seed. */
 uint16_t *region_unlike_mirror(const Surface *surface, const Guide *skeleton, const Mirror *mirror,
@@ -75,8 +89,10 @@ uint16_t *region_unlike_mirror(const Surface *surface, const Guide *skeleton, co
         differs[vertex] = is_worse || is_well_placed(&character->placements[other]) ||
                           character->placements[other].share < character->placements[vertex].share;
         open[point] |= differs[vertex];
-        seeds[point] |= arm && is_faulty[arm->hand.side] && mirror->is_exact[point] && is_worse &&
-                        gap_cm > visible_cm * character->size;
+        seeds[point] |=
+            mirror->is_exact[point] && gap_cm > visible_cm * character->size &&
+            (arm ? is_faulty[arm->hand.side] && is_worse
+                 : is_dragged(character, vertex, &mirror->guide.blends[point], is_faulty));
     }
     uint16_t *region = region_new(surface);
     uint32_t *piece = NEW(uint32_t, surface->count);
