@@ -60,6 +60,33 @@ def test_a_pad_on_the_collarbone_may_cover_the_upper_arm(rigproof, body):
     passes(rigproof, body.write())
 
 
+def worn_on_arm(body, start, end, share, bone):
+    """A rigid tube over that share of a limb, up to its end."""
+    start_cm, end_cm = joint_cm(body, start), joint_cm(body, end)
+    limb = body.whole.of("upperarm*_r lowerarm*_r hand_r")
+    span = end_cm - start_cm
+    back = ((end_cm - 100 * limb.positions) @ span / (span @ span))[limb.triangles].mean(axis=1)
+    limb = replace(limb, triangles=limb.triangles[(back > 0) & (back < share)])
+    body.skinned("Body", body.whole)
+    body.skinned("Worn", limb.lifted(0.8).painted("*", bone))
+    return body.write()
+
+
+@pytest.mark.parametrize("start, end, where", [("lowerarm_r", "hand_r", "forearm"),
+                                               ("upperarm_r", "lowerarm_r", "upper arm")])
+def test_a_sleeve_on_the_next_bone_fails_and_is_mended(rigproof, body, start, end, where):
+    path = worn_on_arm(body, start, end, 0.95, end)
+    error = first_error(rigproof, path)
+    assert error["bones"] == [end] and where in error["where"], error
+    rigproof("skin", "repair", path, "mended.glb")
+    judge(rigproof, "mended.glb", "pass")
+
+
+@pytest.mark.parametrize("share", [0.2, 0.6])
+def test_a_cuff_or_a_gauntlet_may_follow_the_hand(rigproof, body, share):
+    passes(rigproof, worn_on_arm(body, "lowerarm_r", "hand_r", share, "hand_r"))
+
+
 def test_two_characters_in_one_place_keep_to_their_own_bones(rigproof, body):
     body.skinned("Body", body.whole)
     count, skin = len(body.nodes), body.json["skins"][0]

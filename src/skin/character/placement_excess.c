@@ -225,13 +225,38 @@ static bool *find_held(const Survey *survey)
     return is_held;
 }
 
+/* A cuff or a gauntlet centres within this share of the limb's length from its joint, or, as on a
+ * cartoon's stub of an arm, this near at size 1. */
+static const double cuff_share = 0.4, cuff_cm = 6;
+
+/* Whether a piece that centres on `home`, `away_cm` short of the wrist or the elbow that it
+ * follows, is too far up the arm for a cuff. */
+static bool is_sleeve(const Survey *survey, int joint, const Bone *home, double away_cm)
+{
+    const Character *character = survey->character;
+    const Joint *joints = character->joints;
+    JointRole role = joints[joint].role;
+    if ((role != ROLE_WRIST && role != ROLE_ELBOW) ||
+        joint_level(survey->bones, home->joint, joints[joint].side) < LEVEL_SHOULDER)
+        return false;
+    int above = joints[joint].parent;
+    while (above != NO_JOINT && joints[above].role == ROLE_FOREARM)
+        above = joints[above].parent;
+    if (above == NO_JOINT)
+        return false;
+    double limb_cm = vec3_distance(character->bind.world[joints[above].node].origin,
+                                   character->bind.world[joints[joint].node].origin);
+    return away_cm > fmax(cuff_share * limb_cm, cuff_cm * character->size);
+}
+
 /* A rigid piece goes as a whole, so its centre says where it lies. One that is held is a prop,
- * unless it is the only skin of another bone. */
+ * unless it is a sleeve, or the only skin of another bone. */
 static void judge_rigid(const Excess *excess, const bool *is_held, int joint)
 {
     const Survey *survey = excess->survey;
     uint32_t known = NO_GROUP;
     double allowed = 1;
+    bool may_be_prop = true;
     FOR_EACH (const Load, load, excess->loads[joint].items, excess->loads[joint].count) {
         const SkinPoint *skin = &survey->graph.points[load->point];
         const Site *site = &survey->sites[load->point];
@@ -256,9 +281,11 @@ static void judge_rigid(const Excess *excess, const bool *is_held, int joint)
                     ? 1
                     : survey_allowed(survey, home_cm + off_centre_cm * survey->character->size,
                                      other_cm);
+            may_be_prop = !home || survey_has_prop_bone(survey, load->point) ||
+                          !is_sleeve(survey, joint, home, other_cm);
             known = skin->piece;
         }
-        survey_add_harm(survey, load->point, joint, load->weight - allowed, is_own);
+        survey_add_harm(survey, load->point, joint, load->weight - allowed, is_own && may_be_prop);
     }
 }
 

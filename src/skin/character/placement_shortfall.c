@@ -44,13 +44,8 @@ static bool may_be_worn(const Survey *survey, uint32_t point, Level level)
                                                           site_side(survey, site)) < LEVEL_KNUCKLE;
     if (level < LEVEL_WRIST)
         return is_plate && site_level(survey, site) == LEVEL_SHOULDER;
-    const Character *character = survey->character;
-    double size = character->size;
-    /* A bone of its own, such as a claw's, shows intent. */
-    int node =
-        influence_heaviest(body_influences(character->body, survey->graph.points[point].vertex))
-            ->node;
-    if (site->home_cm > glove_cm * size || (is_plate && is_prop_bone(character, node)))
+    double size = survey->character->size;
+    if (site->home_cm > glove_cm * size || (is_plate && survey_has_prop_bone(survey, point)))
         return is_plate || site->unbound >> level & 1;
     return is_plate &&
            !(site->sheaths >> LEVEL_MIDDLE & 1 && site_level(survey, site) >= LEVEL_MIDDLE &&

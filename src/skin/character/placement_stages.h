@@ -99,6 +99,14 @@ static inline bool piece_is_sheath(const PieceSums *piece)
     return piece->sheath_cm2 > piece->area_cm2 / 2;
 }
 
+/* A bone of its own, such as a claw's, shows intent. */
+static inline bool survey_has_prop_bone(const Survey *survey, uint32_t point)
+{
+    const Character *character = survey->character;
+    InfluenceList list = body_influences(character->body, survey->graph.points[point].vertex);
+    return is_prop_bone(character, influence_heaviest(list)->node);
+}
+
 /* The point's weight on that side's joints from that level outward. */
 double survey_carried(const Survey *survey, uint32_t point, HandSide side, Level level);
 /* The weight that skin may have on a bone `other_cm` away, if its own is `home_cm` away. */
