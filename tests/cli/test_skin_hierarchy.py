@@ -269,6 +269,20 @@ def test_a_collarbone_whose_skin_blends_with_the_head_may_hang_from_the_chest(ri
                                                code=None).stdout
 
 
+def test_a_leg_is_no_helper_of_a_finger_whose_tip_joint_is_astray(rigproof):
+    """The line from the finger to its tip joint runs down the shin."""
+    rig = figure(rigproof)
+    finger, tip, calf = map(rig.index, ["index_03_l", "index_04_leaf_l", "calf_l"])
+    world = rig.world(tip)
+    world[:3, 3] = 1.5 * rig.world(calf)[:3, 3] - 0.5 * rig.world(finger)[:3, 3]
+    rig.place(tip, finger, world)
+    skin = rig.json["skins"][0]
+    binds = rig.read(skin["inverseBindMatrices"]).copy()
+    binds[skin["joints"].index(tip)] = np.linalg.inv(world).T.ravel()
+    skin["inverseBindMatrices"] = rig.add_floats(binds, "MAT4")
+    assert errors_of(rigproof, rig, 0) == []
+
+
 def test_thumbs_may_fork_from_the_forearms_at_the_wrists(rigproof):
     rig = figure(rigproof)
     rig.json.pop("animations", None)

@@ -41,6 +41,8 @@ static void add_hand(Search *search, const Hand *hand)
                  vec3_add_scaled(hand->joints[0].origin_cm, hand->forward, hand->length_cm / 2));
     FOR_EACH (const HandFinger, finger, hand->fingers, DIGIT_COUNT) {
         const Joint *last = hand->joints + finger->first + finger->count - 1;
+        /* A tip joint moves no skin, so an exporter may leave it anywhere. */
+        last -= finger->count > 0 && last->role == ROLE_TIP;
         FOR_EACH (const Joint, joint, hand->joints + finger->first, finger->count)
             if (joint->role == ROLE_PHALANX || joint->role == ROLE_THUMB_BASE)
                 add_bone(search, joint, joint == last ? finger->tip_cm : joint[1].origin_cm);
