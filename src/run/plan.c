@@ -47,12 +47,15 @@ const CheckList *plan_catalogue(void)
     return &all;
 }
 
-static bool wants_suite(const Config *config, const char *prefix)
+/* Whether a property with that prefix is chosen, and matches none of `unless`, which may be NULL.
+ */
+static bool wants_suite(const Config *config, const char *prefix, const cJSON *unless)
 {
     const CheckList *catalogue = plan_catalogue();
     for (size_t i = 0; i < catalogue->count; i++) {
         const char *name = catalogue->checks[i].property.name;
-        if (text_starts_with(name, prefix) && config_selects(config, name))
+        if (text_starts_with(name, prefix) && config_selects(config, name) &&
+            !pattern_any_matches(unless, name))
             return true;
     }
     return false;
@@ -167,9 +170,11 @@ bool plan_open(const Config *config, Plan *plan, Run *run, Error *error)
     cJSON_ArrayForEach (waiver, config->waivers)
         if (!check_waiver(waiver, plan, error))
             return error_at(error, "the config's waivers");
-    bool wants_arm = wants_suite(config, "arm."), wants_skin = wants_suite(config, "skin.");
-    bool wants_reach = wants_suite(config, REACH_PROPERTIES);
-    bool opens_arm = wants_arm || (wants_reach && config_json_starts_solver(config->json));
+    bool wants_arm = wants_suite(config, "arm.", NULL);
+    bool wants_skin = wants_suite(config, "skin.", NULL);
+    bool wants_reach = wants_suite(config, REACH_PROPERTIES, NULL);
+    bool runs_reach = wants_suite(config, REACH_PROPERTIES, config->skip);
+    bool opens_arm = wants_arm || (runs_reach && config_json_starts_solver(config->json));
     if (opens_arm && !plan_open_arm(config, plan, run, error))
         return false;
     plan->moves_bodies = wants_reach && opens_arm && config_json_solver(config->json) &&

@@ -159,6 +159,14 @@ def test_a_library_is_offered_one_rig_in_each_process(rigproof, tmp_path):
              "arm.reach.position", "--suite", JOINTS, *FEW)
 
 
+def test_a_solver_is_not_started_when_its_properties_are_skipped(rigproof):
+    configure(rigproof, subject_cmd="touch started")
+    done = rigproof("run", "sample:figure", "--suite", "skin.lint", "--suite", "skin.reach_*",
+                    "--skip", "skin.reach_*", *FEW)
+    assert "the subject is not tested" in done.stderr
+    assert not (rigproof.folder / "started").exists()
+
+
 def hands_alone(rigproof):
     rig = figure(rigproof, "sound")
     joints, names = rig["JOINTS_0"], rig.names()
