@@ -45,10 +45,13 @@ static bool is_fault_of_skin(const StoredFinding *finding)
            (finding->is_waived || text_equal(finding->severity, severity_names[SEVERITY_ERROR]));
 }
 
-/* A finding names where a fault is worst, and its mending may reach all along that arm. */
+/* A finding names where a fault is worst, and its mending may reach all along that arm. Weights
+ * take no skin away. */
 static bool explains(const StoredFinding *finding, const char *body, const Move *move)
 {
-    if (!text_equal(finding->body, body) || !is_fault_of_skin(finding))
+    if (!text_equal(finding->body, body) || !is_fault_of_skin(finding) ||
+        (move->kind == MOVE_GONE && !finding->is_waived &&
+         text_equal(finding->cause, cause_names[CAUSE_WEIGHTS])))
         return false;
     PartSet parts = part_set_named(finding->where);
     HandSide side = parts ? part_side(__builtin_ctzll(parts)) : HAND_SIDE_UNKNOWN;
@@ -117,9 +120,8 @@ static void judge_solver(Movement *movement, const StoredRecord *before, const S
     if (!answer_records_compare(&before->bytes, &after->bytes, comparison->policy.moved_cm, &diff))
         movement->unread++;
     else if (!diff.shared_count)
-        comparison_note(comparison,
-                        "The two solvers' records share no request, so what moved is "
-                        "not judged; write the cases of an answer file alike each time.");
+        comparison_note(comparison, "The two solvers' records share no request, so what moved is "
+                                    "not judged. An answer file needs the baseline's seed.");
     if (!diff.moved_count)
         return;
     Change *change =

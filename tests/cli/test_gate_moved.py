@@ -111,6 +111,15 @@ def test_mending_a_fault_excuses_only_that_side(hero):
     assert "left" in hero.blocker("moved")["reason"]
 
 
+def test_mended_weights_excuse_no_skin_that_is_gone(hero):
+    hero.configure(suites=["skin.ownership"])
+    export(hero.rigproof, "hero.glb", dead)
+    hero.baseline(code=1)
+    export(hero.rigproof, "hero.glb", lambda whole: whole.without("lowerarm_r"))
+    hero.run()
+    assert any("gone" in change["reason"] for change in hero.gate(code=1)["changes"])
+
+
 def test_a_baseline_without_records_says_so_and_blocks_nothing(hero):
     hero.baseline()
     hero.sql("DELETE FROM records")

@@ -69,7 +69,8 @@ def test_a_soft_patch_is_measured_as_another_skinner_measures_it(rigproof, share
 
 @pytest.mark.parametrize("edit, kind, where", [
     (lambda whole: whole.painted(RING, "hand_l"), "lost", "left ring finger"),
-    (lambda whole: whole.without(RING), "gone", "left ring finger"),
+    (lambda whole: whole.without(RING), "lost", "left ring finger"),
+    (lambda whole: whole.without("ring_0[234]*_l"), "gone", "left ring finger"),
     (lambda whole: whole.without("hand_r thumb*_r index*_r middle*_r ring*_r pinky*_r"), "lost",
      "right hand"),
     (lambda whole: whole.painted("middle_0[34]*_r", "middle_02_r"), "deforms", "right middle"),
@@ -79,11 +80,32 @@ def test_a_soft_patch_is_measured_as_another_skinner_measures_it(rigproof, share
 ])
 def test_what_an_export_lost_or_changed_is_named(rigproof, edit, kind, where):
     worst = diff(rigproof, edit, "-o", "moved.png", code=1)["moved"][0]
-    assert worst["kind"] in {kind, "lost" if kind == "gone" else kind} and where in worst["where"]
+    assert worst["kind"] == kind and where in worst["where"]
     assert (rigproof.folder / "moved.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_vertices_that_no_triangle_uses_are_no_skin(rigproof):
+    body = Assembly(rigproof)
+    body.skinned("Body", body.whole)
+    kept = body.whole.without(RING).triangles
+    body.json["meshes"][0]["primitives"][0]["indices"] = body.store(kept.ravel(), "<u4")
+    loose = body.save(rigproof.folder / "loose.glb")
+    worst = rigproof.json("skin", "diff", export(rigproof, "old.glb"), loose, code=1)["moved"][0]
+    assert worst["where"] == "left ring finger"
+    pruned = export(rigproof, "new.glb", lambda whole: whole.without(RING))
+    assert rigproof.json("skin", "diff", loose, pruned)["worst_cm"] < 0.2
+
+
+@pytest.mark.parametrize("bone, scale, code", [("ring_01_l", 0, 1), ("ring_01_l", 0.01, 1),
+                                               ("hand_l", 1.4, 1), ("hand_l", 1.01, 0)])
+def test_a_joint_that_rests_scaled_moves_its_skin(rigproof, bone, scale, code):
+    rig = Rig(export(rigproof, "old.glb"))
+    rig.node(bone)["scale"] = [scale] * 3
+    rigproof("skin", "diff", "old.glb", rig.save(rigproof.folder / "new.glb"), code=code)
+
+
 def test_no_distance_excuses_a_lost_finger(rigproof):
+    diff(rigproof, lambda whole: whole.without(RING), "--moved-cm", 100, code=1)
     diff(rigproof, dabbed("index_03_l", "hand_l", 0.5), "--moved-cm", 100, code=0)
     diff(rigproof, lambda whole: whole.painted(RING, "hand_l"), "--moved-cm", 100, code=1)
 

@@ -84,6 +84,16 @@ static bool is_same(Vec3 a, Vec3 b)
     return vec3_distance(a, b) <= same_share * vec3_length(a);
 }
 
+static Vec3 *skinned_cm(const Body *body, const Affine *world)
+{
+    Affine *palette = NEW(Affine, body->binding_count);
+    Vec3 *vertices_cm = NEW(Vec3, body->vertex_count);
+    skin_palette(body, world, palette);
+    skin_vertices(body, palette, vertices_cm);
+    free(palette);
+    return vertices_cm;
+}
+
 BindPose bind_pose_of(const Body *body, const Skeleton *skeleton)
 {
     BindPose pose = {NEW(Affine, body->node_count), body->rest_cm, NEW(double, body->node_count)};
@@ -106,12 +116,37 @@ BindPose bind_pose_of(const Body *body, const Skeleton *skeleton)
             pose.world[node] = body->rest_world[node];
         return pose;
     }
-    Affine *palette = NEW(Affine, body->binding_count);
-    pose.vertices_cm = NEW(Vec3, body->vertex_count);
-    skin_palette(body, pose.world, palette);
-    skin_vertices(body, palette, pose.vertices_cm);
-    free(palette);
+    pose.vertices_cm = skinned_cm(body, pose.world);
     return pose;
+}
+
+static Vec3 as_long_as(Vec3 axis, Vec3 other)
+{
+    return vec3_scale(vec3_unit_or(axis, vec3(0, 0, 0)), vec3_length(other));
+}
+
+BindPose bind_pose_scaled(const BindPose *bind, const Body *body, const Skeleton *skeleton)
+{
+    Affine *world = memory_copy(bind->world, body->node_count, sizeof *world);
+    bool *is_used = NEW(bool, body->node_count);
+    FOR_EACH (const Influence, one, body->influences, body->influence_start[body->vertex_count])
+        is_used[one->node] = true;
+    FOR_EACH (const int, node, skeleton->order, skeleton->count) {
+        Affine *own = &world[*node];
+        int parent = skeleton->parent[*node];
+        if (parent != NO_NODE) {
+            Affine unbind = affine_inverse(&bind->world[parent]);
+            Affine carry = affine_mul(&world[parent], &unbind);
+            if (isfinite(affine_determinant(&carry)))
+                *own = affine_mul(&carry, own);
+        }
+        const Affine *rest = &body->rest_world[*node], *bound = &bind->world[*node];
+        if (is_used[*node])
+            *own = (Affine){as_long_as(bound->x, rest->x), as_long_as(bound->y, rest->y),
+                            as_long_as(bound->z, rest->z), own->origin};
+    }
+    free(is_used);
+    return (BindPose){world, skinned_cm(body, world)};
 }
 
 void bind_pose_free(BindPose *pose, const Body *body)

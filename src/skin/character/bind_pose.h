@@ -13,6 +13,9 @@ typedef struct BindPose {
 } BindPose;
 
 BindPose bind_pose_of(const Body *body, const Skeleton *skeleton);
+/* The same, but skin keeps any scale that its joints rest with, since no turn undoes that. It has
+ * no `slip_cm`. */
+BindPose bind_pose_scaled(const BindPose *bind, const Body *body, const Skeleton *skeleton);
 void bind_pose_free(BindPose *pose, const Body *body);
 
 /* From the world at rest to the world in this pose, for what moves with the node. */

@@ -76,16 +76,25 @@ static void tally_surface(SkinDiff *diff, const RecordSurface *surface, Tallies 
     }
 }
 
-/* The most weight that any of its vertices has on the marked bones. */
+/* The most weight that any of its vertices has on the marked bones. A stump is no finger, so skin
+ * that is nearer to the first of them than to the last does not count. */
 static double most_weight(const SkinRecord *record, const bool *is_marked, uint32_t *heaviest)
 {
+    size_t first = 0, last = 0;
+    for (size_t i = 1; i < record->head.bone_count; i++) {
+        last = is_marked[i] ? i : last;
+        first = first ? first : last;
+    }
     int most = 0;
     for (uint32_t i = 0; i < record->head.vertex_count; i++) {
         const RecordVertex *vertex = &record->vertices[i];
         int sum = 0;
         for (int slot = 0; slot < RECORD_SLOTS; slot++)
             sum += is_marked[vertex->skin.bones[slot]] ? vertex->skin.weights[slot] : 0;
-        if (sum > most && vertex->lod == 0) {
+        Vec3 at_cm = record_place_cm(record, vertex);
+        if (sum > most && vertex->lod == 0 &&
+            vec3_distance(at_cm, record_origin_cm(&record->bones[last])) <=
+                vec3_distance(at_cm, record_origin_cm(&record->bones[first]))) {
             most = sum;
             *heaviest = i;
         }

@@ -26,6 +26,7 @@ typedef struct Thinner {
     const Character *character;
     const BoneMotion *motion;
     RecordVertex *all;      /* one for each of the body's */
+    bool *is_drawn;         /* the same */
     uint32_t *stand_in;     /* the same: the vertex that is kept for it, which may be itself */
     uint32_t *next, *first; /* chains of kept vertices in each bucket, numbered from 1 */
     double radius_cm[LAYER_COUNT];
@@ -99,6 +100,22 @@ static void describe_vertices(Thinner *thinner, const uint16_t *bone_of)
     }
 }
 
+static bool has_three_corners(const Triangle *triangle)
+{
+    const uint32_t *at = triangle->corners;
+    return at[0] != at[1] && at[1] != at[2] && at[2] != at[0];
+}
+
+/* A vertex that no triangle uses is no skin: an export may keep it or drop it. As a new array. */
+static bool *find_drawn(const Body *body)
+{
+    bool *is_drawn = NEW(bool, body->vertex_count);
+    FOR_EACH (const Triangle, triangle, body->triangles, body->triangle_count)
+        FOR_EACH (const uint32_t, corner, triangle->corners, 3)
+            is_drawn[*corner] |= has_three_corners(triangle);
+    return is_drawn;
+}
+
 /* Cells are two radii wide, so a ball meets those of the eight corners of its box. */
 static size_t bucket_at(Vec3 at_cm, int corner, double radius_cm, double cell_cm)
 {
@@ -142,7 +159,7 @@ static size_t thin_layer(Thinner *thinner, Layer layer, size_t most)
     size_t kept = 0;
     memset(thinner->first, 0, BUCKETS * sizeof *thinner->first);
     for (uint32_t i = 0; i < thinner->character->body->vertex_count; i++) {
-        if (thinner->all[i].is_still != (layer == LAYER_STILL))
+        if (!thinner->is_drawn[i] || thinner->all[i].is_still != (layer == LAYER_STILL))
             continue;
         thinner->stand_in[i] = find_stand_in(thinner, i, thinner->radius_cm[layer]);
         if (thinner->stand_in[i] == i && ++kept > most)
@@ -157,6 +174,8 @@ static uint32_t *keep_vertices(const Thinner *thinner, const BodyMap *map, SkinR
     size_t count = 0, total = thinner->character->body->vertex_count;
     uint32_t *numbers = NEW(uint32_t, total);
     for (uint32_t i = 0; i < total; i++) {
+        if (!thinner->is_drawn[i])
+            continue;
         uint32_t stand_in = thinner->stand_in[i];
         if (stand_in == i) {
             *APPEND(record->vertices, count) = thinner->all[i];
@@ -185,7 +204,7 @@ static void keep_triangles(const Body *body, const uint32_t *numbers, SkinRecord
         const uint32_t *at = triangle->corners;
         Triangle one = {{numbers[at[0]], numbers[at[1]], numbers[at[2]]}};
         uint32_t *own = one.corners;
-        if (own[0] == own[1] || own[1] == own[2] || own[2] == own[0])
+        if (!has_three_corners(&one))
             continue;
         while (own[0] > own[1] || own[0] > own[2])
             one = (Triangle){{own[1], own[2], own[0]}};
@@ -223,7 +242,7 @@ static void write_thinned(Thinner *thinner, const BodyMap *map, SkinRecord recor
     free(record.triangles);
 }
 
-void skin_record_make(const Character *character, Text *bytes)
+static void record_character(const Character *character, const BodyMap *map, Text *bytes)
 {
     size_t count = character->body->vertex_count;
     SkinRecord record = {
@@ -234,27 +253,37 @@ void skin_record_make(const Character *character, Text *bytes)
     Thinner thinner = {character,
                        motion,
                        NEW(RecordVertex, count),
+                       find_drawn(character->body),
                        NEW(uint32_t, count),
                        NEW(uint32_t, count),
                        NEW(uint32_t, BUCKETS)};
     describe_vertices(&thinner, bone_of);
-    BodyMap map;
-    body_map_init(&map, character);
     for (Layer layer = 0; layer < LAYER_COUNT; layer++)
         thinner.radius_cm[layer] = first_radius_cm * character->size;
-    for (write_thinned(&thinner, &map, record, bytes); bytes->length > RECORD_MOST_BYTES;
-         write_thinned(&thinner, &map, record, bytes)) {
+    for (write_thinned(&thinner, map, record, bytes); bytes->length > RECORD_MOST_BYTES;
+         write_thinned(&thinner, map, record, bytes)) {
         text_free(bytes);
         if (thinner.radius_cm[LAYER_STILL] > coarse_still_cm * character->size)
             thinner.radius_cm[LAYER_MOVING] *= radius_growth;
         thinner.radius_cm[LAYER_STILL] *= radius_growth;
     }
-    body_map_free(&map);
     free(thinner.all);
+    free(thinner.is_drawn);
     free(thinner.stand_in);
     free(thinner.next);
     free(thinner.first);
     free(motion);
     free(bone_of);
     skin_record_free(&record);
+}
+
+void skin_record_make(const Character *character, Text *bytes)
+{
+    BodyMap map;
+    body_map_init(&map, character);
+    Character scaled = *character;
+    scaled.bind = bind_pose_scaled(&character->bind, character->body, &character->skeleton);
+    record_character(&scaled, &map, bytes);
+    bind_pose_free(&scaled.bind, character->body);
+    body_map_free(&map);
 }
