@@ -46,7 +46,7 @@ static bool is_shown(const Stage *stage, const RecordSurface *surface, const Tri
 static Vec3 posed_cm(const Stage *stage, const RecordSurface *surface, size_t vertex, Vec3 at_cm)
 {
     const Move *move = stage->move;
-    return move->kind == MOVE_GONE
+    return move->is_off_surface
                ? at_cm
                : record_carry(surface->motion, &surface->record.vertices[vertex].skin, move->pose,
                               at_cm);
@@ -72,7 +72,7 @@ static void fill_row(Stage *stage, const RecordSurface *surface, Row *row)
     row->resting = row->mesh;
     row->resting.positions = surface->places_cm;
     const Move *move = stage->move;
-    row->spot_cm = surface == move->surface || move->kind == MOVE_GONE
+    row->spot_cm = surface == move->surface || move->is_off_surface
                        ? posed_cm(stage, move->surface, move->vertex, stage->place_cm)
                        : move->surface->shifts[move->vertex].other_cm;
 }

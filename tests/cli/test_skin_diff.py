@@ -97,7 +97,7 @@ def test_vertices_that_no_triangle_uses_are_no_skin(rigproof):
 
 
 @pytest.mark.parametrize("bone, scale, code", [("ring_01_l", 0, 1), ("ring_01_l", 0.01, 1),
-                                               ("hand_l", 1.4, 1), ("hand_l", 1.01, 0)])
+                                               ("hand_l", 1.4, 1), ("upperarm_l", 1.05, 0)])
 def test_a_joint_that_rests_scaled_moves_its_skin(rigproof, bone, scale, code):
     rig = Rig(export(rigproof, "old.glb"))
     rig.node(bone)["scale"] = [scale] * 3
@@ -117,8 +117,8 @@ def test_another_mesh_that_deforms_alike_has_not_moved(rigproof, edit):
     assert diff(rigproof, edit, code=0)["worst_cm"] < 1
 
 
-@pytest.mark.parametrize("variant", ["nameless", "curled-rest", "sword", "sound-glove", "sound-lods",
-                                     "sides-swapped", "faint-weights"])
+@pytest.mark.parametrize("variant", ["nameless", "curled-rest", "sword", "sound-glove",
+                                     "sound-lods", "sides-swapped", "faint-weights"])
 def test_names_rest_poses_props_and_levels_move_nothing(rigproof, variant):
     for pair in (("figure", variant), (variant, "figure")):
         assert rigproof.json("skin", "diff", *(f"sample:{name}" for name in pair))["worst_cm"] < 0.5

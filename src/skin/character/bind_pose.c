@@ -7,6 +7,8 @@
 static const double true_share = 0.05;
 /* Axes that differ by less are the same. */
 static const double same_share = 1e-4;
+/* A stretchy rig that is saved in a pose scales its bones by a few percent. */
+static const double stretch_share = 0.1;
 
 /* What the binds say of a joint. */
 typedef struct Link {
@@ -120,32 +122,53 @@ BindPose bind_pose_of(const Body *body, const Skeleton *skeleton)
     return pose;
 }
 
-static Vec3 as_long_as(Vec3 axis, Vec3 other)
+/* Gives whether it changed the axis. */
+static bool stretch_to(Vec3 *axis, double length)
 {
-    return vec3_scale(vec3_unit_or(axis, vec3(0, 0, 0)), vec3_length(other));
+    if (fabs(length - vec3_length(*axis)) <= stretch_share * vec3_length(*axis))
+        return false;
+    *axis = vec3_scale(vec3_unit_or(*axis, vec3(0, 0, 0)), length);
+    return true;
+}
+
+/* What a node takes from those above it. */
+typedef struct Stretch {
+    Affine carry;
+    double unit; /* the bind pose's, against the rest's; 0 above the first joint with skin */
+} Stretch;
+
+static void stretch_joint(const Affine *bound, const Affine *rest, Stretch *stretch)
+{
+    double volumes = affine_determinant(bound) / affine_determinant(rest);
+    if (stretch->unit == 0 && isnormal(volumes))
+        stretch->unit = cbrt(fabs(volumes));
+    if (stretch->unit == 0 || !isnormal(affine_determinant(bound)))
+        return;
+    Affine own = affine_mul(&stretch->carry, bound), unbind = affine_inverse(bound);
+    bool has_changed = stretch_to(&own.x, stretch->unit * vec3_length(rest->x));
+    has_changed |= stretch_to(&own.y, stretch->unit * vec3_length(rest->y));
+    has_changed |= stretch_to(&own.z, stretch->unit * vec3_length(rest->z));
+    if (has_changed)
+        stretch->carry = affine_mul(&own, &unbind);
 }
 
 BindPose bind_pose_scaled(const BindPose *bind, const Body *body, const Skeleton *skeleton)
 {
-    Affine *world = memory_copy(bind->world, body->node_count, sizeof *world);
+    Affine *world = NEW(Affine, body->node_count);
+    Stretch *stretches = NEW(Stretch, body->node_count);
     bool *is_used = NEW(bool, body->node_count);
     FOR_EACH (const Influence, one, body->influences, body->influence_start[body->vertex_count])
         is_used[one->node] = true;
     FOR_EACH (const int, node, skeleton->order, skeleton->count) {
-        Affine *own = &world[*node];
         int parent = skeleton->parent[*node];
-        if (parent != NO_NODE) {
-            Affine unbind = affine_inverse(&bind->world[parent]);
-            Affine carry = affine_mul(&world[parent], &unbind);
-            if (isfinite(affine_determinant(&carry)))
-                *own = affine_mul(&carry, own);
-        }
-        const Affine *rest = &body->rest_world[*node], *bound = &bind->world[*node];
+        Stretch *stretch = &stretches[*node];
+        *stretch = parent == NO_NODE ? (Stretch){affine_identity()} : stretches[parent];
         if (is_used[*node])
-            *own = (Affine){as_long_as(bound->x, rest->x), as_long_as(bound->y, rest->y),
-                            as_long_as(bound->z, rest->z), own->origin};
+            stretch_joint(&bind->world[*node], &body->rest_world[*node], stretch);
+        world[*node] = affine_mul(&stretch->carry, &bind->world[*node]);
     }
     free(is_used);
+    free(stretches);
     return (BindPose){world, skinned_cm(body, world)};
 }
 

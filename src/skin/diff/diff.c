@@ -70,18 +70,20 @@ static void tally_surface(SkinDiff *diff, const RecordSurface *surface, Tallies 
         tally->parts |= cm > diff->limit_cm ? part_set_of(part) : 0;
         if (tally->worst.surface && cm <= tally->worst.distance_cm)
             continue;
-        MoveKind kind = is_off_surface(diff, shift) ? MOVE_GONE : MOVE_DEFORMS;
+        bool is_off = is_off_surface(diff, shift);
+        MoveKind kind = is_off ? MOVE_GONE : MOVE_DEFORMS;
         tally->main = part;
-        tally->worst = (Move){kind, .distance_cm = cm, shift->pose, surface, i};
+        tally->worst = (Move){kind, .distance_cm = cm, shift->pose, surface, i, is_off};
     }
 }
 
 /* The most weight that any of its vertices has on the marked bones. A stump is no finger, so skin
  * that is nearer to the first of them than to the last does not count. */
-static double most_weight(const SkinRecord *record, const bool *is_marked, uint32_t *heaviest)
+static double most_weight(const SkinRecord *record, const bool *is_marked, bool is_finger,
+                          uint32_t *heaviest)
 {
     size_t first = 0, last = 0;
-    for (size_t i = 1; i < record->head.bone_count; i++) {
+    for (size_t i = 1; is_finger && i < record->head.bone_count; i++) {
         last = is_marked[i] ? i : last;
         first = first ? first : last;
     }
@@ -118,8 +120,8 @@ static void tally_loss(SkinDiff *diff, const uint16_t *twins, BoneKey hand, int 
     for (size_t i = 0; i < after->head.bone_count; i++)
         is[i] = was[twins[i]] && (digit < DIGIT_COUNT || after->bones[i].key.hand);
     uint32_t vertex = 0, ignored = 0;
-    if (most_weight(before, was, &vertex) < had_share ||
-        most_weight(after, is, &ignored) >= lost_share)
+    if (most_weight(before, was, digit < DIGIT_COUNT, &vertex) < had_share ||
+        most_weight(after, is, digit < DIGIT_COUNT, &ignored) >= lost_share)
         return;
     BodyPart part = part_at(hand.side, digit == DIGIT_COUNT ? PART_HAND : digit);
     Tally *tally = tally_at(tallies, part);

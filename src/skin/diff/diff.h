@@ -21,6 +21,7 @@ typedef struct Move {
     int pose;
     const RecordSurface *surface; /* and its vertex that shows this best */
     uint32_t vertex;
+    bool is_off_surface; /* the other surface has no skin where that vertex rests */
 } Move;
 
 typedef struct SkinDiff {
