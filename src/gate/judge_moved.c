@@ -45,6 +45,15 @@ static bool is_fault_of_skin(const StoredFinding *finding)
            (finding->is_waived || text_equal(finding->severity, severity_names[SEVERITY_ERROR]));
 }
 
+static bool is_off_the_arms(PartSet parts)
+{
+    PartSet others = 0;
+    for (HandSide side = HAND_SIDE_UNKNOWN; side <= HAND_RIGHT; side++)
+        for (int kind = PART_TRUNK; kind <= PART_LEG; kind++)
+            others |= part_set_of(part_at(side, kind));
+    return parts && !(parts & ~others);
+}
+
 /* A finding names where a fault is worst, and its mending may reach all along that arm. Weights
  * take no skin away. */
 static bool explains(const StoredFinding *finding, const char *body, const Move *move)
@@ -54,6 +63,9 @@ static bool explains(const StoredFinding *finding, const char *body, const Move 
          text_equal(finding->cause, cause_names[CAUSE_WEIGHTS])))
         return false;
     PartSet parts = part_set_named(finding->where);
+    BodyPart moved = move->surface->record.vertices[move->vertex].part;
+    if (is_off_the_arms(parts) && part_set_of(moved) & part_set_of_hand(move->side))
+        return false;
     HandSide side = parts ? part_side(__builtin_ctzll(parts)) : HAND_SIDE_UNKNOWN;
     return !side || !move->side || side == move->side;
 }

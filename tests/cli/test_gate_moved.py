@@ -111,6 +111,15 @@ def test_mending_a_fault_excuses_only_that_side(hero):
     assert "left" in hero.blocker("moved")["reason"]
 
 
+def test_a_fault_mended_on_a_leg_excuses_no_hand(hero):
+    hero.configure(suites=["skin.lint"])
+    export(hero.rigproof, "hero.glb", dabbed("calf_l", "index_03_l", 0.5))
+    hero.baseline(code=1)
+    export(hero.rigproof, "hero.glb", SOFT)
+    hero.run()
+    assert "left index finger" in hero.blocker("moved")["reason"]
+
+
 def test_mended_weights_excuse_no_skin_that_is_gone(hero):
     hero.configure(suites=["skin.ownership"])
     export(hero.rigproof, "hero.glb", dead)
