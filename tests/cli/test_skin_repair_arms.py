@@ -50,6 +50,14 @@ def forearm_on_upper_arm(figure, skin, side):
     return figure.moved(skin, [f"lowerarm_{side}"], f"upperarm_{side}")
 
 
+def upper_arm_on_spine(figure, skin, side):
+    return figure.moved(skin, [f"upperarm_{side}"], "spine_03")
+
+
+def stiff_thumb(figure, skin, side):
+    return figure.moved(skin, finger("thumb", side)[1:], f"thumb_01_{side}")
+
+
 def thigh_on_hand(figure, skin, side):
     reach = np.linalg.norm(skin.points - place(figure, f"middle_01_{side}"), axis=1) / 0.05
     return figure.moved(skin, figure.names(), f"thigh_{side}", 0.3 * np.clip(1 - reach ** 2, 0, 1))
@@ -87,6 +95,19 @@ def test_a_fault_of_one_arm_is_undone(rigproof, fault):
     (thigh_on_hand, 1), (swapped_groups, 0.001)])
 def test_a_fault_of_both_arms_is_mended(rigproof, paint, limit_cm):
     assert harm_cm(rigproof, repaired(rigproof, repainted(rigproof, paint, "lr"))) < limit_cm
+
+
+def test_a_bone_that_lost_all_its_skin_gets_back_what_its_twin_has(rigproof):
+    """Even on the trunk, where no check finds that skin wrong."""
+    mended = Figure(repaired(rigproof, repainted(rigproof, upper_arm_on_spine, "r"))).skin()
+    assert abs(mended.weights - Figure(sample(rigproof, "figure")).skin().weights).max() < 0.01
+
+
+def test_a_stiff_thumb_is_mended_without_repainting_its_base(rigproof):
+    sound = Figure(sample(rigproof, "figure"))
+    mended = Figure(repaired(rigproof, repainted(rigproof, stiff_thumb, "lr"))).skin()
+    others = [i for i, name in enumerate(sound.names()) if not name.startswith("thumb")]
+    assert abs(mended.weights - sound.skin().weights)[:, others].max() < 0.01
 
 
 def test_a_hand_that_rests_curled_is_painted_as_it_was_bound(rigproof):

@@ -3,6 +3,8 @@
  * and the patch is all the skin round about from which they took any. */
 #include "skin/repair/repair_misbinding.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 
 /* More wait for the next round. */
@@ -26,6 +28,16 @@ int group_of_node(const Character *character, int node)
             return joint;
     }
     return (int)character->joint_count;
+}
+
+bool *bare_groups(const Character *character)
+{
+    const Body *body = character->body;
+    bool *is_bare = NEW(bool, group_count(character));
+    memset(is_bare, true, character->joint_count);
+    FOR_EACH (const Influence, one, body->influences, body->influence_start[body->vertex_count])
+        is_bare[group_of_node(character, one->node)] = false;
+    return is_bare;
 }
 
 typedef struct Grower {
@@ -260,9 +272,12 @@ void misbinding_init(Misbinding *misbinding, const Surface *surface, const Guide
                      const int *twin_nodes, const uint16_t *faults, const bool *seeds)
 {
     size_t groups = group_count(surface->character);
-    *misbinding =
-        (Misbinding){surface, twin_nodes, NEW(uint16_t, surface->character->body->vertex_count),
-                     NEW(uint8_t, surface->count), NEW(bool, MOST_PATCHES *groups)};
+    *misbinding = (Misbinding){surface,
+                               twin_nodes,
+                               NEW(uint16_t, surface->character->body->vertex_count),
+                               NEW(uint8_t, surface->count),
+                               NEW(bool, MOST_PATCHES *groups),
+                               bare_groups(surface->character)};
     Grower grower = {surface,
                      guide,
                      faults,
@@ -291,4 +306,5 @@ void misbinding_free(Misbinding *misbinding)
     free(misbinding->region);
     free(misbinding->patch_of);
     free(misbinding->is_guilty);
+    free(misbinding->is_bare);
 }

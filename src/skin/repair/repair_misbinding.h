@@ -11,6 +11,10 @@ static inline size_t group_count(const Character *character)
     return character->joint_count + 1;
 }
 
+/* Marks the groups that have no weight anywhere, as a new array. A vertex group that was merged
+ * into another leaves one. */
+bool *bare_groups(const Character *character);
+
 /* repair_misbinding.c */
 typedef struct Misbinding {
     const Surface *surface;
@@ -18,6 +22,7 @@ typedef struct Misbinding {
     uint16_t *region;  /* Blame bits for each vertex */
     uint8_t *patch_of; /* for each point: its patch's number from 1, or 0 */
     bool *is_guilty;   /* for each patch in turn, each group: it took weight that is not its own */
+    bool *is_bare;     /* for each group */
 } Misbinding;
 
 /* Grows a patch from each cluster of `seeds`, which marks points that have a fault. */

@@ -1,6 +1,7 @@
 #include "skin/repair/repair_region.h"
 
 #include "base/memory.h"
+#include "skin/repair/repair_misbinding.h"
 
 /* At size 1, a difference from the mirror image that would be seen. */
 static const double visible_cm = 0.5;
@@ -60,6 +61,18 @@ static bool is_dragged(const Character *character, uint32_t vertex, const Blend 
     return false;
 }
 
+/* Whether its mirror image follows a bone of a faulty side that has lost all its skin. */
+static bool is_owed_to_bare(const Character *character, const Blend *mirrored, const bool *is_bare,
+                            const bool *is_faulty)
+{
+    for (int i = 0; i < mirrored->count; i++) {
+        int group = group_of_node(character, mirrored->nodes[i]);
+        if (is_bare[group] && is_faulty[character->joints[group].side])
+            return true;
+    }
+    return false;
+}
+
 /* The other side may have a fault of its own, which must not be copied. A loose piece that is
  * misbound whole tears nowhere, so what is plainly wrong in a faulty arm needs no seed. */
 uint16_t *region_unlike_mirror(const Surface *surface, const Guide *skeleton, const Mirror *mirror,
@@ -68,6 +81,7 @@ uint16_t *region_unlike_mirror(const Surface *surface, const Guide *skeleton, co
     const Character *character = surface->character;
     bool *seeds = mirror_sound_twins(mirror, surface, faults), *open = NEW(bool, surface->count);
     bool *differs = NEW(bool, character->body->vertex_count), is_faulty[HAND_RIGHT + 1] = {0};
+    bool *is_bare = bare_groups(character);
     for (uint32_t point = 0; point < surface->count; point++) {
         int blamed = character->placements[surface_vertex(surface, point)].blamed;
         if (seeds[point] && skeleton->arm_of[point])
@@ -80,6 +94,11 @@ uint16_t *region_unlike_mirror(const Surface *surface, const Guide *skeleton, co
         double gap_cm = twin == NO_VERTEX ? 0 : guide_gap_cm(&mirror->guide, surface, vertex);
         if (!(gap_cm > MIRROR_ALIKE_CM * character->size))
             continue;
+        if (mirror->is_exact[point] &&
+            is_owed_to_bare(character, &mirror->guide.blends[point], is_bare, is_faulty)) {
+            differs[vertex] = open[point] = seeds[point] = true;
+            continue;
+        }
         uint32_t other = surface_vertex(surface, twin);
         bool is_worse = mirror_gain_cm(surface, skeleton, mirror, vertex) > 0;
         const HandGuide *arm = skeleton->arm_of[point];
@@ -108,6 +127,7 @@ uint16_t *region_unlike_mirror(const Surface *surface, const Guide *skeleton, co
     free(seeds);
     free(open);
     free(differs);
+    free(is_bare);
     free(piece);
     return region;
 }

@@ -136,14 +136,31 @@ static void share_out(const Salvage *salvage, size_t row, const bool *is_starved
     blend_add_blend(blend, due, pool - theirs);
 }
 
+/* Beside a bone that lost all it had, one that merely has little was painted so. Gives whether
+ * there is such a bone, which no dab would leave. */
+static bool find_robbed(const Salvage *salvage, bool *is_starved)
+{
+    const bool *is_bare = salvage->misbinding->is_bare;
+    size_t count = group_count(salvage->misbinding->surface->character);
+    bool any_is_bare = false;
+    fits(salvage, as_it_was, MISFIT_STARVED, is_starved);
+    for (size_t group = 0; group < count; group++)
+        any_is_bare |= is_starved[group] && is_bare[group];
+    for (size_t group = 0; any_is_bare && group < count; group++)
+        is_starved[group] &= is_bare[group];
+    return any_is_bare;
+}
+
 void misbinding_salvage(const Misbinding *misbinding, IndexList points, Blend *const *results)
 {
     Salvage salvage = {misbinding, points, results};
-    bool *is_starved = NEW(bool, group_count(misbinding->surface->character));
-    Theory *theory = fits(&salvage, undo_dab, MISFIT_STARVED, is_starved)        ? undo_dab
-                     : fits(&salvage, undo_crossing, MISFIT_GLUTTED, is_starved) ? undo_crossing
-                                                                                 : NULL;
-    fits(&salvage, as_it_was, MISFIT_STARVED, is_starved);
+    size_t count = group_count(misbinding->surface->character);
+    bool *is_starved = NEW(bool, count), *is_misfit = NEW(bool, count);
+    bool is_dab =
+        !find_robbed(&salvage, is_starved) && fits(&salvage, undo_dab, MISFIT_STARVED, is_misfit);
+    Theory *theory = is_dab                                                     ? undo_dab
+                     : fits(&salvage, undo_crossing, MISFIT_GLUTTED, is_misfit) ? undo_crossing
+                                                                                : NULL;
     for (size_t row = 0; row < points.count; row++) {
         Blend blend = {0};
         if (!theory || !theory(&salvage, row, &blend))
@@ -151,4 +168,5 @@ void misbinding_salvage(const Misbinding *misbinding, IndexList points, Blend *c
         *results[row] = blend;
     }
     free(is_starved);
+    free(is_misfit);
 }

@@ -1,6 +1,7 @@
-/* Conjugate gradients on a graph Laplacian, preconditioned by the incomplete Cholesky factor that
- * changes only the diagonal. Every stiffness is positive, so the factor exists and a solution stays
- * within its boundary values, which cotangent weights cannot promise on a scanned mesh. */
+/* Conjugate gradients on a graph Laplacian, preconditioned by the modified incomplete Cholesky
+ * factor that changes only the diagonal. Every stiffness is positive, so the factor exists and a
+ * solution stays within its boundary values, which cotangent weights cannot promise on a scanned
+ * mesh. */
 #include <string.h>
 
 #include "base/memory.h"
@@ -39,16 +40,24 @@ double laplacian_hold(const Surface *surface, uint32_t point, double fade_cm)
     return size * sum_cm / (4 * fade_cm * fade_cm);
 }
 
+/* The fill-in that the factor drops goes to its diagonal, so that it is nearly exact for smooth
+ * errors, which are the slow ones on a dense mesh. */
 static void factorise(Laplacian *laplacian)
 {
+    static const double kept_fill = 0.98;           /* with all of it, a pivot may all but vanish */
+    double *onward = NEW(double, laplacian->count); /* each row's stiffness to later rows */
+    FOR_EACH (const Link, link, laplacian->links, laplacian->start[laplacian->count])
+        onward[link->row] += link->stiffness;
     for (size_t row = 0; row < laplacian->count; row++) {
         double pivot = laplacian->diagonal[row];
         for (size_t i = laplacian->start[row]; i < laplacian->start[row + 1]; i++) {
             Link link = laplacian->links[i];
-            pivot -= laplacian->inverse_pivot[link.row] * link.stiffness * link.stiffness;
+            pivot -= laplacian->inverse_pivot[link.row] * link.stiffness *
+                     lerp(link.stiffness, onward[link.row], kept_fill);
         }
         laplacian->inverse_pivot[row] = 1 / fmax(pivot, 1e-9 * laplacian->diagonal[row]);
     }
+    free(onward);
 }
 
 Laplacian *laplacian_new(const Surface *surface, const uint32_t *points, size_t count,
