@@ -7,7 +7,7 @@ import figure_judge
 import numpy as np
 import pytest
 from skin_edit import Figure
-from test_skin_repair import changed, sample
+from test_skin_repair import apart_cm, changed, sample
 
 FINGERS = ("thumb", "index", "middle", "ring", "pinky")
 
@@ -103,11 +103,13 @@ def test_a_bone_that_lost_all_its_skin_gets_back_what_its_twin_has(rigproof):
     assert abs(mended.weights - Figure(sample(rigproof, "figure")).skin().weights).max() < 0.01
 
 
-def test_a_stiff_thumb_is_mended_without_repainting_its_base(rigproof):
-    sound = Figure(sample(rigproof, "figure"))
-    mended = Figure(repaired(rigproof, repainted(rigproof, stiff_thumb, "lr"))).skin()
-    others = [i for i, name in enumerate(sound.names()) if not name.startswith("thumb")]
-    assert abs(mended.weights - sound.skin().weights)[:, others].max() < 0.01
+def test_a_stiff_thumb_is_mended_without_repainting_its_base(rigproof, corpus):
+    """This artist gave the thumb more of the palm than the skeleton would."""
+    sound = corpus / "bodies/human-male.glb"
+    figure = Figure(sound)
+    skin = stiff_thumb(figure, stiff_thumb(figure, figure.skin(), "l"), "r")
+    body = figure.set_skin(skin).save(rigproof.folder / "in.glb")
+    assert apart_cm(rigproof, repaired(rigproof, body), sound) < 1.2
 
 
 def test_a_hand_that_rests_curled_is_painted_as_it_was_bound(rigproof):
