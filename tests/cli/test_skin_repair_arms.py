@@ -97,6 +97,14 @@ def test_a_fault_of_both_arms_is_mended(rigproof, paint, limit_cm):
     assert harm_cm(rigproof, repaired(rigproof, repainted(rigproof, paint, "lr"))) < limit_cm
 
 
+@pytest.mark.parametrize("right", [finger_on_wrist, palm_on_thumb])
+def test_neither_arm_takes_the_other_one_s_fault(rigproof, right):
+    def paint(figure, skin, side):
+        return (right if side == "r" else thigh_on_hand)(figure, skin, side)
+
+    assert harm_cm(rigproof, repaired(rigproof, repainted(rigproof, paint, "lr"))) < 1
+
+
 def test_a_bone_that_lost_all_its_skin_gets_back_what_its_twin_has(rigproof):
     """Even on the trunk, where no check finds that skin wrong."""
     mended = Figure(repaired(rigproof, repainted(rigproof, upper_arm_on_spine, "r"))).skin()

@@ -1,10 +1,7 @@
 #include "skin/repair/repair_region.h"
 
 #include "base/memory.h"
-#include "skin/repair/repair_misbinding.h"
 
-/* At size 1, a difference from the mirror image that would be seen. */
-static const double visible_cm = 0.5;
 /* A hand is blurred if this share of its fingers' outer skin has some weight on another finger,
  * between these bounds. */
 static const double blurred_share = 0.5, least_bleed = 0.1, most_bleed = 0.9;
@@ -22,114 +19,6 @@ static void blame_point(const Surface *surface, const uint16_t *faults, uint32_t
     IndexList members = weld_members(&surface->weld, point);
     FOR_EACH (const uint32_t, vertex, members.items, members.count)
         region[*vertex] = region_blame(faults[*vertex]);
-}
-
-/* How much better its mirror image fits the skeleton than the vertex does. */
-static double mirror_gain_cm(const Surface *surface, const Guide *skeleton, const Mirror *mirror,
-                             uint32_t vertex)
-{
-    const Placement *placements = surface->character->placements;
-    uint32_t point = surface->weld.group_of[vertex];
-    const Blend *due = guide_at(skeleton, point);
-    return due ? guide_gap_cm(skeleton, surface, vertex) -
-                     blends_gap_cm(surface, point, &mirror->guide.blends[point], due)
-               : placements[vertex].harm_cm -
-                     placements[surface_vertex(surface, mirror->twin_of[point])].harm_cm;
-}
-
-/* A trunk is seldom painted alike on both sides, so there only what an arm drags is in question. */
-static bool has_stray_weight(const Character *character, uint32_t vertex, const Blend *mirrored)
-{
-    InfluenceList list = body_influences(character->body, vertex);
-    FOR_EACH (const Influence, one, list.items, list.count)
-        if (character_moves_node(character, one->node) && !(blend_weight(mirrored, one->node) > 0))
-            return true;
-    return character->placements[vertex].blamed != NO_NODE;
-}
-
-/* Whether it follows a faulty side's forearm or hand, as its mirror image does not. */
-static bool is_dragged(const Character *character, uint32_t vertex, const Blend *mirrored,
-                       const bool *is_faulty)
-{
-    InfluenceList list = body_influences(character->body, vertex);
-    FOR_EACH (const Influence, one, list.items, list.count) {
-        const Joint *joint = character_joint_at(character, one->node);
-        if (joint && is_faulty[joint->side] && joint->role != ROLE_COLLARBONE &&
-            joint->role != ROLE_SHOULDER && !(blend_weight(mirrored, one->node) > 0))
-            return true;
-    }
-    return false;
-}
-
-/* Whether its mirror image follows a bone of a faulty side that has lost all its skin. */
-static bool is_owed_to_bare(const Character *character, const Blend *mirrored, const bool *is_bare,
-                            const bool *is_faulty)
-{
-    for (int i = 0; i < mirrored->count; i++) {
-        int group = group_of_node(character, mirrored->nodes[i]);
-        if (is_bare[group] && is_faulty[character->joints[group].side])
-            return true;
-    }
-    return false;
-}
-
-/* The other side may have a fault of its own, which must not be copied. A loose piece that is
- * misbound whole tears nowhere, so what is plainly wrong in a faulty arm needs no seed. */
-uint16_t *region_unlike_mirror(const Surface *surface, const Guide *skeleton, const Mirror *mirror,
-                               const uint16_t *faults)
-{
-    const Character *character = surface->character;
-    bool *seeds = mirror_sound_twins(mirror, surface, faults), *open = NEW(bool, surface->count);
-    bool *differs = NEW(bool, character->body->vertex_count), is_faulty[HAND_RIGHT + 1] = {0};
-    bool *is_bare = bare_groups(character);
-    for (uint32_t point = 0; point < surface->count; point++) {
-        int blamed = character->placements[surface_vertex(surface, point)].blamed;
-        if (seeds[point] && skeleton->arm_of[point])
-            is_faulty[skeleton->arm_of[point]->hand.side] = true;
-        else if (seeds[point] && blamed != NO_NODE && character_moves_node(character, blamed))
-            is_faulty[character->joints[character->joint_of_node[blamed]].side] = true;
-    }
-    for (uint32_t vertex = 0; vertex < character->body->vertex_count; vertex++) {
-        uint32_t point = surface->weld.group_of[vertex], twin = mirror->twin_of[point];
-        double gap_cm = twin == NO_VERTEX ? 0 : guide_gap_cm(&mirror->guide, surface, vertex);
-        if (!(gap_cm > MIRROR_ALIKE_CM * character->size))
-            continue;
-        if (mirror->is_exact[point] &&
-            is_owed_to_bare(character, &mirror->guide.blends[point], is_bare, is_faulty)) {
-            differs[vertex] = open[point] = seeds[point] = true;
-            continue;
-        }
-        uint32_t other = surface_vertex(surface, twin);
-        bool is_worse = mirror_gain_cm(surface, skeleton, mirror, vertex) > 0;
-        const HandGuide *arm = skeleton->arm_of[point];
-        if (!arm && !faults[vertex] &&
-            !has_stray_weight(character, vertex, &mirror->guide.blends[point]))
-            continue;
-        differs[vertex] = is_worse || is_well_placed(&character->placements[other]) ||
-                          character->placements[other].share < character->placements[vertex].share;
-        open[point] |= differs[vertex];
-        seeds[point] |=
-            mirror->is_exact[point] && gap_cm > visible_cm * character->size &&
-            (arm ? is_faulty[arm->hand.side] && is_worse
-                 : is_dragged(character, vertex, &mirror->guide.blends[point], is_faulty));
-    }
-    uint16_t *region = region_new(surface);
-    uint32_t *piece = NEW(uint32_t, surface->count);
-    for (uint32_t point = 0; point < surface->count; point++) {
-        size_t count =
-            seeds[point] && open[point] ? surface_take_piece(surface, point, open, piece) : 0;
-        for (size_t i = 0; i < count; i++) {
-            IndexList members = weld_members(&surface->weld, piece[i]);
-            FOR_EACH (const uint32_t, vertex, members.items, members.count)
-                region[*vertex] = differs[*vertex] ? region_blame(faults[*vertex]) : 0;
-        }
-    }
-    free(seeds);
-    free(open);
-    free(differs);
-    free(is_bare);
-    free(piece);
-    return region;
 }
 
 /* The weights round a point, but for those along the seam, which are in doubt too. */

@@ -4,7 +4,7 @@
 
 #include "skin/repair/repair_guide.h"
 
-/* All that is joined to a fault and differs from a sound mirror image. */
+/* repair_asymmetry.c: all that is joined to a fault and differs from a sound mirror image. */
 uint16_t *region_unlike_mirror(const Surface *surface, const Guide *skeleton, const Mirror *mirror,
                                const uint16_t *faults);
 /* At each open seam, the copies that fit worst. */
