@@ -51,11 +51,11 @@ static bool is_off_the_arms(PartSet parts)
     for (HandSide side = HAND_SIDE_UNKNOWN; side <= HAND_RIGHT; side++)
         for (int kind = PART_TRUNK; kind <= PART_LEG; kind++)
             others |= part_set_of(part_at(side, kind));
-    return parts && !(parts & ~others);
+    return !(parts & ~others);
 }
 
 /* A finding names where a fault is worst, and its mending may reach all along that arm. Weights
- * take no skin away. */
+ * take no skin away, and a fault that has no place explains none. */
 static bool explains(const StoredFinding *finding, const char *body, const Move *move)
 {
     if (!text_equal(finding->body, body) || !is_fault_of_skin(finding) ||
@@ -64,9 +64,9 @@ static bool explains(const StoredFinding *finding, const char *body, const Move 
         return false;
     PartSet parts = part_set_named(finding->where);
     BodyPart moved = move->surface->record.vertices[move->vertex].part;
-    if (is_off_the_arms(parts) && part_set_of(moved) & part_set_of_hand(move->side))
+    if (!parts || (is_off_the_arms(parts) && part_set_of(moved) & part_set_of_hand(move->side)))
         return false;
-    HandSide side = parts ? part_side(__builtin_ctzll(parts)) : HAND_SIDE_UNKNOWN;
+    HandSide side = part_side(__builtin_ctzll(parts));
     return !side || !move->side || side == move->side;
 }
 

@@ -1,11 +1,14 @@
 """The gate stops what is still legal, but different."""
 import re
+import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from conftest import PROGRAM, ROOT
 from gate_project import kinds, project_fixture  # noqa: F401
+from glb_edit import Glb
 from test_skin_diff import apart_in_fist_cm, dabbed, export, shuffled
 
 SOFT = dabbed("index_03_l", "hand_l", 0.22)
@@ -129,12 +132,32 @@ def test_mended_weights_excuse_no_skin_that_is_gone(hero):
     assert any("gone" in change["reason"] for change in hero.gate(code=1)["changes"])
 
 
+def test_mending_sums_all_over_excuses_nothing(hero):
+    hero.configure(suites=["skin.lint"])
+    body = Glb(hero.folder / "hero.glb")
+    body["WEIGHTS_0"] = body["WEIGHTS_0"] * np.float32(0.9)
+    body.save(hero.folder / "hero.glb")
+    hero.baseline(code=1)
+    export(hero.rigproof, "hero.glb", SOFT)
+    hero.run()
+    hero.blocker("moved")
+
+
 def test_a_baseline_without_records_says_so_and_blocks_nothing(hero):
     hero.baseline()
     hero.sql("DELETE FROM records")
     export(hero.rigproof, "hero.glb", SOFT)
     hero.run()
     assert any("what moved is not judged" in note for note in hero.gate()["notes"])
+
+
+def test_the_records_in_a_stored_database_are_still_read(project):
+    shutil.copy(ROOT / "fixtures/databases/schema_4.db", project.folder / "old.db")
+    project.rigproof("skin", "sample", "-o", "torn.glb")
+    project.bodies("torn.glb")
+    project.run()
+    changes = project.gate("--baseline-db", "old.db", "--baseline", "failing", code=1)["changes"]
+    assert [c for c in changes if c["kind"] == "moved" and "right index" in c["reason"]]
 
 
 def test_a_damaged_record_is_no_pass(hero):

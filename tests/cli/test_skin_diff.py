@@ -147,3 +147,11 @@ def test_a_dense_body_is_thinned_without_hiding_or_inventing_a_move(rigproof):
     assert diff(rigproof, shuffled, code=0, options=dense)["worst_cm"] < 1
     spike = dabbed("index_03_l", "hand_l", 0.25, radius_m=1e-5)
     diff(rigproof, lambda whole: shuffled(spike(whole)), code=1, options=dense)
+
+
+def test_a_finger_under_its_neighbour_turns_twice(rigproof):
+    rigproof("skin", "sample", "figure", "-o", "old.glb")
+    Rig(rigproof.folder / "old.glb").reparent("ring_01_l", "middle_01_l").save(
+        rigproof.folder / "new.glb")
+    worst = rigproof.json("skin", "diff", "old.glb", "new.glb", code=1)["moved"][0]
+    assert worst["where"] == "left ring finger" and worst["distance_cm"] > 5

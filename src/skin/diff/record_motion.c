@@ -42,12 +42,27 @@ static uint16_t parent_of(const Mover *mover, uint16_t bone)
                : own->parent;
 }
 
-static Quat rotation_of(const Mover *mover, uint16_t bone, int pose, Quat of_parent)
+/* Whether the guide has the bone below that parent too, with or without other bones between. */
+static bool stays_under(const Mover *mover, uint16_t bone, uint16_t parent)
+{
+    const MotionGuide *guide = mover->guide;
+    uint16_t above = guide->twins[bone];
+    while (above && above != guide->twins[parent])
+        above = guide->record->bones[above].parent;
+    return above == guide->twins[parent];
+}
+
+/* A joint's whole rotation is kept where it can be, so that a twist bone may come or go. */
+static Quat rotation_of(const Mover *mover, uint16_t bone, uint16_t parent, int pose)
 {
     const RecordBone *own = &mover->record->bones[bone];
     const MotionGuide *guide = mover->guide;
-    if (guide && guide->record->bones[guide->twins[bone]].key.kind == BONE_JOINT)
-        return guide->motion[guide->twins[bone]].rotations[pose];
+    const RecordBone *twin = guide ? &guide->record->bones[guide->twins[bone]] : NULL;
+    Quat of_parent = mover->motion[parent].rotations[pose];
+    if (twin && twin->key.kind == BONE_JOINT)
+        return stays_under(mover, bone, parent)
+                   ? guide->motion[guide->twins[bone]].rotations[pose]
+                   : quat_mul(of_parent, stored_turn(twin->turns[pose], quat_identity()));
     return guide && own->key.kind != BONE_DRIVEN
                ? of_parent
                : quat_mul(of_parent, stored_turn(own->turns[pose], rotation_within(mover->frame)));
@@ -64,10 +79,11 @@ static const BoneMotion *move_bone(Mover *mover, uint16_t bone)
         own->rotations[pose] = quat_identity();
         own->carries[pose] = affine_identity();
     }
-    const BoneMotion *parent = move_bone(mover, parent_of(mover, bone));
+    uint16_t above = parent_of(mover, bone);
+    const BoneMotion *parent = move_bone(mover, above);
     Vec3 origin_cm = affine_point(mover->frame, record_origin_cm(&mover->record->bones[bone]));
     for (int pose = 0; pose < RECORD_POSES; pose++) {
-        Quat rotation = rotation_of(mover, bone, pose, parent->rotations[pose]);
+        Quat rotation = rotation_of(mover, bone, above, pose);
         Vec3 shift_cm = vec3_sub(affine_point(&parent->carries[pose], origin_cm),
                                  quat_rotate(rotation, origin_cm));
         own->rotations[pose] = rotation;
