@@ -1,6 +1,9 @@
 """Smooth weights on the wrong bones, which crumple a hand and tear nothing."""
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from assembly import Assembly
 from glb_edit import Glb
 from test_skin_pieces import joint_cm
 from test_skin_repair import apart_cm, mend, sample
@@ -100,3 +103,25 @@ def test_a_mannequin_s_slipped_pieces_are_all_mended(rigproof, corpus):
     moves = {f"index_{a}": f"index_{b}" for a, b in zip(BONES, BONES[1:])}
     body = moved(Glb(sound), moves).save(rigproof.folder / "in.glb")
     assert apart_cm(rigproof, mend(rigproof, body)[0], sound) < 0.1
+
+
+@pytest.mark.parametrize("finger", ["index", "pinky"])
+def test_outer_groups_that_are_swapped_in_one_mesh_go_back_there_alone(rigproof, finger):
+    def export(name, swapped):
+        body = Assembly(rigproof)
+        weights = body.whole.weights.copy()
+        pair = [body.names().index(f"{finger}_0{k}_l") for k in (2, 3)]
+        weights[:, pair] = weights[:, pair[::-1] if swapped else pair]
+        body.skinned("Body", replace(body.whole, weights=weights))
+        body.skinned("Nail", body.whole.of(f"{finger}_03_l").lifted(0.05))
+        return body.save(rigproof.folder / name)
+    assert "slipped-skin" in codes(rigproof, export("in.glb", True), 1)
+    mended = mend(rigproof, rigproof.folder / "in.glb")[0]
+    assert rigproof.json("skin", "diff", export("sound.glb", False), mended)["worst_cm"] < 0.2
+
+
+def test_a_mitten_whose_groups_are_swapped_fails(rigproof):
+    rigproof("skin", "sample", "fused-sound", "--vertices", 3000, "-o", "sound.glb")
+    glb = Glb(rigproof.folder / "sound.glb")
+    pairs = {"index_02": "index_03", "index_03": "index_02"}
+    assert "slipped-skin" in codes(rigproof, moved(glb, pairs).save(rigproof.folder / "in.glb"), 1)

@@ -2,7 +2,7 @@
  * joints are numbered one off, or a fill leaves part of every weight on the wrist. This holds the
  * skin on each bone, as a whole, against the joints that should move it. */
 #include "base/memory.h"
-#include "skin/character/segments.h"
+#include "skin/character/finger_order.h"
 #include "skin/faults/check.h"
 #include "skin/faults/pieces.h"
 #include "skin/faults/stretch.h"
@@ -50,6 +50,7 @@ typedef struct Survey {
     BoneSkin bones[HAND_MAX_JOINTS + DIGIT_COUNT];
     double carried_cm2[HAND_MAX_JOINTS];
     Findings *findings;
+    bool has_named; /* any vertex, as slipped */
 } Survey;
 
 /* The wrist and the bone's own finger; in the palm also the outer joints of any finger. */
@@ -150,7 +151,7 @@ static void name_corners(Survey *survey, const Piece *piece, const Triangle *tri
         if (!sums->is_placed)
             *APPEND(finding->places, finding->place_count) =
                 (FindingPlace){"skin", vertex, survey->segments.hand->joints[bone->joint].node};
-        sums->is_placed = true;
+        survey->has_named = sums->is_placed = true;
     }
 }
 
@@ -247,25 +248,64 @@ static void note_stiff(const Survey *survey)
     }
 }
 
+static void note_reversed(const Survey *survey, const Primitive *primitive)
+{
+    const Hand *hand = survey->segments.hand;
+    uint32_t first = (uint32_t)primitive->first_vertex;
+    double reversals_cm[HAND_MAX_JOINTS];
+    finger_reversals_cm(&survey->segments, primitive, reversals_cm);
+    for (int joint = 0; joint < hand->joint_count; joint++) {
+        bool is_placed = false;
+        for (uint32_t i = first; reversals_cm[joint] > 0 && i < first + primitive->vertex_count;
+             i++) {
+            SkinPatch skin = patch_of_vertex(&survey->segments, i);
+            double outer = phalanx_own_weight(hand, &skin, joint + 1);
+            double inner = phalanx_own_weight(hand, &skin, joint);
+            if (fabs(outer - inner) < named_share)
+                continue;
+            Finding *finding =
+                findings_note(survey->findings, &rules[SLIPPED_SKIN], i, reversals_cm[joint]);
+            if (!is_placed && inner > whole_share) {
+                *APPEND(finding->places, finding->place_count) =
+                    (FindingPlace){"skin", i, hand->joints[joint + 1].node};
+                is_placed = true;
+            }
+        }
+    }
+}
+
+/* Gives whether the skin of any has slipped. */
+static bool survey_bones(Survey *survey, const Pieces *pieces)
+{
+    visit_skin(survey, pieces, tally_triangle);
+    note_stiff(survey);
+    bool has_slipped = false;
+    for (int bone = 0; bone < survey->segments.bone_count; bone++)
+        has_slipped |= judge_bone(survey, &survey->segments.bones[bone]);
+    return has_slipped;
+}
+
 static void inspect(const Inspection *inspection, Findings *findings)
 {
     const Character *character = inspection->character;
+    const Body *body = character->body;
     if (character->hands.count == 0)
         return;
     const Pieces *pieces = inspector_pieces(inspection->inspector);
     for (size_t i = 0; i < character->hands.count; i++) {
         const Hand *hand = &character->hands.items[i];
-        if (hand->finger_count == 0 || !character->has_fingers[i])
+        if (hand->finger_count == 0)
             continue;
         Survey survey = {character, .findings = findings};
         segments_init(&survey.segments, character, hand);
-        visit_skin(&survey, pieces, tally_triangle);
-        note_stiff(&survey);
-        bool has_slipped = false;
-        for (int bone = 0; bone < survey.segments.bone_count; bone++)
-            has_slipped |= judge_bone(&survey, &survey.segments.bones[bone]);
-        if (has_slipped && does_harm(&survey) && !tears_in_fist(character, hand))
+        bool has_slipped =
+            character->has_fingers[i] && survey_bones(&survey, pieces) && does_harm(&survey);
+        bool tears = has_slipped && tears_in_fist(character, hand);
+        if (has_slipped && !tears)
             visit_skin(&survey, pieces, name_corners);
+        FOR_EACH (const Primitive, primitive, body->primitives, body->primitive_count)
+            if (!tears && !survey.has_named)
+                note_reversed(&survey, primitive);
         segments_free(&survey.segments);
     }
 }

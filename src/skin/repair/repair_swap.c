@@ -1,6 +1,7 @@
 /* Vertex groups that were renamed or swapped whole are painted as well as ever. Each goes back to
  * the bone on which it lies, and no weight is guessed. */
 #include "base/memory.h"
+#include "skin/character/finger_order.h"
 #include "skin/repair/repair_misbinding.h"
 
 /* A group has left its bone if it has under this share of the skin there, and it lies on another
@@ -59,6 +60,24 @@ static int target_of(const Swapper *swapper, int node)
                : node;
 }
 
+/* Neighbours in a finger share so much skin that neither bone is deserted. */
+static bool unreverse_fingers(int *targets, const Segments *segments, const Primitive *primitive)
+{
+    const Hand *hand = segments->hand;
+    bool any = false;
+    double reversals_cm[HAND_MAX_JOINTS];
+    finger_reversals_cm(segments, primitive, reversals_cm);
+    for (int joint = 0; joint + 1 < hand->joint_count; joint++) {
+        int inner = hand->joints[joint].node, outer = hand->joints[joint + 1].node;
+        if (reversals_cm[joint] == 0 || targets[inner] != inner || targets[outer] != outer)
+            continue;
+        targets[inner] = outer;
+        targets[outer] = inner;
+        any = true;
+    }
+    return any;
+}
+
 /* Gives whether groups move, and leave no bone bare. If one would, they were merged as well. */
 static bool choose_targets(const Swapper *swapper)
 {
@@ -74,7 +93,43 @@ static bool choose_targets(const Swapper *swapper)
         any &= is_taken[node] || group_of_node(character, node) != joint;
     }
     free(is_taken);
+    for (int node = 0; !any && node < (int)character->body->node_count; node++)
+        swapper->targets[node] = node;
+    const Body *body = character->body;
+    FOR_EACH (const Hand, hand, character->hands.items, character->hands.count) {
+        Segments segments;
+        segments_init(&segments, character, hand);
+        FOR_EACH (const Primitive, primitive, body->primitives, body->primitive_count)
+            any |= unreverse_fingers(swapper->targets, &segments, primitive);
+        segments_free(&segments);
+    }
     return any;
+}
+
+static double due_weight(const Character *character, const Blend *due, int node)
+{
+    double sum = 0;
+    for (int i = 0; i < due->count; i++)
+        if (group_of_node(character, due->nodes[i]) == group_of_node(character, node))
+            sum += due->weights[i];
+    return sum;
+}
+
+/* Each mesh has groups of its own, and another's may be right. */
+static bool gains_by_swap(const Swapper *swapper, const Surface *surface, const Guide *skeleton,
+                          const Primitive *primitive)
+{
+    const Character *character = swapper->character;
+    double gain = 0;
+    for (size_t i = 0; i < primitive->vertex_count; i++) {
+        size_t vertex = primitive->first_vertex + i;
+        const Blend *due = &skeleton->blends[surface->weld.group_of[vertex]];
+        InfluenceList list = body_influences(character->body, vertex);
+        FOR_EACH (const Influence, one, list.items, list.count)
+            gain += one->weight * (due_weight(character, due, swapper->targets[one->node]) -
+                                   due_weight(character, due, one->node));
+    }
+    return gain > 0;
 }
 
 uint16_t *repair_swap_groups(const Surface *surface, const Guide *skeleton, const uint16_t *faults,
@@ -90,9 +145,15 @@ uint16_t *repair_swap_groups(const Surface *surface, const Guide *skeleton, cons
     uint16_t *region = NEW(uint16_t, body->vertex_count);
     Influence *moved = NEW(Influence, body->binding_count);
     bool any = choose_targets(&swapper);
+    const Primitive *primitive = NULL;
+    bool gains = false;
     for (size_t vertex = 0; any && vertex < body->vertex_count; vertex++) {
+        if (primitive != body_primitive_of(body, vertex)) {
+            primitive = body_primitive_of(body, vertex);
+            gains = gains_by_swap(&swapper, surface, skeleton, primitive);
+        }
         InfluenceList list = body_influences(body, vertex);
-        for (size_t i = 0; i < list.count; i++) {
+        for (size_t i = 0; gains && i < list.count; i++) {
             moved[i] = (Influence){0, swapper.targets[list.items[i].node], list.items[i].weight};
             if (moved[i].node != list.items[i].node)
                 region[vertex] = region_blame(faults[vertex]);
