@@ -32,7 +32,8 @@ void store_insert_peaks(Store *store, const Result *result)
 
 static void read_rows(Query *query, Peaks *peaks)
 {
-    cJSON *rows = cJSON_Parse(sql_text(query));
+    cJSON *rows;
+    sql_read(query, "j", &rows);
     const cJSON *row;
     cJSON_ArrayForEach (row, rows) {
         double number = cJSON_GetNumberValue(cJSON_GetArrayItem(row, 0));

@@ -52,11 +52,10 @@ static bool is_of_kind(const Probe *probe, size_t vertex)
            (probe->other->record.vertices[vertex].is_prop || !probe->vertex->is_prop);
 }
 
-static void search(Probe *probe, double margin_cm,
+static void search(Probe *probe, const double *within_cm,
                    void (*visit)(void *, const Triangle *, const Facet *))
 {
-    facet_tree_search(&probe->other->tree,
-                      &(FacetSearch){{probe->at_cm, probe->at_cm}, margin_cm, visit, probe});
+    facet_tree_near(&probe->other->tree, &(FacetsNear){probe->at_cm, within_cm, visit, probe});
 }
 
 static void find_nearest(void *context, const Triangle *triangle, const Facet *facet)
@@ -159,55 +158,31 @@ static double *gaps_round_cm(const RecordSurface *own)
     return gaps_cm;
 }
 
-/* From afar a search of the tree visits nearly all of it, and the nearest vertex tells as much. */
-static double far_gap_cm(const Probe *probe)
-{
-    const RecordSurface *other = probe->other;
-    double least_cm2 = INFINITY;
-    for (size_t i = 0; i < other->record.head.vertex_count; i++) {
-        Vec3 gap_cm = vec3_sub(other->places_cm[i], probe->at_cm);
-        if (vec3_dot(gap_cm, gap_cm) < least_cm2 && is_of_kind(probe, i))
-            least_cm2 = vec3_dot(gap_cm, gap_cm);
-    }
-    return sqrt(least_cm2);
-}
-
-static void find_gap(Probe *probe, double far_cm)
-{
-    Shift *shift = probe->shift;
-    *shift = (Shift){INFINITY};
-    double margin_cm = probe->slack_cm / 2;
-    while (shift->gap_cm > margin_cm && margin_cm < far_cm) {
-        margin_cm = fmin(2 * margin_cm, far_cm);
-        search(probe, margin_cm, find_nearest);
-    }
-    if (shift->gap_cm > far_cm)
-        *shift = (Shift){fmin(shift->gap_cm, far_gap_cm(probe))};
-    shift->moved_cm = shift->gap_cm > far_cm ? shift->gap_cm : INFINITY;
-}
-
 void record_surface_measure(RecordSurface *own, const RecordSurface *other, double size)
 {
     size_t count = own->record.head.vertex_count;
     double far_cm = farthest_cm * size + other->most_reach_cm / 2;
     for (size_t i = 0; i < count; i++) {
         Probe probe = probe_of(own, other, i, size);
-        find_gap(&probe, far_cm);
+        *probe.shift = (Shift){INFINITY, .moved_cm = INFINITY};
+        search(&probe, &probe.shift->gap_cm, find_nearest);
     }
     double *gaps_cm = gaps_round_cm(own);
     for (size_t i = 0; i < count; i++) {
         Probe probe = probe_of(own, other, i, size);
-        const Shift *shift = probe.shift;
-        if (shift->gap_cm > far_cm)
+        Shift *shift = probe.shift;
+        if (shift->gap_cm > far_cm) {
+            *shift = (Shift){shift->gap_cm, .moved_cm = shift->gap_cm};
             continue;
+        }
         for (int pose = 0; pose < RECORD_POSES; pose++)
             probe.posed_cm[pose] =
                 record_carry(own->motion, &probe.vertex->skin, pose, probe.at_cm);
         probe.within_cm =
             shift->gap_cm + probe.slack_cm + fmin(2 * gaps_cm[i], most_slack_cm * size);
-        search(&probe, probe.within_cm, try_facet);
+        search(&probe, &probe.within_cm, try_facet);
         if (!is_settled(&probe))
-            search(&probe, other->most_reach_cm + probe.slack_cm, try_stand_ins);
+            search(&probe, &(double){other->most_reach_cm + probe.slack_cm}, try_stand_ins);
     }
     free(gaps_cm);
 }
