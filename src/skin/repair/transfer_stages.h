@@ -103,6 +103,8 @@ void transfer_add_source(const Transfer *transfer, uint32_t vertex, double facto
 /* What the source has for a vertex of the target whose point is matched. */
 Blend transfer_offer(const Transfer *transfer, uint32_t vertex);
 
+/* transfer_twins.c: matches the marked points that have twins, and clears their marks. */
+void transfer_match_twins(Transfer *transfer, bool *open);
 /* transfer_match.c: matches the marked points. */
 void transfer_match(Transfer *transfer, const bool *points);
 
