@@ -40,7 +40,7 @@ if(RIGPROOF_SANITIZE OR RIGPROOF_FUZZ)
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET libcjson sqlite3 libxxhash stb)
+pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET libcjson sqlite3 libxxhash stb libdeflate)
 
 include(cmake/Generate.cmake)
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
@@ -58,6 +58,13 @@ target_link_libraries(rigproof_headers INTERFACE PkgConfig::LIBS m ${CMAKE_DL_LI
 # A library for each layer, such as rigproof_skin_body. rigproof_core is all of them but the last.
 set(ROOT ${PROJECT_SOURCE_DIR})
 include(cmake/Layers.cmake)
+if(WIN32)
+    set(platform windows)
+else()
+    set(platform posix)
+endif()
+list(REMOVE_ITEM platform_folders src/os/${platform})
+list(REMOVE_ITEM layers ${platform_folders})
 add_library(rigproof_core STATIC ${embedded_source} ${registry_source})
 target_link_libraries(rigproof_core PUBLIC rigproof_headers)
 foreach(layer ${layers})
@@ -75,7 +82,7 @@ foreach(layer ${layers})
 endforeach()
 rigproof_check_layers(rigproof_core)
 # Every other layer sees ISO C alone, so the compiler refuses POSIX there.
-target_compile_definitions(rigproof_os PRIVATE _GNU_SOURCE)
+target_compile_definitions(rigproof_os_${platform} PRIVATE _GNU_SOURCE)
 
 include(cmake/Compression.cmake)
 

@@ -1,11 +1,11 @@
 # Script mode: fails if an include under ROOT points down Layers.cmake, headers form a circle, a
-# format's header leaks, or anything but a source file of src/os includes a header of the platform.
+# format's header leaks, or anything outside a platform's folder includes a header of that platform.
 cmake_minimum_required(VERSION 3.20)
 include(${CMAKE_CURRENT_LIST_DIR}/Layers.cmake)
 
-set(platform_headers "(sys|arpa|net|netinet|linux)/.*" alloca dirent dlfcn fcntl fnmatch ftw getopt
-    glob iconv libgen netdb poll pthread pwd regex sched semaphore spawn strings termios unistd
-    windows)
+set(platform_headers "(sys|arpa|net|netinet|linux)/.*" alloca direct dirent dlfcn fcntl fnmatch ftw
+    getopt glob iconv io libgen netdb poll process pthread pwd regex sched semaphore spawn strings
+    termios unistd "win[a-z0-9]*")
 list(JOIN platform_headers | platform_headers)
 
 file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/src/*.[ch] ${ROOT}/src/*.cpp ${ROOT}/suites/*.[ch]
@@ -33,10 +33,14 @@ foreach(file ${files})
             # A relative path, or one into tests/, would escape the check.
             if(CMAKE_MATCH_1 STREQUAL "\"" OR EXISTS ${ROOT}/${CMAKE_MATCH_2})
                 message(SEND_ERROR "${file} includes ${CMAKE_MATCH_2}, which is in no layer")
-            elseif(line MATCHES "<(${platform_headers})\\.h>" AND NOT file MATCHES "^src/os/.*c$")
+            elseif(line MATCHES "<(${platform_headers})\\.h>"
+                   AND NOT folder_${file} IN_LIST platform_folders)
                 message(SEND_ERROR "${file} includes a header of the platform (${line}), "
-                                   "which only a source file of src/os may")
+                                   "which only its folder in src/os may")
             endif()
+        elseif(folder_${header} IN_LIST platform_folders
+               AND NOT folder_${file} STREQUAL folder_${header})
+            message(SEND_ERROR "${file} includes ${header}, which is private to its platform")
         elseif(folder_${header} IN_LIST format_folders
                AND NOT folder_${file} MATCHES "^(src/formats|${folder_${header}})$")
             message(SEND_ERROR "${file} includes ${header}, which is private to src/formats "

@@ -4,11 +4,15 @@ list(TRANSFORM format_folders REPLACE "/[^/]*$" "")
 list(REMOVE_DUPLICATES format_folders)
 list(REMOVE_ITEM format_folders src/formats src/formats/model)
 
+# Each supplies what the headers of src/os declare, and a build takes one.
+set(platform_folders src/os/posix src/os/windows)
+
 # Every folder of product code. A folder includes only itself and the folders above it.
 set(layers
     src/include/rigproof
     src/base
     src/os
+    ${platform_folders}
     src/harness
     src/render
     src/formats/model

@@ -12,6 +12,7 @@ build_packages=(
     libcjson-dev:module:libcjson
     libsqlite3-dev:module:sqlite3
     libxxhash-dev:module:libxxhash
+    libdeflate-dev:module:libdeflate
     libstb-dev:module:stb
     libmeshoptimizer-dev:header:meshoptimizer.h
     libdraco-dev:header:draco/draco_features.h

@@ -1,4 +1,4 @@
-"""The build refuses an include that points down the layers, closes a circle or leaks POSIX."""
+"""The build refuses an include that points down the layers, closes a circle or leaks a platform."""
 import subprocess
 
 import pytest
@@ -7,7 +7,8 @@ from conftest import ROOT
 SOUND = {"src/base/a.h": "", "src/os/b.h": '#include "base/a.h"\n#include <stdio.h>\n',
          "src/os/c.h": '#include "os/b.h"\n', "suites/arm/d.h": '#include "os/c.h"\n',
          "tests/unit/e.h": "", "src/formats/model/m.h": "", "src/formats/gltf/g.h": "",
-         "src/os/g.c": "#include <unistd.h>\n",
+         "src/os/posix/g.h": "#include <unistd.h>\n", "src/os/windows/g.h": "#include <io.h>\n",
+         "src/os/windows/g.c": '#include "os/windows/g.h"\n#include "os/b.h"\n',
          "src/formats/unlisted/u.h": '#include "formats/model/m.h"\n',
          "src/formats/unlisted/u.c": '#include "formats/unlisted/u.h"\n',
          "src/formats/t.h": '#include "formats/gltf/g.h"\n#include "formats/unlisted/u.h"\n',
@@ -40,6 +41,9 @@ def test_includes_that_point_up_pass(tmp_path):
     ("suites/arm/f.c", "#include <unistd.h>", "a header of the platform"),
     ("src/base/f.c", "#include <sys/stat.h>", "a header of the platform"),
     ("src/os/f.h", "#include <sys/types.h>", "a header of the platform"),
+    ("src/os/f.c", "#include <windows.h>", "a header of the platform"),
+    ("src/arm/f.c", '#include "os/posix/g.h"', "private to its platform"),
+    ("src/os/windows/f.c", '#include "os/posix/g.h"', "private to its platform"),
     ("src/new/f.c", "", "in no layer"),
     ("src/os/b.h", '#include "os/c.h"', "src/os/b.h -> src/os/c.h -> src/os/b.h"),
 ])

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "os/proc.h"
+#include "os/posix/proc.h"
 
 static int64_t read_ns(clockid_t clock)
 {

@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 #include "os/clock.h"
-#include "os/proc.h"
+#include "os/posix/proc.h"
 
 /* A longer gap between two looks means that we stood still ourselves. */
 static const double SHORTEST_GAP_S = 0.019, LONGEST_GAP_S = 0.2;

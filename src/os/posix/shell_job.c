@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "base/trouble.h"
-#include "os/proc.h"
+#include "os/posix/proc.h"
 
 static const double REAPER_GRACE_S = 2;
 /* A shell exits with this plus the signal that killed its command. */

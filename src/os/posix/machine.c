@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "os/proc.h"
+#include "os/posix/proc.h"
 
 static cpu_set_t allowed; /* before pinning */
 static bool is_pinned;

@@ -1,4 +1,4 @@
-#include "os/proc.h"
+#include "os/posix/proc.h"
 
 #include <fcntl.h>
 #include <stdarg.h>
