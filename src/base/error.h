@@ -5,7 +5,12 @@
 
 #include <stdbool.h>
 
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+/* To GCC for Windows, plain printf means Microsoft's, which the build does not use. */
+#ifdef __clang__
+#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
+#else
+#define PRINTF_LIKE(index) __attribute__((format(gnu_printf, index, (index) + 1)))
+#endif
 
 /* Starts the message of trouble, in an error or in a result's reason. */
 #define TROUBLE_LEAD "no verdict: "

@@ -54,25 +54,6 @@ void text_addf(Text *text, const char *format, ...)
     va_end(arguments);
 }
 
-void text_add_shell_word(Text *text, const char *word)
-{
-    bool plain = *word != '\0';
-    for (const char *c = word; *c; c++)
-        plain = plain && (isalnum((unsigned char)*c) || strchr("_-+./:,@", *c));
-    if (plain) {
-        text_add(text, word);
-        return;
-    }
-    text_add(text, "'");
-    for (const char *c = word; *c; c++) {
-        if (*c == '\'')
-            text_add(text, "'\\''");
-        else
-            text_add_bytes(text, c, 1);
-    }
-    text_add(text, "'");
-}
-
 const char *text_string(const Text *text)
 {
     return text->data ? text->data : "";

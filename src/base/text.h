@@ -18,8 +18,6 @@ void text_add_bytes(Text *text, const void *bytes, size_t count);
 void text_add(Text *text, const char *string);
 void text_addf(Text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_addv(Text *text, const char *format, va_list arguments);
-/* Adds `word` so that a POSIX shell reads it back as one literal argument. */
-void text_add_shell_word(Text *text, const char *word);
 /* The contents, "" when empty. */
 const char *text_string(const Text *text);
 /* Hands the contents to the caller to free, and empties the buffer. */

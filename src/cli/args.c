@@ -6,6 +6,8 @@
 #include "base/memory.h"
 #include "cli/command.h"
 #include "config/config.h"
+#include "os/shell_word.h"
+#include "sample/sample.h"
 
 const Option json_options[] = {
     {"--json", NULL, "Print one JSON document instead of text"},
@@ -45,6 +47,36 @@ static const Option *find_option(const Command *command, const char *name, Error
     return NULL;
 }
 
+/* Whether a word may be a path, by its look and by its name in the usage, such as FILE. */
+static bool may_be_path(const char *word, const char *usage)
+{
+    static const char *const texts[] = {"CMD", "GLOB", "NAME", "RUN", "TEXT"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        if (strstr(usage, texts[i]))
+            return false;
+    /* A bare word may be a pose or a side, and --hello may be JSON. */
+    return strstr(usage, "...") ? !sample_is_name(word) : strpbrk(word, "./\\") && *word != '{';
+}
+
+/* Gives the word in the spelling that the program uses, which `args` owns. */
+static const char *take_word(Args *args, const char *word, const char *usage)
+{
+    return *APPEND(args->words.paths, args->words.count) =
+               may_be_path(word, usage) ? path_from_typed(word) : text_copy(word);
+}
+
+static void take_operand(const Command *command, const char *word, Args *args)
+{
+    const char *usage = command->operands ? command->operands : "";
+    size_t first = args->words.count;
+    if (strstr(usage, "...") && may_be_path(word, usage))
+        path_list_add_typed(&args->words, word);
+    else
+        take_word(args, word, usage);
+    for (size_t i = first; i < args->words.count; i++)
+        *APPEND(args->operands, args->operand_count) = args->words.paths[i];
+}
+
 /* Takes the option at words[*at], and its value. */
 static bool take_option(const Command *command, int count, char **words, int *at, Args *args,
                         Error *error)
@@ -64,7 +96,8 @@ static bool take_option(const Command *command, int count, char **words, int *at
         value = words[++*at];
     if (option->value && !*value)
         return error_set(error, "%s needs a value: %s %s", name, name, option->value);
-    args->given[args->given_count++] = (GivenOption){option, value};
+    args->given[args->given_count++] =
+        (GivenOption){option, option->value ? take_word(args, value, option->value) : value};
     return true;
 }
 
@@ -90,23 +123,24 @@ static bool check_operand_count(const Command *command, const Args *args, Error 
 
 bool args_parse(const Command *command, int count, char **words, Args *args, Error *error)
 {
-    *args = (Args){.operands = NEW(const char *, count),
-                   .given = NEW(GivenOption, count),
-                   .config = NEW(Config, 1)};
+    *args = (Args){.given = NEW(GivenOption, count), .config = NEW(Config, 1)};
     bool options_ended = false;
     for (int at = 0; at < count; at++) {
         if (options_ended || !is_option(words[at]))
-            args->operands[args->operand_count++] = words[at];
+            take_operand(command, words[at], args);
         else if (text_equal(words[at], "--"))
             options_ended = true;
         else if (!take_option(command, count, words, &at, args, error))
             return false;
     }
+    *APPEND(args->operands, args->operand_count) = NULL;
+    args->operand_count--;
     return check_operand_count(command, args, error);
 }
 
 void args_free(Args *args)
 {
+    path_list_free(&args->words);
     free(args->operands);
     free(args->given);
     config_free(args->config);

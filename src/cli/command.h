@@ -2,6 +2,7 @@
 #pragma once
 
 #include "config/settings.h"
+#include "os/file.h"
 
 typedef enum Exit {
     EXIT_PASSED = 0,
@@ -19,10 +20,11 @@ typedef struct GivenOption {
 } GivenOption;
 
 typedef struct Args {
-    const char **operands;
+    const char **operands; /* ends in NULL */
     int operand_count;
     GivenOption *given;
     int given_count;
+    PathList words;        /* what those two point into */
     struct Config *config; /* the command's own; empty until it is read, see cli/setup.h */
 } Args;
 

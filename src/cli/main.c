@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "os/console.h"
+#include "os/environment.h"
 #include "os/self.h"
 
 static const char JSON_OF_TROUBLE[] = "{\"verdict\": \"inconclusive\", \"reason\": ";
@@ -81,6 +82,8 @@ static void *allocate_for_json(size_t size)
 
 int main(int argc, char **argv)
 {
+    console_prepare();
+    environment_take_arguments(&argc, &argv);
     cJSON_InitHooks(&(cJSON_Hooks){allocate_for_json, free});
     self_survive_size_limit();
     self_catch_crashes(true);

@@ -21,7 +21,7 @@ static size_t claim_count;
 static bool claim(const char *path, const char *place, FileKind kind, Error *error)
 {
     for (size_t i = 0; i < claim_count; i++)
-        if (text_equal(claims[i].place, place))
+        if (path_equal(claims[i].place, place))
             return claims[i].kind == kind ||
                    error_set(error, "%s: would be both %s and %s; name two different files", path,
                              file_kind_noun(claims[i].kind), file_kind_noun(kind));

@@ -7,6 +7,7 @@
 #include "cli/setup.h"
 #include "cli/stored_failure.h"
 #include "harness/sweep.h"
+#include "os/shell_word.h"
 #include "report/json.h"
 #include "report/plot.h"
 #include "report/wording.h"

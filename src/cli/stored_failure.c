@@ -6,6 +6,7 @@
 #include "cli/publish.h"
 #include "cli/setup.h"
 #include "harness/pattern.h"
+#include "os/shell_word.h"
 #include "run/origin.h"
 
 bool stored_failure_load(const Args *args, const char *name, StoredFailure *stored, Error *error)

@@ -137,14 +137,21 @@ static const cJSON *entry_naming(const cJSON *json, const char *path)
     return found;
 }
 
+static bool is_root(const char *folder)
+{
+    char *above = path_join(folder, "..");
+    bool same = file_same(folder, above);
+    free(above);
+    return same;
+}
+
 const cJSON *config_body_entry(const cJSON *json, const char *path)
 {
     const cJSON *entry = entry_naming(json, path);
     if (entry || sample_is_name(path))
         return entry;
     char *folder = path_folder(path);
-    while (folder_exists(folder) && !(entry = entry_naming(json, folder)) &&
-           !file_same(folder, "/")) {
+    while (folder_exists(folder) && !(entry = entry_naming(json, folder)) && !is_root(folder)) {
         /* By name while there is one, since ".." would leave a link by its other end. */
         bool has_name = !text_equal(path_name(folder), ".") && !text_equal(path_name(folder), "..");
         char *above = has_name ? path_folder(folder) : path_join(folder, "..");
@@ -170,7 +177,8 @@ const cJSON *config_stored_entry(const Run *run, const char *path)
             length--;
         bool covers =
             length ? strncmp(path, listed, length) == 0 && (!path[length] || path[length] == '/')
-                   : !sample_is_name(path) && *path != '/' && !text_starts_with(path, "../");
+                   : !sample_is_name(path) && !path_is_absolute(path) &&
+                         !text_starts_with(path, "../");
         if (covers && length >= longest) {
             nearest = entry;
             longest = length;

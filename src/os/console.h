@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+/* Makes them carry UTF-8 and escape sequences byte for byte. Call it first. */
+void console_prepare(void);
 /* Whether it takes colours and a progress bar. */
 bool console_is_terminal(FILE *stream);
 /* Moves stdin and stdout out of reach of code that prints or reads, such as a plugin, and gives

@@ -1,4 +1,5 @@
-/* Files and paths. Errors name the path. */
+/* Files and paths. Errors name the path. A path is UTF-8 with forward slashes on every platform, so
+ * that what one stores the other reads. */
 #pragma once
 
 #include <stdint.h>
@@ -12,8 +13,9 @@ bool file_read(const char *path, size_t max_bytes, Text *contents, Error *error)
 /* These two only look: the file does not become an input. */
 bool file_peek(const char *path, size_t max_bytes, Text *start, Error *error);
 bool file_hash(const char *path, uint64_t *hash, Error *error);
-/* The file appears whole or not at all, and keeps its links and permissions. Makes the folders
- * above it. It replaces anything, so a path from the user goes through cli/output_file.h. */
+/* The file appears whole or not at all, and keeps its links and POSIX permissions. Makes the
+ * folders above it. It replaces anything, so a path from the user goes through cli/output_file.h.
+ */
 bool file_write(const char *path, const void *bytes, size_t count, Error *error);
 /* The same with all of `source`, for what is too large to hold in memory. */
 bool file_write_from(const char *path, FILE *source, Error *error);
@@ -22,7 +24,6 @@ FILE *file_open_scratch(const char *beside, Error *error);
 /* A terminal, a pipe, /dev/null or our own stdout: writing adds to it, and replaces nothing. */
 bool file_is_stream(const char *path);
 bool file_exists(const char *path);
-bool file_is_executable(const char *path);
 /* Whether two paths lead to one file. */
 bool file_same(const char *a, const char *b);
 
@@ -45,6 +46,7 @@ bool folder_list(const char *folder, const char *const *suffixes, PathList *list
 bool folder_walk(const char *folder, bool (*visit)(void *context, const char *folder),
                  void *context, Error *error);
 void path_list_add(PathList *list, const char *path);
+void path_list_sort(PathList *list);
 void path_list_free(PathList *list);
 
 typedef enum PathType { PATH_MISSING, PATH_FILE, PATH_FOLDER, PATH_DEVICE } PathType;
@@ -52,6 +54,10 @@ typedef enum PathType { PATH_MISSING, PATH_FILE, PATH_FOLDER, PATH_DEVICE } Path
 /* Through links. For a path that is missing or out of reach, errno says why. */
 PathType path_type(const char *path);
 bool path_is_link(const char *path);
+/* Whether it starts from a root, a drive or a share. */
+bool path_is_absolute(const char *path);
+/* Whether they are one name to the system, which may ignore case. Neither need exist. */
+bool path_equal(const char *a, const char *b);
 /* The part after the last slash. */
 const char *path_name(const char *path);
 /* New strings. The folder of a bare name is "."; joining an absolute path gives that path. */
@@ -59,6 +65,15 @@ char *path_folder(const char *path);
 char *path_join(const char *folder, const char *name);
 /* The path in a form for which no list of folders, such as PATH, is searched. */
 char *path_explicit(const char *path);
+/* The path in a form that a library such as SQLite takes as a plain name, at any length. */
+char *path_for_library(const char *path);
+/* The file that a shell runs for that path, which may lack a suffix such as .exe; or NULL. */
+char *path_of_program(const char *path);
+/* A path as a user gave it, in the one spelling that runs know it by: on Windows with forward
+ * slashes, and in the case that the disk has. */
+char *path_from_typed(const char *word);
+/* The same for each match of * and ?, where the shell leaves those to programs. */
+void path_list_add_typed(PathList *list, const char *word);
 /* The absolute path, without links, of a file that need not exist yet, nor its folders. */
 char *path_resolve(const char *path);
 /* Whether `path` is `folder`, a resolved path, or lies below it. */

@@ -2,12 +2,15 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Starts as {0}, and serves one path. */
 typedef struct FileLocks {
     bool is_open;
-    int file;
+    intptr_t file;
+    int64_t *held; /* where the system cannot tell them from others' */
+    size_t held_count;
 } FileLocks;
 
 void file_lock_byte(FileLocks *locks, const char *path, int64_t offset);

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "harness/cause_labels.h"
+#include "os/shell_word.h"
 
 Phrase phrase_format(const char *format, ...)
 {

@@ -7,6 +7,7 @@
 #include "harness/block.h"
 #include "harness/pattern.h"
 #include "os/file.h"
+#include "os/shell_word.h"
 #include "suites/arm/cone.h"
 
 enum { MAX_REQUESTS = 4000000, ADAPTING_TRIES = 64 };

@@ -87,16 +87,17 @@ static void list_failures(Checkout checkout, PathList *list)
             list_json(checkout, path->valuestring, list);
 }
 
-/* A command may also name files that it writes, such as a log, and those must not count. */
-static bool is_program(const char *path)
+/* A new string, or NULL. A command may also name files that it writes, such as a log, and those
+ * must not count. */
+static char *program_at(const char *path)
 {
-    static const char *const suffixes[] = {".py", ".js",  ".mjs",  ".ts",    ".lua", ".rb",
-                                           ".pl", ".sh",  ".gd",   ".cs",    ".exe", ".dll",
-                                           ".so", ".jar", ".wasm", ".x86_64"};
-    bool runs = !strchr(path_name(path), '.') && file_is_executable(path);
+    static const char *const suffixes[] = {
+        ".py",  ".js",  ".mjs", ".ts",  ".lua",  ".rb",     ".pl",  ".sh",  ".gd", ".cs",
+        ".exe", ".dll", ".so",  ".jar", ".wasm", ".x86_64", ".bat", ".cmd", ".ps1"};
     for (size_t i = 0; i < COUNT_OF(suffixes); i++)
-        runs |= text_has_suffix(path, suffixes[i]);
-    return runs && file_exists(path);
+        if (text_has_suffix(path, suffixes[i]) && file_exists(path))
+            return text_copy(path);
+    return strchr(path_name(path), '.') ? NULL : path_of_program(path);
 }
 
 /* Not those that are installed elsewhere, such as an interpreter, which differ between machines. */
@@ -107,12 +108,17 @@ static void list_programs(const Run *run, PathList *list)
         return;
     char *command = text_copy(json_string_or(run->config, "subject_cmd", ""));
     for (char *word = strtok(command, separators); word; word = strtok(NULL, separators)) {
-        while (text_starts_with(word, "./"))
-            word += 2;
-        char *path = path_join(json_string_or(run->config, "subject_folder", "."), word);
-        if ((word[0] != '/' || run_relative_path(run, word) != word) && is_program(path))
-            path_list_add(list, path);
+        char *typed = path_from_typed(word);
+        const char *name = typed;
+        while (text_starts_with(name, "./"))
+            name += 2;
+        char *path = path_join(json_string_or(run->config, "subject_folder", "."), name);
+        bool is_installed = path_is_absolute(name) && run_relative_path(run, name) == name;
+        char *program = is_installed ? NULL : program_at(path);
+        if (program)
+            *APPEND(list->paths, list->count) = program;
         free(path);
+        free(typed);
     }
     free(command);
 }
@@ -167,7 +173,7 @@ static Checkout find_checkout(const Run *run, const char *config_path)
         return own;
     bool is_here = origin_path(run) && is_there(here, origin_path(run));
     for (size_t i = 0; !origin_path(run) && i < run->input_count; i++)
-        is_here |= run_relative_path(run, run->inputs[i].path)[0] != '/' &&
+        is_here |= !path_is_absolute(run_relative_path(run, run->inputs[i].path)) &&
                    is_there(here, run->inputs[i].path);
     return is_here || !folder_exists(run->folder) ? here : own;
 }

@@ -7,6 +7,7 @@
 #include "config/config.h"
 #include "harness/pattern.h"
 #include "os/clock.h"
+#include "os/environment.h"
 #include "os/json_file.h"
 #include "os/machine.h"
 #include "run/tracked.h"
@@ -58,8 +59,8 @@ bool origin_record(Run *run, const char *path, bool by_suite, bool by_operands, 
     run->folder = path_resolve(".");
     run->tool_version = text_copy(RIGPROOF_VERSION);
     run->skin_edition = SKIN_EDITION;
-    const char *machine = getenv("RIGPROOF_MACHINE");
-    run->machine = machine && *machine ? text_copy(machine) : machine_describe();
+    char *machine = environment_value("RIGPROOF_MACHINE");
+    run->machine = machine ? machine : machine_describe();
     cJSON *config = path ? json_read_file(path, NULL, error) : NULL;
     if (path && !config)
         return false;

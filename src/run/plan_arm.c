@@ -1,6 +1,7 @@
 /* The rig, the subject and the arm's checks. */
 #include <math.h>
 
+#include "os/shell_word.h"
 #include "run/answer_file.h"
 #include "run/plan_parts.h"
 #include "suites/arm/ask.h"

@@ -43,7 +43,7 @@ static char *top_above(const char *path)
 {
     char *folder = path_resolve(path);
     while (folder && !is_top(folder)) {
-        char *parent = text_equal(folder, "/") ? NULL : path_folder(folder);
+        char *parent = *path_name(folder) ? path_folder(folder) : NULL;
         free(folder);
         folder = parent;
     }

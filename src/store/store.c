@@ -101,8 +101,8 @@ Store *store_open_with_schema(const char *path, StoreMode mode, Schema schema, E
         return NULL;
     Store *store = NEW(Store, 1);
     store->path = text_copy(path);
-    /* The prefix keeps SQLite from reading ":memory:" or "file:" as anything but a name. */
-    char *name = text_format("%s%s", path[0] == '/' ? "" : "./", path);
+    /* SQLite would read a bare ":memory:" or "file:" as something other than a name. */
+    char *name = path_for_library(path);
     ok = connect_store(store, name, mode, schema, error);
     free(name);
     if (ok) {

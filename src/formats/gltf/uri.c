@@ -99,7 +99,7 @@ static void decode_file_name(const char *uri, Text *name)
 
 static bool is_absolute(const char *uri, const char *name)
 {
-    return name[0] == '/' || uri[strcspn(uri, ":/")] == ':';
+    return path_is_absolute(name) || uri[strcspn(uri, ":/")] == ':';
 }
 
 void gltf_note_images(const Gltf *gltf)

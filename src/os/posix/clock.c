@@ -5,6 +5,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "os/platform.h"
 #include "os/posix/proc.h"
 
 static int64_t read_ns(clockid_t clock)
@@ -17,11 +18,6 @@ static int64_t read_ns(clockid_t clock)
 int64_t clock_now_ns(void)
 {
     return read_ns(CLOCK_MONOTONIC);
-}
-
-double clock_now_s(void)
-{
-    return (double)clock_now_ns() * 1e-9;
 }
 
 int64_t clock_cpu_ns(void)
@@ -40,10 +36,7 @@ void clock_sleep_s(double duration_s)
     nanosleep(&(struct timespec){(time_t)duration_s, (long)(fmod(duration_s, 1) * 1e9)}, NULL);
 }
 
-Timestamp clock_timestamp(void)
+int64_t platform_unix_us(void)
 {
-    Timestamp now = {read_ns(CLOCK_REALTIME) / 1000};
-    time_t unix_s = now.unix_us / 1000000;
-    strftime(now.utc, sizeof now.utc, "%Y-%m-%dT%H:%M:%SZ", gmtime(&unix_s));
-    return now;
+    return read_ns(CLOCK_REALTIME) / 1000;
 }

@@ -5,8 +5,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/json.h"
-#include "base/trouble.h"
+#include "os/platform.h"
+
+void console_prepare(void)
+{
+}
 
 bool console_is_terminal(FILE *stream)
 {
@@ -27,12 +30,7 @@ bool console_take(FILE **input, FILE **output)
     return *input && *output;
 }
 
-void console_write_trouble(FILE *stream, const char *json_lead, const char *cause)
+bool platform_write_directly(FILE *stream, const char *text)
 {
-    char quoted[7 * sizeof(Error)] = "", line[8 * sizeof(Error)];
-    cJSON string = {.type = cJSON_String, .valuestring = (char *)cause};
-    cJSON_PrintPreallocated(&string, quoted, sizeof quoted, false);
-    text_put(line, sizeof line, "%s%s}\n", json_lead, quoted);
-    if (write(fileno(stream), line, strlen(line)) < 0)
-        trouble_tell_on_stderr(cause);
+    return write(fileno(stream), text, strlen(text)) >= 0;
 }

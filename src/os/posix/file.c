@@ -1,95 +1,104 @@
-#include "os/file.h"
-
 #include <errno.h>
 #include <fcntl.h>
-#include <string.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 #include "base/memory.h"
-#include "os/file_inputs.h"
+#include "os/platform.h"
 
-static bool read_open_file(int file, size_t max_bytes, bool whole, Text *contents, Error *error)
+static FileStatus describe(const struct stat *status)
+{
+    PathType type = S_ISREG(status->st_mode)   ? PATH_FILE
+                    : S_ISDIR(status->st_mode) ? PATH_FOLDER
+                                               : PATH_DEVICE;
+    return (FileStatus){type, (uint64_t)status->st_size, {status->st_dev, {status->st_ino}}};
+}
+
+bool platform_path_status(const char *path, FileStatus *status)
+{
+    struct stat found;
+    if (stat(path, &found) != 0)
+        return false;
+    *status = describe(&found);
+    return true;
+}
+
+bool platform_stream_status(FILE *stream, FileStatus *status)
+{
+    struct stat found;
+    if (fstat(fileno(stream), &found) != 0)
+        return false;
+    *status = describe(&found);
+    return true;
+}
+
+static FILE *stream_of(int file, const char *mode)
+{
+    FILE *stream = file >= 0 ? fdopen(file, mode) : NULL;
+    if (file >= 0 && !stream)
+        memory_exhausted();
+    return stream;
+}
+
+FILE *platform_open_to_read(const char *path)
+{
+    return stream_of(open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC), "r");
+}
+
+bool platform_is_stream(const char *path)
 {
     struct stat status;
-    if (fstat(file, &status) != 0)
-        return error_system(error, errno, "cannot read");
-    if (!S_ISREG(status.st_mode))
-        return error_set(error, "is %s, not a file",
-                         S_ISDIR(status.st_mode) ? "a folder" : "a device or pipe");
-    size_t size = (size_t)status.st_size;
-    if (size > max_bytes && whole)
-        return error_set(error, "has %zu bytes, over the limit of %zu", size, max_bytes);
-    size = size > max_bytes ? max_bytes : size;
-    *contents = (Text){.data = memory_resize(NULL, size + 1, 1), .capacity = size + 1};
-    ssize_t got = 0;
-    while (contents->length < size &&
-           (got = read(file, contents->data + contents->length, size - contents->length)) > 0)
-        contents->length += (size_t)got;
-    contents->data[contents->length] = '\0';
-    if (got >= 0)
-        return true;
-    error_write_system(error, errno, "cannot read");
-    text_free(contents);
-    return false;
+    return stat(path, &status) == 0 && (S_ISCHR(status.st_mode) || S_ISFIFO(status.st_mode));
 }
 
-static bool read_path(const char *path, size_t max_bytes, bool whole, Text *contents, Error *error)
+FILE *platform_open_stream(const char *path)
 {
-    /* Without O_NONBLOCK, opening a pipe would wait for a writer. */
-    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (file < 0) {
-        error_write_system(error, errno, "%s: cannot open", path);
-        /* JSON reads "models\new.glb" as a name with a line break. */
-        if (strpbrk(path, "\b\f\n\r\t"))
-            error_append(error, "; in JSON, write a backslash as \\\\ or /");
-        return false;
-    }
-    bool ok = read_open_file(file, max_bytes, whole, contents, error);
-    close(file);
-    return ok || error_at(error, "%s", path);
+    return stream_of(open(path, O_WRONLY | O_CLOEXEC), "w");
 }
 
-bool file_read(const char *path, size_t max_bytes, Text *contents, Error *error)
+/* So that Ctrl-C and the like wait until a temporary file has gone. Gives the mask to restore. */
+static sigset_t hold_signals(void)
 {
-    file_note_input(path, NULL);
-    return read_path(path, max_bytes, true, contents, error);
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    return before;
 }
 
-bool file_peek(const char *path, size_t max_bytes, Text *start, Error *error)
+static bool rename_over(const char *path, const char *temporary, const Contents *contents)
 {
-    return read_path(path, max_bytes, false, start, error);
+    int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    struct stat old;
+    if (file >= 0 && stat(path, &old) == 0)
+        fchmod(file, old.st_mode & 0777);
+    return contents_write_and_close(contents, stream_of(file, "w")) && rename(temporary, path) == 0;
 }
 
-bool file_hash(const char *path, uint64_t *hash, Error *error)
+bool platform_replace(const char *path, const char *folder, const Contents *contents)
 {
-    Text bytes = {0};
-    bool ok = file_peek(path, SIZE_MAX / 2, &bytes, error);
-    *hash = ok ? content_hash(bytes.data, bytes.length) : 0;
-    text_free(&bytes);
+    char *temporary = text_format("%s/.rigproof-%ld.tmp", folder, (long)getpid());
+    sigset_t before = hold_signals();
+    unlink(temporary);
+    bool ok = rename_over(path, temporary, contents);
+    int cause = errno;
+    if (!ok)
+        unlink(temporary);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    free(temporary);
+    errno = cause;
     return ok;
 }
 
-bool file_exists(const char *path)
+FILE *platform_open_scratch(const char *folder)
 {
-    PathType type = path_type(path);
-    return type == PATH_FILE || type == PATH_DEVICE;
-}
-
-bool file_is_executable(const char *path)
-{
-    return access(path, X_OK) == 0;
-}
-
-bool file_same(const char *a, const char *b)
-{
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
-uint64_t content_hash(const void *bytes, size_t count)
-{
-    return XXH3_64bits(bytes, count);
+    char *name = path_join(folder, ".rigproof-XXXXXX");
+    sigset_t before = hold_signals();
+    int file = mkostemp(name, O_CLOEXEC), cause = errno;
+    if (file >= 0)
+        unlink(name);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    free(name);
+    errno = cause;
+    return stream_of(file, "w+");
 }

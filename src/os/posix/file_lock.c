@@ -12,7 +12,7 @@ static int control(FileLocks *locks, const char *path, int command, int64_t offs
         locks->file = open(path, O_RDWR | O_CLOEXEC);
     locks->is_open = locks->file >= 0;
     struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
-    return locks->is_open && fcntl(locks->file, command, &lock) == 0 ? lock.l_type : -1;
+    return locks->is_open && fcntl((int)locks->file, command, &lock) == 0 ? lock.l_type : -1;
 }
 
 void file_lock_byte(FileLocks *locks, const char *path, int64_t offset)
@@ -30,7 +30,7 @@ bool file_lock_probe(FileLocks *locks, const char *path, int64_t offset, bool *i
 void file_locks_drop(FileLocks *locks)
 {
     if (locks->is_open)
-        close(locks->file);
+        close((int)locks->file);
 }
 
 bool file_locks_were_refused(void)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "os/file.h"
+#include "os/shell_word.h"
 #include "sample/sample.h"
 #include "skin/faults/finding_report.h"
 

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "os/aligned.h"
 #include "skin/body/skinning.h"
 #include "skin/kernels/lanes_layout.h"
 
@@ -54,10 +55,7 @@ bool lane_kernel_choose(LaneKernel *kernel, Error *error)
 static float *rows_new(size_t count)
 {
     const size_t row_size = LANE_COUNT * sizeof(float), size = (count + 1) * row_size;
-    float *rows = aligned_alloc(row_size, size);
-    if (!rows)
-        memory_exhausted();
-    return rows;
+    return aligned_new(row_size, size);
 }
 
 Lanes *lanes_new(const LaneMesh *mesh, LaneKernel kernel)
@@ -96,11 +94,11 @@ void lanes_free(Lanes *lanes)
     free(lanes->slot_of);
     span_list_free(&lanes->edges);
     span_list_free(&lanes->travels);
-    free(lanes->matrices);
-    free(lanes->positions_cm);
-    free(lanes->scratch.rows_cm);
+    aligned_free(lanes->matrices);
+    aligned_free(lanes->positions_cm);
+    aligned_free(lanes->scratch.rows_cm);
     free(lanes->scratch.suspects);
-    free(lanes->scratch.squares);
+    aligned_free(lanes->scratch.squares);
     free(lanes);
 }
 
