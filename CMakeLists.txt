@@ -82,12 +82,20 @@ foreach(layer ${layers})
 endforeach()
 rigproof_check_layers(rigproof_core)
 # Every other layer sees ISO C alone, so the compiler refuses POSIX there.
-target_compile_definitions(rigproof_os_${platform} PRIVATE _GNU_SOURCE)
+if(NOT WIN32)
+    target_compile_definitions(rigproof_os_posix PRIVATE _GNU_SOURCE)
+endif()
 
 include(cmake/Compression.cmake)
 
 add_executable(rigproof)
 target_link_libraries(rigproof PRIVATE rigproof_cli rigproof_core)
+if(WIN32)
+    enable_language(RC)
+    target_sources(rigproof PRIVATE src/os/windows/rigproof.rc)
+    # The stack of a Linux process, which the limits on nesting count on.
+    target_link_options(rigproof PRIVATE LINKER:--stack,0x800000)
+endif()
 include(cmake/Install.cmake)
 
 if(RIGPROOF_TESTS)

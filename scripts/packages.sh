@@ -44,6 +44,19 @@ package_packages=(
     file:command:file
 )
 
+# The last two unpack Debian's sources, and join SQLite's into one file.
+windows_packages=(
+    gcc-mingw-w64-x86-64-posix:command:x86_64-w64-mingw32-gcc-posix
+    g++-mingw-w64-x86-64-posix:command:x86_64-w64-mingw32-g++-posix
+    dpkg-dev:command:dpkg-source
+    tcl:command:tclsh
+)
+
+wine_packages=(
+    wine:command:wine
+    wine64:file:/usr/lib/wine/wine64
+)
+
 # Without a tuned BLAS, numpy would be timed unfairly.
 peers_packages=(
     libopenblas0-pthread:module:openblas
@@ -96,14 +109,25 @@ is_present() {
     esac >/dev/null 2>&1 || [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>&1) == installed ]]
 }
 
+as_root=()
+if ((EUID != 0)); then
+    as_root=(sudo)
+fi
+
+update_package_lists() {
+    "${as_root[@]}" apt-get update -qq >&2
+}
+
 # Installs what is missing of the groups named, each of which is a GROUP_packages above.
 need_packages() {
-    local entries=() missing=() group entry as_root=()
+    local entries=() missing=() group entry
     for group in "$@"; do
         case $group in
         build) entries+=("${build_packages[@]}") ;;
         test) entries+=("${test_packages[@]}") ;;
         package) entries+=("${package_packages[@]}") ;;
+        windows) entries+=("${windows_packages[@]}") ;;
+        wine) entries+=("${wine_packages[@]}") ;;
         peers) entries+=("${peers_packages[@]}") ;;
         blender) entries+=("${blender_packages[@]}") ;;
         fuzz) entries+=("${fuzz_packages[@]}") ;;
@@ -119,15 +143,12 @@ need_packages() {
         echo "Install your system's equivalents of these Debian packages: ${missing[*]}" >&2
         return 2
     fi
-    if ((EUID != 0)); then
-        if ! command -v sudo >/dev/null; then
-            echo "Run as root: apt-get install ${missing[*]}" >&2
-            return 2
-        fi
-        as_root=(sudo)
+    if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+        echo "Run as root: apt-get install ${missing[*]}" >&2
+        return 2
     fi
     echo "Installing${as_root[*]:+ with sudo}: ${missing[*]}" >&2
-    "${as_root[@]}" apt-get update -qq >&2
+    update_package_lists
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq \
         -o DPkg::Lock::Timeout=300 --no-install-recommends "${missing[@]}" >/dev/null
 }
@@ -143,7 +164,7 @@ build_in() {
     shift
     mkdir -p "$folder"
     echo "Building in $folder" >&2
-    if ! { cmake -S . -B "$folder" "$@" &&
+    if ! { cmake -B "$folder" "$@" &&
         cmake --build "$folder" --parallel "$(nproc)"; } \
         >"$folder/build.log" 2>&1; then
         cat "$folder/build.log" >&2

@@ -7,6 +7,7 @@
 #                programs of your own, or else they are installed under build/engines
 #   --blender    with the add-on for Blender too; RIGPROOF_BLENDER names a program of your own, or
 #                else Debian's is installed
+#   --windows    with rigproof.exe too, cross-built and run under Wine
 # The adapters for ozz are tested if RIGPROOF_OZZ names a folder with its include/ and lib/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -14,6 +15,8 @@ cd "$(dirname "$0")/.."
 source scripts/packages.sh
 # shellcheck source=scripts/engines.sh
 source scripts/engines.sh
+# shellcheck source=scripts/windows.sh
+source scripts/windows.sh
 
 build=build/test
 strict=OFF
@@ -21,6 +24,7 @@ sanitize=OFF
 coverage=OFF
 engines=OFF
 blender=OFF
+windows=OFF
 for argument in "$@"; do
     case $argument in
     --strict) strict=ON ;;
@@ -28,8 +32,10 @@ for argument in "$@"; do
     --coverage) coverage=ON build=build/coverage ;;
     --engines) engines=ON ;;
     --blender) blender=ON ;;
+    --windows) windows=ON ;;
     *)
-        echo "usage: scripts/test.sh [--strict] [--engines] [--blender] [--sanitize | --coverage]" >&2
+        echo "usage: scripts/test.sh [--strict] [--engines] [--blender] [--windows]" \
+            "[--sanitize | --coverage]" >&2
         exit 2
         ;;
     esac
@@ -42,6 +48,11 @@ if [[ $engines == ON ]]; then
 fi
 if [[ $blender == ON ]]; then
     need_blender
+fi
+if [[ $windows == ON ]]; then
+    need_packages wine
+    build_windows_in build/windows -DRIGPROOF_WERROR=$strict
+    export RIGPROOF_EXE=$PWD/build/windows/rigproof.exe
 fi
 build_in "$build" -DRIGPROOF_TESTS=ON -DRIGPROOF_WERROR=$strict -DRIGPROOF_SANITIZE=$sanitize \
     -DRIGPROOF_COVERAGE=$coverage

@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import wine
 
 pytest.register_assert_rewrite("browser")
 
@@ -18,15 +19,16 @@ ALL_SEEDS = "RIGPROOF_ALL_SEEDS" in os.environ
 class Rigproof:
     """Runs the program in a test's own folder, and checks the exit code unless it is None."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, command=(PROGRAM,)):
+        self.command = list(command)
         self.folder = folder
         self.env = dict(os.environ, PATH=f"{PROGRAM.parent}{os.pathsep}{os.environ['PATH']}")
 
     def __call__(self, *args, code=0, **options):
         options.setdefault("env", self.env)
         options.setdefault("cwd", self.folder)
-        done = subprocess.run([PROGRAM, *map(str, args)], capture_output=True, encoding="utf-8",
-                              timeout=900, **options)
+        done = subprocess.run([*self.command, *map(str, args)], capture_output=True,
+                              encoding="utf-8", timeout=900, **options)
         assert code in (None, done.returncode), f"{done.returncode}\n{done.stdout}{done.stderr}"
         assert "Sanitizer" not in done.stderr and "runtime error:" not in done.stderr, done.stderr
         return done
@@ -49,3 +51,19 @@ def corpus():
     if not CORPUS.is_dir():
         pytest.skip("no corpus; set RIGPROOF_CORPUS")
     return CORPUS
+
+
+@pytest.fixture(scope="session")
+def wine_env(tmp_path_factory):
+    if not wine.EXE:
+        pytest.skip("no rigproof.exe; run scripts/test.sh --windows")
+    with wine.running(tmp_path_factory.mktemp("wine")) as env:
+        yield env
+
+
+@pytest.fixture
+def windows(wine_env, tmp_path):
+    """Like `rigproof`, and in the same folder, but rigproof.exe under Wine."""
+    program = Rigproof(tmp_path, ["wine", wine.EXE])
+    program.env = dict(wine_env)
+    return program

@@ -1,0 +1,54 @@
+# The libraries that rigproof.exe links, from Debian's source packages as scripts/windows.sh unpacks
+# them in SOURCES. They are installed as Debian's are, so the program's build finds both alike.
+cmake_minimum_required(VERSION 3.20)
+project(rigproof_libraries LANGUAGES C CXX)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+# add_package(SOURCE_PACKAGE MODULE FILES pattern... HEADERS file... [INTO folder])
+function(add_package package module)
+    cmake_parse_arguments(PARSE_ARGV 2 "" "" INTO "FILES;HEADERS")
+    list(TRANSFORM _FILES PREPEND ${SOURCES}/${package}/)
+    list(TRANSFORM _HEADERS PREPEND ${SOURCES}/${package}/)
+    file(GLOB files ${_FILES})
+    add_library(${package} STATIC ${files})
+    install(TARGETS ${package} DESTINATION lib)
+    install(FILES ${_HEADERS} DESTINATION include/${_INTO})
+    file(WRITE ${PROJECT_BINARY_DIR}/${module}.pc
+         "prefix=\${pcfiledir}/../..\nName: ${module}\nDescription: ${package}\nVersion: 0\n"
+         "Cflags: -I\${prefix}/include -DCJSON_HIDE_SYMBOLS\nLibs: -L\${prefix}/lib -l${package}\n")
+    install(FILES ${PROJECT_BINARY_DIR}/${module}.pc DESTINATION lib/pkgconfig)
+    install(FILES ${SOURCES}/${package}/debian/copyright DESTINATION licences RENAME ${package}.txt)
+endfunction()
+
+add_package(cjson libcjson FILES cJSON.c HEADERS cJSON.h INTO cjson)
+# Microsoft's own printf and strtod round otherwise than Linux's do.
+target_compile_definitions(cjson PRIVATE CJSON_HIDE_SYMBOLS __USE_MINGW_ANSI_STDIO
+                           __USE_MINGW_STRTOX)
+
+add_package(sqlite3 sqlite3 FILES sqlite3.c HEADERS sqlite3.h)
+target_compile_definitions(sqlite3 PRIVATE SQLITE_ENABLE_MATH_FUNCTIONS SQLITE_OMIT_LOAD_EXTENSION
+                           SQLITE_LIKE_DOESNT_MATCH_BLOBS SQLITE_MAX_VARIABLE_NUMBER=250000
+                           SQLITE_WIN32_MAX_PATH_CHARS=32767)
+
+add_package(xxhash libxxhash FILES xxhash.c HEADERS xxhash.h)
+
+add_package(libstb stb FILES stb_image_write.h HEADERS stb_image_write.h stb_easy_font.h INTO stb)
+set_source_files_properties(${SOURCES}/libstb/stb_image_write.h PROPERTIES LANGUAGE C)
+target_compile_definitions(libstb PRIVATE STB_IMAGE_WRITE_IMPLEMENTATION)
+target_compile_options(libstb PRIVATE -fwrapv)
+
+add_package(libdeflate libdeflate FILES lib/*.c lib/x86/*.c HEADERS libdeflate.h)
+target_include_directories(libdeflate PRIVATE ${SOURCES}/libdeflate)
+
+add_package(meshoptimizer meshoptimizer FILES src/*.cpp HEADERS src/meshoptimizer.h)
+
+if(EXISTS ${SOURCES}/draco)
+    include(ExternalProject)
+    ExternalProject_Add(draco SOURCE_DIR ${SOURCES}/draco
+                        CMAKE_ARGS --toolchain ${CMAKE_TOOLCHAIN_FILE}
+                                   -DCMAKE_BUILD_TYPE=${CMAKE_BUILD_TYPE}
+                                   -DCMAKE_CXX_FLAGS_RELEASE=${CMAKE_CXX_FLAGS_RELEASE}
+                                   -DCMAKE_INSTALL_PREFIX=${CMAKE_INSTALL_PREFIX})
+    install(FILES ${SOURCES}/draco/debian/copyright DESTINATION licences RENAME draco.txt)
+endif()
