@@ -40,7 +40,11 @@ if(RIGPROOF_SANITIZE OR RIGPROOF_FUZZ)
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET libcjson sqlite3 libxxhash stb libdeflate)
+set(modules libcjson sqlite3 libxxhash stb libdeflate)
+if(WIN32)
+    list(APPEND modules musl) # for its maths; see cmake/windows
+endif()
+pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET ${modules})
 
 include(cmake/Generate.cmake)
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
@@ -95,6 +99,7 @@ if(WIN32)
     target_sources(rigproof PRIVATE src/os/windows/rigproof.rc)
     # The stack of a Linux process, which the limits on nesting count on.
     target_link_options(rigproof PRIVATE LINKER:--stack,0x800000)
+    target_link_options(rigproof PRIVATE LINKER:--wrap=qsort) # see src/os/windows/sort.c
 endif()
 include(cmake/Install.cmake)
 

@@ -35,6 +35,15 @@ check '^adapters/.*\.mjs$' node_modules/.bin/tsc --allowJs --checkJs --noEmit --
     --skipLibCheck --module nodenext --target es2022 --types node
 # The adapters need their engines' headers, so their tests compile them, with warnings as errors.
 mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -v '^adapters/')
-check '\.(c|cpp)$' -P "$(nproc)" -n 4 clang-tidy --quiet -p "$build" 2>&1 |
-    { grep -v ' warnings\? generated\.$' || true; }
+tidy() {
+    check "$1" -P "$(nproc)" -n 4 clang-tidy --quiet -p "$build" "${@:2}" 2>&1 |
+        { grep -v ' warnings\? generated\.$' || true; }
+}
+# The test build lacks these, so clang-tidy takes a neighbour's flags, and mingw-w64's headers first.
+if grep -q '^src/os/windows/' < <(printf '%s\n' "${files[@]}"); then
+    need_packages windows
+    tidy '^src/os/windows/.*\.c$' --extra-arg={--target=x86_64-w64-mingw32,-idirafter/usr/include}
+fi
+mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -v '^src/os/windows/')
+tidy '\.(c|cpp)$'
 echo "lint: clean"

@@ -30,13 +30,14 @@ fetch_sources() {
 # Builds the libraries into FOLDER, unless it has them from this very recipe. The other arguments
 # are the build type, and ON or OFF for Draco.
 need_windows_libraries() {
-    local folder=$1 recipe packages=(cjson sqlite3 xxhash libstb libdeflate meshoptimizer)
+    local folder=$1 recipe packages=(cjson sqlite3 xxhash libstb libdeflate meshoptimizer musl)
     [[ $3 == OFF ]] || packages+=(draco)
     recipe="$2 ${packages[*]} $(cat cmake/windows/* | cksum)"
     [[ ! -f $folder/recipe || $(<"$folder/recipe") != "$recipe" ]] || return 0
     rm -rf "$folder/work"
     fetch_sources "$folder/work" "${packages[@]}"
     make -s -C "$folder/work/sqlite3" -f Makefile.linux-gcc TOP=. sqlite3.c >/dev/null
+    make -s -C "$folder/work/musl" ARCH=x32 obj/include/bits/alltypes.h
     build_in "$folder/work/build" -S cmake/windows --toolchain "$windows_toolchain" \
         -DCMAKE_BUILD_TYPE="$2" -DSOURCES="$folder/work" -DCMAKE_INSTALL_PREFIX="$folder"
     cmake --install "$folder/work/build" >/dev/null
@@ -52,4 +53,12 @@ build_windows_in() {
     need_packages windows
     need_windows_libraries "$libraries" Release ON
     build_in "$1" --toolchain "$windows_toolchain" -DCMAKE_PREFIX_PATH="$libraries" "${@:2}"
+}
+
+# Only shows that the program compiles cleanly and links, which needs no Draco and no fast libraries.
+check_windows_build() {
+    need_packages windows
+    need_windows_libraries "$PWD/$1/libraries" None OFF
+    build_in "$1" --toolchain "$windows_toolchain" -DCMAKE_PREFIX_PATH="$PWD/$1/libraries" \
+        -DRIGPROOF_DRACO=OFF -DRIGPROOF_WERROR=ON
 }

@@ -43,6 +43,19 @@ target_include_directories(libdeflate PRIVATE ${SOURCES}/libdeflate)
 
 add_package(meshoptimizer meshoptimizer FILES src/*.cpp HEADERS src/meshoptimizer.h)
 
+# mingw-w64's maths is x87 code, ten times as slow, and it and Microsoft's round otherwise on each
+# make of processor. musl's headers for x32 are the ones with Windows' 32-bit long.
+set(maths acos asin atan atan2 cbrt cos erf exp exp_data hypot log log_data log10 log1p pow pow_data
+    sin sincos tan __cos __sin __tan __rem_pio2 __rem_pio2_large __math_divzero __math_invalid
+    __math_oflow __math_uflow __math_xflow)
+list(TRANSFORM maths REPLACE .+ "src/math/\\0.c")
+add_package(musl musl FILES ${maths})
+set(folders arch/x32 arch/generic src/include src/internal obj/include include)
+list(TRANSFORM folders PREPEND ${SOURCES}/musl/)
+target_include_directories(musl PRIVATE ${folders})
+target_compile_definitions(musl PRIVATE _XOPEN_SOURCE=700)
+target_compile_options(musl PRIVATE -std=c99 -nostdinc -ffreestanding -Wno-attributes)
+
 if(EXISTS ${SOURCES}/draco)
     include(ExternalProject)
     ExternalProject_Add(draco SOURCE_DIR ${SOURCES}/draco

@@ -98,7 +98,7 @@ const Command arm_cases_command = {
     .summary = "Write a sweep's requests to a file, for a solver inside an engine",
     .details = "Answer the file line by line, and judge the answers with 'rigproof run --answers'\n"
                "and the same --suite, --skip, --cases, --seed and --rig. See docs/protocol.md.",
-    .example = "rigproof arm cases --suite 'arm.reach.*' --hello hello.json -o cases.jsonl",
+    .example = "rigproof arm cases --suite \"arm.reach.*\" --hello hello.json -o cases.jsonl",
     .options = {options, json_options},
     .run = run,
 };

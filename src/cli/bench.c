@@ -241,7 +241,7 @@ const Command bench_command = {
     .details = "A GLOB chooses among those of 'rigproof list bench', and may leave out 'bench.'.\n"
                "It exits with 1 if one is slower, crashes, hangs or answers wrongly, and with 3\n"
                "if one is unsure or nothing was measured.",
-    .example = "rigproof bench 'reach.*' --subject new.so --against old.so",
+    .example = "rigproof bench \"reach.*\" --subject new.so --against old.so",
     .options = {options, database_options, json_options},
     .run = run,
 };

@@ -172,7 +172,7 @@ const Command history_command = {
     .details = "NAME is a property or a benchmark, or a glob of them. Each step is told with its\n"
                "run, its commit, what 'rigproof gate' makes of it and what else changed there.\n"
                "A step does not change the exit code.",
-    .example = "rigproof history 'arm.reach.*' --label main --last 100",
+    .example = "rigproof history \"arm.reach.*\" --label main --last 100",
     .options = {options, database_options, json_options},
     .run = history,
 };

@@ -84,7 +84,7 @@ const Command list_command = {
     .name = "list",
     .operands = "[GLOB]",
     .summary = "List the properties and benchmarks, each with its claim",
-    .example = "rigproof list 'arm.reach.*'",
+    .example = "rigproof list \"arm.reach.*\"",
     .options = {json_options},
     .run = list,
 };

@@ -71,15 +71,28 @@ static bool read_hello(Answers *answers, Subject *subject, Hello *hello, Error *
     return ok;
 }
 
+/* Each platform quotes flags for its own shell. */
+static bool is_quote(char c)
+{
+    return c == '\'' || c == '"';
+}
+
+static bool flags_equal(const char *a, const char *b)
+{
+    for (; *a && (*a == *b || (is_quote(*a) && is_quote(*b))); a++)
+        b++;
+    return *a == *b;
+}
+
 static bool explain_mismatch(const Answers *answers, Error *error)
 {
-    if (answers->flags && !text_equal(answers->flags, answers->cases.flags.data))
+    if (answers->flags && !flags_equal(answers->flags, answers->cases.flags.data))
         return error_add(error, "; the cases were written with %s, but this run has %s",
                          answers->flags, answers->cases.flags.data);
     return error_add(error,
                      "; answer every line once and in order, give 'arm cases' the solver's "
                      "hello (--hello), and give both commands the same --suite, --skip, --cases, "
-                     "--seed and --rig");
+                     "--seed and --rig, on one platform");
 }
 
 /* A file does not say its version, and cases written with no --hello hold requests that the solver
@@ -116,8 +129,8 @@ static cJSON *patterns_in_flags(const char *flags, const char *flag)
     cJSON *patterns = cJSON_CreateArray();
     while ((flags = strstr(flags, flag))) {
         flags += strlen(flag);
-        flags += *flags == '\'';
-        char *pattern = text_format("%.*s", (int)strcspn(flags, "' "), flags);
+        flags += is_quote(*flags);
+        char *pattern = text_format("%.*s", (int)strcspn(flags, "'\" "), flags);
         cJSON_AddItemToArray(patterns, cJSON_CreateString(pattern));
         free(pattern);
     }

@@ -1,5 +1,5 @@
 /* glibc's qsort keeps equal items in their order, and Microsoft's does not. Ties decide which
- * vertex or pose a finding names, so this merge sort takes its place. */
+ * vertex or pose a finding names, so the linker puts this merge sort in its place. */
 #include <string.h>
 
 #include "base/memory.h"
@@ -24,7 +24,10 @@ static void merge_sort(char *items, size_t count, size_t size, Compare *compare,
     memcpy(items, spare, (size_t)(to - spare));
 }
 
-void qsort(void *items, size_t count, size_t size, Compare *compare)
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+void __wrap_qsort(void *items, size_t count, size_t size, Compare *compare);
+
+void __wrap_qsort(void *items, size_t count, size_t size, Compare *compare)
 {
     char small[1024];
     char *spare = count * size <= sizeof small ? small : memory_resize(NULL, count, size);
