@@ -15,7 +15,7 @@ static void print_safely(FILE *stream, const char *format, va_list arguments)
     Text raw = {0}, safe = {0};
     text_addv(&raw, format, arguments);
     text_add_printable(&safe, text_string(&raw));
-    fputs(text_string(&safe), stream);
+    console_write(stream, text_string(&safe));
     text_free(&raw);
     text_free(&safe);
 }
@@ -53,7 +53,8 @@ void say_json(cJSON *json)
 {
     char *text = json_print(json, JSON_PRETTY);
     progress_clear();
-    puts(text);
+    console_write(stdout, text);
+    console_write(stdout, "\n");
     free(text);
     cJSON_Delete(json);
 }
@@ -108,7 +109,9 @@ void progress_show(const char *label, double done)
     char bar[WIDTH + 1] = {0};
     for (int i = 0; i < WIDTH; i++)
         bar[i] = i < done * WIDTH ? '#' : '-';
-    fprintf(stderr, "\r[%s] %3.0f%% %.44s\033[K", bar, 100 * done, label);
+    char line[128];
+    text_put(line, sizeof line, "\r[%s] %3.0f%% %.44s\033[K", bar, 100 * done, label);
+    console_write(stderr, line);
     bar_is_showing = true;
 }
 

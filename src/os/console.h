@@ -8,6 +8,8 @@
 void console_prepare(void);
 /* Whether it takes colours and a progress bar. */
 bool console_is_terminal(FILE *stream);
+/* As fputs, but a terminal gets the text in one piece, so that no character is split. */
+void console_write(FILE *stream, const char *text);
 /* Moves stdin and stdout out of reach of code that prints or reads, such as a plugin, and gives
  * them. That code then reads nothing, and prints on stderr. */
 bool console_take(FILE **input, FILE **output);

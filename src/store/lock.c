@@ -4,6 +4,7 @@
 
 #include "base/unicode.h"
 #include "os/clock.h"
+#include "os/console.h"
 #include "store/sql.h"
 
 enum { WAIT_MINUTES = 10 };
@@ -14,11 +15,12 @@ static const int64_t FIRST_BYTE = (int64_t)1 << 50;
 
 static void tell_of_wait(const char *path)
 {
-    Text name = {0};
-    text_add_printable(&name, path);
-    fprintf(stderr, "rigproof: %s: is locked by another program; waiting up to %d minutes\n",
-            text_string(&name), WAIT_MINUTES);
-    text_free(&name);
+    Text line = {0};
+    text_add(&line, "rigproof: ");
+    text_add_printable(&line, path);
+    text_addf(&line, ": is locked by another program; waiting up to %d minutes\n", WAIT_MINUTES);
+    console_write(stderr, line.data);
+    text_free(&line);
 }
 
 int store_wait_for_lock(void *context, int tries)

@@ -16,6 +16,11 @@ bool console_is_terminal(FILE *stream)
     return isatty(fileno(stream)) && !text_equal(getenv("TERM"), "dumb");
 }
 
+void console_write(FILE *stream, const char *text)
+{
+    fputs(text, stream);
+}
+
 static FILE *take_stream(int descriptor, const char *mode, int stand_in)
 {
     int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);

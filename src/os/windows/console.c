@@ -65,6 +65,19 @@ bool console_is_terminal(FILE *stream)
            mode & ENABLE_VIRTUAL_TERMINAL_PROCESSING && !text_equal(getenv("TERM"), "dumb");
 }
 
+void console_write(FILE *stream, const char *text)
+{
+    HANDLE console = handle_of_stream(stream);
+    if (GetFileType(console) != FILE_TYPE_CHAR || !GetConsoleMode(console, &(DWORD){0})) {
+        fputs(text, stream);
+        return;
+    }
+    wchar_t *wide = wide_from_utf8(text);
+    fflush(stream);
+    WriteConsoleW(console, wide, (DWORD)wcslen(wide), &(DWORD){0}, NULL);
+    free(wide);
+}
+
 /* A plugin may bring a C library of its own, which asks the system for the standard handles. */
 static FILE *take_stream(FILE *stream, DWORD standard, const char *mode, int stand_in)
 {

@@ -11,7 +11,7 @@ bool platform_from_utf16(const Text *utf16, bool is_big_endian, Text *utf8, size
         units[i] = (wchar_t)(bytes[2 * i + is_big_endian] | bytes[2 * i + !is_big_endian] << 8);
     /* The converter would not say where a fault is. */
     while (sound < count && !IS_LOW_SURROGATE(units[sound]) &&
-           IS_HIGH_SURROGATE(units[sound]) == IS_LOW_SURROGATE(units[sound + 1]))
+           (!IS_HIGH_SURROGATE(units[sound]) || IS_LOW_SURROGATE(units[sound + 1])))
         sound += 1 + IS_HIGH_SURROGATE(units[sound]);
     utf8->length = (size_t)WideCharToMultiByte(CP_UTF8, 0, units, (int)sound, utf8->data,
                                                (int)utf8->capacity - 1, NULL, NULL);
