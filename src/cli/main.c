@@ -10,6 +10,7 @@
 #include "os/console.h"
 #include "os/environment.h"
 #include "os/self.h"
+#include "run/workers.h"
 
 static const char JSON_OF_TROUBLE[] = "{\"verdict\": \"inconclusive\", \"reason\": ";
 
@@ -86,6 +87,7 @@ int main(int argc, char **argv)
     environment_take_arguments(&argc, &argv);
     cJSON_InitHooks(&(cJSON_Hooks){allocate_for_json, free});
     self_survive_size_limit();
+    workers_serve_if_asked(argc, argv);
     self_catch_crashes(true);
     Error error = {0};
     Exit status = dispatch(argc - 1, argv + 1, &error);

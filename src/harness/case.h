@@ -1,5 +1,5 @@
 /* The harness's side of a trial: where its draws come from, and the record that it leaves.
- * A Case is plain data, so it can cross from a worker to its parent in shared memory. */
+ * A Case crosses from a worker to its parent in shared memory; for its names, see draw_names.h. */
 #pragma once
 
 #include "base/json.h"
@@ -33,6 +33,7 @@ typedef struct Case {
     bool warned;
     bool is_remark; /* its warning; see trial_remark */
     bool adjusted;  /* a stored input no longer fitted the property's draws */
+    bool is_adopted; /* its names are the pool's copies */
     char message[512];
     int draw_count;
     Draw draws[TRIAL_MAX_DRAWS];
@@ -57,6 +58,7 @@ struct Trial {
     bool measured;
     Text *explanation; /* NULL unless explaining; see explanation.h */
     bool illustrates;
+    struct DrawNames *names; /* in a worker, for a trial whose record the pool will read */
     Case record;
 };
 

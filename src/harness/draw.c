@@ -1,6 +1,6 @@
 /* The values that a trial draws: random, given by position, or stored by name. */
 #include "base/vec.h"
-#include "harness/case.h"
+#include "harness/draw_names.h"
 
 double draw_simplest(const Draw *draw)
 {
@@ -101,6 +101,8 @@ static inline double take_draw(Trial *trial, DrawKind kind, const char *name, do
     }
     Draw *draw = &trial->record.draws[index];
     *draw = (Draw){0, low, high, trial->scope, name, labels, kind, is_variant};
+    if (trial->names)
+        draw_names_tell(trial->names, draw);
     double value;
     if (trial->source == SOURCE_RANDOM)
         value = random_value(trial, draw);

@@ -4,8 +4,9 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "harness/check_source.h"
+#include "harness/draw_names.h"
 #include "harness/worker.h"
-#include "os/process.h"
 #include "os/watchdog.h"
 
 static const double PREPARE_TIMEOUT_S = 600, EXIT_GRACE_S = 2;
@@ -14,8 +15,12 @@ static const double EXPLAIN_EXTRA_S = 5, DRAWING_EXTRA_S = 5;
 static const double WATCH_INTERVAL_S = 0.02;
 
 typedef struct Worker {
-    Shared *shared;
+    SharedMemory memory;
+    Shared *shared; /* in it */
     Child child;
+    const Check **known; /* the checks that it has been sent */
+    size_t known_count;
+    DrawNames names;
     bool busy;
     const Check *prepared; /* the last of its checks that has a `prepare`, or NULL */
     uint64_t heartbeat;
@@ -33,23 +38,47 @@ struct Pool {
     int count;
     Trouble *troubles; /* the first of each check */
     size_t trouble_count;
+    NameStore names;
 };
 
 Pool *pool_new(int workers)
 {
     Pool *pool = NEW(Pool, 1);
     *pool = (Pool){NEW(Worker, workers), NEW(ChannelWatch, workers), workers};
-    for (int i = 0; i < workers; i++)
-        pool->workers[i].shared = shared_memory_new(sizeof(Shared));
+    FOR_EACH (Worker, worker, pool->workers, workers) {
+        worker->memory = shared_memory_new(sizeof(Shared));
+        worker->shared = worker->memory.data;
+    }
     return pool;
+}
+
+/* Makes the cases of its task fit to be read here. */
+static void adopt_cases(Worker *worker)
+{
+    Block *block = &worker->shared->task.block;
+    draw_names_adopt(&worker->names, &block->trials[0].record);
+    for (int i = 0; worker->shared->task.kind == TASK_BLOCK && i < block->worst.count; i++)
+        draw_names_adopt(&worker->names, &block->worst.cases[i]);
+}
+
+static ChildEnd stop_worker(Worker *worker, double grace_s)
+{
+    ChildEnd end = child_stop(&worker->child, grace_s);
+    if (worker->busy)
+        adopt_cases(worker);
+    draw_names_free(&worker->names);
+    worker->known_count = 0;
+    return end;
 }
 
 void pool_free(Pool *pool)
 {
-    for (int i = 0; i < pool->count; i++) {
-        child_stop(&pool->workers[i].child, pool->workers[i].busy ? 0 : EXIT_GRACE_S);
-        shared_memory_free(pool->workers[i].shared, sizeof(Shared));
+    FOR_EACH (Worker, worker, pool->workers, pool->count) {
+        stop_worker(worker, worker->busy ? 0 : EXIT_GRACE_S);
+        shared_memory_free(&worker->memory);
+        free((void *)worker->known);
     }
+    name_store_free(&pool->names);
     for (size_t i = 0; i < pool->trouble_count; i++)
         free(pool->troubles[i].cause);
     free(pool->troubles);
@@ -73,16 +102,32 @@ Task *pool_take(Pool *pool, const Check *check, TaskKind kind)
     return NULL;
 }
 
-static bool fork_worker(Pool *pool, Worker *worker, Error *error)
+static bool start_worker(Worker *worker, Error *error)
 {
-    if (!child_fork(&worker->child, error))
-        return false;
-    if (worker->child.pid > 0)
-        return true;
-    for (int i = 0; i < pool->count; i++)
-        if (pool->workers[i].child.pid > 0)
-            channel_close(pool->workers[i].child.channel);
-    worker_serve(worker->shared, worker->child.channel);
+    const CheckSource *source = worker->shared->task.check->source;
+    Text brief = {0};
+    PACK(&brief, worker->memory.key);
+    source->pack_setup(source->owner, &brief);
+    worker->shared->has_begun = false;
+    bool started = spawn_worker(&worker->child, source->role, &brief, error);
+    text_free(&brief);
+    return started;
+}
+
+/* Numbers the task's check as the worker does, and packs it if the worker does not know it yet. */
+static void name_check(Worker *worker, Text *packed)
+{
+    const Check *check = worker->shared->task.check;
+    size_t number = 0;
+    while (number < worker->known_count && worker->known[number] != check)
+        number++;
+    worker->shared->check_number = number;
+    if (number < worker->known_count)
+        return;
+    *APPEND(worker->known, worker->known_count) = check;
+    check->source->pack_check(check->source->owner, check, packed);
+    PACK(packed, check->property.limit);
+    PACK(packed, check->property.is_measure);
 }
 
 const char *pool_trouble(const Pool *pool, const Check *check)
@@ -105,14 +150,29 @@ static void dispatch(Pool *pool, Worker *worker)
 {
     Error error;
     worker->busy = true;
-    if (!worker->child.pid && !fork_worker(pool, worker, &error)) {
+    if (!worker->child.pid && !start_worker(worker, &error)) {
         lose_task(pool, &worker->shared->task, "", error.message);
         return;
     }
-    worker->watchdog = watchdog_begin(worker->child.pid);
-    worker->shared->preparing = false;
+    Text message = {0};
+    name_check(worker, &message);
+    worker->watchdog = watchdog_begin(&worker->child);
+    /* Making a check may mean reading a body. */
+    worker->shared->preparing = message.length > 0;
     /* If the worker has died, the closed channel shows in pool_wait. */
-    channel_write(worker->child.channel, "", 1);
+    channel_send(worker->child.channel, &message);
+    text_free(&message);
+}
+
+static bool needs_new_process(const Worker *worker, const Check *check, bool fresh)
+{
+    const Check *last = worker->prepared;
+    /* Our own code keeps nothing from case to case, and a new worker reads its body again. */
+    if (fresh && (last || check->prepare || check->crash_fails))
+        return true;
+    /* No body is read where a library has run, which may have changed the folder or the locale. */
+    return last && ((last->crash_fails && check->body && check->body != last->body) ||
+                    (check->prepare && last->resident != check->resident));
 }
 
 void pool_start(Pool *pool, Task *task, bool fresh)
@@ -122,9 +182,8 @@ void pool_start(Pool *pool, Task *task, bool fresh)
         worker++;
     assert(!worker->busy);
     const Check *check = task->check;
-    if (fresh ||
-        (check->prepare && worker->prepared && worker->prepared->resident != check->resident)) {
-        child_stop(&worker->child, EXIT_GRACE_S);
+    if (needs_new_process(worker, check, fresh)) {
+        stop_worker(worker, EXIT_GRACE_S);
         worker->prepared = NULL;
     }
     if (check->prepare)
@@ -138,19 +197,6 @@ bool pool_is_busy(const Pool *pool)
         if (pool->workers[i].busy)
             return true;
     return false;
-}
-
-static bool read_reply(Worker *worker, Explanation *explanation)
-{
-    Text packed = {0};
-    if (!channel_read(worker->child.channel, &packed.length, sizeof packed.length))
-        return false;
-    packed.data = memory_resize(NULL, packed.length, 1);
-    bool whole = channel_read(worker->child.channel, packed.data, packed.length);
-    if (whole && explanation)
-        explanation_unpack(&packed, explanation);
-    text_free(&packed);
-    return whole;
 }
 
 /* Blames the case that was under way. Gives whether the task has more to do. */
@@ -193,14 +239,28 @@ static bool has_timed_out(const Worker *worker)
            worker->shared->heartbeat == worker->heartbeat;
 }
 
-/* Each gives whether the worker's task has ended. */
+/* Each gives whether the worker's task has ended. This one takes the message. */
+static bool read_message(Pool *pool, Worker *worker, Text *message, Explanation *explanation)
+{
+    int kind = message->length ? message->data[--message->length] : 0;
+    if (kind == MESSAGE_NAME)
+        draw_names_hear(&worker->names, message, &pool->names);
+    if (kind == MESSAGE_END_OF_TASK)
+        adopt_cases(worker);
+    if (kind == MESSAGE_END_OF_TASK && explanation)
+        explanation_unpack(message, explanation);
+    text_free(message);
+    return kind == MESSAGE_END_OF_TASK;
+}
+
 static bool hear_worker(Pool *pool, Worker *worker, Explanation *explanation)
 {
     Task *task = &worker->shared->task;
-    if (read_reply(worker, explanation))
-        return true;
-    ChildEnd end = child_stop(&worker->child, 1);
-    if (end.is_trouble || !task->check->crash_fails) {
+    Text message;
+    if (channel_take(worker->child.channel, &message))
+        return read_message(pool, worker, &message, explanation);
+    ChildEnd end = stop_worker(worker, 1);
+    if (end.is_trouble || !task->check->crash_fails || !worker->shared->has_begun) {
         lose_task(pool, task, end.is_trouble ? "its worker " : "rigproof crashed: its worker ",
                   end.text);
         return true;
@@ -215,13 +275,13 @@ static bool watch_worker(Pool *pool, Worker *worker)
 {
     uint64_t heartbeat = worker->shared->heartbeat;
     if (heartbeat != worker->heartbeat)
-        worker->watchdog = watchdog_begin(worker->child.pid);
+        worker->watchdog = watchdog_begin(&worker->child);
     worker->heartbeat = heartbeat;
     watchdog_update(&worker->watchdog);
     bool is_halted = watchdog_is_halted(&worker->watchdog);
     if (!is_halted && !has_timed_out(worker))
         return false;
-    ChildEnd end = child_stop(&worker->child, 0);
+    ChildEnd end = stop_worker(worker, 0);
     Task *task = &worker->shared->task;
     if (is_halted)
         lose_task(pool, task, "its worker ", WATCHDOG_HALTED_CAUSE);

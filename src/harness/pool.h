@@ -1,5 +1,5 @@
 /* Worker processes that run cases, so that a crash or a hang costs one case and not the run.
- * Workers are forked on demand and see the checks and fixtures as they were at that moment. */
+ * Workers are spawned on demand, and get their checks as check_source.h says. */
 #pragma once
 
 #include "harness/block.h"
@@ -10,7 +10,7 @@ typedef enum TaskKind { TASK_BLOCK, TASK_CASE, TASK_PART } TaskKind;
 /* Lives in memory shared with one worker. */
 typedef struct Task {
     TaskKind kind;
-    const Check *check;
+    const Check *check;   /* the pool's; the worker has its own */
     void *owner;          /* for the caller */
     double timeout_s;     /* 0 for none */
     bool is_lost;         /* to trouble; it then holds no case, and pool_trouble says why */
@@ -30,7 +30,7 @@ void pool_free(Pool *pool);
 Task *pool_take(Pool *pool, const Check *check, TaskKind kind);
 /* The same for a TASK_CASE that repeats the draws of `values`, or else the `stored` input. */
 Task *pool_take_case(Pool *pool, const Check *check, const Case *values, const cJSON *stored);
-/* With `fresh`, in a process that has run nothing before. */
+/* With `fresh`, in a process in which no user's code has run before. */
 void pool_start(Pool *pool, Task *task, bool fresh);
 bool pool_is_busy(const Pool *pool);
 /* Waits for a task to end, and gives it. A case in which a solver took its worker down is

@@ -38,8 +38,8 @@ static inline void property_set_limit(Property *property, double limit)
 
 struct Survey;
 
-/* Checks run in worker processes forked from the one that made the fixture. Each worker has its
- * own copy of all memory, so scratch space behind the fixture needs no locks. */
+/* Checks run in worker processes. Each makes the check and its fixture again, so scratch space
+ * behind the fixture needs no locks. */
 typedef struct Check {
     Property property;
     const char *body;        /* NULL unless the check is about a body */
@@ -71,6 +71,7 @@ typedef struct Check {
     void (*run_part)(const struct Check *check, int fixed_case, int part);
     /* Optional: after the sweep, says where the cases lie; see survey.h. */
     void (*survey)(const struct Check *check, const struct Survey *survey);
+    const struct CheckSource *source; /* one for all the checks of a sweep; see check_source.h */
 } Check;
 
 /* How many cases it generates when the user asks for `cases`; 0 asks for its own number.

@@ -10,7 +10,7 @@ static const double EXIT_GRACE_S = 1;
 
 static bool read_line(TimerWorker *worker, double timeout_s, Text *line, Error *error)
 {
-    Watchdog watchdog = watchdog_begin(worker->child.pid);
+    Watchdog watchdog = watchdog_begin(&worker->child);
     while (line->length < MOST_ANSWER_BYTES &&
            watchdog_await(&watchdog, worker->child.channel, timeout_s)) {
         if (channel_receive(worker->child.channel, line) <= 0) {

@@ -203,6 +203,7 @@ bool plan_open(const Config *config, Plan *plan, Run *run, Error *error)
         run->subject_name = text_copy("");
         run->subject_version = text_copy("");
     }
+    plan_become_source(plan);
     return plan_settle_waivers(config, plan, error);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "config/failure.h"
+#include "harness/check_source.h"
 #include "harness/result.h"
 #include "os/file.h"
 #include "suites/arm/suite.h"
@@ -14,7 +15,10 @@ typedef struct Plan {
     CheckList checks;
     PathList warnings;    /* for the user, one line each */
     FailureList failures; /* from files, to try first */
+    CheckSource source;   /* of its checks, so a plan must not move */
+    ArmRig rig;           /* the user's, which the subject is offered */
     Subject *subject;
+    uint64_t answers_hash; /* if that is a file */
     ArmFixture *arm;
     bool moves_bodies; /* an outside solver reaches, and a chosen property asks it to on a body */
     PlanBody *bodies;
@@ -23,6 +27,9 @@ typedef struct Plan {
     struct Ruling **rulings; /* see plan_waivers.h */
     size_t ruling_count;
 } Plan;
+
+/* The worker that runs a plan's checks. */
+extern const WorkerRole plan_role;
 
 /* Reads every input, so that bad input shows before anything is stored. Records the subject and
  * the inputs in `run`. Only the first few bodies stay in memory. Free the plan whether or not this

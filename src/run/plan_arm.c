@@ -1,7 +1,7 @@
 /* The rig, the subject and the arm's checks. */
 #include <math.h>
 
-#include "os/shell_word.h"
+#include "base/trouble.h"
 #include "run/answer_file.h"
 #include "run/plan_parts.h"
 #include "suites/arm/ask.h"
@@ -27,16 +27,8 @@ Check plan_start_check(const Subject *subject)
 
 static Subject *open_process(const Config *config, const ArmRig *rig, Error *error)
 {
-    Text command = {0};
-    if (config->subject_folder && !text_equal(config->subject_folder, ".")) {
-        text_add(&command, "cd -- ");
-        text_add_shell_word(&command, config->subject_folder);
-        text_add(&command, " || exit; ");
-    }
-    text_add(&command, config->subject_cmd);
-    Subject *subject = subject_open_process(command.data, rig, config->timeout_s, error);
-    text_free(&command);
-    return subject;
+    const char *folder = text_equal(config->subject_folder, ".") ? NULL : config->subject_folder;
+    return subject_open_process(config->subject_cmd, folder, rig, config->timeout_s, error);
 }
 
 static Subject *open_library(const Config *config, const ArmRig *rig, Run *run, Error *error)
@@ -55,9 +47,9 @@ Subject *plan_start_solver(const Config *config, const ArmRig *rig, Error *error
                            : open_process(config, rig, error);
 }
 
-/* `rig` gets the user's, which the subject is offered. */
-static bool open_subject(const Config *config, ArmRig *rig, Plan *plan, Run *run, Error *error)
+bool plan_open_subject(const Config *config, Plan *plan, Run *run, Error *error)
 {
+    ArmRig *rig = &plan->rig;
     uint64_t hash;
     *rig = arm_rig_default();
     if (config->rig) {
@@ -73,9 +65,9 @@ static bool open_subject(const Config *config, ArmRig *rig, Plan *plan, Run *run
         plan->subject = open_process(config, rig, error);
     } else if (config->answers) {
         run->subject_kind = text_copy("answers");
-        plan->subject = answer_file_open(config, rig, &hash, error);
+        plan->subject = answer_file_open(config, rig, &plan->answers_hash, error);
         if (plan->subject)
-            run_add_input(run, "answers", config->answers, hash);
+            run_add_input(run, "answers", config->answers, plan->answers_hash);
     } else {
         run->subject_kind = text_copy("builtin");
         plan->subject = subject_open_builtin(rig);
@@ -109,17 +101,9 @@ static void apply_config(const Config *config, Check *check)
         answer_file_bind(check);
 }
 
-bool plan_open_subject(const Config *config, Plan *plan, Run *run, Error *error)
+static void add_checks(const Config *config, Plan *plan)
 {
-    return open_subject(config, &(ArmRig){0}, plan, run, error);
-}
-
-bool plan_open_arm(const Config *config, Plan *plan, Run *run, Error *error)
-{
-    ArmRig rig;
-    if (!open_subject(config, &rig, plan, run, error))
-        return false;
-    ArmFixture *arm = plan->arm = arm_fixture_new(&rig, plan->subject);
+    ArmFixture *arm = plan->arm = arm_fixture_new(&plan->rig, plan->subject);
     arm->tolerance_cm = fmax(arm->tolerance_cm, config->tolerance_cm);
     arm->tolerance_deg = fmax(arm->tolerance_deg, config->tolerance_deg);
     arm->accuracy_cm = fmax(arm->accuracy_cm, config->tolerance_cm);
@@ -128,5 +112,44 @@ bool plan_open_arm(const Config *config, Plan *plan, Run *run, Error *error)
     arm_add_checks(arm, &plan->checks);
     for (size_t i = first; i < plan->checks.count; i++)
         apply_config(config, &plan->checks.checks[i]);
+}
+
+bool plan_open_arm(const Config *config, Plan *plan, Run *run, Error *error)
+{
+    if (!plan_open_subject(config, plan, run, error))
+        return false;
+    add_checks(config, plan);
     return true;
+}
+
+void plan_pack_arm(const Plan *plan, Text *packed)
+{
+    PACK(packed, plan->rig);
+    if (!plan->config->answers) {
+        subject_pack(plan->subject, packed);
+        return;
+    }
+    PACK(packed, plan->answers_hash);
+    PACK(packed, plan->subject->abilities);
+}
+
+static Subject *read_answers_again(Plan *plan, Unpacker *from)
+{
+    uint64_t hash;
+    Error error;
+    UNPACK(from, hash);
+    Subject *subject = answer_file_open(plan->config, &plan->rig, &plan->answers_hash, &error);
+    if (!subject)
+        trouble_end("the answers could not be read again: %s", error.message);
+    if (plan->answers_hash != hash)
+        trouble_end("the answers changed during the run");
+    UNPACK(from, subject->abilities);
+    return subject;
+}
+
+void plan_unpack_arm(Plan *plan, Unpacker *from)
+{
+    UNPACK(from, plan->rig);
+    plan->subject = plan->config->answers ? read_answers_again(plan, from) : subject_unpack(from);
+    add_checks(plan->config, plan);
 }

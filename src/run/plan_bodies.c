@@ -1,10 +1,12 @@
 /* Only a few bodies are in memory at a time. Each is read once to plan its checks, and again when
- * their turn comes. */
+ * their turn comes: here, and in each worker that gets one of them. */
 #include "base/memory.h"
+#include "base/trouble.h"
 #include "run/plan_parts.h"
 #include "run/plan_reach.h"
 #include "run/plan_waivers.h"
 #include "run/staged.h"
+#include "suites/skin/clips.h"
 
 /* Enough to keep the workers busy while one body's slowest check ends. */
 enum { MOST_BODIES_HELD = 8, ENOUGH_VERTICES_HELD = 250000 };
@@ -85,23 +87,31 @@ static void release(Plan *plan, PlanBody *body)
 }
 
 /* The run has stored the hashes of the first reading, so nothing else may be judged. */
+static SkinFixture *read_again(const Config *config, const char *path, uint64_t hash, Error *error)
+{
+    SkinFixture *skin = read_body(config, path, error);
+    if (skin && hash_inputs(skin) == hash)
+        return skin;
+    if (skin)
+        error_write(error, "the body, its poses or its clips changed during the run");
+    else
+        error_prepend(error, "it could not be read again");
+    skin_fixture_free(skin);
+    return NULL;
+}
+
 static void hold(Plan *plan, PlanBody *body)
 {
     if (body->skin || !body->vertex_count)
         return;
     Error error;
-    SkinFixture *skin = read_body(plan->config, body->path, &error);
-    if (skin && hash_inputs(skin) == body->hash) {
-        body->skin = skin;
-        skin->reacher = body->reacher;
+    body->skin = read_again(plan->config, body->path, body->hash, &error);
+    if (body->skin) {
+        body->skin->reacher = body->reacher;
         bind_checks(plan, body);
         return;
     }
-    if (skin)
-        error_write(&error, TROUBLE_LEAD "the body, its poses or its clips changed during the run");
-    else
-        error_write(&error, TROUBLE_LEAD "it could not be read again: %s", error.message);
-    skin_fixture_free(skin);
+    error_write(&error, TROUBLE_LEAD "%s", error.message);
     const char *reason = plan_keep_text(plan, error.message);
     FOR_EACH (Check, check, plan->checks.checks, plan->checks.count) {
         if (check->body == body->path) {
@@ -112,12 +122,12 @@ static void hold(Plan *plan, PlanBody *body)
 }
 
 /* Gives the number of its first check. */
-static size_t add_body(Plan *plan, const char *path, SkinFixture *skin)
+static size_t add_body(Plan *plan, const char *path, SkinFixture *skin, Reacher *reacher)
 {
     PlanBody *body = APPEND(plan->bodies, plan->body_count);
-    *body = (PlanBody){text_copy(path), skin};
+    *body = (PlanBody){text_copy(path), skin, reacher};
     if (skin)
-        skin->reacher = body->reacher = plan_open_reacher(plan, skin);
+        skin->reacher = reacher;
     size_t first = plan->checks.count;
     skin_add_checks(skin, &plan->checks);
     for (size_t i = first; i < plan->checks.count; i++) {
@@ -141,7 +151,7 @@ bool plan_add_body(Plan *plan, const char *path, Run *run, Error *error)
     staged_record(plan->config, path, run);
     for (size_t i = 0; i < skin->warning_count; i++)
         path_list_add(&plan->warnings, skin->warnings[i]);
-    add_body(plan, path, skin);
+    add_body(plan, path, skin, plan_open_reacher(plan, skin));
     PlanBody *body = &plan->bodies[plan->body_count - 1];
     body->vertex_count = skin->character->body->vertex_count;
     body->swept_count = skin->sweep->vertex_count;
@@ -153,7 +163,7 @@ bool plan_add_body(Plan *plan, const char *path, Run *run, Error *error)
 
 void plan_add_unjudged(Plan *plan, const char *path, const char *skip, const char *cannot_tell)
 {
-    size_t kept = add_body(plan, path, NULL);
+    size_t kept = add_body(plan, path, NULL, NULL);
     for (size_t i = kept; i < plan->checks.count; i++) {
         Check check = plan->checks.checks[i];
         check.skip = skip;
@@ -162,6 +172,33 @@ void plan_add_unjudged(Plan *plan, const char *path, const char *skip, const cha
             plan->checks.checks[kept++] = check;
     }
     plan->checks.count = kept;
+}
+
+void plan_pack_body(const Plan *plan, const char *path, Text *packed)
+{
+    const PlanBody *body = find_body(plan, path);
+    uint64_t scans_key = skin_clips_scans_key(body->skin->clips);
+    Text rest = {0};
+    PACK(&rest, body->hash);
+    PACK(&rest, scans_key);
+    reacher_pack(body->reacher, &rest);
+    pack_section(packed, &rest);
+}
+
+void plan_unpack_body(Plan *plan, const char *path, Unpacker *from)
+{
+    Unpacker rest = unpack_section(from);
+    if (find_body(plan, path))
+        return;
+    uint64_t hash, scans_key;
+    Error error;
+    UNPACK(&rest, hash);
+    UNPACK(&rest, scans_key);
+    SkinFixture *skin = read_again(plan->config, path, hash, &error);
+    if (!skin)
+        trouble_end("%s", error.message);
+    skin_clips_share_scans(skin->clips, scans_key);
+    add_body(plan, path, skin, reacher_unpack(plan, &rest));
 }
 
 bool plan_hold_body(Plan *plan, const char *path)

@@ -12,6 +12,14 @@ bool plan_open_bodies(const Config *config, Plan *plan, Run *run, Error *error);
 bool plan_add_body(Plan *plan, const char *path, Run *run, Error *error);
 void plan_add_unjudged(Plan *plan, const char *path, const char *skip, const char *cannot_tell);
 
+/* Lets workers make the checks again, by these pairs; see plan_source.c. To unpack appends checks to
+ * the worker's own plan, a body's only the first time. The body must be held. */
+void plan_become_source(Plan *plan);
+void plan_pack_arm(const Plan *plan, Text *packed);
+void plan_unpack_arm(Plan *plan, Unpacker *from);
+void plan_pack_body(const Plan *plan, const char *path, Text *packed);
+void plan_unpack_body(Plan *plan, const char *path, Unpacker *from);
+
 /* Holds one body out of turn; `path` may be NULL. Gives whether to release it afterwards. */
 bool plan_hold_body(Plan *plan, const char *path);
 void plan_release_body(Plan *plan, const char *path);

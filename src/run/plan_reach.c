@@ -60,16 +60,15 @@ static const char *reason_to_skip(Plan *plan, const SkinFixture *skin)
     return "no hand has an elbow and a shoulder for the solver to turn";
 }
 
-Reacher *plan_open_reacher(Plan *plan, const SkinFixture *skin)
+/* Takes `own`. */
+static Reacher *reacher_new(const Plan *plan, const char *skip, Subject *own)
 {
     const Config *config = plan->config;
-    if (!plan->moves_bodies)
-        return NULL;
     Reacher *reacher = NEW(Reacher, 1);
-    reacher->skip = reason_to_skip(plan, skin);
-    if (reacher->skip)
+    reacher->skip = skip;
+    if (skip)
         return reacher;
-    reacher->own = config->rig ? NULL : offer_arm(plan, skin);
+    reacher->own = own;
     reacher->timeout_s = config->timeout_s;
     reacher->is_library = config->subject != NULL;
     Subject *subject =
@@ -83,6 +82,31 @@ Reacher *plan_open_reacher(Plan *plan, const SkinFixture *skin)
     reacher->usual->rig = plan->arm->rig;
     reacher->usual->rig.side = subject->rig.side;
     return reacher;
+}
+
+Reacher *plan_open_reacher(Plan *plan, const SkinFixture *skin)
+{
+    if (!plan->moves_bodies)
+        return NULL;
+    const char *skip = reason_to_skip(plan, skin);
+    return reacher_new(plan, skip, skip || plan->config->rig ? NULL : offer_arm(plan, skin));
+}
+
+void reacher_pack(const Reacher *reacher, Text *packed)
+{
+    if (!reacher)
+        return;
+    pack_string(packed, reacher->skip);
+    if (reacher->own)
+        subject_pack(reacher->own, packed);
+}
+
+Reacher *reacher_unpack(const Plan *plan, Unpacker *from)
+{
+    if (!from->left)
+        return NULL;
+    const char *skip = unpack_string(from);
+    return reacher_new(plan, skip, from->left ? subject_unpack(from) : NULL);
 }
 
 void reacher_stop(Reacher *reacher)

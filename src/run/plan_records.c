@@ -32,11 +32,24 @@ static bool collect(void *caller, size_t check, const Block *block, Error *error
     return true;
 }
 
-/* One new worker asks them in order, so even a solver with a memory answers alike each time. */
-static void ask_solver(const Plan *plan, const FixedRequests *requests, cJSON *record)
+static Check check_of(const Plan *plan, const FixedRequests *requests)
 {
     Check check = plan_guard_check(plan->config, arm_check_of(plan->arm, &requests->sweep));
     check.survey = NULL;
+    check.source = &plan->source;
+    return check;
+}
+
+void plan_add_record_checks(Plan *plan)
+{
+    for (const FixedRequests *requests = fixed_requests; requests->describe; requests++)
+        *APPEND(plan->checks.checks, plan->checks.count) = check_of(plan, requests);
+}
+
+/* One new worker asks them in order, so even a solver with a memory answers alike each time. */
+static void ask_solver(const Plan *plan, const FixedRequests *requests, cJSON *record)
+{
+    Check check = check_of(plan, requests);
     Collector collector = {requests, record};
     ResultList ignored = {0};
     sweep_run(&(CheckList){&check, 1},

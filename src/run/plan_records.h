@@ -8,3 +8,5 @@
  * The bodies must still be held. */
 void plan_make_records(const Plan *plan, size_t first, const ResultList *results,
                        RecordList *records);
+/* For a worker's plan: appends the checks by which the solver is asked for its record. */
+void plan_add_record_checks(Plan *plan);

@@ -320,6 +320,68 @@ void plan_rebind_ruling(Plan *plan, size_t index)
         narrow_check(ruling, check);
 }
 
+/* By what narrow_check left in it, since the check may be a copy. */
+static const Ruling *ruling_that_narrows(const Plan *plan, const Check *check)
+{
+    for (size_t i = 0; i < plan->ruling_count; i++) {
+        const Ruling *ruling = plan->rulings[i];
+        if (check->definition == ruling || (ruling->view && check->fixture == &ruling->view->skin))
+            return ruling;
+    }
+    return NULL;
+}
+
+static const Body *body_of(const Check *check)
+{
+    return ((const SkinFixture *)check->fixture)->character->body;
+}
+
+void plan_pack_ruling(const Plan *plan, const Check *check, Text *packed)
+{
+    const Ruling *ruling = ruling_that_narrows(plan, check);
+    bool is_narrowed = ruling != NULL;
+    PACK(packed, is_narrowed);
+    if (!ruling)
+        return;
+    PACK(packed, ruling->whole.property.limit);
+    PACK(packed, ruling->whole.property.is_measure);
+    PACK(packed, ruling->held_count);
+    FOR_EACH (const Waiver, waiver, ruling->held, ruling->held_count) {
+        pack_string(packed, waiver->hand);
+        pack_json(packed, waiver->bones);
+        pack_json(packed, waiver->input);
+    }
+    PACK(packed, ruling->cover_count);
+    FOR_EACH (const Cover, cover, ruling->covers, ruling->cover_count)
+        cover_pack(body_of(check), cover, packed);
+}
+
+Check plan_unpack_ruling(Plan *plan, Check whole, Unpacker *from)
+{
+    bool is_narrowed;
+    UNPACK(from, is_narrowed);
+    if (!is_narrowed)
+        return whole;
+    UNPACK(from, whole.property.limit);
+    UNPACK(from, whole.property.is_measure);
+    Ruling *ruling = *APPEND(plan->rulings, plan->ruling_count) = NEW(Ruling, 1);
+    ruling->whole = whole;
+    UNPACK(from, ruling->held_count);
+    ruling->held = NEW(Waiver, ruling->held_count);
+    FOR_EACH (Waiver, waiver, ruling->held, ruling->held_count) {
+        waiver->hand = unpack_string(from);
+        waiver->bones = unpack_json(from);
+        waiver->input = unpack_json(from);
+    }
+    UNPACK(from, ruling->cover_count);
+    ruling->covers = NEW(Cover, ruling->cover_count);
+    FOR_EACH (Cover, cover, ruling->covers, ruling->cover_count)
+        *cover = cover_unpack(body_of(&whole), from);
+    Check narrowed = whole;
+    narrow_check(ruling, &narrowed);
+    return narrowed;
+}
+
 const Ruling *plan_ruling(const Plan *plan, size_t index)
 {
     for (size_t i = 0; i < plan->ruling_count; i++)

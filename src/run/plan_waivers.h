@@ -23,6 +23,9 @@ typedef struct Ruling {
 bool plan_settle_waivers(const Config *config, Plan *plan, Error *error);
 /* Follows the fixture of check number `index`, when its body has been let go or read again. */
 void plan_rebind_ruling(Plan *plan, size_t index);
+/* For a worker, which narrows its own check as a ruling has narrowed this one, if one has. */
+void plan_pack_ruling(const Plan *plan, const Check *check, Text *packed);
+Check plan_unpack_ruling(Plan *plan, Check whole, Unpacker *from);
 void plan_free_rulings(Plan *plan);
 /* Of check number `index`, or NULL when no waiver names it. */
 const Ruling *plan_ruling(const Plan *plan, size_t index);

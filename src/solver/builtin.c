@@ -26,9 +26,10 @@ static const ControllerOperations controller = {
     .place = arm_controller_place,
 };
 
+const SubjectDriver builtin_driver = {builtin_ask, &controller};
+
 Subject *subject_open_builtin(const ArmRig *rig)
 {
-    static const SubjectDriver driver = {builtin_ask, &controller};
     Subject *subject = NEW(Subject, 1);
     *subject = (Subject){.name = "built-in",
                          .version = RIGPROOF_VERSION,
@@ -36,6 +37,6 @@ Subject *subject_open_builtin(const ArmRig *rig)
                              SUBJECT_EVERYTHING | SUBJECT_SHIFT | SUBJECT_ANY_RIG | SUBJECT_STRICT,
                          .terms = {.curve = CURVE_SMOOTHSTEP, .names_limits = true},
                          .rig = *rig,
-                         .driver = &driver};
+                         .driver = &builtin_driver};
     return subject;
 }

@@ -3,7 +3,6 @@
 #include <assert.h>
 
 #include "base/memory.h"
-#include "os/process.h"
 #include "os/watchdog.h"
 
 /* The first answer includes the start, which may take two. */
@@ -25,8 +24,9 @@ typedef struct Reply {
     Error error;
 } Reply;
 
-static _Noreturn void serve(Subject *inner, Channel channel)
+static void serve(Channel channel, Unpacker *brief)
 {
+    Subject *inner = subject_unpack(brief);
     inner->driver->prepare(inner);
     for (ReachRequest request; channel_read(channel, &request, sizeof request);) {
         Reply reply = {0};
@@ -34,7 +34,17 @@ static _Noreturn void serve(Subject *inner, Channel channel)
             subject_ask(inner, &reach_operation, &request, &reply.answer, &reply.error);
         channel_write(channel, &reply, sizeof reply);
     }
-    _Exit(0);
+}
+
+const WorkerRole isolated_role = {"reach", serve};
+
+static bool start(Isolation *isolation, Error *error)
+{
+    Text brief = {0};
+    subject_pack(isolation->inner, &brief);
+    bool started = spawn_worker(&isolation->child, &isolated_role, &brief, error);
+    text_free(&brief);
+    return started;
 }
 
 static bool exchange(Isolation *isolation, const ReachRequest *request, ReachAnswer *answer,
@@ -42,12 +52,10 @@ static bool exchange(Isolation *isolation, const ReachRequest *request, ReachAns
 {
     Child *child = &isolation->child;
     bool is_first = !child->pid;
-    if (is_first && !child_fork(child, error))
+    if (is_first && !start(isolation, error))
         return false;
-    if (!child->pid)
-        serve(isolation->inner, child->channel);
     Reply reply;
-    Watchdog watchdog = watchdog_begin(child->pid);
+    Watchdog watchdog = watchdog_begin(child);
     if (!channel_write(child->channel, request, sizeof *request) ||
         !watchdog_await(&watchdog, child->channel,
                         (is_first ? FIRST_ANSWER_TIMEOUTS : 1) * isolation->timeout_s) ||

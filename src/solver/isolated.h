@@ -6,7 +6,9 @@
 
 #include "solver/subject.h"
 
+extern const WorkerRole isolated_role;
+
 /* It borrows `inner`. */
 Subject *subject_open_isolated(Subject *inner, double timeout_s);
-/* Ends that child, if there is one. Call it before any worker is forked. */
+/* Ends that child, if there is one. */
 void subject_isolated_stop(Subject *subject);

@@ -7,13 +7,11 @@
 #include "base/trouble.h"
 #include "os/file.h"
 #include "os/plugin.h"
-#include "os/process.h"
 #include "os/watchdog.h"
 #include "solver/codec.h"
 #include "solver/declare.h"
 
-/* The reply of the child that loads the library first. Being a fork, it has the parent's pointers.
- */
+/* The reply of the worker that loads the library first. */
 typedef struct Probe {
     bool declared;
     Subject subject;
@@ -169,22 +167,68 @@ static bool library_ask(Subject *subject, const Operation *operation, const void
     return operation->call_library(library, request, answer, error);
 }
 
-static const SubjectDriver driver = {library_ask, .take_rig = library_take_rig,
-                                     .prepare = library_prepare, .close = library_close};
+/* Takes both. */
+static void give_library(Subject *subject, char *path, const LibraryRig *offered)
+{
+    Library *library = subject->state = NEW(Library, 1);
+    *library = (Library){path, subject, *offered, library_rig_new(&subject->rig)};
+    error_write(&library->load_error, "%s: was called before it was prepared", path);
+}
 
-/* Loads the library in a child. If that gives no reply, the subject gets a start failure. */
-static bool run_probe(Subject *subject, double timeout_s, Error *error)
+static void library_pack(const Subject *subject, Text *packed)
+{
+    const Library *library = subject->state;
+    PACK(packed, library->offered);
+    pack_string(packed, library->offered.value.json);
+    pack_string(packed, library->path);
+}
+
+static void library_unpack(Subject *subject, Unpacker *from)
+{
+    LibraryRig offered;
+    UNPACK(from, offered);
+    offered.value.json = text_copy(unpack_string(from));
+    give_library(subject, text_copy(unpack_string(from)), &offered);
+}
+
+const SubjectDriver library_driver = {library_ask,
+                                      .take_rig = library_take_rig,
+                                      .prepare = library_prepare,
+                                      .close = library_close,
+                                      .pack = library_pack,
+                                      .unpack = library_unpack};
+
+static void serve_probe(Channel channel, Unpacker *brief)
+{
+    Subject *subject = subject_unpack(brief);
+    Probe probe = {.subject = *subject};
+    probe.declared = load(subject->state, &probe.error) && declare(&probe.subject, &probe.error);
+    channel_write(channel, &probe, sizeof probe);
+}
+
+const WorkerRole library_role = {"library", serve_probe};
+
+static void take_declaration(Subject *subject, const Subject *declared)
 {
     Library *library = subject->state;
-    Probe probe = {.subject = *subject};
+    *subject = *declared;
+    subject->driver = &library_driver;
+    subject->state = library;
+    library_take_rig(subject, NULL);
+}
+
+/* Loads the library in a worker. If that gives no reply, the subject gets a start failure. */
+static bool run_probe(Subject *subject, double timeout_s, Error *error)
+{
+    Probe probe;
     Child child;
-    if (!child_fork(&child, error))
+    Text brief = {0};
+    subject_pack(subject, &brief);
+    bool started = spawn_worker(&child, &library_role, &brief, error);
+    text_free(&brief);
+    if (!started)
         return false;
-    if (child.pid == 0) {
-        probe.declared = load(library, &probe.error) && declare(&probe.subject, &probe.error);
-        _Exit(!channel_write(child.channel, &probe, sizeof probe));
-    }
-    Watchdog watchdog = watchdog_begin(child.pid);
+    Watchdog watchdog = watchdog_begin(&child);
     bool in_time = watchdog_await(&watchdog, child.channel, timeout_s);
     if (watchdog_is_halted(&watchdog))
         trouble_end("the library's process " WATCHDOG_HALTED_CAUSE);
@@ -201,8 +245,7 @@ static bool run_probe(Subject *subject, double timeout_s, Error *error)
     else if (!probe.declared)
         return error_set(error, "%s", probe.error.message);
     else
-        *subject = probe.subject;
-    library->judged = library_rig_new(&subject->rig);
+        take_declaration(subject, &probe.subject);
     return true;
 }
 
@@ -220,13 +263,10 @@ Subject *subject_open_library(const char *path, const ArmRig *rig, double timeou
 {
     if (!check_file(path, error))
         return NULL;
-    Library *library = NEW(Library, 1);
-    library->path = path_explicit(path);
-    library->offered = library_rig_new(rig);
-    error_write(&library->load_error, "%s: was called before it was prepared", path);
     Subject *subject = NEW(Subject, 1);
-    *subject = (Subject){.rig = *rig, .driver = &driver, .state = library};
-    library->subject = subject;
+    *subject = (Subject){.rig = *rig, .driver = &library_driver};
+    LibraryRig offered = library_rig_new(rig);
+    give_library(subject, path_explicit(path), &offered);
     text_put(subject->name, sizeof subject->name, "%s", path_name(path));
     if (run_probe(subject, timeout_s, error))
         return subject;

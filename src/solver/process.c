@@ -27,14 +27,14 @@ typedef struct Restarts {
 
 typedef struct Process {
     Remote remote;
-    char *command;
+    char *command, *folder;
     ArmRig rig; /* the user's, as sent in each hello */
     double timeout_s, allowed_s;
     ShellJob job;
     Text received;
     StderrLog log;
     bool asked_before, log_ended;
-    Restarts *restarts;
+    SharedMemory restarts;
 } Process;
 
 static size_t blanks_at(const Text *text, size_t from)
@@ -46,7 +46,7 @@ static size_t blanks_at(const Text *text, size_t from)
 
 static ChildEnd stop_job(Process *process, double grace_s)
 {
-    if (!process->job.reaper.pid)
+    if (!process->job.child.pid)
         return (ChildEnd){0};
     ChildEnd end = shell_job_stop(&process->job, grace_s);
     stderr_log_read(&process->log, process->job.log);
@@ -78,7 +78,7 @@ static bool explain_end(Process *process, Error *error)
     stderr_log_keep(&process->log);
     const char *fix = "it must answer each line until its input ends";
     const char *cause = stderr_log_cause(&process->log);
-    if (end.status == 127 || end.status == 126)
+    if (end.could_not_run)
         fix = "the shell could not run it, so check the command's path and permissions";
     error_write(error, "the process %s without answering", end.text);
     if (blanks_at(&process->received, 0) < process->received.length)
@@ -127,7 +127,7 @@ static bool send_and_receive(Process *process, Line *answer, Error *error)
     if (!expect_no_more(process, 0, (Line){0}, error))
         return false;
     size_t sent = 0;
-    Watchdog watchdog = watchdog_begin(process->job.reaper.pid);
+    Watchdog watchdog = watchdog_begin(&process->job.child);
     for (double held_s = 0; sent < request->length || !find_line(received, answer);) {
         if (received->length > MAX_ANSWER_BYTES)
             return error_set(error,
@@ -179,12 +179,13 @@ static const char *stderr_log(const Subject *subject)
 static bool exchange(Remote *remote, Error *error)
 {
     Process *process = (Process *)remote;
-    if (!process->job.reaper.pid)
-        return process->restarts->failed
+    const Restarts *restarts = process->restarts.data;
+    if (!process->job.child.pid)
+        return restarts->failed
                    ? error_set(error,
                                "another copy of it, started for a worker, failed at the "
                                "hello: %s",
-                               process->restarts->cause.message)
+                               restarts->cause.message)
                    : error_set(error, "it broke down earlier in this case");
     if (send_and_receive(process, &remote->answer, error))
         return true;
@@ -213,13 +214,13 @@ static bool exchange_hello(Process *process, Subject *subject, Hello *hello, Err
 static void prepare(Subject *subject)
 {
     Process *process = subject->state;
-    Restarts *restarts = process->restarts;
-    if (process->job.reaper.pid || restarts->failed)
+    Restarts *restarts = process->restarts.data;
+    if (process->job.child.pid || restarts->failed)
         return;
     Subject again = {.rig = process->rig};
     Hello hello;
     Error error;
-    if (!shell_job_start(&process->job, process->command, &error))
+    if (!shell_job_start(&process->job, process->command, process->folder, &error))
         trouble_end("%s", error.message);
     if (!exchange_hello(process, &again, &hello, &error)) {
         stop(&process->remote);
@@ -276,26 +277,66 @@ static void close_process(Subject *subject)
     Process *process = subject->state;
     stop_job(process, EXIT_GRACE_S);
     stderr_log_close(&process->log);
-    shared_memory_free(process->restarts, sizeof(Restarts));
+    shared_memory_free(&process->restarts);
     text_free(&process->remote.request);
     text_free(&process->received);
     free(process->command);
+    free(process->folder);
     free(process);
 }
 
-Subject *subject_open_process(const char *command, const ArmRig *rig, double timeout_s,
-                              Error *error)
+static Process *process_new(const char *command, const char *folder)
 {
-    static const SubjectDriver driver = {remote_ask, .take_rig = take_rig, .prepare = prepare,
-                                         .stderr_log = stderr_log, .close = close_process};
     Process *process = NEW(Process, 1);
-    *process = (Process){{exchange, stop, settle}, text_copy(command), *rig, timeout_s};
+    *process = (Process){{exchange, stop, settle}, text_copy(command), text_copy(folder)};
+    return process;
+}
+
+static void pack_process(const Subject *subject, Text *packed)
+{
+    const Process *process = subject->state;
+    pack_string(packed, process->command);
+    pack_string(packed, process->folder);
+    PACK(packed, process->rig);
+    PACK(packed, process->timeout_s);
+    PACK(packed, process->remote.unseen);
+    PACK(packed, process->restarts.key);
+    stderr_log_pack(&process->log, packed);
+}
+
+static void unpack_process(Subject *subject, Unpacker *from)
+{
+    const char *command = unpack_string(from);
+    Process *process = subject->state = process_new(command, unpack_string(from));
+    uint64_t key;
+    UNPACK(from, process->rig);
+    UNPACK(from, process->timeout_s);
+    UNPACK(from, process->remote.unseen);
+    UNPACK(from, key);
+    process->restarts = shared_memory_open(key);
+    process->log = stderr_log_unpack(from);
+}
+
+const SubjectDriver process_driver = {remote_ask,
+                                      .take_rig = take_rig,
+                                      .prepare = prepare,
+                                      .stderr_log = stderr_log,
+                                      .close = close_process,
+                                      .pack = pack_process,
+                                      .unpack = unpack_process};
+
+Subject *subject_open_process(const char *command, const char *folder, const ArmRig *rig,
+                              double timeout_s, Error *error)
+{
+    Process *process = process_new(command, folder);
+    process->rig = *rig;
+    process->timeout_s = timeout_s;
     process->log = stderr_log_new();
     process->restarts = shared_memory_new(sizeof(Restarts));
     Subject *subject = NEW(Subject, 1);
-    *subject = (Subject){.rig = *rig, .driver = &driver, .state = process};
+    *subject = (Subject){.rig = *rig, .driver = &process_driver, .state = process};
     text_put(subject->name, sizeof subject->name, "%s", command);
-    if (!shell_job_start(&process->job, command, error)) {
+    if (!shell_job_start(&process->job, command, folder, error)) {
         subject_close(subject);
         return NULL;
     }
@@ -305,7 +346,6 @@ Subject *subject_open_process(const char *command, const ArmRig *rig, double tim
         text_put(subject->start_failure, sizeof subject->start_failure, "%s", failure.message);
     }
     stop_job(process, EXIT_GRACE_S);
-    /* Or each worker would inherit it, and print it again. */
     stderr_log_pass_on(&process->log);
     return subject;
 }

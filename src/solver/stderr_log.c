@@ -6,8 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "os/process.h"
-
 enum { MOST_KEPT_BYTES = 1 << 14, MOST_CAUSES = 4, LINES_OF_A_CAUSE = 4 };
 
 typedef struct Cause {
@@ -24,6 +22,26 @@ typedef struct Breakdowns {
 StderrLog stderr_log_new(void)
 {
     return (StderrLog){.breakdowns = shared_memory_new(sizeof(Breakdowns))};
+}
+
+void stderr_log_pack(const StderrLog *log, Text *packed)
+{
+    PACK(packed, log->breakdowns.key);
+    pack_string(packed, log->kept.length ? log->kept.data : "");
+}
+
+StderrLog stderr_log_unpack(Unpacker *from)
+{
+    uint64_t key;
+    UNPACK(from, key);
+    StderrLog log = {.breakdowns = shared_memory_open(key)};
+    text_add(&log.kept, unpack_string(from));
+    return log;
+}
+
+static Breakdowns *breakdowns_of(const StderrLog *log)
+{
+    return log->breakdowns.data;
 }
 
 static void pass_on(Text *held, size_t count)
@@ -70,7 +88,7 @@ static Cause *cause_of(const StderrLog *log)
 {
     unsigned key = key_of(&log->kept);
     for (int i = 0; i < MOST_CAUSES; i++) {
-        Cause *cause = &log->breakdowns->causes[i];
+        Cause *cause = &breakdowns_of(log)->causes[i];
         unsigned found = 0;
         if (atomic_compare_exchange_strong(&cause->key, &found, key))
             text_put(cause->log, sizeof cause->log, "%s", log->kept.data);
@@ -97,7 +115,7 @@ void stderr_log_keep(StderrLog *log)
     if (kept->length == 0)
         return;
     text_add(kept, "\n");
-    log->breakdowns->count++;
+    breakdowns_of(log)->count++;
     cause_of(log);
 }
 
@@ -129,7 +147,7 @@ const char *stderr_log_quote(StderrLog *log)
 void stderr_log_close(StderrLog *log)
 {
     stderr_log_pass_on(log);
-    Breakdowns *breakdowns = log->breakdowns;
+    Breakdowns *breakdowns = breakdowns_of(log);
     long repeats = breakdowns->count;
     fflush(stdout);
     for (const Cause *cause = breakdowns->causes;
@@ -141,7 +159,7 @@ void stderr_log_close(StderrLog *log)
                 "rigproof: left out what the subject wrote on stderr in %ld more breakdown%s, "
                 "reruns included; end its command with 2>>FILE to keep all of it\n",
                 repeats, repeats == 1 ? "" : "s");
-    shared_memory_free(breakdowns, sizeof *breakdowns);
+    shared_memory_free(&log->breakdowns);
     text_free(&log->held);
     text_free(&log->kept);
 }

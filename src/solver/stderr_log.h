@@ -2,16 +2,20 @@
  * answer: a sweep repeats such a request many times, and its failure can show the cause once. */
 #pragma once
 
+#include "base/pack.h"
 #include "os/channel.h"
+#include "os/shared_memory.h"
 
 typedef struct StderrLog {
     Text held; /* since the last answer */
     Text kept; /* of the last request, if it got no answer: whole lines that are safe to print */
-    struct Breakdowns *breakdowns; /* shared by all workers */
+    SharedMemory breakdowns; /* of all workers */
 } StderrLog;
 
-/* Call it before forking. */
 StderrLog stderr_log_new(void);
+/* For a worker, which gets what is kept and shares the breakdowns. */
+void stderr_log_pack(const StderrLog *log, Text *packed);
+StderrLog stderr_log_unpack(Unpacker *from);
 /* Holds what is waiting on `channel`, which must not block. Gives false at its end. */
 bool stderr_log_read(StderrLog *log, Channel channel);
 /* What is held is ordinary logging. */

@@ -1,5 +1,7 @@
 #include "solver/subject.h"
 
+#include <assert.h>
+
 #include "base/memory.h"
 #include "rigproof/subject.h"
 
@@ -55,6 +57,33 @@ unsigned subject_flag_abilities(uint64_t flags)
     for (size_t i = 0; i < COUNT_OF(known); i++)
         abilities |= flags & known[i].flag ? known[i].ability : 0;
     return abilities;
+}
+
+static const SubjectDriver *const drivers[] = {&builtin_driver, &library_driver, &process_driver};
+
+void subject_pack(const Subject *subject, Text *packed)
+{
+    size_t kind = 0;
+    while (kind + 1 < COUNT_OF(drivers) && drivers[kind] != subject->driver)
+        kind++;
+    assert(drivers[kind] == subject->driver);
+    PACK(packed, kind);
+    PACK(packed, *subject);
+    if (subject->driver->pack)
+        subject->driver->pack(subject, packed);
+}
+
+Subject *subject_unpack(Unpacker *from)
+{
+    Subject *subject = NEW(Subject, 1);
+    size_t kind;
+    UNPACK(from, kind);
+    UNPACK(from, *subject);
+    subject->driver = drivers[kind];
+    subject->state = NULL;
+    if (subject->driver->unpack)
+        subject->driver->unpack(subject, from);
+    return subject;
 }
 
 void subject_close(Subject *subject)

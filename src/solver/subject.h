@@ -4,6 +4,7 @@
  * alike. Nothing in an answer is trusted: it may be illegal, or not finite. */
 #pragma once
 
+#include "os/spawn.h"
 #include "solver/operations.h"
 #include "solver/terms.h"
 
@@ -77,7 +78,14 @@ typedef struct SubjectDriver {
     /* Releases `state`; may be NULL. */
     void (*close)(Subject *subject);
     bool is_file; /* its requests are settled before any answer is known */
+    /* The `state`, for subject_pack and subject_unpack; may be NULL. */
+    void (*pack)(const Subject *subject, Text *packed);
+    void (*unpack)(Subject *subject, Unpacker *from);
 } SubjectDriver;
+
+extern const SubjectDriver builtin_driver, library_driver, process_driver;
+/* The worker that reads a library's declaration. */
+extern const WorkerRole library_role;
 
 struct Subject {
     char name[64];
@@ -108,11 +116,16 @@ Subject *subject_open_builtin(const ArmRig *rig);
  * Gives NULL for a file that is missing, is no library or declares something wrong. A library that
  * crashes, exits or takes over `timeout_s` to start gives a subject with a `start_failure`. */
 Subject *subject_open_library(const char *path, const ArmRig *rig, double timeout_s, Error *error);
-/* Runs `command` through /bin/sh to learn what it offers, and stops it again: each worker starts
- * its own copy. Starting may take twice `timeout_s`. A solver that breaks down before it has said
- * what it offers gives a subject with a `start_failure`. NULL only if nothing can be started. */
-Subject *subject_open_process(const char *command, const ArmRig *rig, double timeout_s,
-                              Error *error);
+/* Runs `command` through the shell, in `folder` unless that is NULL, to learn what it offers, and
+ * stops it again: each worker starts its own copy. Starting may take twice `timeout_s`. A solver
+ * that breaks down before it has said what it offers gives a subject with a `start_failure`. NULL
+ * only if nothing can be started. */
+Subject *subject_open_process(const char *command, const char *folder, const ArmRig *rig,
+                              double timeout_s, Error *error);
+/* A subject of one of those three kinds, for a worker, which need not start it to know what it has
+ * declared. The worker's copy is not yet prepared, and is never closed. */
+void subject_pack(const Subject *subject, Text *packed);
+Subject *subject_unpack(Unpacker *from);
 /* Frees the subject; NULL is allowed. */
 void subject_close(Subject *subject);
 

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "os/file.h"
-#include "os/process.h"
+#include "os/shared_memory.h"
 #include "skin/checks/clip_scan.h"
 #include "skin/pose/clip_audit.h"
 #include "skin/pose/pose_file.h"
@@ -32,7 +32,7 @@ struct SkinClips {
     SweptClip *items;
     char **labels;
     size_t count;
-    ScannedPart *parts; /* of each clip in turn */
+    SharedMemory parts; /* the ScannedParts of each clip in turn */
     size_t part_count;
     HandPose layer;    /* holds no bones when none was asked for */
     char *cannot_tell; /* why the clips decide nothing, or NULL */
@@ -180,6 +180,19 @@ bool skin_clips_open(SkinFixture *skin, const BodySettings *settings, Error *err
     return true;
 }
 
+uint64_t skin_clips_scans_key(const SkinClips *clips)
+{
+    return clips->parts.key;
+}
+
+void skin_clips_share_scans(SkinClips *clips, uint64_t key)
+{
+    if (clips->part_count == 0)
+        return;
+    shared_memory_free(&clips->parts);
+    clips->parts = shared_memory_open(key);
+}
+
 void skin_clips_free(SkinClips *clips)
 {
     if (!clips)
@@ -190,8 +203,7 @@ void skin_clips_free(SkinClips *clips)
     }
     for (size_t i = 0; i < clips->source_count; i++)
         clip_source_free(&clips->sources[i]);
-    if (clips->parts)
-        shared_memory_free(clips->parts, clips->part_count * sizeof(ScannedPart));
+    shared_memory_free(&clips->parts);
     hand_pose_free(&clips->layer);
     free(clips->sources);
     free(clips->items);
@@ -223,7 +235,7 @@ static bool shares_scans(const SkinFixture *skin)
 static ClipScan scan_part(const SkinFixture *skin, int clip, int part)
 {
     const SkinClips *clips = skin->clips;
-    ScannedPart *shared = &clips->parts[clips->items[clip].first_part + (size_t)part];
+    ScannedPart *parts = clips->parts.data, *shared = &parts[clips->items[clip].first_part + part];
     if (shares_scans(skin) && shared->is_done)
         return shared->scan;
     size_t first = (size_t)part * PART_FRAMES, count = clips->items[clip].motion.frame_count;

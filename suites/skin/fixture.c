@@ -144,8 +144,6 @@ SkinFixture *skin_fixture_open(const char *body, const Text *bytes, const BodySe
         add_staged_poses(skin, settings->staged_poses);
     skin->inspector = inspector_new(character);
     skin->sweep = inspector_sweep(skin->inspector);
-    /* Made before the workers fork, so that they share it. */
-    inspector_scope(skin->inspector, true);
     machine_trim_memory();
     return skin;
 }

@@ -17,6 +17,23 @@ void cover_add(const Body *body, const Cover *more, Cover *cover)
         cover->nodes[node] |= more->nodes[node];
 }
 
+void cover_pack(const Body *body, const Cover *cover, Text *packed)
+{
+    pack_string(packed, cover->moment.pose);
+    pack_string(packed, cover->moment.clip);
+    text_add_bytes(packed, cover->vertices, body->vertex_count * sizeof(bool));
+    text_add_bytes(packed, cover->nodes, body->node_count * sizeof(bool));
+}
+
+Cover cover_unpack(const Body *body, Unpacker *from)
+{
+    const char *pose = unpack_string(from);
+    Cover cover = cover_new(body, (Moment){pose, unpack_string(from)});
+    unpack_bytes(from, cover.vertices, body->vertex_count * sizeof(bool));
+    unpack_bytes(from, cover.nodes, body->node_count * sizeof(bool));
+    return cover;
+}
+
 void cover_free(Cover *cover)
 {
     free(cover->vertices);

@@ -1,6 +1,7 @@
 /* A skin check narrowed to a region of its body, or to what lies outside some. */
 #pragma once
 
+#include "base/pack.h"
 #include "skin/character/region.h"
 #include "suites/skin/fixture.h"
 
@@ -13,6 +14,8 @@ typedef struct Cover {
 /* An empty one. */
 Cover cover_new(const Body *body, Moment moment);
 void cover_add(const Body *body, const Cover *more, Cover *cover);
+void cover_pack(const Body *body, const Cover *cover, Text *packed);
+Cover cover_unpack(const Body *body, Unpacker *from);
 void cover_free(Cover *cover);
 
 /* It borrows from the check's fixture, which must outlive it. */

@@ -1,20 +1,18 @@
 /* What libFuzzer calls. RIGPROOF_FUZZ_TARGET names the target; its seeds are written to the folder
  * RIGPROOF_FUZZ_SEEDS, if that is set. */
-#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "os/file.h"
+#include "run/workers.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count);
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t count, size_t most, unsigned seed);
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t count, size_t most);
-/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
-void __sanitizer_set_death_callback(void (*callback)(void));
 
 static const FuzzTarget *target;
 
@@ -39,15 +37,11 @@ static void finish(int number)
     raise(SIGUSR1);
 }
 
-/* The process that unpacks Draco may die: that is a refusal, not a find. */
-static void let_child_die(void)
-{
-    __sanitizer_set_death_callback(NULL);
-}
-
 int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
-    (void)argc, (void)argv;
+    /* libFuzzer has not yet set its handlers, so a worker that unpacks Draco may die: that is a
+     * refusal, not a find. */
+    workers_serve_if_asked(*argc, *argv);
     target = fuzz_target_named(getenv("RIGPROOF_FUZZ_TARGET"));
     if (!target) {
         fputs("set RIGPROOF_FUZZ_TARGET to gltf, pose, rig, config or protocol\n", stderr);
@@ -57,7 +51,6 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
     if (folder)
         write_seeds(folder);
     signal(SIGXCPU, finish);
-    pthread_atfork(NULL, NULL, let_child_die);
     return 0;
 }
 

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/trouble.h"
 #include "formats/gltf/draco_decode.h"
-#include "os/process.h"
 #include "os/self.h"
 
 /* An item is a vertex or a triangle. */
@@ -44,8 +43,11 @@ static void blame_the_data(const char *cause)
     abort();
 }
 
-static void serve(Channel channel, GltfBytes packed, DracoCounts most)
+static void serve(Channel channel, Unpacker *brief)
 {
+    DracoCounts most;
+    UNPACK(brief, most);
+    GltfBytes packed = {(const uint8_t *)brief->at, brief->left};
     size_t claimed = most.vertices + most.triangles;
     size_t possible = packed.length * DRACO_MAX_ITEMS_PER_BYTE;
     size_t items = claimed < possible ? claimed : possible;
@@ -66,17 +68,21 @@ static void serve(Channel channel, GltfBytes packed, DracoCounts most)
     }
 }
 
+const WorkerRole draco_role = {"draco", serve};
+
 static bool start(Child *child, GltfBytes packed, DracoCounts most, Error *error)
 {
-    if (!child_fork(child, error))
-        return false;
-    if (child->pid > 0)
-        return true;
-    serve(child->channel, packed, most);
-    _Exit(0);
+    Text brief = {0};
+    PACK(&brief, most);
+    text_add_bytes(&brief, packed.data, packed.length);
+    bool started = spawn_worker(child, &draco_role, &brief, error);
+    text_free(&brief);
+    return started;
 }
 
 #else
+
+const WorkerRole draco_role = {NULL};
 
 bool draco_is_available(void)
 {

@@ -1,8 +1,9 @@
 /* Meshes packed with Draco. The library asserts, overruns and allocates on the word of its input,
- * so each mesh is unpacked by a child process with bounded memory and time. That costs a fork. */
+ * so each mesh is unpacked by a worker process with bounded memory and time. */
 #pragma once
 
 #include "formats/gltf/accessor.h"
+#include "os/spawn.h"
 
 typedef struct DracoMesh DracoMesh;
 
@@ -17,6 +18,8 @@ static inline bool draco_counts_fit(DracoCounts counts, DracoCounts most)
     return counts.triangles <= most.triangles &&
            counts.vertices <= most.vertices + 3 * counts.triangles;
 }
+
+extern const WorkerRole draco_role;
 
 bool draco_is_available(void);
 /* Refuses a stream whose counts do not fit `most`, before it is unpacked. */

@@ -3,26 +3,20 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "base/trouble.h"
 #include "os/clock.h"
 #include "os/file.h"
+#include "os/posix/child_end.h"
 #include "os/self.h"
-
-static Error *trouble_for_parent;
-
-static void tell_parent(const char *cause)
-{
-    error_write(trouble_for_parent, "%s", cause);
-}
+#include "os/spawn_parts.h"
 
 static void end_own_group(int signal_number)
 {
@@ -37,63 +31,92 @@ static void follow_parent(pid_t parent)
     prctl(PR_SET_PDEATHSIG, SIGHUP);
     if (getppid() != parent)
         _exit(1);
+    /* Outside the terminal's group, printing could otherwise stop the process. */
+    signal(SIGTTOU, SIG_IGN);
 }
 
-void *shared_memory_new(size_t bytes)
+/* The first end is ours. */
+static bool ready_for_child(int ends[2], Error *error)
 {
-    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED)
-        memory_exhausted();
-    return memory;
-}
-
-void shared_memory_free(void *memory, size_t bytes)
-{
-    munmap(memory, bytes);
-}
-
-bool child_fork(Child *child, Error *error)
-{
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return error_system(error, errno, "cannot start a process");
-    Error *trouble = shared_memory_new(sizeof *trouble);
+    /* What we have printed comes before what it prints. */
     fflush(NULL);
     /* An inherited SIG_IGN would make children vanish without a status. */
     signal(SIGCHLD, SIG_DFL);
-    pid_t parent = getpid(), pid = fork();
-    if (pid < 0) {
-        error_write_system(error, errno, "cannot start a process");
+    return socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ||
+           error_system(error, errno, "cannot start a process");
+}
+
+/* `failure` is an errno, or 0. */
+static bool take_child(Child *child, pid_t pid, const int ends[2], int failure, Error *error)
+{
+    close(ends[1]);
+    if (failure) {
         close(ends[0]);
-        close(ends[1]);
-        shared_memory_free(trouble, sizeof *trouble);
-        return false;
+        return error_system(error, failure, "cannot start a process");
     }
-    /* Both sides set the group, since either may run first. */
-    setpgid(pid, pid);
-    close(ends[pid ? 1 : 0]);
-    *child = (Child){pid, ends[pid ? 0 : 1], trouble};
-    if (pid == 0) {
-        trouble_for_parent = trouble;
-        trouble_tell_by(tell_parent);
-        /* The parent learns of a crash from the status, and knows whose it is. */
-        self_catch_crashes(false);
-        follow_parent(parent);
-        /* Outside the terminal's group, printing could otherwise stop the process. */
-        signal(SIGTTOU, SIG_IGN);
-        dup2(STDERR_FILENO, STDOUT_FILENO);
-    }
+    *child = (Child){pid, ends[0]};
     return true;
 }
 
+/* Only the link still leads to a program whose file has been replaced since it began. */
+static char *own_program(void)
+{
+    static const char link[] = "/proc/self/exe";
+    char *path = self_program();
+    if (!file_exists(link) || file_same(path, link))
+        return path;
+    free(path);
+    return text_copy(link);
+}
+
+bool spawn_self(Child *child, const char *role, const char *key, Error *error)
+{
+    int ends[2];
+    if (!ready_for_child(ends, error))
+        return false;
+    char *program = own_program(), ticket[32];
+    text_put(ticket, sizeof ticket, "%d/%d", ends[1], (int)getpid());
+    const char *arguments[] = {program_invocation_name, SPAWN_FLAG, role, key, ticket, NULL};
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    fcntl(ends[1], F_SETFD, 0);
+    pid_t pid = 0;
+    int failure = posix_spawnp(&pid, program, NULL, &attributes, (char *const *)arguments, environ);
+    posix_spawnattr_destroy(&attributes);
+    free(program);
+    return take_child(child, pid, ends, failure, error);
+}
+
+Channel spawn_arrive(const char *ticket)
+{
+    char *slash;
+    Channel channel = (Channel)strtol(ticket, &slash, 10);
+    follow_parent(*slash ? (pid_t)strtol(slash + 1, NULL, 10) : -1);
+    fcntl(channel, F_SETFD, FD_CLOEXEC);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    return channel;
+}
+
+/* It forks, since another program would not follow its parent of itself. */
 bool child_spawn(Child *child, const char *const *arguments, bool quiet, Error *error)
 {
-    if (!child_fork(child, error))
+    int ends[2];
+    if (!ready_for_child(ends, error))
         return false;
-    if (child->pid > 0)
-        return true;
-    dup2(child->channel, STDIN_FILENO);
-    dup2(child->channel, STDOUT_FILENO);
+    pid_t parent = getpid(), pid = fork();
+    if (pid < 0)
+        return take_child(child, pid, ends, errno, error);
+    /* Both sides set the group, since either may run first. */
+    setpgid(pid, pid);
+    if (pid > 0) {
+        if (quiet)
+            shutdown(ends[0], SHUT_WR);
+        return take_child(child, pid, ends, 0, error);
+    }
+    follow_parent(parent);
+    dup2(ends[1], STDIN_FILENO);
+    dup2(ends[1], STDOUT_FILENO);
     int nowhere = quiet ? open("/dev/null", O_WRONLY | O_CLOEXEC) : -1;
     if (nowhere >= 0)
         dup2(nowhere, STDERR_FILENO);
@@ -146,25 +169,8 @@ ChildEnd child_stop(Child *child, double grace_s)
         text_put(end.text, sizeof end.text, "exited with status %d", end.status);
     if (had_exited)
         child_end_weigh_signal(&end, signal_number);
-    if (child->trouble->message[0]) {
-        end.is_trouble = true;
-        text_put(end.text, sizeof end.text, "gave up: %.200s", child->trouble->message);
-    }
-    shared_memory_free(child->trouble, sizeof *child->trouble);
-    *child = (Child){0};
+    spawn_conclude(child, &end);
     return end;
-}
-
-bool process_output(const char *const *arguments, Text *output)
-{
-    Child child;
-    Error ignored;
-    if (!child_spawn(&child, arguments, true, &ignored))
-        return false;
-    shutdown(child.channel, SHUT_WR);
-    while (channel_receive(child.channel, output) > 0)
-        continue;
-    return child_stop(&child, 10).succeeded;
 }
 
 bool process_script_output(const char *program, const char *option, const char *script,

@@ -66,7 +66,7 @@ bool self_confine(size_t cpu_s, size_t more_bytes)
         dup2(nowhere, STDERR_FILENO);
     lower_limit(RLIMIT_CORE, 0);
     lower_limit(RLIMIT_CPU, cpu_s);
-    /* The limit counts what was inherited. */
+    /* The limit counts what it holds already. */
     ProcFile sizes = proc_read("self/statm");
     rlim_t pages = strtoull(sizes.text, NULL, 10);
     return pages && lower_limit(RLIMIT_AS, pages * sysconf(_SC_PAGESIZE) + more_bytes);

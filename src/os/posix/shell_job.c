@@ -11,11 +11,23 @@
 #include <unistd.h>
 
 #include "base/trouble.h"
+#include "os/posix/child_end.h"
 #include "os/posix/proc.h"
+#include "os/spawn_parts.h"
 
 static const double REAPER_GRACE_S = 2;
 /* A shell exits with this plus the signal that killed its command. */
 enum { SHELL_SIGNAL_BASE = 128 };
+enum { SHELL_CANNOT_EXECUTE = 126, SHELL_CANNOT_FIND = 127 };
+
+/* The ends of the pipes that a reaper inherits. */
+typedef enum End { INPUT_READER, OUTPUT_WRITER, LOG_WRITER, LOG_READER, END_COUNT } End;
+
+static void set_inherited(const int ends[END_COUNT], bool is_inherited)
+{
+    for (End end = 0; end < END_COUNT; end++)
+        fcntl(ends[end], F_SETFD, is_inherited ? 0 : FD_CLOEXEC);
+}
 
 /* Gives whether /proc listed any. */
 static bool kill_children(void)
@@ -52,9 +64,13 @@ static _Noreturn void end_like(int status)
     _exit(WEXITSTATUS(status));
 }
 
-static _Noreturn void reap(const char *command, const int input[2], const int output[2],
-                           const int log[2])
+static void reap(Channel channel, Unpacker *brief)
 {
+    (void)channel;
+    const char *command = unpack_string(brief);
+    int ends[END_COUNT];
+    UNPACK(brief, ends);
+    set_inherited(ends, false);
     pid_t owner = getppid();
     sigset_t awaited, before;
     sigemptyset(&awaited);
@@ -69,18 +85,15 @@ static _Noreturn void reap(const char *command, const int input[2], const int ou
         trouble_end("cannot start a process: %s", strerror(errno));
     setpgid(shell, shell);
     if (shell == 0) {
-        dup2(input[0], STDIN_FILENO);
-        dup2(output[1], STDOUT_FILENO);
-        dup2(log[1], STDERR_FILENO);
+        dup2(ends[INPUT_READER], STDIN_FILENO);
+        dup2(ends[OUTPUT_WRITER], STDOUT_FILENO);
+        dup2(ends[LOG_WRITER], STDERR_FILENO);
         sigprocmask(SIG_SETMASK, &before, NULL);
         execl("/bin/sh", "sh", "-c", command, (char *)NULL);
-        _exit(127);
+        _exit(SHELL_CANNOT_FIND);
     }
-    for (int end = 0; end < 2; end++) {
-        close(input[end]);
-        close(output[end]);
-    }
-    close(log[1]);
+    for (End end = 0; end < LOG_READER; end++)
+        close(ends[end]);
     wait_for_end(shell, &awaited);
     int status = 0;
     kill(-shell, SIGKILL);
@@ -89,19 +102,43 @@ static _Noreturn void reap(const char *command, const int input[2], const int ou
     while (kill_children() && wait(NULL) > 0)
         continue;
     Text unread = {0};
-    if (getppid() != owner && channel_receive(log[0], &unread) > 0)
+    if (getppid() != owner && channel_receive(ends[LOG_READER], &unread) > 0)
         fwrite(unread.data, 1, unread.length, stderr);
     end_like(status);
 }
 
-bool shell_job_start(ShellJob *job, const char *command, Error *error)
+static const WorkerRole reaper_role = {"reaper", reap};
+const WorkerRole *const platform_roles[] = {&reaper_role, NULL};
+
+static bool start_reaper(Child *reaper, const char *command, const char *folder,
+                         const int ends[END_COUNT], Error *error)
+{
+    Text script = {0}, brief = {0};
+    if (folder) {
+        text_add(&script, "cd -- ");
+        text_add_shell_word(&script, folder);
+        text_add(&script, " || exit; ");
+    }
+    text_add(&script, command);
+    pack_string(&brief, text_string(&script));
+    text_add_bytes(&brief, ends, END_COUNT * sizeof *ends);
+    set_inherited(ends, true);
+    bool ok = spawn_worker(reaper, &reaper_role, &brief, error);
+    set_inherited(ends, false);
+    text_free(&script);
+    text_free(&brief);
+    return ok;
+}
+
+bool shell_job_start(ShellJob *job, const char *command, const char *folder, Error *error)
 {
     int input[2] = {-1, -1}, output[2] = {-1, -1}, log[2] = {-1, -1};
     *job = (ShellJob){0};
     bool ok = ((pipe2(input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0 &&
                 pipe2(log, O_CLOEXEC) == 0) ||
                error_system(error, errno, "cannot start a process")) &&
-              child_fork(&job->reaper, error);
+              start_reaper(&job->child, command, folder,
+                           (const int[]){input[0], output[1], log[1], log[0]}, error);
     if (!ok) {
         for (int end = 0; end < 2; end++) {
             channel_close(input[end]);
@@ -111,12 +148,10 @@ bool shell_job_start(ShellJob *job, const char *command, Error *error)
         return false;
     }
     fcntl(log[0], F_SETFL, O_NONBLOCK);
-    if (job->reaper.pid == 0)
-        reap(command, input, output, log);
     close(log[1]);
     close(output[1]);
     /* Holding the reading end as well is what keeps SIGPIPE away. */
-    *job = (ShellJob){job->reaper, input[1], output[0], log[0], input[0]};
+    *job = (ShellJob){job->child, input[1], output[0], log[0], input[0]};
     fcntl(job->input, F_SETFL, O_NONBLOCK);
     fcntl(job->output, F_SETFL, O_NONBLOCK);
     return true;
@@ -124,16 +159,17 @@ bool shell_job_start(ShellJob *job, const char *command, Error *error)
 
 ChildEnd shell_job_stop(ShellJob *job, double grace_s)
 {
-    if (job->reaper.pid <= 0)
+    if (job->child.pid <= 0)
         return (ChildEnd){0};
     close(job->input);
     close(job->input_reader);
     /* The reaper's channel closes as it exits. */
-    bool had_ended = channels_wait(&(ChannelWatch){job->reaper.channel}, 1, grace_s);
-    kill(job->reaper.pid, SIGHUP);
-    ChildEnd end = child_stop(&job->reaper, REAPER_GRACE_S);
+    bool had_ended = channels_wait(&(ChannelWatch){job->child.channel}, 1, grace_s);
+    kill(job->child.pid, SIGHUP);
+    ChildEnd end = child_stop(&job->child, REAPER_GRACE_S);
     child_end_weigh_signal(&end, end.status - SHELL_SIGNAL_BASE);
     end.is_trouble &= had_ended;
+    end.could_not_run = end.status == SHELL_CANNOT_EXECUTE || end.status == SHELL_CANNOT_FIND;
     close(job->output);
     return end;
 }

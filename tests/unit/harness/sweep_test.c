@@ -7,7 +7,7 @@
 #include "base/vec.h"
 #include "harness/result_merge.h"
 #include "harness/sweep.h"
-#include "os/process.h"
+#include "tests/unit/workers.h"
 
 typedef void CheckFunction(const Check *check, Trial *trial);
 
@@ -16,8 +16,34 @@ static Check check_of(CheckFunction *run, double limit, int64_t cases)
     return (Check){{"test.claim", "A claim.", "cm", limit, cases}, .crash_fails = true, .run = run};
 }
 
+/* Of the parts of a long case, the worker that ran each. */
+static SharedMemory part_workers;
+
+static CheckList make_check(Unpacker *recipe)
+{
+    static Check check = {{"test.claim"}};
+    uint64_t key;
+    UNPACK_ADDRESS(recipe, check.run);
+    UNPACK_ADDRESS(recipe, check.run_batch);
+    UNPACK_ADDRESS(recipe, check.run_part);
+    UNPACK(recipe, check.fixed_cases);
+    UNPACK(recipe, check.property.is_rate);
+    UNPACK(recipe, key);
+    if (check.run_part)
+        part_workers = shared_memory_open(key);
+    return (CheckList){&check, 1};
+}
+
 static ResultList swept(Check check, SweepOptions options)
 {
+    Text recipe = {0};
+    PACK_ADDRESS(&recipe, check.run);
+    PACK_ADDRESS(&recipe, check.run_batch);
+    PACK_ADDRESS(&recipe, check.run_part);
+    PACK(&recipe, check.fixed_cases);
+    PACK(&recipe, check.property.is_rate);
+    PACK(&recipe, part_workers.key);
+    checks_are_made_by(make_check, &recipe, &(CheckList){&check, 1});
     ResultList results;
     Error error;
     options.jobs = options.jobs ? options.jobs : 2;
@@ -181,6 +207,30 @@ Test(sweep, a_crash_costs_its_own_case_only)
         cr_expect(strstr(worst->message, "exited with status 0"), "%s", worst->message);
         result_list_free(&list);
     }
+}
+
+static void exits_after_drawing(const Check *check, Trial *trial)
+{
+    (void)check;
+    static const char *const sides[] = {"left", "right"};
+    trial_scope(trial, "arm");
+    int side = trial_choose(trial, "side", sides, 2);
+    double x = trial_draw(trial, side ? "out" : "in", 0, 1);
+    if (side && x > 0.99)
+        _exit(0);
+    trial_measure(trial, x);
+}
+
+Test(sweep, the_names_of_draws_outlast_the_worker_that_drew_them)
+{
+    ResultList list = swept(check_of(exits_after_drawing, 1, 500), (SweepOptions){.jobs = 1});
+    cr_assert_gt(list.results->counts.failures, 1);
+    FOR_EACH (const Example, example, list.results->examples, list.results->example_count) {
+        bool is_right = text_equal(json_string_or(example->input, "arm.side", ""), "right");
+        cr_expect(is_right || !example->failed);
+        cr_expect_gt(json_number_or(example->input, is_right ? "arm.out" : "arm.in", 0), 0.9);
+    }
+    result_list_free(&list);
 }
 
 static void dies_when_explained(const Check *check, Trial *trial)
@@ -358,24 +408,25 @@ static int count_parts(const Check *check, int fixed_case)
 
 static void note_worker(const Check *check, int fixed_case, int part)
 {
-    (*(int *const *)check->fixture)[part] = fixed_case == LONG_CASE ? getpid() : 0;
+    (void)check;
+    ((int *)part_workers.data)[part] = fixed_case == LONG_CASE ? getpid() : 0;
 }
 
 static void counts_missing_parts(const Check *check, Trial *trial)
 {
     trial_fixed_case(trial, "clip", NULL, check->fixed_cases);
     for (int part = 0; part < PARTS; part++)
-        trial_measure(trial, (*(int *const *)check->fixture)[part] == 0);
+        trial_measure(trial, ((const int *)part_workers.data)[part] == 0);
 }
 
 Test(sweep, workers_share_the_parts_of_a_long_case_before_any_case_runs)
 {
-    int *workers = shared_memory_new(PARTS * sizeof(int));
+    part_workers = shared_memory_new(PARTS * sizeof(int));
+    const int *workers = part_workers.data;
     Check check = {{"test.claim", "A claim.", "parts"},
                    "body",
                    .fixed_cases = 3,
-                   .fixture = &workers,
-                   counts_missing_parts,
+                   .run = counts_missing_parts,
                    .count_parts = count_parts,
                    note_worker};
     ResultList list = swept(check, (SweepOptions){0});
@@ -383,5 +434,5 @@ Test(sweep, workers_share_the_parts_of_a_long_case_before_any_case_runs)
     cr_expect_eq(list.results->verdict, VERDICT_PASS);
     cr_expect_neq(workers[0], workers[1]);
     result_list_free(&list);
-    shared_memory_free(workers, PARTS * sizeof(int));
+    shared_memory_free(&part_workers);
 }

@@ -5,14 +5,35 @@
 #include "base/memory.h"
 #include "harness/sweep.h"
 #include "suites/arm/suite.h"
+#include "tests/unit/workers.h"
 
 enum { FEW_CASES = 300 };
+
+static ArmFixture *fixture_of(Subject *subject, const ArmRig *rig, double tolerance)
+{
+    ArmFixture *arm = arm_fixture_new(rig, subject);
+    arm->tolerance_cm = fmax(arm->tolerance_cm, tolerance);
+    return arm;
+}
+
+static CheckList make_checks(Unpacker *recipe)
+{
+    static Subject subject;
+    ArmRig rig;
+    double tolerance;
+    UNPACK(recipe, subject);
+    UNPACK_ADDRESS(recipe, subject.driver);
+    UNPACK(recipe, rig);
+    UNPACK(recipe, tolerance);
+    CheckList all = {0};
+    arm_add_checks(fixture_of(&subject, &rig, tolerance), &all);
+    return all;
+}
 
 /* Sweeps the properties that match `pattern`, and closes the subject. */
 static ResultList sweep(Subject *subject, const ArmRig *rig, const char *pattern, double tolerance)
 {
-    ArmFixture *arm = arm_fixture_new(rig, subject);
-    arm->tolerance_cm = fmax(arm->tolerance_cm, tolerance);
+    ArmFixture *arm = fixture_of(subject, rig, tolerance);
     CheckList all = {0}, chosen = {0};
     arm_add_checks(arm, &all);
     for (size_t i = 0; i < all.count; i++) {
@@ -22,6 +43,12 @@ static ResultList sweep(Subject *subject, const ArmRig *rig, const char *pattern
         if (fnmatch(pattern, property->name, 0) == 0)
             *APPEND(chosen.checks, chosen.count) = all.checks[i];
     }
+    Text recipe = {0};
+    PACK(&recipe, *subject);
+    PACK_ADDRESS(&recipe, subject->driver);
+    PACK(&recipe, *rig);
+    PACK(&recipe, tolerance);
+    checks_are_made_by(make_checks, &recipe, &chosen);
     ResultList results = {0};
     Error error;
     cr_assert(sweep_run(&chosen, &(SweepOptions){1, FEW_CASES, 1}, &results, &error));

@@ -6,6 +6,7 @@
 #include "harness/sweep.h"
 #include "solver/controller_operations.h"
 #include "suites/arm/suite.h"
+#include "tests/unit/workers.h"
 
 static void places_the_goal(const ArmController *arm, ArmPlacement *placement)
 {
@@ -127,21 +128,36 @@ static ControllerOperations with_swap(ControllerOperations sound, const Controll
     return sound;
 }
 
+static CheckList make_checks(Unpacker *recipe)
+{
+    static ControllerOperations controller;
+    static SubjectDriver driver;
+    const ControllerOperations *swap;
+    UNPACK_ADDRESS(recipe, swap);
+    controller = with_swap(*builtin_driver.controller, swap);
+    driver = builtin_driver;
+    driver.controller = &controller;
+    ArmRig rig = arm_rig_default();
+    Subject *subject = subject_open_builtin(&rig);
+    subject->driver = &driver;
+    CheckList all = {0};
+    arm_add_checks(arm_fixture_new(&rig, subject), &all);
+    return all;
+}
+
+static const ControllerOperations no_swap;
+
 static Verdict verdict_with(const Check *check, const ControllerOperations *swap)
 {
-    Subject *subject = ((const ArmFixture *)check->fixture)->subject;
-    const SubjectDriver *sound = subject->driver;
-    ControllerOperations controller = with_swap(*sound->controller, swap);
-    SubjectDriver driver = *sound;
-    driver.controller = &controller;
-    subject->driver = &driver;
     Check copy = *check;
+    Text recipe = {0};
+    PACK_ADDRESS(&recipe, swap);
+    checks_are_made_by(make_checks, &recipe, &(CheckList){&copy, 1});
     ResultList results = {0};
     Error error;
     cr_assert(sweep_run(&(CheckList){&copy, 1}, &(SweepOptions){1, 500, 1}, &results, &error));
     Verdict verdict = results.results[0].verdict;
     result_list_free(&results);
-    subject->driver = sound;
     return verdict;
 }
 
@@ -157,7 +173,7 @@ Test(controller_faults, every_property_catches_its_own)
         const char *name = check->property.name;
         if (!text_starts_with(name, "arm.controller."))
             continue;
-        cr_expect_eq(verdict_with(check, &(ControllerOperations){0}), VERDICT_PASS, "%s", name);
+        cr_expect_eq(verdict_with(check, &no_swap), VERDICT_PASS, "%s", name);
         size_t before = tried;
         for (size_t i = 0; i < COUNT_OF(faults); i++)
             if (text_equal(faults[i].property, name)) {

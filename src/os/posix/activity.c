@@ -1,23 +1,11 @@
-#include "os/watchdog.h"
+#include "os/activity.h"
 
 #include <dirent.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "base/text.h"
-#include "os/clock.h"
 #include "os/posix/proc.h"
-
-/* A longer gap between two looks means that we stood still ourselves. */
-static const double SHORTEST_GAP_S = 0.019, LONGEST_GAP_S = 0.2;
-static const double LONGEST_HALT_S = 10;
-
-typedef struct Activity {
-    bool runnable, halted; /* some thread is */
-    double cpu_s;
-} Activity;
 
 /* Gives the state's letter, and adds the processor time with that of ended children. */
 static char read_stat(const char *folder, double *cpu_s)
@@ -60,39 +48,10 @@ static void add_activity(int pid, Activity *activity)
     closedir(threads);
 }
 
-Watchdog watchdog_begin(int pid)
+Activity activity_of(const Child *child, double earlier_cpu_s)
 {
-    return (Watchdog){pid, .looked_at_s = clock_now_s(), .cpu_s = NAN};
-}
-
-void watchdog_update(Watchdog *watchdog)
-{
-    double now_s = clock_now_s(), gap_s = fmin(now_s - watchdog->looked_at_s, LONGEST_GAP_S);
-    if (gap_s < SHORTEST_GAP_S)
-        return;
+    (void)earlier_cpu_s;
     Activity activity = {0};
-    add_activity(watchdog->pid, &activity);
-    double worked_s = fmin(fmax(activity.cpu_s - watchdog->cpu_s, 0), gap_s);
-    watchdog->spent_s += activity.runnable || activity.halted ? worked_s : gap_s;
-    if (worked_s > 0 || !(activity.runnable || activity.halted))
-        watchdog->halted_s = 0;
-    else if (activity.halted)
-        watchdog->halted_s += gap_s;
-    watchdog->looked_at_s = now_s;
-    watchdog->cpu_s = activity.cpu_s;
-}
-
-bool watchdog_is_halted(const Watchdog *watchdog)
-{
-    return watchdog->halted_s > LONGEST_HALT_S;
-}
-
-bool watchdog_await(Watchdog *watchdog, Channel channel, double limit_s)
-{
-    bool is_ready = false;
-    while (!is_ready && watchdog->spent_s < limit_s && !watchdog_is_halted(watchdog)) {
-        is_ready = channels_wait(&(ChannelWatch){channel}, 1, WATCHDOG_SLICE_S);
-        watchdog_update(watchdog);
-    }
-    return is_ready;
+    add_activity(child->pid, &activity);
+    return activity;
 }
