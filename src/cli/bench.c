@@ -49,7 +49,7 @@ typedef struct Bench {
 static bool names_a_library(const char *path)
 {
     return text_has_suffix(path, ".so") || text_has_suffix(path, ".dylib") ||
-           strstr(path_name(path), ".so.");
+           text_has_suffix(path, ".dll") || strstr(path_name(path), ".so.");
 }
 
 /* Loads the subject once here, so that bad input shows before anything is stored. */
@@ -110,7 +110,7 @@ static bool open_other(Bench *bench, const Args *args, Error *error)
         return false;
     if (config_json_starts_solver(bench->config->json))
         warn("both programs load the same solver, so this says nothing of its speed; to pair two "
-             "solvers, give --against a .so, or use --against-cmd");
+             "solvers, give --against a library, or use --against-cmd");
     return true;
 }
 

@@ -31,8 +31,8 @@ typedef struct Case {
     double at[3];
     CaseStatus status;
     bool warned;
-    bool is_remark; /* its warning; see trial_remark */
-    bool adjusted;  /* a stored input no longer fitted the property's draws */
+    bool is_remark;  /* its warning; see trial_remark */
+    bool adjusted;   /* a stored input no longer fitted the property's draws */
     bool is_adopted; /* its names are the pool's copies */
     char message[512];
     int draw_count;

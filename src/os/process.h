@@ -28,6 +28,9 @@ bool child_spawn(Child *child, const char *const *arguments, bool quiet, Error *
 /* Closes the channel, allows `grace_s` to exit, then kills the group. Safe without a child. */
 ChildEnd child_stop(Child *child, double grace_s);
 
+/* Gathers all that it writes, and stops it. Gives whether it exited with 0. */
+bool child_gather(Child *child, Text *output);
+
 /* Runs a program with no input and gathers its stdout. Gives whether it exited with 0. */
 bool process_output(const char *const *arguments, Text *output);
 /* The same for `program option`, which is given the script in a file that never outlives us. Gives

@@ -1,6 +1,6 @@
-/* A command of /bin/sh, or of cmd.exe, on three pipes. When it ends, is stopped, or loses its owner,
- * all that it started is killed: by a reaper process, in whatever group or session, or by its job
- * object. */
+/* A command of /bin/sh, or of cmd.exe, on three pipes. When it ends, is stopped, or loses its
+ * owner, all that it started is killed: by a reaper process, in whatever group or session, or by
+ * its job object. */
 #pragma once
 
 #include "os/process.h"
@@ -9,7 +9,8 @@ typedef struct ShellJob {
     Child child; /* the reaper, or cmd.exe; its pid is 0 when there is no job */
     /* The command's stdin, stdout and stderr. None blocks, and writing never raises SIGPIPE. */
     Channel input, output, log;
-    Channel input_reader;
+    Channel input_reader; /* POSIX's */
+    void *wait;           /* Windows': for the end of cmd.exe */
 } ShellJob;
 
 /* `folder` is where it runs, or NULL. When its owner dies, a reaper passes what is unread in `log`

@@ -12,8 +12,8 @@ bool plan_open_bodies(const Config *config, Plan *plan, Run *run, Error *error);
 bool plan_add_body(Plan *plan, const char *path, Run *run, Error *error);
 void plan_add_unjudged(Plan *plan, const char *path, const char *skip, const char *cannot_tell);
 
-/* Lets workers make the checks again, by these pairs; see plan_source.c. To unpack appends checks to
- * the worker's own plan, a body's only the first time. The body must be held. */
+/* Lets workers make the checks again, by these pairs; see plan_source.c. To unpack appends checks
+ * to the worker's own plan, a body's only the first time. The body must be held. */
 void plan_become_source(Plan *plan);
 void plan_pack_arm(const Plan *plan, Text *packed);
 void plan_unpack_arm(Plan *plan, Unpacker *from);

@@ -79,10 +79,7 @@ static bool load(Library *library, Error *error)
     if (!plugin_load(library->path, "rigproof_subject", &function, error)) {
         if (error->kind == ERROR_TROUBLE)
             trouble_end("%s", error->message);
-        return error_set(error,
-                         "cannot be loaded (%s); build it with -shared -fPIC, and link all "
-                         "that it needs",
-                         error->message);
+        return error_set(error, "cannot be loaded (%s); %s", error->message, plugin_advice);
     }
     __typeof__(rigproof_subject) *entry = (__typeof__(rigproof_subject) *)function;
     if (!entry)

@@ -6,6 +6,8 @@
 
 #include "base/memory.h"
 
+const char plugin_advice[] = "build it with -shared -fPIC, and link all that it needs";
+
 bool plugin_load(const char *path, const char *name, PluginFunction **function, Error *error)
 {
     void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);

@@ -13,6 +13,7 @@
 #include "base/trouble.h"
 #include "os/posix/child_end.h"
 #include "os/posix/proc.h"
+#include "os/shell_word.h"
 #include "os/spawn_parts.h"
 
 static const double REAPER_GRACE_S = 2;
