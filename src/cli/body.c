@@ -48,6 +48,7 @@ static Character *open_with(const Args *args, const char *source, BodyOptions al
         return NULL;
     settings.character.body.allow_broken_weights = allowed.allow_broken_weights;
     settings.character.body.allow_no_skin = allowed.allow_no_skin;
+    settings.character.body.allow_scenery = allowed.allow_scenery;
     return character_open(source, &settings.character, error);
 }
 
@@ -64,6 +65,11 @@ Character *open_character_to_mend(const Args *args, const char *source, Error *e
 Character *open_skeleton(const Args *args, const char *source, Error *error)
 {
     return open_with(args, source, (BodyOptions){.allow_no_skin = true}, error);
+}
+
+Character *open_scenery(const Args *args, const char *source, Error *error)
+{
+    return open_with(args, source, (BodyOptions){.allow_scenery = true}, error);
 }
 
 bool args_side(const Args *args, const char *name, HandSide *side, Error *error)

@@ -11,6 +11,8 @@ Character *open_character(const Args *args, const char *source, Error *error);
 Character *open_character_to_mend(const Args *args, const char *source, Error *error);
 /* Also takes a file with no skinned mesh. */
 Character *open_skeleton(const Args *args, const char *source, Error *error);
+/* Also takes a file that has only meshes with no skin. */
+Character *open_scenery(const Args *args, const char *source, Error *error);
 
 /* A hand map is checked against a body long after its file was read. If the error is a hand map's,
  * this adds the file and the line that it came from. */

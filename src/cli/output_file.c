@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "config/config.h"
 #include "formats/formats.h"
+#include "formats/model/format.h"
 #include "formats/seal.h"
 #include "os/file.h"
 #include "os/file_inputs.h"
@@ -84,6 +85,14 @@ bool output_check(const Args *args, const char *path, FileKind kind, Error *erro
 bool check_model_output(const Args *args, const char *path, Error *error)
 {
     return output_check(args, path, FILE_GLTF, error) && model_check_output_name(path, error);
+}
+
+void tell_of_conversion(const Model *model, const char *path, const char *lacks)
+{
+    if (model_is_converted(model))
+        warn("%s: is glTF, not %s like %s, and has no %s; to change the source, use the Blender "
+             "add-on",
+             path, model->format->name, model->path, lacks);
 }
 
 bool output_write(const Args *args, const char *path, FileKind kind, Text *bytes, Error *error)

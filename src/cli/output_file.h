@@ -7,6 +7,7 @@
 
 #include "base/json.h"
 #include "cli/command.h"
+#include "formats/model/model.h"
 #include "run/file_kind.h"
 #include "store/runs.h"
 
@@ -17,6 +18,8 @@
 bool output_check(const Args *args, const char *path, FileKind kind, Error *error);
 /* The same for a changed copy of a model, whose name must also suit. */
 bool check_model_output(const Args *args, const char *path, Error *error);
+/* Says so if that copy is in another format than the model, and what it `lacks`. */
+void tell_of_conversion(const Model *model, const char *path, const char *lacks);
 /* Checks again, and writes. A model's `bytes` gain its seal. */
 bool output_write(const Args *args, const char *path, FileKind kind, Text *bytes, Error *error);
 /* Deletes the JSON. */

@@ -28,7 +28,7 @@ static bool check_pose_options(const Args *args, PosingNeed need, Error *error)
     if (is_posed && args->operand_count == 2)
         return error_set(error, "give one body and %s, or a posed body and its original",
                          has_clip ? "--clip" : "--pose");
-    if (!is_posed && args->operand_count == 1 && need != POSING_OPTIONAL)
+    if (!is_posed && args->operand_count == 1 && need == POSING_REQUIRED)
         return error_set(error, "no pose to check; add --pose fist, --pose FILE or --clip NAME");
     return check_pose_name(args, args_string(args, "--pose", NULL), error);
 }
@@ -196,7 +196,8 @@ bool posing_open(const Args *args, PosingNeed need, Posing *posing, Error *error
     *posing = (Posing){0};
     if (!check_pose_options(args, need, error))
         return false;
-    posing->character = open_character(args, args->operands[args->operand_count - 1], error);
+    posing->character = (need == POSING_ANY_MESH ? open_scenery : open_character)(
+        args, args->operands[args->operand_count - 1], error);
     if (!posing->character)
         return false;
     const Body *body = posing->character->body;

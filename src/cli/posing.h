@@ -10,7 +10,8 @@
 /* The group that holds --pose and the other ways to give a pose. */
 extern const Option posing_options[];
 
-typedef enum PosingNeed { POSING_OPTIONAL, POSING_REQUIRED } PosingNeed;
+/* For the first, not even a skin is needed. */
+typedef enum PosingNeed { POSING_ANY_MESH, POSING_OPTIONAL, POSING_REQUIRED } PosingNeed;
 
 typedef struct Posing {
     Character *character; /* of two operands, the second */

@@ -22,6 +22,8 @@ static Exit bake(const Args *args, const Character *character, const HandPose *p
               bake_pose(character, pose, path, &file, error) &&
               output_write(args, path, FILE_GLTF, &file, error);
     text_free(&file);
+    if (ok)
+        tell_of_conversion(body->model, path, "normals, UVs or materials");
     const Fact facts[] = {{"pose", .text = pose->name},
                           {"posed_bones", pose->bone_count},
                           {"skipped_bones", pose->skipped_count},

@@ -44,7 +44,7 @@ static Exit run(const Args *args, Error *error)
     if (!args_has(args, "-o"))
         return bad_input(error, "nowhere to write; add -o FILE.obj");
     if (!args_side(args, "--hand", &side, error) ||
-        !posing_open(args, POSING_OPTIONAL, &posing, error))
+        !posing_open(args, POSING_ANY_MESH, &posing, error))
         return EXIT_BAD_INPUT;
     Exit exit = write_obj(args, &posing, side, error);
     posing_free(&posing);

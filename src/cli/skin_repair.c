@@ -240,13 +240,33 @@ static Exit tell_result(const Args *args, const Character *character, const Repa
     return exit;
 }
 
+/* The copy that repair worked on lacks what a conversion left out, so its weights go back. */
+static bool convert_with_weights(const Body *body, const Model *copy, const char *path, Text *file,
+                                 Error *error)
+{
+    Mesh mended;
+    bool ok = mesh_read_skinned(copy, NULL, &mended, error);
+    WeightSlot **slots = NEW(WeightSlot *, mended.primitive_count);
+    for (size_t i = 0; i < mended.primitive_count; i++)
+        slots[i] = mended.primitives[i].slots;
+    ModelEdit edit = {body->model, mended.primitives, mended.primitive_count, slots,
+                      .carries_surface = true};
+    ok = ok && model_write(&edit, path, file, error);
+    free((void *)slots);
+    mesh_free(&mended);
+    return ok;
+}
+
 static bool write_model(const Args *args, const Body *body, const Text *glb, const char *path,
                         Error *error)
 {
     Text file = {0};
     Model *copy = model_open_bytes(body->path, glb->data, glb->length, error);
-    bool ok = copy && model_write(&(ModelEdit){copy}, path, &file, error) &&
-              output_write(args, path, FILE_GLTF, &file, error);
+    bool ok =
+        copy &&
+        (model_is_converted(body->model) ? convert_with_weights(body, copy, path, &file, error)
+                                         : model_write(&(ModelEdit){copy}, path, &file, error)) &&
+        output_write(args, path, FILE_GLTF, &file, error);
     text_free(&file);
     model_free(copy);
     return ok;
@@ -304,6 +324,8 @@ static Exit repair_and_print(const Args *args, const Character *character, const
     bool ok = mend(args, request, &repair, &outcome, error) &&
               (!out || (write_model(args, character->body, &repair.glb, out, error) &&
                         judge_file(args, out, &outcome, error)));
+    if (ok && out)
+        tell_of_conversion(character->body->model, out, "textures");
     if (ok && (chosen || from))
         warn_of_choice(character->body, &repair.glb);
     Exit exit = ok ? tell_result(args, character, &repair, &outcome) : EXIT_BAD_INPUT;

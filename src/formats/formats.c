@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "formats/fbx/fbx.h"
 #include "formats/gltf/gltf.h"
 #include "os/encoding.h"
 #include "os/file.h"
@@ -11,54 +12,52 @@
 /* The first that recognises a file opens it. */
 static const ModelFormat *const formats[] = {
     &gltf_format,
+    &fbx_format,
 };
 
 #define EXPORT_STEPS "choose File > Export > glTF 2.0, with skinning on"
+#define BLEND_ADVICE "is a Blender file, which is not read; open it in Blender and " EXPORT_STEPS
 
 #define COMPRESSED                                                                                 \
-    "is compressed, not glTF; unpack it or, if it is a Blender file, open it in Blender "          \
-    "and " EXPORT_STEPS
+    "is compressed; unpack it or, if it is a Blender file, open it in Blender and " EXPORT_STEPS
 
 static const struct {
-    const char *start, *suffix, *advice;
+    const char *start, *advice;
+    bool may_be_blend; /* so a name can say more */
 } other_formats[] = {
-    {"version https://git-lfs", NULL, "is a Git LFS pointer, not the model; run 'git lfs pull'"},
-    {"Kaydara FBX", ".fbx",
-     "is an FBX file, not glTF; to convert it, import it into Blender and " EXPORT_STEPS},
-    {"; FBX", NULL,
-     "is a text FBX file, not glTF; convert it with FBX2glTF, or export glTF from its source"},
-    {"BLENDER", ".blend",
-     "is a Blender file, not glTF; to convert it, open it in Blender and " EXPORT_STEPS},
-    {"PK\3\4", NULL, "is a zip archive, not glTF; unpack it and name the model inside"},
-    {"\x1f\x8b", NULL, COMPRESSED},
-    {"\x28\xb5\x2f\xfd", NULL, COMPRESSED},
+    {"version https://git-lfs", "is a Git LFS pointer, not the model; run 'git lfs pull'"},
+    {"BLENDER", BLEND_ADVICE},
+    {"PK\3\4", "is a zip archive; unpack it and name the model inside"},
+    {"\x1f\x8b", COMPRESSED, true},
+    {"\x28\xb5\x2f\xfd", COMPRESSED, true},
 };
 
-const char *const model_source_suffixes[] = {".fbx", ".blend", NULL};
+const char *const model_source_suffixes[] = {".blend", NULL};
 
-const char *model_advice_for_name(const char *path)
+bool model_is_convertible(const char *path, Error *advice)
 {
-    for (size_t i = 0; i < COUNT_OF(other_formats); i++)
-        if (other_formats[i].suffix && text_has_suffix(path, other_formats[i].suffix))
-            return other_formats[i].advice;
-    return NULL;
+    if (text_has_suffix(path, model_source_suffixes[0]))
+        return !error_set(advice, BLEND_ADVICE);
+    Text file = {0};
+    bool is_old = text_has_suffix(path, fbx_format.suffixes[0]) &&
+                  file_read(path, MODEL_MAX_BYTES, &file, advice) && fbx_is_outdated(&file, advice);
+    text_free(&file);
+    return is_old;
 }
 
 static bool explain_other_format(const Model *model, Error *error)
 {
     if (model->file.length == 0)
         return error_set(error, "is empty; export or copy it again");
-    const char *by_name = model_advice_for_name(model->path);
-    for (size_t i = 0; i < COUNT_OF(other_formats); i++) {
-        /* The name says more than that it is compressed. */
-        bool is_vague = by_name && text_equal(other_formats[i].advice, COMPRESSED);
-        if (!is_vague && text_starts_with(model->file.data, other_formats[i].start))
+    bool is_blend = text_has_suffix(model->path, model_source_suffixes[0]);
+    for (size_t i = 0; i < COUNT_OF(other_formats); i++)
+        if (!(is_blend && other_formats[i].may_be_blend) &&
+            text_starts_with(model->file.data, other_formats[i].start))
             return error_set(error, "%s", other_formats[i].advice);
-    }
-    if (by_name)
-        return error_set(error, "%s", by_name);
+    if (is_blend)
+        return error_set(error, BLEND_ADVICE);
     return error_set(error,
-                     "is not glTF: it starts with neither a GLB header nor a JSON object; "
+                     "is not glTF or FBX: it starts with no GLB header, JSON object or FBX header; "
                      "give a %s file",
                      model_suffix_words());
 }
@@ -145,17 +144,20 @@ bool model_is_output(const char *start, const cJSON *json)
 bool model_check_output_name(const char *path, Error *error)
 {
     return model_is_output_name(path) ||
-           error_set(error, "%s: the format is unknown; end the name in .glb, .gltf or .vrm", path);
+           error_set(error, "%s: only glTF is written; end the name in .glb, .gltf or .vrm", path);
 }
 
 bool model_write(const ModelEdit *edit, const char *path, Text *file, Error *error)
 {
     const Model *model = edit->model;
-    if (!model->format->write)
-        return error_set(error, "%s: a changed copy of %s cannot be written; export it as glTF",
-                         model->path, model->format->name);
-    return model->format->write(edit, path, file, error) ||
+    return (model_is_converted(model) ? gltf_convert : model->format->write)(edit, path, file,
+                                                                             error) ||
            error_at(error, "%s", path ? path : model->path);
+}
+
+bool model_is_converted(const Model *model)
+{
+    return !model->format->write;
 }
 
 bool model_build(const NewModel *model, Text *glb, Error *error)

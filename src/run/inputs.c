@@ -72,7 +72,8 @@ static void list_models(Checkout checkout, PathList *list)
     const cJSON *entry;
     cJSON_ArrayForEach (entry, json_get(run->config, "bodies"))
         if (checks_bodies && !sample_is_name(config_body_path(entry)))
-            list_with(model_folder_list, model_suffixes(), checkout, config_body_path(entry), list);
+            list_with(model_folder_list_readable, model_suffixes(), checkout,
+                      config_body_path(entry), list);
 }
 
 static void list_failures(Checkout checkout, PathList *list)

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "config/config.h"
+#include "formats/formats.h"
 
 typedef struct Walk {
     const char *const *suffixes;
@@ -69,4 +70,17 @@ bool model_folder_list(const char *folder, const char *const *suffixes, PathList
     path_list_free(&walk.entered);
     path_list_free(&walk.tops);
     return !walk.failed;
+}
+
+bool model_folder_list_readable(const char *folder, const char *const *suffixes, PathList *list,
+                                Error *error)
+{
+    PathList all = {0};
+    bool ok = model_folder_list(folder, suffixes, &all, error);
+    Error advice;
+    for (size_t i = 0; i < all.count; i++)
+        if (!model_is_convertible(all.paths[i], &advice))
+            path_list_add(list, all.paths[i]);
+    path_list_free(&all);
+    return ok;
 }

@@ -39,14 +39,18 @@ static bool has_export(const char *source, const PathList *models)
 static bool mention_sources(const char *folder, const PathList *models, Plan *plan, Error *error)
 {
     PathList sources = {0};
-    bool ok = model_folder_list(folder, model_source_suffixes, &sources, error);
+    bool ok = model_folder_list(folder, model_source_suffixes, &sources, error) &&
+              model_folder_list(folder, model_suffixes(), &sources, error);
     for (size_t i = 0; ok && i < sources.count; i++) {
         const char *source = sources.paths[i];
+        Error advice;
+        if (has_export(source, models) || !model_is_convertible(source, &advice))
+            continue;
         if (models->count == 0)
-            ok = error_set(error, "%s: %s", source, model_advice_for_name(source));
-        else if (!has_export(source, models))
+            ok = error_set(error, "%s: %s", source, advice.message);
+        else
             *APPEND(plan->warnings.paths, plan->warnings.count) =
-                text_format("%s: not checked: it %s", source, model_advice_for_name(source));
+                text_format("%s: not checked: it %s", source, advice.message);
     }
     path_list_free(&sources);
     return ok;
@@ -60,7 +64,7 @@ static bool open_path(const char *path, Plan *plan, Run *run, Error *error)
     if (sample_is_name(path) || !folder_exists(path))
         return plan_add_body(plan, path, run, error);
     PathList files = {0};
-    bool ok = model_folder_list(path, model_suffixes(), &files, error) &&
+    bool ok = model_folder_list_readable(path, model_suffixes(), &files, error) &&
               mention_sources(path, &files, plan, error) &&
               (files.count > 0 ||
                error_set(error, "%s: the folder holds no %s file", path, model_suffix_words()));

@@ -15,8 +15,6 @@ typedef enum GltfComponent {
 /* Its value is the number of components. */
 typedef enum GltfShape { GLTF_SCALAR = 1, GLTF_VEC3 = 3, GLTF_VEC4 = 4, GLTF_MAT4 = 16 } GltfShape;
 
-enum { SLOTS_PER_SET = 4 }; /* in one JOINTS_n or WEIGHTS_n */
-
 typedef struct GltfAccessor {
     size_t index; /* in the file */
     size_t count;

@@ -5,48 +5,9 @@
 #include "base/memory.h"
 #include "formats/gltf/write.h"
 
-static void add_array(GltfWriter *writer, cJSON *object, const char *key, WriteArray array)
-{
-    cJSON_AddNumberToObject(object, key, gltf_writer_add_accessor(writer, &array));
-}
-
-static cJSON *add_named(GltfWriter *writer, const char *list, const char *name)
-{
-    cJSON *object = gltf_writer_append(writer, list, NULL);
-    if (name)
-        json_add_string(object, "name", name);
-    return object;
-}
-
-static void append_number(cJSON *object, const char *key, double number)
-{
-    cJSON *array = json_get(object, key);
-    cJSON_AddItemToArray(array ? array : cJSON_AddArrayToObject(object, key),
-                         cJSON_CreateNumber(number));
-}
-
 static cJSON *item_of(const GltfWriter *writer, const char *list, size_t index)
 {
     return cJSON_GetArrayItem(json_get(writer->json, list), (int)index);
-}
-
-static void use_extension(GltfWriter *writer, const char *list, const char *name)
-{
-    if (!json_get(writer->json, list))
-        cJSON_AddArrayToObject(writer->json, list);
-    cJSON *names = json_get(writer->json, list), *used;
-    cJSON_ArrayForEach (used, names)
-        if (text_equal(used->valuestring, name))
-            return;
-    cJSON_AddItemToArray(names, cJSON_CreateString(name));
-}
-
-static void put_matrix(double out[16], const Affine *affine)
-{
-    Vec3 columns[] = {affine->x, affine->y, affine->z, affine->origin};
-    for (int c = 0; c < 4; c++)
-        memcpy(out + 4 * c, (double[]){columns[c].x, columns[c].y, columns[c].z, c == 3},
-               sizeof(double[4]));
 }
 
 /* The most that a quantised coordinate can be: 14 bits, as gltfpack writes by default. */
@@ -74,14 +35,14 @@ static int add_skeleton(GltfWriter *writer, const NewModel *model)
 {
     int root = cJSON_GetArraySize(json_get(writer->json, "nodes"));
     for (size_t j = 0; j < model->joint_count; j++) {
-        cJSON *node = add_named(writer, "nodes", model->joints[j].name);
+        cJSON *node = gltf_writer_add_named(writer, "nodes", model->joints[j].name);
         Vec3 t = model->joints[j].local_m.translation;
         Quat q = model->joints[j].local_m.rotation;
         json_add_numbers(node, "translation", (double[]){t.x, t.y, t.z}, 3);
         json_add_numbers(node, "rotation", (double[]){q.x, q.y, q.z, q.w}, 4);
         if (j > 0)
-            append_number(item_of(writer, "nodes", root + model->joints[j].parent), "children",
-                          root + j);
+            gltf_append_number(item_of(writer, "nodes", root + model->joints[j].parent), "children",
+                               root + j);
     }
     return root;
 }
@@ -90,30 +51,26 @@ static int add_skeleton(GltfWriter *writer, const NewModel *model)
 static int add_skin(GltfWriter *writer, const NewModel *model, int root, const Affine *grid)
 {
     int index;
-    float(*matrices)[16] = memory_new(model->joint_count, sizeof *matrices);
+    Affine *inverses = NEW(Affine, model->joint_count);
     cJSON *skin = gltf_writer_append(writer, "skins", &index);
     for (size_t j = 0; j < model->joint_count; j++) {
         Affine inverse = model->joints[j].inverse_bind_m;
         if (grid)
             inverse = affine_mul(&inverse, grid);
-        double matrix[16];
-        put_matrix(matrix, &inverse);
-        for (int i = 0; i < 16; i++)
-            matrices[j][i] = matrix[i];
-        append_number(skin, "joints", root + j);
+        inverses[j] = inverse;
+        gltf_append_number(skin, "joints", root + j);
     }
-    add_array(writer, skin, "inverseBindMatrices",
-              (WriteArray){matrices, model->joint_count, 16, GLTF_F32});
-    free(matrices);
+    gltf_writer_add_binds(writer, skin, inverses, model->joint_count);
+    free(inverses);
     return index;
 }
 
 static void hang_from_joint(GltfWriter *writer, const NewModel *model, int joint, size_t node)
 {
     double matrix[16];
-    put_matrix(matrix, &model->joints[joint].inverse_bind_m);
+    gltf_put_matrix(matrix, &model->joints[joint].inverse_bind_m);
     json_add_numbers(item_of(writer, "nodes", node), "matrix", matrix, 16);
-    append_number(item_of(writer, "nodes", joint), "children", node);
+    gltf_append_number(item_of(writer, "nodes", joint), "children", node);
 }
 
 static void add_lower_lod(GltfWriter *writer, size_t main_node, size_t node)
@@ -121,8 +78,8 @@ static void add_lower_lod(GltfWriter *writer, size_t main_node, size_t node)
     cJSON *main = item_of(writer, "nodes", main_node);
     if (!json_get(main, "extensions"))
         cJSON_AddObjectToObject(cJSON_AddObjectToObject(main, "extensions"), "MSFT_lod");
-    append_number(json_get(json_get(main, "extensions"), "MSFT_lod"), "ids", node);
-    use_extension(writer, "extensionsUsed", "MSFT_lod");
+    gltf_append_number(json_get(json_get(main, "extensions"), "MSFT_lod"), "ids", node);
+    gltf_writer_use_extension(writer, "extensionsUsed", "MSFT_lod");
 }
 
 /* The skeleton, a node for each mesh, and the scenes and skins that hold them. */
@@ -130,10 +87,11 @@ static void add_nodes(GltfWriter *writer, const NewModel *model)
 {
     add_skeleton(writer, model);
     for (size_t m = 0; m < model->mesh_count; m++)
-        cJSON_AddNumberToObject(add_named(writer, "nodes", model->meshes[m].name), "mesh", m);
-    cJSON *scene = add_named(writer, "scenes", NULL);
+        cJSON_AddNumberToObject(gltf_writer_add_named(writer, "nodes", model->meshes[m].name),
+                                "mesh", m);
+    cJSON *scene = gltf_writer_add_named(writer, "scenes", NULL);
     cJSON_AddNumberToObject(writer->json, "scene", 0);
-    append_number(scene, "nodes", 0);
+    gltf_append_number(scene, "nodes", 0);
     int shared_skin = -1;
     for (size_t m = 0; model->joint_count && m < model->mesh_count; m++) {
         const NewMesh *mesh = &model->meshes[m];
@@ -145,7 +103,8 @@ static void add_nodes(GltfWriter *writer, const NewModel *model)
         }
         if (mesh->kind == NEW_MESH_OTHER_SCENE) {
             int root = add_skeleton(writer, model);
-            json_add_numbers(add_named(writer, "scenes", NULL), "nodes", (double[]){root, node}, 2);
+            json_add_numbers(gltf_writer_add_named(writer, "scenes", NULL), "nodes",
+                             (double[]){root, node}, 2);
             skin = add_skin(writer, model, root, NULL);
         } else if (mesh->kind == NEW_MESH_QUANTISED) {
             Affine grid = grid_of(model, mesh);
@@ -157,13 +116,13 @@ static void add_nodes(GltfWriter *writer, const NewModel *model)
         if (mesh->kind == NEW_MESH_LOWER_LOD)
             add_lower_lod(writer, model->joint_count, node);
         else if (mesh->kind != NEW_MESH_OTHER_SCENE)
-            append_number(scene, "nodes", node);
+            gltf_append_number(scene, "nodes", node);
     }
 }
 
 static void add_clip(GltfWriter *writer, const NewClip *clip, size_t joint_count)
 {
-    cJSON *animation = add_named(writer, "animations", clip->name);
+    cJSON *animation = gltf_writer_add_named(writer, "animations", clip->name);
     cJSON *samplers = cJSON_AddArrayToObject(animation, "samplers");
     cJSON *channels = cJSON_AddArrayToObject(animation, "channels");
     size_t keys = clip->key_count;
@@ -174,8 +133,8 @@ static void add_clip(GltfWriter *writer, const NewClip *clip, size_t joint_count
             continue;
         cJSON *sampler = json_append_object(samplers), *channel = json_append_object(channels);
         cJSON_AddNumberToObject(sampler, "input", times);
-        add_array(writer, sampler, "output",
-                  (WriteArray){clip->rotations + j * keys, keys, 4, GLTF_F32});
+        gltf_writer_add_array(writer, sampler, "output",
+                              (WriteArray){clip->rotations + j * keys, keys, 4, GLTF_F32});
         cJSON_AddNumberToObject(channel, "sampler", track++);
         cJSON *target = cJSON_AddObjectToObject(channel, "target");
         cJSON_AddNumberToObject(target, "node", j);
@@ -186,7 +145,7 @@ static void add_clip(GltfWriter *writer, const NewClip *clip, size_t joint_count
 /* The default material is a metal, which would darken the colours. */
 static void add_material(GltfWriter *writer, const NewModel *model)
 {
-    cJSON *material = add_named(writer, "materials", NULL);
+    cJSON *material = gltf_writer_add_named(writer, "materials", NULL);
     if (model->colours)
         cJSON_AddTrueToObject(material, "doubleSided");
     cJSON *finish = cJSON_AddObjectToObject(material, "pbrMetallicRoughness");
@@ -221,8 +180,8 @@ static void add_quantised_positions(GltfWriter *writer, cJSON *attributes, const
     json_add_numbers(accessor, "min", (double[3]){0}, 3);
     json_add_numbers(accessor, "max", high, 3);
     cJSON_AddNumberToObject(attributes, "POSITION", index);
-    use_extension(writer, "extensionsUsed", "KHR_mesh_quantization");
-    use_extension(writer, "extensionsRequired", "KHR_mesh_quantization");
+    gltf_writer_use_extension(writer, "extensionsUsed", "KHR_mesh_quantization");
+    gltf_writer_use_extension(writer, "extensionsRequired", "KHR_mesh_quantization");
     free(steps);
 }
 
@@ -236,7 +195,7 @@ static void add_attribute(GltfWriter *writer, cJSON *attributes, const char *key
                  mesh->first_vertex * array.width * gltf_component_bytes(array.component);
     array.count = mesh->vertex_count;
     array.target = WRITE_VERTICES;
-    add_array(writer, attributes, key, array);
+    gltf_writer_add_array(writer, attributes, key, array);
 }
 
 static void add_indices(GltfWriter *writer, cJSON *primitive, const NewModel *model,
@@ -255,14 +214,14 @@ static void add_indices(GltfWriter *writer, cJSON *primitive, const NewModel *mo
             ((uint32_t *)indices)[i] = index;
     }
     array.data = indices;
-    add_array(writer, primitive, "indices", array);
+    gltf_writer_add_array(writer, primitive, "indices", array);
     free(indices);
 }
 
 static void add_mesh(GltfWriter *writer, const NewModel *model, const NewMesh *mesh)
 {
     cJSON *primitives =
-        cJSON_AddArrayToObject(add_named(writer, "meshes", mesh->name), "primitives");
+        cJSON_AddArrayToObject(gltf_writer_add_named(writer, "meshes", mesh->name), "primitives");
     cJSON *primitive = json_append_object(primitives);
     cJSON *attributes = cJSON_AddObjectToObject(primitive, "attributes");
     if (mesh->kind == NEW_MESH_QUANTISED)

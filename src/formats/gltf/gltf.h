@@ -7,6 +7,8 @@
 
 extern const ModelFormat gltf_format;
 
+#define VISIBILITY_EXTENSION "KHR_node_visibility"
+
 enum { GLTF_MAX_JSON_VALUES = 8000000, GLTF_MAX_OBJECT_KEYS = 1000 };
 enum { GLB_HEADER_BYTES = 12, GLB_CHUNK_HEADER_BYTES = 8 };
 enum { GLB_MAGIC = 0x46546c67, GLB_CHUNK_JSON = 0x4e4f534a, GLB_CHUNK_BIN = 0x004e4942 };
@@ -65,6 +67,8 @@ bool gltf_read_morph(const Model *model, const Primitive *primitive, size_t inde
 bool gltf_write(const ModelEdit *edit, const char *path, Text *file, Error *error);
 char *gltf_godot_refusal(const Model *model, const Mesh *skinned);
 NameBearer *gltf_three_js_bearers(const Model *model, size_t *count);
+/* As model_write, for a model of another format. */
+bool gltf_convert(const ModelEdit *edit, const char *path, Text *file, Error *error);
 /* Appends a GLB. */
 bool gltf_build(const NewModel *given, Text *glb, Error *error);
 

@@ -164,22 +164,6 @@ static void set_weights(GltfWriter *writer, const Gltf *source, const Primitive 
     free(weights);
 }
 
-static void set_transform(cJSON *object, const Transform *local)
-{
-    static const char *const keys[] = {"matrix", "translation", "rotation", "scale"};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        drop(object, keys[i]);
-    Vec3 t = local->translation, s = local->scale;
-    Quat r = local->rotation;
-    json_add_numbers(object, "translation", (double[]){t.x, t.y, t.z}, 3);
-    /* The schema allows for no rounding. */
-    double rotation[] = {clamp(r.x, -1, 1), clamp(r.y, -1, 1), clamp(r.z, -1, 1),
-                         clamp(r.w, -1, 1)};
-    json_add_numbers(object, "rotation", rotation, 4);
-    if (s.x != 1 || s.y != 1 || s.z != 1)
-        json_add_numbers(object, "scale", (double[]){s.x, s.y, s.z}, 3);
-}
-
 /* NULL for a format that needs an extension, or that is no picture. */
 static const char *mime_type_of(const Text *bytes)
 {
@@ -224,21 +208,6 @@ static void carry_images(GltfWriter *writer, const char *from_path, const char *
     free(to);
 }
 
-static bool save(GltfWriter *writer, const char *from, const char *path, Text *file, Error *error)
-{
-    bool is_binary = !path || !text_has_suffix(path, ".gltf");
-    if (path)
-        carry_images(writer, from, path, is_binary);
-    gltf_rewrite_compact(writer);
-    if (is_binary)
-        return gltf_writer_pack(writer, file, error);
-    if (writer->bin.length)
-        uri_embed(json_get(writer->json, "buffers")->child, &writer->bin);
-    json_add_text(file, writer->json, JSON_PRETTY);
-    text_add(file, "\n");
-    return true;
-}
-
 bool gltf_write(const ModelEdit *edit, const char *path, Text *file, Error *error)
 {
     const Gltf *source = edit->model->document;
@@ -253,8 +222,11 @@ bool gltf_write(const ModelEdit *edit, const char *path, Text *file, Error *erro
     }
     for (size_t node = 0; edit->is_posed && node < edit->model->node_count; node++)
         if (edit->is_posed[node])
-            set_transform(item_of(writer.json, "nodes", node), &edit->local_m[node]);
-    bool ok = save(&writer, edit->model->path, path, file, error);
+            gltf_set_transform(item_of(writer.json, "nodes", node), &edit->local_m[node]);
+    if (path)
+        carry_images(&writer, edit->model->path, path, gltf_is_binary_name(path));
+    gltf_rewrite_compact(&writer);
+    bool ok = gltf_writer_save(&writer, path, file, error);
     gltf_writer_free(&writer);
     return ok;
 }

@@ -48,7 +48,7 @@ static bool *mark_switched(const Gltf *gltf)
             char *rest;
             unsigned long node = strtoul(pointer + strlen(start), &rest, 10);
             if (node < gltf->model->node_count &&
-                text_equal(rest, "/extensions/KHR_node_visibility/visible"))
+                text_equal(rest, "/extensions/" VISIBILITY_EXTENSION "/visible"))
                 is_switched[node] = true;
         }
     }
@@ -58,7 +58,7 @@ static bool *mark_switched(const Gltf *gltf)
 static bool is_invisible(const cJSON *node)
 {
     const cJSON *in_hubs = json_get(gltf_extension(node, "MOZ_hubs_components"), "visible");
-    return cJSON_IsFalse(json_get(gltf_extension(node, "KHR_node_visibility"), "visible")) ||
+    return cJSON_IsFalse(json_get(gltf_extension(node, VISIBILITY_EXTENSION), "visible")) ||
            cJSON_IsFalse(json_get(in_hubs, "visible"));
 }
 

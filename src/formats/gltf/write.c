@@ -1,10 +1,12 @@
 #include "formats/gltf/write.h"
 
+#include "formats/gltf/uri.h"
+
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "arrays are copied as they lie");
 
 GltfWriter gltf_writer_new(void)
 {
-    GltfWriter writer = {.json = cJSON_CreateObject()};
+    GltfWriter writer = {.json = cJSON_CreateObject(), .is_new = true};
     cJSON *asset = cJSON_AddObjectToObject(writer.json, "asset");
     json_add_string(asset, "version", "2.0");
     json_add_string(asset, "generator", "rigproof");
@@ -23,8 +25,14 @@ cJSON *gltf_writer_append(GltfWriter *writer, const char *key, int *index)
     cJSON *array = json_get(writer->json, key);
     if (!array)
         array = cJSON_AddArrayToObject(writer->json, key);
+    int *count = !writer->is_new                  ? NULL
+                 : text_equal(key, "bufferViews") ? &writer->view_count
+                 : text_equal(key, "accessors")   ? &writer->accessor_count
+                                                  : NULL;
     if (index)
-        *index = cJSON_GetArraySize(array);
+        *index = count ? *count : cJSON_GetArraySize(array);
+    if (count)
+        ++*count;
     return json_append_object(array);
 }
 
@@ -83,6 +91,30 @@ int gltf_writer_add_accessor(GltfWriter *writer, const WriteArray *array)
     return index;
 }
 
+int gltf_writer_add_sparse(GltfWriter *writer, size_t length, const uint32_t *places,
+                           const float *values, size_t count)
+{
+    int index;
+    cJSON *accessor = gltf_writer_append(writer, "accessors", &index);
+    cJSON_AddNumberToObject(accessor, "componentType", GLTF_F32);
+    cJSON_AddNumberToObject(accessor, "count", length);
+    json_add_string(accessor, "type", "VEC3");
+    add_bounds(accessor, &(WriteArray){values, count + (count < length), 3});
+    if (count == 0)
+        return index;
+    cJSON *sparse = cJSON_AddObjectToObject(accessor, "sparse");
+    cJSON_AddNumberToObject(sparse, "count", count);
+    cJSON *indices = cJSON_AddObjectToObject(sparse, "indices");
+    cJSON_AddNumberToObject(indices, "componentType", GLTF_U32);
+    cJSON_AddNumberToObject(
+        indices, "bufferView",
+        gltf_writer_add_view(writer, places, count * sizeof *places, WRITE_OTHER));
+    cJSON_AddNumberToObject(
+        cJSON_AddObjectToObject(sparse, "values"), "bufferView",
+        gltf_writer_add_view(writer, values, count * sizeof(float[3]), WRITE_OTHER));
+    return index;
+}
+
 /* A GLB's own buffer is the first, and has no URI. */
 static void describe_buffer(GltfWriter *writer)
 {
@@ -127,4 +159,18 @@ bool gltf_writer_pack(GltfWriter *writer, Text *glb, Error *error)
     }
     text_free(&json);
     return fits || error_set(error, "%zu bytes are more than a GLB can hold (4 GiB)", total);
+}
+
+bool gltf_writer_save(GltfWriter *writer, const char *path, Text *file, Error *error)
+{
+    if (gltf_is_binary_name(path))
+        return gltf_writer_pack(writer, file, error);
+    if (writer->bin.length) {
+        if (writer->is_new)
+            describe_buffer(writer);
+        uri_embed(json_get(writer->json, "buffers")->child, &writer->bin);
+    }
+    json_add_text(file, writer->json, JSON_PRETTY);
+    text_add(file, "\n");
+    return true;
 }

@@ -3,6 +3,7 @@
 
 #include "formats/model/clip.h"
 #include "formats/model/limits.h"
+#include "formats/model/surface.h"
 #include "formats/model/write.h"
 
 typedef struct MeshSize {
@@ -31,6 +32,7 @@ typedef struct MeshSurvey MeshSurvey;
 typedef struct ModelFormat {
     const char *name;
     const char *const *suffixes; /* ends in NULL */
+    bool has_doubtful_unit;      /* its files often misstate their unit of length */
     bool (*recognises)(const Text *file);
     /* From `file`, fills the nodes (through model_add_nodes), skins, counts, clip names and
      * humanoid map. It checks every index, and the limits on joints. Names may be left NULL.
@@ -52,8 +54,11 @@ typedef struct ModelFormat {
     bool (*read_morph)(const Model *model, const Primitive *primitive, size_t index,
                        double **offsets_m, Error *error);
 
-    /* The rest may be NULL. For this one, see model_write. */
+    /* The rest may be NULL, but for one of these two. For the first, see model_write; without it a
+     * copy is converted to glTF, with what the second gives of a primitive that has been read. */
     bool (*write)(const ModelEdit *edit, const char *path, Text *file, Error *error);
+    bool (*read_surface)(const Model *model, const Primitive *primitive, Surface *surface,
+                         Error *error);
     /* Why Godot will not import the file, and what to do, as a new string; or NULL. */
     char *(*godot_refusal)(const Model *model, const Mesh *skinned);
     /* A new array, in the order in which three.js's loader reserves their names. That decides who
@@ -61,9 +66,11 @@ typedef struct ModelFormat {
     NameBearer *(*three_js_bearers)(const Model *model, size_t *count);
 } ModelFormat;
 
-/* Makes room for that many nodes, none with a parent, mesh or skin. */
+/* Adds that many nodes, none with a parent, mesh, skin or transform. */
 bool model_add_nodes(Model *model, size_t count, Error *error);
-/* Checks that the nodes form trees, and derives the rest of what a format has opened. */
+/* Checks that the nodes form trees, and sets `order`. */
+bool model_order_nodes(Model *model, Error *error);
+/* Does that, and derives the rest of what a format has opened. */
 bool model_complete(Model *model, Error *error);
 /* `size` is what the primitive says that it holds. Points and lines hold nothing. */
 bool survey_add(MeshSurvey *survey, const Primitive *primitive, MeshSize size, Error *error);

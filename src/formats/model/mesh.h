@@ -9,6 +9,8 @@ typedef struct WeightSlot {
     float weight;   /* in the primitive's `weight_unit` */
 } WeightSlot;
 
+enum { SLOTS_PER_SET = 4 }; /* a vertex has whole sets, as glTF and engines store them */
+
 typedef struct Triangle {
     uint32_t corners[3];
 } Triangle;
@@ -31,7 +33,7 @@ typedef struct Primitive {
     size_t first_triangle, triangle_count;
     size_t first_binding, binding_count; /* joint j of its skin is binding first_binding + j */
     double weight_unit;                  /* what weights should sum to: 1, 255 or 65535 */
-    size_t slots_per_vertex;             /* any number; 0 when it has no weights */
+    size_t slots_per_vertex;             /* 0 when it has no weights */
     WeightSlot *slots;                   /* unchecked */
     Packing packing;
     bool is_rigid; /* its node has no skin, so it has no weights, and moves with that node */

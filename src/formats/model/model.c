@@ -7,18 +7,22 @@
 
 bool model_add_nodes(Model *model, size_t count, Error *error)
 {
-    if (!model_within_limit(count, MODEL_MAX_NODES, "nodes", error))
+    size_t first = model->node_count;
+    if (!model_within_limit(first + count, MODEL_MAX_NODES, "nodes", error))
         return false;
-    model->nodes = NEW(ModelNode, model->node_count = count);
-    model->local_m = NEW(Transform, count);
-    model->order = NEW(int, count);
-    for (size_t i = 0; i < count; i++)
+    model->node_count += count;
+    model->nodes = memory_resize(model->nodes, model->node_count, sizeof(ModelNode));
+    model->local_m = memory_resize(model->local_m, model->node_count, sizeof(Transform));
+    model->order = memory_resize(model->order, model->node_count, sizeof(int));
+    for (size_t i = first; i < model->node_count; i++) {
         model->nodes[i] = (ModelNode){NULL, NO_NODE, NO_MESH, NO_SKIN};
+        model->local_m[i] = (Transform){.rotation = quat_identity(), vec3(1, 1, 1)};
+    }
     return true;
 }
 
 /* Takes the nodes in the file's order, each after those of its ancestors that are still to come. */
-static bool order_parents_first(Model *model, Error *error)
+bool model_order_nodes(Model *model, Error *error)
 {
     enum { UNSEEN = 0, CLIMBING = -1 };
     int *depth = NEW(int, model->node_count), *chain = NEW(int, model->node_count);
@@ -87,7 +91,7 @@ bool model_complete(Model *model, Error *error)
     }
     for (size_t i = 0; i < model->clip_count; i++)
         name_if_nameless(&model->clip_names[i], "clip", i);
-    if (!order_parents_first(model, error))
+    if (!model_order_nodes(model, error))
         return false;
     model_settle_shown(model);
     model_settle_lods(model);

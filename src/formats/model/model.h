@@ -29,6 +29,7 @@ static inline Affine transform_to_affine(const Transform *transform)
 /* Drops any shear, which the second then finds. */
 Transform transform_of_affine(const Affine *matrix);
 bool transform_holds(const Transform *transform, const Affine *matrix);
+bool transform_is_finite(const Transform *transform);
 
 typedef struct ModelNode {
     char *name;            /* "node_INDEX" when the file gives none; need not be unique */
@@ -40,8 +41,10 @@ typedef struct ModelNode {
     bool is_hidden; /* invisible, shrunk or in no default scene; never, if no skin would show */
     bool is_spare;  /* no part of a skeleton in use: it is hidden, or serves hidden meshes alone */
     bool is_joint;  /* of any skin, and not spare */
-    bool is_in_skeleton; /* a joint, or below one */
-    bool sheared;        /* its matrix is more than a Transform can hold */
+    bool is_in_skeleton;       /* a joint, or below one */
+    bool sheared;              /* its matrix is more than a Transform can hold */
+    bool is_compensator;       /* not in the file: it keeps its parent's scale from its one child */
+    bool has_dual_quaternions; /* its skin asks to be blended so, which is not done */
 } ModelNode;
 
 /* One joint of one skin. A node that is in several skins has a binding in each. */

@@ -33,3 +33,9 @@ bool transform_holds(const Transform *transform, const Affine *matrix)
     return is_same_axis(matrix->x, rebuilt.x) && is_same_axis(matrix->y, rebuilt.y) &&
            is_same_axis(matrix->z, rebuilt.z);
 }
+
+bool transform_is_finite(const Transform *transform)
+{
+    return vec3_is_finite(transform->translation) && vec3_is_finite(transform->scale) &&
+           quat_is_usable(transform->rotation);
+}

@@ -11,12 +11,15 @@ typedef struct ModelEdit {
     WeightSlot **slots; /* for each: edit_slot_count for each of its vertices, or NULL */
     bool *is_posed;     /* for each node: whether it takes its transform from `local_m`; or NULL */
     Transform *local_m;
+    /* For a model that must be converted to be written: whether its normals, UVs and materials go
+     * along. They split vertices, which then no longer have their numbers. */
+    bool carries_surface;
 } ModelEdit;
 
 /* A primitive with no weights at all gets room for four. */
 static inline size_t edit_slot_count(const Primitive *primitive)
 {
-    return primitive->slots_per_vertex ? primitive->slots_per_vertex : 4;
+    return primitive->slots_per_vertex ? primitive->slots_per_vertex : (size_t)SLOTS_PER_SET;
 }
 
 typedef struct NewJoint {

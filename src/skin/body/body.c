@@ -68,7 +68,7 @@ static bool read_body(Body *body, const BodyOptions *options, Error *error)
     const Model *model = body->model;
     Mesh *mesh = &body->mesh;
     find_bones(body);
-    if (!pose_at_rest(body, error) || !body_read_parts(body, error))
+    if (!pose_at_rest(body, error) || !body_read_parts(body, options->allow_scenery, error))
         return false;
     if (mesh->triangle_count == 0 && !options->allow_no_skin)
         return explain_no_skin(model, error);

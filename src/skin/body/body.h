@@ -13,6 +13,7 @@ typedef struct BodyOptions {
     Engine engine; /* whose rule turns the file's weights into influences */
     bool allow_outside;
     bool allow_no_skin; /* a skeleton or a file of clips gives a body with no vertices */
+    bool allow_scenery; /* a file with no body gives all its meshes, as rigid parts */
     /* A weight that is not finite, or that is on a joint the skin lacks, leaves a vertex with no
      * defined place, so the file is refused. With this it loads, for lint and repair; the vertex
      * gets no influences and the caller must report `broken_count`. */

@@ -75,12 +75,14 @@ static bool read_unbound(Body *body, bool with_scenery, Error *error)
     return ok;
 }
 
-bool body_read_parts(Body *body, Error *error)
+bool body_read_parts(Body *body, bool allow_scenery, Error *error)
 {
+    bool is_body = has_body(body), is_scenery = allow_scenery && !is_body;
     bool *is_rigid = NEW(bool, body->node_count);
     for (size_t node = 0; node < body->node_count; node++)
-        is_rigid[node] = shows_unskinned_mesh(body, node) && body->nodes[node].is_in_skeleton;
-    bool ok = mesh_read_skinned(body->model, has_body(body) ? is_rigid : NULL, &body->mesh, error);
+        is_rigid[node] = shows_unskinned_mesh(body, node) &&
+                         (is_scenery || (is_body && body->nodes[node].is_in_skeleton));
+    bool ok = mesh_read_skinned(body->model, is_rigid, &body->mesh, error);
     free(is_rigid);
     if (!ok)
         return false;

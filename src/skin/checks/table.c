@@ -5,6 +5,7 @@
     ROW(proof_check, .turns_joints_itself = true)                                                  \
     ROW(lint_check)                                                                                \
     ROW(engine_refusal_check)                                                                      \
+    ROW(dual_quaternions_check)                                                                    \
     ROW(stored_weights_check)                                                                      \
     ROW(parked_vertices_check)                                                                     \
     ROW(adrift_pieces_check)                                                                       \

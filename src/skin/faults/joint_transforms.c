@@ -16,7 +16,7 @@ static const Rule rules[] = {
      "two joints share a name, in the file or once an engine respells it",
      .fix = "rename them, or poses and clips may drive the wrong one", .cause = CAUSE_HIERARCHY},
     {"implausible-size", SEVERITY_WARNING, OF_BODY, "the body is far from human size",
-     "times human size", "glTF is in metres; check the export's unit and scale",
+     "times human size", "check the export's unit and scale; glTF is in metres",
      .cause = CAUSE_MESH},
     {"bind-differs", SEVERITY_NOTE, OF_BONES, "the rest pose is not the bind pose, which is legal",
      "cm apart", "if that is not meant, export in the bind pose", .cause = CAUSE_BINDS},

@@ -8,6 +8,26 @@
 /* Beyond these, two skeletons are not the same one. */
 static const double SAME_REST_DEG = 1, SAME_LENGTH_SHARE = 0.05;
 
+static int compensator_above(const Body *body, int node)
+{
+    int parent = node < 0 ? NO_NODE : body->nodes[node].parent;
+    return parent != NO_NODE && body->nodes[parent].is_compensator ? parent : NO_NODE;
+}
+
+/* A new array. A compensator's name is only its number, so it goes by the node below it. */
+static int *match_nodes(const Body *own, const Body *source)
+{
+    const char **names = NEW(const char *, source->node_count);
+    for (size_t node = 0; node < source->node_count; node++)
+        names[node] = source->nodes[node].is_compensator ? "" : source->nodes[node].name;
+    int *driver = spelling_match(own, names, source->node_count);
+    free(names);
+    for (int node = 0; node < (int)own->node_count; node++)
+        if (compensator_above(own, node) != NO_NODE)
+            driver[own->nodes[node].parent] = compensator_above(source, driver[node]);
+    return driver;
+}
+
 bool clip_source_open(const Character *character, const char *path, bool allow_outside,
                       ClipSource *source, Error *error)
 {
@@ -26,11 +46,8 @@ bool clip_source_open(const Character *character, const char *path, bool allow_o
         clip_source_free(source);
         return false;
     }
-    const char **names = NEW(const char *, source->body->node_count);
-    for (size_t node = 0; node < source->body->node_count; node++)
-        names[node] = source->body->nodes[node].name;
-    source->driver = spelling_match(own, names, source->body->node_count);
-    free(names);
+    source->driver = match_nodes(own, source->body);
+    source->units = clip_units_adopt(own, source->loaded, source->driver);
     return true;
 }
 
@@ -38,6 +55,7 @@ void clip_source_free(ClipSource *source)
 {
     body_free(source->loaded);
     free(source->driver);
+    free(source->units);
     morphs_free(source->morphs);
     *source = (ClipSource){0};
 }
@@ -51,7 +69,8 @@ static int parent_apart(const ClipSource *source, const Character *character, si
         return NO_NODE;
     int above = source->driver[parent];
     const ModelNode *nodes = source->body->nodes;
-    if (parent != character->body->nodes[node].parent)
+    if (parent != character->body->nodes[node].parent ||
+        compensator_above(source->body, own) != NO_NODE)
         return nodes[own].parent == above ? NO_NODE : above;
     return character->node_in_hand[parent] && nodes[above].parent == nodes[own].parent ? above
                                                                                        : NO_NODE;
@@ -180,8 +199,10 @@ bool motion_open(const Character *character, const ClipSource *source, size_t in
 {
     *motion = (Motion){source};
     Clip clip;
-    return clip_read(source->body->model, index, &clip, error) &&
-           motion_of_clip(character, source, clip, motion, error);
+    if (!clip_read(source->body->model, index, &clip, error))
+        return false;
+    clip_units_apply(source->units, &clip);
+    return motion_of_clip(character, source, clip, motion, error);
 }
 
 bool motion_of_clip(const Character *character, const ClipSource *source, Clip clip, Motion *motion,

@@ -4,14 +4,16 @@
 
 #include "formats/model/clip.h"
 #include "skin/character/character.h"
+#include "skin/pose/clip_units.h"
 #include "skin/pose/morphing.h"
 
 /* A file of clips, as one character sees it. */
 typedef struct ClipSource {
     const Body *body; /* the character's own, or `loaded` */
     Body *loaded;
-    int *driver;    /* for each of the character's nodes, the node of `body` that moves it, or -1 */
-    Morphs *morphs; /* the character's, which its clips read as they open */
+    int *driver; /* for each of the character's nodes, the node of `body` that moves it, or -1 */
+    NodeUnits *units; /* for the nodes of `loaded`, or NULL */
+    Morphs *morphs;   /* the character's, which its clips read as they open */
 } ClipSource;
 
 /* A NULL `path` means the character's own file. On failure there is nothing to free. */
