@@ -9,9 +9,9 @@ source scripts/packages.sh
 
 seconds=${1:-600}
 targets=("${@:2}")
-((${#targets[@]})) || targets=(gltf pose rig config protocol)
+((${#targets[@]})) || targets=(gltf fbx pose rig config protocol)
 if [[ ! $seconds =~ ^[1-9][0-9]*$ ]]; then
-    echo "usage: scripts/fuzz.sh [SECONDS [gltf|pose|rig|config|protocol ...]]" >&2
+    echo "usage: scripts/fuzz.sh [SECONDS [gltf|fbx|pose|rig|config|protocol ...]]" >&2
     exit 2
 fi
 

@@ -21,10 +21,10 @@ def hero(rigproof):
 
 def test_subfolders_are_checked(rigproof, hero):
     rigproof("skin", "sample", "cross-hand", "-o", "cast/foes/deep/torn.GLB")
-    (hero.parent / "foes/imp.FBX").write_text("")
+    (hero.parent / "foes/imp.BLEND").write_text("")
     assert verdicts(rigproof, "cast/", code=1) == {
         "cast/hero.glb": "pass", "cast/foes/deep/torn.GLB": "fail"}
-    assert "cast/foes/imp.FBX: not checked" in rigproof("run", "cast", *QUICK, code=1).stderr
+    assert "cast/foes/imp.BLEND: not checked" in rigproof("run", "cast", *QUICK, code=1).stderr
 
 
 def test_links_are_followed_once(rigproof, hero):

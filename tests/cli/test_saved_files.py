@@ -130,9 +130,8 @@ def test_a_mistake_in_a_rig_part_gets_its_own_line(rigproof, tmp_path):
 
 
 @pytest.mark.parametrize("name, start", [
-    ("hero.fbx", b"Kaydara FBX Binary  \0"), ("hero.glb", b"Kaydara FBX Binary  \0"),
     ("hero.glb", b"BLENDER-v402"), ("hero.BLEND", b"\x28\xb5\x2f\xfd"), ("hero.glb", b"\x1f\x8b")])
-def test_fbx_and_blend_files_get_the_way_to_convert_them(rigproof, tmp_path, name, start):
+def test_blend_files_get_the_way_to_convert_them(rigproof, tmp_path, name, start):
     (tmp_path / "models").mkdir()
     (tmp_path / "models" / name).write_bytes(start + bytes(101))
     for command in (("run", "models"), ("skin", "info", f"models/{name}")):
@@ -142,10 +141,10 @@ def test_fbx_and_blend_files_get_the_way_to_convert_them(rigproof, tmp_path, nam
 
 def test_a_source_with_no_export_beside_it_is_mentioned(rigproof, tmp_path):
     rigproof("skin", "sample", "-o", "models/hero.glb")
-    for name in ("hero.blend", "imp.fbx"):
+    for name in ("hero.blend", "imp.blend"):
         (tmp_path / "models" / name).write_bytes(b"source")
     warnings = rigproof("run", "models", "--suite", "skin.lint").stderr
-    assert "imp.fbx: not checked" in warnings and "Export > glTF 2.0" in warnings
+    assert "imp.blend: not checked" in warnings and "Export > glTF 2.0" in warnings
     assert "hero.blend" not in warnings
 
 

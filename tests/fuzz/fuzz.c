@@ -11,8 +11,8 @@
 
 const FuzzTarget *fuzz_target_named(const char *name)
 {
-    static const FuzzTarget *const targets[] = {&fuzz_gltf, &fuzz_pose, &fuzz_rig, &fuzz_config,
-                                                &fuzz_protocol};
+    static const FuzzTarget *const targets[] = {&fuzz_gltf, &fuzz_fbx,    &fuzz_pose,
+                                                &fuzz_rig,  &fuzz_config, &fuzz_protocol};
     for (size_t i = 0; i < COUNT_OF(targets); i++)
         if (text_equal(name, targets[i]->name))
             return targets[i];

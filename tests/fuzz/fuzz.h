@@ -20,7 +20,7 @@ typedef struct FuzzTarget {
     void (*add_seeds)(SeedList *seeds);
 } FuzzTarget;
 
-extern const FuzzTarget fuzz_gltf, fuzz_pose, fuzz_rig, fuzz_config, fuzz_protocol;
+extern const FuzzTarget fuzz_gltf, fuzz_fbx, fuzz_pose, fuzz_rig, fuzz_config, fuzz_protocol;
 
 /* NULL if there is none of that name. */
 const FuzzTarget *fuzz_target_named(const char *name);
@@ -53,6 +53,8 @@ typedef enum HandSeed {
 
 /* A model of a few kilobytes: a left hand with three fingers and a clip. */
 Text hand_seed(HandSeed kind);
+/* One small FBX scene as text, as binary 7.4, and as binary 7.5 with deflated arrays. */
+void fbx_seeds_add(SeedList *seeds);
 
 /* Changes, adds or removes one value in the JSON of a GLB, a JSON file or a file of JSON lines,
  * and keeps the rest well-formed. False, with no change, if it finds no JSON. */

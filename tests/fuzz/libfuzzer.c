@@ -44,7 +44,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
     workers_serve_if_asked(*argc, *argv);
     target = fuzz_target_named(getenv("RIGPROOF_FUZZ_TARGET"));
     if (!target) {
-        fputs("set RIGPROOF_FUZZ_TARGET to gltf, pose, rig, config or protocol\n", stderr);
+        fputs("set RIGPROOF_FUZZ_TARGET to gltf, fbx, pose, rig, config or protocol\n", stderr);
         exit(2);
     }
     const char *folder = getenv("RIGPROOF_FUZZ_SEEDS");

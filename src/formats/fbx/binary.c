@@ -10,7 +10,7 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are copied as they lie");
 
-enum { BYTE_ORDER_AT = 22, VERSION_AT = 23, HEADER_BYTES = 27 };
+enum { MARK_AT = 20, BYTE_ORDER_AT = 22, VERSION_AT = 23, HEADER_BYTES = 27 };
 enum { FIRST_WIDE_VERSION = 7500 };
 
 typedef struct Parser {
@@ -29,7 +29,7 @@ bool fbx_is_binary(const Text *file)
 unsigned fbx_binary_version(const Text *file)
 {
     uint32_t version = 0;
-    if (file->length < HEADER_BYTES)
+    if (file->length < HEADER_BYTES || memcmp(file->data + MARK_AT, "\0\x1a", 2) != 0)
         return 0;
     memcpy(&version, file->data + VERSION_AT, sizeof version);
     return file->data[BYTE_ORDER_AT] ? __builtin_bswap32(version) : version;
@@ -38,8 +38,8 @@ unsigned fbx_binary_version(const Text *file)
 /* Of a number, or of an array's element; 0 for any other type. */
 static size_t number_bytes(char type)
 {
-    static const char types[] = "BCYIFLD";
-    static const size_t bytes[] = {1, 1, 2, 4, 4, 8, 8};
+    static const char types[] = "BCZYIFLD";
+    static const size_t bytes[] = {1, 1, 1, 2, 4, 4, 8, 8};
     const char *found = type ? strchr(types, toupper((unsigned char)type)) : NULL;
     return found ? bytes[found - types] : 0;
 }

@@ -26,10 +26,11 @@ static const float plain_weight = 1.0F / 3;
 
 FbxCurveReader fbx_curve_reader(const FbxTree *tree)
 {
-    enum { OLD_TICKS = 127 };
-    const FbxRecord *flags =
-        fbx_child(fbx_child(tree->records, "FBXHeaderExtension"), "OtherFlags");
-    bool is_old = fbx_number_or(fbx_field(flags, "TCDefinition"), OLD_TICKS) == OLD_TICKS;
+    enum { OLD_TICKS = 127, FIRST_HEADER_TO_SAY = 1004 };
+    const FbxRecord *header = fbx_child(tree->records, "FBXHeaderExtension");
+    const FbxValue *ticks = fbx_field(fbx_child(header, "OtherFlags"), "TCDefinition");
+    bool is_old = fbx_number_or(ticks, OLD_TICKS) == OLD_TICKS ||
+                  fbx_number_or(fbx_field(header, "FBXHeaderVersion"), 0) < FIRST_HEADER_TO_SAY;
     return (FbxCurveReader){tree, is_old ? 46186158000.0 : 141120000.0};
 }
 
@@ -49,8 +50,9 @@ static double slope_between(const FbxCurve *curve, size_t from, size_t to)
 }
 
 /* As Autodesk's tools set an automatic tangent. `before` and `after` are the neighbouring keys, or
- * the key itself at an end. */
-static double automatic_slope(const FbxCurve *curve, size_t before, size_t key, size_t after)
+ * the key itself at an end. The bias, a percentage, leans it toward the line to one of them. */
+static double automatic_slope(const FbxCurve *curve, size_t before, size_t key, size_t after,
+                              double bias)
 {
     uint32_t flags = curve->spans[key].flags;
     double in = slope_between(curve, before, key), out = slope_between(curve, key, after);
@@ -61,7 +63,7 @@ static double automatic_slope(const FbxCurve *curve, size_t before, size_t key, 
     if (is_inner && !(flags & KEY_TIME_INDEPENDENT)) {
         const double *times_s = curve->times_s;
         double share = (times_s[key] - times_s[before]) / (times_s[after] - times_s[before]);
-        slope = (slope + lerp(in, out, share)) / 2;
+        slope = lerp((slope + lerp(in, out, share)) / 2, bias > 0 ? out : in, fabs(bias) / 100);
     }
     if (!(flags & KEY_NO_OVERSHOOT))
         return slope;
@@ -87,7 +89,8 @@ static void solve_tangents(FbxCurve *curve, size_t key, const float data[DATA_WI
         leaving = (1 + continuity) * in + (1 - continuity) * out;
         span->arriving = 0;
     } else {
-        arriving = leaving = automatic_slope(curve, before, key, after);
+        arriving = automatic_slope(curve, before, key, after, -curve->spans[before].arriving);
+        leaving = automatic_slope(curve, before, key, after, data[0]);
     }
     span->leaving = key_datum(leaving, false);
     if (before < key)
@@ -252,6 +255,15 @@ static double between_keys(const FbxCurve *curve, double time_s)
                      bezier_parameter(span, share));
 }
 
+static double slope_at_end(const FbxCurve *curve, bool is_last)
+{
+    size_t key = is_last ? curve->key_count - 2 : 0;
+    const FbxSpan *span = &curve->spans[key];
+    if (span->flags & KEY_CUBIC)
+        return is_last ? span->arriving : span->leaving;
+    return span->flags & KEY_CONSTANT ? 0 : slope_between(curve, key, key + 1);
+}
+
 /* Past an end a curve may repeat (R), mirror (M), repeat and climb (A) or keep its slope (K). */
 static double beyond_keys(const FbxCurve *curve, bool is_after, double time_s)
 {
@@ -259,7 +271,7 @@ static double beyond_keys(const FbxCurve *curve, bool is_after, double time_s)
     FbxExtrapolation how = is_after ? curve->after : curve->before;
     double past_s = time_s - curve->times_s[end], whole_s = curve->times_s[last] - *curve->times_s;
     if (how.type == 'K')
-        return curve->values[end] + past_s * slope_between(curve, end - is_after, end + !is_after);
+        return curve->values[end] + past_s * slope_at_end(curve, is_after);
     if ((how.type != 'R' && how.type != 'M' && how.type != 'A') || whole_s == 0)
         return curve->values[end];
     double turns = fmin(fabs(past_s) / whole_s, how.repeats < 0 ? INFINITY : how.repeats);

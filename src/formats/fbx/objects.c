@@ -59,6 +59,21 @@ static char *name_of(const FbxValue *value, bool is_binary)
     return name;
 }
 
+static void add_object(FbxObjects *objects, FbxObject object)
+{
+    object.index = objects->kind_counts[object.kind]++;
+    *APPEND(objects->items, objects->count) = object;
+}
+
+/* FBX 7.1 has shapes inside their mesh. Each becomes a channel and its shape, with no id, just
+ * after that mesh. */
+static void add_inner_shapes(const FbxRecord *geometry, FbxObjects *objects)
+{
+    FBX_EACH_CHILD (record, geometry)
+        for (FbxKind kind = FBX_CHANNEL; kind <= FBX_SHAPE && fbx_is_named(record, "Shape"); kind++)
+            add_object(objects, (FbxObject){record, 0, name_of(fbx_value(record, 0), true), kind});
+}
+
 static void list_objects(const FbxRecord *section, bool is_binary, FbxObjects *objects)
 {
     FBX_EACH_CHILD (record, section) {
@@ -71,8 +86,9 @@ static void list_objects(const FbxRecord *section, bool is_binary, FbxObjects *o
         if (object.kind == FBX_KIND_COUNT || object.id == 0)
             continue;
         object.name = name_of(fbx_value(record, 1), is_binary);
-        object.index = objects->kind_counts[object.kind]++;
-        *APPEND(objects->items, objects->count) = object;
+        add_object(objects, object);
+        if (object.kind == FBX_GEOMETRY)
+            add_inner_shapes(record, objects);
     }
 }
 
@@ -90,7 +106,33 @@ static int by_id(const void *a, const void *b)
 static FbxObject *find(const Entry *entries, size_t count, const FbxValue *id)
 {
     const Entry *found = bsearch(&(Entry){fbx_integer(id)}, entries, count, sizeof *found, by_id);
-    return found ? found->object : NULL;
+    return found && found->id != 0 ? found->object : NULL;
+}
+
+static void link_objects(FbxObject *from, FbxObject *to, const FbxValue *property)
+{
+    *APPEND(to->sources.items, to->sources.count) = (FbxLink){from, property};
+    *APPEND(from->destinations.items, from->destinations.count) = (FbxLink){to, property};
+}
+
+/* Such a channel's percentage is a property of the mesh, under the shape's name. */
+static void link_inner_shapes(FbxObjects *objects)
+{
+    FbxObject *mesh = NULL;
+    FOR_EACH (FbxObject, object, objects->items, objects->count) {
+        if (object->id != 0)
+            mesh = object;
+        else
+            link_objects(object, object->kind == FBX_SHAPE ? object - 1 : mesh, NULL);
+    }
+}
+
+static FbxObject *owner_of(const FbxObjects *objects, FbxObject *object, const FbxValue *property)
+{
+    for (FbxObject *it = object + 1; it < objects->items + objects->count && it->id == 0; it++)
+        if (fbx_is_string(property, it->name))
+            return it;
+    return object;
 }
 
 static bool connect_objects(const FbxRecord *section, FbxObjects *objects, Error *error)
@@ -101,7 +143,7 @@ static bool connect_objects(const FbxRecord *section, FbxObjects *objects, Error
     qsort(entries, objects->count, sizeof *entries, by_id);
     bool ok = true;
     for (size_t i = 1; ok && i < objects->count; i++)
-        ok = entries[i].id != entries[i - 1].id ||
+        ok = entries[i].id != entries[i - 1].id || entries[i].id == 0 ||
              error_set(error, "is damaged: two objects have the id %lld; export it again",
                        (long long)entries[i].id);
     FBX_EACH_CHILD (record, section) {
@@ -111,9 +153,9 @@ static bool connect_objects(const FbxRecord *section, FbxObjects *objects, Error
         if (!from || !to || !(is_to_property || fbx_is_string(fbx_value(record, 0), "OO")))
             continue;
         const FbxValue *property = is_to_property ? fbx_value(record, 3) : NULL;
-        *APPEND(to->sources.items, to->sources.count) = (FbxLink){from, property};
-        *APPEND(from->destinations.items, from->destinations.count) = (FbxLink){to, property};
+        link_objects(from, property ? owner_of(objects, to, property) : to, property);
     }
+    link_inner_shapes(objects);
     free(entries);
     return ok;
 }
@@ -122,8 +164,8 @@ bool fbx_objects_read(const FbxTree *tree, FbxObjects *objects, Error *error)
 {
     const FbxRecord *listed = fbx_child(tree->records, "Objects");
     const FbxRecord *connections = fbx_child(tree->records, "Connections");
-    if (!listed || !connections)
-        return error_set(error, "is cut short: it has no %s; export or copy it again",
+    if (!listed || !connections || connections->span == 1)
+        return error_set(error, "is empty or cut short: it has no %s; export or copy it again",
                          listed ? "Connections" : "Objects");
     list_objects(listed, fbx_is_binary(tree->file), objects);
     return connect_objects(connections, objects, error);

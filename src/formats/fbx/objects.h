@@ -33,7 +33,7 @@ typedef struct FbxLinks {
 
 typedef struct FbxObject {
     const FbxRecord *record;
-    int64_t id;
+    int64_t id; /* 0 for a shape inside its mesh, and for its channel */
     char *name; /* without its class */
     FbxKind kind;
     size_t index; /* among those of its kind */

@@ -35,7 +35,8 @@ bool fbx_add_value(FbxTree *tree, FbxValue value, Error *error)
 static bool check_version(unsigned version, Error *error)
 {
     if (version == 0)
-        return error_set(error, "is cut short before its FBX version; export or copy it again");
+        return error_set(error, "is cut short, or damaged as by a copy in text mode: it has no FBX "
+                                "version; export or copy it again");
     return version / 1000 == 7 ||
            error_set(error,
                      "is FBX %u.%u (version %u), and only FBX 7 is read; export it as FBX 2011 to "

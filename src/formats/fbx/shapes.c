@@ -8,6 +8,9 @@
 
 double fbx_channel_percent(const FbxObject *channel)
 {
+    const FbxObject *mesh = channel->id ? NULL : fbx_linked(channel->destinations, FBX_GEOMETRY);
+    if (mesh)
+        return fbx_property_or(mesh->record, channel->name, 0);
     double stored = fbx_number_or(fbx_field(channel->record, "DeformPercent"), 0);
     return fbx_property_or(channel->record, "DeformPercent", stored);
 }
@@ -76,17 +79,24 @@ static bool list_channel(const Fbx *fbx, const FbxObject *channel, FbxMesh *mesh
     return ok || fbx_object_error(channel, error);
 }
 
-bool fbx_list_targets(const Fbx *fbx, FbxMesh *mesh, size_t *total, Error *error)
+static bool list_channels(const Fbx *fbx, const FbxObject *owner, FbxMesh *mesh, size_t *total,
+                          Error *error)
 {
-    FBX_EACH_LINK (deformer, mesh->geometry->sources, FBX_BLEND_SHAPE) {
-        FBX_EACH_LINK (link, deformer->other->sources, FBX_CHANNEL) {
-            *total += 1 + link->other->sources.count;
-            if (!model_within_limit(*total, FBX_MAX_SHAPE_LINKS, "links to blend shapes", error) ||
-                !list_channel(fbx, link->other, mesh, error))
-                return false;
-        }
+    FBX_EACH_LINK (link, owner->sources, FBX_CHANNEL) {
+        *total += 1 + link->other->sources.count;
+        if (!model_within_limit(*total, FBX_MAX_SHAPE_LINKS, "links to blend shapes", error) ||
+            !list_channel(fbx, link->other, mesh, error))
+            return false;
     }
     return true;
+}
+
+bool fbx_list_targets(const Fbx *fbx, FbxMesh *mesh, size_t *total, Error *error)
+{
+    bool ok = list_channels(fbx, mesh->geometry, mesh, total, error);
+    FBX_EACH_LINK (deformer, mesh->geometry->sources, FBX_BLEND_SHAPE)
+        ok = ok && list_channels(fbx, deformer->other, mesh, total, error);
+    return ok;
 }
 
 bool fbx_add_offsets(const Fbx *fbx, const FbxMesh *mesh, const FbxTarget *target, double weight,

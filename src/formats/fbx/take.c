@@ -9,7 +9,8 @@ static bool find_path(const FbxLink *link, TrackPath *path)
 {
     *path = 0;
     if (link->other->kind != FBX_MODEL)
-        return link->other->kind == FBX_CHANNEL && fbx_is_string(link->property, "DeformPercent");
+        return link->other->kind == FBX_CHANNEL &&
+               (link->other->id == 0 || fbx_is_string(link->property, "DeformPercent"));
     while (*path < (TrackPath)FBX_PATH_COUNT &&
            !fbx_is_string(link->property, fbx_path_names[*path]))
         ++*path;

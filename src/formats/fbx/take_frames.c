@@ -42,11 +42,15 @@ static void add_frames_until(FbxTake *take, double time_s, double frames_per_s)
         *last_s = fmax(from_s, time_s); /* by which every stepped key has been passed */
         return;
     }
-    double steps = take->is_stepped
-                       ? 1
-                       : fmin(round((time_s - from_s) * frames_per_s), MOST_FRAMES_BETWEEN_KEYS);
-    for (int step = 1; step < steps; step++)
-        *APPEND(take->frames_s, take->frame_count) = lerp(from_s, time_s, step / steps);
+    double gap = (time_s - from_s) * frames_per_s, first = floor(from_s * frames_per_s);
+    double stride = ceil(gap / MOST_FRAMES_BETWEEN_KEYS);
+    for (int step = 1; !take->is_stepped && gap > 1.5 && step <= MOST_FRAMES_BETWEEN_KEYS; step++) {
+        double frame_s = (first + step * stride) / frames_per_s;
+        if (frame_s >= time_s - same_time_s)
+            break;
+        if (frame_s > take->frames_s[take->frame_count - 1] + same_time_s)
+            *APPEND(take->frames_s, take->frame_count) = frame_s;
+    }
     *APPEND(take->frames_s, take->frame_count) = time_s;
 }
 

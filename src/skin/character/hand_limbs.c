@@ -14,6 +14,20 @@ typedef struct Limb {
     double length_cm; /* to the end of its skin */
 } Limb;
 
+/* Whether the bone's skin is rigid and lies across the limb, as a weapon on a socket does. */
+static bool holds_prop(const HandSurvey *survey, int node, int above)
+{
+    static const double least_weight = 0.99, least_turn_deg = 60;
+    const SurveyBone *bone = &survey->bones[node];
+    FOR_EACH (const uint32_t, vertex, survey->vertices + bone->first_vertex, bone->vertex_count)
+        if (influence_heaviest(body_influences(survey->body, *vertex))->weight < least_weight)
+            return false;
+    Vec3 at_cm = survey_at(survey, node);
+    return vec3_angle_rad(vec3_sub(at_cm, survey_at(survey, above)),
+                          vec3_sub(survey_skin_middle_cm(survey, node), at_cm)) >
+           radians(least_turn_deg);
+}
+
 static Limb limb_from(const HandSurvey *survey, int root)
 {
     Limb limb = {0};
@@ -29,6 +43,10 @@ static Limb limb_from(const HandSurvey *survey, int root)
         if (survey->bones[node].vertex_count > 0)
             limb.last_skinned = i;
     }
+    /* A prop must not make up the three bones by which an arm is known. */
+    if (limb.last_skinned == 2 && survey->bones[limb.nodes[1]].vertex_count > 0 &&
+        holds_prop(survey, limb.nodes[2], limb.nodes[1]))
+        limb.count = limb.last_skinned--;
     return limb;
 }
 

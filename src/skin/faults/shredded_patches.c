@@ -77,9 +77,11 @@ static inline EdgeLimits limits_of(const Character *character, const Triangle *t
     double ratio = character->thresholds.tear_ratio, noise_cm = ROUNDING_CM * character->size;
     EdgeLimits limits;
     for (int corner = 0; corner < 3; corner++) {
-        Vec3 rest = vec3_sub(rest_cm[at[corner]], rest_cm[at[(corner + 1) % 3]]);
-        limits.cm2[corner] = is_held_to_ratio(character, at[corner], at[(corner + 1) % 3])
-                                 ? ratio * ratio * vec3_dot(rest, rest) + noise_cm * noise_cm
+        Edge edge = {at[corner], at[(corner + 1) % 3]};
+        double base_cm =
+            edge_base_cm(character, edge, vec3_distance(rest_cm[edge.a], rest_cm[edge.b]));
+        limits.cm2[corner] = is_held_to_ratio(character, edge.a, edge.b)
+                                 ? ratio * ratio * base_cm * base_cm + noise_cm * noise_cm
                                  : INFINITY;
     }
     return limits;

@@ -24,10 +24,21 @@ static inline bool is_held_to_ratio(const Character *character, uint32_t a, uint
             (character->holds_webs || !is_well_placed(first) || !is_well_placed(second)));
 }
 
+/* The length that an edge's limits start from. A saved pose that squeezes it must not make it tear
+ * sooner, so that is at least its length as it was bound. */
+static inline double edge_base_cm(const Character *character, Edge edge, double rest_cm)
+{
+    const Vec3 *bound_cm = character->bind.vertices_cm;
+    return bound_cm == character->body->rest_cm
+               ? rest_cm
+               : fmax(rest_cm, vec3_distance(bound_cm[edge.a], bound_cm[edge.b]));
+}
+
 /* An edge of that length at rest is torn when a pose makes it longer than this. */
 static inline double edge_limit_cm(const Character *character, Edge edge, double rest_cm)
 {
     const Thresholds *thresholds = &character->thresholds;
+    rest_cm = edge_base_cm(character, edge, rest_cm);
     bool in_hand = character->placements[edge.a].zone == ZONE_HAND ||
                    character->placements[edge.b].zone == ZONE_HAND;
     if (is_held_to_ratio(character, edge.a, edge.b)) {

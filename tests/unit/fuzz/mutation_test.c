@@ -66,6 +66,7 @@ static void expect_sound_seeds(const FuzzTarget *target)
 Test(mutation, the_seeds_are_accepted)
 {
     expect_sound_seeds(&fuzz_gltf);
+    expect_sound_seeds(&fuzz_fbx);
     for (size_t i = 0; i < COUNT_OF(small_targets); i++)
         expect_sound_seeds(small_targets[i]);
 }
@@ -98,6 +99,29 @@ Test(mutation, every_prefix_of_a_glb_is_refused)
         cr_assert_not(accepts(&fuzz_gltf, glb.data, length, &error));
     }
     text_free(&glb);
+}
+
+/* Each seed ends where its last section does. */
+Test(mutation, every_prefix_of_an_fbx_is_refused)
+{
+    SeedList seeds = {0};
+    fbx_seeds_add(&seeds);
+    FOR_EACH (const Text, seed, seeds.items, seeds.count) {
+        for (size_t length = 0; length < seed->length; length++) {
+            Error error;
+            cr_assert_not(accepts(&fuzz_fbx, seed->data, length, &error), "%zu bytes", length);
+            cr_assert(length < 18 || strstr(error.message, "cut short"), "%s", error.message);
+        }
+    }
+    seeds_free(&seeds);
+}
+
+Test(mutation, of_an_fbx)
+{
+    SeedList seeds = {0};
+    fbx_seeds_add(&seeds);
+    try_mutants(&fuzz_fbx, &seeds, 6000);
+    seeds_free(&seeds);
 }
 
 Test(mutation, of_a_plain_glb)

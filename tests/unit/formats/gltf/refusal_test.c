@@ -94,12 +94,12 @@ Test(gltf_refusal, limits)
 Test(gltf_refusal, other_formats)
 {
     static const char *const cases[][3] = {
-        {"a.glb", "Kaydara FBX Binary  ", "import it into Blender"},
+        {"a.glb", "Kaydara FBX Binary  ", "it has no FBX version"},
         {"a.glb", "BLENDER-v300", "open it in Blender"},
         {"a.BLEND", "\x28\xb5\x2f\xfd", "open it in Blender"},
         {"a.glb", "\x28\xb5\x2f\xfd", "if it is a Blender file"},
         {"a.glb", "\x1f\x8b", "if it is a Blender file"},
-        {"a.glb", "; FBX 7.4.0 project file", "FBX2glTF"},
+        {"a.glb", "; FBX 7.4.0 project file", "it has no FBX version"},
         {"a.glb", "version https://git-lfs", "git lfs pull"},
         {"a.obj", "v 0 0 0", "a.obj: is not glTF"},
         {"a.glb", "", "is empty"},

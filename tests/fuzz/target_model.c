@@ -1,5 +1,6 @@
 /* A model: loaded, searched for hands, linted, and judged in a fist and in its first clips. */
 #include "base/memory.h"
+#include "formats/formats.h"
 #include "skin/checks/table.h"
 #include "skin/pose/motion.h"
 #include "skin/pose/pose.h"
@@ -74,10 +75,28 @@ static bool run(const void *bytes, size_t count, Error *error)
     return ok;
 }
 
-static void add_seeds(SeedList *seeds)
+static void add_gltf_seeds(SeedList *seeds)
 {
     for (int kind = 0; kind < HAND_SEED_COUNT; kind++)
         *APPEND(seeds->items, seeds->count) = hand_seed((HandSeed)kind);
 }
 
-const FuzzTarget fuzz_gltf = {"gltf", run, add_seeds};
+/* What is read must also convert, to a file that loads. */
+static bool run_and_convert(const void *bytes, size_t count, Error *error)
+{
+    if (!run(bytes, count, error))
+        return false;
+    Model *model = model_open_bytes("input", bytes, count, error);
+    Text glb = {0};
+    bool ok =
+        model && model_write(&(ModelEdit){model, .carries_surface = count % 2}, NULL, &glb, error);
+    Model *copy = ok ? model_open_bytes("copy", glb.data, glb.length, error) : NULL;
+    fuzz_require(!ok || (copy && copy->node_count == model->node_count), "a copy has every node");
+    model_free(copy);
+    model_free(model);
+    text_free(&glb);
+    return ok;
+}
+
+const FuzzTarget fuzz_gltf = {"gltf", run, add_gltf_seeds};
+const FuzzTarget fuzz_fbx = {"fbx", run_and_convert, fbx_seeds_add};
