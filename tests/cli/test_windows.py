@@ -11,6 +11,9 @@ from contextlib import closing, contextmanager, suppress
 
 import pytest
 from conftest import ROOT
+from fbx_edit import from_glb
+from glb_edit import Glb
+from packed_glb import pack_weights
 from wine import EXE, cross_compile, windows_path
 
 QUICK = ["--suite", "skin.lever"]
@@ -66,6 +69,17 @@ def test_faulty_bodies_get_the_same_findings(rigproof, windows):
                                            "misbound-patch", "cross-hand")]
     run = run_on_both(rigproof, windows, *names, "--cases", 200, code=1)
     assert {finding["body"] for finding in run["findings"]} == set(names)
+
+
+def test_fbx_and_meshopt_files_get_the_same_findings(rigproof, windows, tmp_path):
+    sample(rigproof, "art/plain.glb", "wrong-finger")
+    plain = tmp_path / "art/plain.glb"
+    from_glb(plain).save(tmp_path / "art/binary.fbx")
+    from_glb(plain).save(tmp_path / "art/text.fbx", as_text=True)
+    pack_weights(Glb(plain), bits=8).save(tmp_path / "art/packed.glb")
+    run = run_on_both(rigproof, windows, "art", "--cases", 200, code=1)
+    assert {finding["body"] for finding in run["findings"] if finding["severity"] == "error"} == {
+        "art/binary.fbx", "art/packed.glb", "art/plain.glb", "art/text.fbx"}
 
 
 def test_each_sample_has_the_same_hash(rigproof, windows):
