@@ -94,10 +94,17 @@ static void judge_verdict(const Judge *judge, const Result *before, Result *afte
         JUDGE_ADD(judge, CHANGE_ADDED, name, body, "it %s; the baseline did not measure it", state);
 }
 
+/* A body's limits follow from its size, whose last digits differ between platforms. */
+static bool is_looser(const Result *before, const Result *after)
+{
+    double rounding = after->body ? 1e-6 * fabs(before->limit) : 0;
+    return compared_limit(after) > compared_limit(before) + rounding;
+}
+
 static void judge_limit(const Judge *judge, const Result *before, const Result *after)
 {
     /* A new waiver's ceiling stands in for the limit, and is told as the waiver. */
-    if (!(compared_limit(after) > compared_limit(before)) || isnan(before->limit) ||
+    if (!is_looser(before, after) || isnan(before->limit) ||
         (!after->body && after->verdict == VERDICT_WAIVED && before->verdict != VERDICT_WAIVED) ||
         judge_terms_explain_limit(judge, after))
         return;

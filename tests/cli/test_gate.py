@@ -134,6 +134,15 @@ def test_looser_limit_blocks_and_a_tighter_one_does_not(project):
     assert "tolerance.deg" in project.blocker("looser_limit")["reason"]
 
 
+@pytest.mark.parametrize("factor, found", [(1 + 1e-12, []), (1.0001, ["looser_limit"])])
+def test_a_bodys_limit_may_differ_by_another_platforms_rounding(project, factor, found):
+    project.bodies("sample", suites=["skin.named_poses"])
+    project.baseline()
+    run = project.run()["run"]
+    project.sql("UPDATE results SET limit_value = limit_value * ? WHERE run_id = ?", factor, run)
+    assert kinds(project.gate(code=len(found))) == found
+
+
 @pytest.mark.parametrize("settings, word", [
     ({"thresholds": {"tear_growth_cm": 50}}, "tear_growth_cm"), ({"size": 3}, "size"),
     ({"ranges": {"wrist": {"flex_deg": [-1, 1]}}}, "ranges"), ({"lacks": ["ring"]}, "ring"),
