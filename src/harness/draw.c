@@ -101,8 +101,8 @@ static inline double take_draw(Trial *trial, DrawKind kind, const char *name, do
     }
     Draw *draw = &trial->record.draws[index];
     *draw = (Draw){0, low, high, trial->scope, name, labels, kind, is_variant};
-    if (trial->names)
-        draw_names_tell(trial->names, draw);
+    if (trial->names && !draw_name_is(&trial->names->last[index], draw_name(draw)))
+        draw_names_tell(trial->names, index, draw_name(draw));
     double value;
     if (trial->source == SOURCE_RANDOM)
         value = random_value(trial, draw);

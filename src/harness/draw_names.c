@@ -4,31 +4,18 @@
 
 enum { FIRST_CAPACITY = 256 };
 
-typedef struct Name {
-    const char *scope, *name;
-    const char *const *labels;
-    size_t label_count;
-} Name;
-
 /* Free while `there.name` is NULL. */
 typedef struct NameSlot {
-    Name there, here;
+    DrawName there, here;
 } NameSlot;
 
-static Name name_of(const Draw *draw)
-{
-    return (Name){draw->scope, draw->name, draw->labels, draw->labels ? (size_t)draw->high + 1 : 0};
-}
-
 /* Its slot, or the free one that would be. */
-static inline NameSlot *find(const DrawNames *names, Name name)
+static NameSlot *find(const DrawNames *names, DrawName name)
 {
     uint64_t hash = ((uintptr_t)name.name + 31 * (uintptr_t)name.scope) * 0x9e3779b97f4a7c15U;
     for (size_t i = (size_t)(hash >> 32);; i++) {
         NameSlot *slot = &names->slots[i & (names->capacity - 1)];
-        const Name *held = &slot->there;
-        if (!held->name || (held->name == name.name && held->scope == name.scope &&
-                            held->labels == name.labels && held->label_count == name.label_count))
+        if (!slot->there.name || draw_name_is(&slot->there, name))
             return slot;
     }
 }
@@ -36,20 +23,21 @@ static inline NameSlot *find(const DrawNames *names, Name name)
 static void add(DrawNames *names, NameSlot slot)
 {
     if (4 * ++names->count > names->capacity) {
-        DrawNames old = *names;
-        names->capacity = old.capacity ? 2 * old.capacity : FIRST_CAPACITY;
+        NameSlot *old = names->slots;
+        size_t old_capacity = names->capacity;
+        names->capacity = old_capacity ? 2 * old_capacity : FIRST_CAPACITY;
         names->slots = NEW(NameSlot, names->capacity);
-        FOR_EACH (const NameSlot, moved, old.slots, old.capacity)
+        FOR_EACH (const NameSlot, moved, old, old_capacity)
             if (moved->there.name)
                 *find(names, moved->there) = *moved;
-        free(old.slots);
+        free(old);
     }
     *find(names, slot.there) = slot;
 }
 
-void draw_names_tell(DrawNames *names, const Draw *draw)
+void draw_names_tell(DrawNames *names, int index, DrawName name)
 {
-    Name name = name_of(draw);
+    names->last[index] = name;
     if (names->count && find(names, name)->there.name)
         return;
     add(names, (NameSlot){name});
@@ -85,7 +73,7 @@ void draw_names_adopt(const DrawNames *names, Case *record)
 {
     for (int i = 0; !record->is_adopted && i < record->draw_count; i++) {
         Draw *draw = &record->draws[i];
-        const NameSlot *slot = names->count ? find(names, name_of(draw)) : NULL;
+        const NameSlot *slot = names->count ? find(names, draw_name(draw)) : NULL;
         /* It was stopped in the very act of drawing, or a solver wrote over its memory. */
         if (!slot || !slot->there.name) {
             record->draw_count = i;

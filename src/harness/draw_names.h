@@ -10,15 +10,34 @@
 /* The last byte of each message from a worker. */
 typedef enum MessageKind { MESSAGE_NAME = 'n', MESSAGE_END_OF_TASK = 'e' } MessageKind;
 
+typedef struct DrawName {
+    const char *scope, *name;
+    const char *const *labels;
+    size_t label_count;
+} DrawName;
+
 /* The names of one worker, by their addresses there. Starts as {0}, but for a worker's `pool`. */
 typedef struct DrawNames {
     Channel pool;
     struct NameSlot *slots;
     size_t count, capacity;
+    DrawName last[TRIAL_MAX_DRAWS]; /* of each draw of a case, which mostly spares a search */
 } DrawNames;
 
-/* In a worker. */
-void draw_names_tell(DrawNames *names, const Draw *draw);
+static inline DrawName draw_name(const Draw *draw)
+{
+    size_t label_count = draw->labels ? (size_t)draw->high + 1 : 0;
+    return (DrawName){draw->scope, draw->name, draw->labels, label_count};
+}
+
+static inline bool draw_name_is(const DrawName *a, DrawName b)
+{
+    return a->name == b.name && a->scope == b.scope && a->labels == b.labels &&
+           a->label_count == b.label_count;
+}
+
+/* In a worker, for draw number `index` of a case. */
+void draw_names_tell(DrawNames *names, int index, DrawName name);
 
 /* The copies, which outlast the workers. Starts as {0}. */
 typedef struct NameStore {
