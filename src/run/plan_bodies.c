@@ -10,9 +10,10 @@
 
 /* Enough to keep the workers busy while one body's slowest check ends. */
 enum { MOST_BODIES_HELD = 8, ENOUGH_VERTICES_HELD = 250000 };
-/* Each worker takes scratch space for all the vertices that joints move. Those after the first may
- * have this many between them, which keeps a body of a million to about 1 GiB. */
-enum { MOST_VERTICES_AT_WORK = 1100000 };
+/* Each worker has its own copy of the bodies that are held, and scratch space for all the vertices
+ * that joints move. Those after the first may have this many of each between them, which is about
+ * 1.5 GiB and 0.3 GiB. */
+enum { MOST_VERTICES_COPIED = 3300000, MOST_VERTICES_AT_WORK = 1100000 };
 
 struct PlanBody {
     char *path;
@@ -249,10 +250,20 @@ size_t plan_hold_from(Plan *plan, size_t first)
 
 size_t plan_most_jobs(const Plan *plan)
 {
-    size_t most_vertices = 1;
-    FOR_EACH (const PlanBody, body, plan->bodies, plan->body_count)
-        most_vertices = body->swept_count > most_vertices ? body->swept_count : most_vertices;
-    return 1 + MOST_VERTICES_AT_WORK / most_vertices;
+    size_t most_held = 1, most_swept = 1, held = 0;
+    const PlanBody *first = plan->bodies;
+    FOR_EACH (const PlanBody, body, plan->bodies, plan->body_count) {
+        if (!has_room_after(first, body)) {
+            first = body;
+            held = 0;
+        }
+        held += body->vertex_count;
+        most_held = held > most_held ? held : most_held;
+        most_swept = body->swept_count > most_swept ? body->swept_count : most_swept;
+    }
+    size_t by_copies = MOST_VERTICES_COPIED / most_held;
+    size_t by_scratch = MOST_VERTICES_AT_WORK / most_swept;
+    return 1 + (by_copies < by_scratch ? by_copies : by_scratch);
 }
 
 void plan_free_bodies(Plan *plan)
