@@ -151,7 +151,7 @@ def test_a_plugin_in_any_folder_moves_a_body_as_on_linux(windows, rigproof):
 
 def test_a_plugins_own_dlls_are_found_beside_it(windows):
     helper = build(windows, "ik/helper.dll", "__declspec(dllexport) int help(void) { return 1; }")
-    build(windows, "ik/ik.dll", "int help(void); int use(void) { return help(); }", TWO_BONE, helper)
+    build(windows, "ik/ik.dll", "int help(void); int f(void) { return help(); }", TWO_BONE, helper)
     windows("run", "--subject", "ik/ik.dll", *REACH)
     helper.unlink()
     assert "a DLL that it needs is missing" in windows.refuses("run", "--subject", "ik/ik.dll")
