@@ -5,6 +5,10 @@ find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
 find_path(MESHOPTIMIZER_INCLUDE_DIR meshoptimizer.h REQUIRED)
 target_include_directories(rigproof_headers SYSTEM INTERFACE ${MESHOPTIMIZER_INCLUDE_DIR})
 target_link_libraries(rigproof_core PUBLIC ${MESHOPTIMIZER_LIBRARY})
+if(WIN32)
+    # There it is a static library, which does not bring its C++ runtime.
+    target_link_libraries(rigproof_core PUBLIC stdc++)
+endif()
 
 if(RIGPROOF_DRACO)
     include(CheckLanguage)
