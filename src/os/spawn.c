@@ -26,14 +26,13 @@ void spawn_conclude(Child *child, ChildEnd *end)
     *child = (Child){0};
 }
 
-bool spawn_worker(Child *child, const WorkerRole *role, const Text *brief, Error *error)
+static bool start(Child *child, const WorkerRole *role, const Text *brief, Error *error)
 {
     SharedMemory trouble = shared_memory_new(sizeof(Error));
     char key[24], arrived;
     text_put(key, sizeof key, "%" PRIu64, trouble.key);
     if (!spawn_self(child, role->name, key, error)) {
         shared_memory_free(&trouble);
-        error->kind = ERROR_TROUBLE;
         return false;
     }
     child->trouble = trouble;
@@ -44,8 +43,18 @@ bool spawn_worker(Child *child, const WorkerRole *role, const Text *brief, Error
         channel_send(child->channel, brief))
         return true;
     ChildEnd end = child_stop(child, is_heard ? 1 : 0);
-    return error_trouble(error, "cannot start a process: it %s",
-                         is_heard ? end.text : WATCHDOG_HALTED_CAUSE);
+    bool has_crashed = is_heard && !end.is_trouble && end.status == 0;
+    return error_set(error, "%s: a new worker %s",
+                     has_crashed ? "rigproof crashed" : "cannot start a process",
+                     is_heard ? end.text : WATCHDOG_HALTED_CAUSE);
+}
+
+bool spawn_worker(Child *child, const WorkerRole *role, const Text *brief, Error *error)
+{
+    if (start(child, role, brief, error))
+        return true;
+    error->kind = ERROR_TROUBLE;
+    return false;
 }
 
 static const WorkerRole *role_named(const WorkerRole *const *roles, const char *name)

@@ -7,7 +7,7 @@
 
 /* Runs `PROGRAM --worker ROLE KEY TICKET`, and fills in all of the child but its `trouble`. */
 bool spawn_self(Child *child, const char *role, const char *key, Error *error);
-/* In the worker: ties it to its parent, and gives the channel that the ticket stands for. */
+/* In the worker: gives the channel that the ticket stands for. */
 Channel spawn_arrive(const char *ticket);
 /* Those that the platform needs for itself. Ends in NULL. */
 extern const WorkerRole *const platform_roles[];

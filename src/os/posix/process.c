@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -24,38 +23,44 @@ static void end_own_group(int signal_number)
     kill(0, SIGKILL);
 }
 
-static void follow_parent(pid_t parent)
+/* Returns in both processes. In the child `pid` is 0, and it must go on to exec. posix_spawn could
+ * not tie the child to us, and would hold us up for as long as the child were stopped. */
+static bool begin_child(Child *child, Error *error)
 {
-    struct sigaction action = {.sa_handler = end_own_group};
-    sigaction(SIGHUP, &action, NULL);
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return error_system(error, errno, "cannot start a process");
+    /* What we have printed comes before what it prints. */
+    fflush(NULL);
+    /* An inherited SIG_IGN would make children vanish without a status. */
+    signal(SIGCHLD, SIG_DFL);
+    pid_t parent = getpid(), pid = fork();
+    if (pid < 0) {
+        error_write_system(error, errno, "cannot start a process");
+        close(ends[0]);
+        close(ends[1]);
+        return false;
+    }
+    /* Both sides set the group, since either may run first. */
+    setpgid(pid, pid);
+    close(ends[pid ? 1 : 0]);
+    *child = (Child){pid, ends[pid ? 0 : 1]};
+    if (pid > 0)
+        return true;
+    self_catch_crashes(false);
+    signal(SIGHUP, SIG_DFL);
     prctl(PR_SET_PDEATHSIG, SIGHUP);
     if (getppid() != parent)
         _exit(1);
     /* Outside the terminal's group, printing could otherwise stop the process. */
     signal(SIGTTOU, SIG_IGN);
-}
-
-/* The first end is ours. */
-static bool ready_for_child(int ends[2], Error *error)
-{
-    /* What we have printed comes before what it prints. */
-    fflush(NULL);
-    /* An inherited SIG_IGN would make children vanish without a status. */
-    signal(SIGCHLD, SIG_DFL);
-    return socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ||
-           error_system(error, errno, "cannot start a process");
-}
-
-/* `failure` is an errno, or 0. */
-static bool take_child(Child *child, pid_t pid, const int ends[2], int failure, Error *error)
-{
-    close(ends[1]);
-    if (failure) {
-        close(ends[0]);
-        return error_system(error, failure, "cannot start a process");
-    }
-    *child = (Child){pid, ends[0]};
     return true;
+}
+
+static _Noreturn void become(const char *program, const char *const *arguments)
+{
+    execvp(program, (char *const *)arguments);
+    _exit(127);
 }
 
 /* Only the link still leads to a program whose file has been replaced since it began. */
@@ -71,57 +76,41 @@ static char *own_program(void)
 
 bool spawn_self(Child *child, const char *role, const char *key, Error *error)
 {
-    int ends[2];
-    if (!ready_for_child(ends, error))
+    if (!begin_child(child, error))
         return false;
-    char *program = own_program(), ticket[32];
-    text_put(ticket, sizeof ticket, "%d/%d", ends[1], (int)getpid());
-    const char *arguments[] = {program_invocation_name, SPAWN_FLAG, role, key, ticket, NULL};
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    fcntl(ends[1], F_SETFD, 0);
-    pid_t pid = 0;
-    int failure = posix_spawnp(&pid, program, NULL, &attributes, (char *const *)arguments, environ);
-    posix_spawnattr_destroy(&attributes);
-    free(program);
-    return take_child(child, pid, ends, failure, error);
+    if (child->pid > 0)
+        return true;
+    char ticket[16];
+    text_put(ticket, sizeof ticket, "%d", child->channel);
+    fcntl(child->channel, F_SETFD, 0);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    become(own_program(),
+           (const char *[]){program_invocation_name, SPAWN_FLAG, role, key, ticket, NULL});
 }
 
 Channel spawn_arrive(const char *ticket)
 {
-    char *slash;
-    Channel channel = (Channel)strtol(ticket, &slash, 10);
-    follow_parent(*slash ? (pid_t)strtol(slash + 1, NULL, 10) : -1);
+    sigaction(SIGHUP, &(struct sigaction){.sa_handler = end_own_group}, NULL);
+    Channel channel = (Channel)strtol(ticket, NULL, 10);
     fcntl(channel, F_SETFD, FD_CLOEXEC);
-    dup2(STDERR_FILENO, STDOUT_FILENO);
     return channel;
 }
 
-/* It forks, since another program would not follow its parent of itself. */
 bool child_spawn(Child *child, const char *const *arguments, bool quiet, Error *error)
 {
-    int ends[2];
-    if (!ready_for_child(ends, error))
+    if (!begin_child(child, error))
         return false;
-    pid_t parent = getpid(), pid = fork();
-    if (pid < 0)
-        return take_child(child, pid, ends, errno, error);
-    /* Both sides set the group, since either may run first. */
-    setpgid(pid, pid);
-    if (pid > 0) {
+    if (child->pid > 0) {
         if (quiet)
-            shutdown(ends[0], SHUT_WR);
-        return take_child(child, pid, ends, 0, error);
+            shutdown(child->channel, SHUT_WR);
+        return true;
     }
-    follow_parent(parent);
-    dup2(ends[1], STDIN_FILENO);
-    dup2(ends[1], STDOUT_FILENO);
+    dup2(child->channel, STDIN_FILENO);
+    dup2(child->channel, STDOUT_FILENO);
     int nowhere = quiet ? open("/dev/null", O_WRONLY | O_CLOEXEC) : -1;
     if (nowhere >= 0)
         dup2(nowhere, STDERR_FILENO);
-    execvp(arguments[0], (char *const *)arguments);
-    _exit(127);
+    become(arguments[0], arguments);
 }
 
 /* Leaves the child unreaped, so that its number still names its group. */
