@@ -90,7 +90,7 @@ const Command arm_import_command = {
     .name = "arm import",
     .operands = "MODEL",
     .summary = "Make a rig file from a model's arm",
-    .details = "MODEL is a glTF with a skinned skeleton or a hierarchy of rigid parts. The rig is\n"
+    .details = "MODEL has a skinned skeleton or a hierarchy of rigid parts. The rig is\n"
                "checked against it, and nothing is written if they disagree.",
     .example = "rigproof arm import sample -o sample-rig.json --side l",
     .options = {options, json_options},

@@ -226,7 +226,8 @@ def test_names_that_are_not_utf_8(rigproof):
     fbx = scene.save(rigproof.folder / "body.fbx")
     assert rigproof.json("run", fbx, *QUICK)["verdict"] == "pass"
     rigproof("skin", "bake", fbx, "fist", "fist.gltf")
-    assert "t\ufffd te" in (rigproof.folder / "fist.gltf").read_text("utf-8")
+    assert {"name": "t\ufffd te"}.items() <= \
+        json.loads((rigproof.folder / "fist.gltf").read_text("utf-8"))["nodes"][-2].items()
 
 
 @pytest.mark.parametrize("as_text", [False, True])
@@ -291,8 +292,8 @@ def test_blenders_two_exports_get_the_same_findings(rigproof, name, verdict):
     subprocess.run([engine("RIGPROOF_BLENDER"), "--background", "--factory-startup",
                     "--python-exit-code", "1", "--python", script, "--", sample(rigproof, name)],
                    cwd=rigproof.folder, capture_output=True, timeout=900, check=True)
-    assert findings(rigproof, "exported-body.fbx") == findings(rigproof, "exported-body.glb")
-    assert findings(rigproof, "exported-body.fbx")[0] == verdict
+    expected = findings(rigproof, "exported-body.glb")
+    assert expected[0] == verdict and findings(rigproof, "exported-body.fbx") == expected
 
 
 @pytest.mark.parametrize("name", EXPECTED)
