@@ -122,6 +122,43 @@ def test_vertices_with_no_weight_are_parked_as_in_blenders_glb(rigproof):
     assert "parked-in-hand" in [one["code"] for one in lint["findings"]]
 
 
+def test_a_loose_control_point_is_no_fault(rigproof):
+    glb = sample(rigproof)
+    scene = from_glb(glb)
+    records = scene.children(scene.geometries[0])
+    knuckle_cm = 100 * Animated(glb).world(Animated(glb).index("index_02_l"))[:3, 3]
+    records[0] = doubles("Vertices", [*records[0][1][0], *knuckle_cm])
+    assert findings(rigproof, scene.save(glb.with_suffix(".fbx"))) == findings(rigproof, glb)
+
+
+@pytest.mark.parametrize("name", ["dead-hand", "stiff-finger"])
+def test_bones_that_are_dummies_count_without_a_cluster(rigproof, name):
+    glb = sample(rigproof, name)
+    scene = from_glb(glb)
+    scene.objects = [(record, (*values[:2], values[2].replace("LimbNode", "Null")), children)
+                     for record, values, children in scene.objects]
+    assert findings(rigproof, scene.save(glb.with_suffix(".fbx"))) == findings(rigproof, glb)
+
+
+def test_a_posed_hand_whose_bones_lack_clusters_does_not_pass(rigproof):
+    rigproof("skin", "bake", sample(rigproof, "stiff-finger"), "fist", "fist.glb")
+    fbx = from_glb(rigproof.folder / "fist.glb").save(rigproof.folder / "fist.fbx")
+    done = rigproof("run", fbx, *QUICK, code=None)
+    assert done.returncode in (1, 3) and "export it in the bind pose" in done.stdout
+
+
+@pytest.mark.parametrize("scale", [0.01, 2.54])
+def test_a_bone_that_a_file_of_clips_rests_scaled_is_in_no_other_unit(rigproof, scale):
+    rig = Animated(slid_clip(rigproof, 1))
+    rig.add_track("hand_l", "scale", [0, 1], [3 * [scale], [1, 1, 1]])
+    rig.node("hand_l")["scale"] = 3 * [scale]
+    glb = rig.save(rigproof.folder / "clip.glb")
+    fbx = from_glb(glb, meshes=False).save(glb.with_suffix(".fbx"))
+    played = [points_m(rigproof, "body.glb", "--clip", "wave", "--time", 1, "--clip-from", path)
+              for path in (fbx, glb)]
+    np.testing.assert_allclose(*played, atol=1e-5)
+
+
 @pytest.mark.parametrize("kind, shares, warns", [
     ("Linear", [], False), ("DualQuaternion", [], True), ("Blend", [0, 0], False),
     ("Blend", [0, 0.5], True)])
@@ -139,7 +176,15 @@ def test_a_hidden_mesh_counts_only_alone(rigproof):
     scene = from_glb(glb)
     scene.link(scene.geometries[0], scene.node("proxy", {"Visibility": 0}, kind="Mesh"))
     assert len(points_m(rigproof, scene.save(glb.with_suffix(".fbx")))) == count
+    group = scene.node("spares", {"Visibility": 0}, kind="Null")
+    scene.link(scene.geometries[0], scene.node("spare", parent=group, kind="Mesh"))
+    layer = scene.layer(scene.take("idle"))
+    scene.keys(layer, group, "Visibility", [0, 1], [0, 0])
+    assert len(points_m(rigproof, scene.save(glb.with_suffix(".fbx")))) == count
     scene.template = {"Visibility": 0}
+    assert len(points_m(rigproof, scene.save(glb.with_suffix(".fbx")))) == 3 * count
+    scene.template = {}
+    scene.keys(layer, scene.named["proxy"], "Visibility", [0, 1], [0, 1])
     assert len(points_m(rigproof, scene.save(glb.with_suffix(".fbx")))) == 2 * count
 
 

@@ -1,6 +1,44 @@
 /* Which nodes show meshes, and reading one. */
 #include "base/memory.h"
+#include "formats/fbx/curve.h"
 #include "formats/fbx/fbx.h"
+
+/* In the default pose and in every take. */
+static bool is_invisible(const FbxNode *node, FbxCurveReader *reader)
+{
+    bool is_off = node->placement.visibility == 0;
+    FBX_EACH_LINK (link, node->object->sources, FBX_CURVE_NODE) {
+        if (!is_off || !fbx_is_string(link->property, "Visibility"))
+            continue;
+        FbxCurveNode keys;
+        Error ignored;
+        is_off = fbx_curve_node_read(reader, link->other, &node->placement.visibility, 1, &keys,
+                                     &ignored) &&
+                 keys.curves->is_constant && fbx_curve_at(keys.curves, 0) == 0;
+        fbx_curve_node_free(&keys);
+    }
+    return is_off;
+}
+
+/* A group hides what it holds. A bone does not, since riggers hide whole skeletons. */
+static void hide_meshes(Fbx *fbx)
+{
+    FbxCurveReader reader = fbx_curve_reader(&fbx->tree);
+    bool *hides_children = NEW(bool, fbx->node_count);
+    FOR_EACH (const int, index, fbx->order, fbx->node_count) {
+        const FbxNode *node = &fbx->nodes[*index];
+        ModelNode *own = &fbx->model->nodes[*index];
+        bool is_group = fbx_is_of_type(node->object, "Null") &&
+                        !fbx_linked(node->object->destinations, FBX_CLUSTER);
+        bool is_hidden = (is_group || own->mesh != NO_MESH) &&
+                         ((node->parent != NO_NODE && hides_children[node->parent] &&
+                           node->placement.inherits_visibility != 0) ||
+                          is_invisible(node, &reader));
+        hides_children[*index] = is_hidden && is_group;
+        own->is_hidden = is_hidden && own->mesh != NO_MESH;
+    }
+    free(hides_children);
+}
 
 /* The children of an LOD group are its levels. They get the names by which the model knows such. */
 static void name_levels(Fbx *fbx)
@@ -48,6 +86,7 @@ bool fbx_list_meshes(Fbx *fbx, Error *error)
         if (!fbx_list_targets(fbx, mesh, &target_count, error))
             return fbx_object_error(node->object, error);
     }
+    hide_meshes(fbx);
     name_levels(fbx);
     return true;
 }

@@ -62,15 +62,6 @@ static Transform axes_of(const FbxRecord *settings)
     return transform_of_affine(&turn);
 }
 
-/* A take may show a node that is hidden without it. */
-static bool is_invisible(const FbxNode *node)
-{
-    FBX_EACH_LINK (link, node->object->sources, FBX_CURVE_NODE)
-        if (fbx_is_string(link->property, "Visibility") && link->other->sources.count > 0)
-            return false;
-    return node->placement.visibility == 0;
-}
-
 static void list_nodes(Fbx *fbx)
 {
     Model *model = fbx->model;
@@ -88,7 +79,6 @@ static void list_nodes(Fbx *fbx)
         ModelNode *own = &model->nodes[object->index];
         own->name = text_copy(object->name);
         own->parent = parent ? node->parent : root;
-        own->is_hidden = fbx_linked(object->sources, FBX_GEOMETRY) && is_invisible(node);
     }
     model->nodes[root].name = text_copy("RootNode");
     model->local_m[root] = axes_of(fbx_child(fbx->tree.records, "GlobalSettings"));

@@ -135,6 +135,20 @@ static FbxObject *owner_of(const FbxObjects *objects, FbxObject *object, const F
     return object;
 }
 
+/* A connection that is repeated means no more, but would multiply the work. `seen_in` has, for each
+ * object, the last list in which it was met. */
+static void drop_repeats(const FbxObjects *objects, FbxLinks *links, const FbxLinks **seen_in)
+{
+    size_t kept = 0;
+    FOR_EACH (const FbxLink, link, links->items, links->count) {
+        const FbxLinks **last = &seen_in[link->other - objects->items];
+        if (link->property || *last != links)
+            links->items[kept++] = *link;
+        *last = link->property ? *last : links;
+    }
+    links->count = kept;
+}
+
 static bool connect_objects(const FbxRecord *section, FbxObjects *objects, Error *error)
 {
     Entry *entries = NEW(Entry, objects->count);
@@ -156,6 +170,12 @@ static bool connect_objects(const FbxRecord *section, FbxObjects *objects, Error
         link_objects(from, property ? owner_of(objects, to, property) : to, property);
     }
     link_inner_shapes(objects);
+    const FbxLinks **seen_in = NEW(const FbxLinks *, objects->count);
+    FOR_EACH (FbxObject, object, objects->items, objects->count) {
+        drop_repeats(objects, &object->sources, seen_in);
+        drop_repeats(objects, &object->destinations, seen_in);
+    }
+    free((void *)seen_in);
     free(entries);
     return ok;
 }

@@ -35,7 +35,8 @@ FbxPlacement fbx_placement_read(const FbxRecord *record, const FbxPlacement *def
                                        .geometric[TRACK_SCALE] = {1, 1, 1},
                                        .is_rotation_active = 1,
                                        .inherit = INHERIT_AS_MATRIX,
-                                       .visibility = 1};
+                                       .visibility = 1,
+                                       .inherits_visibility = 1};
     FbxPlacement it = defaults ? *defaults : plain;
     const FbxProperty properties[] = {
         {fbx_path_names[TRACK_TRANSLATION], it.own[TRACK_TRANSLATION], 3},
@@ -55,6 +56,7 @@ FbxPlacement fbx_placement_read(const FbxRecord *record, const FbxPlacement *def
         {"RotationSpaceForLimitOnly", &it.is_for_limits_only, 1},
         {"InheritType", &it.inherit, 1},
         {"Visibility", &it.visibility, 1},
+        {"Visibility Inheritance", &it.inherits_visibility, 1},
         {0},
     };
     fbx_read_properties(record, properties);

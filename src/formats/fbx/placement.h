@@ -25,7 +25,7 @@ typedef struct FbxPlacement {
     double rotation_offset[3], rotation_pivot[3], scaling_offset[3], scaling_pivot[3];
     double pre_rotation[3], post_rotation[3];
     double geometric[FBX_PATH_COUNT][3]; /* moves its mesh, and not its children */
-    double order, is_rotation_active, is_for_limits_only, inherit, visibility;
+    double order, is_rotation_active, is_for_limits_only, inherit, visibility, inherits_visibility;
     Quat before, after; /* Rpre and Rpost⁻¹ */
 } FbxPlacement;
 

@@ -80,12 +80,26 @@ static bool is_bone(const FbxObject *object)
            !(text_has_suffix(object->name, "_end") && !fbx_linked(object->sources, FBX_MODEL));
 }
 
+/* A rig may be built of dummies or meshes instead. A mesh that carries nothing is a prop. */
+static bool is_bone_like(const FbxObject *object, const FbxObject *bone)
+{
+    static const char *const types[] = {"Null", "Root", "Mesh"};
+    bool is_alike = false;
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        is_alike |= fbx_is_of_type(object, types[i]) && fbx_is_of_type(bone, types[i]);
+    return is_alike &&
+           (!fbx_linked(object->sources, FBX_GEOMETRY) || fbx_linked(object->sources, FBX_MODEL));
+}
+
 /* Binds a bone as it rests against a neighbour that is bound. */
 static bool bind_beside(Binder *binder, int node, int neighbour)
 {
     const Fbx *fbx = binder->fbx;
-    if (binder->bound_at[node] || !binder->bound_at[neighbour] || !is_bone(fbx->nodes[node].object))
+    const FbxObject *object = fbx->nodes[node].object;
+    if (binder->bound_at[node] || !binder->bound_at[neighbour] ||
+        !(is_bone(object) || is_bone_like(object, fbx->nodes[neighbour].object)))
         return true;
+    fbx->model->nodes[node].has_guessed_bind = !fbx_linked(object->destinations, FBX_CLUSTER);
     Affine into_node = into_node_m(binder, node);
     Affine between = in_centimetres(affine_mul(&into_node, &binder->world_m[neighbour]));
     const Binding *known = &fbx->model->bindings[binder->bound_at[neighbour] - 1];

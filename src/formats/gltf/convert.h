@@ -9,6 +9,7 @@ typedef struct Converter {
     size_t *target_counts; /* for each node, of the mesh that was written for it */
     int *materials;        /* for each of the model's, its number here, or -1 */
     size_t material_room, material_count;
+    size_t key_count;    /* of all clips, which may share their curves in the model */
     size_t offset_count; /* of morph targets, which is held to the limit */
     Error *error;
 } Converter;

@@ -81,6 +81,7 @@ bool gltf_convert_clip(Converter *converter, size_t index)
     bool ok = model->format->read_clip(model, index, &clip, converter->error);
     Animation animation = {&converter->writer, cJSON_CreateArray(), cJSON_CreateArray()};
     FOR_EACH (const Track, track, clip.tracks, clip.track_count) {
+        converter->key_count += track->key_count;
         size_t rows = track->interpolation == INTERPOLATE_CUBIC ? 3 : 1;
         add_channel(&animation, track, paths[track->path],
                     (WriteArray){.count = rows * track->key_count, (int)track_width(track)});
@@ -100,5 +101,6 @@ bool gltf_convert_clip(Converter *converter, size_t index)
     if (!animation.count)
         cJSON_Delete(object);
     clip_free(&clip);
-    return ok;
+    return ok && model_within_expansion(converter->key_count, model->stored_bytes, "keys",
+                                        converter->error);
 }

@@ -41,9 +41,10 @@ typedef struct ModelNode {
     bool is_hidden; /* invisible, shrunk or in no default scene; never, if no skin would show */
     bool is_spare;  /* no part of a skeleton in use: it is hidden, or serves hidden meshes alone */
     bool is_joint;  /* of any skin, and not spare */
-    bool is_in_skeleton;       /* a joint, or below one */
-    bool sheared;              /* its matrix is more than a Transform can hold */
-    bool is_compensator;       /* not in the file: it keeps its parent's scale from its one child */
+    bool is_in_skeleton;   /* a joint, or below one */
+    bool sheared;          /* its matrix is more than a Transform can hold */
+    bool is_compensator;   /* not in the file: it keeps its parent's scale from its one child */
+    bool has_guessed_bind; /* no skin in the file binds this joint, so it is bound as it rests */
     bool has_dual_quaternions; /* its skin asks to be blended so, which is not done */
 } ModelNode;
 

@@ -314,6 +314,24 @@ static bool has_unrecognised_hand(const Character *character)
     return found;
 }
 
+/* Then where that bone lay when the mesh was modelled is not known, nor which skin is its own. */
+static bool has_unbound_phalanx_in_pose(const Character *character, const Hand *hand)
+{
+    static const double least_turn_deg = 20;
+    const Body *body = character->body;
+    bool is_unbound = false, is_posed = false;
+    FOR_EACH (const Joint, joint, hand->joints, hand->joint_count) {
+        int parent = character->skeleton.parent[joint->node];
+        if (parent == NO_NODE || (joint->role != ROLE_PHALANX && joint->role != ROLE_THUMB_BASE))
+            continue;
+        Affine own = bind_pose_carry(&character->bind, body, joint->node);
+        Affine above = bind_pose_carry(&character->bind, body, parent);
+        is_unbound |= body->nodes[joint->node].has_guessed_bind;
+        is_posed |= quat_angle_rad(skeleton_local(&own, &above).rotation) > radians(least_turn_deg);
+    }
+    return is_unbound && is_posed;
+}
+
 const char *character_cannot_tell(const Character *character)
 {
     const Body *body = character->body;
@@ -338,6 +356,9 @@ const char *character_cannot_tell(const Character *character)
             return "a hand has bones like a finger's that are in none of its fingers; 'rigproof "
                    "skin info' lists them: give a hand map with --hands, or choose them with "
                    "--bones";
+        if (has_unbound_phalanx_in_pose(character, hand))
+            return "a hand is saved in a pose, and has finger bones that are not in its skin; "
+                   "export it in the bind pose, or with its unused influences";
     }
     for (size_t i = 0; i < body->edge_count; i++)
         if (character_judges_edge(character, body->edges[i]) &&

@@ -172,9 +172,13 @@ static void inspect(const Inspection *inspection, Findings *findings)
                        NEW(bool, body->node_count)};
     read_hierarchy(&parking);
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
-        parking.parked_on[vertex] = parking_node(&parking, vertex);
+        parking.parked_on[vertex] = NO_NODE;
         parking.patches[vertex] = (Patch){NO_NODE};
     }
+    /* A vertex that is in no triangle never shows. */
+    FOR_EACH (const Triangle, triangle, body->triangles, body->triangle_count)
+        FOR_EACH (const uint32_t, vertex, triangle->corners, COUNT_OF(triangle->corners))
+            parking.parked_on[*vertex] = parking_node(&parking, *vertex);
     find_patches(&parking);
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
         if (parking.parked_on[vertex] != NO_NODE)

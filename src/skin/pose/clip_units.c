@@ -24,15 +24,24 @@ static double unit_in(double ratio)
     return fabs(decades) < least_decades ? 1 : pow(10, round(decades));
 }
 
-static double parent_scale(const Body *body, int node)
+static bool is_below_bone(const Body *body, int node)
 {
-    int parent = body->nodes[node].parent;
-    return parent == NO_NODE ? 1 : cbrt(fabs(affine_determinant(&body->rest_world[parent])));
+    return body->nodes[node].parent != NO_NODE &&
+           body->nodes[body->nodes[node].parent].is_in_skeleton;
+}
+
+/* Of the space that a node lies in. Below the top of a skeleton, a scale is a pose and no unit. */
+static double space_scale(const Body *body, int node)
+{
+    int above = body->nodes[node].parent;
+    while (above != NO_NODE && is_below_bone(body, above))
+        above = body->nodes[above].parent;
+    return above == NO_NODE ? 1 : cbrt(fabs(affine_determinant(&body->rest_world[above])));
 }
 
 static double bone_length_cm(const Body *body, int node)
 {
-    return parent_scale(body, node) * vec3_length(body->rest_local[node].translation);
+    return space_scale(body, node) * vec3_length(body->rest_local[node].translation);
 }
 
 static double unit_of_bones(const Body *body, const Body *source, const int *driver)
@@ -59,10 +68,11 @@ NodeUnits *clip_units_adopt(const Body *body, Body *source, const int *driver)
     for (int node = 0; node < (int)body->node_count; node++) {
         int own = driver[node];
         if (own >= 0)
-            units[own] =
-                (NodeUnits){unit * unit_in(parent_scale(source, own) / parent_scale(body, node)),
-                            unit_in(vec3_length(body->rest_local[node].scale) /
-                                    vec3_length(source->rest_local[own].scale))};
+            units[own] = (NodeUnits){
+                unit * unit_in(space_scale(source, own) / space_scale(body, node)),
+                is_below_bone(body, node) ? 1
+                                          : unit_in(vec3_length(body->rest_local[node].scale) /
+                                                    vec3_length(source->rest_local[own].scale))};
     }
     FOR_EACH (const int, node, source->order, source->node_count) {
         int parent = source->nodes[*node].parent;
