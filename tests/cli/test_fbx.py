@@ -140,6 +140,13 @@ def test_bones_that_are_dummies_count_without_a_cluster(rigproof, name):
     assert findings(rigproof, scene.save(glb.with_suffix(".fbx"))) == findings(rigproof, glb)
 
 
+def test_a_mirrored_nub_with_no_cluster_is_no_finding(rigproof):
+    glb = sample(rigproof)
+    scene = from_glb(glb)
+    scene.node("headNub", {"Lcl Scaling": [-1, -1, -1]}, scene.named["head"])
+    assert findings(rigproof, scene.save(glb.with_suffix(".fbx"))) == findings(rigproof, glb)
+
+
 def test_a_posed_hand_whose_bones_lack_clusters_does_not_pass(rigproof):
     rigproof("skin", "bake", sample(rigproof, "stiff-finger"), "fist", "fist.glb")
     fbx = from_glb(rigproof.folder / "fist.glb").save(rigproof.folder / "fist.fbx")

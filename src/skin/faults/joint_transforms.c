@@ -111,35 +111,20 @@ static void check_binds(const Character *character, Findings *findings)
     free(palette);
 }
 
-/* A new array. 3ds Max mirrors the nubs that end a biped's chains, and they move nothing. */
-static bool *mark_skin_movers(const Body *body)
-{
-    bool *moves = NEW(bool, body->node_count);
-    FOR_EACH (const Influence, one, body->influences, body->influence_start[body->vertex_count])
-        moves[one->node] = true;
-    for (size_t i = body->node_count; i-- > 0;) {
-        int node = body->order[i], parent = body->nodes[node].parent;
-        if (parent != NO_NODE)
-            moves[parent] |= moves[node];
-    }
-    return moves;
-}
-
 static void inspect(const Inspection *inspection, Findings *findings)
 {
     const Character *character = inspection->character;
     const Body *body = character->body;
     bool *clashes = spelling_clashes(body);
-    bool *moves_skin = mark_skin_movers(body);
     for (size_t node = 0; node < body->node_count; node++) {
-        if (body->nodes[node].is_joint && moves_skin[node] &&
+        /* 3ds Max mirrors the nubs that end a biped's chains, which are in no skin. */
+        if (body->nodes[node].is_joint && !body->nodes[node].has_guessed_bind &&
             affine_determinant(&body->rest_world[node]) < 0)
             findings_note(findings, &rules[MIRRORED_JOINT], node, 0);
         if (clashes[node])
             findings_note(findings, &rules[NAME_CLASH], node, 0);
     }
     free(clashes);
-    free(moves_skin);
     check_binds(character, findings);
     if (!(character->size >= least_size && character->size <= greatest_size))
         findings_note(findings, &rules[IMPLAUSIBLE_SIZE], 0, character->size);
