@@ -205,7 +205,8 @@ def from_glb(path, per_m=100, meshes=True, **settings):
         own = parts(np.reshape(node["matrix"], (4, 4)).T) if "matrix" in node else node
         values = {name: in_file_units(path, own[path], per_m)
                   for path, name in PATHS.items() if path in own}
-        ids[index] = scene.node(node["name"], values, None, "LimbNode" if index in joints else "Null")
+        kind = "LimbNode" if index in joints else "Null"
+        ids[index] = scene.node(node["name"], values, None, kind)
     scene.geometries = []
     for index, node in enumerate(rig.json["nodes"]):
         scene.link(ids[index], ids.get(rig.parent(index), 0))

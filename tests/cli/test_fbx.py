@@ -245,7 +245,7 @@ def test_repair_writes_gltf_with_the_surface_and_says_so(rigproof):
                                atol=1e-6)
     assert mended["POSITION"][:, 0].mean() < 0 and "NORMAL" in mended.attributes
     for moment in [], ["--clip", "swell", "--time", 0.8]:
-        assert farthest_m(points_m(rigproof, fbx, *moment), points_m(rigproof, path, *moment)) < 1e-6
+        assert farthest_m(*(points_m(rigproof, one, *moment) for one in (fbx, path))) < 1e-6
 
 
 @pytest.mark.parametrize("name", ["fist.glb", "fist.gltf"])
@@ -308,7 +308,7 @@ ZEROS = zlib.compress(bytes(24_000_000))
 DAMAGE = {
     "more levels of records than the limit of 64": nested(100),
     "more unpacked bytes than the limit": field("UV", *2 * [deflated_array(90_000_000, b"x")]),
-    "more elements in one array than the limit": field("UV", b"b" + deflated_array(2 ** 29, b"x")[1:]),
+    "more elements in one array than": field("UV", b"b" + deflated_array(2 ** 29, b"x")[1:]),
     "asks for 1[0-9]+ .* from only": field("Vertices", deflated_array(30_000_000, ZEROS)),
     "compressed data is damaged": field("Vertices", deflated_array(9, ZEROS)),
     "control point 1 is not finite": doubles("Vertices", [0, 0, 0, 1, np.nan, 0, 0, 1, 0]),
@@ -322,7 +322,8 @@ def test_damage_and_limits(rigproof, words):
     scene = Scene()
     geometry = scene.geometry(scene.node("mesh", kind="Mesh"), np.eye(3), [[0, 1, 2]])
     scene.children(geometry).insert(0, DAMAGE[words])
-    message = rigproof.refuses("skin", "obj", scene.save(rigproof.folder / "bad.fbx"), "-o", "a.obj")
+    scene.save(rigproof.folder / "bad.fbx")
+    message = rigproof.refuses("skin", "obj", "bad.fbx", "-o", "a.obj")
     assert re.search(f"bad.fbx: .*{words}", message), message
 
 

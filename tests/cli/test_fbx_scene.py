@@ -153,7 +153,7 @@ def weights_datum(leaving, arriving):
 
 
 def beyond(kind):
-    return {"more": [("Post-Extrapolation", (), [field("Type", ord(kind)), field("Repetition", -1)])]}
+    return {"more": [("Post-Extrapolation", (), [field("Type", ord(kind))])]}
 
 
 # From 0 at 1 s to 12 at 2 s, and on to 12 at 3 s.

@@ -7,17 +7,16 @@
 #include "formats/fbx/record.h"
 #include "tests/fuzz/fuzz.h"
 
+/* clang-format off */
 #define P(name, values) "P:'" name "','','',''," values " "
 #define PROPERTIES(list) "Properties70:{" list "}"
 #define ARRAY(name, count, values) name ":*" #count "{a:" values "}"
 #define MATRIX(x) ARRAY("Transform", 16, "1,0,0,0,0,1,0,0,0,0,1,0," x ",0,0,1")
-#define KEYS(values, flags)                                                                        \
-    ARRAY("KeyTime", 3, "0,4618615800,13855847400")                                                \
-    ARRAY("KeyValueFloat", 3, values) ARRAY("KeyAttrFlags", 1, flags)                              \
-        ARRAY("KeyAttrDataFloat", 4, "0,0,218434821,0")                                            \
-            ARRAY("KeyAttrRefCount", 1, "3") "Post-Extrapolation:{Type:M Repetition:2}"
+#define KEYS(values, flags) \
+    ARRAY("KeyTime", 3, "0,4618615800,13855847400") ARRAY("KeyValueFloat", 3, values) \
+    ARRAY("KeyAttrFlags", 1, flags) ARRAY("KeyAttrDataFloat", 4, "0,0,218434821,0") \
+    ARRAY("KeyAttrRefCount", 1, "3") "Post-Extrapolation:{Type:M Repetition:2}"
 
-/* clang-format off */
 static const char scene[] =
     "; FBX\nFBXHeaderExtension:{FBXVersion:7400 }"
     "GlobalSettings:{" PROPERTIES(P("UpAxis", "2") P("FrontAxis", "1") P("FrontAxisSign", "-1")

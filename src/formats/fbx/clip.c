@@ -65,7 +65,7 @@ static void record(Moved *moved, const Transform *local_m, size_t frame, size_t 
         if (frame == 0)
             memcpy(samples->first, now, sizeof now);
         if (!samples->values && !are_same(samples->first, now)) {
-            samples->values = NEW(double, width *frame_count);
+            samples->values = memory_new(frame_count, width * sizeof(double));
             for (size_t past = 0; past < frame; past++)
                 memcpy(samples->values + width * past, samples->first, width * sizeof(double));
         }
@@ -151,7 +151,7 @@ static void add_track(Sampler *sampler, const Moved *moved, TrackPath path)
     Track track = {moved->node, path, interpolation_of(&sampler->take), .values = samples->values};
     track.times_s = key_times_s(&sampler->take, samples->values, &track.key_count);
     if (!samples->values) {
-        track.values = NEW(double, width *track.key_count);
+        track.values = memory_new(track.key_count, width * sizeof(double));
         for (size_t key = 0; key < track.key_count; key++)
             memcpy(track.values + width * key, samples->first, width * sizeof(double));
     }

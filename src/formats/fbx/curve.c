@@ -1,5 +1,6 @@
 #include "formats/fbx/curve.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -196,6 +197,7 @@ bool fbx_curve_node_read(FbxCurveReader *reader, const FbxObject *object, const 
     static const char *const axes[] = {"d|X", "d|Y", "d|Z"};
     for (size_t i = 0; i < COUNT_OF(axes); i++)
         node->curves[i] = (FbxCurve){.is_constant = true, .is_stepped = true};
+    assert(width <= COUNT_OF(axes));
     for (size_t i = 0; i < width; i++) {
         node->curves[i].without_keys =
             width == 1 ? own[i] : fbx_property_or(object->record, axes[i], own[i]);

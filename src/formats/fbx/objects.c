@@ -122,7 +122,7 @@ static void link_inner_shapes(FbxObjects *objects)
     FOR_EACH (FbxObject, object, objects->items, objects->count) {
         if (object->id != 0)
             mesh = object;
-        else
+        else if (mesh)
             link_objects(object, object->kind == FBX_SHAPE ? object - 1 : mesh, NULL);
     }
 }

@@ -60,9 +60,7 @@ static bool read_element(const Reader *reader, const FbxRecord *record, SurfaceK
         fbx_array(tree, record, elements[kind].values, &values, reader->error) &&
         (is_direct || fbx_array(tree, record, elements[kind].indices, &indices, reader->error));
     size_t width = surface_widths[kind], count = ok && values.count ? 3 * reader->faces.count : 0;
-    float *out = count ? NEW(float, width *count) : NULL;
-    if (out)
-        surface->layers[surface->layer_count++] = (SurfaceLayer){kind, out};
+    float *out = memory_new(count, width * sizeof *out);
     const FbxValue *mapping = fbx_field(record, "MappingInformationType");
     for (size_t i = 0; i < count; i++) {
         size_t place = place_of(&reader->faces, mapping, i);
@@ -73,6 +71,10 @@ static bool read_element(const Reader *reader, const FbxRecord *record, SurfaceK
         convert(reader, kind, is_given ? values.items + width * (size_t)index : NULL,
                 out + width * i);
     }
+    if (count > 0)
+        surface->layers[surface->layer_count++] = (SurfaceLayer){kind, out};
+    else
+        free(out);
     free(values.items);
     free(indices.items);
     return ok;

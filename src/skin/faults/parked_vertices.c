@@ -176,9 +176,10 @@ static void inspect(const Inspection *inspection, Findings *findings)
         parking.patches[vertex] = (Patch){NO_NODE};
     }
     /* A vertex that is in no triangle never shows. */
-    FOR_EACH (const Triangle, triangle, body->triangles, body->triangle_count)
-        FOR_EACH (const uint32_t, vertex, triangle->corners, COUNT_OF(triangle->corners))
-            parking.parked_on[*vertex] = parking_node(&parking, *vertex);
+    for (size_t corner = 0; corner < 3 * body->triangle_count; corner++) {
+        uint32_t vertex = body->triangles[corner / 3].corners[corner % 3];
+        parking.parked_on[vertex] = parking_node(&parking, vertex);
+    }
     find_patches(&parking);
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
         if (parking.parked_on[vertex] != NO_NODE)
