@@ -63,10 +63,9 @@ static bool is_in_arm(const Character *character, int node)
 static int parking_node(const Parking *parking, size_t vertex)
 {
     InfluenceList list = body_influences(parking->character->body, vertex);
-    const Influence *heaviest = list.count ? influence_heaviest(list) : NULL;
-    if (!heaviest || heaviest->weight <= 0.5)
+    if (list.count == 0 || influence_heaviest(list)->weight <= 0.5)
         return NO_NODE;
-    int node = heaviest->node;
+    int node = influence_heaviest(list)->node;
     bool is_root = parking->root[node] == node && !is_in_arm(parking->character, node);
     return is_root || parking->is_neutral[node] ? node : NO_NODE;
 }
