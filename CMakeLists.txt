@@ -52,6 +52,7 @@ file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
 rigproof_embed(embedded_source ${embedded})
 rigproof_gather_properties(registry_source)
 rigproof_gather_operations()
+include(cmake/Font.cmake)
 
 add_library(rigproof_headers INTERFACE)
 target_include_directories(rigproof_headers INTERFACE src src/include ${PROJECT_SOURCE_DIR}
@@ -69,7 +70,7 @@ else()
 endif()
 list(REMOVE_ITEM platform_folders src/os/${platform})
 list(REMOVE_ITEM layers ${platform_folders})
-add_library(rigproof_core STATIC ${embedded_source} ${registry_source})
+add_library(rigproof_core STATIC ${embedded_source} ${font_source} ${registry_source})
 target_link_libraries(rigproof_core PUBLIC rigproof_headers)
 foreach(layer ${layers})
     string(REGEX REPLACE "^src/" "" name ${layer})

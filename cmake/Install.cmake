@@ -22,6 +22,7 @@ add_custom_target(blender_add_on ALL DEPENDS ${add_on})
 install(TARGETS rigproof)
 install(FILES ${add_on} DESTINATION ${CMAKE_INSTALL_DATADIR}/rigproof)
 install(FILES src/include/rigproof/subject.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/rigproof)
+install(FILES ${RIGPROOF_FONT_LICENCE} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME font.txt)
 # The manual keeps the source tree's layout, so that its links and paths hold.
 install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY src/include DESTINATION ${CMAKE_INSTALL_DOCDIR}/src)

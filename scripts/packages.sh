@@ -14,6 +14,7 @@ build_packages=(
     libxxhash-dev:module:libxxhash
     libdeflate-dev:module:libdeflate
     libstb-dev:module:stb
+    fonts-dejavu-core:font:DejaVuSans.ttf
     libmeshoptimizer-dev:header:meshoptimizer.h
     libdraco-dev:header:draco/draco_features.h
     gnuplot-nox:command:gnuplot
@@ -102,6 +103,7 @@ is_present() {
     case $kind in
     command) command -v "$name" ;;
     file) test -e "$name" ;;
+    font) find /usr/share/fonts -name "$name" | grep . ;;
     module) pkg-config --exists "$name" ;;
     header) cc -E -x c -include "$name" /dev/null ;;
     runtime) compgen -G "$(clang -print-runtime-dir)/libclang_rt.$name*" ;;

@@ -33,9 +33,12 @@ target_compile_definitions(sqlite3 PRIVATE SQLITE_ENABLE_MATH_FUNCTIONS SQLITE_O
 
 add_package(xxhash libxxhash FILES xxhash.c HEADERS xxhash.h)
 
-add_package(libstb stb FILES stb_image_write.h HEADERS stb_image_write.h stb_easy_font.h INTO stb)
-set_source_files_properties(${SOURCES}/libstb/stb_image_write.h PROPERTIES LANGUAGE C)
-target_compile_definitions(libstb PRIVATE STB_IMAGE_WRITE_IMPLEMENTATION)
+set(stb stb_image_write.h stb_truetype.h)
+add_package(libstb stb FILES ${stb} HEADERS ${stb} INTO stb)
+list(TRANSFORM stb PREPEND ${SOURCES}/libstb/)
+set_source_files_properties(${stb} PROPERTIES LANGUAGE C)
+target_compile_definitions(libstb PRIVATE STB_IMAGE_WRITE_IMPLEMENTATION
+                           STB_TRUETYPE_IMPLEMENTATION)
 target_compile_options(libstb PRIVATE -fwrapv)
 
 add_package(libdeflate libdeflate FILES lib/*.c lib/x86/*.c HEADERS libdeflate.h)

@@ -1,4 +1,4 @@
-/* Text files that the build copies into the program, so that it runs away from its checkout. */
+/* Files that the build copies into the program, so that it runs away from its checkout. */
 #pragma once
 
 typedef struct EmbeddedFile {
@@ -7,6 +7,8 @@ typedef struct EmbeddedFile {
 } EmbeddedFile;
 
 extern const EmbeddedFile embedded_files[];
+/* A TrueType file, which cmake/Font.cmake finds. */
+extern const unsigned char embedded_font[];
 
 /* The text of the file at `path` in the source tree, or NULL. */
 const char *embedded_text(const char *path);

@@ -334,7 +334,7 @@ static void draw_ruler(Image *image, const Camera *camera)
     text_put(label, sizeof label, "%g cm", length_cm);
     double length_px = length_cm * px_per_cm, y = image->height - 10;
     image_fill(image, 8, y, length_px, 2, colour_ink);
-    image_text(image, floor(14 + length_px), y - 3, TEXT_LINE_PX, colour_ink, label);
+    image_text(image, floor(14 + length_px), y - 8, TEXT_LINE_PX, colour_ink, label);
 }
 
 static void draw_crosshair(Image *image)

@@ -64,7 +64,7 @@ static void draw_grid(Image *image, const Chart *chart, const Axes *axes)
         double value = (double)i * axes->step, y = round(y_px(axes, value));
         image_fill(image, LEFT_PX, y, axes->width_px, 1, rule);
         text_put(text, sizeof text, "%g", value);
-        image_label(image, LEFT_PX - 8, y - 8, 1, text);
+        image_label(image, LEFT_PX - 8, y - 11, 1, text);
     }
 }
 
@@ -94,7 +94,7 @@ Image chart_image(const Chart *chart, int width, int height)
     for (int i = 0; i < chart->curve_count; i++) {
         draw_curve(&image, chart, &axes, i);
         double y = TOP_PX + 6 + i * (LABEL_PX + 2);
-        image_fill(&image, key_x, y + 6, 22, 5, palette[i]);
+        image_fill(&image, key_x, y + 10, 22, 5, palette[i]);
         image_label(&image, key_x + 30, y, 0, chart->curves[i].name);
     }
     return image;

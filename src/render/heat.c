@@ -3,18 +3,30 @@
 #include "base/memory.h"
 #include "base/vec.h"
 
+static Colour along(const Colour *stops, size_t count, double amount)
+{
+    size_t last = count - 1;
+    if (!(amount < 1))
+        return stops[last];
+    double place = fmax(amount, 0) * last;
+    size_t below = (size_t)place;
+    return colour_mix(stops[below], stops[below + 1], place - below);
+}
+
 Colour heat_colour(double amount)
 {
     static const Colour stops[] = {
         {0.93F, 0.93F, 0.90F}, {0.98F, 0.80F, 0.36F}, {0.95F, 0.50F, 0.18F},
         {0.74F, 0.18F, 0.32F}, {0.33F, 0.07F, 0.45F},
     };
-    size_t last = COUNT_OF(stops) - 1;
-    if (!(amount < 1))
-        return stops[last];
-    double place = fmax(amount, 0) * last;
-    size_t below = (size_t)place;
-    return colour_mix(stops[below], stops[below + 1], place - below);
+    return along(stops, COUNT_OF(stops), amount);
+}
+
+Colour weight_colour(double weight)
+{
+    static const Colour stops[] = {
+        {0.93F, 0.93F, 0.90F}, {0.55F, 0.78F, 0.87F}, {0.16F, 0.50F, 0.73F}, {0.03F, 0.19F, 0.42F}};
+    return along(stops, COUNT_OF(stops), weight);
 }
 
 void heat_legend(Image *image, const char *title)

@@ -1,11 +1,13 @@
-/* A colour scale from pale through orange to dark violet. It darkens all the way, so its order
- * survives any colour blindness, and grey print. */
+/* Colour scales from 0 to 1, clamped. Each darkens all the way, so its order survives any colour
+ * blindness, and grey print. NaN is drawn as the darkest, so that it is never hidden. */
 #pragma once
 
 #include "render/image.h"
 
-/* From 0 to 1, clamped. NaN is drawn as the hottest, so that it is never hidden. */
+/* For harm: from pale through orange to dark violet. */
 Colour heat_colour(double amount);
+/* For a bone's weight: from pale to dark blue. */
+Colour weight_colour(double weight);
 
 enum { HEAT_LEGEND_PX = 76 };
 

@@ -28,20 +28,27 @@ void image_free(Image *image)
     *image = (Image){0};
 }
 
+void image_blend(Image *image, double x, double y, Colour colour, double cover)
+{
+    if (!(x >= 0 && x < image->width && y >= 0 && y < image->height))
+        return;
+    float channels[3] = {colour.r, colour.g, colour.b};
+    uint8_t *pixel = image->pixels[(size_t)y * image->width + (size_t)x];
+    for (int c = 0; c < 3; c++)
+        pixel[c] = colour_byte(lerp(pixel[c] / 255.0, channels[c], cover));
+}
+
 void image_fill(Image *image, double x, double y, double width, double height, Colour colour)
 {
     double left = clamp(x, 0, image->width), right = clamp(x + width, 0, image->width);
     double top = clamp(y, 0, image->height), bottom = clamp(y + height, 0, image->height);
     if (!(left < right && top < bottom))
         return;
-    float channels[3] = {colour.r, colour.g, colour.b};
     for (int row = (int)top; row < bottom; row++)
         for (int column = (int)left; column < right; column++) {
             double cover = (fmin(column + 1, right) - fmax(column, left)) *
                            (fmin(row + 1, bottom) - fmax(row, top));
-            uint8_t *pixel = image->pixels[(size_t)row * image->width + column];
-            for (int c = 0; c < 3; c++)
-                pixel[c] = colour_byte(lerp(pixel[c] / 255.0, channels[c], cover));
+            image_blend(image, column, row, colour, cover);
         }
 }
 

@@ -33,13 +33,15 @@ typedef struct Image {
 Image image_new(int width, int height, Colour background);
 void image_free(Image *image);
 
+/* Lays `cover` of a colour, from 0 to 1, over one pixel. */
+void image_blend(Image *image, double x, double y, Colour colour, double cover);
 /* Pixels that the rectangle covers in part are blended. */
 void image_fill(Image *image, double x, double y, double width, double height, Colour colour);
 void image_paste(Image *image, const Image *part, int x, int y);
 
-/* One line of text, by its top left corner. Sizes that are multiples of TEXT_LINE_PX are the
- * sharpest. The font is ASCII: any other character is drawn as '?'. */
-enum { TEXT_LINE_PX = 12, LABEL_PX = 2 * TEXT_LINE_PX };
+/* One line of text, by its top left corner. The size is the line's height, and TEXT_LINE_PX is
+ * small print. What the font lacks, or is not UTF-8, is drawn as a box. */
+enum { TEXT_LINE_PX = 16, LABEL_PX = 24 };
 void image_text(Image *image, double x, double y, double size_px, Colour colour, const char *text);
 double image_text_width_px(double size_px, const char *text);
 /* In ink, on whole pixels. `align` is 0 for text that starts at `x`, and 1 for text that ends

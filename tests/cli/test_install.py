@@ -36,6 +36,8 @@ def test_the_package_runs_the_main_job_in_an_empty_folder(tmp_path):
     assert "libsqlite3" in output("dpkg-deb", "--field", package, "Depends")
     assert "gnuplot" in output("dpkg-deb", "--field", package, "Recommends")
     output("dpkg-deb", "--extract", package, tmp_path / "root")
+    licence = tmp_path / "root/usr/share/doc/rigproof/licences/font.txt"
+    assert "Bitstream" in licence.read_text()
     empty = tmp_path / "empty"
     empty.mkdir()
     output(tmp_path / "root/usr/bin/rigproof", "run", "--cases", "200", cwd=empty)

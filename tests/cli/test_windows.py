@@ -327,7 +327,7 @@ def test_the_zip_holds_all_that_a_user_needs(windows, tmp_path):
         assert (top / name).is_file()
     assert {path.stem for path in (top / "licences").iterdir()} >= {
         "cjson", "sqlite3", "xxhash", "libstb", "libdeflate", "meshoptimizer", "draco", "musl",
-        "mingw-w64", "gcc"}
+        "mingw-w64", "gcc", "font"}
     headers = subprocess.check_output(["x86_64-w64-mingw32-objdump", "-p", top / "rigproof.exe"],
                                       text=True)
     assert set(re.findall(r"DLL Name: (.*)", headers)) == {"KERNEL32.dll", "msvcrt.dll"}

@@ -39,7 +39,7 @@ Test(render_image, a_sheet_survives_png)
 
 Test(render_image, text_keeps_to_its_box_and_takes_any_bytes)
 {
-    const char *texts[] = {"Wg???", "Wg\xc3\xa9\xff\n"};
+    const char *texts[] = {"\xc3\x85g\xe6\x89\x8b\xe6\x8c\x87", "\xc3\x85g\xff\n"};
     Image images[2];
     for (int i = 0; i < 2; i++) {
         images[i] = image_new(100, 40, colour_paper);
@@ -56,6 +56,54 @@ Test(render_image, text_keeps_to_its_box_and_takes_any_bytes)
     cr_assert_gt(inked, 100);
     image_free(&images[0]);
     image_free(&images[1]);
+}
+
+static Image written(const char *text, int caption_width)
+{
+    Image image = image_new(200, LABEL_PX, colour_paper);
+    image_caption(&image, 0, 0, caption_width, (Colour){0}, text);
+    return image;
+}
+
+Test(render_image, accents_greek_and_cyrillic_have_their_own_glyphs)
+{
+    static const char *const letters[] = {"e", "é", "ő", "ế", "λ", "ж", "°", "²", "手"};
+    enum { COUNT = sizeof letters / sizeof *letters };
+    Image images[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        images[i] = written(letters[i], 200);
+        for (int j = 0; j < i; j++)
+            cr_expect_arr_neq(images[i].pixels, images[j].pixels, (size_t)3 * 200 * LABEL_PX,
+                              "%s is drawn as %s", letters[i], letters[j]);
+    }
+    for (int i = 0; i < COUNT; i++)
+        image_free(&images[i]);
+}
+
+Test(render_image, text_is_kerned_and_smooth)
+{
+    double apart_px = image_text_width_px(LABEL_PX, "T") + image_text_width_px(LABEL_PX, "o");
+    cr_expect_lt(image_text_width_px(LABEL_PX, "To"), apart_px - 1);
+    Image image = written("Sow", 200);
+    bool seen[256] = {0};
+    int greys = 0;
+    for (int i = 0; i < image.width * image.height; i++) {
+        greys += !seen[image.pixels[i][0]];
+        seen[image.pixels[i][0]] = true;
+    }
+    cr_expect(seen[0] && greys > 50);
+    image_free(&image);
+}
+
+Test(render_image, a_long_caption_shrinks_to_its_width)
+{
+    Image image = written("mixamorig:LeftHandIndex1", 120);
+    int last = 0;
+    for (int i = 0; i < image.width * image.height; i++)
+        if (image.pixels[i][0] < 255 && i % image.width > last)
+            last = i % image.width;
+    cr_expect(last > 110 && last < 120, "it ends at %d", last);
+    image_free(&image);
 }
 
 static double luminance(Colour c)
