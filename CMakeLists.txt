@@ -48,7 +48,8 @@ pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET ${modules})
 
 include(cmake/Generate.cmake)
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     fixtures/rigs/default.json src/*.sql src/*.gp src/*.css src/*.html src/*.roff src/*.bash)
+     fixtures/rigs/default.json src/*.sql src/*.gp src/*.css src/*.html src/*.js src/*.roff
+     src/*.bash)
 rigproof_embed(embedded_source ${embedded})
 rigproof_gather_properties(registry_source)
 rigproof_gather_operations()
