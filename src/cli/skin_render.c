@@ -11,11 +11,15 @@
 #include "picture/body_picture.h"
 #include "render/study.h"
 #include "sample/sample.h"
+#include "skin/character/chosen.h"
 
 static const Option options[] = {
     {"-o", "PNG|GLB|DIR", "the picture, a posed model, or a folder for one picture of each input"},
     {"--hand", "l|r", "show only this hand"},
     {"--heat", NULL, "colour the skin by stretch, and mark the faults"},
+    {"--weights", "BONE",
+     "colour the skin by its weight on this bone or glob, and frame all of it"},
+    {"--against", "OLD", "put this file, as it was before, above each row"},
     {"--focus", "WHAT", "hands (the default), body, or fault for the worst one"},
     {"--vertex", "N", "mark this vertex, and frame the first that is given", true},
     {"--with-rest", NULL, "put the rest pose above each row"},
@@ -45,6 +49,13 @@ static bool read_options(const Args *args, PictureDef *def, Error *error)
     def->beside_rest = args_has(args, "--with-rest");
     if (def->side && frame == FRAME_BODY)
         return error_set(error, "--hand shows one hand, and --focus body shows all; drop one");
+    def->weights = args_string(args, "--weights", NULL);
+    if (def->weights && def->heat)
+        return error_set(error, "--heat and --weights both colour the skin; drop one");
+    if (def->beside_rest && args_has(args, "--against"))
+        return error_set(error, "--with-rest and --against both fill the row above; drop one");
+    if (def->weights && !def->side && !args_has(args, "--focus") && !args_has(args, "--vertex"))
+        def->frame = FRAME_WEIGHTS;
     uint32_t *vertices = NULL;
     for (const char *word; (word = args_nth(args, "--vertex", (int)def->vertex_count));) {
         double number;
@@ -109,6 +120,8 @@ static bool check_outputs(const Args *args, const Job *job, Error *error)
 {
     for (int i = 0; i < args->operand_count; i++)
         file_note_input(args->operands[i], NULL);
+    if (args_has(args, "--against"))
+        file_note_input(args_string(args, "--against", ""), NULL);
     for (size_t i = 0; i < job->outputs.count; i++)
         if (!output_check(args, job->outputs.paths[i], kind_of_output(job->outputs.paths[i]),
                           error))
@@ -118,12 +131,14 @@ static bool check_outputs(const Args *args, const Job *job, Error *error)
 
 static Exit draw_obj(const Args *args, int index, const Job *job, Error *error)
 {
-    static const char *const needing_bones[] = {"--pose",  "--clip",   "--hand",     "--heat",
-                                                "--focus", "--vertex", "--with-rest"};
+    static const char *const needing_bones[] = {"--pose",  "--clip",   "--hand",      "--heat",
+                                                "--focus", "--vertex", "--with-rest", "--weights"};
     const char *path = args->operands[index];
     ObjMesh obj;
     if (kind_of_output(job->outputs.paths[index]) == FILE_GLTF)
         return bad_input(error, "%s: an OBJ has no pose or heat to export; give -o a .png", path);
+    if (args_has(args, "--against"))
+        return bad_input(error, "%s: an OBJ has no bones to pose alike; drop --against", path);
     if (!obj_read(path, &obj, error))
         return EXIT_BAD_INPUT;
     for (size_t i = 0; i < COUNT_OF(needing_bones); i++)
@@ -157,35 +172,84 @@ static bool can_frame(const Character *character, const PictureDef *def, Error *
                      hand_side_name(def->side));
 }
 
-static Exit draw_body(const Args *args, int index, const Job *job, Error *error)
+static bool has_bone(const Body *body, const char *pattern, Error *error)
+{
+    bool *is_chosen = NEW(bool, body->node_count);
+    bool ok = chosen_mark_one(body, pattern, is_chosen, error);
+    free(is_chosen);
+    return ok || error_at(error, "%s: --weights", body->path);
+}
+
+/* The caller frees `posing`, whatever comes of it. */
+static Exit open_body(const Args *args, const char *path, const PictureDef *def, Posing *posing,
+                      Error *error)
 {
     Args one = *args;
-    one.operands += index;
+    one.operands = &path;
     one.operand_count = 1;
-    Posing posing;
-    if (!posing_open(&one, POSING_OPTIONAL, &posing, error))
+    if (!posing_open(&one, POSING_OPTIONAL, posing, error) ||
+        !can_frame(posing->character, def, error) ||
+        (def->weights && !has_bone(posing->character->body, def->weights, error)))
         return EXIT_BAD_INPUT;
-    const Character *character = posing.character;
-    Exit exit = EXIT_BAD_INPUT;
-    if (can_frame(character, &job->def, error))
-        exit = pose_took_hold(&posing) ? EXIT_PASSED : EXIT_INCONCLUSIVE;
+    return pose_took_hold(posing) ? EXIT_PASSED : EXIT_INCONCLUSIVE;
+}
+
+static char *title_of(const Args *args, const Posing *posing, const char *name)
+{
+    const char *clip = args_string(args, "--clip", NULL), *pose = posing->pose.name;
+    Text title = {0};
+    text_add(&title, name);
+    if (clip)
+        text_addf(&title, ", clip %s", clip);
+    if (pose || !clip)
+        text_addf(&title, ", %s", pose ? path_name(pose) : "at rest");
+    return title.data;
+}
+
+static Exit draw_body(const Args *args, int index, const Job *job, Error *error)
+{
+    Posing posing = {0};
+    Exit exit = open_body(args, args->operands[index], &job->def, &posing, error);
     if (exit == EXIT_PASSED) {
-        const char *clip = args_string(args, "--clip", NULL), *pose = posing.pose.name;
-        Text title = {0};
-        text_add(&title, path_name(character->body->path));
-        if (clip)
-            text_addf(&title, ", clip %s", clip);
-        if (pose || !clip)
-            text_addf(&title, ", %s", pose ? path_name(pose) : "at rest");
+        const Character *character = posing.character;
+        char *title = title_of(args, &posing, path_name(character->body->path));
         PictureDef def = job->def;
-        def.title = title.data;
+        def.title = title;
         if (kind_of_output(job->outputs.paths[index]) == FILE_PNG)
             picture_png(character, posing.posed, &def, &job->files[index]);
         else if (!picture_glb(character, posing.posed, &def, 0, &job->files[index], error))
             exit = EXIT_BAD_INPUT;
-        text_free(&title);
+        free(title);
     }
     posing_free(&posing);
+    return exit;
+}
+
+static Exit draw_pair(const Args *args, int index, const Job *job, Error *error)
+{
+    if (kind_of_output(job->outputs.paths[index]) == FILE_GLTF)
+        return bad_input(error, "--against draws two bodies in one picture; give -o a .png");
+    const char *paths[] = {args_string(args, "--against", ""), args->operands[index]};
+    PictureDef defs[] = {job->def, job->def};
+    defs[0].vertex_count = 0;
+    Posing posings[2] = {0};
+    Exit exit = EXIT_PASSED;
+    for (int i = 0; i < 2 && exit == EXIT_PASSED; i++)
+        exit = open_body(args, paths[i], &defs[i], &posings[i], error);
+    if (exit == EXIT_PASSED) {
+        bool are_named_alike = text_equal(path_name(paths[0]), path_name(paths[1]));
+        char *titles[2];
+        for (int i = 0; i < 2; i++)
+            titles[i] =
+                title_of(args, &posings[i], are_named_alike ? paths[i] : path_name(paths[i]));
+        picture_pair_png(&(PictureBody){posings[0].character, posings[0].posed, titles[0]},
+                         &(PictureBody){posings[1].character, posings[1].posed, titles[1]},
+                         &job->def, &job->files[index]);
+        free(titles[0]);
+        free(titles[1]);
+    }
+    posing_free(&posings[0]);
+    posing_free(&posings[1]);
     return exit;
 }
 
@@ -215,7 +279,8 @@ static Exit run(const Args *args, Error *error)
     Exit exit = ok ? EXIT_PASSED : EXIT_BAD_INPUT;
     for (int i = 0; exit == EXIT_PASSED && i < args->operand_count; i++) {
         bool is_obj = text_has_suffix(args->operands[i], ".obj");
-        exit = (is_obj ? draw_obj : draw_body)(args, i, &job, error);
+        bool is_pair = args_has(args, "--against");
+        exit = (is_obj ? draw_obj : is_pair ? draw_pair : draw_body)(args, i, &job, error);
     }
     if (exit == EXIT_PASSED &&
         !(check_outputs(args, &job, error) && write_pictures(args, &job, error)))
@@ -231,7 +296,7 @@ static Exit run(const Args *args, Error *error)
 const Command skin_render_command = {
     .name = "skin render",
     .operands = "BODY|OBJ...",
-    .summary = "Draw posed hands in clay, or as a map of their stretch",
+    .summary = "Draw posed hands in clay, or as a map of their stretch or weights",
     .example = "rigproof skin render sample:misbound-patch --pose fist --heat -o fist.png",
     .options = {options, posing_options, body_options, json_options},
     .run = run,

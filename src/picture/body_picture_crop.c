@@ -19,19 +19,24 @@ static bool holds(const Crop *crop, const Body *body, uint32_t vertex)
            body_lod_of(body, vertex) == crop->lod;
 }
 
-const Hand *hand_at_vertex(const Character *character, uint32_t vertex)
+static const Hand *hand_at(const Character *character, Vec3 at_cm)
 {
     const Hand *nearest = NULL;
     double least = 1;
     for (size_t i = 0; i < character->hands.count; i++) {
         Crop ball = hand_ball(character, &character->hands.items[i]);
-        double away = vec3_distance(character->body->rest_cm[vertex], ball.centre_cm);
+        double away = vec3_distance(at_cm, ball.centre_cm);
         if (away <= least * ball.radius_cm) {
             least = away / ball.radius_cm;
             nearest = ball.hand;
         }
     }
     return nearest;
+}
+
+const Hand *hand_at_vertex(const Character *character, uint32_t vertex)
+{
+    return hand_at(character, character->body->rest_cm[vertex]);
 }
 
 /* Takes the triangles with a corner that `kept` marks, and frees it. */
@@ -88,6 +93,14 @@ static Crop crop_of_hand(const Character *character, const Hand *hand, size_t lo
     return crop.framed_count ? crop : take_ball(crop, body);
 }
 
+static bool is_framed(const Crop *crop, uint32_t vertex)
+{
+    for (size_t i = 0; i < crop->framed_count; i++)
+        if (crop->framed[i] == vertex)
+            return true;
+    return false;
+}
+
 /* The hand that the vertex lies in, or else the skin around it. */
 static Crop crop_around(const Character *character, uint32_t vertex)
 {
@@ -95,9 +108,8 @@ static Crop crop_around(const Character *character, uint32_t vertex)
     size_t lod = body_lod_of(character->body, vertex);
     if (hand) {
         Crop crop = crop_of_hand(character, hand, lod);
-        for (size_t i = 0; i < crop.framed_count; i++)
-            if (crop.framed[i] == vertex)
-                return crop;
+        if (is_framed(&crop, vertex))
+            return crop;
         crop_free(&crop);
     }
     Crop ball = {.centre_cm = character->body->rest_cm[vertex],
@@ -138,11 +150,62 @@ Crop crop_of_level(const Body *body, size_t lod)
     return take_ball((Crop){.radius_cm = INFINITY, .lod = lod}, body);
 }
 
+/* Frames the ball, and draws enough round it that the cut edges fall outside the views. */
+static Crop take_ball_in_place(Crop ball, const Body *body)
+{
+    Crop wider = ball;
+    wider.radius_cm *= 2;
+    wider = take_ball(wider, body);
+    ball = take_ball(ball, body);
+    free(ball.triangles);
+    free(wider.framed);
+    ball.triangles = wider.triangles;
+    ball.triangle_count = wider.triangle_count;
+    return ball;
+}
+
+/* The patch with the skin round it, or with the hand that it lies in. */
+static Crop crop_of_patch(const CropSource *source, const WeightPatch *patch)
+{
+    const Character *character = source->character;
+    const Body *body = character->body;
+    Crop ball = {.centre_cm = patch->centre_cm,
+                 .radius_cm = patch->radius_cm + 6 * character->size,
+                 .lod = source->overlay->lod};
+    const Hand *hand = hand_at(character, patch->centre_cm);
+    if (!hand || patch->radius_cm > hand_ball(character, hand).radius_cm)
+        return take_ball_in_place(ball, body);
+    Crop own = crop_of_hand(character, hand, ball.lod);
+    bool *kept = NEW(bool, body->vertex_count);
+    FOR_EACH (const uint32_t, vertex, own.framed, own.framed_count)
+        kept[*vertex] = true;
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
+        kept[vertex] |= source->overlay->weights.weights[vertex] != 0 && holds(&ball, body, vertex);
+    Crop crop = {hand, own.centre_cm, own.radius_cm, own.lod, .holds_flung = true};
+    take_vertices(&crop, body, kept);
+    crop_free(&own);
+    return crop;
+}
+
+static int crops_of_patches(const CropSource *source, const WeightPatch *patches,
+                            size_t patch_count, Crop *crops)
+{
+    int count = 0;
+    if (patch_count != 1)
+        crops[count++] = crop_of_level(source->character->body, source->overlay->lod);
+    for (size_t i = 0; i < patch_count && count < MOST_CROPS; i++)
+        crops[count++] = crop_of_patch(source, &patches[i]);
+    return count;
+}
+
 int crops_choose(const Character *character, const PictureDef *def, const Overlay *overlay,
                  Crop *crops)
 {
     long worst_vertex = overlay->worst_vertex;
     size_t lod = overlay->lod;
+    if (def->frame == FRAME_WEIGHTS)
+        return crops_of_patches(&(CropSource){character, overlay}, overlay->weights.patches,
+                                overlay->weights.patch_count, crops);
     int count = 0;
     if (def->reach)
         crops[count++] = crop_of_arm(character, def->reach, lod);
@@ -160,5 +223,67 @@ int crops_choose(const Character *character, const PictureDef *def, const Overla
         }
     if (count == 0)
         crops[count++] = crop_of_level(character->body, lod);
+    return count;
+}
+
+/* What another body has in the place of `crop`: its nearest hand of that side, or the same ball. */
+static Crop crop_like(const Crop *crop, const CropSource *source)
+{
+    const Character *character = source->character;
+    const Hand *nearest = NULL;
+    double least_cm = INFINITY;
+    FOR_EACH (const Hand, hand, character->hands.items, character->hands.count) {
+        double away_cm = vec3_distance(hand_ball(character, hand).centre_cm, crop->centre_cm);
+        if (crop->hand && hand->side == crop->hand->side && away_cm < least_cm) {
+            least_cm = away_cm;
+            nearest = hand;
+        }
+    }
+    Crop ball = {NULL, crop->centre_cm, crop->radius_cm, source->overlay->lod};
+    return nearest ? crop_of_hand(character, nearest, ball.lod) : take_ball(ball, character->body);
+}
+
+/* Of both bodies' patches, one that lies in another only widens it. */
+static int crops_of_both_weights(const CropSource sources[2], Crop crops[2][MOST_CROPS])
+{
+    WeightPatch patches[MOST_CROPS];
+    size_t count = 0;
+    for (size_t rank = 0; rank < MOST_CROPS; rank++)
+        FOR_EACH (const CropSource, source, sources, 2) {
+            if (rank >= source->overlay->weights.patch_count)
+                continue;
+            const WeightPatch *patch = &source->overlay->weights.patches[rank];
+            size_t i = 0;
+            for (; i < count; i++) {
+                double away_cm = vec3_distance(patch->centre_cm, patches[i].centre_cm);
+                if (away_cm <=
+                    fmax(patch->radius_cm, patches[i].radius_cm) + source->character->size) {
+                    patches[i].radius_cm = fmax(patches[i].radius_cm, away_cm + patch->radius_cm);
+                    break;
+                }
+            }
+            if (i == count && count < MOST_CROPS)
+                patches[count++] = *patch;
+        }
+    crops_of_patches(&sources[0], patches, count, crops[0]);
+    return crops_of_patches(&sources[1], patches, count, crops[1]);
+}
+
+int crops_choose_pair(const CropSource sources[2], const PictureDef *def, Crop crops[2][MOST_CROPS])
+{
+    if (def->frame == FRAME_WEIGHTS)
+        return crops_of_both_weights(sources, crops);
+    bool seeks_fault = def->frame == FRAME_FAULT && def->vertex_count == 0;
+    int lead = !(seeks_fault && sources[0].overlay->worst_rank > sources[1].overlay->worst_rank);
+    const CropSource *other = &sources[!lead];
+    int count = crops_choose(sources[lead].character, def, sources[lead].overlay, crops[lead]);
+    for (int i = 0; i < count; i++)
+        crops[!lead][i] = crop_like(&crops[lead][i], other);
+    uint32_t vertex = (uint32_t)other->overlay->worst_vertex;
+    if (seeks_fault && other->overlay->has_fault && !is_framed(&crops[!lead][0], vertex)) {
+        crops[!lead][count] = crop_around(other->character, vertex);
+        crops[lead][count] = crop_like(&crops[!lead][count], &sources[lead]);
+        count++;
+    }
     return count;
 }

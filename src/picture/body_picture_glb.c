@@ -79,7 +79,10 @@ bool picture_glb(const Character *character, const Posed *posed, const PictureDe
     const Vec3 *vertices_cm = posed ? posed->vertices_cm : body->rest_cm;
     Overlay overlay = overlay_make(character, vertices_cm, def);
     Crop crops[MOST_CROPS];
-    int count = crops_choose(character, def, &overlay, crops);
+    /* Patches' crops would repeat the body's triangles. */
+    PictureDef whole = {FRAME_BODY};
+    int count =
+        crops_choose(character, def->frame == FRAME_WEIGHTS ? &whole : def, &overlay, crops);
     Crop crop = crops[0];
     for (int i = 1; i < count; i++) {
         for (size_t t = 0; t < crops[i].triangle_count; t++)

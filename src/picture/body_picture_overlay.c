@@ -194,6 +194,39 @@ static void tint_layer(const Character *character, Edge layers, Overlay *overlay
     text_put(note->text, sizeof note->text, "the outer layer (blue)");
 }
 
+/* A ring shows a patch that is hidden, or whose weight is too faint to tint it. */
+static void tint_weights(const Survey *survey, const char *bones, Overlay *overlay)
+{
+    static const Colour apart_orange = {0.80F, 0.33F, 0};
+    size_t count = survey->character->body->vertex_count, apart_count = 0, ring_count = 0;
+    const WeightMap *map = &overlay->weights;
+    overlay->weights = weight_map_make(survey->character, bones, overlay->lod);
+    overlay->colours = NEW(Colour, count);
+    for (size_t vertex = 0; vertex < count; vertex++)
+        overlay->colours[vertex] = weight_colour(map->weights[vertex]);
+    double most = 0;
+    FOR_EACH (const WeightPatch, patch, map->patches, map->patch_count) {
+        if (!patch->is_apart)
+            continue;
+        apart_count += patch->vertex_count;
+        most = fmax(most, patch->most);
+        Vec3 at_cm = survey->vertices_cm[patch->heaviest];
+        if (ring_count++ < MOST_MARKS)
+            *APPEND(overlay->marks, overlay->mark_count) =
+                (StudyMark){at_cm, at_cm, {apart_orange, 2, true}, MARKER_RING, 10};
+    }
+    if (map->patch_count == 0)
+        *APPEND(overlay->notes, overlay->note_count) =
+            (StudyNote){colour_ink, "no skin has this weight"};
+    if (apart_count > 0) {
+        StudyNote *note = APPEND(overlay->notes, overlay->note_count);
+        note->colour = apart_orange;
+        text_put(note->text, sizeof note->text,
+                 "vertices apart from the bone (orange rings): %zu, with weight up to %.2g",
+                 apart_count, most);
+    }
+}
+
 Overlay overlay_make(const Character *character, const Vec3 *vertices_cm, const PictureDef *def)
 {
     static const double least_rank = 1e-6; /* below this, stretch is rounding */
@@ -216,7 +249,11 @@ Overlay overlay_make(const Character *character, const Vec3 *vertices_cm, const 
         survey_faults(&survey, def->heat ? &overlay : NULL);
     if (survey.worst_rank > least_rank)
         overlay.worst_vertex = survey.worst_vertex;
-    if (def->heat) {
+    overlay.worst_rank = survey.worst_rank;
+    overlay.has_fault = survey.worst_rank > atan(1);
+    if (def->weights) {
+        tint_weights(&survey, def->weights, &overlay);
+    } else if (def->heat) {
         overlay.colours = NEW(Colour, count);
         for (size_t vertex = 0; vertex < count; vertex++)
             overlay.colours[vertex] = heat_colour(survey.heat[vertex]);
@@ -232,6 +269,7 @@ Overlay overlay_make(const Character *character, const Vec3 *vertices_cm, const 
 
 void overlay_free(Overlay *overlay)
 {
+    weight_map_free(&overlay->weights);
     free(overlay->colours);
     free(overlay->marks);
     free(overlay->notes);

@@ -29,14 +29,14 @@ Colour weight_colour(double weight)
     return along(stops, COUNT_OF(stops), weight);
 }
 
-void heat_legend(Image *image, const char *title)
+void heat_legend(Image *image, ColourScale *scale, const char *title)
 {
     enum { MARGIN_PX = 8, BAR_PX = 16, TICK_PX = 6 };
     int top = image->height - HEAT_LEGEND_PX, width = image->width - 2 * MARGIN_PX;
     int bar = top + LABEL_PX, steps = width < 480 ? 2 : 4;
-    image_label(image, MARGIN_PX, top, 0, title);
+    image_caption(image, MARGIN_PX, top, width, colour_ink, title);
     for (int x = 0; x < width; x++)
-        image_fill(image, MARGIN_PX + x, bar, 1, BAR_PX, heat_colour((x + 0.5) / width));
+        image_fill(image, MARGIN_PX + x, bar, 1, BAR_PX, scale((x + 0.5) / width));
     for (int i = 0; i <= steps; i++) {
         double part = (double)i / steps, x = MARGIN_PX + round(part * (width - 2));
         char label[32];

@@ -4,6 +4,8 @@
 
 #include "render/image.h"
 
+typedef Colour ColourScale(double amount);
+
 /* For harm: from pale through orange to dark violet. */
 Colour heat_colour(double amount);
 /* For a bone's weight: from pale to dark blue. */
@@ -11,5 +13,5 @@ Colour weight_colour(double weight);
 
 enum { HEAT_LEGEND_PX = 76 };
 
-/* Draws the scale from 0 to 1 across the bottom HEAT_LEGEND_PX of a picture. */
-void heat_legend(Image *image, const char *title);
+/* Draws a scale from 0 to 1 across the bottom HEAT_LEGEND_PX of a picture. */
+void heat_legend(Image *image, ColourScale *scale, const char *title);

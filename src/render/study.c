@@ -1,7 +1,6 @@
 #include "render/study.h"
 
 #include "base/memory.h"
-#include "render/heat.h"
 
 enum { MARGIN_PX = 8 };
 
@@ -38,23 +37,26 @@ static Image draw_shot(const StudyShot *shot, const Camera *camera, int side_px)
     return view_finish(&view, backdrop);
 }
 
+static bool share_scale(const StudyShot *a, const StudyShot *b)
+{
+    return !a->own_scale && !b->own_scale && a->group == b->group;
+}
+
 void study_png(const Study *study, Text *png)
 {
     int count = study->shot_count;
     Camera *cameras = NEW(Camera, count);
     Image *views = NEW(Image, count);
     const char **labels = NEW(const char *, count);
-    double shared_height = 0;
     for (int i = 0; i < count; i++) {
         const StudyShot *shot = &study->shots[i];
         Framing framing = {shot->forward, shot->up, .aspect = 1, .margin = 0.1};
         cameras[i] = camera_frame(shot->frame, shot->frame_count, &framing);
-        if (!shot->own_scale)
-            shared_height = fmax(shared_height, cameras[i].half_height);
     }
     for (int i = 0; i < count; i++) {
-        if (!study->shots[i].own_scale)
-            cameras[i].half_height = shared_height;
+        for (int k = 0; k < count; k++)
+            if (share_scale(&study->shots[i], &study->shots[k]))
+                cameras[i].half_height = fmax(cameras[i].half_height, cameras[k].half_height);
         views[i] = draw_shot(&study->shots[i], &cameras[i],
                              study->view_px ? study->view_px : STUDY_DEFAULT_PX);
         labels[i] = study->shots[i].label;
@@ -65,7 +67,7 @@ void study_png(const Study *study, Text *png)
         image_caption(&image, MARGIN_PX, image.height - footer_px + i * LABEL_PX,
                       image.width - 2 * MARGIN_PX, study->notes[i].colour, study->notes[i].text);
     if (study->heat_title)
-        heat_legend(&image, study->heat_title);
+        heat_legend(&image, study->scale ? study->scale : heat_colour, study->heat_title);
     image_png(&image, png);
     image_free(&image);
     free(cameras);

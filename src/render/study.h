@@ -1,6 +1,7 @@
 /* A study: rows of labelled orthographic views of meshes, with marks and a key, as one PNG. */
 #pragma once
 
+#include "render/heat.h"
 #include "render/view.h"
 
 /* A line, with `marker` at both ends if it has a radius. */
@@ -19,7 +20,8 @@ typedef struct StudyShot {
     size_t frame_count;
     const StudyMark *marks;
     size_t mark_count;
-    bool own_scale; /* all other shots share one scale, so that they can be compared */
+    bool own_scale; /* all other shots of a group share one scale, so that they can be compared */
+    int group;
 } StudyShot;
 
 typedef struct StudyNote {
@@ -36,6 +38,7 @@ typedef struct Study {
     const StudyNote *notes;
     int note_count;
     const char *heat_title; /* of a legend from 0 to 1, or NULL for none */
+    ColourScale *scale;     /* the legend's; NULL is heat_colour */
 } Study;
 
 void study_png(const Study *study, Text *png);

@@ -2,25 +2,33 @@
 
 #include "base/memory.h"
 
+bool chosen_mark_one(const Body *body, const char *pattern, bool *is_chosen, Error *error)
+{
+    Suggestion suggestion = {pattern};
+    bool matched = false;
+    for (size_t node = 0; node < body->node_count; node++) {
+        const char *name = body->nodes[node].name;
+        if (!body->nodes[node].is_joint)
+            continue;
+        if (bone_name_matches(name, pattern))
+            matched = is_chosen[node] = true;
+        suggestion_offer(&suggestion, name);
+        /* Exporters put the likes of "mixamorig:" before the name that a rigger knows. */
+        if (*pattern && text_has_suffix(name, pattern) && (!suggestion.best || suggestion.distance))
+            suggestion = (Suggestion){pattern, name};
+    }
+    if (matched)
+        return true;
+    error_write(error, "no joint matches '%s'", pattern);
+    return suggestion_explain(&suggestion, error);
+}
+
 bool chosen_mark(const Body *body, const cJSON *patterns, bool *is_chosen, Error *error)
 {
     const cJSON *pattern;
-    cJSON_ArrayForEach (pattern, patterns) {
-        Suggestion suggestion = {pattern->valuestring};
-        bool matched = false;
-        for (size_t node = 0; node < body->node_count; node++) {
-            const char *name = body->nodes[node].name;
-            if (!body->nodes[node].is_joint)
-                continue;
-            if (bone_name_matches(name, suggestion.word))
-                matched = is_chosen[node] = true;
-            suggestion_offer(&suggestion, name);
-        }
-        if (!matched) {
-            error_write(error, "bones: no joint matches '%s'", suggestion.word);
-            return suggestion_explain(&suggestion, error);
-        }
-    }
+    cJSON_ArrayForEach (pattern, patterns)
+        if (!chosen_mark_one(body, pattern->valuestring, is_chosen, error))
+            return error_at(error, "bones");
     return true;
 }
 

@@ -119,10 +119,21 @@ Test(render_heat, darkens_all_the_way_and_shows_nan_as_hottest)
     cr_assert_eq(luminance(heat_colour(-INFINITY)), luminance(heat_colour(0)));
 }
 
+Test(render_heat, weight_darkens_all_the_way_and_is_blue_where_heat_is_red)
+{
+    for (int i = 0; i < 100; i++)
+        cr_assert_gt(luminance(weight_colour(i / 100.0)),
+                     luminance(weight_colour((i + 1) / 100.0)));
+    for (int i = 10; i <= 100; i++) {
+        Colour weight = weight_colour(i / 100.0), heat = heat_colour(i / 100.0);
+        cr_assert(weight.g > weight.r && heat.g < heat.r, "at %d%%", i);
+    }
+}
+
 Test(render_heat, the_legend_runs_from_cold_to_hot)
 {
     Image image = image_new(400, 100, colour_paper);
-    heat_legend(&image, "Stretch");
+    heat_legend(&image, heat_colour, "Stretch");
     uint8_t(*bar)[3] = &image.pixels[(100 - HEAT_LEGEND_PX + 30) * 400];
     cr_assert_float_eq(bar[8][1], colour_byte(heat_colour(0).g), 1);
     cr_assert_float_eq(bar[391][1], colour_byte(heat_colour(1).g), 1);
