@@ -84,7 +84,7 @@ void warn(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_aside("rigproof: warning: ", format, arguments);
+    print_aside(WARNING_LEAD, format, arguments);
     va_end(arguments);
 }
 

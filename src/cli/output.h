@@ -13,7 +13,8 @@ void say_json(cJSON *json);
 /* Deletes it either way. */
 void say_json_if(bool wanted, cJSON *json);
 void json_add_paths(cJSON *object, const char *key, const PathList *list);
-/* One line on stderr, after "rigproof: warning: " or "rigproof: ". */
+#define WARNING_LEAD "rigproof: warning: "
+/* One line on stderr, after that or "rigproof: ". */
 void warn(const char *format, ...) PRINTF_LIKE(1);
 void complain(const char *format, ...) PRINTF_LIKE(1);
 

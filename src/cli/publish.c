@@ -4,7 +4,6 @@
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/run_locate.h"
-#include "cli/run_print.h"
 #include "os/file.h"
 #include "report/json.h"
 
@@ -19,7 +18,8 @@ const Option report_options[] = {
 };
 
 const Option listing_options[] = {
-    {"--why-skipped", NULL, "Give each skipped property a row, with its reason"},
+    {"--verbose", NULL, "Print every property, warning and failing case"},
+    {"--why-skipped", NULL, "As --verbose, and give each skipped property a row, with its reason"},
     {0},
 };
 
@@ -131,6 +131,13 @@ static void print_json(const Report *report, const char *page, const Args *args)
     say_json(json);
 }
 
+Listing listing_asked(const Args *args)
+{
+    return args_has(args, "--why-skipped") ? LISTING_WITH_SKIPS
+           : args_has(args, "--verbose")   ? LISTING_TABLE
+                                           : LISTING_SHORT;
+}
+
 bool publish_report(const Report *report, const Args *args, Error *error)
 {
     char *path = report_write(report, args, error);
@@ -138,7 +145,7 @@ bool publish_report(const Report *report, const Args *args, Error *error)
     if (ok && args_has(args, "--json"))
         print_json(report, path, args);
     else if (ok)
-        run_print(report, path, args_has(args, "--why-skipped"));
+        run_print(report, path, listing_asked(args));
     free(path);
     return ok;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "report/report.h"
+#include "cli/run_print.h"
 
 extern const Option baseline_options[], database_options[], report_options[], listing_options[],
     summary_options[];
@@ -18,6 +18,7 @@ bool report_check(const char *database, const Run *run, const Args *args, Error 
 bool report_prepare(const char *database, const Run *run, const Args *args, Error *error);
 /* Writes the page, and gives its path as a new string; or NULL. */
 char *report_write(const Report *report, const Args *args, Error *error);
+Listing listing_asked(const Args *args);
 /* Writes the page and the summaries, and prints the run or its JSON. */
 bool publish_report(const Report *report, const Args *args, Error *error);
 /* The same for a stored run. Gives the exit code of its verdict. */

@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/publish.h"
+#include "cli/run_summary.h"
 #include "cli/setup.h"
 #include "gate/compare.h"
 #include "harness/sweep.h"
@@ -166,6 +167,16 @@ static int most_jobs(const Plan *plan)
     return (int)fmin(fmin(machine_cores(), MAX_JOBS), (double)plan_most_jobs(plan));
 }
 
+static void tell_warnings(const Args *args, const Plan *plan)
+{
+    if (listing_asked(args) == LISTING_SHORT && !args_has(args, "--json")) {
+        run_summary_warn(&plan->warnings, plan->body_count);
+        return;
+    }
+    for (size_t i = 0; i < plan->warnings.count; i++)
+        warn("%s", plan->warnings.paths[i]);
+}
+
 static Exit run_plan(const Args *args, Plan *plan, Run *run, Error *error)
 {
     const Config *config = args->config;
@@ -178,8 +189,7 @@ static Exit run_plan(const Args *args, Plan *plan, Run *run, Error *error)
                      error) ||
         !read_shard(args, run, error) || !setup_describe_run(args, run, error))
         return EXIT_BAD_INPUT;
-    for (size_t i = 0; i < plan->warnings.count; i++)
-        warn("%s", plan->warnings.paths[i]);
+    tell_warnings(args, plan);
     run->seed = config->seed;
     SweepOptions sweep = {.seed = (uint64_t)config->seed,
                           .cases = config->cases,

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "cli/output.h"
+#include "cli/run_summary.h"
 #include "report/skips.h"
 #include "report/solver_terms.h"
 #include "report/wording.h"
@@ -330,9 +331,8 @@ static void print_cells(const CellTable *table)
     }
 }
 
-static void print_sweep(const Report *report, const char *html_path, bool lists_skips)
+static void print_in_full(const Report *report, bool lists_skips)
 {
-    const Run *run = &report->run;
     print_findings(&report->findings, has_many_bodies(&report->results));
     print_table(&report->results, lists_skips);
     if (!lists_skips)
@@ -347,8 +347,17 @@ static void print_sweep(const Report *report, const char *html_path, bool lists_
     print_cells(&report->table);
     if (has_many_bodies(&report->results))
         print_bodies(&report->results);
-    print_subject(run);
+    print_subject(&report->run);
     print_line(miss_line(report));
+}
+
+static void print_sweep(const Report *report, const char *html_path, Listing listing)
+{
+    const Run *run = &report->run;
+    if (listing == LISTING_SHORT)
+        run_summary_print(report);
+    else
+        print_in_full(report, listing == LISTING_WITH_SKIPS);
     say("Run %" PRId64 ": ", run->id);
     say_verdict(run_verdict_name(run), 0);
     say(" (%s); %s cases in %s, seed %" PRId64 "\nReport: %s\n",
@@ -385,13 +394,13 @@ void comparison_print(const Comparison *comparison, bool whole)
     say(" (%s)\n", comparison->summary);
 }
 
-void run_print(const Report *report, const char *html_path, bool lists_skips)
+void run_print(const Report *report, const char *html_path, Listing listing)
 {
     if (report->run.kind == RUN_BENCH) {
         bench_print(&report->run, &report->benchmarks);
         say("Report: %s\n", html_path);
     } else {
-        print_sweep(report, html_path, lists_skips);
+        print_sweep(report, html_path, listing);
     }
     if (report->comparison) {
         say("\n");

@@ -3,7 +3,9 @@
 
 #include "report/report.h"
 
-void run_print(const Report *report, const char *html_path, bool lists_skips);
+typedef enum Listing { LISTING_SHORT, LISTING_TABLE, LISTING_WITH_SKIPS } Listing;
+
+void run_print(const Report *report, const char *html_path, Listing listing);
 /* Among many bodies it is brief, and leaves the warnings to the table. */
 void print_findings(const StoredFindings *findings, bool is_brief);
 void bench_print(const Run *run, const BenchList *list);

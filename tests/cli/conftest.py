@@ -17,14 +17,17 @@ ALL_SEEDS = "RIGPROOF_ALL_SEEDS" in os.environ
 
 
 class Rigproof:
-    """Runs the program in a test's own folder, and checks the exit code unless it is None."""
+    """Runs the program in a test's own folder, and checks the exit code unless it is None.
+    A run is told with --verbose, unless `short` is set."""
 
     def __init__(self, folder, command=(PROGRAM,)):
         self.command = list(command)
         self.folder = folder
         self.env = dict(os.environ, PATH=f"{PROGRAM.parent}{os.pathsep}{os.environ['PATH']}")
 
-    def __call__(self, *args, code=0, **options):
+    def __call__(self, *args, code=0, short=False, **options):
+        if args and args[0] in ("run", "report", "merge") and not short and "--json" not in args:
+            args = (args[0], "--verbose", *args[1:])
         options.setdefault("env", self.env)
         options.setdefault("cwd", self.folder)
         done = subprocess.run([*self.command, *map(str, args)], capture_output=True,
