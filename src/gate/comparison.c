@@ -138,6 +138,7 @@ void comparison_free(Comparison *comparison)
         for (size_t j = 0; j < COUNT_OF(strings); j++)
             free(strings[j]);
         text_free(&one->picture);
+        text_free(&one->turntable);
     }
     for (size_t i = 0; i < comparison->note_count; i++)
         free(comparison->notes[i]);

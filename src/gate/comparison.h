@@ -3,6 +3,7 @@
 #pragma once
 
 #include "config/policy.h"
+#include "skin/character/body_part.h"
 #include "store/runs.h"
 
 typedef struct Change {
@@ -16,6 +17,8 @@ typedef struct Change {
     char *place;          /* "skin.tear on hero.glb"; may be "" */
     char *line;           /* its kind, place and reason */
     Text picture;         /* a PNG, or empty */
+    Text turntable;       /* packed, of this build and the baseline; or empty */
+    PartSet parts;        /* where on the body a move lies; else 0 */
 } Change;
 
 /* The runs that stand for one build. One that it lacks has id 0. */

@@ -105,6 +105,8 @@ static void judge_body(Movement *movement, const StoredRecord *before, const Sto
         Change *change =
             add_move(movement, after->body, is_explained(movement, before->body, after->body, move),
                      move->message, move->distance_cm);
+        change->parts = part_set_of(move->surface->record.vertices[move->vertex].part) |
+                        part_set_named(move->where);
         if (takes_picture(movement))
             skin_move_png(diff, move, &change->picture);
     }
