@@ -11,11 +11,16 @@ static int ascending(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
+void stats_sort(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, ascending);
+}
+
 double stats_median(double *values, size_t count)
 {
     if (!count)
         return NAN;
-    qsort(values, count, sizeof *values, ascending);
+    stats_sort(values, count);
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
@@ -23,7 +28,7 @@ double stats_midmean(double *values, size_t count)
 {
     if (!count)
         return NAN;
-    qsort(values, count, sizeof *values, ascending);
+    stats_sort(values, count);
     size_t cut = (count + 1) / 4;
     return stats_mean(values + cut, count - 2 * cut);
 }
@@ -49,7 +54,7 @@ Estimate stats_trimmed_mean(double *values, size_t count, size_t cut)
 {
     if (count <= 2 * cut)
         return (Estimate){NAN, NAN};
-    qsort(values, count, sizeof *values, ascending);
+    stats_sort(values, count);
     for (size_t i = 0; i < cut; i++) {
         values[i] = values[cut];
         values[count - 1 - i] = values[count - 1 - cut];

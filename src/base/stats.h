@@ -3,6 +3,9 @@
 
 #include <stddef.h>
 
+/* Rising. */
+void stats_sort(double *values, size_t count);
+
 /* Both reorder `values`, and give NaN for none. */
 double stats_median(double *values, size_t count);
 /* The mean of the middle half: as deaf to outliers as a median, and steadier. */

@@ -46,6 +46,7 @@ typedef struct Stage {
     size_t first, end, total; /* in the plan's checks */
     CaseWriter *writer;       /* or NULL */
     int64_t baseline;         /* the sweep that the gate would choose here, or 0 */
+    Illustrator *illustrator; /* or NULL, for a run that gets no report */
 } Stage;
 
 static void show_progress(void *caller, const char *label, double done)
@@ -82,7 +83,7 @@ static bool sweep_stage(Store *store, const Plan *plan, Stage *stage, SweepOptio
     ok = ok && sweep_run(&checks, &sweep, results, error);
     if (ok) {
         plan_conclude(plan, stage->first, results);
-        plan_advise_repair(plan, stage->first, results);
+        plan_advise_repair(plan, stage->first, results, stage->illustrator);
     }
     for (size_t i = 0; i < checks.count; i++) {
         cJSON_Delete(remembered[i]);
@@ -105,6 +106,13 @@ static bool keep_records(Store *store, const Plan *plan, size_t first, const Res
     return ok;
 }
 
+static bool keep_illustrations(Store *store, const Run *run, Illustrator *illustrator, Error *error)
+{
+    bool ok = store_add_illustrations(store, run->id, &illustrator->list, error);
+    illustrations_free(&illustrator->list);
+    return ok;
+}
+
 /* A name that fits no run, or several, is for the gate to complain of. */
 static int64_t find_baseline(Store *store, const Config *config)
 {
@@ -115,12 +123,14 @@ static int64_t find_baseline(Store *store, const Config *config)
 }
 
 static bool sweep_and_store(Store *store, Plan *plan, const SweepOptions *sweep, Run *run,
-                            Error *error)
+                            bool illustrates, Error *error)
 {
     if (!store_begin_run(store, run, error))
         return false;
     Stage stage = {.total = plan->checks.count, .baseline = find_baseline(store, plan->config)};
     stage.writer = sweep->keep_block ? case_writer_new(store, run->id, &plan->checks) : NULL;
+    Illustrator illustrator = {.skips_poses = run->shard > 1};
+    stage.illustrator = illustrates ? &illustrator : NULL;
     Spool spool = {store};
     ResultList results = {0};
     VerdictCounts verdicts = {0};
@@ -131,6 +141,7 @@ static bool sweep_and_store(Store *store, Plan *plan, const SweepOptions *sweep,
         result_list_free(&results);
         stage.end = plan_hold_from(plan, stage.first);
         ok = ok && sweep_stage(store, plan, &stage, *sweep, &results, error) &&
+             keep_illustrations(store, run, &illustrator, error) &&
              keep_records(store, plan, stage.first, &results, run, error);
         verdict_counts_add(&verdicts, &results);
     }
@@ -201,7 +212,7 @@ static Exit run_plan(const Args *args, Plan *plan, Run *run, Error *error)
     Store *store = database_open(args, STORE_CREATE, error);
     /* Tried first, so that a bad --out does not waste a sweep. */
     bool ok = store && report_prepare(store_path(store), run, args, error) &&
-              sweep_and_store(store, plan, &sweep, run, error);
+              sweep_and_store(store, plan, &sweep, run, true, error);
     /* The report has a use for the bodies' memory. */
     plan_free(plan);
     Exit status =
@@ -270,7 +281,7 @@ Exit run_unrecorded(const Args *args, const char *path, const char *like, Stored
               setup_describe_run(&own, &record, error) && (store = store_open_nameless(error));
     SweepOptions sweep = {(uint64_t)config.seed, config.cases, most_jobs(&plan),
                           .progress = show_progress};
-    ok = ok && sweep_and_store(store, &plan, &sweep, &record, error) &&
+    ok = ok && sweep_and_store(store, &plan, &sweep, &record, false, error) &&
          store_load_findings(store, record.id, findings, error);
     Exit status = ok ? exit_for_verdict(record.verdict) : EXIT_BAD_INPUT;
     store_close(store);

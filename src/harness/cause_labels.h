@@ -9,3 +9,6 @@
 #define BONE_LABEL "bone to blame: "
 #define VERTICES_LABEL "vertices to blame: "
 #define REPAIR_LABEL "to mend: "
+
+/* In a finding's fix, what comes before the command that repairs it. */
+#define REPAIR_LEAD ", or run: "

@@ -29,6 +29,7 @@ void weight_map_free(WeightMap *map);
 /* What is drawn on and over the skin in one pose. */
 typedef struct Overlay {
     Colour *colours; /* or NULL for clay */
+    double *heat;    /* each vertex's largest share of a limit */
     StudyMark *marks;
     size_t mark_count;
     StudyNote *notes;

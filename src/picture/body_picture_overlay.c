@@ -263,7 +263,7 @@ Overlay overlay_make(const Character *character, const Vec3 *vertices_cm, const 
     mark_chosen(&overlay, &survey, def);
     if (def->reach)
         mark_target(&overlay, def->reach);
-    free(survey.heat);
+    overlay.heat = survey.heat;
     return overlay;
 }
 
@@ -271,6 +271,7 @@ void overlay_free(Overlay *overlay)
 {
     weight_map_free(&overlay->weights);
     free(overlay->colours);
+    free(overlay->heat);
     free(overlay->marks);
     free(overlay->notes);
     *overlay = (Overlay){0};

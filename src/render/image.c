@@ -92,9 +92,9 @@ static const char PNG_ENDING[] = "\0\0\0\x11tEXtSoftware\0rigproof\xf0\xc9\xcb\x
                                  "\0\0\0\0IEND\xae\x42\x60\x82";
 enum { ENDING_BYTES = sizeof PNG_ENDING - 1, IEND_BYTES = 12 };
 
-static void collect(void *png, void *bytes, int count)
+static void collect(void *file, void *bytes, int count)
 {
-    text_add_bytes(png, bytes, count);
+    text_add_bytes(file, bytes, count);
 }
 
 bool image_png_is_ours(const Text *png)
@@ -112,4 +112,11 @@ void image_png(const Image *image, Text *png)
         memory_exhausted();
     png->length -= IEND_BYTES;
     text_add_bytes(png, PNG_ENDING, ENDING_BYTES);
+}
+
+void image_jpeg(const Image *image, int quality, Text *jpeg)
+{
+    if (!stbi_write_jpg_to_func(collect, jpeg, image->width, image->height, 3, image->pixels,
+                                quality))
+        memory_exhausted();
 }

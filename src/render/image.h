@@ -64,3 +64,5 @@ Image image_sheet(const Sheet *sheet);
 void image_png(const Image *image, Text *png);
 /* Whether a PNG file names rigproof as its software, as those do. */
 bool image_png_is_ours(const Text *png);
+/* Shaded skin takes a fifth of the bytes so. `quality` is from 1 to 100. */
+void image_jpeg(const Image *image, int quality, Text *jpeg);

@@ -4,7 +4,7 @@
 
 enum { MARGIN_PX = 8 };
 
-static const Colour backdrop = {0.80F, 0.83F, 0.87F};
+const Colour colour_backdrop = {0.80F, 0.83F, 0.87F};
 
 void study_scene_shots(const StudyShot *like, StudyShot *shots)
 {
@@ -34,7 +34,7 @@ static Image draw_shot(const StudyShot *shot, const Camera *camera, int side_px)
             view_draw_marker(&view, mark->to, mark->marker, mark->radius_px, &mark->pen);
         }
     }
-    return view_finish(&view, backdrop);
+    return view_finish(&view, colour_backdrop);
 }
 
 static bool share_scale(const StudyShot *a, const StudyShot *b)

@@ -4,6 +4,8 @@
 #include "render/heat.h"
 #include "render/view.h"
 
+extern const Colour colour_backdrop;
+
 /* A line, with `marker` at both ends if it has a radius. */
 typedef struct StudyMark {
     Vec3 from, to;

@@ -1,9 +1,11 @@
 #include "run/plan_advice.h"
 
+#include "base/memory.h"
 #include "run/plan_parts.h"
 #include "suites/skin/repair_advice.h"
 
-void plan_advise_repair(const Plan *plan, size_t first, ResultList *results)
+void plan_advise_repair(const Plan *plan, size_t first, ResultList *results,
+                        Illustrator *illustrator)
 {
     const Check *checks = plan->checks.checks + first;
     for (size_t i = 0, end = 0; i < results->count; i = end) {
@@ -15,8 +17,11 @@ void plan_advise_repair(const Plan *plan, size_t first, ResultList *results)
         BodySettings settings;
         config_body_settings(plan->config, checks[i].body, &settings);
         RepairAdvice advice = {character, &settings};
-        for (; i < end; i++)
-            repair_advice_add_to_result(&advice, &results->results[i]);
+        const ResultList own = {results->results + i, end - i};
+        FOR_EACH (Result, result, own.results, own.count)
+            repair_advice_add_to_result(&advice, result);
+        if (illustrator)
+            plan_illustrate_body(plan, &own, &advice.glb, illustrator);
         repair_advice_free(&advice);
     }
 }

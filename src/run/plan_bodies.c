@@ -211,10 +211,16 @@ bool plan_hold_body(Plan *plan, const char *path)
     return true;
 }
 
-const Character *plan_character(const Plan *plan, const char *path)
+const SkinFixture *plan_fixture(const Plan *plan, const char *path)
 {
     const PlanBody *body = find_body(plan, path);
-    return body && body->skin ? body->skin->character : NULL;
+    return body ? body->skin : NULL;
+}
+
+const Character *plan_character(const Plan *plan, const char *path)
+{
+    const SkinFixture *skin = plan_fixture(plan, path);
+    return skin ? skin->character : NULL;
 }
 
 void plan_stop_solvers(Plan *plan)

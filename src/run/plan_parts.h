@@ -23,7 +23,8 @@ void plan_unpack_body(Plan *plan, const char *path, Unpacker *from);
 /* Holds one body out of turn; `path` may be NULL. Gives whether to release it afterwards. */
 bool plan_hold_body(Plan *plan, const char *path);
 void plan_release_body(Plan *plan, const char *path);
-/* NULL unless that body is held. */
+/* Both are NULL unless that body is held. */
+const SkinFixture *plan_fixture(const Plan *plan, const char *path);
 const Character *plan_character(const Plan *plan, const char *path);
 /* Ends the copies of the solver that this process has asked for reaches. */
 void plan_stop_solvers(Plan *plan);

@@ -30,23 +30,68 @@ static int worst_first(const void *a, const void *b)
     return order ? order : (first > second) - (first < second);
 }
 
+static StoredFinding finding_of(const Diagnosis *diagnosis, const char *body)
+{
+    const Symptom *lead = diagnosis->lead, *moment = diagnosis->moment;
+    return (StoredFinding){text_copy(lead->code),
+                           text_copy(severity_names[diagnosis_severity(diagnosis)]),
+                           text_copy(body),
+                           diagnosis_where(diagnosis),
+                           text_copy(cause_names[lead->cause]),
+                           text_copy(lead->message),
+                           text_copy(lead->fix),
+                           text_copy(moment ? moment->pose : NULL),
+                           text_copy(moment ? moment->clip : NULL),
+                           diagnosis->harm_cm,
+                           moment && moment->clip ? moment->time_s : NAN,
+                           lead->is_waived,
+                           .bones = cJSON_Duplicate(lead->bones, true),
+                           .properties = diagnosis_properties(diagnosis)};
+}
+
+static void free_finding(StoredFinding *one)
+{
+    char *texts[] = {one->code,    one->severity, one->body, one->where, one->cause,
+                     one->message, one->fix,      one->pose, one->clip};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        free(texts[i]);
+    cJSON_Delete(one->bones);
+    cJSON_Delete(one->properties);
+}
+
 static void insert_row(Store *store, const Row *row, int64_t position)
 {
-    const Diagnosis *diagnosis = &row->diagnosis;
-    const Symptom *lead = diagnosis->lead, *moment = diagnosis->moment;
-    cJSON *names = diagnosis_properties(diagnosis);
-    char *where = diagnosis_where(diagnosis), *bones = json_print(lead->bones, JSON_COMPACT);
-    char *properties = json_print(names, JSON_COMPACT);
+    StoredFinding one = finding_of(&row->diagnosis, NULL);
+    char *bones = json_print(one.bones, JSON_COMPACT);
+    char *properties = json_print(one.properties, JSON_COMPACT);
     sql_run(store, "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            "iissnsssdssssds", row->result_id, position, lead->code,
-            severity_names[diagnosis_severity(diagnosis)], lead->is_waived, where,
-            cause_names[lead->cause], bones, diagnosis->harm_cm, lead->message, lead->fix,
-            moment ? moment->pose : NULL, moment ? moment->clip : NULL,
-            moment && moment->clip ? moment->time_s : NAN, properties);
-    free(where);
+            "iissnsssdssssds", row->result_id, position, one.code, one.severity, one.is_waived,
+            one.where, one.cause, bones, one.harm_cm, one.message, one.fix, one.pose, one.clip,
+            one.time_s, properties);
     free(bones);
     free(properties);
-    cJSON_Delete(names);
+    free_finding(&one);
+}
+
+StoredFindings findings_of_body(const ResultList *results)
+{
+    StoredFindings findings = {0};
+    Symptoms symptoms = {0};
+    FOR_EACH (const Result, result, results->results, results->count)
+        symptoms_of_result(result, &symptoms);
+    Diagnoses diagnoses = diagnose(&symptoms);
+    if (diagnoses.count)
+        qsort(diagnoses.items, diagnoses.count, sizeof(Diagnosis), diagnosis_compare);
+    FOR_EACH (const Diagnosis, diagnosis, diagnoses.items, diagnoses.count)
+        *APPEND(findings.items, findings.count) = finding_of(diagnosis, results->results->body);
+    diagnoses_free(&diagnoses);
+    symptoms_free(&symptoms);
+    return findings;
+}
+
+bool stored_finding_is_error(const StoredFinding *finding)
+{
+    return text_equal(finding->severity, severity_names[SEVERITY_ERROR]);
 }
 
 /* Diagnoses the body whose results start at number `first`, and gives the number after them. */
@@ -136,14 +181,8 @@ bool store_load_findings(Store *store, int64_t run_id, StoredFindings *findings,
 
 void stored_findings_free(StoredFindings *findings)
 {
-    FOR_EACH (StoredFinding, one, findings->items, findings->count) {
-        char *texts[] = {one->code,    one->severity, one->body, one->where, one->cause,
-                         one->message, one->fix,      one->pose, one->clip};
-        for (size_t i = 0; i < COUNT_OF(texts); i++)
-            free(texts[i]);
-        cJSON_Delete(one->bones);
-        cJSON_Delete(one->properties);
-    }
+    FOR_EACH (StoredFinding, one, findings->items, findings->count)
+        free_finding(one);
     free(findings->items);
     *findings = (StoredFindings){0};
 }

@@ -1,7 +1,7 @@
 /* A run's findings in the store: one for each cause. */
 #pragma once
 
-#include "base/json.h"
+#include "harness/result.h"
 #include "store/store.h"
 
 /* A row of v_findings. Its number is its place in the list, from 1. */
@@ -18,6 +18,10 @@ typedef struct StoredFindings {
     StoredFinding *items;
     size_t count;
 } StoredFindings;
+
+bool stored_finding_is_error(const StoredFinding *finding);
+/* Those that one body's results will have once they are stored. None is marked as staged. */
+StoredFindings findings_of_body(const ResultList *results);
 
 /* Diagnoses the run's bodies from its stored results, and makes their cells. It goes inside a
  * transaction. */

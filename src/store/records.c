@@ -29,10 +29,7 @@ bool store_list_records(Store *store, int64_t run_id, RecordList *list, Error *e
 
 bool store_load_record(Store *store, StoredRecord *record, Error *error)
 {
-    Query query = sql_query(store, "SELECT content FROM blobs WHERE id = ?", "i", record->blob_id);
-    while (sql_next(&query))
-        sql_read(&query, "b", &record->bytes);
-    return sql_check(store, error);
+    return store_load_blob(store, record->blob_id, &record->bytes, error);
 }
 
 double store_body_size(Store *store, int64_t run_id, const char *body)

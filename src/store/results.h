@@ -24,6 +24,7 @@ int64_t store_insert_blob(Store *store, const Text *bytes);
 void store_remember(Store *store, int64_t run_id, const char *name, const char *body,
                     const char *input);
 
+bool store_load_blob(Store *store, int64_t id, Text *bytes, Error *error);
 bool store_load_results(Store *store, int64_t run_id, ResultDetail detail, ResultList *results,
                         Error *error);
 /* Adds the rest of that detail to a result that is at DETAIL_SUMMARY. One that has its histogram is

@@ -240,3 +240,11 @@ cJSON *store_remembered(Store *store, const char *name, const char *body, Error 
     cJSON_Delete(inputs);
     return NULL;
 }
+
+bool store_load_blob(Store *store, int64_t id, Text *bytes, Error *error)
+{
+    Query query = sql_query(store, "SELECT content FROM blobs WHERE id = ?", "i", id);
+    while (sql_next(&query))
+        sql_read(&query, "b", bytes);
+    return sql_check(store, error);
+}

@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "harness/result_merge.h"
 #include "os/file.h"
-#include "store/findings.h"
+#include "store/illustrations.h"
 #include "store/results.h"
 #include "store/sql.h"
 
@@ -268,6 +268,8 @@ bool store_join_shards(Store *store, Shard *const *shards, int count, int64_t *i
         sql_run(store,
                 "INSERT INTO records SELECT ?, body, size, content FROM records WHERE run_id = ?",
                 "ii", *id, shards[0]->run.id);
+        for (int i = 0; i < count; i++)
+            store_share_illustrations(store, *id, shards[i]->run.id);
         sql_run(store, "UPDATE runs SET verdict = ? WHERE id = ?", "si",
                 verdict_name(result_list_verdict(&merged)), *id);
     }

@@ -15,7 +15,8 @@ enum { APPLICATION_ID = 0x52696750 /* "RigP" */ };
 
 /* A released step never changes. */
 static const char *const STEP_FILES[] = {"src/store/schema_1.sql", "src/store/schema_2.sql",
-                                         "src/store/schema_3.sql", "src/store/schema_4.sql"};
+                                         "src/store/schema_3.sql", "src/store/schema_4.sql",
+                                         "src/store/schema_5.sql"};
 
 /* Gives 0 for a database that is still empty. */
 static int64_t read_version(Store *store, Schema schema)

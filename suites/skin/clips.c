@@ -316,6 +316,14 @@ Playback skin_draw_clip(Trial *trial, const SkinFixture *skin, const char **name
     return playback_at(clips, index);
 }
 
+Playback skin_clip_named(const SkinFixture *skin, const char *name)
+{
+    for (size_t i = 0; i < skin->clips->count; i++)
+        if (text_equal(skin->clips->labels[i], name))
+            return playback_at(skin->clips, (int)i);
+    return (Playback){0};
+}
+
 static const char *const *clip_names(const Check *check)
 {
     return (const char *const *)((const SkinFixture *)check->fixture)->clips->labels;

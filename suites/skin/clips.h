@@ -14,6 +14,8 @@ void skin_clips_share_scans(SkinClips *clips, uint64_t key);
 
 /* This case's clip, and its name. */
 Playback skin_draw_clip(Trial *trial, const SkinFixture *skin, const char **name);
+/* {0} if there is none such. The name may be NULL. */
+Playback skin_clip_named(const SkinFixture *skin, const char *name);
 /* Gives the check a case for each clip, or the reason why it has none. */
 void fit_to_clips(const SkinFixture *skin, Check *check);
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "skin/body/skinning.h"
+#include "suites/skin/clips.h"
 #include "suites/skin/evidence.h"
 #include "suites/skin/judge.h"
 #include "suites/skin/suite.h"
@@ -86,6 +87,9 @@ static void take_faults(const Search *search, size_t index, const Finding *fault
         if (location->posed && !(measure > search->worst[index]))
             continue;
         search->worst[index] = measure;
+        if (inspection->playback && faults->beside_s != faults->worst_s &&
+            faults->worst_s == location->finding->time_s)
+            location->beside_s = faults->beside_s;
         posed_free(location->posed);
         location->posed =
             pose_judged(search->character, inspection, faults,
@@ -230,6 +234,8 @@ void skin_locate(const SkinFixture *skin, Location *locations, size_t count)
     for (size_t i = 0; i < count; i++) {
         locations[i].vertices = NEW(bool, vertex_count);
         search.named[i] = part_set_named(locations[i].finding->where);
+        locations[i].playback = skin_clip_named(skin, locations[i].finding->clip);
+        locations[i].beside_s = locations[i].finding->time_s;
         search.worst[i] = -INFINITY;
     }
     run_telling_checks(skin, &search);

@@ -9,6 +9,8 @@ typedef struct Location {
     const StoredFinding *finding; /* the caller's */
     bool *vertices;               /* marks; for a fault of bones, the skin of its place */
     Posed *posed;                 /* lasts no longer than the fixture; its vertices are not set */
+    Playback playback;            /* the finding's clip, or {0} */
+    double beside_s;              /* in that, as in a Finding */
 } Location;
 
 /* Fills in the rest of each location, whose finding is of this body. */

@@ -48,7 +48,9 @@ static void try_repair(RepairAdvice *advice)
                 repair.mended[vertex] ? part_set_of(body_map_vertex(&map, vertex)) : 0;
         body_map_free(&map);
         advice->left = repair.symptoms;
+        advice->glb = repair.glb;
         repair.symptoms = (Symptoms){0};
+        repair.glb = (Text){0};
     }
     repair_free(&repair);
 }
@@ -82,6 +84,7 @@ static bool mends(RepairAdvice *advice, const Symptom *symptom)
 void repair_advice_free(RepairAdvice *advice)
 {
     symptoms_free(&advice->left);
+    text_free(&advice->glb);
 }
 
 void repair_advice_add_line(RepairAdvice *advice, const Symptoms *symptoms, Text *report)
@@ -107,7 +110,7 @@ void repair_advice_add_to_result(RepairAdvice *advice, Result *result)
     FOR_EACH (Symptom, symptom, symptoms.items, line.length ? symptoms.count : 0) {
         if (mends(advice, symptom)) {
             Text fix = {0};
-            text_addf(&fix, "%s, or run: ", symptom->fix);
+            text_addf(&fix, "%s" REPAIR_LEAD, symptom->fix);
             report_add_repair_command(advice->character, &fix);
             free(symptom->fix);
             symptom->fix = text_copy(fix.data);

@@ -16,6 +16,7 @@ typedef struct RepairAdvice {
     bool is_tried;
     PartSet changed; /* the parts in which the trial changed weights */
     Symptoms left;
+    Text glb; /* the file that it made */
 } RepairAdvice;
 
 void repair_advice_free(RepairAdvice *advice);

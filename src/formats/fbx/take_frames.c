@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/stats.h"
 #include "formats/fbx/take.h"
 
 /* Exporters round the ticks of one frame differently from curve to curve. */
@@ -27,12 +28,6 @@ static void add_curve(FbxTake *take, const FbxCurve *curve, Times *times)
     times->last = curve;
     FOR_EACH (const double, time_s, curve->times_s, curve->key_count)
         *APPEND(times->items_s, times->count) = *time_s;
-}
-
-static int rising(const void *a, const void *b)
-{
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
 }
 
 static void add_frames_until(FbxTake *take, double time_s, double frames_per_s)
@@ -65,7 +60,7 @@ bool fbx_take_find_frames(FbxTake *take, const double range_s[2], double frames_
             add_curve(take, &drive->node.curves[i], &keys);
     double start_s = 0, end_s = 0;
     if (keys.count > 0) {
-        qsort(keys.items_s, keys.count, sizeof(double), rising);
+        stats_sort(keys.items_s, keys.count);
         bool has_range = isfinite(range_s[1] - range_s[0]) && range_s[1] > range_s[0];
         start_s = has_range ? range_s[0] : keys.items_s[0];
         end_s = has_range ? range_s[1] : keys.items_s[keys.count - 1];

@@ -37,3 +37,12 @@ static inline Vec3 skin_vertex(const Body *body, const Affine *palette, size_t v
 void skin_vertices(const Body *body, const Affine *palette, Vec3 *posed_cm);
 /* The weighted sum of the vertex's matrices; the identity when it has none. */
 Affine skin_blended_matrix(const Body *body, const Affine *palette, size_t vertex);
+
+/* From the world at rest to a posed one, for what moves with the node; the identity if either is
+ * flat. */
+static inline Affine skin_carry(const Body *body, const Affine *world, int node)
+{
+    Affine from_rest = affine_inverse(&body->rest_world[node]);
+    Affine carry = affine_mul(&world[node], &from_rest);
+    return isnormal(affine_determinant(&carry)) ? carry : affine_identity();
+}

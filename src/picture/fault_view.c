@@ -1,0 +1,317 @@
+#include "picture/fault_view.h"
+
+#include "base/memory.h"
+#include "picture/body_picture_content.h"
+#include "picture/fault_frames.h"
+#include "picture/still.h"
+#include "skin/body/skinning.h"
+#include "skin/character/body_part.h"
+
+/* At size 1: the least that is shown round a fault in a hand, and round any other. */
+static const double hand_radius_cm = 9, arm_radius_cm = 24;
+/* At size 1. Any skin strays this far from the bone that it lies on, as the joints bend. */
+static const double least_astray_cm = 4;
+static const double margin = 1.15;
+/* Of the view's radius: its corners, and room to zoom out a little. */
+static const double near_share = 2;
+
+typedef struct Framer {
+    const FaultView *view;
+    const Body *body;
+    Poser poser;
+    Posed *shown, *scratch; /* the first has its vertices */
+    BodyMap map;
+    size_t lod;
+    bool *is_subject; /* what must be in view */
+    uint32_t worst;   /* the vertex that is ringed */
+    int home;         /* the node that it should follow, if it is far from there; or NO_NODE */
+    const Hand *hand; /* that holds all of the subject, or NULL */
+} Framer;
+
+static Vec3 place_cm(const Body *body, const Posed *posed, uint32_t vertex)
+{
+    return skin_morphed_vertex(body, posed->palette, vertex, posed_bind_cm(posed, body, vertex));
+}
+
+/* Where a point at rest goes if it follows that node alone. */
+static Vec3 carried_cm(const Body *body, const Posed *posed, int node, Vec3 rest_cm)
+{
+    Affine carry = skin_carry(body, posed->world, node);
+    return affine_point(&carry, rest_cm);
+}
+
+/* The marked skin of the fullest level that has any. False if there is none. */
+static bool choose_subject(Framer *framer)
+{
+    const FaultView *view = framer->view;
+    const Body *body = framer->body;
+    framer->lod = body->lod_count;
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
+        if (view->marked[vertex] && body_lod_of(body, vertex) < framer->lod)
+            framer->lod = body_lod_of(body, framer->worst = vertex);
+    if (framer->lod == body->lod_count)
+        return false;
+    bool *is_below = NEW(bool, body->node_count);
+    if (view->is_of_motion && view->bone != NO_NODE)
+        is_below[view->bone] = true;
+    skeleton_mark_below(&view->character->skeleton, is_below);
+    framer->hand = hand_at_vertex(view->character, framer->worst);
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
+        int node = body_heaviest_node(body, vertex);
+        framer->is_subject[vertex] = body_lod_of(body, vertex) == framer->lod &&
+                                     (view->marked[vertex] || (node != NO_NODE && is_below[node]));
+        if (framer->is_subject[vertex] && framer->hand &&
+            hand_at_vertex(view->character, vertex) != framer->hand)
+            framer->hand = NULL;
+    }
+    free(is_below);
+    return true;
+}
+
+/* The node that the view moves with, so that a clip's travel does not take the fault out of it. */
+static int anchor_of(const Framer *framer)
+{
+    const Character *character = framer->view->character;
+    if (framer->hand && !framer->view->target_cm)
+        return framer->hand->joints[0].node;
+    int node = body_map_home(&framer->map, framer->worst);
+    while (node != NO_NODE && character_moves_node(character, node))
+        node = character->skeleton.parent[node];
+    return node;
+}
+
+static Vec3 anchor_cm(const Posed *posed, int anchor)
+{
+    return anchor == NO_NODE ? vec3(0, 0, 0) : posed->world[anchor].origin;
+}
+
+/* Of a motion, the vertex that it moves most; otherwise the one that is furthest from its bone. */
+static void choose_worst(Framer *framer, const Turntable *table)
+{
+    const Body *body = framer->body;
+    const Posed *shown = framer->shown, *beside = framer->scratch;
+    int anchor = anchor_of(framer);
+    double most_cm = -1;
+    poser_strike(&framer->poser, table->beside, framer->scratch);
+    Vec3 travel_cm = vec3_sub(anchor_cm(shown, anchor), anchor_cm(beside, anchor));
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
+        if (!framer->is_subject[vertex])
+            continue;
+        int home = framer->view->is_of_motion ? NO_NODE : body_map_home(&framer->map, vertex);
+        double away_cm =
+            vec3_distance(shown->vertices_cm[vertex],
+                          home == NO_NODE ? vec3_add(place_cm(body, beside, vertex), travel_cm)
+                                          : carried_cm(body, shown, home, body->rest_cm[vertex]));
+        if (!(away_cm > most_cm))
+            continue;
+        most_cm = away_cm;
+        framer->worst = vertex;
+        framer->home = away_cm > least_astray_cm * framer->view->character->size ? home : NO_NODE;
+    }
+}
+
+static Vec3 *add_mark(Turntable *table, const char *name, bool has_trail)
+{
+    TurntableMark *mark = APPEND(table->marks, table->mark_count);
+    *mark = (TurntableMark){text_copy(name), has_trail, NEW(Vec3, table->frame_count)};
+    return mark->places_cm;
+}
+
+static void add_marks(const Framer *framer, Turntable *table)
+{
+    const FaultView *view = framer->view;
+    const Body *body = framer->body;
+    bool has_trail = view->is_of_motion && view->playback;
+    Vec3 *worst_cm = add_mark(table, view->is_of_motion ? "moves most" : "at fault", has_trail);
+    Vec3 *home_cm = framer->home == NO_NODE ? NULL : add_mark(table, "belongs here", false);
+    Vec3 *target_cm = view->target_cm ? add_mark(table, "target", false) : NULL;
+    for (size_t frame = 0; frame < table->frame_count; frame++) {
+        poser_strike(&framer->poser, frame, framer->scratch);
+        worst_cm[frame] = place_cm(body, framer->scratch, framer->worst);
+        if (home_cm)
+            home_cm[frame] =
+                carried_cm(body, framer->scratch, framer->home, body->rest_cm[framer->worst]);
+        if (target_cm)
+            target_cm[frame] = *view->target_cm;
+    }
+}
+
+/* Holds the subject and the marks in the two frames that are compared. */
+static void frame_subject(const Framer *framer, Turntable *table)
+{
+    const Body *body = framer->body;
+    int anchor = anchor_of(framer);
+    Vec3 *points_cm = NULL;
+    size_t count = 0;
+    const size_t frames[] = {table->shown, table->beside};
+    FOR_EACH (const size_t, frame, frames, COUNT_OF(frames)) {
+        poser_strike(&framer->poser, *frame, framer->scratch);
+        Vec3 from_cm = anchor_cm(framer->scratch, anchor);
+        for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
+            if (framer->is_subject[vertex])
+                *APPEND(points_cm, count) =
+                    vec3_sub(place_cm(body, framer->scratch, vertex), from_cm);
+        FOR_EACH (const TurntableMark, mark, table->marks, table->mark_count)
+            *APPEND(points_cm, count) = vec3_sub(mark->places_cm[*frame], from_cm);
+        /* A fingertip alone would not say which finger it is. */
+        if (framer->hand)
+            *APPEND(points_cm, count) =
+                vec3_sub(carried_cm(body, framer->scratch, framer->hand->joints[0].node,
+                                    framer->hand->joints[0].origin_cm),
+                         from_cm);
+    }
+    Ball ball = ball_round(points_cm, count);
+    table->radius_cm =
+        fmax(margin * ball.radius_cm,
+             (framer->hand ? hand_radius_cm : arm_radius_cm) * framer->view->character->size);
+    for (size_t frame = 0; frame < table->frame_count; frame++) {
+        poser_strike(&framer->poser, frame, framer->scratch);
+        table->frames[frame].centre_cm =
+            vec3_add(anchor_cm(framer->scratch, anchor), ball.centre_cm);
+    }
+    free(points_cm);
+}
+
+static Excerpt excerpt_round(const Framer *framer, const Turntable *table)
+{
+    const Body *body = framer->body;
+    uint8_t *details = NEW(uint8_t, body->vertex_count);
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
+        double away_cm = vec3_distance(framer->shown->vertices_cm[vertex],
+                                       table->frames[table->shown].centre_cm);
+        details[vertex] = body_lod_of(body, vertex) != framer->lod  ? FINENESS_NONE
+                          : framer->is_subject[vertex]              ? FINENESS_FAULT
+                          : away_cm < near_share * table->radius_cm ? FINENESS_NEAR
+                                                                    : FINENESS_FAR;
+    }
+    Excerpt excerpt = excerpt_make(body, details);
+    free(details);
+    return excerpt;
+}
+
+/* The arms' joints, and those that they or the blamed one hang from in the file. */
+static void add_joints(const Framer *framer, TurntableMesh *mesh)
+{
+    const Body *body = framer->body;
+    bool *is_drawn = NEW(bool, body->node_count);
+    int *above = NEW(int, body->node_count); /* each node's joint in the mesh, at or above it */
+    for (size_t i = body->node_count; i-- > 0;) {
+        int node = body->order[i], parent = body->nodes[node].parent;
+        is_drawn[node] |=
+            node == framer->view->bone ||
+            (body->nodes[node].is_joint && character_moves_node(framer->view->character, node));
+        if (parent != NO_NODE)
+            is_drawn[parent] |= is_drawn[node];
+    }
+    FOR_EACH (const int, node, body->order, body->node_count) {
+        const ModelNode *own = &body->nodes[*node];
+        int parent = above[*node] = own->parent == NO_NODE ? -1 : above[own->parent];
+        is_drawn[*node] &= own->is_joint || *node == framer->view->bone;
+        if (!is_drawn[*node])
+            continue;
+        above[*node] = (int)mesh->joint_count;
+        *APPEND(mesh->joints, mesh->joint_count) =
+            (TurntableJoint){text_copy(own->name), parent, *node == framer->view->bone,
+                             NEW(Vec3, framer->poser.frame_count)};
+    }
+    for (size_t frame = 0; frame < framer->poser.frame_count; frame++) {
+        poser_strike(&framer->poser, frame, framer->scratch);
+        for (size_t node = 0; node < body->node_count; node++)
+            if (is_drawn[node])
+                mesh->joints[above[node]].places_cm[frame] = framer->scratch->world[node].origin;
+    }
+    free(is_drawn);
+    free(above);
+}
+
+static float weight_on(const Body *body, uint32_t vertex, int node)
+{
+    double sum = 0;
+    InfluenceList list = body_influences(body, vertex);
+    FOR_EACH (const Influence, one, list.items, list.count)
+        sum += one->node == node ? one->weight : 0;
+    return (float)sum;
+}
+
+static void add_mesh(const Framer *framer, const Excerpt *excerpt, const Character *character,
+                     Turntable *table)
+{
+    const FaultView *view = framer->view;
+    const Body *body = character->body;
+    bool is_faulty = character == view->character;
+    TurntableMesh *mesh = APPEND(table->meshes, table->mesh_count);
+    *mesh = excerpt_mesh(excerpt, body, &framer->poser);
+    mesh->name = text_copy(is_faulty ? "as it is" : "repaired");
+    add_joints(framer, mesh);
+    Posed *posed = posed_new(character);
+    posed_copy(posed, framer->shown, character);
+    posed_update(posed, character);
+    Overlay overlay =
+        overlay_make(character, posed->vertices_cm,
+                     &(PictureDef){.heat = true, .vertices = &framer->worst, .vertex_count = 1});
+    mesh->harm = NEW(float, mesh->vertex_count);
+    mesh->weights = view->is_of_weights && table->bone ? NEW(float, mesh->vertex_count) : NULL;
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        uint32_t vertex = excerpt->vertices[i];
+        double share = fmax(overlay.heat[vertex], character->placements[vertex].share);
+        mesh->harm[i] = is_faulty && view->marked[vertex] ? 1 : (float)fmin(share, 1);
+        if (mesh->weights)
+            mesh->weights[i] = weight_on(body, vertex, view->bone);
+    }
+    overlay_free(&overlay);
+    posed_free(posed);
+}
+
+/* The view should not look along the way that the skin has gone. */
+static void aim(const Framer *framer, const Excerpt *excerpt, Turntable *table)
+{
+    const Vec3 *worst_cm = table->marks[0].places_cm;
+    Vec3 from_cm =
+        framer->home != NO_NODE
+            ? table->marks[1].places_cm[table->shown]
+            : vec3_add(worst_cm[table->beside], vec3_sub(table->frames[table->shown].centre_cm,
+                                                         table->frames[table->beside].centre_cm));
+    bool *wanted = NEW(bool, excerpt->vertex_count);
+    for (size_t i = 0; i < excerpt->vertex_count; i++)
+        wanted[i] = framer->is_subject[excerpt->vertices[i]];
+    Still still = still_of(table, table->shown);
+    still_aim(&still, wanted, vec3_sub(worst_cm[table->shown], from_cm));
+    table->forward = still.forward;
+    table->up = still.up;
+    free(wanted);
+}
+
+bool fault_turntable(const FaultView *view, Turntable *table)
+{
+    const Character *character = view->character;
+    const Body *body = character->body;
+    Framer framer = {view, body, .is_subject = NEW(bool, body->vertex_count), .home = NO_NODE};
+    *table = (Turntable){0};
+    if (!choose_subject(&framer)) {
+        free(framer.is_subject);
+        return false;
+    }
+    FaultFrames frames;
+    framer.poser = fault_frames(view, table, &frames);
+    framer.shown = posed_new(character);
+    framer.scratch = posed_new(character);
+    poser_strike(&framer.poser, table->shown, framer.shown);
+    posed_update(framer.shown, character);
+    body_map_init(&framer.map, character);
+    choose_worst(&framer, table);
+    add_marks(&framer, table);
+    frame_subject(&framer, table);
+    table->harm_title = text_copy("harm, as a share of the limit");
+    table->bone = view->bone == NO_NODE ? NULL : text_copy(body->nodes[view->bone].name);
+    Excerpt excerpt = excerpt_round(&framer, table);
+    add_mesh(&framer, &excerpt, character, table);
+    if (view->repaired)
+        add_mesh(&framer, &excerpt, view->repaired, table);
+    aim(&framer, &excerpt, table);
+    excerpt_free(&excerpt);
+    body_map_free(&framer.map);
+    posed_free(framer.shown);
+    posed_free(framer.scratch);
+    free(framer.is_subject);
+    return true;
+}

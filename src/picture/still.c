@@ -1,0 +1,150 @@
+#include "picture/still.h"
+
+#include "base/memory.h"
+#include "render/heat.h"
+#include "render/study.h"
+
+static const Colour black = {0, 0, 0}, white = {1, 1, 1}, blue = {0, 0.35F, 0.9F};
+
+Ball ball_round(const Vec3 *points_cm, size_t count)
+{
+    Vec3 low = {INFINITY, INFINITY, INFINITY}, high = vec3_scale(low, -1);
+    FOR_EACH (const Vec3, at, points_cm, count) {
+        if (!vec3_is_finite(*at))
+            continue;
+        low = vec3(fmin(low.x, at->x), fmin(low.y, at->y), fmin(low.z, at->z));
+        high = vec3(fmax(high.x, at->x), fmax(high.y, at->y), fmax(high.z, at->z));
+    }
+    Ball ball = {vec3_is_finite(low) ? vec3_lerp(low, high, 0.5) : vec3(0, 0, 0)};
+    FOR_EACH (const Vec3, at, points_cm, count)
+        if (vec3_is_finite(*at))
+            ball.radius_cm = fmax(ball.radius_cm, vec3_distance(*at, ball.centre_cm));
+    return ball;
+}
+
+Still still_of(const Turntable *table, size_t frame)
+{
+    return (Still){table->meshes,
+                   frame,
+                   {table->frames[frame].centre_cm, table->radius_cm},
+                   table->forward,
+                   table->up,
+                   .marks = table->marks,
+                   .mark_count = table->mark_count,
+                   .frame_count = table->frame_count};
+}
+
+static View view_of(const Still *still, int side_px)
+{
+    static const double eye_radii = 20; /* so far that nothing of a body is behind it */
+    const Ball *ball = &still->ball;
+    Vec3 eye = vec3_add_scaled(ball->centre_cm, vec3_unit_or(still->forward, vec3(0, 0, -1)),
+                               -eye_radii * ball->radius_cm);
+    Camera camera = camera_at(eye, &(Framing){still->forward, still->up, 1}, ball->radius_cm, 0);
+    return view_new(side_px, side_px, &camera);
+}
+
+static RenderMesh mesh_of(const Still *still, const Vec3 *places_cm, const Colour *colours)
+{
+    const TurntableMesh *mesh = still->mesh;
+    return (RenderMesh){places_cm,
+                        NULL,
+                        colours,
+                        mesh->vertex_count,
+                        (const uint32_t *)mesh->triangles,
+                        mesh->triangle_count,
+                        colour_clay};
+}
+
+/* How many pixels of it are white, counting grey ones in part. */
+static double seen_px(const Still *still, const RenderMesh *mesh)
+{
+    enum { SIDE_PX = 48 };
+    View view = view_of(still, SIDE_PX);
+    view_draw_mesh(&view, mesh);
+    Image image = view_finish(&view, black);
+    double sum = 0;
+    for (int i = 0; i < SIDE_PX * SIDE_PX; i++)
+        sum += image.pixels[i][0] / 255.0;
+    image_free(&image);
+    return sum;
+}
+
+void still_aim(Still *still, const bool *wanted, Vec3 gap)
+{
+    enum { BEARINGS = 8 };
+    static const double heights_deg[] = {15, 60, -35, -75};
+    /* A body is easiest to read from in front, and not from below. */
+    static const double front_bonus = 0.15, level_bonus = 0.25, least_across = 0.25;
+    Vec3 *places_cm = turntable_skin(still->mesh, still->frame);
+    Colour *colours = NEW(Colour, still->mesh->vertex_count);
+    for (size_t i = 0; i < still->mesh->vertex_count; i++)
+        colours[i] = wanted[i] ? white : black;
+    RenderMesh mesh = mesh_of(still, places_cm, colours);
+    mesh.shading = SHADING_UNLIT;
+    Still tried = *still;
+    double best = -1;
+    tried.up = still->up = vec3(0, 1, 0);
+    still->forward = vec3(0, 0, -1);
+    for (size_t i = 0; i < BEARINGS * COUNT_OF(heights_deg); i++) {
+        double bearing = 2 * PI * ((double)(i % BEARINGS) + 0.25) / BEARINGS;
+        double height = radians(heights_deg[i / BEARINGS]);
+        Vec3 eye = {sin(bearing) * cos(height), sin(height), cos(bearing) * cos(height)};
+        double across = vec3_length(vec3_cross(eye, vec3_unit_or(gap, vec3(0, 0, 0))));
+        tried.forward = vec3_scale(eye, -1);
+        double score = sqrt(seen_px(&tried, &mesh)) * (least_across + across) *
+                       (1 + front_bonus * eye.z) * (1 + level_bonus * cos(height));
+        if (score > best) {
+            best = score;
+            still->forward = tried.forward;
+        }
+    }
+    free(colours);
+    free(places_cm);
+}
+
+static void draw_skeleton(const Still *still, View *view)
+{
+    const TurntableMesh *mesh = still->mesh;
+    FOR_EACH (const TurntableJoint, joint, mesh->joints, mesh->joint_count) {
+        Vec3 at_cm = joint->places_cm[still->frame];
+        Pen pen = {joint->is_blamed ? blue : colour_ink, joint->is_blamed ? 3 : 1, true};
+        if (joint->parent >= 0)
+            view_draw_line(view, mesh->joints[joint->parent].places_cm[still->frame], at_cm, &pen);
+        view_draw_marker(view, at_cm, MARKER_DOT, 2 * pen.width_px, &pen);
+    }
+}
+
+/* White under each stroke keeps it clear of dark skin. */
+static void draw_marks(const Still *still, View *view)
+{
+    const Pen pens[] = {{white, 4, true}, {black, 2, true}};
+    FOR_EACH (const TurntableMark, mark, still->marks, still->mark_count) {
+        const Vec3 *places_cm = mark->places_cm;
+        for (size_t frame = 1; mark->has_trail && frame < still->frame_count; frame++)
+            view_draw_line(view, places_cm[frame - 1], places_cm[frame], &(Pen){blue, 1.5, true});
+        FOR_EACH (const Pen, pen, pens, COUNT_OF(pens))
+            view_draw_marker(view, places_cm[still->frame],
+                             mark == still->marks ? MARKER_RING : MARKER_CROSS,
+                             8 + pen->width_px / 2, pen);
+    }
+}
+
+Image still_draw(const Still *still, int side_px)
+{
+    const TurntableMesh *own = still->mesh;
+    Vec3 *places_cm = turntable_skin(own, still->frame);
+    Colour *colours = still->paint == PAINT_CLAY ? NULL : NEW(Colour, own->vertex_count);
+    for (size_t i = 0; colours && i < own->vertex_count; i++)
+        colours[i] =
+            still->paint == PAINT_HARM ? heat_colour(own->harm[i]) : weight_colour(own->weights[i]);
+    View view = view_of(still, side_px);
+    RenderMesh mesh = mesh_of(still, places_cm, colours);
+    view_draw_mesh(&view, &mesh);
+    if (still->has_skeleton)
+        draw_skeleton(still, &view);
+    draw_marks(still, &view);
+    free(colours);
+    free(places_cm);
+    return view_finish(&view, colour_backdrop);
+}
