@@ -38,9 +38,8 @@ bool base64_decode(Text *text, Error *error)
     return true;
 }
 
-void base64_add_data_uri(Text *text, const char *mime_type, const Text *bytes)
+void base64_add(Text *text, const Text *bytes)
 {
-    text_addf(text, "data:%s;base64,", mime_type);
     for (size_t at = 0; at < bytes->length; at += 3) {
         size_t count = bytes->length - at < 3 ? bytes->length - at : 3;
         uint32_t bits = 0;
@@ -51,4 +50,10 @@ void base64_add_data_uri(Text *text, const char *mime_type, const Text *bytes)
             group[i] = digits[bits >> (18 - 6 * i) & 63];
         text_add_bytes(text, group, 4);
     }
+}
+
+void base64_add_data_uri(Text *text, const char *mime_type, const Text *bytes)
+{
+    text_addf(text, "data:%s;base64,", mime_type);
+    base64_add(text, bytes);
 }

@@ -1,4 +1,4 @@
-/* The HTML report: the verdict, what changed, what failed and why, every property, the run. */
+/* The HTML report: the verdict, a card for each cause, what changed, the hands, and the rest. */
 #include "report/html.h"
 
 #include "base/embedded.h"
@@ -32,10 +32,27 @@ static void add_provenance(Page *page, const Run *run)
     page_add(page, "</dl></details>\n");
 }
 
+/* In the order of their names. */
+static void add_sources(Page *page, const char *suffix)
+{
+    for (const EmbeddedFile *file = embedded_files; file->path; file++)
+        if (text_starts_with(file->path, "src/report/") && text_has_suffix(file->path, suffix))
+            text_add(&page->html, file->text);
+}
+
 static void add_head(Page *page, const char *run_name, const char *verdict)
 {
     page_add(page, embedded_text("src/report/head.html"), run_name, verdict);
-    text_addf(&page->html, "<style>\n%s</style>\n", embedded_text("src/report/style.css"));
+    page_add(page, "<style>\n");
+    add_sources(page, ".css");
+    page_add(page, "</style>\n");
+}
+
+static void add_script(Page *page)
+{
+    page_add(page, "<script type=\"module\">\n");
+    add_sources(page, ".js");
+    page_add(page, "</script>\n");
 }
 
 /* Frees the line, which may be NULL. */
@@ -46,6 +63,20 @@ static void add_paragraph(Page *page, char *line)
     free(line);
 }
 
+/* A new string, or NULL for none. */
+static char *findings_line(const StoredFindings *findings)
+{
+    size_t errors = 0, warnings = 0;
+    FOR_EACH (const StoredFinding, finding, findings->items, findings->count) {
+        errors += stored_finding_is_error(finding);
+        warnings += text_equal(finding_heading(finding), severity_names[SEVERITY_WARNING]);
+    }
+    return errors + warnings
+               ? text_format("Findings: %zu error%s, %zu warning%s.", errors,
+                             errors == 1 ? "" : "s", warnings, warnings == 1 ? "" : "s")
+               : NULL;
+}
+
 static void add_header(Page *page, const Report *report)
 {
     const Run *run = &report->run;
@@ -53,20 +84,21 @@ static void add_header(Page *page, const Report *report)
     const char *verdict = comparison ? verdict_name(comparison->verdict) : run_verdict_name(run);
     NumberText id = number_exact((double)run->id);
     add_head(page, id.text, verdict);
-    page_add(page, "<header class=\"{}\"><p>rigproof · run {}{}{}</p><h1>{}</h1>\n", verdict,
-             id.text, run->label ? " · " : "", run->label, verdict);
+    page_add(page, "<header class=\"{}\"><h1>{}</h1><div>\n", verdict, verdict);
+    add_paragraph(page, findings_line(&report->findings));
     if (comparison)
-        page_add(page, "<p><strong>Against the baseline: {}.</strong></p>", comparison->summary);
+        page_add(page, "<p>Against the baseline: {}.</p>", comparison->summary);
     if (run->kind == RUN_SWEEP)
         page_add(page, "<p>Properties: {}. {} cases.</p>", verdicts_phrase(&report->results).text,
                  count_phrase(run->cases).text);
     add_paragraph(page, skips_line(report, SKIP_LEFT_OUT, ""));
     if (run->kind == RUN_BENCH || report->benchmarks.count)
         page_add(page, "<p>Benchmarks: {}.</p>", bench_verdicts_phrase(&report->benchmarks).text);
-    page_add(page, "<p>Subject: {}</p>", subject_phrase(run).text);
+    page_add(page, "<p>Run {}{}{}. Subject: {}</p>", id.text, run->label ? ", " : "", run->label,
+             subject_phrase(run).text);
     add_paragraph(page, declared_line(run));
     add_paragraph(page, miss_line(report));
-    page_add(page, "</header>\n");
+    page_add(page, "</div></header>\n");
     if (run->shards)
         page_add(page,
                  "<p class=\"notice\">This is only shard {} of {}; <code>rigproof merge</code> "
@@ -98,8 +130,7 @@ static void add_kind(Page *page, const Change *changes, size_t count)
         else
             page_add(page, "<b>{}</b> ", change->place);
         page_add(page, "{}</p></div>\n", change->reason);
-        if (change->picture.length)
-            page_add_file(page, "moved.png", "Before, and after.", &change->picture);
+        html_add_change_views(page, change);
     }
     page_add(page, count > MOST_OF_A_KIND ? "</details>\n" : "");
 }
@@ -126,36 +157,39 @@ static void add_run(Page *page, const Report *report)
     const Run *run = &report->run;
     add_header(page, report);
     page->notice_at = page->html.length;
-    if (report->comparison)
+    /* The page leads with whatever gives it its verdict. */
+    bool changes_lead = !run->finished || run->verdict == VERDICT_PASS;
+    if (report->comparison && changes_lead)
         add_changes(page, report->comparison);
-    html_add_findings(page);
-    if (bodies_count(&report->results) > 1)
-        html_add_bodies(page);
+    bool has_cards = html_add_cards(page);
+    if (report->comparison && !changes_lead)
+        add_changes(page, report->comparison);
+    html_add_sheet(page);
     html_add_table(page);
-    html_add_problems(page);
     if (run->kind == RUN_BENCH)
         html_add_benchmarks(page, run);
     else if (report->comparison && report->benchmarks.count)
         html_add_benchmarks(page, &report->comparison->candidate.bench);
     html_add_trends(page);
     if (run->kind == RUN_SWEEP)
-        html_add_properties(page);
+        html_add_properties(page, !has_cards && !bodies_count(&report->results));
     add_provenance(page, run);
+    add_script(page);
 }
 
 bool report_html_to(const Report *report, FILE *file, Error *plot_problem, Error *error)
 {
-    Page page = {report, file};
+    Page page = page_begin(report, file);
     if (report->why_no_run) {
         add_head(&page, "to come", "unfinished");
         page_add(&page,
-                 "<header class=\"unfinished\"><p>rigproof</p><h1>unfinished</h1>\n"
+                 "<header class=\"unfinished\"><h1>unfinished</h1>\n"
                  "<p>No verdict: {}.</p></header>\n",
                  report->why_no_run);
     } else {
         add_run(&page, report);
     }
-    page_flush(&page);
+    page_end(&page);
     *plot_problem = page.plot_problem;
     if (*page.error.message)
         *error = page.error;

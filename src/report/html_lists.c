@@ -1,56 +1,15 @@
-/* The lists of results: each body on a line, those that need attention, and then all of them. */
+/* The lists of results: those that need attention, and then all of them. */
 #include <string.h>
 
 #include "base/memory.h"
 #include "report/html.h"
 #include "report/skips.h"
 
-/* Past these, the rest stays folded, so that the page can still be scanned. */
-enum { MOST_OPEN_PROBLEMS = 3, MOST_OPEN_BODIES = 2, MOST_OPEN_PASSES = 8 };
-
 static const char COLUMN_HEADS[] =
     "<div class=\"row head\"><span></span><span class=\"name\">property</span>"
     "<span>cases</span><span>worst</span><span>limit</span></div>\n";
 
-static void add_bodies_with(Page *page, Verdict verdict)
-{
-    /* The verdicts differ in shape as well as in colour. */
-    static const char *const marks[VERDICT_COUNT] = {
-        [VERDICT_FAIL] = "×",   [VERDICT_INCONCLUSIVE] = "?", [VERDICT_SKIP] = "–",
-        [VERDICT_WAIVED] = "w", [VERDICT_MEASURED] = "m",     [VERDICT_STAGED] = "s"};
-    for (ResultList body = {0}; bodies_next_with(&page->report->results, verdict, &body);) {
-        page_add(page,
-                 "<div class=\"body\"><span class=\"badge {}\">{}</span><a href=\"#body-{}\">{}</a>"
-                 "<span class=\"cells\">",
-                 verdict_name(verdict), verdict_word(verdict), html_anchor(page, body.results).text,
-                 body.results->body);
-        FOR_EACH (const Result, result, body.results, body.count)
-            page_add(page, "<a class=\"{}\" href=\"#{}\" title=\"{}: {}\">{}</a>",
-                     verdict_name(result->verdict), html_anchor(page, result).text, result->name,
-                     verdict_word(result->verdict), marks[result->verdict]);
-        page_add(page, "</span><small>{}</small></div>\n", verdicts_phrase(&body).text);
-    }
-}
-
-void html_add_bodies(Page *page)
-{
-    size_t passed = 0;
-    for (ResultList body = {0}; bodies_next_with(&page->report->results, VERDICT_PASS, &body);)
-        passed++;
-    bool folds = passed > MOST_OPEN_PASSES && passed < bodies_count(&page->report->results);
-    page_add(page, "<h2 id=\"bodies\">Bodies</h2>\n");
-    add_bodies_with(page, VERDICT_FAIL);
-    add_bodies_with(page, VERDICT_INCONCLUSIVE);
-    add_bodies_with(page, VERDICT_WAIVED);
-    add_bodies_with(page, VERDICT_STAGED);
-    if (folds)
-        page_add(page, "<details class=\"more\"><summary>{} bodies pass</summary>\n",
-                 count_phrase((int64_t)passed).text);
-    add_bodies_with(page, VERDICT_PASS);
-    page_add(page, folds ? "</details>\n" : "");
-}
-
-static bool needs_attention(const Result *result)
+bool html_needs_attention(const Result *result)
 {
     Verdict verdict = result->verdict;
     return verdict == VERDICT_FAIL || verdict == VERDICT_INCONCLUSIVE ||
@@ -61,45 +20,37 @@ static size_t count_problems(const ResultList *results)
 {
     size_t count = 0;
     for (size_t i = 0; i < results->count; i++)
-        count += needs_attention(&results->results[i]);
+        count += html_needs_attention(&results->results[i]);
     return count;
 }
 
 /* One fault usually fails several properties, so those that show it come first. */
-static void add_problems_of(Page *page, const ResultList *body, int *opened)
+static void add_problems_of(Page *page, const ResultList *body)
 {
-    bool are_few = count_problems(&page->report->results) <= MOST_OPEN_PROBLEMS, is_first = true;
     if (body->results->body)
         page_add(page, "<h3 id=\"body-{}\">{}</h3>\n", html_anchor(page, body->results).text,
                  body->results->body);
     page_add(page, COLUMN_HEADS);
-    for (int pictured = 1; pictured >= 0; pictured--) {
-        FOR_EACH (const Result, result, body->results, body->count) {
-            if (!needs_attention(result) || html_has_picture(result) != pictured)
-                continue;
-            bool open = are_few || (is_first && (*opened)++ < MOST_OPEN_PROBLEMS);
-            html_add_result(page, result, open, false);
-            is_first = false;
-        }
-    }
+    for (int pictured = 1; pictured >= 0; pictured--)
+        FOR_EACH (const Result, result, body->results, body->count)
+            if (html_needs_attention(result) && html_has_picture(result) == pictured)
+                html_add_result(page, result, false);
 }
 
-void html_add_problems(Page *page)
+static void add_problems(Page *page)
 {
-    if (!count_problems(&page->report->results))
+    size_t count = count_problems(&page->report->results);
+    if (!count)
         return;
-    page_add(page, "<h2 id=\"problems\">What needs attention</h2>\n");
-    int opened = 0;
+    page_add(page,
+             "<details class=\"group\" id=\"problems\"><summary><h3>Those that need attention</h3> "
+             "<small>{}</small></summary>\n",
+             count_phrase((int64_t)count).text);
     for (int failed = 1; failed >= 0; failed--)
         for (ResultList body = {0}; bodies_next(&page->report->results, &body);)
             if (count_problems(&body) && (bodies_verdict(&body) == VERDICT_FAIL) == failed)
-                add_problems_of(page, &body, &opened);
-}
-
-static bool has_own_figure(const Result *result)
-{
-    const Example *worst = result_worst_example(result);
-    return worst && worst->explanation.attachment_count;
+                add_problems_of(page, &body);
+    page_add(page, "</details>\n");
 }
 
 static void add_group(Page *page, const ResultList *group, const char *name, bool open)
@@ -112,15 +63,9 @@ static void add_group(Page *page, const ResultList *group, const char *name, boo
              "</summary>\n",
              open ? " open" : "", name, verdict, verdicts_phrase(group).text);
     page_add(page, COLUMN_HEADS);
-    bool shows_a_figure = false;
-    FOR_EACH (const Result, result, group->results, group->count) {
-        if (result->verdict == VERDICT_SKIP)
-            continue;
-        bool is_above = needs_attention(result);
-        bool shows = !shows_a_figure && !is_above && has_own_figure(result);
-        shows_a_figure |= shows;
-        html_add_result(page, result, shows, is_above);
-    }
+    FOR_EACH (const Result, result, group->results, group->count)
+        if (result->verdict != VERDICT_SKIP)
+            html_add_result(page, result, html_needs_attention(result));
     page_add(page, "</details>\n");
 }
 
@@ -162,11 +107,11 @@ static void add_skips(Page *page, SkipKind kind)
 }
 
 /* A body's properties are one group; the others group by all but the last part of their names. */
-void html_add_properties(Page *page)
+void html_add_properties(Page *page, bool open)
 {
     const ResultList *results = &page->report->results;
-    bool few_bodies = bodies_count(results) <= MOST_OPEN_BODIES;
-    page_add(page, "<h2 id=\"properties\">Every property</h2>\n");
+    page_add(page, "<h2 id=\"properties\">Properties</h2>\n");
+    add_problems(page);
     for (ResultList group = {0}; bodies_next(results, &group);) {
         const char *body = group.results->body, *name = group.results->name,
                    *dot = strrchr(name, '.');
@@ -178,7 +123,7 @@ void html_add_properties(Page *page)
         group.count = count;
         if (ran || body)
             add_group(page, &group, body ? body : phrase_format("%.*s", (int)length, name).text,
-                      ran && (!body || few_bodies));
+                      open);
     }
     for (int kind = 0; kind < SKIP_KIND_COUNT; kind++)
         add_skips(page, (SkipKind)kind);

@@ -3,18 +3,17 @@
 
 #include "base/memory.h"
 #include "harness/cause_labels.h"
+#include "picture/turntable.h"
 #include "report/html.h"
 
 enum { LONGEST_OPEN_INPUT = 400, MOST_OTHER_FAILURES = 12 };
-/* With more, the page has only the pictures of worst cases, or it would be too large to open. */
-enum { MOST_BODIES_WITH_ALL_PICTURES = 8 };
 
 Phrase html_anchor(const Page *page, const Result *result)
 {
     return phrase_format("result-%td", result - page->report->results.results);
 }
 
-static bool is_picture(const Attachment *attachment)
+bool html_is_picture(const Attachment *attachment)
 {
     return attachment->kind == ATTACHMENT_FILE && text_has_suffix(attachment->name, ".png");
 }
@@ -23,9 +22,21 @@ bool html_has_picture(const Result *result)
 {
     const Example *worst = result_worst_example(result);
     for (size_t i = 0; worst && i < worst->explanation.attachment_count; i++)
-        if (is_picture(&worst->explanation.attachments[i]))
+        if (html_is_picture(&worst->explanation.attachments[i]))
             return true;
     return false;
+}
+
+/* A crowded page has no room for a body's plots and files. */
+static bool is_in_full(const Page *page, const Result *result)
+{
+    return !page->is_crowded || !result->body;
+}
+
+static void add_picture(Page *page, const Result *result, const Attachment *file)
+{
+    if (is_in_full(page, result) || page_affords(page, PURSE_REST, file->bytes.length))
+        page_add_file(page, file->name, file->caption, &file->bytes);
 }
 
 typedef enum Section { SECTION_PICTURES, SECTION_PLOTS, SECTION_FILES } Section;
@@ -37,11 +48,15 @@ static void add_attachments(Page *page, const Result *result, const ToldCases *t
         const Explanation *explanation = &told->examples[i]->explanation;
         for (size_t j = 0; j < explanation->attachment_count; j++) {
             const Attachment *attachment = &explanation->attachments[j];
-            if (attachment->kind == ATTACHMENT_PLOT && section == SECTION_PLOTS)
+            if (html_is_picture(attachment) && section == SECTION_PICTURES)
+                add_picture(page, result, attachment);
+            else if (!is_in_full(page, result) || text_equal(attachment->name, TURNTABLE_FILE))
+                continue;
+            else if (attachment->kind == ATTACHMENT_PLOT && section == SECTION_PLOTS)
                 page_add_plot(page, attachment->name, attachment->caption,
                               text_string(&attachment->bytes), result->limit, result->unit);
-            else if (attachment->kind == ATTACHMENT_FILE &&
-                     section == (is_picture(attachment) ? SECTION_PICTURES : SECTION_FILES))
+            else if (attachment->kind == ATTACHMENT_FILE && !html_is_picture(attachment) &&
+                     section == SECTION_FILES)
                 page_add_file(page, attachment->name, attachment->caption, &attachment->bytes);
         }
     }
@@ -82,6 +97,11 @@ static void add_lines(Page *page, const Example *example, bool of_cause)
     page_add(page, any ? "</ul>\n" : "");
 }
 
+void html_add_cause(Page *page, const Example *example)
+{
+    add_lines(page, example, true);
+}
+
 static void add_example(Page *page, const Result *result, const Example *example,
                         const char *heading)
 {
@@ -107,19 +127,24 @@ static void add_example(Page *page, const Result *result, const Example *example
     page_add(page, "</div>\n");
 }
 
-static void add_link_to_picture(Page *page, const Result *result)
+const Result *html_picture_of_place(const Page *page, const Result *result)
 {
     const ResultList *all = &page->report->results;
+    FOR_EACH (const Result, other, all->results, all->count)
+        if (html_has_picture(other) && places_match(result, other))
+            return other;
+    return NULL;
+}
+
+static void add_link_to_picture(Page *page, const Result *result)
+{
     const Example *worst = result_worst_example(result);
-    FOR_EACH (const Result, other, all->results, all->count) {
-        if (!html_has_picture(other) || !places_match(result, other))
-            continue;
+    const Result *other = page->is_crowded ? NULL : html_picture_of_place(page, result);
+    if (other)
         page_add(page, "<p>The pictures of {} are under <a href=\"#{}\">{}</a>.</p>\n",
                  place_phrase(result).text, html_anchor(page, other).text, other->name);
-        if (!result->named.count)
-            return;
-        break;
-    }
+    if (other && !result->named.count)
+        return;
     char *command = replay_line(worst, page->report->database);
     page_add(page,
              "<p>For its pictures, run <code class=\"command\">{} --out pictures</code></p>\n",
@@ -129,7 +154,6 @@ static void add_link_to_picture(Page *page, const Result *result)
 
 static void add_other_failures(Page *page, const Result *result)
 {
-    bool has_room = bodies_count(&page->report->results) <= MOST_BODIES_WITH_ALL_PICTURES;
     int count = 0;
     FOR_EACH (const Example, one, result->examples, result->example_count) {
         const NamedCase *named = result_named_case(result, one);
@@ -143,8 +167,8 @@ static void add_other_failures(Page *page, const Result *result)
                  measure_phrase(one->value, result->unit).text, command);
         free(command);
         FOR_EACH (const Attachment, file, explanation->attachments, explanation->attachment_count)
-            if (has_room && is_picture(file))
-                page_add_file(page, file->name, file->caption, &file->bytes);
+            if (html_is_picture(file))
+                add_picture(page, result, file);
     }
     if (count && result->counts.failures > count + 1)
         page_add(page, "<p>And {} more, which are in <a href=\"#table\">the table</a>.</p>\n",
@@ -168,44 +192,59 @@ static void add_evidence(Page *page, const Result *result)
     if (told.count)
         add_lines(page, result_worst_example(result), true);
     add_attachments(page, result, &told, SECTION_PICTURES);
-    if (*place_phrase(result).text && !html_has_picture(result))
+    if (*place_phrase(result).text && (page->is_crowded || !html_has_picture(result)))
         add_link_to_picture(page, result);
     page_add(page, "<div class=\"cases\">");
     for (int i = 0; i < told.count; i++)
         add_example(page, result, told.examples[i], told.headings[i]);
     page_add(page, "</div><div class=\"figures\">");
     add_attachments(page, result, &told, SECTION_PLOTS);
-    html_add_distribution(page, result);
+    if (is_in_full(page, result))
+        html_add_distribution(page, result);
     page_add(page, "</div>\n");
     add_attachments(page, result, &told, SECTION_FILES);
     if (result->named.count && result->counts.failures > 1)
         add_other_failures(page, result);
 }
 
-void html_add_result(Page *page, const Result *result, bool open, bool as_link)
+bool html_load_result(Page *page, const Result *result, ResultList *whole)
 {
-    Phrase anchor = html_anchor(page, result);
-    if (as_link)
-        page_add(page, "<details class=\"row\">");
-    else
-        page_add(page, "<details class=\"row\" id=\"{}\"{}>", anchor.text, open ? " open" : "");
+    if (store_load_result(page->report->store, result->id, whole, &page->error) && whole->count)
+        return true;
+    if (!*page->error.message)
+        error_write(&page->error, "%s: the run was removed while it was being read",
+                    page->report->database);
+    return false;
+}
+
+static void add_numbers(Page *page, const Result *result)
+{
     page_add(page,
-             "<summary><span class=\"badge {}\">{}</span><span class=\"name\">{}{}"
-             "</span><span data-label=\"cases\">{}</span><span data-label=\"worst\">{}</span>"
-             "<span data-label=\"limit\">{}</span></summary>\n",
+             "<span class=\"badge {}\">{}</span><span class=\"name\">{}{}</span><span>{}</span>"
+             "<span>{}</span><span>{}</span>",
              verdict_name(result->verdict), verdict_word(result->verdict), result->name,
              result->warning ? " (warns)" : "", count_phrase(result->counts.cases).text,
              measure_phrase(result->worst, result->unit).text,
              measure_phrase(result->limit, result->unit).text);
+}
+
+void html_add_result(Page *page, const Result *result, bool as_link)
+{
+    Phrase anchor = html_anchor(page, result);
+    if (as_link ||
+        (!is_in_full(page, result) && !html_needs_attention(result) && !result->warning)) {
+        page_add(page, as_link ? "<a class=\"row\" href=\"#{}\">" : "<div class=\"row\" id=\"{}\">",
+                 anchor.text);
+        add_numbers(page, result);
+        page_add(page, as_link ? "</a>\n" : "</div>\n");
+        return;
+    }
     ResultList whole = {0};
-    if (as_link)
-        page_add(page, "<p><a href=\"#{}\">Explained above.</a></p>", anchor.text);
-    else if (store_load_result(page->report->store, result->id, &whole, &page->error) &&
-             whole.count)
+    page_add(page, "<details class=\"row\" id=\"{}\"><summary>", anchor.text);
+    add_numbers(page, result);
+    page_add(page, "</summary>\n");
+    if (html_load_result(page, result, &whole))
         add_evidence(page, whole.results);
-    else if (!*page->error.message)
-        error_write(&page->error, "%s: the run was removed while it was being read",
-                    page->report->database);
     result_list_free(&whole);
     page_add(page, "</details>\n");
     page_flush_if_large(page);

@@ -10,10 +10,42 @@
 /* Each piece costs a start of gnuplot. */
 enum { PIECE_BYTES = 2 << 20, PIECE_PLOTS = 100 };
 
+/* The results of about three bodies. Each has some 30 kB of plots. */
+enum { MOST_RESULTS_IN_FULL = 100 };
+
 typedef struct PagePlot {
     size_t offset;
     char *caption;
 } PagePlot;
+
+Page page_begin(const Report *report, FILE *file)
+{
+    /* With a third more for base64, and the text, a page of 200 bodies stays under 15 MB. A small
+     * cast has more to spare for its lesser findings. */
+    static const double leads_bytes = 4e6, sheet_bytes = 3.5e6, least_bytes = 3e5,
+                        spare_bytes = 3e6;
+    size_t ran = 0;
+    FOR_EACH (const Result, result, report->results.results, report->results.count)
+        ran += result->body && result->verdict != VERDICT_SKIP;
+    size_t share =
+        (size_t)(least_bytes + spare_bytes / (1 + (double)ran / MOST_RESULTS_IN_FULL) / 2);
+    return (Page){report, file, .is_crowded = ran > MOST_RESULTS_IN_FULL,
+                  .purses = {[PURSE_LEADS] = (size_t)leads_bytes,
+                             [PURSE_STILLS] = share,
+                             [PURSE_SHEET] = (size_t)sheet_bytes,
+                             [PURSE_REST] = share},
+                  .has_tile = NEW(bool, report->illustrations.count)};
+}
+
+bool page_affords(Page *page, Purse purse, size_t bytes)
+{
+    if (!page->is_crowded)
+        return true;
+    if (bytes > page->purses[purse])
+        return false;
+    page->purses[purse] -= bytes;
+    return true;
+}
 
 static void add_escaped(Text *text, const char *string)
 {
@@ -53,8 +85,9 @@ static void add_figure(Text *html, const char *kind, const char *type, const cha
 
 void page_add_file(Page *page, const char *name, const char *caption, const Text *bytes)
 {
-    if (text_has_suffix(name, ".png")) {
-        add_figure(&page->html, "picture", "image/png", caption, bytes);
+    bool is_png = text_has_suffix(name, ".png");
+    if (is_png || text_has_suffix(name, ".jpg")) {
+        add_figure(&page->html, "picture", is_png ? "image/png" : "image/jpeg", caption, bytes);
         return;
     }
     page_add(page, "<p class=\"file\"><a download=\"{}\" href=\"", name);
@@ -69,7 +102,7 @@ void page_add_plot(Page *page, const char *script, const char *caption, const ch
     *APPEND(page->places, number) = (PagePlot){page->html.length, text_copy(caption)};
 }
 
-void page_flush(Page *page)
+static void page_flush(Page *page)
 {
     Text piece = {0};
     const char *source = text_string(&page->html);
@@ -95,8 +128,15 @@ void page_flush(Page *page)
     free(page->places);
     plot_list_free(&page->plots);
     text_free(&page->html);
-    *page =
-        (Page){page->report, page->file, .plot_problem = page->plot_problem, .error = page->error};
+    page->places = NULL;
+    page->plots = (PlotList){0};
+    page->notice_at = 0;
+}
+
+void page_end(Page *page)
+{
+    page_flush(page);
+    free(page->has_tile);
 }
 
 void page_flush_if_large(Page *page)

@@ -7,6 +7,7 @@ bool report_load(Store *store, const char *run_name, Report *report, Error *erro
         return false;
     return store_load_findings(store, report->run.id, &report->findings, error) &&
            store_load_cells(store, report->run.id, &report->table, error) &&
+           store_list_illustrations(store, report->run.id, &report->illustrations, error) &&
            store_load_benchmarks(store, report->run.id, false, &report->benchmarks, error) &&
            store_load_results(store, report->run.id, DETAIL_OUTLINE, &report->results, error);
 }
@@ -25,6 +26,7 @@ void report_free(Report *report)
 {
     run_free(&report->run);
     stored_findings_free(&report->findings);
+    illustrations_free(&report->illustrations);
     cell_table_free(&report->table);
     bench_list_free(&report->benchmarks);
     result_list_free(&report->results);

@@ -8,7 +8,7 @@
 #include "gate/trend.h"
 #include "store/benchmarks.h"
 #include "store/cells.h"
-#include "store/findings.h"
+#include "store/illustrations.h"
 #include "store/results.h"
 
 typedef struct Report {
@@ -20,7 +20,8 @@ typedef struct Report {
     const char *why_no_run;       /* or NULL; when set, it is all that the report tells */
     StoredFindings findings;
     CellTable table;
-    Store *store; /* the caller owns it */
+    Illustrations illustrations; /* without their bytes */
+    Store *store;                /* the caller owns it */
 } Report;
 
 /* `run_name` as for store_find_run. Free the report whether or not these succeed. */

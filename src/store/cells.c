@@ -215,6 +215,17 @@ bool store_load_cells(Store *store, int64_t run_id, CellTable *table, Error *err
     return sql_check(store, error);
 }
 
+const Cell *cell_table_find(const CellTable *table, const char *body, CaseKind kind,
+                            const char *name)
+{
+    FOR_EACH (const BodyCells, own, table->bodies, table->count)
+        if (text_equal(own->body, body))
+            FOR_EACH (const Cell, cell, own->cells, own->count)
+                if (cell->kind == kind && text_equal(cell->name, name))
+                    return cell;
+    return NULL;
+}
+
 void cell_table_free(CellTable *table)
 {
     FOR_EACH (BodyCells, body, table->bodies, table->count) {

@@ -55,4 +55,7 @@ typedef struct Sighting {
 void store_insert_cells(Store *store, const ResultList *body, const Sighting *sightings,
                         size_t count);
 bool store_load_cells(Store *store, int64_t run_id, CellTable *table, Error *error);
+/* Or NULL. */
+const Cell *cell_table_find(const CellTable *table, const char *body, CaseKind kind,
+                            const char *name);
 void cell_table_free(CellTable *table);

@@ -94,7 +94,7 @@ static bool have_one_cause(const Symptom *a, const Symptom *b)
     if (gravity_of(a) != gravity_of(b))
         return false;
     if (a->is_scattered || b->is_scattered)
-        return is_same_rule && (!symptom_is_doubt(a) || text_equal(a->message, b->message));
+        return is_same_rule && (!code_is_doubt(a->code) || text_equal(a->message, b->message));
     if (a->cause == CAUSE_SOLVER && b->cause == CAUSE_SOLVER)
         return true;
     if (symptom_is_of_motion(a) || symptom_is_of_motion(b))

@@ -14,9 +14,9 @@ const Rule result_rules[] = {
     {0},
 };
 
-bool symptom_is_doubt(const Symptom *symptom)
+bool code_is_doubt(const char *code)
 {
-    return text_equal(symptom->code, result_rules[DOUBT].code);
+    return text_equal(code, result_rules[DOUBT].code);
 }
 
 /* Takes the message. */
@@ -74,7 +74,7 @@ void symptoms_of_result(const Result *result, Symptoms *symptoms)
     bool fails = result->verdict == VERDICT_FAIL, is_explained = false, has_doubt = false;
     for (size_t i = known; i < symptoms->count; i++) {
         Symptom *symptom = &symptoms->items[i];
-        has_doubt |= symptom_is_doubt(symptom);
+        has_doubt |= code_is_doubt(symptom->code);
         if (symptom->severity != SEVERITY_ERROR || symptom->is_waived)
             continue;
         is_explained = true;

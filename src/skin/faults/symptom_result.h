@@ -11,4 +11,4 @@ extern const Rule result_rules[];
 void symptoms_of_result(const Result *result, Symptoms *symptoms);
 /* Records what must change to decide an inconclusive result. Otherwise that is the hierarchy. */
 void result_add_doubt(Result *result, Cause cause);
-bool symptom_is_doubt(const Symptom *symptom);
+bool code_is_doubt(const char *code);
