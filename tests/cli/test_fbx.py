@@ -258,7 +258,8 @@ def test_bake_writes_gltf_with_the_same_vertices_and_says_so(rigproof, name):
     rigproof("skin", "stretch", name, fbx)
 
 
-@pytest.mark.parametrize("encoding, newline", [("utf-8-sig", "\r\n"), ("utf-16", "\n")])
+@pytest.mark.parametrize("encoding, newline", [
+    ("utf-8-sig", "\r\n"), ("utf-16", "\n"), ("utf-8", "\r")])
 def test_text_as_editors_save_it(rigproof, encoding, newline):
     glb = sample(rigproof, "sound")
     scene = from_glb(glb)

@@ -21,7 +21,7 @@ static bool is_blank(char c)
 static const char *skip_blanks(const char *at)
 {
     while (is_blank(*at) || *at == ';')
-        at += *at == ';' ? strcspn(at, "\n") : 1;
+        at += *at == ';' ? strcspn(at, "\r\n") : 1;
     return at;
 }
 
