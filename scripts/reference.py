@@ -15,13 +15,14 @@ Row = dict[str, Any]
 
 # These commands link to the page that explains them, in place of the details in their --help.
 GUIDES = {
-    "init": "checking-a-character.md#keep-the-settings",
+    "init": "config.md#what-init-writes",
+    "run": "walkthrough.md",
     "replay": "sweeps.md#replaying-a-failure",
     "bench": "benchmarks.md",
     "waive": "gate.md#waivers",
     "compare": "gate.md",
     "gate": "gate.md",
-    "report": "sweeps.md#the-report",
+    "report": "walkthrough.md#read-the-report",
     "merge": "gate.md#shards",
     "history": "gate.md#history",
     "arm pose": "arm.md#pose",
@@ -37,14 +38,20 @@ GUIDES = {
     "skin lever": "skin.md#levers",
     "skin ownership": "skin.md#ownership",
     "skin canonical-rest": "formats.md#pose-files",
-    "skin clips": "checking-a-character.md#check-its-clips",
-    "skin sync": "checking-a-character.md#check-the-poses-that-you-ship",
-    "skin repair": "investigating-a-tear.md#mend-it",
+    "skin clips": "motion.md#clips",
+    "skin sync": "motion.md#the-poses-that-you-ship",
+    "skin repair": "repair.md",
+    "skin diff": "gate.md#what-moved",
+    "skin motion": "motion.md",
+    "skin render": "skin.md#pictures",
     "bench-worker": "benchmarks.md#the-worker-protocol",
 }
 
 # A finding that has a row in one of these pages' tables is not defined a second time.
 RULE_PAGES = {"lint": "skin.md#lint", "stretch": "skin.md#faults-in-a-pose", "motion": "motion.md"}
+
+# These test rigproof's own code, never a user's solver or body.
+INTERNAL_GROUPS = ("arm.controller", "tools", "selftest")
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -81,6 +88,14 @@ own folder. An unknown key, or a pattern that matches no property, is an error.
 Give at most one of `subject`, `subject_cmd` and `answers`. [Skin checks](skin.md) explains
 `thresholds` and `ranges`, and [Gating](gate.md) `policy` and `waivers`.
 
+## What `init` writes
+
+It lists each body with hands, the nearest folder of poses that fit it, and the first rig file. A
+file of clips goes to the nearest bodies with its skeleton, and `Hero@Run.fbx` to `Hero`. A finger
+with bones but no mesh goes in `lacks`. Poses are staged if their path has `staged`, `staging` or
+`draft` in it, or their folder's name ends in `wip`. It skips hidden folders, links and build output
+such as `node_modules` or Unity's `Library`, and never overwrites a config.
+
 ## Keys
 
 Each has its flag and default. A dot stands for a nested object. A body's key may also stand in an
@@ -95,6 +110,18 @@ def ask(program: str, *arguments: str) -> str:
                           encoding="utf-8").stdout
 
 
+def each_option_once(text: str) -> str:
+    """An option that means what it did when last given is not explained again."""
+    last: dict[str, str] = {}
+    lines = []
+    for line in text.splitlines(keepends=True):
+        option = line.split(": ")[0]
+        repeated = line.startswith("- `") and last.get(option) == line
+        last[option] = line
+        lines.append(f"{option}: As above\n" if repeated else line)
+    return "".join(lines)
+
+
 def commands_page(program: str) -> str:
     page, shared = ask(program, "help", "--format", "markdown").split("\n## Shared options\n")
     for name, guide in GUIDES.items():
@@ -102,12 +129,12 @@ def commands_page(program: str) -> str:
                               rf"\1[\2]({guide}).\n", page, flags=re.M)
         if not found:
             sys.exit(f"GUIDES names '{name}', which is no command")
-    lines: list[str] = []
-    for line in shared.splitlines(keepends=True):
-        repeated = line.startswith("- ") and line in lines
-        lines.append(line.split(": ")[0] + ": As above\n" if repeated else line)
-    return page.replace("adds an example", "adds details and an example") + (
-        "\n## Shared options\n" + "".join(lines))
+    page = page.replace("adds an example", "adds details and an example")
+    return f"{each_option_once(page)}\n## Shared options\n{each_option_once(shared)}"
+
+
+def code(name: str) -> str:
+    return f"`{name}`"
 
 
 def limit_of(row: Row) -> str:
@@ -137,9 +164,9 @@ def codes(command: str, rules: list[Row]) -> str:
     tabled = "".join(re.findall(r"^\| (`.*?) \|", page, re.M))
     text, elsewhere = "", []
     for rule in rules:
-        code = f"`{rule['code']}`"
-        head = code if rule["severity"] == "error" else f"{code} ({rule['severity']})"
-        if code in tabled:
+        name = code(rule["code"])
+        head = name if rule["severity"] == "error" else f"{name} ({rule['severity']})"
+        if name in tabled:
             elsewhere.append(head)
         else:
             text += f"- {head}: {rule['meaning']}\n"
@@ -152,7 +179,11 @@ def properties_page(program: str) -> str:
     for row in listed["properties"]:
         words = row["name"].split(".")
         members.setdefault(".".join(words[:2]) if words[0] == "arm" else words[0], []).append(row)
-    groups = {group: claims(rows) for group, rows in members.items()}
+    groups = {group: claims(rows) for group, rows in members.items()
+              if group not in INTERNAL_GROUPS}
+    groups["Internal"] = "These test rigproof itself; `rigproof list` gives their claims.\n\n" + (
+        "".join(f"- {', '.join(code(row['name']) for row in members[group])}\n"
+                for group in INTERNAL_GROUPS))
     groups["bench"] = "".join(f"- `{row['name']}`: {row['claim']}\n"
                               for row in listed["benchmarks"])
     rules: dict[str, list[Row]] = {}
