@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/unicode.h"
 #include "cli/output.h"
+#include "harness/cause_labels.h"
 #include "report/skips.h"
 #include "report/solver_terms.h"
 #include "report/wording.h"
@@ -15,7 +16,6 @@ enum { COLUMNS = 100, MOST_BONES = 4, MOST_REMARKS_OF_MANY = 3 };
 enum { MOST_IN_FULL = 3, MOST_FINDINGS = 20, MOST_PROPERTIES = 6, MOST_DOUBTS = 6 };
 
 #define SEE_VERBOSE "--verbose lists them"
-#define BEFORE_REPAIR ", or run: "
 
 static const char *plural(size_t count)
 {
@@ -131,12 +131,12 @@ static void say_finding(const Report *report, const StoredFinding *finding, size
         free(row);
         free(repeats);
     }
-    const char *reason = reason_of(report, finding), *repair = strstr(finding->fix, BEFORE_REPAIR);
+    const char *reason = reason_of(report, finding), *repair = strstr(finding->fix, REPAIR_LEAD);
     if (reason)
         say("  Note: %s\n", reason);
     say("  Fix: %.*s\n", repair ? (int)(repair - finding->fix) : INT32_MAX, finding->fix);
     if (repair)
-        say("  Or run: %s\n", repair + strlen(BEFORE_REPAIR));
+        say("  Or run: %s\n", repair + strlen(REPAIR_LEAD));
     Example failure = {store_failure_of_finding(report->store, report->run.id, (int64_t)number)};
     if (failure.id) {
         char *command = replay_line(&failure, report->database);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "picture/body_picture_content.h"
+#include "skin/body/skinning.h"
 
 enum { MOST_ROWS = 2 * MOST_CROPS };
 
@@ -54,15 +55,6 @@ static void stage_free(Stage *stage)
     overlay_free(&stage->overlay);
     free((void *)stage->whole.normals);
     crop_free(&stage->level);
-}
-
-/* How the wrist has moved from rest. */
-static Affine hand_motion(const Character *character, const Stage *stage, const Hand *hand)
-{
-    int wrist = hand->joints[0].node;
-    Affine from_rest = affine_inverse(&character->body->rest_world[wrist]);
-    Affine motion = affine_mul(&stage->world[wrist], &from_rest);
-    return isnormal(affine_determinant(&motion)) ? motion : affine_identity();
 }
 
 static void hand_shots(const Hand *hand, const Affine *motion, const StudyShot *like,
@@ -126,7 +118,9 @@ static Row row_make(const Crop *crop, const Stage *stage)
 {
     Row row = {stage,
                crop->hand,
-               crop->hand ? hand_motion(stage->character, stage, crop->hand) : affine_identity(),
+               crop->hand
+                   ? skin_carry(stage->character->body, stage->world, crop->hand->joints[0].node)
+                   : affine_identity(),
                stage->whole,
                .wide_frame = stage->vertices_cm,
                .wide_count = stage->whole.vertex_count,

@@ -33,7 +33,8 @@ static void add_way_to_pose(const FaultView *view, Turntable *table)
         *APPEND(table->frames, table->frame_count) =
             (TurntableFrame){label, to_pose_s * step / STEPS_TO_POSE};
     }
-    table->shown = STEPS_TO_POSE;
+    /* A wrong bind is plainest at rest. */
+    *(view->cause == CAUSE_BINDS ? &table->beside : &table->shown) = STEPS_TO_POSE;
     table->is_smooth = true;
 }
 

@@ -8,7 +8,7 @@
 #include "skin/character/body_part.h"
 
 /* At size 1: the least that is shown round a fault in a hand, and round any other. */
-static const double hand_radius_cm = 9, arm_radius_cm = 24;
+static const double hand_radius_cm = 7, arm_radius_cm = 24;
 /* At size 1. Any skin strays this far from the bone that it lies on, as the joints bend. */
 static const double least_astray_cm = 4;
 static const double margin = 1.15;
@@ -24,9 +24,17 @@ typedef struct Framer {
     size_t lod;
     bool *is_subject; /* what must be in view */
     uint32_t worst;   /* the vertex that is ringed */
-    int home;         /* the node that it should follow, if it is far from there; or NO_NODE */
+    Vec3 gap_cm;      /* how it has gone wrong */
+    bool is_slight;   /* so only a close view shows it, as with a seam */
+    int home;         /* the node that it should follow, or NO_NODE */
     const Hand *hand; /* that holds all of the subject, or NULL */
 } Framer;
+
+/* Then all that the bone moves is shown. */
+static bool is_of_motion(const FaultView *view)
+{
+    return view->cause == CAUSE_POSE || view->cause == CAUSE_CLIP || view->cause == CAUSE_SOLVER;
+}
 
 static Vec3 place_cm(const Body *body, const Posed *posed, uint32_t vertex)
 {
@@ -52,7 +60,7 @@ static bool choose_subject(Framer *framer)
     if (framer->lod == body->lod_count)
         return false;
     bool *is_below = NEW(bool, body->node_count);
-    if (view->is_of_motion && view->bone != NO_NODE)
+    if ((is_of_motion(view) || view->cause == CAUSE_BINDS) && view->bone != NO_NODE)
         is_below[view->bone] = true;
     skeleton_mark_below(&view->character->skeleton, is_below);
     framer->hand = hand_at_vertex(view->character, framer->worst);
@@ -85,29 +93,43 @@ static Vec3 anchor_cm(const Posed *posed, int anchor)
     return anchor == NO_NODE ? vec3(0, 0, 0) : posed->world[anchor].origin;
 }
 
-/* Of a motion, the vertex that it moves most; otherwise the one that is furthest from its bone. */
-static void choose_worst(Framer *framer, const Turntable *table)
+/* The node that the vertex should follow. Where bones are at fault, none tells where it belongs. */
+static int home_of(const Framer *framer, uint32_t vertex)
+{
+    Cause cause = framer->view->cause;
+    bool is_known = cause == CAUSE_WEIGHTS || cause == CAUSE_MESH ||
+                    (cause == CAUSE_HIERARCHY && body_is_rigid(framer->body, vertex));
+    return is_known ? body_map_home(&framer->map, vertex) : NO_NODE;
+}
+
+/* From where it belongs, or else from where it was in the scratch pose, to where it is shown. */
+static Vec3 gap_of(const Framer *framer, uint32_t vertex, int anchor)
 {
     const Body *body = framer->body;
     const Posed *shown = framer->shown, *beside = framer->scratch;
+    int home = home_of(framer, vertex);
+    Vec3 from_cm = framer->view->cause == CAUSE_BINDS
+                       ? framer->view->character->bind.vertices_cm[vertex]
+                   : home != NO_NODE
+                       ? carried_cm(body, shown, home, body->rest_cm[vertex])
+                       : vec3_add(place_cm(body, beside, vertex),
+                                  vec3_sub(anchor_cm(shown, anchor), anchor_cm(beside, anchor)));
+    return vec3_sub(shown->vertices_cm[vertex], from_cm);
+}
+
+static void choose_worst(Framer *framer, const Turntable *table)
+{
     int anchor = anchor_of(framer);
-    double most_cm = -1;
     poser_strike(&framer->poser, table->beside, framer->scratch);
-    Vec3 travel_cm = vec3_sub(anchor_cm(shown, anchor), anchor_cm(beside, anchor));
-    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
-        if (!framer->is_subject[vertex])
-            continue;
-        int home = framer->view->is_of_motion ? NO_NODE : body_map_home(&framer->map, vertex);
-        double away_cm =
-            vec3_distance(shown->vertices_cm[vertex],
-                          home == NO_NODE ? vec3_add(place_cm(body, beside, vertex), travel_cm)
-                                          : carried_cm(body, shown, home, body->rest_cm[vertex]));
-        if (!(away_cm > most_cm))
-            continue;
-        most_cm = away_cm;
-        framer->worst = vertex;
-        framer->home = away_cm > least_astray_cm * framer->view->character->size ? home : NO_NODE;
+    for (uint32_t vertex = 0; vertex < framer->body->vertex_count; vertex++) {
+        Vec3 gap_cm = framer->is_subject[vertex] ? gap_of(framer, vertex, anchor) : vec3(0, 0, 0);
+        if (vec3_length(gap_cm) > vec3_length(framer->gap_cm)) {
+            framer->gap_cm = gap_cm;
+            framer->worst = vertex;
+        }
     }
+    framer->is_slight = vec3_length(framer->gap_cm) < least_astray_cm * framer->view->character->size;
+    framer->home = framer->is_slight ? NO_NODE : home_of(framer, framer->worst);
 }
 
 static Vec3 *add_mark(Turntable *table, const char *name, bool has_trail)
@@ -121,8 +143,8 @@ static void add_marks(const Framer *framer, Turntable *table)
 {
     const FaultView *view = framer->view;
     const Body *body = framer->body;
-    bool has_trail = view->is_of_motion && view->playback;
-    Vec3 *worst_cm = add_mark(table, view->is_of_motion ? "moves most" : "at fault", has_trail);
+    bool has_trail = is_of_motion(view) && view->playback;
+    Vec3 *worst_cm = add_mark(table, is_of_motion(view) ? "moves most" : "at fault", has_trail);
     Vec3 *home_cm = framer->home == NO_NODE ? NULL : add_mark(table, "belongs here", false);
     Vec3 *target_cm = view->target_cm ? add_mark(table, "target", false) : NULL;
     for (size_t frame = 0; frame < table->frame_count; frame++) {
@@ -134,6 +156,30 @@ static void add_marks(const Framer *framer, Turntable *table)
         if (target_cm)
             target_cm[frame] = *view->target_cm;
     }
+}
+
+/* What else must be seen, in the scratch pose, to tell where the fault is: its whole hand, or the
+ * limb above a joint that is at fault. Gives how many. */
+static size_t find_landmarks(const Framer *framer, Vec3 places_cm[2])
+{
+    const Hand *hand = framer->hand;
+    const Posed *posed = framer->scratch;
+    const Character *character = framer->view->character;
+    int bone = framer->view->bone,
+        above = bone == NO_NODE ? NO_NODE : character->skeleton.parent[bone];
+    if (hand) {
+        const Joint *wrist = hand->joints;
+        places_cm[0] = carried_cm(framer->body, posed, wrist->node, wrist->origin_cm);
+        places_cm[1] =
+            carried_cm(framer->body, posed, wrist->node,
+                       vec3_add_scaled(wrist->origin_cm, hand->forward, hand->length_cm));
+        return 2;
+    }
+    if (framer->view->cause == CAUSE_WEIGHTS || above == NO_NODE ||
+        !character_moves_node(character, above))
+        return 0;
+    places_cm[0] = posed->world[above].origin;
+    return 1;
 }
 
 /* Holds the subject and the marks in the two frames that are compared. */
@@ -153,12 +199,9 @@ static void frame_subject(const Framer *framer, Turntable *table)
                     vec3_sub(place_cm(body, framer->scratch, vertex), from_cm);
         FOR_EACH (const TurntableMark, mark, table->marks, table->mark_count)
             *APPEND(points_cm, count) = vec3_sub(mark->places_cm[*frame], from_cm);
-        /* A fingertip alone would not say which finger it is. */
-        if (framer->hand)
-            *APPEND(points_cm, count) =
-                vec3_sub(carried_cm(body, framer->scratch, framer->hand->joints[0].node,
-                                    framer->hand->joints[0].origin_cm),
-                         from_cm);
+        Vec3 landmarks_cm[2];
+        for (size_t i = framer->is_slight ? 0 : find_landmarks(framer, landmarks_cm); i-- > 0;)
+            *APPEND(points_cm, count) = vec3_sub(landmarks_cm[i], from_cm);
     }
     Ball ball = ball_round(points_cm, count);
     table->radius_cm =
@@ -250,7 +293,8 @@ static void add_mesh(const Framer *framer, const Excerpt *excerpt, const Charact
         overlay_make(character, posed->vertices_cm,
                      &(PictureDef){.heat = true, .vertices = &framer->worst, .vertex_count = 1});
     mesh->harm = NEW(float, mesh->vertex_count);
-    mesh->weights = view->is_of_weights && table->bone ? NEW(float, mesh->vertex_count) : NULL;
+    mesh->weights =
+        view->cause == CAUSE_WEIGHTS && table->bone ? NEW(float, mesh->vertex_count) : NULL;
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         uint32_t vertex = excerpt->vertices[i];
         double share = fmax(overlay.heat[vertex], character->placements[vertex].share);
@@ -262,20 +306,21 @@ static void add_mesh(const Framer *framer, const Excerpt *excerpt, const Charact
     posed_free(posed);
 }
 
-/* The view should not look along the way that the skin has gone. */
+/* The view should look along neither the limb nor the way that the skin has gone. */
 static void aim(const Framer *framer, const Excerpt *excerpt, Turntable *table)
 {
-    const Vec3 *worst_cm = table->marks[0].places_cm;
-    Vec3 from_cm =
-        framer->home != NO_NODE
-            ? table->marks[1].places_cm[table->shown]
-            : vec3_add(worst_cm[table->beside], vec3_sub(table->frames[table->shown].centre_cm,
-                                                         table->frames[table->beside].centre_cm));
+    int bone = framer->hand ? framer->hand->joints[0].node : framer->view->bone;
+    Vec3 limb_cm = bone == NO_NODE ? vec3(0, 0, 0)
+                                   : vec3_sub(framer->shown->vertices_cm[framer->worst],
+                                              framer->shown->world[bone].origin);
     bool *wanted = NEW(bool, excerpt->vertex_count);
     for (size_t i = 0; i < excerpt->vertex_count; i++)
         wanted[i] = framer->is_subject[excerpt->vertices[i]];
     Still still = still_of(table, table->shown);
-    still_aim(&still, wanted, vec3_sub(worst_cm[table->shown], from_cm));
+    if (framer->is_slight)
+        still_aim(&still, wanted, vec3(0, 0, 0), vec3(0, 0, 0));
+    else
+        still_aim(&still, wanted, framer->gap_cm, limb_cm);
     table->forward = still.forward;
     table->up = still.up;
     free(wanted);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "picture/excerpt.h"
+#include "skin/faults/finding.h"
 #include "skin/pose/playhead.h"
 
 typedef struct FaultView {
@@ -13,9 +14,8 @@ typedef struct FaultView {
     double time_s, beside_s;  /* of the fault, and of the moment against which it shows */
     const bool *marked;       /* the skin at fault */
     int bone;                 /* the node to blame, or NO_NODE */
-    bool is_of_weights;       /* so that bone's are shown */
-    bool is_of_motion;        /* so all that the bone moves is shown */
-    const Vec3 *target_cm;    /* a reach's, or NULL */
+    Cause cause;
+    const Vec3 *target_cm; /* a reach's, or NULL */
 } FaultView;
 
 /* False if no skin is marked. Near linear in the body. */

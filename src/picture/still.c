@@ -56,30 +56,42 @@ static RenderMesh mesh_of(const Still *still, const Vec3 *places_cm, const Colou
                         colour_clay};
 }
 
-/* How many pixels of it are white, counting grey ones in part. */
-static double seen_px(const Still *still, const RenderMesh *mesh)
+/* The mesh is red where it is wanted, and also green at the first mark. */
+static double sight_of(const Still *still, const RenderMesh *mesh)
 {
-    enum { SIDE_PX = 48 };
+    enum { SIDE_PX = 64 };
+    static const double hidden_share = 0.25;
     View view = view_of(still, SIDE_PX);
     view_draw_mesh(&view, mesh);
     Image image = view_finish(&view, black);
-    double sum = 0;
-    for (int i = 0; i < SIDE_PX * SIDE_PX; i++)
-        sum += image.pixels[i][0] / 255.0;
+    double wanted_px = 0, marked_px = 0;
+    for (int i = 0; i < SIDE_PX * SIDE_PX; i++) {
+        wanted_px += image.pixels[i][0] / 255.0;
+        marked_px += image.pixels[i][1] / 255.0;
+    }
     image_free(&image);
-    return sum;
+    return sqrt(wanted_px) * (hidden_share + fmin(marked_px, 1));
 }
 
-void still_aim(Still *still, const bool *wanted, Vec3 gap)
+/* How well the eye sees a length that lies that way. */
+static double across(Vec3 eye, Vec3 way)
+{
+    static const double least = 0.05;
+    Vec3 seen = vec3_cross(eye, vec3_unit_or(way, vec3(0, 0, 0)));
+    return least + vec3_dot(seen, seen);
+}
+
+void still_aim(Still *still, const bool *wanted, Vec3 gap, Vec3 limb)
 {
     enum { BEARINGS = 8 };
     static const double heights_deg[] = {15, 60, -35, -75};
     /* A body is easiest to read from in front, and not from below. */
-    static const double front_bonus = 0.15, level_bonus = 0.25, least_across = 0.25;
+    static const double front_bonus = 0.15, level_bonus = 0.25;
+    static const double at_mark_share = 0.05;
     Vec3 *places_cm = turntable_skin(still->mesh, still->frame);
     Colour *colours = NEW(Colour, still->mesh->vertex_count);
     for (size_t i = 0; i < still->mesh->vertex_count; i++)
-        colours[i] = wanted[i] ? white : black;
+        colours[i] = (Colour){wanted[i], wanted[i] && vec3_distance(places_cm[i], still->marks->places_cm[still->frame]) < at_mark_share * still->ball.radius_cm};
     RenderMesh mesh = mesh_of(still, places_cm, colours);
     mesh.shading = SHADING_UNLIT;
     Still tried = *still;
@@ -90,9 +102,8 @@ void still_aim(Still *still, const bool *wanted, Vec3 gap)
         double bearing = 2 * PI * ((double)(i % BEARINGS) + 0.25) / BEARINGS;
         double height = radians(heights_deg[i / BEARINGS]);
         Vec3 eye = {sin(bearing) * cos(height), sin(height), cos(bearing) * cos(height)};
-        double across = vec3_length(vec3_cross(eye, vec3_unit_or(gap, vec3(0, 0, 0))));
         tried.forward = vec3_scale(eye, -1);
-        double score = sqrt(seen_px(&tried, &mesh)) * (least_across + across) *
+        double score = sight_of(&tried, &mesh) * across(eye, gap) * across(eye, limb) *
                        (1 + front_bonus * eye.z) * (1 + level_bonus * cos(height));
         if (score > best) {
             best = score;
@@ -136,8 +147,9 @@ Image still_draw(const Still *still, int side_px)
     Vec3 *places_cm = turntable_skin(own, still->frame);
     Colour *colours = still->paint == PAINT_CLAY ? NULL : NEW(Colour, own->vertex_count);
     for (size_t i = 0; colours && i < own->vertex_count; i++)
-        colours[i] =
-            still->paint == PAINT_HARM ? heat_colour(own->harm[i]) : weight_colour(own->weights[i]);
+        colours[i] = still->paint == PAINT_HARM
+                         ? heat_colour(own->harm[i])
+                         : weight_colour(own->weights[i] / still->darkest_weight);
     View view = view_of(still, side_px);
     RenderMesh mesh = mesh_of(still, places_cm, colours);
     view_draw_mesh(&view, &mesh);

@@ -71,10 +71,12 @@ static char *findings_line(const StoredFindings *findings)
         errors += stored_finding_is_error(finding);
         warnings += text_equal(finding_heading(finding), severity_names[SEVERITY_WARNING]);
     }
-    return errors + warnings
-               ? text_format("Findings: %zu error%s, %zu warning%s.", errors,
-                             errors == 1 ? "" : "s", warnings, warnings == 1 ? "" : "s")
-               : NULL;
+    Text line = {0};
+    if (errors)
+        text_addf(&line, "%zu error%s%s", errors, errors > 1 ? "s" : "", warnings ? " and " : "");
+    if (warnings)
+        text_addf(&line, "%zu warning%s", warnings, warnings > 1 ? "s" : "");
+    return line.length ? text_take(&line) : NULL;
 }
 
 static void add_header(Page *page, const Report *report)

@@ -52,7 +52,7 @@ static int64_t failure_of(const Page *page, const StoredFinding *finding, const 
     const char *moment = finding->clip ? finding->clip : finding->pose;
     CaseKind kind = finding->clip ? KIND_CLIP : finding->is_staged ? KIND_STAGED_POSE : KIND_POSE;
     const Cell *cell = cell_table_find(&page->report->table, finding->body, kind, moment);
-    if (cell && cell->failure)
+    if (cell && cell->failure && cell->verdict != CELL_WARN)
         return cell->failure;
     const Example *worst = result ? result_failed_example(result) : NULL;
     return worst && stored_finding_is_error(finding) ? worst->id : 0;
@@ -67,14 +67,24 @@ static void add_advice(Page *page, const StoredFinding *finding, const Result *r
     int64_t failure = failure_of(page, finding, result);
     page_add(page, "<h4>What to change</h4><p class=\"sentence\">{}.</p>\n", fix);
     free(fix);
+    if (failure) {
+        page_add(page, "<p>Save or export it, and try the failing case again:</p>");
+        add_command(page, replay_line(&(Example){failure}, page->report->database));
+    }
     if (repair) {
         page_add(page, "<p>Or let rigproof mend a copy:</p>");
         add_command(page, text_copy(repair + strlen(REPAIR_LEAD)));
     }
-    if (failure) {
-        page_add(page, "<p>Then check it:</p>");
-        add_command(page, replay_line(&(Example){failure}, page->report->database));
-    }
+}
+
+/* A name must not get a capital. */
+static bool starts_with_bone(const StoredFinding *finding)
+{
+    const cJSON *bone;
+    cJSON_ArrayForEach (bone, finding->bones)
+        if (cJSON_IsString(bone) && text_starts_with(finding->message, bone->valuestring))
+            return true;
+    return false;
 }
 
 static void add_finding(Page *page, const StoredFinding *finding, bool repeats)
@@ -88,7 +98,8 @@ static void add_finding(Page *page, const StoredFinding *finding, bool repeats)
              "<article class=\"card {}\" id=\"finding-{}\"><h3><span class=\"badge\">{}</span> "
              "<b>{}</b> <small>of {}</small></h3>\n<div class=\"told\">",
              tone, number.text, heading, finding->where, finding->body);
-    page_add(page, "<p class=\"sentence message\">{}.</p>", finding->message);
+    page_add(page, "<p class=\"{}message\">{}.</p>", starts_with_bone(finding) ? "" : "sentence ",
+             finding->message);
     add_facts(page, finding);
     page_add(page, "</div>\n");
     html_add_finding_views(page, finding, result);

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "harness/cause_labels.h"
 #include "picture/body_picture.h"
+#include "picture/fault_view.h"
 #include "skin/character/region.h"
 #include "skin/pose/pose_file.h"
 #include "suites/skin/blame.h"
@@ -40,6 +41,31 @@ static void attach_joints(Trial *trial, const Character *character, const Posed 
     hand_pose_free(&pose);
 }
 
+/* A reach cannot be found again without the solver, so its turntable is made here. */
+static void attach_reach(Trial *trial, const Character *character, const Posed *posed,
+                         const PictureDef *def)
+{
+    const Reaching *reach = def->reach;
+    bool *marked = NEW(bool, character->body->vertex_count);
+    FOR_EACH (const uint32_t, vertex, def->vertices, def->vertex_count)
+        marked[*vertex] = true;
+    FaultView view = {character,
+                      .posed = posed,
+                      .pose_label = "as the solver answers",
+                      .marked = marked,
+                      .bone = character->joints[reach->hand->arm.shoulder].node,
+                      .cause = CAUSE_SOLVER,
+                      .target_cm = &reach->target_cm};
+    Turntable table;
+    Text bytes = {0};
+    if (fault_turntable(&view, &table)) {
+        turntable_pack(&table, &bytes);
+        attach(trial, TURNTABLE_FILE, "From rest to the solver's answer.", &bytes);
+    }
+    turntable_free(&table);
+    free(marked);
+}
+
 static void illustrate(Trial *trial, const SkinFixture *skin, const Posed *posed, PictureDef def,
                        const char *caption)
 {
@@ -56,16 +82,24 @@ static void illustrate(Trial *trial, const SkinFixture *skin, const Posed *posed
         attach(trial, "fault.glb",
                "The skin round the fault, posed, with the heat map as vertex colours.", &bytes);
     attach_joints(trial, character, posed);
+    if (def.reach)
+        attach_reach(trial, character, posed, &def);
 }
 
-/* A fist shows nothing of skin that stays behind an elbow or a shoulder. */
-Posed *evidence_fists_and_bent_arms(const Character *character)
+Posed *evidence_fists(const Character *character)
 {
     Posed *posed = posed_new(character);
     HandPose fist;
     hand_pose_built_in(character, "fist", &fist);
     hand_pose_apply(&fist, posed->local);
     hand_pose_free(&fist);
+    return posed;
+}
+
+/* A fist shows nothing of skin that stays behind an elbow or a shoulder. */
+Posed *evidence_fists_and_bent_arms(const Character *character)
+{
+    Posed *posed = evidence_fists(character);
     FOR_EACH (const Joint, joint, character->joints, character->joint_count) {
         double angles_deg[AXIS_COUNT] = {joint->ranges[AXIS_FLEX].high_deg,
                                          joint->ranges[AXIS_SPREAD].low_deg};

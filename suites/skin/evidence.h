@@ -8,7 +8,8 @@
 void evidence_tell(Trial *trial, const SkinFixture *skin, const Findings *findings,
                    const Inspection *inspection);
 
-/* The pose for a fault that has none of its own. Only `local` is set. */
+/* Poses for a fault that has none of its own. Only `local` is set. */
+Posed *evidence_fists(const Character *character);
 Posed *evidence_fists_and_bent_arms(const Character *character);
 
 /* For a case that passed: each hand in clay and as a heat map, small, and its edges' lengths. */

@@ -19,11 +19,6 @@ static const char *first_of(const cJSON *names)
     return cJSON_GetStringValue(cJSON_GetArrayItem(names, 0));
 }
 
-static bool has_cause(const StoredFinding *finding, Cause cause)
-{
-    return text_equal(finding->cause, cause_names[cause]);
-}
-
 bool finding_can_be_illustrated(const StoredFinding *finding)
 {
     for (const Rule *rule = result_rules; rule->code; rule++)
@@ -43,21 +38,58 @@ static void add_still(const Still *still, char *caption, const StoredFinding *fi
     free(caption);
 }
 
-static void add_stills(const Turntable *table, const StoredFinding *finding, Illustrations *list)
+/* At rest, as it is painted: close to the skin at fault, and dark enough for a faint weight to
+ * show.
+ */
+static void add_weights(const Turntable *table, const StoredFinding *finding, Illustrations *list)
+{
+    static const double margin = 1.6, least_share = 0.5, least_weight = 0.02;
+    const TurntableMesh *mesh = table->meshes;
+    Still still = still_of(table, table->beside);
+    Vec3 *places_cm = turntable_skin(mesh, table->beside);
+    bool *is_faulty = NEW(bool, mesh->vertex_count);
+    size_t count = 0;
+    still.darkest_weight = least_weight;
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        if (!(is_faulty[i] = mesh->harm[i] >= 1))
+            continue;
+        places_cm[count++] = places_cm[i];
+        still.darkest_weight = fmax(still.darkest_weight, mesh->weights[i]);
+    }
+    Ball ball = ball_round(places_cm, count);
+    if (count && margin * ball.radius_cm < still.ball.radius_cm)
+        still.ball =
+            (Ball){ball.centre_cm, fmax(margin * ball.radius_cm, least_share * table->radius_cm)};
+    still_aim(&still, is_faulty, vec3(0, 0, 0), vec3(0, 0, 0));
+    still.paint = PAINT_WEIGHTS;
+    still.mark_count = 1;
+    add_still(&still,
+              text_format("Weight of %s %s, from 0 (pale) to %.2g (dark)", table->bone,
+                          table->frames[table->beside].label, still.darkest_weight),
+              finding, list);
+    free(is_faulty);
+    free(places_cm);
+}
+
+static void add_stills(const Turntable *table, Cause cause, const StoredFinding *finding,
+                       Illustrations *list)
 {
     const char *label = table->frames[table->shown].label;
     Still fault = still_of(table, table->shown), beside = still_of(table, table->beside);
     fault.paint = PAINT_HARM;
     fault.has_skeleton = beside.has_skeleton =
-        has_cause(finding, CAUSE_HIERARCHY) || has_cause(finding, CAUSE_PIVOT);
-    add_still(&fault, text_format("Harm, %s: darker is worse", label), finding, list);
+        cause == CAUSE_HIERARCHY || cause == CAUSE_PIVOT || cause == CAUSE_BINDS;
     beside.mark_count = 1;
-    beside.paint = table->meshes->weights ? PAINT_WEIGHTS : PAINT_CLAY;
-    add_still(&beside,
-              table->meshes->weights ? text_format("Weight of %s, %s: darker is more", table->bone,
-                                                   table->frames[table->beside].label)
-                                     : text_format("Clay, %s", table->frames[table->beside].label),
+    add_still(&fault,
+              text_format("Harm (dark), %s. Ring: %s%s%s", label, table->marks[0].name,
+                          table->mark_count > 1 ? "; cross: " : "",
+                          table->mark_count > 1 ? table->marks[1].name : ""),
               finding, list);
+    if (table->meshes->weights)
+        add_weights(table, finding, list);
+    else
+        add_still(&beside, text_format("Clay, %s", table->frames[table->beside].label), finding,
+                  list);
     if (table->mesh_count == 1)
         return;
     Still repaired = still_of(table, table->shown);
@@ -66,11 +98,40 @@ static void add_stills(const Turntable *table, const StoredFinding *finding, Ill
     add_still(&repaired, text_format("Repaired, %s", label), finding, list);
 }
 
+/* A place such as "fingers" is wider than the fault, so only the blamed ones stay marked. */
+static void narrow_to_fingers(const Character *character, const cJSON *names, bool *marked)
+{
+    const Body *body = character->body;
+    bool *is_moved = NEW(bool, body->node_count), *narrowed = NEW(bool, body->vertex_count),
+         any = false;
+    const cJSON *name;
+    cJSON_ArrayForEach (name, names) {
+        int node = body_find_node(body, cJSON_GetStringValue(name));
+        const Joint *joint = node == NO_NODE ? NULL : character_joint_at(character, node);
+        if (joint && joint->digit != DIGIT_NONE)
+            is_moved[node] = true;
+    }
+    skeleton_mark_below(&character->skeleton, is_moved);
+    for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
+        int node = body_heaviest_node(body, vertex);
+        any |= narrowed[vertex] = marked[vertex] && node != NO_NODE && is_moved[node];
+    }
+    if (any)
+        memcpy(marked, narrowed, body->vertex_count);
+    free(narrowed);
+    free(is_moved);
+}
+
 static void illustrate(const Character *character, const Character *repaired,
                        const Location *location, Illustrations *list)
 {
     const StoredFinding *finding = location->finding;
     const char *bone = first_of(finding->bones);
+    Cause cause = CAUSE_WEIGHTS;
+    while (cause < CAUSE_SOLVER && !text_equal(finding->cause, cause_names[cause]))
+        cause++;
+    if (cause == CAUSE_POSE || cause == CAUSE_CLIP)
+        narrow_to_fingers(character, finding->bones, location->vertices);
     char *label = finding->pose ? text_format("in %s", finding->pose) : text_copy("posed");
     FaultView view = {character,
                       strstr(finding->fix, REPAIR_LEAD) ? repaired : NULL,
@@ -82,11 +143,10 @@ static void illustrate(const Character *character, const Character *repaired,
                       location->beside_s,
                       location->vertices,
                       bone ? body_find_node(character->body, bone) : NO_NODE,
-                      has_cause(finding, CAUSE_WEIGHTS),
-                      has_cause(finding, CAUSE_POSE) || has_cause(finding, CAUSE_CLIP)};
+                      cause};
     Turntable table;
     if (fault_turntable(&view, &table)) {
-        add_stills(&table, finding, list);
+        add_stills(&table, cause, finding, list);
         turntable_pack(&table, illustrations_add(list, ILLUSTRATION_TURNTABLE, finding, NULL));
     }
     turntable_free(&table);

@@ -14,6 +14,8 @@ enum { MOST_SAMPLES = 64 };
 
 /* A joint that adds less to the harm stays at rest, which keeps the pose easy to read. */
 static const double least_gain_cm = 0.5, least_gain_share = 0.1;
+/* Everyone knows how a fist should look, so it is shown if it does this share of the harm. */
+static const double fist_share = 0.5;
 
 typedef struct Search {
     const Character *character;
@@ -23,6 +25,7 @@ typedef struct Search {
     size_t count;
     PartSet *named;       /* each location: the parts that its finding's place speaks of */
     double *worst;        /* each location: what its pose measured */
+    bool *is_of_skin;     /* each location: its faults are vertices, and not bones */
     const char *property; /* whose cases are running */
 } Search;
 
@@ -83,6 +86,7 @@ static void take_faults(const Search *search, size_t index, const Finding *fault
         if (!is_part_of(symptom, location->finding, search->named[index]))
             continue;
         mark_faults(search, index, faults, symptom->parts);
+        search->is_of_skin[index] = faults->rule->subject == OF_VERTICES;
         double measure = isnan(symptom->harm_cm) ? faults->worst : symptom->harm_cm;
         if (location->posed && !(measure > search->worst[index]))
             continue;
@@ -209,14 +213,30 @@ static Posed *pose_that_harms(const BodyMap *map, const bool *marks)
     return NULL;
 }
 
+static Posed *pose_that_shows(const BodyMap *map, const bool *marks)
+{
+    const Character *character = map->character;
+    Samples samples = sample_skin(map, marks);
+    Posed *worst = pose_that_harms(map, marks), *fists = evidence_fists(character);
+    bool fists_do = worst && astray_cm(character, &samples, fists) >=
+                                 fist_share * astray_cm(character, &samples, worst);
+    posed_free(fists_do ? worst : fists);
+    return fists_do ? fists : worst;
+}
+
 static void complete(const Search *search, size_t index)
 {
     const Character *character = search->character;
     Location *location = &search->locations[index];
     if (isinf(search->worst[index]) && !location->posed)
         mark_parts(search, search->named[index], location->vertices);
-    if (!location->posed && text_equal(location->finding->cause, cause_names[CAUSE_WEIGHTS]))
-        location->posed = pose_that_harms(&search->map, location->vertices);
+    const char *cause = location->finding->cause;
+    if (!location->posed &&
+        (text_equal(cause, cause_names[CAUSE_WEIGHTS]) || search->is_of_skin[index]))
+        location->posed = pose_that_shows(&search->map, location->vertices);
+    if (!location->posed && text_equal(cause, cause_names[CAUSE_PIVOT]) &&
+        !(search->named[index] & ~(part_set_of_hand(HAND_LEFT) | part_set_of_hand(HAND_RIGHT))))
+        location->posed = evidence_fists(character);
     if (!location->posed)
         location->posed = evidence_fists_and_bent_arms(character);
     posed_update_joints(location->posed, character);
@@ -227,7 +247,8 @@ void skin_locate(const SkinFixture *skin, Location *locations, size_t count)
     size_t vertex_count = skin->character->body->vertex_count;
     Search search = {skin->character,     .part_of = NEW(BodyPart, vertex_count),
                      locations,           count,
-                     NEW(PartSet, count), NEW(double, count)};
+                     NEW(PartSet, count), NEW(double, count),
+                     NEW(bool, count)};
     body_map_init(&search.map, skin->character);
     for (uint32_t vertex = 0; vertex < vertex_count; vertex++)
         search.part_of[vertex] = body_map_vertex(&search.map, vertex);
@@ -245,6 +266,7 @@ void skin_locate(const SkinFixture *skin, Location *locations, size_t count)
     free(search.part_of);
     free(search.named);
     free(search.worst);
+    free(search.is_of_skin);
 }
 
 void location_free(Location *location)
