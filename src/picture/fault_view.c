@@ -102,15 +102,28 @@ static int home_of(const Framer *framer, uint32_t vertex)
     return is_known ? body_map_home(&framer->map, vertex) : NO_NODE;
 }
 
+/* To the vertex from the line through the blamed bone and its parent, both at rest. */
+static Vec3 off_bone_cm(const Framer *framer, uint32_t vertex)
+{
+    const Body *body = framer->body;
+    int bone = framer->view->bone;
+    int parent = bone == NO_NODE ? NO_NODE : body->nodes[bone].parent;
+    if (parent == NO_NODE)
+        return vec3(0, 0, 0);
+    Vec3 joint_cm = body->rest_world[bone].origin;
+    return vec3_reject(vec3_sub(body->rest_cm[vertex], joint_cm),
+                       vec3_unit_or(vec3_sub(joint_cm, body->rest_world[parent].origin), vec3(0, 0, 0)));
+}
+
 /* From where it belongs, or else from where it was in the scratch pose, to where it is shown. */
 static Vec3 gap_of(const Framer *framer, uint32_t vertex, int anchor)
 {
     const Body *body = framer->body;
     const Posed *shown = framer->shown, *beside = framer->scratch;
     int home = home_of(framer, vertex);
-    Vec3 from_cm = framer->view->cause == CAUSE_BINDS
-                       ? framer->view->character->bind.vertices_cm[vertex]
-                   : home != NO_NODE
+    if (framer->view->cause == CAUSE_BINDS)
+        return framer->view->marked[vertex] ? off_bone_cm(framer, vertex) : vec3(0, 0, 0);
+    Vec3 from_cm = home != NO_NODE
                        ? carried_cm(body, shown, home, body->rest_cm[vertex])
                        : vec3_add(place_cm(body, beside, vertex),
                                   vec3_sub(anchor_cm(shown, anchor), anchor_cm(beside, anchor)));
@@ -130,6 +143,16 @@ static void choose_worst(Framer *framer, const Turntable *table)
     }
     framer->is_slight = vec3_length(framer->gap_cm) < least_astray_cm * framer->view->character->size;
     framer->home = framer->is_slight ? NO_NODE : home_of(framer, framer->worst);
+}
+
+/* One stray bone may have patches all over a body, and a view of them all would show none. */
+static void keep_near_worst(Framer *framer)
+{
+    const Body *body = framer->body;
+    for (size_t vertex = 0; vertex < body->vertex_count; vertex++)
+        framer->is_subject[vertex] &=
+            vec3_distance(body->rest_cm[vertex], body->rest_cm[framer->worst]) <=
+            arm_radius_cm * framer->view->character->size;
 }
 
 static Vec3 *add_mark(Turntable *table, const char *name, bool has_trail)
@@ -344,6 +367,8 @@ bool fault_turntable(const FaultView *view, Turntable *table)
     posed_update(framer.shown, character);
     body_map_init(&framer.map, character);
     choose_worst(&framer, table);
+    if (view->cause == CAUSE_WEIGHTS)
+        keep_near_worst(&framer);
     add_marks(&framer, table);
     frame_subject(&framer, table);
     table->harm_title = text_copy("harm, as a share of the limit");

@@ -52,7 +52,7 @@ static int64_t failure_of(const Page *page, const StoredFinding *finding, const 
     const char *moment = finding->clip ? finding->clip : finding->pose;
     CaseKind kind = finding->clip ? KIND_CLIP : finding->is_staged ? KIND_STAGED_POSE : KIND_POSE;
     const Cell *cell = cell_table_find(&page->report->table, finding->body, kind, moment);
-    if (cell && cell->failure && cell->verdict != CELL_WARN)
+    if (cell && cell->failure)
         return cell->failure;
     const Example *worst = result ? result_failed_example(result) : NULL;
     return worst && stored_finding_is_error(finding) ? worst->id : 0;
@@ -68,7 +68,7 @@ static void add_advice(Page *page, const StoredFinding *finding, const Result *r
     page_add(page, "<h4>What to change</h4><p class=\"sentence\">{}.</p>\n", fix);
     free(fix);
     if (failure) {
-        page_add(page, "<p>Save or export it, and try the failing case again:</p>");
+        page_add(page, "<p>Save or export it, and try the case again:</p>");
         add_command(page, replay_line(&(Example){failure}, page->report->database));
     }
     if (repair) {

@@ -104,6 +104,8 @@ void html_add_finding_views(Page *page, const StoredFinding *finding, const Resu
     else if (result && stored_finding_is_error(finding) &&
              is_first_of_property(&page->report->findings, finding))
         html_add_result_views(page, result);
+    else if (page->is_crowded && cJSON_GetArraySize(finding->bones))
+        add_left_out(page);
 }
 
 void html_add_result_views(Page *page, const Result *result)

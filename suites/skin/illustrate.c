@@ -51,7 +51,9 @@ static void add_weights(const Turntable *table, const StoredFinding *finding, Il
     size_t count = 0;
     still.darkest_weight = least_weight;
     for (size_t i = 0; i < mesh->vertex_count; i++) {
-        if (!(is_faulty[i] = mesh->harm[i] >= 1))
+        is_faulty[i] = mesh->harm[i] >= 1 &&
+                       vec3_distance(places_cm[i], table->marks->places_cm[table->beside]) < table->radius_cm;
+        if (!is_faulty[i])
             continue;
         places_cm[count++] = places_cm[i];
         still.darkest_weight = fmax(still.darkest_weight, mesh->weights[i]);
