@@ -120,7 +120,7 @@ static const char *reason_of(const Report *report, const StoredFinding *finding)
     return NULL;
 }
 
-static void say_finding(const Report *report, const StoredFinding *finding, size_t number)
+static void say_finding(const Report *report, const StoredFinding *finding)
 {
     say(")\n  %s.\n", finding->message);
     say_facts(finding);
@@ -137,7 +137,7 @@ static void say_finding(const Report *report, const StoredFinding *finding, size
     say("  Fix: %.*s\n", repair ? (int)(repair - finding->fix) : INT32_MAX, finding->fix);
     if (repair)
         say("  Or run: %s\n", repair + strlen(REPAIR_LEAD));
-    Example failure = {store_failure_of_finding(report->store, report->run.id, (int64_t)number)};
+    Example failure = {report_failure_of(report, finding)};
     if (failure.id) {
         char *command = replay_line(&failure, report->database);
         say("  Replay: %s\n", command);

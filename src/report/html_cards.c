@@ -46,25 +46,13 @@ static void add_facts(Page *page, const StoredFinding *finding)
     page_add(page, "</ul>\n");
 }
 
-/* The stored case that shows it, or 0. */
-static int64_t failure_of(const Page *page, const StoredFinding *finding, const Result *result)
-{
-    const char *moment = finding->clip ? finding->clip : finding->pose;
-    CaseKind kind = finding->clip ? KIND_CLIP : finding->is_staged ? KIND_STAGED_POSE : KIND_POSE;
-    const Cell *cell = cell_table_find(&page->report->table, finding->body, kind, moment);
-    if (cell && cell->failure)
-        return cell->failure;
-    const Example *worst = result ? result_failed_example(result) : NULL;
-    return worst && stored_finding_is_error(finding) ? worst->id : 0;
-}
-
-static void add_advice(Page *page, const StoredFinding *finding, const Result *result)
+static void add_advice(Page *page, const StoredFinding *finding)
 {
     const char *repair = strstr(finding->fix, REPAIR_LEAD);
     char *fix =
         text_format("%.*s", (int)(repair ? (size_t)(repair - finding->fix) : strlen(finding->fix)),
                     finding->fix);
-    int64_t failure = failure_of(page, finding, result);
+    int64_t failure = report_failure_of(page->report, finding);
     page_add(page, "<h4>What to change</h4><p class=\"sentence\">{}.</p>\n", fix);
     free(fix);
     if (failure) {
@@ -104,7 +92,7 @@ static void add_finding(Page *page, const StoredFinding *finding, bool repeats)
     page_add(page, "</div>\n");
     html_add_finding_views(page, finding, result);
     page_add(page, "<div class=\"advice\">");
-    add_advice(page, finding, result);
+    add_advice(page, finding);
     char *others = repeats ? NULL : finding_repeats_line(findings, finding);
     if (others)
         page_add(page, "<p>{}: see <a href=\"#table\">the table</a>.</p>", others);

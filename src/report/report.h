@@ -30,6 +30,8 @@ bool report_load(Store *store, const char *run_name, Report *report, Error *erro
 bool report_load_candidate(Store *store, const Comparison *comparison, Report *report,
                            Error *error);
 void report_free(Report *report);
+/* What `replay` takes to show one of its findings, or 0. */
+int64_t report_failure_of(const Report *report, const StoredFinding *finding);
 
 /* The results that share a body, or the lack of one, are a list that owns nothing. Start with an
  * empty one. Gives false after the last. */

@@ -70,7 +70,7 @@ static Tally measure(const Inspection *inspection, Findings *findings)
 static void add_vertex(const Character *character, Tally tally, Text *text)
 {
     text_addf(text, "vertex %u keeps %.0f%% of its volume; it follows ", tally.vertex,
-              100 * tally.least_kept);
+              fmax(0, 100 * tally.least_kept));
     character_add_bones(character, tally.vertex, text);
 }
 
