@@ -33,6 +33,10 @@ fi
 check '\.mjs$' -n 1 node --check
 check '^adapters/.*\.mjs$' node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals \
     --skipLibCheck --module nodenext --target es2022 --types node
+# The report's script is checked whole, since its files share one scope.
+if grep -q '^src/report/viewer/.*\.js$' < <(printf '%s\n' "${files[@]}"); then
+    node_modules/.bin/tsc --project src/report/viewer/jsconfig.json
+fi
 # The adapters need their engines' headers, so their tests compile them, with warnings as errors.
 mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -v '^adapters/')
 tidy() {

@@ -2,16 +2,21 @@
 import json
 import os
 import shutil
+from pathlib import Path
 
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 
 DESKTOP, PHONE = 1280, 375
-QUIET = ["--headless", "--disable-gpu", "--disable-dev-shm-usage", "--disable-quic",
+QUIET = ["--headless", "--disable-dev-shm-usage", "--disable-quic",
          "--no-first-run", "--disable-background-networking", "--disable-component-update",
          "--disable-sync",
          # Chromium looks up its maker's hosts even with the flags above.
          "--host-resolver-rules=MAP * ~NOTFOUND"]
+SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader",
+                  "--disable-gpu-compositing", "--disable-accelerated-2d-canvas"]
+VIEWER = "".join(path.read_text(encoding="utf-8") for path in
+                 sorted((Path(__file__).parents[2] / "src/report/viewer").glob("*.js")))
 INSPECT = """
     document.querySelectorAll('details').forEach(part => part.open = true);
     const all = query => [...document.querySelectorAll(query)];
@@ -19,7 +24,7 @@ INSPECT = """
         images: document.images.length,
         broken: all('img').filter(i => !i.complete || !i.naturalWidth).map(i => i.alt),
         dead_links: all('a[href^="#"]').filter(a => all(a.hash).length != 1).map(a => a.hash),
-        scripts: document.scripts.length,
+        scripts: all('script:not([type="application/octet-stream"])').map(s => s.text),
         width: document.documentElement.scrollWidth,
         text: document.body.innerText,
     };"""
@@ -27,7 +32,7 @@ INSPECT = """
 
 def start():
     options = webdriver.ChromeOptions()
-    for flag in QUIET + ["--no-sandbox"] * (os.geteuid() == 0):
+    for flag in QUIET + SOFTWARE_WEBGL + ["--no-sandbox"] * (os.geteuid() == 0):
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
     return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
@@ -48,14 +53,20 @@ def load(driver, path, width):
     driver.get(path.as_uri())
 
 
+def assert_quiet(driver, path):
+    """Since it loaded, the page has logged nothing and asked for nothing."""
+    assert driver.get_log("browser") == []
+    assert [url for url in requests(driver, path.as_uri())
+            if not url.startswith("data:")] == [path.as_uri()]
+
+
 def inspect(driver, path):
     """What the page holds with everything unfolded."""
     for width in (PHONE, DESKTOP):
         load(driver, path, width)
         found = driver.execute_script(INSPECT)
-        assert driver.get_log("browser") == []
-        assert [url for url in requests(driver, path.as_uri())
-                if not url.startswith("data:")] == [path.as_uri()]
-        assert found["broken"] == found["dead_links"] == [] and found["scripts"] == 0
+        assert_quiet(driver, path)
+        assert found["broken"] == found["dead_links"] == []
+        assert [script.split() for script in found["scripts"]] in ([], [VIEWER.split()])
         assert found["width"] <= width
     return found
