@@ -8,6 +8,7 @@
 #include "cli/stored_failure.h"
 #include "harness/sweep.h"
 #include "os/shell_word.h"
+#include "picture/turntable.h"
 #include "report/json.h"
 #include "report/plot.h"
 #include "report/wording.h"
@@ -142,13 +143,20 @@ static char *path_in(const char *folder, const Attachment *attachment)
     return path;
 }
 
+/* Only the report can show a turntable. */
+static bool is_for_saving(const Attachment *attachment)
+{
+    return !text_equal(attachment->name, TURNTABLE_FILE);
+}
+
 static bool check_folder(const Args *args, const char *folder, const Explanation *explanation,
                          Error *error)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < explanation->attachment_count; i++) {
         char *path = path_in(folder, &explanation->attachments[i]);
-        ok = output_check(args, path, file_kind_of_name(path), error);
+        ok = !is_for_saving(&explanation->attachments[i]) ||
+             output_check(args, path, file_kind_of_name(path), error);
         free(path);
     }
     return ok;
@@ -191,7 +199,8 @@ static bool save_files(const Args *args, const Property *property, const Explana
         return false;
     for (size_t i = 0; i < explanation->attachment_count; i++) {
         Attachment *attachment = &explanation->attachments[i];
-        if (folder && !save_in(args, folder, property, attachment, saved, error))
+        if (folder && is_for_saving(attachment) &&
+            !save_in(args, folder, property, attachment, saved, error))
             return false;
         if (!png || file_kind_of_name(attachment->name) != FILE_PNG)
             continue;

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "gate/judge.h"
 #include "picture/move_picture.h"
+#include "picture/move_turntable.h"
 #include "skin/faults/finding.h"
 #include "store/findings.h"
 #include "store/records.h"
@@ -107,8 +108,10 @@ static void judge_body(Movement *movement, const StoredRecord *before, const Sto
                      move->message, move->distance_cm);
         change->parts = part_set_of(move->surface->record.vertices[move->vertex].part) |
                         part_set_named(move->where);
-        if (takes_picture(movement))
-            skin_move_png(diff, move, &change->picture);
+        if (!takes_picture(movement))
+            continue;
+        skin_move_png(diff, move, &change->picture);
+        skin_move_turntable(diff, move, &change->turntable);
     }
     skin_diff_free(diff);
 }
@@ -140,8 +143,10 @@ static void judge_solver(Movement *movement, const StoredRecord *before, const S
         return;
     Change *change =
         add_move(movement, NULL, solver_is_explained(movement), diff.message, diff.most_cm);
-    if (takes_picture(movement))
-        answer_move_png(&diff, &change->picture);
+    if (!takes_picture(movement))
+        return;
+    answer_move_png(&diff, &change->picture);
+    answer_move_turntable(&diff, &change->turntable);
 }
 
 static void judge_pair(Movement *movement, StoredRecord *before, StoredRecord *after)

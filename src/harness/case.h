@@ -57,7 +57,7 @@ struct Trial {
     double limit;
     bool measured;
     Text *explanation; /* NULL unless explaining; see explanation.h */
-    bool illustrates;
+    bool illustrates, is_retake, wants_retake;
     struct DrawNames *names; /* in a worker, for a trial whose record the pool will read */
     Case record;
 };

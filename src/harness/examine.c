@@ -138,6 +138,7 @@ static void collect(const Explainer *explainer)
         return;
     }
     example->explanation = explanation;
+    tally->wants_retake |= task->block.trials->wants_retake;
     if (!example->failed && case_failed(record))
         count_late_failure(tally, example, record);
 }
@@ -226,6 +227,28 @@ static void explain_others(Pool *pool, const Tally *tally)
     free((void *)examples);
 }
 
+static void collect_retake(Pool *pool)
+{
+    Explanation retaken = {0};
+    const Task *task = pool_wait(pool, &retaken);
+    Example *example = task->owner;
+    if (!task->is_lost && case_failed(task_case(task)) == example->failed)
+        explanation_replace_attachments(&example->explanation, &retaken);
+    explanation_free(&retaken);
+}
+
+static void retake(Pool *pool, const Tally *tally)
+{
+    Example *example = result_worst_example(tally->result);
+    Task *task;
+    while (!(task = pool_take_case(pool, tally->check, NULL, example->input)))
+        collect_retake(pool);
+    task->owner = example;
+    task_explain(task, true);
+    task->is_retake = true;
+    pool_start(pool, task, true);
+}
+
 static void take_symptoms(Result *result)
 {
     Example **examples = result_diagnosed_examples(result);
@@ -265,6 +288,11 @@ void examine_cases(Pool *pool, Tally *tallies, size_t count, const SweepOptions 
     while (pool_is_busy(pool))
         collect_other(pool);
     draw_places(pool, tallies, count);
+    for (size_t i = 0; i < count; i++)
+        if (tallies[i].wants_retake)
+            retake(pool, &tallies[i]);
+    while (pool_is_busy(pool))
+        collect_retake(pool);
     for (size_t i = 0; i < count; i++)
         take_symptoms(tallies[i].result);
 }

@@ -43,6 +43,17 @@ void explanation_free(Explanation *explanation)
     *explanation = (Explanation){0};
 }
 
+void explanation_replace_attachments(Explanation *explanation, Explanation *other)
+{
+    FOR_EACH (Attachment, own, explanation->attachments, explanation->attachment_count)
+        FOR_EACH (Attachment, given, other->attachments, other->attachment_count)
+            if (text_equal(own->name, given->name)) {
+                Attachment was = *own;
+                *own = *given;
+                *given = was;
+            }
+}
+
 const char *explanation_after(const Explanation *explanation, const char *label)
 {
     const char *line = text_string(&explanation->lines);

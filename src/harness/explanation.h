@@ -29,6 +29,8 @@ typedef struct Explanation {
 void explanation_add(Explanation *explanation, AttachmentKind kind, const char *name,
                      const char *caption, const void *bytes, size_t count);
 void explanation_free(Explanation *explanation);
+/* Swaps each of its attachments for the one of that name in `other`, if there is one. */
+void explanation_replace_attachments(Explanation *explanation, Explanation *other);
 /* What follows the label in the first line that starts with it, up to the end of all lines. */
 const char *explanation_after(const Explanation *explanation, const char *label);
 /* Whether a picture of the one's moment would do for the other. */

@@ -96,7 +96,7 @@ Task *pool_take(Pool *pool, const Check *check, TaskKind kind)
         task->kind = kind;
         task->check = check;
         task->timeout_s = check->timeout_s;
-        task->is_lost = task->explain = task->illustrate = false;
+        task->is_lost = task->explain = task->illustrate = task->is_retake = false;
         return task;
     }
     return NULL;

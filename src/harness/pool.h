@@ -16,7 +16,7 @@ typedef struct Task {
     bool is_lost;         /* to trouble; it then holds no case, and pool_trouble says why */
     Block block;          /* a TASK_CASE runs block.trials[0] alone */
     int fixed_case, part; /* of a TASK_PART */
-    bool explain, illustrate;
+    bool explain, illustrate, is_retake;
     char stored[1 << 17]; /* the JSON input of a trial whose source is SOURCE_STORED */
 } Task;
 

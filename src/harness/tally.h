@@ -15,6 +15,7 @@ typedef struct Tally {
     WorstCases worst;
     Case remembered;        /* the worst of the remembered inputs that failed, if any did */
     bool awaits_confirming; /* its one failure came after the sweep, in a used process */
+    bool wants_retake;      /* of its worst case */
     SampledCase *misses;    /* for the survey */
     size_t miss_count;
 } Tally;

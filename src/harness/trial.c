@@ -20,7 +20,7 @@ void trial_begin(Trial *trial, int64_t number, double limit, Random random)
     trial->draws_pose = trial->may_leave_range = trial->left_range = false;
     trial->scope = NULL;
     trial->limit = limit;
-    trial->measured = false;
+    trial->measured = trial->wants_retake = false;
     trial->explanation = NULL;
     Case *record = &trial->record;
     memset(record, 0, offsetof(Case, message) + 1);
@@ -147,6 +147,12 @@ bool trial_explaining(const Trial *trial)
 bool trial_illustrating(const Trial *trial)
 {
     return trial->explanation && trial->illustrates;
+}
+
+bool trial_retake(Trial *trial)
+{
+    trial->wants_retake = trial_illustrating(trial);
+    return trial->wants_retake && trial->is_retake;
 }
 
 void trial_name_place(Trial *trial, const char *place)

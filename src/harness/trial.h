@@ -58,6 +58,10 @@ void trial_locate(Trial *trial, double x, double y, double z);
 bool trial_explaining(const Trial *trial);
 /* Whether this case should also attach pictures. Few do, for they are slow and large. */
 bool trial_illustrating(const Trial *trial);
+/* Whether this is a retake, and if not, asks for one. A sweep then runs the illustrated case once
+ * more, so that it can ask the subject things that no verdict rests on. Only its attachments count,
+ * each in place of one of that name; if it crashes or hangs, nothing does. */
+bool trial_retake(Trial *trial);
 /* Names the place of a body's fault. Of the properties that fail there, one is illustrated. */
 void trial_name_place(Trial *trial, const char *place);
 /* Hands the result lines that say what is wrong with a body. The harness does not read them. */

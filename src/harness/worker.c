@@ -39,6 +39,7 @@ static void run_trial(const Task *task, const Check *check, Trial *trial, Text *
 {
     trial->explanation = task->explain ? explanation : NULL;
     trial->illustrates = task->illustrate;
+    trial->is_retake = task->is_retake;
     check->run(check, trial);
     trial_end(trial);
 }

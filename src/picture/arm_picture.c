@@ -2,7 +2,6 @@
 
 #include "arm/view.h"
 #include "base/memory.h"
-#include "picture/solids.h"
 
 const char *const arm_viewpoint_names[ARM_VIEWPOINT_COUNT] = {
     "outside", "inside", "above", "first person", "palm", "thumb side", "back of the hand"};
@@ -14,37 +13,35 @@ static const Colour limb = {0.66F, 0.80F, 1}, finger = {0.86F, 0.93F, 1}, thumb 
                     hit = {0, 0.45F, 0.70F}, miss = {0.84F, 0.15F, 0.10F},
                     backdrop = {0.95F, 0.96F, 0.97F};
 
-/* The rotation that takes +X to the unit vector `forward`, and +Z as near to `up` as it can. */
-static Quat facing(Vec3 forward, Vec3 up)
-{
-    Vec3 side = vec3_cross(up, forward);
-    side = vec3_length(side) > 1e-6 ? vec3_unit_or(side, side) : vec3_any_square(forward);
-    return quat_from_axes(forward, side, vec3_cross(forward, side));
-}
-
 /* +X, brought level. */
 static Vec3 level_forward(Vec3 up)
 {
     return vec3_unit_or(vec3_reject(vec3(1, 0, 0), up), vec3_any_square(up));
 }
 
+static void add_solid(ArmSolids *solids, Solid solid)
+{
+    solids->items[solids->count++] = solid;
+}
+
 /* A pin fills the wedge that opens between two boxes as their joint bends. */
-static void draw_pin(View *view, const ArmRig *rig, const ArmPlacement *placement, int part)
+static void add_pin(ArmSolids *solids, const ArmRig *rig, const ArmPlacement *placement, int part)
 {
     const ArmFrame *frame = &placement->parts[part];
     Vec3 half = placement->boxes[part].half_cm;
     if (part == ARM_UPPER_ARM) {
-        solid_ball(view, frame->origin_cm, 1.45 * fmin(half.y, half.z), steel);
+        add_solid(solids, solid_of_ball(frame->origin_cm, 1.45 * fmin(half.y, half.z), steel));
     } else if (part != ARM_WRIST && part != ARM_ROD) {
         if (part == ARM_HAND)
             half.y = fmin(half.y, placement->boxes[ARM_WRIST].half_cm.y);
         Vec3 end = vec3_scale(arm_mirror_point(rig->side, rig->parts[part].axis), 1.12 * half.y);
-        solid_cylinder(view, arm_frame_point(frame, vec3_scale(end, -1)),
-                       arm_frame_point(frame, end), 0.95 * fmin(half.y, half.z), steel);
+        add_solid(solids, solid_of_cylinder(arm_frame_point(frame, vec3_scale(end, -1)),
+                                            arm_frame_point(frame, end),
+                                            0.95 * fmin(half.y, half.z), steel));
     }
 }
 
-static void draw_arm(View *view, const ArmRig *rig, const ArmPlacement *placement)
+static void add_parts(ArmSolids *solids, const ArmRig *rig, const ArmPlacement *placement)
 {
     for (int part = ARM_UPPER_ARM; part < ARM_PART_COUNT; part++) {
         Colour colour = part == ARM_ROD                         ? brass
@@ -53,12 +50,13 @@ static void draw_arm(View *view, const ArmRig *rig, const ArmPlacement *placemen
                         : part < (int)arm_phalanx(ARM_INDEX, 0) ? thumb
                                                                 : finger;
         bool has_palm = part >= ARM_HAND && part != ARM_ROD;
-        solid_box(view, &placement->boxes[part], colour, has_palm ? palm : colour, SHADING_FLAT);
-        draw_pin(view, rig, placement, part);
+        add_solid(solids,
+                  (Solid){SOLID_BOX, placement->boxes[part], colour, has_palm ? palm : colour});
+        add_pin(solids, rig, placement, part);
     }
 }
 
-static void draw_fins(View *view, const ArmPlacement *placement)
+static void add_fins(ArmSolids *solids, const ArmPlacement *placement)
 {
     static const Colour green = {0.1F, 0.65F, 0.35F};
     for (int part = ARM_UPPER_ARM; part <= ARM_FOREARM; part++) {
@@ -66,18 +64,30 @@ static void draw_fins(View *view, const ArmPlacement *placement)
         Vec3 half = fin.half_cm;
         fin.frame.origin_cm = arm_frame_point(&fin.frame, vec3(0, 0, 1.6 * half.z));
         fin.half_cm = vec3(0.4 * half.x, 0.2 * half.y, 0.7 * half.z);
-        solid_box(view, &fin, green, green, SHADING_FLAT);
+        add_solid(solids, (Solid){SOLID_BOX, fin, green, green});
     }
 }
 
 /* An arm that is known by two points alone. */
-static void draw_bones(View *view, Vec3 elbow_cm, Vec3 hand_cm, double radius_cm)
+static void add_bones(ArmSolids *solids, Vec3 elbow_cm, Vec3 hand_cm, double radius_cm)
 {
-    solid_ball(view, vec3(0, 0, 0), 1.7 * radius_cm, steel);
-    solid_cylinder(view, vec3(0, 0, 0), elbow_cm, radius_cm, limb);
-    solid_ball(view, elbow_cm, 1.2 * radius_cm, steel);
-    solid_cylinder(view, elbow_cm, hand_cm, 0.8 * radius_cm, limb);
-    solid_ball(view, hand_cm, radius_cm, palm);
+    add_solid(solids, solid_of_ball(vec3(0, 0, 0), 1.7 * radius_cm, steel));
+    add_solid(solids, solid_of_cylinder(vec3(0, 0, 0), elbow_cm, radius_cm, limb));
+    add_solid(solids, solid_of_ball(elbow_cm, 1.2 * radius_cm, steel));
+    add_solid(solids, solid_of_cylinder(elbow_cm, hand_cm, 0.8 * radius_cm, limb));
+    add_solid(solids, solid_of_ball(hand_cm, radius_cm, palm));
+}
+
+ArmSolids scene_solids(const Scene *scene, const ArmPlacement *placement)
+{
+    ArmSolids solids = {0};
+    if (scene->points_cm)
+        add_bones(&solids, scene->points_cm[0], scene->points_cm[1], arm_upper_cm(scene->rig) / 14);
+    else
+        add_parts(&solids, scene->rig, placement);
+    if (scene->shows_roll && !scene->points_cm)
+        add_fins(&solids, placement);
+    return solids;
 }
 
 static void draw_target(View *view, const Scene *scene, const ArmPlacement *placement)
@@ -134,7 +144,7 @@ static void draw_wall(View *view, const SceneWall *wall, Vec3 up, double size)
     double thickness_cm = 4 * size, tile_cm = 20 * size;
     double half_cm = (view->camera.perspective ? 200 : 40) * size;
     Vec3 normal = vec3_unit_or(wall->normal, vec3(-1, 0, 0));
-    ArmFrame face = {wall->point_cm, facing(normal, up)};
+    ArmFrame face = {wall->point_cm, solid_facing(normal, up)};
     const Camera *camera = &view->camera;
     Vec3 sight =
         camera->perspective ? vec3_sub(solid_point(wall->point_cm), camera->eye) : camera->forward;
@@ -164,7 +174,7 @@ static void place_figure(Vec3 eye_cm, Vec3 up, double size, ArmPlacedBox boxes[F
 {
     ArmFrame head = {eye_cm, quat_identity()};
     ArmFrame trunk = {vec3_add_scaled(eye_cm, vec3(-7, 0, -24), size),
-                      facing(level_forward(up), up)};
+                      solid_facing(level_forward(up), up)};
     const struct {
         const ArmFrame *frame;
         ArmBox box;
@@ -205,9 +215,6 @@ static const struct {
     [ARM_FROM_BACK] = {{-0.15, 0.25, -1}, {1, 0, 0}},
 };
 
-/* A target further than this many arms is left off the picture, or the arm would be a speck. */
-#define FRAMED_ARMS 4
-
 static bool is_close(const ArmShot *shot)
 {
     return shot->viewpoint >= ARM_FROM_PALM;
@@ -229,13 +236,18 @@ static Vec3 as_drawn(const Scene *scene, const ArmShot *shot, Vec3 point_cm)
     return shrunk ? vec3_lerp(scene->eye->place_cm, point_cm, scene->eye->depth_scale) : point_cm;
 }
 
-static void place(const Scene *scene, const ArmShot *shot, const ArmPose *pose,
-                  ArmPlacement *placement)
+void scene_place(const Scene *scene, const ArmPose *pose, ArmPlacement *placement)
 {
     if (scene->turned)
         arm_place_rotations(scene->rig, scene->turned, placement);
     else
         arm_place(scene->rig, pose, placement);
+}
+
+static void place(const Scene *scene, const ArmShot *shot, const ArmPose *pose,
+                  ArmPlacement *placement)
+{
+    scene_place(scene, pose, placement);
     double scale = as_drawn(scene, shot, vec3(1, 0, 0)).x - as_drawn(scene, shot, vec3(0, 0, 0)).x;
     for (int i = 0; i < ARM_PART_COUNT; i++) {
         ArmPlacedBox *box = &placement->boxes[i];
@@ -261,10 +273,15 @@ static void hold(Points *points, Vec3 point_cm, double room_cm)
     hold_box(points, &(ArmPlacedBox){{point_cm, quat_identity()}, {room_cm, room_cm, room_cm}});
 }
 
+Vec3 arm_framed_point_cm(const ArmRig *rig, Vec3 point_cm)
+{
+    const double most_arms = 4;
+    return vec3_scale(point_cm, fmin(1, most_arms * arm_length_cm(rig) / vec3_length(point_cm)));
+}
+
 static void hold_goal(Points *points, const ArmRig *rig, Vec3 goal_cm, double room_cm)
 {
-    double most_cm = FRAMED_ARMS * arm_length_cm(rig);
-    hold(points, vec3_scale(goal_cm, fmin(1, most_cm / vec3_length(goal_cm))), room_cm);
+    hold(points, arm_framed_point_cm(rig, goal_cm), room_cm);
 }
 
 /* Adds to `points`. */
@@ -311,7 +328,7 @@ static Camera camera_for(const Scene *scene, const ArmShot *shot)
     }
     Vec3 up = up_of(scene);
     Quat frame = is_close(shot) ? arm_hand_frame(scene->rig, &scene->pose).rotation
-                                : facing(level_forward(up), up);
+                                : solid_facing(level_forward(up), up);
     ArmSide side = scene->rig->side;
     framing.forward =
         solid_point(quat_rotate(frame, arm_mirror_point(side, sights[shot->viewpoint].forward)));
@@ -356,12 +373,9 @@ Image arm_picture(const Scene *scene, const ArmShot *shot)
     ArmPlacement placement;
     place(scene, shot, &scene->pose, &placement);
     double size = arm_scene_scale(scene->rig);
-    if (scene->points_cm)
-        draw_bones(&view, scene->points_cm[0], scene->points_cm[1], arm_upper_cm(scene->rig) / 14);
-    else
-        draw_arm(&view, scene->rig, &placement);
-    if (scene->shows_roll && !scene->points_cm)
-        draw_fins(&view, &placement);
+    ArmSolids solids = scene_solids(scene, &placement);
+    FOR_EACH (const Solid, solid, solids.items, solids.count)
+        solid_draw(&view, solid);
     if (shows_figure(scene, shot))
         draw_figure(&view, scene->eye->place_cm, up_of(scene), size);
     if (scene->wall && !is_close(shot))

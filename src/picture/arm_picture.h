@@ -3,6 +3,7 @@
 #pragma once
 
 #include "arm/controller.h"
+#include "picture/solids.h"
 #include "render/image.h"
 
 typedef struct SceneWall {
@@ -35,6 +36,19 @@ typedef struct Scene {
     bool shows_roll; /* by a fin on each long bone, on the side toward which the elbow bends */
     const struct Scene *beside; /* the camera holds that too, so that the two compare */
 } Scene;
+
+typedef struct ArmSolids {
+    Solid items[2 * ARM_PART_COUNT + 2]; /* each part's box and pin, and two fins */
+    size_t count;
+} ArmSolids;
+
+/* In that pose, unless the scene is `turned`. */
+void scene_place(const Scene *scene, const ArmPose *pose, ArmPlacement *placement);
+/* What its arm is drawn as. */
+ArmSolids scene_solids(const Scene *scene, const ArmPlacement *placement);
+/* A point far beyond the arm's reach is left out of view, or the arm would be a speck. This gives
+ * the one to frame in its place. */
+Vec3 arm_framed_point_cm(const ArmRig *rig, Vec3 point_cm);
 
 /* The scene round a controller's arm. It points into itself and the controller: do not copy it. */
 typedef struct Staging {

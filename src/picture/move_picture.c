@@ -8,8 +8,6 @@
 enum { BEFORE, AFTER, ROWS, ARM_VIEW_PX = 360 };
 
 static const char *const row_names[ROWS] = {"before", "after"};
-/* At size 1: how much skin is shown round a place in a hand, and round any other. */
-static const double hand_radius_cm = 17, arm_radius_cm = 32;
 static const Colour mark_colour = {0.0F, 0.35F, 0.9F};
 
 typedef struct Row {
@@ -26,20 +24,27 @@ typedef struct Row {
 typedef struct Stage {
     const SkinDiff *diff;
     const Move *move;
-    Vec3 place_cm;
-    double radius_cm, hottest_cm;
+    MoveCrop crop;
     Vec3 *frame_cm;
     size_t frame_count;
     Vec3 resting_frame_cm[2];
 } Stage;
 
-static bool is_shown(const Stage *stage, const RecordSurface *surface, const Triangle *triangle)
+MoveCrop move_crop(const SkinDiff *diff, const Move *move)
 {
-    const Move *move = stage->move;
+    const double hand_radius_cm = 17, arm_radius_cm = 32; /* at size 1 */
+    const RecordVertex *vertex = &move->surface->record.vertices[move->vertex];
+    bool is_in_hand = part_set_of(vertex->part) & part_set_of_hand(part_side(vertex->part));
+    return (MoveCrop){move->surface->places_cm[move->vertex],
+                      (is_in_hand ? hand_radius_cm : arm_radius_cm) * diff->before.record.head.size,
+                      fmax(diff->limit_cm, move->distance_cm), vertex->lod};
+}
+
+bool move_crop_holds(const MoveCrop *crop, const RecordSurface *surface, const Triangle *triangle)
+{
     Facet facet = facet_of(surface->places_cm, triangle);
-    return surface->record.vertices[triangle->corners[0]].lod ==
-               move->surface->record.vertices[move->vertex].lod &&
-           facet_distance_cm(&facet, stage->place_cm) < stage->radius_cm;
+    return surface->record.vertices[triangle->corners[0]].lod == crop->lod &&
+           facet_distance_cm(&facet, crop->place_cm) < crop->radius_cm;
 }
 
 /* What has gone is seen best where it rested. */
@@ -60,12 +65,12 @@ static void fill_row(Stage *stage, const RecordSurface *surface, Row *row)
     for (uint32_t i = 0; i < count; i++) {
         row->posed_cm[i] = posed_cm(stage, surface, i, surface->places_cm[i]);
         row->colours[i] =
-            heat_colour(skin_diff_moved_cm(stage->diff, surface, i) / stage->hottest_cm);
-        if (vec3_distance(surface->places_cm[i], stage->place_cm) < stage->radius_cm)
+            heat_colour(skin_diff_moved_cm(stage->diff, surface, i) / stage->crop.hottest_cm);
+        if (vec3_distance(surface->places_cm[i], stage->crop.place_cm) < stage->crop.radius_cm)
             *APPEND(stage->frame_cm, stage->frame_count) = row->posed_cm[i];
     }
     FOR_EACH (const Triangle, triangle, record->triangles, record->head.triangle_count)
-        if (is_shown(stage, surface, triangle))
+        if (move_crop_holds(&stage->crop, surface, triangle))
             *APPEND(row->triangles, kept) = *triangle;
     row->mesh = (RenderMesh){
         row->posed_cm, NULL, row->colours, count, (const uint32_t *)row->triangles, kept};
@@ -73,7 +78,7 @@ static void fill_row(Stage *stage, const RecordSurface *surface, Row *row)
     row->resting.positions = surface->places_cm;
     const Move *move = stage->move;
     row->spot_cm = surface == move->surface || move->is_off_surface
-                       ? posed_cm(stage, move->surface, move->vertex, stage->place_cm)
+                       ? posed_cm(stage, move->surface, move->vertex, stage->crop.place_cm)
                        : move->surface->shifts[move->vertex].other_cm;
 }
 
@@ -99,7 +104,8 @@ static void aim_shots(const Stage *stage, Row *row, Vec3 from_cm, const char *na
     Pen pen = {mark_colour, 2, true};
     row->marks[0] = (StudyMark){row->spot_cm, row->spot_cm, pen, MARKER_RING, 6};
     row->marks[1] = (StudyMark){from_cm, row->spot_cm, pen};
-    row->resting_mark = (StudyMark){stage->place_cm, stage->place_cm, pen, MARKER_RING, 6};
+    row->resting_mark =
+        (StudyMark){stage->crop.place_cm, stage->crop.place_cm, pen, MARKER_RING, 6};
     const StudyShot views[STUDY_COLUMNS] = {
         {"front", {0, 0, -1}, {0, 1, 0}},
         {"below", {0, 1, 0}, {0, 0, 1}},
@@ -126,11 +132,7 @@ static void aim_shots(const Stage *stage, Row *row, Vec3 from_cm, const char *na
 
 void skin_move_png(const SkinDiff *diff, const Move *move, Text *png)
 {
-    BodyPart part = move->surface->record.vertices[move->vertex].part;
-    bool is_in_hand = part_set_of(part) & part_set_of_hand(part_side(part));
-    Stage stage = {diff, move, move->surface->places_cm[move->vertex],
-                   (is_in_hand ? hand_radius_cm : arm_radius_cm) * diff->before.record.head.size,
-                   fmax(diff->limit_cm, move->distance_cm)};
+    Stage stage = {diff, move, move_crop(diff, move)};
     Row rows[ROWS];
     fill_row(&stage, &diff->before, &rows[BEFORE]);
     fill_row(&stage, &diff->after, &rows[AFTER]);
@@ -138,13 +140,13 @@ void skin_move_png(const SkinDiff *diff, const Move *move, Text *png)
     Vec3 aside = vec3_any_square(inward_at(move));
     for (int i = 0; i < 2; i++)
         stage.resting_frame_cm[i] =
-            vec3_add_scaled(stage.place_cm, aside, (i ? 0.7 : -0.7) * stage.radius_cm);
+            vec3_add_scaled(stage.crop.place_cm, aside, (i ? 0.7 : -0.7) * stage.crop.radius_cm);
     for (size_t i = 0; i < ROWS; i++)
         aim_shots(&stage, &rows[i], rows[BEFORE].spot_cm, row_names[i], &shots[i * STUDY_COLUMNS]);
     StudyNote note = {colour_ink};
     char legend[64];
     text_put(note.text, sizeof note.text, "%s", move->message);
-    text_put(legend, sizeof legend, "distance moved, as a share of %.3g cm", stage.hottest_cm);
+    text_put(legend, sizeof legend, "distance moved, as a share of %.3g cm", stage.crop.hottest_cm);
     study_png(&(Study){shots, COUNT_OF(shots), 0, &note, 1, legend}, png);
     FOR_EACH (Row, row, rows, ROWS) {
         free(row->posed_cm);

@@ -86,7 +86,7 @@ void solid_cylinder(View *view, Vec3 from, Vec3 to, double radius, Colour colour
     draw_lathe(view, from, vec3_unit_or(vec3_sub(to, from), vec3(0, 0, 1)), rings, 6, colour);
 }
 
-void solid_ball(View *view, Vec3 centre, double radius, Colour colour)
+static void draw_ball(View *view, Vec3 centre, double radius, Colour colour)
 {
     Ring rings[MAX_RINGS];
     for (int i = 0; i < MAX_RINGS; i++) {
@@ -99,4 +99,36 @@ void solid_ball(View *view, Vec3 centre, double radius, Colour colour)
 void solid_line(View *view, Vec3 from, Vec3 to, const Pen *pen)
 {
     view_draw_line(view, solid_point(from), solid_point(to), pen);
+}
+
+Quat solid_facing(Vec3 forward, Vec3 up)
+{
+    Vec3 side = vec3_cross(up, forward);
+    side = vec3_length(side) > 1e-6 ? vec3_unit_or(side, side) : vec3_any_square(forward);
+    return quat_from_axes(forward, side, vec3_cross(forward, side));
+}
+
+Solid solid_of_cylinder(Vec3 from, Vec3 to, double radius, Colour colour)
+{
+    Quat rotation = solid_facing(vec3_unit_or(vec3_sub(to, from), vec3(0, 0, 1)), vec3(0, 0, 1));
+    Vec3 half = {vec3_distance(from, to) / 2, radius, radius};
+    return (Solid){SOLID_CYLINDER, {{vec3_lerp(from, to, 0.5), rotation}, half}, colour};
+}
+
+Solid solid_of_ball(Vec3 centre, double radius, Colour colour)
+{
+    return (Solid){SOLID_BALL, {{centre, quat_identity()}, {radius, radius, radius}}, colour};
+}
+
+void solid_draw(View *view, const Solid *solid)
+{
+    const ArmFrame *frame = &solid->box.frame;
+    Vec3 half = solid->box.half_cm;
+    if (solid->kind == SOLID_BOX)
+        solid_box(view, &solid->box, solid->colour, solid->underside, SHADING_FLAT);
+    else if (solid->kind == SOLID_BALL)
+        draw_ball(view, frame->origin_cm, half.x, solid->colour);
+    else
+        solid_cylinder(view, arm_frame_point(frame, vec3(-half.x, 0, 0)),
+                       arm_frame_point(frame, vec3(half.x, 0, 0)), half.y, solid->colour);
 }

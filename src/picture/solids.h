@@ -20,5 +20,19 @@ Vec3 solid_box_corner(const ArmPlacedBox *box, int corner);
 void solid_box(View *view, const ArmPlacedBox *box, Colour colour, Colour underside,
                Shading shading);
 void solid_cylinder(View *view, Vec3 from, Vec3 to, double radius, Colour colour);
-void solid_ball(View *view, Vec3 centre, double radius, Colour colour);
 void solid_line(View *view, Vec3 from, Vec3 to, const Pen *pen);
+
+typedef enum SolidKind { SOLID_BOX, SOLID_CYLINDER, SOLID_BALL } SolidKind;
+
+/* It fills its box. A cylinder lies along X. */
+typedef struct Solid {
+    SolidKind kind;
+    ArmPlacedBox box;
+    Colour colour, underside;
+} Solid;
+
+/* The rotation that takes +X to the unit vector `forward`, and +Z as near to `up` as it can. */
+Quat solid_facing(Vec3 forward, Vec3 up);
+Solid solid_of_cylinder(Vec3 from, Vec3 to, double radius, Colour colour);
+Solid solid_of_ball(Vec3 centre, double radius, Colour colour);
+void solid_draw(View *view, const Solid *solid);

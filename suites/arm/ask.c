@@ -6,6 +6,7 @@
 #include "arm/natural.h"
 #include "suites/arm/evidence.h"
 #include "suites/arm/explain.h"
+#include "suites/arm/film.h"
 
 /* A worker runs one case at a time. */
 static jmp_buf case_end;
@@ -77,28 +78,32 @@ JudgedArm answered_arm(const ArmRig *rig, unsigned abilities, const ReachAnswer 
     return (JudgedArm){bones[ARM_BONE_FOREARM].origin, bones[ARM_BONE_HAND]};
 }
 
-Reached ask_reach_quietly(Trial *trial, const ArmFixture *arm, ReachRequest request)
+Reached reached_of(const ArmFixture *arm, const ReachRequest *request, const ReachAnswer *answer)
 {
     const ArmRig *rig = &arm->rig;
-    Reached reached = {0};
-    trial_locate(trial, XYZ(request.target_cm));
-    ask(trial, arm, &reach_operation, &request, &reached.answer);
-    if (arm->abilities & SUBJECT_JOINTS) {
-        /* A subject that moved its shoulder could reach anything. */
-        if (vec3_distance(reached.answer.pose.shoulder_shift_cm, request.shoulder_shift_cm) >
-            arm->tolerance_cm)
-            trial_fail(trial, "the subject shifted the shoulder");
-    } else if (arm->abilities & SUBJECT_ROTATIONS) {
-        reached.answer.pose.shoulder_shift_cm = request.shoulder_shift_cm;
-    }
+    Reached reached = {*answer};
+    if ((arm->abilities & SUBJECT_FRAMES) == SUBJECT_ROTATIONS)
+        reached.answer.pose.shoulder_shift_cm = request->shoulder_shift_cm;
     reached.arm = answered_arm(rig, arm->abilities, &reached.answer);
     reached.effector_cm = arm->abilities & SUBJECT_FRAMES
-                              ? judge_effector_cm(rig, &reached.arm.hand, request.effector)
+                              ? judge_effector_cm(rig, &reached.arm.hand, request->effector)
                               : reached.answer.hand_cm;
-    reached.miss_cm = vec3_distance(reached.effector_cm, request.target_cm);
-    if (request.has_orientation)
-        judge_orientation(&request, &reached);
+    reached.miss_cm = vec3_distance(reached.effector_cm, request->target_cm);
+    if (request->has_orientation)
+        judge_orientation(request, &reached);
     return reached;
+}
+
+Reached ask_reach_quietly(Trial *trial, const ArmFixture *arm, ReachRequest request)
+{
+    ReachAnswer answer = {0};
+    trial_locate(trial, XYZ(request.target_cm));
+    ask(trial, arm, &reach_operation, &request, &answer);
+    /* A subject that moved its shoulder could reach anything. */
+    if ((arm->abilities & SUBJECT_JOINTS) &&
+        vec3_distance(answer.pose.shoulder_shift_cm, request.shoulder_shift_cm) > arm->tolerance_cm)
+        trial_fail(trial, "the subject shifted the shoulder");
+    return reached_of(arm, &request, &answer);
 }
 
 bool try_reach(Trial *trial, const ArmFixture *arm, ReachRequest request, Reached *reached)
@@ -186,6 +191,7 @@ Posture ask_blend(Trial *trial, const ArmFixture *arm, const BlendRequest *reque
 {
     if (trial_explaining(trial))
         explain_blend(trial, request);
+    film_blend(trial, request, NAN);
     Posture posture = ask_blend_quietly(trial, arm, request);
     explain_blended(trial, arm, "answer", &posture);
     return posture;

@@ -43,6 +43,8 @@ Reached ask_reach(Trial *trial, const ArmFixture *arm, ReachRequest request);
 Reached ask_reach_quietly(Trial *trial, const ArmFixture *arm, ReachRequest request);
 /* The same, but gives false in place of ending the case; for other suites. */
 bool try_reach(Trial *trial, const ArmFixture *arm, ReachRequest request, Reached *reached);
+/* What the judge makes of an answer. It fails nothing. */
+Reached reached_of(const ArmFixture *arm, const ReachRequest *request, const ReachAnswer *answer);
 /* Fails the case for a quaternion that an engine would make a wrong matrix of. */
 void expect_unit_rotations(Trial *trial, const Quat rotations[ARM_BONE_COUNT]);
 /* Where an answer puts the arm, in whichever form a subject with those abilities gives it. */

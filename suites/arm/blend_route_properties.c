@@ -5,6 +5,7 @@
 #include "suites/arm/draw.h"
 #include "suites/arm/evidence.h"
 #include "suites/arm/explain.h"
+#include "suites/arm/film.h"
 #include "suites/arm/jump.h"
 #include "suites/arm/undeclared.h"
 
@@ -76,6 +77,11 @@ static void never_jumps(Trial *trial, const ArmFixture *arm)
     explain_blended(trial, arm, "before", &ends[0]);
     explain_blended(trial, arm, "after", &ends[1]);
     evidence_caption(trial, "an instant later: a joint turns %.3g deg", jump_deg);
+    if (!bisects)
+        film_postures(trial, arm, postures, STEPS + 1, from_s, step_s, at, at + 1);
+    blend.steps_s = &times_s[1];
+    blend.step_count = 1;
+    film_blend(trial, &blend, times_s[0]);
     trial_measure(trial, jump_deg);
 }
 
@@ -109,21 +115,21 @@ static void goes_short_way_round(Trial *trial, const ArmFixture *arm)
     BlendRequest blend = draw_one_turn(trial, arm);
     Affine upper = judge_shoulder(&blend.from);
     Quat start = quat_from_axes(upper.x, upper.y, upper.z), followed = start;
-    Posture half_way = {0};
+    Posture postures[STEPS + 1] = {{.pose = blend.from}};
     for (int i = 1; i <= STEPS; i++) {
-        Posture posture = quietly_at(trial, arm, blend, blend.duration_s * i / STEPS);
-        upper = judge_shoulder(&posture.pose);
+        postures[i] = quietly_at(trial, arm, blend, blend.duration_s * i / STEPS);
+        upper = judge_shoulder(&postures[i].pose);
         Quat now = quat_from_axes(upper.x, upper.y, upper.z);
         followed = quat_scale(now, quat_dot(now, followed) < 0 ? -1 : 1);
-        half_way = 2 * i == STEPS ? posture : half_way;
     }
     double turned_deg = 2 * degrees(acos(clamp(quat_dot(start, followed), -1, 1)));
     trial_explain(trial, "the upper arm turns %.4g deg, and the short way is %.4g deg", turned_deg,
                   fmin(turned_deg, 360 - turned_deg));
     evidence_note_pose(trial, arm->rig.side, &blend.from);
     evidence_caption(trial, "the start");
-    explain_blended(trial, arm, "half-way", &half_way);
+    explain_blended(trial, arm, "half-way", &postures[STEPS / 2]);
     evidence_caption(trial, "half-way through a turn of %.0f deg", turned_deg);
+    film_postures(trial, arm, postures, STEPS + 1, 0, blend.duration_s / STEPS, 0, STEPS / 2);
     trial_measure(trial, turned_deg);
 }
 

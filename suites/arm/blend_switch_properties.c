@@ -3,6 +3,7 @@
 #include "suites/arm/draw.h"
 #include "suites/arm/evidence.h"
 #include "suites/arm/explain.h"
+#include "suites/arm/film.h"
 
 /* The blend with a new goal after its first step. */
 static BlendRequest draw_retarget(Trial *trial, const ArmFixture *arm, BlendRequest blend)
@@ -25,6 +26,9 @@ static void retargets_without_snap(Trial *trial, const ArmFixture *arm)
     Posture after = blend_after(trial, arm, retargeted, &frames);
     double snap_deg = judge_posture_gap_deg(&arm->rig, &before, &after);
     evidence_caption(trial, "the same instant, with a new goal: a joint turns %.3g deg", snap_deg);
+    retargeted.steps_s = frames.steps_s;
+    retargeted.step_count = frames.count;
+    film_blend(trial, &retargeted, time_s);
     trial_measure(trial, snap_deg);
 }
 

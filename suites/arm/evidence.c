@@ -5,29 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "arm/natural.h"
-#include "arm/view.h"
-#include "picture/arm_picture.h"
+#include "suites/arm/film.h"
 
 enum { VIEW_PX = 320, MOST_ROWS = 2 };
-
-typedef enum SnapshotKind {
-    SNAPSHOT_POSE,
-    SNAPSHOT_VIEW,
-    SNAPSHOT_REACH,
-    SNAPSHOT_JACK
-} SnapshotKind;
-
-typedef struct Snapshot {
-    SnapshotKind kind;
-    ArmSide side;
-    Posture posture;
-    bool has_points, jacking;
-    Vec3 points_cm[2];
-    ReachRequest target;
-    SceneWall wall;
-    char caption[160];
-} Snapshot;
 
 /* A worker runs one case at a time. */
 static Snapshot snapshots[MOST_ROWS];
@@ -82,14 +62,7 @@ void evidence_note_reach(const Trial *trial, const ArmFixture *arm, const ReachR
 {
     if (!trial_illustrating(trial))
         return;
-    Snapshot snapshot = {SNAPSHOT_REACH,
-                         arm->rig.side,
-                         reached_posture(arm, reached),
-                         .has_points = !(arm->abilities & SUBJECT_FRAMES),
-                         .points_cm = {reached->arm.elbow_cm, reached->effector_cm},
-                         .target = *request};
-    if (arm->abilities & SUBJECT_POLE)
-        snapshot.target.pole_cm = natural_pole_for(&arm->rig, request);
+    Snapshot snapshot = snapshot_of_reach(arm, request, reached);
     char miss[48] = "the answer is not finite", turn[32] = "";
     if (isfinite(reached->miss_cm))
         text_put(miss, sizeof miss, "misses by %.3g cm",
@@ -126,44 +99,7 @@ void evidence_caption(const Trial *trial, const char *format, ...)
     va_end(arguments);
 }
 
-/* An engine takes a quaternion to be of unit length, so a shorter one turns its bone less. */
-static Quat as_engine_turns(Quat q)
-{
-    double square = quat_dot(q, q), sine = 2 * q.w * vec3_length(quat_vector(q));
-    double cosine = 1 - 2 * (square - q.w * q.w);
-    return quat_about(vec3_unit_or(quat_vector(q), vec3(1, 0, 0)), atan2(sine, cosine));
-}
-
-typedef struct Row {
-    Posture turned;
-    ArmRig rig;
-    SceneEye eye;
-    Scene scene;
-} Row;
-
-static void stage_row(Row *row, const ArmFixture *arm, const Snapshot *snapshot)
-{
-    ArmRig *rig = &row->rig;
-    *rig = arm->rig;
-    rig->side = snapshot->side;
-    row->turned = snapshot->posture;
-    for (int bone = 0; bone < ARM_BONE_COUNT; bone++)
-        row->turned.rotations[bone] = as_engine_turns(row->turned.rotations[bone]);
-    row->eye = (SceneEye){vec3_scale(arm_view_point(rig, vec3(0, 0, 0), 1), -1), rig->view.fov_deg,
-                          rig->view.near_cm, arm_view_scale(rig, snapshot->jacking)};
-    row->scene = (Scene){rig,
-                         snapshot->posture.pose,
-                         .target = snapshot->kind == SNAPSHOT_REACH ? &snapshot->target : NULL,
-                         .wall = snapshot->kind == SNAPSHOT_JACK ? &snapshot->wall : NULL,
-                         .eye = snapshot->kind == SNAPSHOT_VIEW ? &row->eye : NULL,
-                         .points_cm = snapshot->has_points ? snapshot->points_cm : NULL,
-                         .turned = snapshot->posture.is_by_rotations ? &row->turned : NULL,
-                         .accuracy_cm = arm->accuracy_cm,
-                         .shows_roll =
-                             snapshot->kind == SNAPSHOT_REACH || snapshot->posture.is_by_rotations};
-}
-
-void evidence_attach(Trial *trial, const ArmFixture *arm)
+static void attach_picture(Trial *trial, const ArmFixture *arm)
 {
     static const char *const captions[] = {
         [SNAPSHOT_POSE] = "The pose",
@@ -173,12 +109,10 @@ void evidence_attach(Trial *trial, const ArmFixture *arm)
             "is the pole, and green fins mark the side toward which the elbow should bend",
         [SNAPSHOT_JACK] = "The arm and the socket",
     };
-    if (!snapshot_count)
-        return;
     Image rows[MOST_ROWS];
-    Row staged[MOST_ROWS];
+    StagedSnapshot staged[MOST_ROWS];
     for (int i = 0; i < snapshot_count; i++)
-        stage_row(&staged[i], arm, &snapshots[i]);
+        snapshot_stage(&staged[i], arm, &snapshots[i]);
     for (int i = 0; i < snapshot_count; i++) {
         staged[i].scene.beside = &staged[snapshot_count - 1 - i].scene;
         rows[i] = arm_picture_sheet(&staged[i].scene, VIEW_PX,
@@ -194,5 +128,12 @@ void evidence_attach(Trial *trial, const ArmFixture *arm)
     free(caption);
     text_free(&png);
     image_free(&image);
+}
+
+void evidence_attach(Trial *trial, const ArmFixture *arm)
+{
+    if (snapshot_count)
+        attach_picture(trial, arm);
+    film_attach(trial, arm, snapshots, snapshot_count);
     snapshot_count = 0;
 }

@@ -17,5 +17,5 @@ void evidence_note_jack(const Trial *trial, ArmSide side, const Affine *socket, 
 /* Says under the last note what to see in it, in place of the numbers of its pose. */
 void evidence_caption(const Trial *trial, const char *format, ...) PRINTF_LIKE(2);
 
-/* Attaches the picture, and forgets the notes. */
+/* Attaches the picture and the film, and forgets the notes. */
 void evidence_attach(Trial *trial, const ArmFixture *arm);

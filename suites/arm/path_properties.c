@@ -1,5 +1,6 @@
 /* A solver driven as a game drives it: frame by frame round a loop in the working cone, each answer
  * being the next start. */
+#include "suites/arm/film.h"
 #include "suites/arm/jump.h"
 #include "suites/arm/miss.h"
 
@@ -40,6 +41,7 @@ static void follows_target(Trial *trial, const ArmFixture *arm)
     }
     trial_explain(trial, "in frame %d of %d:", worst, LAP_FRAMES);
     stop_explain(trial, arm, &stops[worst]);
+    film_stops(trial, arm, stops, LAP_FRAMES + 1, 0, worst);
     trial_measure(trial, most_cm);
 }
 
@@ -66,8 +68,10 @@ static void never_pops(Trial *trial, const ArmFixture *arm)
             worst_kind = kinds[k];
         }
     }
-    if (worst_kind)
+    if (worst_kind) {
         jump_explain(trial, arm, worst_kind, &stops[worst], &stops[worst + 1]);
+        film_stops(trial, arm, stops, LAP_FRAMES + 1, worst, worst + 1);
+    }
     trial_measure(trial, worst_kind ? most_cm : 0);
 }
 
@@ -75,22 +79,20 @@ static void never_pops(Trial *trial, const ArmFixture *arm)
  * a change that is dying away does not count. */
 static void measure_growth(Trial *trial, const ArmFixture *arm, const JumpKind *kind)
 {
-    enum { LAPS = 5, FRAMES = LAP_FRAMES / 2 };
+    enum { LAPS = 5, FRAMES = LAP_FRAMES / 2, TWO_LAPS = 2 * FRAMES };
     const double lasting_share = 0.75;
     Patch patch = draw_patch(trial, arm, WORKING_CONE_DEG);
-    Stop ends[LAPS + 1], stop = ends[0] = drive(trial, arm, &patch, 0, NULL);
-    for (int frame = 1; frame <= LAPS * FRAMES; frame++) {
-        stop = drive(trial, arm, &patch, (double)frame / FRAMES, &stop);
-        if (frame % FRAMES == 0)
-            ends[frame / FRAMES] = stop;
-    }
-    double earlier = kind->between(&ends[1], &ends[3]),
-           later = kind->between(&ends[3], &ends[LAPS]);
+    Stop stops[LAPS * FRAMES + 1];
+    for (int i = 0; i <= LAPS * FRAMES; i++)
+        stops[i] = drive(trial, arm, &patch, (double)i / FRAMES, i ? &stops[i - 1] : NULL);
+    const Stop *first = &stops[FRAMES], *middle = first + TWO_LAPS, *last = middle + TWO_LAPS;
+    double earlier = kind->between(first, middle), later = kind->between(middle, last);
     trial_explain(trial,
                   "back at the same target after two more laps of a loop, %s %.3g %s; in the two "
                   "before, %.3g",
-                  kind->what(&ends[3], &ends[LAPS]), later, kind->unit, earlier);
-    jump_show(trial, arm, kind, &ends[3], &ends[LAPS], "the same target, two laps later");
+                  kind->what(middle, last), later, kind->unit, earlier);
+    jump_show(trial, arm, kind, middle, last, "the same target, two laps later");
+    film_stops(trial, arm, middle, TWO_LAPS + 1, 0, TWO_LAPS);
     trial_measure(trial, later >= lasting_share * earlier ? later : 0);
 }
 
@@ -117,23 +119,25 @@ static double largest_move_cm(const Stop *a, const Stop *b)
 
 static void stays_still(Trial *trial, const ArmFixture *arm)
 {
-    enum { MOVING = 12, SETTLING = 90, WATCHED = 12 };
+    enum { MOVING = 12, SETTLING = 90, WATCHED = 12, LAST = MOVING + SETTLING + WATCHED };
     Patch patch = draw_patch(trial, arm, WORKING_CONE_DEG);
-    Stop last = drive(trial, arm, &patch, 0, NULL), worst[2] = {last, last};
+    Stop stops[LAST + 1];
+    int worst = LAST, filmed = LAST - LAP_FRAMES;
     double most_cm = 0;
-    for (int frame = 1; frame <= MOVING + SETTLING + WATCHED; frame++) {
-        Stop stop = drive(trial, arm, &patch, fmin(frame, MOVING) / LAP_FRAMES, &last);
-        if (frame > MOVING + SETTLING && largest_move_cm(&last, &stop) >= most_cm) {
-            most_cm = largest_move_cm(&last, &stop);
-            worst[0] = last;
-            worst[1] = stop;
+    for (int i = 0; i <= LAST; i++) {
+        stops[i] =
+            drive(trial, arm, &patch, fmin(i, MOVING) / LAP_FRAMES, i ? &stops[i - 1] : NULL);
+        if (i > MOVING + SETTLING && largest_move_cm(&stops[i - 1], &stops[i]) >= most_cm) {
+            most_cm = largest_move_cm(&stops[i - 1], &stops[i]);
+            worst = i;
         }
-        last = stop;
     }
     trial_explain(trial,
                   "over %d frames after the target has stopped, the arm moves %.3g cm in one frame",
                   SETTLING, most_cm);
-    jump_show(trial, arm, &elbow_jump, &worst[0], &worst[1], "the same target, a frame later");
+    jump_show(trial, arm, &elbow_jump, &stops[worst - 1], &stops[worst],
+              "the same target, a frame later");
+    film_stops(trial, arm, &stops[filmed], LAP_FRAMES + 1, worst - filmed - 1, worst - filmed);
     trial_measure(trial, most_cm);
 }
 

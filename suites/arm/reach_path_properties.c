@@ -2,6 +2,7 @@
  * continuous all round the shoulder, so these are rates. */
 #include "suites/arm/ask.h"
 #include "suites/arm/draw.h"
+#include "suites/arm/film.h"
 
 #define PATH_DEG 10.0
 /* A jump of this share of the upper arm over less than a millionth of the path is a flip. */
@@ -64,6 +65,19 @@ static Vec3 elbow_along(Trial *trial, const ArmFixture *arm, const Path *path, d
     end_case();
 }
 
+/* The whole path in even steps, but for the one between the two `shares`. */
+static void film_path(Trial *trial, const ArmFixture *arm, const Path *path, const double shares[2])
+{
+    ReachRequest requests[FILM_FRAMES];
+    int after = 1 + (int)lround(shares[0] * (FILM_FRAMES - 2));
+    for (int i = 0; i < FILM_FRAMES; i++) {
+        double share = i < after ? shares[0] - (after - 1.0 - i) / (FILM_FRAMES - 2)
+                                 : shares[1] + (double)(i - after) / (FILM_FRAMES - 2);
+        requests[i] = request_along(arm, path, clamp(share, 0, 1));
+    }
+    film_requests(trial, arm, requests, after);
+}
+
 /* Follows the half in which the elbow moves more. Smooth motion shrinks away; a flip stays. */
 static void measure_flip(Trial *trial, const ArmFixture *arm, bool oriented)
 {
@@ -86,6 +100,7 @@ static void measure_flip(Trial *trial, const ArmFixture *arm, bool oriented)
     trial_explain(trial, "the elbow moves %.6g cm between these two requests", jump_cm);
     for (int i = 0; i < 2; i++)
         ask_reach(trial, arm, request_along(arm, &path, shares[i]));
+    film_path(trial, arm, &path, shares);
 }
 
 static void position_paths_seldom_flip(Trial *trial, const ArmFixture *arm)

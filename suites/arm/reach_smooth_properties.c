@@ -2,6 +2,7 @@
  * targets almost never straddle either. So each case takes a patch and closes in on its worst. */
 #include "arm/natural.h"
 #include "suites/arm/draw.h"
+#include "suites/arm/film.h"
 #include "suites/arm/jump.h"
 #include "suites/arm/undeclared.h"
 
@@ -138,6 +139,7 @@ static bool find_jump_on_loop(Search *search)
     if (at >= 0) {
         search->ends[0].stop = stops[at];
         search->ends[1].stop = stops[other];
+        film_stops(search->trial, search->arm, stops, LOOP_STOPS + 1, at, other);
     }
     return at >= 0;
 }
@@ -153,6 +155,7 @@ static double search_patch(Trial *trial, const ArmFixture *arm, const JumpKind *
         return 0;
     *at = search.ends[0].stop;
     jump_explain(trial, arm, kind, at, &search.ends[1].stop);
+    film_glide(trial, arm, &at->request, &search.ends[1].stop.request);
     return kind->between(at, &search.ends[1].stop);
 }
 
@@ -237,6 +240,7 @@ static void softens_smoothly(Trial *trial, const ArmFixture *arm)
                   (shown[1] - shown[0]) * step_cm, out_cm[shown[1]] - out_cm[shown[0]]);
     for (int i = 0; i < 2; i++)
         stop_explain(trial, arm, &stops[shown[i]]);
+    film_stops(trial, arm, stops, STEPS + 1, shown[0], shown[1]);
     trial_measure(trial, worst_cm);
 }
 

@@ -22,7 +22,7 @@ typedef struct Mover {
     const Affine *frame;
     const MotionGuide *guide;
     uint16_t own_twins[RECORD_MOST_BONES]; /* for each of the guide's bones */
-    bool is_begun[RECORD_MOST_BONES];
+    bool is_begun[RECORD_MOST_BONES], is_done[RECORD_MOST_BONES];
     BoneMotion *motion;
 } Mover;
 
@@ -89,6 +89,9 @@ static const BoneMotion *move_bone(Mover *mover, uint16_t bone)
         own->rotations[pose] = rotation;
         own->carries[pose] = affine_from_parts(shift_cm, rotation, vec3(1, 1, 1));
     }
+    own->origin_cm = origin_cm;
+    own->parent = mover->is_done[above] ? above : 0;
+    mover->is_done[bone] = true;
     return own;
 }
 
@@ -102,4 +105,18 @@ BoneMotion *record_motion(const SkinRecord *record, const Affine *frame, const M
     for (uint16_t bone = 0; bone < count; bone++)
         move_bone(&mover, bone);
     return mover.motion;
+}
+
+Affine record_carry_part_way(const BoneMotion *motion, uint16_t bone, int pose, double share)
+{
+    Affine carry = affine_identity();
+    for (const BoneMotion *own = &motion[bone]; own != motion; own = &motion[own->parent]) {
+        Quat whole =
+            quat_mul(quat_inverse(motion[own->parent].rotations[pose]), own->rotations[pose]);
+        Quat turn = quat_slerp(quat_identity(), whole, share);
+        Vec3 shift_cm = vec3_sub(own->origin_cm, quat_rotate(turn, own->origin_cm));
+        Affine about_origin = affine_from_parts(shift_cm, turn, vec3(1, 1, 1));
+        carry = affine_mul(&about_origin, &carry);
+    }
+    return carry;
 }

@@ -7,6 +7,8 @@
 typedef struct BoneMotion {
     Quat rotations[RECORD_POSES];
     Affine carries[RECORD_POSES];
+    Vec3 origin_cm;
+    uint16_t parent; /* that carries it. These form no circle, and end in 0 */
 } BoneMotion;
 
 /* The motion that a baseline has for the same skeleton. */
@@ -20,6 +22,9 @@ typedef struct MotionGuide {
  * With a guide, only its joints turn, as they do there; but the pivots, the constraints and the
  * parents that the file gives are still the record's own. */
 BoneMotion *record_motion(const SkinRecord *record, const Affine *frame, const MotionGuide *guide);
+
+/* A bone's carry when every joint has made that share of its turn into the pose. */
+Affine record_carry_part_way(const BoneMotion *motion, uint16_t bone, int pose, double share);
 
 /* Where skin with those weights takes a point. */
 static inline Vec3 record_carry(const BoneMotion *motion, const RecordWeights *skin, int pose,
