@@ -137,6 +137,7 @@ static void add_mark(Turntable *table, const char *name, const TurntableMesh *me
 /* In each frame, on the skin of both builds that rests near the place. */
 static void frame_view(Turntable *table, Vec3 place_cm, double near_cm)
 {
+    const double margin = 1.08;
     table->radius_cm = near_cm;
     for (size_t frame = 0; frame < table->frame_count; frame++) {
         Vec3 *held_cm = NULL;
@@ -152,7 +153,7 @@ static void frame_view(Turntable *table, Vec3 place_cm, double near_cm)
         }
         Ball ball = ball_round(held_cm, held);
         table->frames[frame].centre_cm = ball.centre_cm;
-        table->radius_cm = fmax(table->radius_cm, ball.radius_cm);
+        table->radius_cm = fmax(table->radius_cm, margin * ball.radius_cm);
         free(held_cm);
     }
 }
@@ -162,13 +163,14 @@ static void aim_view(Turntable *table, const Move *move)
 {
     const double wanted_harm = 0.5;
     Still still = still_of(table, table->shown);
-    still.mesh = &table->meshes[move->kind == MOVE_DEFORMS ? THIS_BUILD : BASELINE];
+    still.mesh = &table->meshes[move->is_off_surface ? BASELINE : THIS_BUILD];
     bool *wanted = NEW(bool, still.mesh->vertex_count);
     for (size_t i = 0; i < still.mesh->vertex_count; i++)
         wanted[i] = still.mesh->harm[i] > wanted_harm;
     still_aim(&still, wanted,
               vec3_sub(table->marks[0].places_cm[table->shown],
-                       table->marks[table->mark_count - 1].places_cm[table->shown]));
+                       table->marks[table->mark_count - 1].places_cm[table->shown]),
+              vec3(0, 0, 0));
     table->forward = still.forward;
     table->up = still.up;
     free(wanted);
@@ -203,7 +205,9 @@ static void pack_crop(const SkinDiff *diff, const Move *move, const MoveCrop *cr
     if (move->is_off_surface)
         *APPEND(table.marks, table.mark_count) = (TurntableMark){
             text_copy(move->where), false, memory_copy(&crop->place_cm, 1, sizeof(Vec3))};
-    frame_view(&table, crop->place_cm, framed_share * crop->radius_cm);
+    /* Skin that lies elsewhere at rest is held in view too. */
+    double gap_cm = move->is_off_surface ? fmin(crop->hottest_cm, crop->radius_cm / 2) : 0;
+    frame_view(&table, crop->place_cm, framed_share * crop->radius_cm + gap_cm);
     aim_view(&table, move);
     turntable_pack(&table, packed);
     turntable_free(&table);

@@ -112,7 +112,8 @@ void film_glide(Trial *trial, const ArmFixture *arm, const ReachRequest *a, cons
 
 void film_blend(const Trial *trial, const BlendRequest *request, double before_s)
 {
-    if (!trial_illustrating(trial))
+    /* As the picture does, it keeps what led to the failure. */
+    if (!trial_illustrating(trial) || (blend.steps_s && trial_failed(trial)))
         return;
     free(blend.steps_s);
     blend = (NotedBlend){
