@@ -7,8 +7,10 @@
 #include "formats/formats.h"
 #include "os/glob.h"
 #include "os/json_file.h"
+#include "run/survey_clips.h"
+#include "run/survey_fingers.h"
 #include "run/unskinned.h"
-#include "skin/pose/pose_file.h"
+#include "skin/pose/rest_deviation.h"
 
 /* What build tools, Unity and Unreal fill, and our own reports. */
 static const char *const output_folders[] = {
@@ -26,7 +28,9 @@ typedef struct PoseFolder {
 } PoseFolder;
 
 typedef struct Survey {
-    PathList models, rigs, *left_out;
+    PathList models, bodies, rigs, *left_out;
+    ClipFile *clip_files;
+    size_t clip_file_count;
     PoseFolder *folders;
     size_t folder_count;
 } Survey;
@@ -53,9 +57,20 @@ static bool matches_any(const char *name, const char *const *patterns, size_t co
     return false;
 }
 
+/* Elsewhere than beside Unity's Assets, a Library may well be one of models. */
+static bool is_unity_cache(const char *folder)
+{
+    char *parent = path_folder(folder), *assets = path_join(parent, "Assets");
+    bool found = text_equal(path_name(folder), "Library") && folder_exists(assets);
+    free(assets);
+    free(parent);
+    return found;
+}
+
 static bool is_output(const char *folder)
 {
-    bool found = matches_any(path_name(folder), output_folders, COUNT_OF(output_folders));
+    bool found = matches_any(path_name(folder), output_folders, COUNT_OF(output_folders)) ||
+                 is_unity_cache(folder);
     for (size_t i = 0; !found && i < COUNT_OF(output_markers); i++) {
         char *marker = path_join(folder, output_markers[i]);
         found = file_exists(marker);
@@ -139,11 +154,25 @@ static bool visit(void *survey, const char *folder)
     return false;
 }
 
+/* Bones of the same names may have other axes, and then no pose carries over. Skeletons that were
+ * built alike rest up to 40° apart, in a thumb. */
+static bool rests_alike(const PoseFile *canonical, const Character *character)
+{
+    static const double most_deg = 45;
+    RestDeviation deviation =
+        rest_deviation(&(Rests){.file = *canonical}, &(Rests){(Character *)character});
+    bool alike = deviation.bone_count == 0 ||
+                 deviation.bones[deviation.bone_count / 4].angle_deg <= most_deg;
+    free(deviation.bones);
+    return alike;
+}
+
 static bool poses_fit(const PoseFolder *folder, const Character *character)
 {
     PoseFile canonical = {0};
     Error ignored;
-    bool fits = pose_file_read_beside(folder->files[0].path, &canonical, &ignored);
+    bool fits = pose_file_read_beside(folder->files[0].path, &canonical, &ignored) &&
+                (!canonical.path || rests_alike(&canonical, character));
     for (size_t i = 0; fits && i < folder->count; i++) {
         HandPose pose = {0};
         pose_file_fit(&folder->files[i], canonical.path ? &canonical : NULL, character, &pose);
@@ -180,42 +209,70 @@ static void choose_poses(Survey *survey, const Character *character, bool staged
     json_add_string(entry, staged ? "staged_poses" : "poses", best->path);
 }
 
+static const BodyOptions any_model = {.allow_no_skin = true, .allow_broken_weights = true};
+
+/* A mesh among clips may be a sword, or a body that has lost its skin, so it is told of anyway. */
+static void sort_unskinned(Survey *survey, const char *path, const Body *body)
+{
+    bool has_clips = body->model->clip_count > 0;
+    if (has_clips)
+        APPEND(survey->clip_files, survey->clip_file_count)->path = path;
+    if (body_has_lost_its_skin(body, NULL))
+        leave_out(survey, path,
+                  has_clips ? LOST_SKIN_REASON "; only its clips can be checked"
+                            : LOST_SKIN_REASON);
+    else if (!has_clips)
+        leave_out(survey, path, PROP_REASON);
+}
+
+static void sort_model(Survey *survey, const char *path)
+{
+    Error error;
+    Body *body = body_load(path, &any_model, &error);
+    if (!body)
+        leave_out_for(survey, path, &error);
+    else if (body->triangle_count > 0)
+        path_list_add(&survey->bodies, path);
+    else
+        sort_unskinned(survey, path, body);
+    body_free(body);
+}
+
+static void add_entry(Survey *survey, const char *path, const Character *character, cJSON *bodies)
+{
+    cJSON *entry = json_append_object(bodies), *lacks = survey_lacked_fingers(character);
+    json_add_string(entry, "path", path);
+    if (lacks)
+        cJSON_AddItemToObject(entry, "lacks", lacks);
+    choose_poses(survey, character, false, entry);
+    choose_poses(survey, character, true, entry);
+    FOR_EACH (ClipFile, file, survey->clip_files, survey->clip_file_count)
+        clip_file_offer(file, character, shared_folders(file->path, path), entry);
+}
+
 static void add_body(Survey *survey, const char *path, cJSON *bodies)
 {
     Error error;
-    BodyOptions options = {.allow_no_skin = true, .allow_broken_weights = true};
-    Body *body = body_load(path, &options, &error);
-    if (body && body->triangle_count == 0) {
-        leave_out(survey, path,
-                  body_has_lost_its_skin(body, NULL) ? LOST_SKIN_REASON
-                  : body->model->clip_count ? "has clips but no skinned mesh; see \"clip_from\""
-                                            : "has no skinned mesh");
-        body_free(body);
-        return;
-    }
+    Body *body = body_load(path, &any_model, &error);
     Character *character = body ? character_of_body(body, NULL, &error) : NULL;
-    if (!character) {
+    if (!character)
         leave_out_for(survey, path, &error);
-    } else if (character->hands.count == 0) {
+    else if (character->hands.count == 0)
         leave_out(survey, path, "no hands were found; add it with \"hands\" or \"bones\"");
-    } else {
-        cJSON *entry = json_append_object(bodies);
-        json_add_string(entry, "path", path);
-        choose_poses(survey, character, false, entry);
-        choose_poses(survey, character, true, entry);
-    }
+    else
+        add_entry(survey, path, character, bodies);
     character_free(character);
 }
 
 /* Moves a setting that all bodies share to the top. */
 static void hoist(cJSON *json, cJSON *bodies, const char *key)
 {
-    const char *first = json_string_or(bodies->child, key, NULL);
+    const cJSON *first = json_get(bodies->child, key);
     cJSON *entry;
     cJSON_ArrayForEach (entry, bodies)
-        if (!first || !text_equal(json_string_or(entry, key, NULL), first))
+        if (!cJSON_Compare(json_get(entry, key), first, true))
             return;
-    json_add_string(json, key, first);
+    cJSON_AddItemToObject(json, key, cJSON_Duplicate(first, true));
     cJSON_ArrayForEach (entry, bodies)
         cJSON_DeleteItemFromObjectCaseSensitive(entry, key);
 }
@@ -224,7 +281,15 @@ static void add_bodies(Survey *survey, cJSON *json)
 {
     cJSON *bodies = cJSON_CreateArray();
     for (size_t i = 0; i < survey->models.count; i++)
-        add_body(survey, survey->models.paths[i], bodies);
+        sort_model(survey, survey->models.paths[i]);
+    for (size_t i = 0; i < survey->bodies.count; i++)
+        add_body(survey, survey->bodies.paths[i], bodies);
+    FOR_EACH (ClipFile, file, survey->clip_files, survey->clip_file_count) {
+        const char *why_not = clip_file_assign(file);
+        if (why_not)
+            leave_out(survey, file->path, why_not);
+        clip_file_free(file);
+    }
     if (!bodies->child) {
         cJSON_Delete(bodies);
         return;
@@ -232,6 +297,7 @@ static void add_bodies(Survey *survey, cJSON *json)
     cJSON_AddItemToObject(json, "bodies", bodies);
     hoist(json, bodies, "poses");
     hoist(json, bodies, "staged_poses");
+    hoist(json, bodies, "clip_from");
     for (cJSON *entry = bodies->child, *next; entry; entry = next) {
         next = entry->next;
         if (cJSON_GetArraySize(entry) == 1)
@@ -263,7 +329,9 @@ cJSON *survey_project(PathList *left_out)
         pose_folder_free(&survey.folders[i]);
     }
     free(survey.folders);
+    free(survey.clip_files);
     path_list_free(&survey.models);
+    path_list_free(&survey.bodies);
     path_list_free(&survey.rigs);
     if (json_get(json, "bodies") || json_get(json, "rig"))
         return json;

@@ -254,6 +254,7 @@ void character_free(Character *character)
     bind_pose_free(&character->bind, character->body);
     free(character->placements);
     free(character->has_fingers);
+    free(character->mesh_digits);
     body_free(character->body);
     free(character->vertex_is_judged);
     free(character->vertex_in_hand);

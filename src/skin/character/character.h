@@ -49,6 +49,7 @@ typedef struct Character {
     BindPose bind;
     Placement *placements; /* for each vertex */
     bool *has_fingers;     /* for each hand: whether its mesh has any, unlike a paw or a mitten */
+    int *mesh_digits;      /* for each hand: how many branches its mesh has, by shape alone */
     bool holds_webs; /* the config tightens the rule of ratio, so it is meant for all of a hand */
     bool size_was_given;
     const cJSON *limits;      /* the config's, or NULL */

@@ -213,6 +213,7 @@ void character_place_skin(Character *character)
     character->bind = bind_pose_of(body, &character->skeleton);
     character->placements = NEW(Placement, body->vertex_count);
     character->has_fingers = NEW(bool, character->hands.count);
+    character->mesh_digits = NEW(int, character->hands.count);
     for (size_t vertex = 0; vertex < body->vertex_count; vertex++)
         character->placements[vertex] = (Placement){.home = NO_NODE, NO_NODE};
     if (character->hands.count == 0)
@@ -228,7 +229,7 @@ void character_place_skin(Character *character)
         survey.sites = NEW(Site, survey.graph.count);
         survey.pieces = NEW(PieceSums, survey.graph.count);
         survey_sheaths(&survey);
-        survey_fingers(&survey);
+        survey_fingers(&survey, lod == 0 ? character->mesh_digits : NULL);
         survey_shortfall(&survey);
         survey_excess(&survey);
         place_vertices(&survey, character->placements);

@@ -39,5 +39,5 @@ static inline bool is_well_placed(const Placement *placement)
 
 typedef struct Character Character;
 
-/* Fills in the character's `bind`, `placements` and `has_fingers`. */
+/* Fills in the character's `bind`, `placements`, `has_fingers` and `mesh_digits`. */
 void character_place_skin(Character *character);

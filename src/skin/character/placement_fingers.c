@@ -65,7 +65,7 @@ static bool is_finger(const Branch *branch, double tip_cm, double hand_cm, doubl
 }
 
 /* `rank_of` is scratch for each point: its place in `reaches` plus 1, or 0. It is left as 0. */
-static bool has_fingers(const Survey *survey, const Reach *reaches, size_t count, uint32_t *rank_of)
+static int count_digits(const Survey *survey, const Reach *reaches, size_t count, uint32_t *rank_of)
 {
     double hand_cm = survey->character->hands.items[reaches->hand].length_cm;
     uint32_t *tips = sets_new(count);
@@ -99,10 +99,11 @@ static bool has_fingers(const Survey *survey, const Reach *reaches, size_t count
     }
     free(branches);
     free(tips);
-    return joined >= LEAST_BRANCHES || loose >= LEAST_BRANCHES;
+    /* Fewer loose pieces than make fingers are pads. */
+    return loose >= LEAST_BRANCHES && loose > joined ? loose : joined;
 }
 
-void survey_fingers(const Survey *survey)
+void survey_fingers(const Survey *survey, int *digits)
 {
     size_t count = 0;
     Reach *reaches = list_reaches(survey, &count);
@@ -110,8 +111,10 @@ void survey_fingers(const Survey *survey)
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && reaches[end].hand == reaches[first].hand)
             end++;
-        survey->has_fingers[reaches[first].hand] |=
-            has_fingers(survey, reaches + first, end - first, rank_of);
+        int branches = count_digits(survey, reaches + first, end - first, rank_of);
+        survey->has_fingers[reaches[first].hand] |= branches >= LEAST_BRANCHES;
+        if (digits)
+            digits[reaches[first].hand] = branches;
     }
     free(rank_of);
     free(reaches);

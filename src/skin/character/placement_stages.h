@@ -50,8 +50,9 @@ typedef struct Survey {
 
 /* placement_sheaths.c: fills in the sites' homes and sheaths, `has_fingers` and the pieces. */
 void survey_sheaths(Survey *survey);
-/* placement_fingers.c: also sets `has_fingers`, where the shape shows them. */
-void survey_fingers(const Survey *survey);
+/* placement_fingers.c: also sets `has_fingers`, where the shape shows them, and counts each
+ * hand's in `digits` unless that is NULL. */
+void survey_fingers(const Survey *survey, int *digits);
 /* placement_shortfall.c and placement_excess.c */
 void survey_shortfall(const Survey *survey);
 void survey_excess(const Survey *survey);

@@ -124,6 +124,31 @@ char *clip_source_warning(const ClipSource *source, const Character *character)
                                      source->body->path, unlike, character->body->path);
 }
 
+SkeletonGap clip_source_gap(const ClipSource *source, const Character *character)
+{
+    SkeletonGap sum = {0};
+    double total = 0, count = 0;
+    FOR_EACH (const Joint, joint, character->joints, character->joint_count) {
+        if (joint->parent == NO_JOINT || joint->role == ROLE_TIP)
+            continue;
+        count++;
+        if (source->driver[joint->node] < 0) {
+            sum.missing++;
+            continue;
+        }
+        Vec3 ours = character->skeleton.rest[joint->node].translation;
+        Vec3 theirs = in_skeleton(source, character, (size_t)joint->node, source->body->rest_local)
+                          .translation;
+        double length = vec3_length(ours), other = vec3_length(theirs);
+        total += length;
+        sum.places += vec3_distance(ours, theirs);
+        sum.directions += vec3_distance(ours, vec3_scale(theirs, other > 0 ? length / other : 0));
+    }
+    return total > 0
+               ? (SkeletonGap){sum.places / total, sum.directions / total, sum.missing / count}
+               : (SkeletonGap){NAN, NAN, 1};
+}
+
 /* Of two tracks for one path the later counts. */
 static void find_moving(Motion *motion)
 {

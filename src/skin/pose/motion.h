@@ -23,6 +23,16 @@ void clip_source_free(ClipSource *source);
 /* What the user should hear of how it fits, as a new string; or NULL. */
 char *clip_source_warning(const ClipSource *source, const Character *character);
 
+/* How far the bones of the source's arms and hands rest from the character's, each in its parent's
+ * space, over their total length. NaN if they have no such bone in common. */
+typedef struct SkeletonGap {
+    double places;
+    double directions; /* the same, were each bone as long as the character's */
+    double missing;    /* the share of the character's bones that the source lacks */
+} SkeletonGap;
+
+SkeletonGap clip_source_gap(const ClipSource *source, const Character *character);
+
 typedef struct Motion {
     const ClipSource *source;
     Clip clip;
