@@ -15,6 +15,8 @@ QUIET = ["--headless", "--disable-dev-shm-usage", "--disable-quic",
          "--host-resolver-rules=MAP * ~NOTFOUND"]
 SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader",
                   "--disable-gpu-compositing", "--disable-accelerated-2d-canvas"]
+# Without a GPU, Chromium remarks on its own copying of any WebGL picture.
+SOFTWARE_REMARK = "GPU stall due to ReadPixels"
 VIEWER = "".join(path.read_text(encoding="utf-8") for path in
                  sorted((Path(__file__).parents[2] / "src/report/viewer").glob("*.js")))
 INSPECT = """
@@ -55,7 +57,8 @@ def load(driver, path, width):
 
 def assert_quiet(driver, path):
     """Since it loaded, the page has logged nothing and asked for nothing."""
-    assert driver.get_log("browser") == []
+    assert [entry for entry in driver.get_log("browser")
+            if SOFTWARE_REMARK not in entry["message"]] == []
     assert [url for url in requests(driver, path.as_uri())
             if not url.startswith("data:")] == [path.as_uri()]
 

@@ -4,7 +4,7 @@ const OVERLAY_INK = "#14171c", OVERLAY_HALO = "#fff", BLAME_COLOUR = "#d55e00";
 /* Each mark has a shape as well as a colour. No corners make a circle. */
 const MARK_STYLES = [{colour: "#0060c0", corners: 0}, {colour: "#007a5a", corners: 3},
                      {colour: "#a0307c", corners: 5}, {colour: OVERLAY_INK, corners: 6}];
-const NAME_HEIGHT_PX = 18;
+const MARK_RADIUS_PX = 11;
 
 /** @param {number[]} at @param {number} radius @param {number} corners @param {number} [heading] */
 function shapePath([x, y], radius, corners, heading = -Math.PI / 2) {
@@ -108,37 +108,30 @@ class Overlay {
             const at = this.project(placeAt(mark, position));
             if (mark.has_trail)
                 this.drawTrail(mark, table, colour);
-            this.stroke(shapePath(at, corners ? 13 : 11, corners), colour, 2);
+            this.stroke(shapePath(at, MARK_RADIUS_PX + (corners ? 2 : 0), corners), colour, 2);
             this.names.push({text: mark.name, at, colour});
         });
     }
 
-    /** Each goes beside its point, within the pane, and clear of those before it. */
     drawNames() {
-        const {context, pane} = this, right = pane.left + pane.width;
-        /** @type {{x: number, y: number, width: number}[]} */
-        const taken = [];
+        const {context, pane} = this;
+        const names = this.names.filter(({text, at}) => text && isInPane(boxAbout(at, 0, 0), pane));
+        const taken = names.map(({at}) => boxAbout(at, 2 * MARK_RADIUS_PX, 2 * MARK_RADIUS_PX));
         Object.assign(context, {font: "600 12px system-ui, sans-serif", textBaseline: "middle"});
-        for (const {text, at, colour} of this.names) {
-            if (!text || at[0] < pane.left || at[0] > right || at[1] < 0 || at[1] > pane.height)
-                continue;
-            const width = Math.min(context.measureText(text).width + 10, pane.width);
-            const fitsRight = at[0] + 24 + width < right;
-            const x = Math.max(fitsRight ? at[0] + 24 : at[0] - 24 - width, pane.left);
-            let y = Math.max(at[1] - 30, 0);
-            while (taken.some(box => Math.abs(box.y - y) <= NAME_HEIGHT_PX &&
-                                     box.x < x + width && x < box.x + box.width))
-                y += NAME_HEIGHT_PX + 3;
-            taken.push({x, y, width});
-            const leader = new Path2D(), box = new Path2D();
-            const end = [clamp(at[0], x, x + width), y + NAME_HEIGHT_PX / 2];
-            addLine(leader, addScaled(at, unitOr(addScaled(end, at, -1), [0, 0]), 11), end);
-            box.rect(x, y, width, NAME_HEIGHT_PX);
+        for (const {text, at, colour} of names) {
+            const box = placeName(at, context.measureText(text).width + 10, pane, taken);
+            taken.push(box);
+            const leader = new Path2D(), frame = new Path2D();
+            const end = [clamp(at[0], box.x, box.x + box.width),
+                         clamp(at[1], box.y, box.y + box.height)];
+            const heading = unitOr(addScaled(end, at, -1), [0, 0]);
+            addLine(leader, addScaled(at, heading, MARK_RADIUS_PX), end);
+            frame.rect(box.x, box.y, box.width, box.height);
             this.stroke(leader, colour, 1);
-            this.fill(box, OVERLAY_HALO);
-            this.stroke(box, colour, 1);
+            this.fill(frame, OVERLAY_HALO);
+            this.stroke(frame, colour, 1);
             context.fillStyle = OVERLAY_INK;
-            context.fillText(text, x + 5, y + NAME_HEIGHT_PX / 2 + 0.5, width - 10);
+            context.fillText(text, box.x + 5, box.y + box.height / 2 + 0.5, box.width - 10);
         }
     }
 }

@@ -109,7 +109,9 @@ class Scene {
         if (this.showsSkeleton)
             overlay.drawSkeleton(mesh.joints, this.position);
         overlay.drawMarks(this.table, this.position);
-        overlay.drawNames();
+        /* Beside it, the same shapes need no names. */
+        if (!pane.left)
+            overlay.drawNames();
         context.restore();
     }
 }
