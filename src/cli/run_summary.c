@@ -156,7 +156,7 @@ static void say_findings(const Report *report)
         say_verdict(finding->severity, 0);
         say(": %s of %s (finding %zu, %s", finding->where, finding->body, i + 1, finding->code);
         if (count <= MOST_IN_FULL)
-            say_finding(report, finding, i + 1);
+            say_finding(report, finding);
         else
             say("; cause: %s)\n", finding->cause);
     }
