@@ -104,7 +104,7 @@ static void add_mark(Turntable *table, const char *name, bool has_trail, const S
     for (size_t frame = 0; frame < table->frame_count; frame++)
         places_cm[frame] = solid_point(place_of(&scenes[frame]));
     *APPEND(table->marks, table->mark_count) =
-        (TurntableMark){text_copy(name), has_trail && table->frame_count > 1, places_cm};
+        (TurntableMark){text_copy(name), has_trail && table->frame_count > 2, places_cm};
 }
 
 void arm_turntable_add_marks(Turntable *table, const Scene *scenes)
@@ -118,17 +118,20 @@ void arm_turntable_add_marks(Turntable *table, const Scene *scenes)
     add_mark(table, "elbow", true, scenes, elbow_of);
 }
 
-/* Square to the plane in which the elbow moves, but leaning to the usual view, which is from the
- * arm's own side and a little above and ahead. */
+/* Square to the plane in which the elbow moves; or if it stays, to the arm's own, in which the fins
+ * stand out. It leans to the usual view, from the arm's side and a little above and ahead. */
 static Vec3 sight_of(const Scene *a, const Scene *b)
 {
     Vec3 usual = vec3_unit_or(fitted_cm(a->rig, -0.35, -1, -0.35), vec3(0, 0, 0)),
          joints_cm[JOINTS];
     place_joints(b, joints_cm);
     Vec3 move_cm = vec3_sub(joints_cm[ELBOW], elbow_of(a));
-    Vec3 square = vec3_unit_or(vec3_cross(joints_cm[WRIST], move_cm), usual);
-    if (!(vec3_length(move_cm) > arm_upper_cm(a->rig) / 30) || !vec3_is_finite(square))
+    bool moves = vec3_length(move_cm) > arm_upper_cm(a->rig) / 30;
+    Vec3 across = vec3_cross(joints_cm[WRIST], moves ? move_cm : joints_cm[ELBOW]);
+    /* A straight arm has no plane, and neither has one that is not finite. */
+    if (!isfinite(vec3_length(across)) || vec3_length(across) < 1e-3 * arm_upper_cm(a->rig))
         return usual;
+    Vec3 square = vec3_unit_or(across, usual);
     return vec3_unit_or(vec3_add_scaled(usual, square, copysign(2, vec3_dot(square, usual))),
                         usual);
 }

@@ -200,7 +200,7 @@ static void pack_crop(const SkinDiff *diff, const Move *move, const MoveCrop *cr
         add_skin(mesh, &cut);
         add_joints(mesh, &cut);
         if (!move->is_off_surface)
-            add_mark(&table, build_names[build], mesh, &cut);
+            add_mark(&table, build == BASELINE ? "was here" : "is here", mesh, &cut);
     }
     if (move->is_off_surface)
         *APPEND(table.marks, table.mark_count) = (TurntableMark){

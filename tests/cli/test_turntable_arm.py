@@ -1,5 +1,6 @@
 """The turntable of a solver's failure: the path or the blend on which it fails."""
 import json
+import math
 import subprocess
 import sys
 
@@ -23,7 +24,7 @@ two_bone.bend_direction = lambda axis: [c if axis[1] < 0.1 else -c for c in down
 def solve(upper, lower, target):
     asked.append(target)
     steps = [[q - p for p, q in zip(a, b)] for a, b in zip(asked[-9:], asked[-9:][1:])]
-    if len(steps) == 8 and all(math.dist(step, steps[0]) < 1e-9 for step in steps) and any(steps[0]):
+    if len(steps) == 8 and any(steps[0]) and all(math.dist(s, steps[0]) < 1e-9 for s in steps):
         {on_film}
     return exact(upper, lower, target)
 two_bone.solve = solve
@@ -57,7 +58,7 @@ def test_the_target_glides_while_the_elbow_flips_once(rigproof, tmp_path):
         assert np.linalg.norm(skin - elbow[frame], axis=1).min() < 3
         a, b, c = skin[table.triangles()].transpose(1, 0, 2)
         assert (np.cross(a, b) * c).sum() > 0, "its triangles face outward"
-        assert np.linalg.norm(elbow[frame] - table["frames"][frame]["centre_cm"]) < table["radius_cm"]
+        assert math.dist(elbow[frame], table["frames"][frame]["centre_cm"]) < table["radius_cm"]
 
 
 @pytest.mark.parametrize("on_film", [

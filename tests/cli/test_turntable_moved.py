@@ -20,9 +20,9 @@ def test_both_builds_slide_from_rest_to_the_pose_that_parts_them(hero):
     [table] = comparisons(hero)
     last = len(table["frames"]) - 1
     assert table["is_smooth"] and table["shown"] == last > 8 and table.size < 120_000
-    apart_cm = np.linalg.norm(table.mark("this build") - table.mark("baseline"), axis=1)
+    apart_cm = np.linalg.norm(table.mark("is here") - table.mark("was here"), axis=1)
     assert apart_cm[0] < 0.1 and apart_cm[last] == pytest.approx(moved_cm, rel=0.05)
-    assert np.linalg.norm(table.mark("this build")[last] - table["frames"][last]["centre_cm"]) \
+    assert np.linalg.norm(table.mark("is here")[last] - table["frames"][last]["centre_cm"]) \
         < table["radius_cm"]
     for number, mesh in enumerate(table["meshes"]):
         assert np.allclose(table.skin(0, number).ravel(), series(mesh["bind_cm"]), atol=0.05)
@@ -39,8 +39,8 @@ def test_a_body_that_newly_fails_is_compared_too(hero):
     hero.run(code=None)
     hero.gate(code=1)
     table = comparisons(hero)[0]
-    travel_cm = [np.linalg.norm(table.skin(table["shown"], mesh) - table.skin(0, mesh), axis=1).max()
-                 for mesh in (0, 1)]
+    travel_cm = [np.linalg.norm(table.skin(table["shown"], i) - table.skin(0, i), axis=1).max()
+                 for i in (0, 1)]
     assert travel_cm[0] < 1 and travel_cm[1] > 5, "only the baseline's fingers curl"
 
 
