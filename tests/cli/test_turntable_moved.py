@@ -52,3 +52,15 @@ def test_a_solver_that_moved_shows_both_arms(project):
     [table] = comparisons(project)
     apart_cm = np.linalg.norm(table.joints(0) - table.joints(1), axis=2).ravel()
     assert apart_cm == pytest.approx([0, moved_cm, 0], abs=0.05)
+
+
+def test_a_dense_body_stays_small(hero):
+    dense = ("--vertices", 80000)
+    hero.bodies("hero.glb", suites=["skin.ownership"])
+    export(hero.rigproof, "hero.glb", lambda whole: whole, *dense)
+    hero.baseline()
+    export(hero.rigproof, "hero.glb", SOFT, *dense)
+    hero.run()
+    hero.blocker("moved")
+    [table] = comparisons(hero)
+    assert table.size <= 120_000 and len(table.triangles()) > 500
