@@ -32,9 +32,9 @@ INSPECT = """
     };"""
 
 
-def start():
+def start(*flags):
     options = webdriver.ChromeOptions()
-    for flag in QUIET + SOFTWARE_WEBGL + ["--no-sandbox"] * (os.geteuid() == 0):
+    for flag in QUIET + SOFTWARE_WEBGL + [*flags] + ["--no-sandbox"] * (os.geteuid() == 0):
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
     return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
