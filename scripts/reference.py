@@ -90,11 +90,11 @@ Give at most one of `subject`, `subject_cmd` and `answers`. [Skin checks](skin.m
 
 ## What `init` writes
 
-It lists each body with hands, the nearest folder of poses that fit it, and the first rig file. A
-file of clips goes to the nearest bodies with its skeleton, and `Hero@Run.fbx` to `Hero`. A finger
-with bones but no mesh goes in `lacks`. Poses are staged if their path has `staged`, `staging` or
-`draft` in it, or their folder's name ends in `wip`. It skips hidden folders, links and build output
-such as `node_modules` or Unity's `Library`, and never overwrites a config.
+It lists each body with hands, the nearest folder of poses that fit its names and axes, and the
+first rig file. A file of clips goes to the nearest bodies with its skeleton, and `Hero@Run.fbx` to
+`Hero`. A finger with bones but no mesh goes in `lacks`. Poses are staged if their path has
+`staged`, `staging` or `draft` in it, or their folder's name ends in `wip`. It skips hidden folders,
+links and build output such as `node_modules` or Unity's `Library`, and never overwrites a config.
 
 ## Keys
 
