@@ -28,7 +28,8 @@ void main() {
     vec3 base = mix(stops[below], stops[below + 1], place - float(below));
     vec3 normal = normalize(facing + vec3(0, 0, 1e-6)) * (gl_FrontFacing ? 1. : -1.);
     float key = max(dot(normal, normalize(vec3(-.4, .5, .77))), 0.);
-    vec3 lit = base * (.3 + .42 * key + .3 * abs(normal.z)) + .16 * pow(key, 6.) * (1. - base);
+    float light = .36 + .34 * key + .3 * sqrt(abs(normal.z));
+    vec3 lit = base * light + .16 * pow(key, 6.) * (1. - base);
     colour = vec4(lit * (gl_FrontFacing ? 1. : .62), 1);
 }`;
 
