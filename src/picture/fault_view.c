@@ -111,8 +111,9 @@ static Vec3 off_bone_cm(const Framer *framer, uint32_t vertex)
     if (parent == NO_NODE)
         return vec3(0, 0, 0);
     Vec3 joint_cm = body->rest_world[bone].origin;
-    return vec3_reject(vec3_sub(body->rest_cm[vertex], joint_cm),
-                       vec3_unit_or(vec3_sub(joint_cm, body->rest_world[parent].origin), vec3(0, 0, 0)));
+    return vec3_reject(
+        vec3_sub(body->rest_cm[vertex], joint_cm),
+        vec3_unit_or(vec3_sub(joint_cm, body->rest_world[parent].origin), vec3(0, 0, 0)));
 }
 
 /* From where it belongs, or else from where it was in the scratch pose, to where it is shown. */
@@ -141,7 +142,8 @@ static void choose_worst(Framer *framer, const Turntable *table)
             framer->worst = vertex;
         }
     }
-    framer->is_slight = vec3_length(framer->gap_cm) < least_astray_cm * framer->view->character->size;
+    framer->is_slight =
+        vec3_length(framer->gap_cm) < least_astray_cm * framer->view->character->size;
     framer->home = framer->is_slight ? NO_NODE : home_of(framer, framer->worst);
 }
 
@@ -179,6 +181,11 @@ static void add_marks(const Framer *framer, Turntable *table)
         if (target_cm)
             target_cm[frame] = *view->target_cm;
     }
+    if (!has_trail || view->beside_s == view->time_s)
+        return;
+    Vec3 *left_cm = add_mark(table, table->frames[table->beside].label, false);
+    for (size_t frame = 0; frame < table->frame_count; frame++)
+        left_cm[frame] = worst_cm[table->beside];
 }
 
 /* What else must be seen, in the scratch pose, to tell where the fault is: its whole hand, or the
@@ -332,13 +339,16 @@ static void add_mesh(const Framer *framer, const Excerpt *excerpt, const Charact
 /* The view should look along neither the limb nor the way that the skin has gone. */
 static void aim(const Framer *framer, const Excerpt *excerpt, Turntable *table)
 {
+    static const float carried_share = 0.1F; /* of skin that only moves with the fault */
     int bone = framer->hand ? framer->hand->joints[0].node : framer->view->bone;
     Vec3 limb_cm = bone == NO_NODE ? vec3(0, 0, 0)
                                    : vec3_sub(framer->shown->vertices_cm[framer->worst],
                                               framer->shown->world[bone].origin);
-    bool *wanted = NEW(bool, excerpt->vertex_count);
+    float *wanted = NEW(float, excerpt->vertex_count);
     for (size_t i = 0; i < excerpt->vertex_count; i++)
-        wanted[i] = framer->is_subject[excerpt->vertices[i]];
+        wanted[i] = !framer->is_subject[excerpt->vertices[i]]    ? 0
+                    : framer->view->marked[excerpt->vertices[i]] ? 1
+                                                                 : carried_share;
     Still still = still_of(table, table->shown);
     if (framer->is_slight)
         still_aim(&still, wanted, vec3(0, 0, 0), vec3(0, 0, 0));

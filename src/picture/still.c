@@ -70,7 +70,7 @@ static double sight_of(const Still *still, const RenderMesh *mesh)
         marked_px += image.pixels[i][1] / 255.0;
     }
     image_free(&image);
-    return sqrt(wanted_px) * (hidden_share + fmin(marked_px, 1));
+    return pow(wanted_px, 0.7) * (hidden_share + fmin(marked_px, 1));
 }
 
 /* How well the eye sees a length that lies that way. */
@@ -81,7 +81,7 @@ static double across(Vec3 eye, Vec3 way)
     return least + vec3_dot(seen, seen);
 }
 
-void still_aim(Still *still, const bool *wanted, Vec3 gap, Vec3 limb)
+void still_aim(Still *still, const float *wanted, Vec3 gap, Vec3 limb)
 {
     enum { BEARINGS = 8 };
     static const double heights_deg[] = {15, 60, -35, -75};
@@ -91,7 +91,10 @@ void still_aim(Still *still, const bool *wanted, Vec3 gap, Vec3 limb)
     Vec3 *places_cm = turntable_skin(still->mesh, still->frame);
     Colour *colours = NEW(Colour, still->mesh->vertex_count);
     for (size_t i = 0; i < still->mesh->vertex_count; i++)
-        colours[i] = (Colour){wanted[i], wanted[i] && vec3_distance(places_cm[i], still->marks->places_cm[still->frame]) < at_mark_share * still->ball.radius_cm};
+        colours[i] = (Colour){
+            wanted[i],
+            wanted[i] > 0 && vec3_distance(places_cm[i], still->marks->places_cm[still->frame]) <
+                                 at_mark_share * still->ball.radius_cm};
     RenderMesh mesh = mesh_of(still, places_cm, colours);
     mesh.shading = SHADING_UNLIT;
     Still tried = *still;

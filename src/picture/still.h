@@ -28,7 +28,7 @@ Ball ball_round(const Vec3 *points_cm, size_t count);
 
 /* The first mesh in clay, with the table's view and marks. */
 Still still_of(const Turntable *table, size_t frame);
-/* Sets `forward` and `up`, so as to see its first mark and most of the wanted vertices, and to look across the two
- * directions, which may be zero. */
-void still_aim(Still *still, const bool *wanted, Vec3 gap, Vec3 limb);
+/* Sets `forward` and `up`, so as to see its first mark and most of the vertices, each wanted from 0
+ * to 1, and to look across the two directions, which may be zero. */
+void still_aim(Still *still, const float *wanted, Vec3 gap, Vec3 limb);
 Image still_draw(const Still *still, int side_px);

@@ -47,13 +47,14 @@ static void add_weights(const Turntable *table, const StoredFinding *finding, Il
     const TurntableMesh *mesh = table->meshes;
     Still still = still_of(table, table->beside);
     Vec3 *places_cm = turntable_skin(mesh, table->beside);
-    bool *is_faulty = NEW(bool, mesh->vertex_count);
+    float *wanted = NEW(float, mesh->vertex_count);
     size_t count = 0;
     still.darkest_weight = least_weight;
     for (size_t i = 0; i < mesh->vertex_count; i++) {
-        is_faulty[i] = mesh->harm[i] >= 1 &&
-                       vec3_distance(places_cm[i], table->marks->places_cm[table->beside]) < table->radius_cm;
-        if (!is_faulty[i])
+        wanted[i] =
+            mesh->harm[i] >= 1 &&
+            vec3_distance(places_cm[i], table->marks->places_cm[table->beside]) < table->radius_cm;
+        if (wanted[i] == 0)
             continue;
         places_cm[count++] = places_cm[i];
         still.darkest_weight = fmax(still.darkest_weight, mesh->weights[i]);
@@ -62,14 +63,14 @@ static void add_weights(const Turntable *table, const StoredFinding *finding, Il
     if (count && margin * ball.radius_cm < still.ball.radius_cm)
         still.ball =
             (Ball){ball.centre_cm, fmax(margin * ball.radius_cm, least_share * table->radius_cm)};
-    still_aim(&still, is_faulty, vec3(0, 0, 0), vec3(0, 0, 0));
+    still_aim(&still, wanted, vec3(0, 0, 0), vec3(0, 0, 0));
     still.paint = PAINT_WEIGHTS;
     still.mark_count = 1;
     add_still(&still,
               text_format("Weight of %s %s, from 0 (pale) to %.2g (dark)", table->bone,
                           table->frames[table->beside].label, still.darkest_weight),
               finding, list);
-    free(is_faulty);
+    free(wanted);
     free(places_cm);
 }
 
