@@ -164,7 +164,7 @@ static void aim_view(Turntable *table, const Move *move)
     const double wanted_harm = 0.5;
     Still still = still_of(table, table->shown);
     still.mesh = &table->meshes[move->is_off_surface ? BASELINE : THIS_BUILD];
-    bool *wanted = NEW(bool, still.mesh->vertex_count);
+    float *wanted = NEW(float, still.mesh->vertex_count);
     for (size_t i = 0; i < still.mesh->vertex_count; i++)
         wanted[i] = still.mesh->harm[i] > wanted_harm;
     still_aim(&still, wanted,

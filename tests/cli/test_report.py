@@ -52,11 +52,12 @@ def test_a_torn_hand_opens_with_its_picture_blame_and_repair(rigproof, driver, p
     rigproof("run", "sample:misbound-patch", *FEW, code=1)
     browser.load(driver, page, browser.DESKTOP)
     assert texts(driver, "h1") == ["Fail"]
-    first = driver.find_element("css selector", ".row[id]")
+    first = driver.find_element("css selector", ".card")
     assert first.find_element("css selector", ".picture img").is_displayed()
-    for wanted in ("hand_r", "vertices to blame", "rigproof skin repair", "rigproof replay"):
+    for wanted in ("hand_r", "Cause: weights", "rigproof skin repair", "rigproof replay"):
         assert wanted in first.text
-    assert "fault.glb" in browser.inspect(driver, page)["text"]
+    unfolded = browser.inspect(driver, page)["text"]
+    assert "fault.glb" in unfolded and "vertices to blame" in unfolded.lower()
 
 
 def test_a_regression_leads_the_report(rigproof, driver, page, tmp_path):
@@ -66,7 +67,7 @@ def test_a_regression_leads_the_report(rigproof, driver, page, tmp_path):
         rigproof("run", "hero.glb", "--label", label, *FEW, code=None)
     rigproof("gate", "--baseline", "main", code=1)
     browser.inspect(driver, page)
-    assert texts(driver, "h2")[0] == "What changed"
+    assert texts(driver, "h2")[:2] == ["Findings", "What changed"]
     assert texts(driver, ".change .badge")[0] == "new failure"
     assert "skin.named_seams on hero.glb" in texts(driver, ".change a")
 
