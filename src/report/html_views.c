@@ -123,9 +123,12 @@ void html_add_result_views(Page *page, const Result *result)
             size += file->bytes.length;
     if (size && page_affords(page, PURSE_LEADS, size)) {
         page_add(page, "<div class=\"views\">");
-        FOR_EACH (const Attachment, file, files, count)
-            if (text_equal(file->name, TURNTABLE_FILE))
-                add_turntable(page, &file->bytes);
+        FOR_EACH (const Attachment, file, files, count) {
+            if (!text_equal(file->name, TURNTABLE_FILE))
+                continue;
+            add_turntable(page, &file->bytes);
+            page_add(page, "<p class=\"about\">{}</p>", file->caption);
+        }
         page_add(page, "<div class=\"stills\">");
         FOR_EACH (const Attachment, file, files, count)
             if (html_is_picture(file))

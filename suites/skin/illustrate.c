@@ -101,28 +101,40 @@ static void add_stills(const Turntable *table, Cause cause, const StoredFinding 
     add_still(&repaired, text_format("Repaired, %s", label), finding, list);
 }
 
-/* A place such as "fingers" is wider than the fault, so only the blamed ones stay marked. */
-static void narrow_to_fingers(const Character *character, const cJSON *names, bool *marked)
+/* Marks what the finding's bones move, as a new array; NULL if that is nothing. */
+static bool *skin_of_bones(const Character *character, const StoredFinding *finding,
+                           bool only_fingers)
 {
     const Body *body = character->body;
-    bool *is_moved = NEW(bool, body->node_count), *narrowed = NEW(bool, body->vertex_count),
+    bool *is_moved = NEW(bool, body->node_count), *marks = NEW(bool, body->vertex_count),
          any = false;
     const cJSON *name;
-    cJSON_ArrayForEach (name, names) {
+    cJSON_ArrayForEach (name, finding->bones) {
         int node = body_find_node(body, cJSON_GetStringValue(name));
         const Joint *joint = node == NO_NODE ? NULL : character_joint_at(character, node);
-        if (joint && joint->digit != DIGIT_NONE)
+        if (node != NO_NODE && (!only_fingers || (joint && joint->digit != DIGIT_NONE)))
             is_moved[node] = true;
     }
     skeleton_mark_below(&character->skeleton, is_moved);
     for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
         int node = body_heaviest_node(body, vertex);
-        any |= narrowed[vertex] = marked[vertex] && node != NO_NODE && is_moved[node];
+        any |= marks[vertex] = node != NO_NODE && is_moved[node];
     }
-    if (any)
-        memcpy(marked, narrowed, body->vertex_count);
-    free(narrowed);
     free(is_moved);
+    if (any)
+        return marks;
+    free(marks);
+    return NULL;
+}
+
+/* A place such as "fingers" is wider than the fault of a few, and skin lies on no stray joint. In
+ * both cases the bones tell better. NULL where the place's own skin will do. */
+static bool *better_marks(const Character *character, const Location *location, Cause cause)
+{
+    bool is_placed = memchr(location->vertices, true, character->body->vertex_count) != NULL;
+    if (is_placed && cause != CAUSE_POSE && cause != CAUSE_CLIP && cause != CAUSE_PIVOT)
+        return NULL;
+    return skin_of_bones(character, location->finding, is_placed);
 }
 
 static void illustrate(const Character *character, const Character *repaired,
@@ -133,8 +145,7 @@ static void illustrate(const Character *character, const Character *repaired,
     Cause cause = CAUSE_WEIGHTS;
     while (cause < CAUSE_SOLVER && !text_equal(finding->cause, cause_names[cause]))
         cause++;
-    if (cause == CAUSE_POSE || cause == CAUSE_CLIP)
-        narrow_to_fingers(character, finding->bones, location->vertices);
+    bool *marks = better_marks(character, location, cause);
     char *label = finding->pose ? text_format("in %s", finding->pose) : text_copy("posed");
     FaultView view = {character,
                       strstr(finding->fix, REPAIR_LEAD) ? repaired : NULL,
@@ -144,7 +155,7 @@ static void illustrate(const Character *character, const Character *repaired,
                                                                              : NULL,
                       finding->time_s,
                       location->beside_s,
-                      location->vertices,
+                      marks ? marks : location->vertices,
                       bone ? body_find_node(character->body, bone) : NO_NODE,
                       cause};
     Turntable table;
@@ -153,6 +164,7 @@ static void illustrate(const Character *character, const Character *repaired,
         turntable_pack(&table, illustrations_add(list, ILLUSTRATION_TURNTABLE, finding, NULL));
     }
     turntable_free(&table);
+    free(marks);
     free(label);
 }
 
