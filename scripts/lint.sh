@@ -36,6 +36,7 @@ check '^adapters/.*\.mjs$' node_modules/.bin/tsc --allowJs --checkJs --noEmit --
 # The report's script is checked whole, since its files share one scope.
 if grep -q '^src/report/viewer/.*\.js$' < <(printf '%s\n' "${files[@]}"); then
     node_modules/.bin/tsc --project src/report/viewer/jsconfig.json
+    node_modules/.bin/eslint --max-warnings 0 src/report/viewer
 fi
 # The adapters need their engines' headers, so their tests compile them, with warnings as errors.
 mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -v '^adapters/')
