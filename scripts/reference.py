@@ -22,7 +22,7 @@ GUIDES = {
     "waive": "gate.md#waivers",
     "compare": "gate.md",
     "gate": "gate.md",
-    "report": "walkthrough.md#read-the-report",
+    "report": "report.md",
     "merge": "gate.md#shards",
     "history": "gate.md#history",
     "arm pose": "arm.md#pose",

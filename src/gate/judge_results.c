@@ -1,6 +1,7 @@
 /* The properties of two sweeps, matched by name and by the path of their body. */
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "config/config.h"
 #include "config/waiver.h"
@@ -8,6 +9,7 @@
 #include "harness/pattern.h"
 #include "run/origin.h"
 #include "skin/checks/shared_properties.h"
+#include "store/findings.h"
 
 static bool is_within_limit(const Result *result)
 {
@@ -25,7 +27,13 @@ static void add_failure(const Judge *judge, const Result *before, Result *after)
         store_load_detail(judge->comparison->candidate.store, after, DETAIL_MEASURES, judge->error);
     Text reason = {0};
     const Example *worst = result_worst_example(after);
-    const char *cause = after->reason ? after->reason : worst ? worst->message : NULL;
+    /* The message of a body's case is that of its warnings. */
+    char *finding =
+        store_error_of_result(judge->comparison->candidate.store, judge->after->id, after);
+    const char *cause = after->reason ? after->reason
+                        : finding     ? finding
+                        : worst       ? worst->message
+                                      : NULL;
     if (cause)
         text_add(&reason, cause);
     if (after->worst > after->limit || !cause)
@@ -38,6 +46,7 @@ static void add_failure(const Judge *judge, const Result *before, Result *after)
         before && before->verdict == VERDICT_FAIL ? CHANGE_STILL_FAILING : CHANGE_NEW_FAILURE;
     JUDGE_WORST(judge, kind, before, after, "%s", reason.data);
     text_free(&reason);
+    free(finding);
 }
 
 static bool setting_changed(const Judge *judge, const char *key)

@@ -195,3 +195,17 @@ int64_t store_failure_of_finding(Store *store, int64_t run_id, int64_t number)
                      "WHERE run_id = ? AND findings.position = ?",
                      "ii", run_id, number);
 }
+
+char *store_error_of_result(Store *store, int64_t run_id, const Result *result)
+{
+    char *line = NULL;
+    Query query =
+        sql_query(store,
+                  "SELECT place || ': ' || message FROM v_findings, json_each(properties) "
+                  "WHERE run = ? AND body = ? AND severity = 'error' AND value = ? "
+                  "ORDER BY finding LIMIT 1",
+                  "iss", run_id, result->body, result->name);
+    while (sql_next(&query))
+        sql_read(&query, "s", &line);
+    return line;
+}

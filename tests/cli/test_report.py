@@ -70,6 +70,8 @@ def test_a_regression_leads_the_report(rigproof, driver, page, tmp_path):
     assert texts(driver, "h2")[:2] == ["Findings", "What changed"]
     assert texts(driver, ".change .badge")[0] == "new failure"
     assert "skin.named_seams on hero.glb" in texts(driver, ".change a")
+    where = texts(driver, ".card b")[0].lower()
+    assert all(f"hero.glb {where}: " in line for line in texts(driver, ".change p")[:2])
 
 
 def test_the_report_of_a_failed_gate_does_not_say_pass(rigproof, driver, page):

@@ -1,6 +1,7 @@
 """Faulty bodies and mistaken inputs that must not pass."""
 import copy
 import json
+import re
 import struct
 
 import numpy as np
@@ -188,3 +189,13 @@ def test_stretch_warns_that_a_dead_hand_cannot_tear(rigproof):
     said = rigproof("skin", "stretch", "sample:dead-hand", "--pose", "fist").stderr
     assert "the right hand is dead" in said and "left" not in said
     assert rigproof("skin", "stretch", "sample", "--pose", "fist").stderr == ""
+
+
+def test_hands_of_no_length_do_not_set_the_size(rigproof):
+    rigproof("skin", "sample", "figure", "-o", "hero.glb")
+    body = Glb(rigproof.folder / "hero.glb")
+    for node in body.json["nodes"]:
+        if re.fullmatch(r"(thumb|index|middle|ring|pinky)_.*", node.get("name", "")):
+            node["translation"] = [1e-15, 0, 0]
+    body.save(rigproof.folder / "hero.glb")
+    assert 0.5 < rigproof.json("skin", "info", "hero.glb", code=None)["size"] < 2

@@ -76,6 +76,12 @@ static bool *nodes_carrying_skin(const Character *character)
     return carries;
 }
 
+/* Joints that lie at one point are still a rounding error apart, which must not set the size. */
+static double hand_length_cm(const Hand *hand)
+{
+    return hand->length_cm < 1e-12 * vec3_length(hand->joints[0].origin_cm) ? 0 : hand->length_cm;
+}
+
 /* A spare skeleton, perhaps in another unit, must not set the limits of the one with the skin. */
 static double longest_hand_cm(const Character *character)
 {
@@ -83,9 +89,9 @@ static double longest_hand_cm(const Character *character)
     double any_cm = 0, skinned_cm = 0;
     for (size_t i = 0; i < character->hands.count; i++) {
         const Hand *hand = &character->hands.items[i];
-        any_cm = worse(any_cm, hand->length_cm);
+        any_cm = worse(any_cm, hand_length_cm(hand));
         if (carries[hand->joints[0].node])
-            skinned_cm = worse(skinned_cm, hand->length_cm);
+            skinned_cm = worse(skinned_cm, hand_length_cm(hand));
     }
     free(carries);
     return skinned_cm > 0 && isfinite(any_cm) ? skinned_cm : any_cm;
@@ -278,7 +284,7 @@ static bool has_collapsed_hand(const Character *character)
     for (size_t i = 0; i < character->hands.count; i++) {
         const Hand *hand = &character->hands.items[i];
         collapsed |= carries[hand->joints[0].node] && hand->finger_count > 0 &&
-                     !(hand->length_cm > 1e-6 * character->hand_cm);
+                     !(hand_length_cm(hand) > 1e-6 * character->hand_cm);
     }
     free(carries);
     return collapsed;
