@@ -24,7 +24,8 @@ static WeldKey key_of(const Body *body, size_t vertex)
                     (float)clamp(at_cm.z, -farthest_cm, farthest_cm)}};
     InfluenceList list = body_influences(body, vertex);
     FOR_EACH (const Influence, one, list.items, list.count)
-        key.weights += (uint32_t)content_hash((double[]){one->node, one->weight}, sizeof(double[2]));
+        key.weights +=
+            (uint32_t)content_hash((double[]){one->node, one->weight}, sizeof(double[2]));
     return key;
 }
 
@@ -46,8 +47,8 @@ static Excerpt weld(const Body *body, const uint8_t *of_vertex, uint8_t **detail
             keys[at[i]] = key_of(body, at[i]);
     }
     if (count)
-        all.vertex_count = meshopt_generateVertexRemap(numbers, (uint32_t *)all.triangles, 3 * count,
-                                                       keys, body->vertex_count, sizeof *keys);
+        all.vertex_count = meshopt_generateVertexRemap(
+            numbers, (uint32_t *)all.triangles, 3 * count, keys, body->vertex_count, sizeof *keys);
     all.vertices = NEW(uint32_t, all.vertex_count);
     *welded = NEW(WeldKey, all.vertex_count);
     FOR_EACH (Triangle, triangle, all.triangles, count) {

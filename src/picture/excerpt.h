@@ -5,7 +5,13 @@
 #include "skin/pose/posed.h"
 
 /* A triangle gets the most that any of its corners has. */
-typedef enum Fineness { FINENESS_NONE, FINENESS_FAR, FINENESS_NEAR, FINENESS_FAULT, FINENESS_COUNT } Fineness;
+typedef enum Fineness {
+    FINENESS_NONE,
+    FINENESS_FAR,
+    FINENESS_NEAR,
+    FINENESS_FAULT,
+    FINENESS_COUNT
+} Fineness;
 
 typedef struct Excerpt {
     uint32_t *vertices; /* the body's numbers */

@@ -50,7 +50,8 @@ static uint32_t *add_vertices(TurntableMesh *mesh, const Excerpt *excerpt, const
                 own[one->binding] = (uint32_t)mesh->binding_count;
                 *APPEND(used, mesh->binding_count) = one->binding;
             }
-            *APPEND(mesh->influences, count) = (Influence){own[one->binding], .weight = one->weight};
+            *APPEND(mesh->influences, count) =
+                (Influence){own[one->binding], .weight = one->weight};
         }
         if (!list.count)
             *APPEND(mesh->influences, count) = (Influence){.weight = 1};

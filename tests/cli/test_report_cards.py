@@ -160,12 +160,12 @@ def test_a_pass_shows_each_bodys_hands_in_each_pose(rigproof, driver, page):
     assert not driver.find_elements("css selector", "body > details[open]")
     flat, *_, fist = pictures(page.read_text().split('id="bodies"')[1])[:4]
     for side in np.split(np.arange(flat.shape[1]), 2):
-        open_px, closed_px = (((tile[:, side, 0] > tile[:, side, 2])).sum() for tile in (flat, fist))
+        open_px, closed_px = ((tile[:, side, 0] > tile[:, side, 2]).sum() for tile in (flat, fist))
         assert open_px > 1.15 * closed_px > 1000
 
 
 @BOTH_WIDTHS
-def test_the_first_screen_has_the_cause_and_a_cell_opens_its_evidence(rigproof, driver, page, width):
+def test_the_cause_comes_first_and_a_cell_opens_its_evidence(rigproof, driver, page, width):
     library = Library(rigproof)
     library.make({"Early": 6, "Late": 24})
     library.run(code=1)
