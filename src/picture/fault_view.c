@@ -48,6 +48,15 @@ static Vec3 carried_cm(const Body *body, const Posed *posed, int node, Vec3 rest
     return affine_point(&carry, rest_cm);
 }
 
+/* Where the vertex would be if it followed that node alone. A wrong weight may have moved it even
+ * at rest, so it is taken from the bind pose. */
+static Vec3 belonging_cm(const Character *character, const Posed *posed, int node, uint32_t vertex)
+{
+    Affine unbind = affine_inverse(&character->bind.world[node]);
+    return affine_point(&posed->world[node],
+                        affine_point(&unbind, character->bind.vertices_cm[vertex]));
+}
+
 /* The marked skin of the fullest level that has any. False if there is none. */
 static bool choose_subject(Framer *framer)
 {
@@ -125,7 +134,7 @@ static Vec3 gap_of(const Framer *framer, uint32_t vertex, int anchor)
     if (framer->view->cause == CAUSE_BINDS)
         return framer->view->marked[vertex] ? off_bone_cm(framer, vertex) : vec3(0, 0, 0);
     Vec3 from_cm = home != NO_NODE
-                       ? carried_cm(body, shown, home, body->rest_cm[vertex])
+                       ? belonging_cm(framer->view->character, shown, home, vertex)
                        : vec3_add(place_cm(body, beside, vertex),
                                   vec3_sub(anchor_cm(shown, anchor), anchor_cm(beside, anchor)));
     return vec3_sub(shown->vertices_cm[vertex], from_cm);
@@ -177,7 +186,7 @@ static void add_marks(const Framer *framer, Turntable *table)
         worst_cm[frame] = place_cm(body, framer->scratch, framer->worst);
         if (home_cm)
             home_cm[frame] =
-                carried_cm(body, framer->scratch, framer->home, body->rest_cm[framer->worst]);
+                belonging_cm(view->character, framer->scratch, framer->home, framer->worst);
         if (target_cm)
             target_cm[frame] = *view->target_cm;
     }

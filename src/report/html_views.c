@@ -69,7 +69,7 @@ static void add_left_out(Page *page)
 {
     page_add(page,
              "<p class=\"views left-out\">Its pictures are left out, to keep this page small. "
-             "A run of this body alone shows them.</p>\n");
+             "A run of fewer bodies has room for more.</p>\n");
 }
 
 static void add_illustrations(Page *page, const StoredFinding *finding, const Illustrations *own)

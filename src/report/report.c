@@ -34,12 +34,8 @@ void report_free(Report *report)
 
 int64_t report_failure_of(const Report *report, const StoredFinding *finding)
 {
-    CaseKind kind = finding->clip ? KIND_CLIP : finding->is_staged ? KIND_STAGED_POSE : KIND_POSE;
-    const Cell *cell = cell_table_find(&report->table, finding->body, kind,
-                                       finding->clip ? finding->clip : finding->pose);
-    return cell && cell->failure ? cell->failure
-                                 : store_failure_of_finding(report->store, report->run.id,
-                                                            finding - report->findings.items + 1);
+    return store_failure_of_finding(report->store, report->run.id,
+                                    finding - report->findings.items + 1);
 }
 
 bool bodies_next(const ResultList *results, ResultList *body)

@@ -17,6 +17,22 @@ static bool was_judged(const ResultList *results)
     return false;
 }
 
+static bool repeats_code(const StoredFindings *findings, const StoredFinding *finding)
+{
+    for (const StoredFinding *earlier = findings->items; earlier < finding; earlier++)
+        if (text_equal(earlier->code, finding->code) && (finding->pose || finding->clip))
+            return true;
+    return false;
+}
+
+static bool takes_picture(const StoredFinding *finding, Illustrator *illustrator)
+{
+    bool is_note =
+        text_equal(finding->severity, severity_names[SEVERITY_NOTE]) && !finding->is_waived;
+    return !is_note && finding_can_be_illustrated(finding) &&
+           (stored_finding_is_error(finding) || illustrator->lesser_count++ < MOST_LESSER_OF_A_RUN);
+}
+
 void plan_illustrate_body(const Plan *plan, const ResultList *results, const Text *repaired,
                           Illustrator *illustrator)
 {
@@ -29,12 +45,12 @@ void plan_illustrate_body(const Plan *plan, const ResultList *results, const Tex
     StoredFindings findings = findings_of_body(results);
     const StoredFinding *chosen[MOST_OF_A_BODY];
     size_t count = 0;
-    FOR_EACH (const StoredFinding, one, findings.items, findings.count) {
-        bool is_note = text_equal(one->severity, severity_names[SEVERITY_NOTE]) && !one->is_waived;
-        if (count < MOST_OF_A_BODY && !is_note && finding_can_be_illustrated(one) &&
-            (stored_finding_is_error(one) || illustrator->lesser_count++ < MOST_LESSER_OF_A_RUN))
-            chosen[count++] = one;
-    }
+    /* One mistake may spoil every clip of a library, and must leave room for any other. */
+    for (int repeats = 0; repeats < 2; repeats++)
+        FOR_EACH (const StoredFinding, one, findings.items, findings.count)
+            if (count < MOST_OF_A_BODY && repeats_code(&findings, one) == repeats &&
+                takes_picture(one, illustrator))
+                chosen[count++] = one;
     illustrate_findings(skin, chosen, count, repaired, &illustrator->list);
     stored_findings_free(&findings);
 }

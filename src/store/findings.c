@@ -189,11 +189,14 @@ void stored_findings_free(StoredFindings *findings)
 
 int64_t store_failure_of_finding(Store *store, int64_t run_id, int64_t number)
 {
-    return sql_value(store,
-                     "SELECT min(examples.id) FROM findings JOIN results ON results.id = "
-                     "findings.result_id JOIN examples ON examples.result_id = results.id "
-                     "WHERE run_id = ? AND findings.position = ?",
-                     "ii", run_id, number);
+    return sql_value(
+        store,
+        "SELECT examples.id FROM findings JOIN results ON results.id = "
+        "findings.result_id JOIN examples ON examples.result_id = results.id "
+        "WHERE run_id = ? AND findings.position = ? ORDER BY "
+        "(json_extract(input, '$.clip') = clip OR json_extract(input, '$.pose') = pose) "
+        "IS NOT TRUE, examples.id LIMIT 1",
+        "ii", run_id, number);
 }
 
 char *store_error_of_result(Store *store, int64_t run_id, const Result *result)

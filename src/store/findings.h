@@ -28,7 +28,7 @@ StoredFindings findings_of_body(const ResultList *results);
 void store_insert_findings(Store *store, int64_t run_id);
 bool store_load_findings(Store *store, int64_t run_id, StoredFindings *findings, Error *error);
 void stored_findings_free(StoredFindings *findings);
-/* The number of a stored case of the property that shows it best, or 0. */
+/* The number of a stored case of the property that shows it best, in its own pose or clip; or 0. */
 int64_t store_failure_of_finding(Store *store, int64_t run_id, int64_t number);
 /* The place and message of the worst error that the result shows, as a new string; or NULL. */
 char *store_error_of_result(Store *store, int64_t run_id, const Result *result);

@@ -41,9 +41,10 @@ static void add_still(const Still *still, char *caption, const StoredFinding *fi
 /* At rest, as it is painted: close to the skin at fault, and dark enough for a faint weight to
  * show.
  */
-static void add_weights(const Turntable *table, const StoredFinding *finding, Illustrations *list)
+static void add_weights(const Turntable *table, double size, const StoredFinding *finding,
+                        Illustrations *list)
 {
-    static const double margin = 1.6, least_share = 0.5, least_weight = 0.02;
+    static const double margin = 1.6, least_radius_cm = 8, least_weight = 0.02;
     const TurntableMesh *mesh = table->meshes;
     Still still = still_of(table, table->beside);
     Vec3 *places_cm = turntable_skin(mesh, table->beside);
@@ -61,8 +62,7 @@ static void add_weights(const Turntable *table, const StoredFinding *finding, Il
     }
     Ball ball = ball_round(places_cm, count);
     if (count && margin * ball.radius_cm < still.ball.radius_cm)
-        still.ball =
-            (Ball){ball.centre_cm, fmax(margin * ball.radius_cm, least_share * table->radius_cm)};
+        still.ball = (Ball){ball.centre_cm, fmax(margin * ball.radius_cm, least_radius_cm * size)};
     still_aim(&still, wanted, vec3(0, 0, 0), vec3(0, 0, 0));
     still.paint = PAINT_WEIGHTS;
     still.mark_count = 1;
@@ -74,8 +74,8 @@ static void add_weights(const Turntable *table, const StoredFinding *finding, Il
     free(places_cm);
 }
 
-static void add_stills(const Turntable *table, Cause cause, const StoredFinding *finding,
-                       Illustrations *list)
+static void add_stills(const Turntable *table, Cause cause, double size,
+                       const StoredFinding *finding, Illustrations *list)
 {
     const char *label = table->frames[table->shown].label;
     Still fault = still_of(table, table->shown), beside = still_of(table, table->beside);
@@ -89,7 +89,7 @@ static void add_stills(const Turntable *table, Cause cause, const StoredFinding 
                           table->mark_count > 1 ? table->marks[1].name : ""),
               finding, list);
     if (table->meshes->weights)
-        add_weights(table, finding, list);
+        add_weights(table, size, finding, list);
     else
         add_still(&beside, text_format("Clay, %s", table->frames[table->beside].label), finding,
                   list);
@@ -160,7 +160,7 @@ static void illustrate(const Character *character, const Character *repaired,
                       cause};
     Turntable table;
     if (fault_turntable(&view, &table)) {
-        add_stills(&table, cause, finding, list);
+        add_stills(&table, cause, character->size, finding, list);
         turntable_pack(&table, illustrations_add(list, ILLUSTRATION_TURNTABLE, finding, NULL));
     }
     turntable_free(&table);

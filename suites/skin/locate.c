@@ -34,6 +34,17 @@ static const char *first_of(const cJSON *names)
     return cJSON_GetStringValue(cJSON_GetArrayItem(names, 0));
 }
 
+/* Each property has a copy of a waived finding, so the first need not be the one that finds it. */
+static bool is_told_by(const StoredFinding *finding, const char *property)
+{
+    const cJSON *name;
+    cJSON_ArrayForEach (name, finding->properties)
+        if (text_equal(cJSON_GetStringValue(name), property))
+            return (finding->is_waived && !property_is_of_reach(property)) ||
+                   name == finding->properties->child;
+    return false;
+}
+
 /* One bone's fault may lie in stretches of skin that do not touch. */
 static bool is_part_of(const Symptom *symptom, const StoredFinding *finding, PartSet named)
 {
@@ -109,7 +120,7 @@ static void observe(void *observer, const Findings *findings, const Inspection *
         const StoredFinding *finding = search->locations[i].finding;
         const Finding *faults = findings_get(findings, finding->code);
         Moment moment = {finding->pose, finding->clip};
-        if (faults && text_equal(first_of(finding->properties), search->property) &&
+        if (faults && is_told_by(finding, search->property) &&
             (!moment_is_named(moment) || moments_match(moment, inspection->moment)))
             take_faults(search, i, faults, inspection);
     }
@@ -125,7 +136,7 @@ static void run_telling_checks(const SkinFixture *skin, Search *search)
     FOR_EACH (Check, check, checks.checks, checks.count) {
         bool tells = false;
         FOR_EACH (const Location, location, search->locations, search->count)
-            tells |= text_equal(first_of(location->finding->properties), check->property.name);
+            tells |= is_told_by(location->finding, check->property.name);
         search->property = check->property.name;
         check->property.cases = RANDOM_CASES;
         if (tells && !check->skip && !check->cannot_tell)
@@ -134,7 +145,7 @@ static void run_telling_checks(const SkinFixture *skin, Search *search)
     free(checks.checks);
 }
 
-/* Skin, and where each vertex of it rests in the space of the bone that it lies on. */
+/* Skin, and where each vertex of it was bound in the space of the bone that it lies on. */
 typedef struct Samples {
     struct Sample {
         uint32_t vertex;
@@ -147,6 +158,7 @@ typedef struct Samples {
 static Samples sample_skin(const BodyMap *map, const bool *marks)
 {
     const Body *body = map->character->body;
+    const BindPose *bind = &map->character->bind;
     Samples samples = {0};
     size_t marked = 0, seen = 0;
     for (size_t vertex = 0; vertex < body->vertex_count; vertex++)
@@ -157,9 +169,9 @@ static Samples sample_skin(const BodyMap *map, const bool *marks)
         int home = body_map_home(map, vertex);
         if (home == NO_NODE)
             continue;
-        Affine to_home = affine_inverse(&body->rest_world[home]);
+        Affine to_home = affine_inverse(&bind->world[home]);
         samples.items[samples.count++] =
-            (struct Sample){vertex, home, affine_point(&to_home, body->rest_cm[vertex])};
+            (struct Sample){vertex, home, affine_point(&to_home, bind->vertices_cm[vertex])};
     }
     return samples;
 }

@@ -15,9 +15,10 @@ import packed_turntable
 from conftest import PROGRAM
 from glb_edit import Glb
 from packed_turntable import series
+from rig_edit import Rig
 from test_many_bodies import cast
 from test_skin_reach import run as run_solver
-from test_table import Library
+from test_table import TIMES, Library
 
 FEW = ("--cases", 20)
 BOTH_WIDTHS = pytest.mark.parametrize("width", [browser.DESKTOP, browser.PHONE])
@@ -216,3 +217,47 @@ def test_pictures_past_the_pages_budget_are_left_out_and_it_says_so(rigproof, pa
     rigproof("report", code=None)
     assert page.stat().st_size < 13e6 and 'class="turntable"' in cards(page)[0]
     assert "pictures are left out" in cards(page)[23] and "hands are left out" in page.read_text()
+
+
+def test_two_faults_of_one_clip_replay_their_own_properties(rigproof, page):
+    library = Library(rigproof)
+    rig = library.make({"Wave": 6}, sound=())
+    rig.add_turns("hand_l", [1, 0, 0], TIMES, 175 * np.sin(np.pi * TIMES))
+    rig.save(rigproof.folder / "hero.glb")
+    library.run(code=1)
+    errors = [card for card in cards(page) if ">error<" in card]
+    names = [rigproof.json("replay", re.search(r"rigproof replay (\d+)", card)[1], code=1)["name"]
+             for card in errors]
+    assert sorted(names) == ["skin.clip_joints", "skin.clip_motion"]
+    assert all(f">{name}</a>" in card for name, card in zip(names, errors))
+
+
+def test_one_mistake_in_many_clips_leaves_a_view_for_another_fault(rigproof, page):
+    library = Library(rigproof)
+    rig = library.make({f"Take {key}": key for key in range(5, 18)}, sound=())
+    rig.add_clip("Wring").add_turns("hand_l", [1, 0, 0], TIMES, 175 * np.sin(np.pi * TIMES))
+    rig.save(rigproof.folder / "hero.glb")
+    library.run(code=1)
+    [card] = [card for card in cards(page) if "wrung-skin" in card and ">error<" in card]
+    assert 'class="turntable"' in card and "image/jpeg" in card
+
+
+def test_a_waived_finding_is_shown_as_it_was(rigproof):
+    rigproof("run", "sample:wrong-finger", *FEW, code=1)
+    before = packed_turntable.in_page(rigproof.folder)[0]
+    rigproof("waive", "--finding", 1, "--reason", "a glove", "--until", "2099-01-01")
+    rigproof("run", "sample:wrong-finger", *FEW)
+    after = packed_turntable.in_page(rigproof.folder)[0]
+    for name in ("at fault", "belongs here"):
+        assert np.allclose(after.mark(name), before.mark(name), atol=0.1)
+
+
+def test_skin_belongs_on_its_bone_in_a_body_that_rests_posed(rigproof):
+    rigproof("skin", "sample", "elbow-on-other-arm", "-o", "hero.glb")
+    rig = Rig(rigproof.folder / "hero.glb")
+    rig.turn("upperarm_r", [0, 0, 1], 60)
+    rig.save(rigproof.folder / "hero.glb")
+    rigproof("run", "hero.glb", "--suite", "skin.lint", code=1)
+    table = packed_turntable.in_page(rigproof.folder)[0]
+    joints = dict(zip((joint["name"] for joint in table["meshes"][0]["joints"]), table.joints()))
+    assert np.linalg.norm(table.mark("belongs here") - joints["lowerarm_l"], axis=1).max() < 12

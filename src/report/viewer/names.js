@@ -2,7 +2,7 @@
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 
-const NAME_HEIGHT_PX = 18, NAME_MARGIN_PX = 3;
+const NAME_HEIGHT_PX = 18, NAME_MARGIN_PX = 3, LEGEND_PX = 28;
 const NAME_GAPS_PX = [36, 60, 84];
 /* In eighths of a turn from the best. */
 const NAME_SWERVES = [0, 1, -1, 2, -2, 3, -3, 4];
@@ -10,6 +10,11 @@ const NAME_SWERVES = [0, 1, -1, 2, -2, 3, -3, 4];
 /** @param {number[]} middle @param {number} width @param {number} height @returns {Box} */
 function boxAbout([x, y], width, height) {
     return {x: x - width / 2, y: y - height / 2, width, height};
+}
+
+/** The legend lies over the foot of the canvas. @param {Pane} pane @returns {Box} */
+function legendBox({left, width, height}) {
+    return {x: left, y: height - LEGEND_PX, width, height: LEGEND_PX};
 }
 
 /** @param {Box} box @param {Pane} pane */

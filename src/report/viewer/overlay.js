@@ -117,6 +117,7 @@ class Overlay {
         const {context, pane} = this;
         const names = this.names.filter(({text, at}) => text && isInPane(boxAbout(at, 0, 0), pane));
         const taken = names.map(({at}) => boxAbout(at, 2 * MARK_RADIUS_PX, 2 * MARK_RADIUS_PX));
+        taken.push(legendBox(pane));
         Object.assign(context, {font: "600 12px system-ui, sans-serif", textBaseline: "middle"});
         for (const {text, at, colour} of names) {
             const box = placeName(at, context.measureText(text).width + 10, pane, taken);
