@@ -21,6 +21,12 @@ cJSON *json_get(const cJSON *object, const char *key);
 /* The string at `key`, or `fallback`. */
 const char *json_string_or(const cJSON *object, const char *key, const char *fallback);
 double json_number_or(const cJSON *object, const char *key, double fallback);
+/* NULL unless the array starts with a string. */
+static inline const char *json_first_string(const cJSON *array)
+{
+    return cJSON_GetStringValue(cJSON_GetArrayItem(array, 0));
+}
+
 /* The items of an array as a new C array. */
 cJSON **json_index(const cJSON *array, size_t *count);
 

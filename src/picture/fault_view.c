@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "picture/body_picture_content.h"
 #include "picture/fault_frames.h"
+#include "picture/fault_mesh.h"
 #include "picture/still.h"
 #include "skin/body/skinning.h"
 #include "skin/character/body_part.h"
@@ -271,84 +272,10 @@ static Excerpt excerpt_round(const Framer *framer, const Turntable *table)
     return excerpt;
 }
 
-/* The arms' joints, and those that they or the blamed one hang from in the file. */
-static void add_joints(const Framer *framer, TurntableMesh *mesh)
-{
-    const Body *body = framer->body;
-    bool *is_drawn = NEW(bool, body->node_count);
-    int *above = NEW(int, body->node_count); /* each node's joint in the mesh, at or above it */
-    for (size_t i = body->node_count; i-- > 0;) {
-        int node = body->order[i], parent = body->nodes[node].parent;
-        is_drawn[node] |=
-            node == framer->view->bone ||
-            (body->nodes[node].is_joint && character_moves_node(framer->view->character, node));
-        if (parent != NO_NODE)
-            is_drawn[parent] |= is_drawn[node];
-    }
-    FOR_EACH (const int, node, body->order, body->node_count) {
-        const ModelNode *own = &body->nodes[*node];
-        int parent = above[*node] = own->parent == NO_NODE ? -1 : above[own->parent];
-        is_drawn[*node] &= own->is_joint || *node == framer->view->bone;
-        if (!is_drawn[*node])
-            continue;
-        above[*node] = (int)mesh->joint_count;
-        *APPEND(mesh->joints, mesh->joint_count) =
-            (TurntableJoint){text_copy(own->name), parent, *node == framer->view->bone,
-                             NEW(Vec3, framer->poser.frame_count)};
-    }
-    for (size_t frame = 0; frame < framer->poser.frame_count; frame++) {
-        poser_strike(&framer->poser, frame, framer->scratch);
-        for (size_t node = 0; node < body->node_count; node++)
-            if (is_drawn[node])
-                mesh->joints[above[node]].places_cm[frame] = framer->scratch->world[node].origin;
-    }
-    free(is_drawn);
-    free(above);
-}
-
-static float weight_on(const Body *body, uint32_t vertex, int node)
-{
-    double sum = 0;
-    InfluenceList list = body_influences(body, vertex);
-    FOR_EACH (const Influence, one, list.items, list.count)
-        sum += one->node == node ? one->weight : 0;
-    return (float)sum;
-}
-
-static void add_mesh(const Framer *framer, const Excerpt *excerpt, const Character *character,
-                     Turntable *table)
-{
-    const FaultView *view = framer->view;
-    const Body *body = character->body;
-    bool is_faulty = character == view->character;
-    TurntableMesh *mesh = APPEND(table->meshes, table->mesh_count);
-    *mesh = excerpt_mesh(excerpt, body, &framer->poser);
-    mesh->name = text_copy(is_faulty ? "as it is" : "repaired");
-    add_joints(framer, mesh);
-    Posed *posed = posed_new(character);
-    posed_copy(posed, framer->shown, character);
-    posed_update(posed, character);
-    Overlay overlay =
-        overlay_make(character, posed->vertices_cm,
-                     &(PictureDef){.heat = true, .vertices = &framer->worst, .vertex_count = 1});
-    mesh->harm = NEW(float, mesh->vertex_count);
-    mesh->weights =
-        view->cause == CAUSE_WEIGHTS && table->bone ? NEW(float, mesh->vertex_count) : NULL;
-    for (size_t i = 0; i < mesh->vertex_count; i++) {
-        uint32_t vertex = excerpt->vertices[i];
-        double share = fmax(overlay.heat[vertex], character->placements[vertex].share);
-        mesh->harm[i] = is_faulty && view->marked[vertex] ? 1 : (float)fmin(share, 1);
-        if (mesh->weights)
-            mesh->weights[i] = weight_on(body, vertex, view->bone);
-    }
-    overlay_free(&overlay);
-    posed_free(posed);
-}
-
 /* The view should look along neither the limb nor the way that the skin has gone. */
 static void aim(const Framer *framer, const Excerpt *excerpt, Turntable *table)
 {
-    static const float carried_share = 0.1F; /* of skin that only moves with the fault */
+    static const float carried_share = 0.04F; /* of skin that only moves with the fault */
     int bone = framer->hand ? framer->hand->joints[0].node : framer->view->bone;
     Vec3 limb_cm = bone == NO_NODE ? vec3(0, 0, 0)
                                    : vec3_sub(framer->shown->vertices_cm[framer->worst],
@@ -359,7 +286,7 @@ static void aim(const Framer *framer, const Excerpt *excerpt, Turntable *table)
                     : framer->view->marked[excerpt->vertices[i]] ? 1
                                                                  : carried_share;
     Still still = still_of(table, table->shown);
-    if (framer->is_slight)
+    if (framer->is_slight && !is_of_motion(framer->view))
         still_aim(&still, wanted, vec3(0, 0, 0), vec3(0, 0, 0));
     else
         still_aim(&still, wanted, framer->gap_cm, limb_cm);
@@ -393,9 +320,9 @@ bool fault_turntable(const FaultView *view, Turntable *table)
     table->harm_title = text_copy("harm, as a share of the limit");
     table->bone = view->bone == NO_NODE ? NULL : text_copy(body->nodes[view->bone].name);
     Excerpt excerpt = excerpt_round(&framer, table);
-    add_mesh(&framer, &excerpt, character, table);
+    fault_add_mesh(view, character, &excerpt, &framer.poser, table);
     if (view->repaired)
-        add_mesh(&framer, &excerpt, view->repaired, table);
+        fault_add_mesh(view, view->repaired, &excerpt, &framer.poser, table);
     aim(&framer, &excerpt, table);
     excerpt_free(&excerpt);
     body_map_free(&framer.map);

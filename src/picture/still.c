@@ -60,7 +60,7 @@ static RenderMesh mesh_of(const Still *still, const Vec3 *places_cm, const Colou
 static double sight_of(const Still *still, const RenderMesh *mesh)
 {
     enum { SIDE_PX = 64 };
-    static const double hidden_share = 0.25;
+    static const double hidden_share = 0.6;
     View view = view_of(still, SIDE_PX);
     view_draw_mesh(&view, mesh);
     Image image = view_finish(&view, black);
@@ -86,7 +86,7 @@ void still_aim(Still *still, const float *wanted, Vec3 gap, Vec3 limb)
     enum { BEARINGS = 8 };
     static const double heights_deg[] = {15, 60, -35, -75};
     /* A body is easiest to read from in front, and not from below. */
-    static const double front_bonus = 0.15, level_bonus = 0.25;
+    static const double front_bonus = 0.15, level_bonus = 0.25, above_bonus = 0.25;
     static const double at_mark_share = 0.05;
     Vec3 *places_cm = turntable_skin(still->mesh, still->frame);
     Colour *colours = NEW(Colour, still->mesh->vertex_count);
@@ -107,7 +107,8 @@ void still_aim(Still *still, const float *wanted, Vec3 gap, Vec3 limb)
         Vec3 eye = {sin(bearing) * cos(height), sin(height), cos(bearing) * cos(height)};
         tried.forward = vec3_scale(eye, -1);
         double score = sight_of(&tried, &mesh) * across(eye, gap) * across(eye, limb) *
-                       (1 + front_bonus * eye.z) * (1 + level_bonus * cos(height));
+                       (1 + front_bonus * eye.z) *
+                       (1 + level_bonus * cos(height) + above_bonus * eye.y);
         if (score > best) {
             best = score;
             still->forward = tried.forward;

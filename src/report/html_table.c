@@ -69,7 +69,7 @@ Phrase html_cell_anchor(const Page *page, const char *body, const Cell *cell)
         if (number->valueint > 0 && (size_t)number->valueint <= report->findings.count &&
             finding_heading(&report->findings.items[number->valueint - 1]))
             return phrase_format("finding-%d", number->valueint);
-    const char *property = cJSON_GetStringValue(cJSON_GetArrayItem(cell->properties, 0));
+    const char *property = json_first_string(cell->properties);
     Illustrations tiles = cell->kind == KIND_POSE && !property
                               ? illustrations_tiles(&report->illustrations, body)
                               : (Illustrations){0};

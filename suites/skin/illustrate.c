@@ -14,17 +14,12 @@ enum { STILL_PX = 400, STILL_QUALITY = 85, TILE_QUALITY = 75 };
 /* A sheet of this many hands at the largest size takes about 1 MB; more share the same pixels. */
 enum { LARGEST_HAND_PX = 128, SMALLEST_HAND_PX = 64, HANDS_AT_LARGEST = 400 };
 
-static const char *first_of(const cJSON *names)
-{
-    return cJSON_GetStringValue(cJSON_GetArrayItem(names, 0));
-}
-
 bool finding_can_be_illustrated(const StoredFinding *finding)
 {
     for (const Rule *rule = result_rules; rule->code; rule++)
         if (text_equal(finding->code, rule->code))
             return false;
-    return !property_is_of_reach(first_of(finding->properties));
+    return !property_is_of_reach(json_first_string(finding->properties));
 }
 
 /* Frees the caption. */
@@ -102,8 +97,7 @@ static void add_stills(const Turntable *table, Cause cause, double size,
 }
 
 /* Marks what the finding's bones move, as a new array; NULL if that is nothing. */
-static bool *skin_of_bones(const Character *character, const StoredFinding *finding,
-                           bool only_fingers)
+static bool *skin_of_bones(const Character *character, const StoredFinding *finding)
 {
     const Body *body = character->body;
     bool *is_moved = NEW(bool, body->node_count), *marks = NEW(bool, body->vertex_count),
@@ -111,8 +105,7 @@ static bool *skin_of_bones(const Character *character, const StoredFinding *find
     const cJSON *name;
     cJSON_ArrayForEach (name, finding->bones) {
         int node = body_find_node(body, cJSON_GetStringValue(name));
-        const Joint *joint = node == NO_NODE ? NULL : character_joint_at(character, node);
-        if (node != NO_NODE && (!only_fingers || (joint && joint->digit != DIGIT_NONE)))
+        if (node != NO_NODE)
             is_moved[node] = true;
     }
     skeleton_mark_below(&character->skeleton, is_moved);
@@ -129,23 +122,27 @@ static bool *skin_of_bones(const Character *character, const StoredFinding *find
 
 /* A place such as "fingers" is wider than the fault of a few, and skin lies on no stray joint. In
  * both cases the bones tell better. NULL where the place's own skin will do. */
-static bool *better_marks(const Character *character, const Location *location, Cause cause)
+static bool *better_marks(const Character *character, const Location *location, int bone,
+                          Cause cause)
 {
-    bool is_placed = memchr(location->vertices, true, character->body->vertex_count) != NULL;
-    if (is_placed && cause != CAUSE_POSE && cause != CAUSE_CLIP && cause != CAUSE_PIVOT)
-        return NULL;
-    return skin_of_bones(character, location->finding, is_placed);
+    const Joint *joint = bone == NO_NODE ? NULL : character_joint_at(character, bone);
+    bool is_of_finger = joint && joint->digit != DIGIT_NONE &&
+                        (cause == CAUSE_POSE || cause == CAUSE_CLIP || cause == CAUSE_PIVOT);
+    return is_of_finger || !memchr(location->vertices, true, character->body->vertex_count)
+               ? skin_of_bones(character, location->finding)
+               : NULL;
 }
 
 static void illustrate(const Character *character, const Character *repaired,
                        const Location *location, Illustrations *list)
 {
     const StoredFinding *finding = location->finding;
-    const char *bone = first_of(finding->bones);
+    const char *name = json_first_string(finding->bones);
+    int bone = name ? body_find_node(character->body, name) : NO_NODE;
     Cause cause = CAUSE_WEIGHTS;
     while (cause < CAUSE_SOLVER && !text_equal(finding->cause, cause_names[cause]))
         cause++;
-    bool *marks = better_marks(character, location, cause);
+    bool *marks = better_marks(character, location, bone, cause);
     char *label = finding->pose ? text_format("in %s", finding->pose) : text_copy("posed");
     FaultView view = {character,
                       strstr(finding->fix, REPAIR_LEAD) ? repaired : NULL,
@@ -156,7 +153,7 @@ static void illustrate(const Character *character, const Character *repaired,
                       finding->time_s,
                       location->beside_s,
                       marks ? marks : location->vertices,
-                      bone ? body_find_node(character->body, bone) : NO_NODE,
+                      bone,
                       cause};
     Turntable table;
     if (fault_turntable(&view, &table)) {
@@ -168,14 +165,15 @@ static void illustrate(const Character *character, const Character *repaired,
     free(label);
 }
 
-/* NULL unless its nodes and vertices are numbered as the original's. */
+/* NULL unless its nodes, bindings and vertices are numbered as the original's. */
 static Character *open_repaired(const Character *original, const Text *glb)
 {
     const Body *was = original->body;
     Body *body = glb->length ? body_load_bytes(was->path, glb->data, glb->length,
                                                &(BodyOptions){was->engine}, &(Error){0})
                              : NULL;
-    if (body && body->node_count == was->node_count && body->vertex_count == was->vertex_count)
+    if (body && body->node_count == was->node_count && body->vertex_count == was->vertex_count &&
+        body->binding_count == was->binding_count)
         return character_with_body(original, body);
     body_free(body);
     return NULL;

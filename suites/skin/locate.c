@@ -29,11 +29,6 @@ typedef struct Search {
     const char *property; /* whose cases are running */
 } Search;
 
-static const char *first_of(const cJSON *names)
-{
-    return cJSON_GetStringValue(cJSON_GetArrayItem(names, 0));
-}
-
 /* Each property has a copy of a waived finding, so the first need not be the one that finds it. */
 static bool is_told_by(const StoredFinding *finding, const char *property)
 {
@@ -51,7 +46,7 @@ static bool is_part_of(const Symptom *symptom, const StoredFinding *finding, Par
     if (symptom->is_scattered || !named || (symptom->parts | part_set_of(symptom->main)) & named)
         return true;
     return part_side(symptom->main) == part_side(__builtin_ctzll(named)) &&
-           text_equal(first_of(symptom->bones), first_of(finding->bones));
+           text_equal(json_first_string(symptom->bones), json_first_string(finding->bones));
 }
 
 static void mark_parts(const Search *search, PartSet parts, bool *marks)

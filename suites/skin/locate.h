@@ -1,4 +1,4 @@
-/* The skin that a run's finding is about, and a pose that shows it. A run stores neither, so they
+/* The skin that a run's finding is about, and a pose that shows it. A sweep keeps neither, so they
  * are found again, with no seed. */
 #pragma once
 
