@@ -81,34 +81,49 @@ static double across(Vec3 eye, Vec3 way)
     return least + vec3_dot(seen, seen);
 }
 
+enum { BEARINGS = 8, HEIGHTS = 4, EYES = BEARINGS * HEIGHTS };
+
+static Vec3 eye_at(int number)
+{
+    static const double heights_deg[HEIGHTS] = {15, 60, -35, -75};
+    double bearing = 2 * PI * (number % BEARINGS + 0.25) / BEARINGS;
+    double height = radians(heights_deg[number / BEARINGS]);
+    return vec3(sin(bearing) * cos(height), sin(height), cos(bearing) * cos(height));
+}
+
+/* A body is easiest to read from in front, and not from below. */
+static double ease_of(Vec3 eye)
+{
+    return (1 + 0.15 * eye.z) * (1 + 0.25 * hypot(eye.x, eye.z) + 0.25 * eye.y);
+}
+
 void still_aim(Still *still, const float *wanted, Vec3 gap, Vec3 limb)
 {
-    enum { BEARINGS = 8 };
-    static const double heights_deg[] = {15, 60, -35, -75};
-    /* A body is easiest to read from in front, and not from below. */
-    static const double front_bonus = 0.15, level_bonus = 0.25, above_bonus = 0.25;
     static const double at_mark_share = 0.05;
+    /* Each try draws the mesh, so eyes that see the two ways much worse than the best get none. */
+    static const double tried_share = 0.55;
     Vec3 *places_cm = turntable_skin(still->mesh, still->frame);
     Colour *colours = NEW(Colour, still->mesh->vertex_count);
-    for (size_t i = 0; i < still->mesh->vertex_count; i++)
-        colours[i] = (Colour){
-            wanted[i],
-            wanted[i] > 0 && vec3_distance(places_cm[i], still->marks->places_cm[still->frame]) <
-                                 at_mark_share * still->ball.radius_cm};
+    for (size_t i = 0; i < still->mesh->vertex_count; i++) {
+        double away_cm = vec3_distance(places_cm[i], still->marks->places_cm[still->frame]);
+        colours[i] =
+            (Colour){wanted[i], wanted[i] > 0 && away_cm < at_mark_share * still->ball.radius_cm};
+    }
     RenderMesh mesh = mesh_of(still, places_cm, colours);
     mesh.shading = SHADING_UNLIT;
-    Still tried = *still;
-    double best = -1;
-    tried.up = still->up = vec3(0, 1, 0);
+    double spans[EYES], widest = 0, best = -1;
+    for (int i = 0; i < EYES; i++) {
+        spans[i] = across(eye_at(i), gap) * across(eye_at(i), limb);
+        widest = fmax(widest, spans[i]);
+    }
+    still->up = vec3(0, 1, 0);
     still->forward = vec3(0, 0, -1);
-    for (size_t i = 0; i < BEARINGS * COUNT_OF(heights_deg); i++) {
-        double bearing = 2 * PI * ((double)(i % BEARINGS) + 0.25) / BEARINGS;
-        double height = radians(heights_deg[i / BEARINGS]);
-        Vec3 eye = {sin(bearing) * cos(height), sin(height), cos(bearing) * cos(height)};
-        tried.forward = vec3_scale(eye, -1);
-        double score = sight_of(&tried, &mesh) * across(eye, gap) * across(eye, limb) *
-                       (1 + front_bonus * eye.z) *
-                       (1 + level_bonus * cos(height) + above_bonus * eye.y);
+    Still tried = *still;
+    for (int i = 0; i < EYES; i++) {
+        if (spans[i] < tried_share * widest)
+            continue;
+        tried.forward = vec3_scale(eye_at(i), -1);
+        double score = sight_of(&tried, &mesh) * spans[i] * ease_of(eye_at(i));
         if (score > best) {
             best = score;
             still->forward = tried.forward;

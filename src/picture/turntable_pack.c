@@ -10,7 +10,7 @@
 #include "base/memory.h"
 #include "picture/turntable.h"
 
-enum { VERSION = 1, DEFLATE_LEVEL = 7 };
+enum { VERSION = 1, DEFLATE_LEVEL = 6 };
 /* How many steps make the radius of the view, or 1. */
 enum { PLACE_STEPS = 1 << 11, MATRIX_STEPS = 1 << 13, WEIGHT_STEPS = 255, COLOUR_STEPS = 31 };
 

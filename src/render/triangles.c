@@ -157,11 +157,25 @@ static bool face_camera(const View *view, Corner corners[3], Vec3 face, Shading 
     return away <= 0;
 }
 
+/* A bit for each side of the picture that it lies beyond; in perspective, none. A close view misses
+ * most of a body. */
+static unsigned sides_beyond(const View *view, Vec3 at)
+{
+    double half_height = view->camera.half_height;
+    double half_width = half_height * view->width / view->height;
+    return view->camera.perspective ? 0
+                                    : (at.x < -half_width) | (at.x > half_width) << 1 |
+                                          (at.y < -half_height) << 2 | (at.y > half_height) << 3;
+}
+
 /* Takes the triangles that face the camera, or the others. */
-static void draw_side(View *view, const RenderMesh *mesh, const Corner *vertices, bool front)
+static void draw_side(View *view, const RenderMesh *mesh, const Corner *vertices,
+                      const uint8_t *beyond, bool front)
 {
     for (size_t t = 0; t < mesh->triangle_count; t++) {
         const uint32_t *index = &mesh->indices[3 * t];
+        if (beyond[index[0]] & beyond[index[1]] & beyond[index[2]])
+            continue;
         Corner corners[3] = {vertices[index[0]], vertices[index[1]], vertices[index[2]]};
         /* Camera space is left-handed, hence the order. */
         Vec3 face = vec3_cross(vec3_sub(corners[2].position, corners[0].position),
@@ -180,9 +194,13 @@ void view_draw_mesh(View *view, const RenderMesh *mesh)
         vertices[v] = (Corner){camera_point(&view->camera, mesh->positions[v]),
                                normals ? camera_vector(&view->camera, normals[v]) : vec3(0, 0, 0),
                                mesh->colours ? mesh->colours[v] : mesh->colour};
+    uint8_t *beyond = NEW(uint8_t, mesh->vertex_count);
+    for (size_t v = 0; v < mesh->vertex_count; v++)
+        beyond[v] = (uint8_t)sides_beyond(view, vertices[v].position);
     /* Fronts first: they hide most backs, which then need no lighting. */
-    draw_side(view, mesh, vertices, true);
-    draw_side(view, mesh, vertices, false);
+    draw_side(view, mesh, vertices, beyond, true);
+    draw_side(view, mesh, vertices, beyond, false);
+    free(beyond);
     free(vertices);
     free(found);
 }

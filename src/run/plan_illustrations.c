@@ -4,7 +4,7 @@
 #include "run/plan_parts.h"
 #include "suites/skin/illustrate.h"
 
-/* Each takes about 0.1 s and 100 kB. */
+/* Each takes about 0.2 s and 100 kB. */
 enum { MOST_OF_A_BODY = 12, MOST_LESSER_OF_A_RUN = 24 };
 /* Finding a fault again takes one core, and would hold up the run for longer than its sweep. */
 enum { MOST_VERTICES = 500000 };
