@@ -3,7 +3,8 @@
 
 #include "run/plan_illustrations.h"
 
-/* For the results of the checks from number `first`, whose bodies are held. */
+/* For the results of the checks from number `first`, whose bodies are held. Unless `illustrator` is
+ * NULL, each body is also drawn, while its trial repair is at hand. */
 void plan_advise_repair(const Plan *plan, size_t first, ResultList *results,
                         Illustrator *illustrator);
 /* For one failed case. */
