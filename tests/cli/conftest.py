@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 import wine
 
 pytest.register_assert_rewrite("browser")
@@ -70,3 +71,15 @@ def windows(wine_env, tmp_path):
     program = Rigproof(tmp_path, ["wine", wine.EXE])
     program.env = dict(wine_env)
     return program
+
+
+@pytest.fixture(scope="module")
+def driver():
+    import browser  # only once its asserts are registered, above
+    with browser.start() as started:
+        yield started
+
+
+@pytest.fixture
+def page(tmp_path):
+    return tmp_path / "reports/index.html"

@@ -11,17 +11,6 @@ from glb_edit import Glb
 FEW = ("--cases", 60)
 
 
-@pytest.fixture(scope="module")
-def driver():
-    with browser.start() as started:
-        yield started
-
-
-@pytest.fixture
-def page(tmp_path):
-    return tmp_path / "reports/index.html"
-
-
 def texts(driver, query):
     return [element.text for element in driver.find_elements("css selector", query)]
 

@@ -37,17 +37,6 @@ CONTRASTS = """
         .map(ratio => Math.max(ratio, 1 / ratio));"""
 
 
-@pytest.fixture(scope="module")
-def driver():
-    with browser.start() as started:
-        yield started
-
-
-@pytest.fixture
-def page(tmp_path):
-    return tmp_path / "reports/index.html"
-
-
 def find(driver, query):
     return driver.find_element("css selector", query)
 

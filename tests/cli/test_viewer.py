@@ -25,12 +25,6 @@ SWELLING_CM = 0.5
 
 
 @pytest.fixture(scope="module")
-def driver():
-    with browser.start() as started:
-        yield started
-
-
-@pytest.fixture(scope="module")
 def torn(tmp_path_factory):
     """The page of a fault in the weights."""
     folder = tmp_path_factory.mktemp("torn")
