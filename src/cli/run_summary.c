@@ -7,10 +7,10 @@
 #include "base/memory.h"
 #include "base/unicode.h"
 #include "cli/output.h"
-#include "harness/cause_labels.h"
 #include "report/skips.h"
 #include "report/solver_terms.h"
 #include "report/wording.h"
+#include "skin/faults/symptom_result.h"
 
 enum { COLUMNS = 100, MOST_BONES = 4, MOST_REMARKS_OF_MANY = 3 };
 enum { MOST_IN_FULL = 3, MOST_FINDINGS = 20, MOST_PROPERTIES = 6, MOST_DOUBTS = 6 };
@@ -131,12 +131,14 @@ static void say_finding(const Report *report, const StoredFinding *finding)
         free(row);
         free(repeats);
     }
-    const char *reason = reason_of(report, finding), *repair = strstr(finding->fix, REPAIR_LEAD);
+    const char *reason = reason_of(report, finding), *repair = stored_finding_repair(finding);
     if (reason)
         say("  Note: %s\n", reason);
-    say("  Fix: %.*s\n", repair ? (int)(repair - finding->fix) : INT32_MAX, finding->fix);
+    char *advice = stored_finding_advice(finding);
+    say("  Fix: %s\n", advice);
+    free(advice);
     if (repair)
-        say("  Or run: %s\n", repair + strlen(REPAIR_LEAD));
+        say("  Or run: %s\n", repair);
     Example failure = {report_failure_of(report, finding)};
     if (failure.id) {
         char *command = replay_line(&failure, report->database);
@@ -270,8 +272,7 @@ static size_t remark_on(Remarks *remarks, const char *heading)
     bool of_warnings = text_equal(heading, "warning");
     size_t count = 0;
     FOR_EACH (const StoredFinding, finding, report->findings.items, report->findings.count) {
-        if (!text_equal(finding_heading(finding), heading) ||
-            text_equal(finding->code, "cannot-tell"))
+        if (!text_equal(finding_heading(finding), heading) || code_is_doubt(finding->code))
             continue;
         count++;
         remark(remarks, heading, finding->body, finding->where, finding->message);

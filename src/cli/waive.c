@@ -216,7 +216,7 @@ static bool draft_finding(const Args *args, const Report *report, const char *na
         return error_set(error, "run %lld has %zu findings, numbered from 1",
                          (long long)report->run.id, report->findings.count);
     const StoredFinding *finding = &report->findings.items[number - 1];
-    if (!finding->is_waived && !text_equal(finding->severity, severity_names[SEVERITY_ERROR]))
+    if (!finding->is_waived && !stored_finding_is_error(finding))
         return error_set(error, "a %s never gates, so it needs no waiver",
                          finding->is_staged ? "staged pose" : finding->severity);
     int64_t failure = store_failure_of_finding(report->store, report->run.id, number);

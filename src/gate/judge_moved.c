@@ -42,8 +42,7 @@ static bool is_fault_of_skin(const StoredFinding *finding)
     bool is_of_motion = finding->is_staged;
     for (Cause cause = CAUSE_POSE; cause < CAUSE_COUNT; cause++)
         is_of_motion |= text_equal(finding->cause, cause_names[cause]);
-    return !is_of_motion &&
-           (finding->is_waived || text_equal(finding->severity, severity_names[SEVERITY_ERROR]));
+    return !is_of_motion && (finding->is_waived || stored_finding_is_error(finding));
 }
 
 static bool is_off_the_arms(PartSet parts)

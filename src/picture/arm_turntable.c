@@ -100,11 +100,9 @@ static Vec3 socket_of(const Scene *scene)
 static void add_mark(Turntable *table, const char *name, bool has_trail, const Scene *scenes,
                      Vec3 (*place_of)(const Scene *))
 {
-    Vec3 *places_cm = NEW(Vec3, table->frame_count);
+    Vec3 *places_cm = turntable_add_mark(table, name, has_trail && table->frame_count > 2);
     for (size_t frame = 0; frame < table->frame_count; frame++)
         places_cm[frame] = solid_point(place_of(&scenes[frame]));
-    *APPEND(table->marks, table->mark_count) =
-        (TurntableMark){text_copy(name), has_trail && table->frame_count > 2, places_cm};
 }
 
 void arm_turntable_add_marks(Turntable *table, const Scene *scenes)

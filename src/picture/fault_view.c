@@ -167,21 +167,16 @@ static void keep_near_worst(Framer *framer)
             arm_radius_cm * framer->view->character->size;
 }
 
-static Vec3 *add_mark(Turntable *table, const char *name, bool has_trail)
-{
-    TurntableMark *mark = APPEND(table->marks, table->mark_count);
-    *mark = (TurntableMark){text_copy(name), has_trail, NEW(Vec3, table->frame_count)};
-    return mark->places_cm;
-}
-
 static void add_marks(const Framer *framer, Turntable *table)
 {
     const FaultView *view = framer->view;
     const Body *body = framer->body;
     bool has_trail = is_of_motion(view) && view->playback;
-    Vec3 *worst_cm = add_mark(table, is_of_motion(view) ? "moves most" : "at fault", has_trail);
-    Vec3 *home_cm = framer->home == NO_NODE ? NULL : add_mark(table, "belongs here", false);
-    Vec3 *target_cm = view->target_cm ? add_mark(table, "target", false) : NULL;
+    Vec3 *worst_cm =
+        turntable_add_mark(table, is_of_motion(view) ? "moves most" : "at fault", has_trail);
+    Vec3 *home_cm =
+        framer->home == NO_NODE ? NULL : turntable_add_mark(table, "belongs here", false);
+    Vec3 *target_cm = view->target_cm ? turntable_add_mark(table, "target", false) : NULL;
     for (size_t frame = 0; frame < table->frame_count; frame++) {
         poser_strike(&framer->poser, frame, framer->scratch);
         worst_cm[frame] = place_cm(body, framer->scratch, framer->worst);
@@ -193,7 +188,7 @@ static void add_marks(const Framer *framer, Turntable *table)
     }
     if (!has_trail || view->beside_s == view->time_s)
         return;
-    Vec3 *left_cm = add_mark(table, table->frames[table->beside].label, false);
+    Vec3 *left_cm = turntable_add_mark(table, table->frames[table->beside].label, false);
     for (size_t frame = 0; frame < table->frame_count; frame++)
         left_cm[frame] = worst_cm[table->beside];
 }

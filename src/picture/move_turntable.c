@@ -117,7 +117,8 @@ static void add_mark(Turntable *table, const char *name, const TurntableMesh *me
         end_cm =
             record_carry(move->surface->motion, &move->surface->record.vertices[move->vertex].skin,
                          move->pose, rest_cm);
-    Vec3 *posed_cm = turntable_skin(mesh, table->shown), *places_cm = NEW(Vec3, table->frame_count);
+    Vec3 *posed_cm = turntable_skin(mesh, table->shown);
+    Vec3 *places_cm = turntable_add_mark(table, name, false);
     size_t nearest = 0;
     double least_cm = INFINITY;
     for (size_t i = 0; i < mesh->vertex_count; i++) {
@@ -131,7 +132,6 @@ static void add_mark(Turntable *table, const char *name, const TurntableMesh *me
         places_cm[frame] = mesh->vertex_count ? posed_cm[nearest] : rest_cm;
         free(posed_cm);
     }
-    *APPEND(table->marks, table->mark_count) = (TurntableMark){text_copy(name), false, places_cm};
 }
 
 /* In each frame, on the skin of both builds that rests near the place. */
@@ -203,8 +203,7 @@ static void pack_crop(const SkinDiff *diff, const Move *move, const MoveCrop *cr
             add_mark(&table, build == BASELINE ? "was here" : "is here", mesh, &cut);
     }
     if (move->is_off_surface)
-        *APPEND(table.marks, table.mark_count) = (TurntableMark){
-            text_copy(move->where), false, memory_copy(&crop->place_cm, 1, sizeof(Vec3))};
+        *turntable_add_mark(&table, move->where, false) = crop->place_cm;
     /* Skin that lies elsewhere at rest is held in view too. */
     double gap_cm = move->is_off_surface ? fmin(crop->hottest_cm, crop->radius_cm / 2) : 0;
     frame_view(&table, crop->place_cm, framed_share * crop->radius_cm + gap_cm);

@@ -2,6 +2,13 @@
 
 #include "base/memory.h"
 
+Vec3 *turntable_add_mark(Turntable *table, const char *name, bool has_trail)
+{
+    TurntableMark *mark = APPEND(table->marks, table->mark_count);
+    *mark = (TurntableMark){text_copy(name), has_trail, NEW(Vec3, table->frame_count)};
+    return mark->places_cm;
+}
+
 Vec3 *turntable_skin(const TurntableMesh *mesh, size_t frame)
 {
     Vec3 *places_cm = memory_copy(mesh->bind_cm, mesh->vertex_count, sizeof(Vec3));

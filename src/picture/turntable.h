@@ -70,6 +70,8 @@ typedef struct Turntable {
     size_t mark_count;
 } Turntable;
 
+/* The table has its frames. Gives the mark's places, to be filled in. */
+Vec3 *turntable_add_mark(Turntable *table, const char *name, bool has_trail);
 /* Appends the form that src/report/viewer reads, which turntable_pack.c describes. */
 void turntable_pack(const Turntable *table, Text *bytes);
 /* The mesh's vertices in that frame, as a new array. */

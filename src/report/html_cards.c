@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "harness/cause_labels.h"
 #include "report/html.h"
 #include "skin/faults/symptom_result.h"
 
@@ -48,10 +47,8 @@ static void add_facts(Page *page, const StoredFinding *finding)
 
 static void add_advice(Page *page, const StoredFinding *finding)
 {
-    const char *repair = strstr(finding->fix, REPAIR_LEAD);
-    char *fix =
-        text_format("%.*s", (int)(repair ? (size_t)(repair - finding->fix) : strlen(finding->fix)),
-                    finding->fix);
+    const char *repair = stored_finding_repair(finding);
+    char *fix = stored_finding_advice(finding);
     int64_t failure = report_failure_of(page->report, finding);
     page_add(page, "<h4>What to change</h4><p class=\"sentence\">{}.</p>\n", fix);
     free(fix);
@@ -61,7 +58,7 @@ static void add_advice(Page *page, const StoredFinding *finding)
     }
     if (repair) {
         page_add(page, "<p>Or let rigproof mend a copy:</p>");
-        add_command(page, text_copy(repair + strlen(REPAIR_LEAD)));
+        add_command(page, text_copy(repair));
     }
 }
 
@@ -115,10 +112,10 @@ static bool share_cause(const Result *a, const Result *b)
     if (a->verdict == VERDICT_INCONCLUSIVE)
         return text_equal(a->reason, b->reason);
     if (a->body)
-        return a == b || places_match(a, b);
+        return places_match(a, b);
     const char *dot = strrchr(a->name, '.');
     return dot && strncmp(a->name, b->name, (size_t)(dot - a->name) + 1) == 0 &&
-           text_equal(a->unit, b->unit) && (a == b || a->limit == b->limit);
+           text_equal(a->unit, b->unit) && a->limit == b->limit;
 }
 
 static void add_result(Page *page, const Result *result)

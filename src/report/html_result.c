@@ -41,22 +41,30 @@ static void add_picture(Page *page, const Result *result, const Attachment *file
 
 typedef enum Section { SECTION_PICTURES, SECTION_PLOTS, SECTION_FILES } Section;
 
+static Section section_of(const Attachment *attachment)
+{
+    return html_is_picture(attachment)           ? SECTION_PICTURES
+           : attachment->kind == ATTACHMENT_PLOT ? SECTION_PLOTS
+                                                 : SECTION_FILES;
+}
+
 static void add_attachments(Page *page, const Result *result, const ToldCases *told,
                             Section section)
 {
+    if (section != SECTION_PICTURES && !is_in_full(page, result))
+        return;
     for (int i = 0; i < told->count; i++) {
         const Explanation *explanation = &told->examples[i]->explanation;
         for (size_t j = 0; j < explanation->attachment_count; j++) {
             const Attachment *attachment = &explanation->attachments[j];
-            if (html_is_picture(attachment) && section == SECTION_PICTURES)
-                add_picture(page, result, attachment);
-            else if (!is_in_full(page, result) || text_equal(attachment->name, TURNTABLE_FILE))
+            if (section_of(attachment) != section || text_equal(attachment->name, TURNTABLE_FILE))
                 continue;
-            else if (attachment->kind == ATTACHMENT_PLOT && section == SECTION_PLOTS)
+            if (section == SECTION_PICTURES)
+                add_picture(page, result, attachment);
+            else if (section == SECTION_PLOTS)
                 page_add_plot(page, attachment->name, attachment->caption,
                               text_string(&attachment->bytes), result->limit, result->unit);
-            else if (attachment->kind == ATTACHMENT_FILE && !html_is_picture(attachment) &&
-                     section == SECTION_FILES)
+            else
                 page_add_file(page, attachment->name, attachment->caption, &attachment->bytes);
         }
     }

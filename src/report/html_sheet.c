@@ -32,9 +32,7 @@ static void add_tile(Page *page, const Illustration *tile)
 static void add_tiles(Page *page, const char *body)
 {
     Illustrations tiles = illustrations_tiles(&page->report->illustrations, body);
-    size_t size = 0;
-    FOR_EACH (const Illustration, tile, tiles.items, tiles.count)
-        size += (size_t)tile->size;
+    size_t size = illustrations_size(&tiles, ILLUSTRATION_TILE);
     if (!size)
         return;
     if (!page_affords(page, PURSE_SHEET, size)) {

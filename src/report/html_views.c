@@ -23,14 +23,6 @@ static void add_stored(Page *page, const Illustration *one)
     text_free(&bytes);
 }
 
-static size_t size_of(const Illustrations *list, IllustrationKind kind)
-{
-    size_t size = 0;
-    FOR_EACH (const Illustration, one, list->items, list->count)
-        size += one->kind == kind ? (size_t)one->size : 0;
-    return size;
-}
-
 /* The gate's view of what moved on the same arm, or NULL. */
 static const Text *baseline_of(const Comparison *comparison, const StoredFinding *finding)
 {
@@ -76,13 +68,14 @@ static void add_illustrations(Page *page, const StoredFinding *finding, const Il
 {
     const Report *report = page->report;
     bool leads = stored_finding_is_error(finding) && is_first_of_body(&report->findings, finding);
-    if (!page_affords(page, leads ? PURSE_LEADS : PURSE_STILLS, size_of(own, ILLUSTRATION_STILL))) {
+    if (!page_affords(page, leads ? PURSE_LEADS : PURSE_STILLS,
+                      illustrations_size(own, ILLUSTRATION_STILL))) {
         add_left_out(page);
         return;
     }
     const Text *baseline = report->comparison ? baseline_of(report->comparison, finding) : NULL;
-    bool turns =
-        page_affords(page, leads ? PURSE_LEADS : PURSE_REST, size_of(own, ILLUSTRATION_TURNTABLE));
+    bool turns = page_affords(page, leads ? PURSE_LEADS : PURSE_REST,
+                              illustrations_size(own, ILLUSTRATION_TURNTABLE));
     page_add(page, "<div class=\"views\">");
     FOR_EACH (const Illustration, one, own->items, own->count)
         if (turns && one->kind == ILLUSTRATION_TURNTABLE)

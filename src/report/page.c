@@ -23,12 +23,11 @@ Page page_begin(const Report *report, FILE *file)
     /* With a third more for base64, and the text, a page of 200 bodies stays under 15 MB. A small
      * cast has more to spare for its lesser findings. */
     static const double leads_bytes = 4e6, sheet_bytes = 3.5e6, least_bytes = 3e5,
-                        spare_bytes = 3e6;
+                        spare_bytes = 1.5e6;
     size_t ran = 0;
     FOR_EACH (const Result, result, report->results.results, report->results.count)
         ran += result->body && result->verdict != VERDICT_SKIP;
-    size_t share =
-        (size_t)(least_bytes + spare_bytes / (1 + (double)ran / MOST_RESULTS_IN_FULL) / 2);
+    size_t share = (size_t)(least_bytes + spare_bytes / (1 + (double)ran / MOST_RESULTS_IN_FULL));
     return (Page){report, file, .is_crowded = ran > MOST_RESULTS_IN_FULL,
                   .purses = {[PURSE_LEADS] = (size_t)leads_bytes,
                              [PURSE_STILLS] = share,

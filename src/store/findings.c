@@ -1,8 +1,10 @@
 #include "store/findings.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/memory.h"
+#include "harness/cause_labels.h"
 #include "skin/faults/diagnosis.h"
 #include "skin/faults/symptom_result.h"
 #include "store/cells.h"
@@ -92,6 +94,20 @@ StoredFindings findings_of_body(const ResultList *results)
 bool stored_finding_is_error(const StoredFinding *finding)
 {
     return text_equal(finding->severity, severity_names[SEVERITY_ERROR]);
+}
+
+const char *stored_finding_repair(const StoredFinding *finding)
+{
+    const char *lead = strstr(finding->fix, REPAIR_LEAD);
+    return lead ? lead + strlen(REPAIR_LEAD) : NULL;
+}
+
+char *stored_finding_advice(const StoredFinding *finding)
+{
+    char *advice = text_copy(finding->fix), *lead = strstr(advice, REPAIR_LEAD);
+    if (lead)
+        *lead = '\0';
+    return advice;
 }
 
 /* Diagnoses the body whose results start at number `first`, and gives the number after them. */

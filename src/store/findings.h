@@ -20,6 +20,10 @@ typedef struct StoredFindings {
 } StoredFindings;
 
 bool stored_finding_is_error(const StoredFinding *finding);
+/* The command with which its fix ends, or NULL. */
+const char *stored_finding_repair(const StoredFinding *finding);
+/* The rest of its fix, as a new string. */
+char *stored_finding_advice(const StoredFinding *finding);
 /* Those that one body's results will have once they are stored. None is marked as staged. */
 StoredFindings findings_of_body(const ResultList *results);
 

@@ -101,6 +101,14 @@ Illustrations illustrations_tiles(const Illustrations *all, const char *body)
     return (Illustrations){0};
 }
 
+size_t illustrations_size(const Illustrations *list, IllustrationKind kind)
+{
+    size_t size = 0;
+    FOR_EACH (const Illustration, one, list->items, list->count)
+        size += one->kind == kind ? (size_t)one->size : 0;
+    return size;
+}
+
 void illustrations_free(Illustrations *list)
 {
     FOR_EACH (Illustration, one, list->items, list->count) {

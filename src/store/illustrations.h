@@ -40,4 +40,6 @@ bool store_list_illustrations(Store *store, int64_t run_id, Illustrations *list,
 Illustrations illustrations_of(const Illustrations *all, const StoredFinding *finding);
 /* Likewise, a body's tiles. */
 Illustrations illustrations_tiles(const Illustrations *all, const char *body);
+/* The bytes of those of that kind. */
+size_t illustrations_size(const Illustrations *list, IllustrationKind kind);
 void illustrations_free(Illustrations *list);

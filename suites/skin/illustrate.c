@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "harness/cause_labels.h"
 #include "picture/fault_view.h"
 #include "picture/hand_tiles.h"
 #include "picture/still.h"
@@ -145,7 +144,7 @@ static void illustrate(const Character *character, const Character *repaired,
     bool *marks = better_marks(character, location, bone, cause);
     char *label = finding->pose ? text_format("in %s", finding->pose) : text_copy("posed");
     FaultView view = {character,
-                      strstr(finding->fix, REPAIR_LEAD) ? repaired : NULL,
+                      stored_finding_repair(finding) ? repaired : NULL,
                       location->posed,
                       label,
                       location->playback.motion && isfinite(finding->time_s) ? &location->playback
